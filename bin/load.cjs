@@ -1,0 +1,81 @@
+// Loads a bundle through V8's code cache. An install from git has no bundles, so it builds them first.
+const fs = require("node:fs");
+const { join } = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { Script } = require("node:vm");
+
+const packageRoot = join(__dirname, "..");
+const isBuilt = (folder) => fs.existsSync(join(folder, "build.json"));
+
+function isWritable(folder) {
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Where a read-only install builds: named by its sources, so an upgrade never finds an old build. */
+function folderInUserCache() {
+  const hash = require("node:crypto").createHash("sha256");
+  hash.update(fs.readFileSync(join(packageRoot, "package.json")));
+  for (const part of ["protocol", "daemon", "client-cli", "client-tui"]) {
+    for (const name of fs.readdirSync(join(packageRoot, part), { recursive: true }).sort()) {
+      if (/\.(ts|md)$/.test(name)) hash.update(fs.readFileSync(join(packageRoot, part, name)));
+    }
+  }
+  return join(require("node:os").homedir(), ".cache", "orca", hash.digest("hex").slice(0, 16));
+}
+
+function findOrMakeBuild() {
+  const dist = join(packageRoot, "dist");
+  if (isBuilt(dist)) return dist;
+  const folder = isWritable(packageRoot) ? dist : folderInUserCache();
+  if (!isBuilt(folder)) require("../scripts/compile.cjs").compile(folder);
+  return folder;
+}
+
+const folder = findOrMakeBuild();
+const install = {
+  packageRoot,
+  build: JSON.parse(fs.readFileSync(join(folder, "build.json"), "utf8")),
+};
+
+/** Saved at exit, when the cache also holds the functions that the run compiled lazily. */
+function saveCache(script, name, path) {
+  try {
+    for (const file of fs.readdirSync(folder)) {
+      if (file.startsWith(`${name}.`) && file.endsWith(".cache")) fs.rmSync(join(folder, file));
+    }
+    fs.writeFileSync(`${path}.${process.pid}`, script.createCachedData());
+    fs.renameSync(`${path}.${process.pid}`, path);
+  } catch {
+    // A read-only or full disk costs only start-up time.
+  }
+}
+
+function load(name) {
+  const filename = join(folder, `${name}.cjs`);
+  const cachePath = join(folder, `${name}.${install.build.id}.cache`);
+  const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined;
+  const source = `(function (module, require, __filename, __dirname, importMetaUrl) {${fs.readFileSync(filename, "utf8")}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  if (!cachedData || script.cachedDataRejected) {
+    process.once("exit", () => saveCache(script, name, cachePath));
+  }
+  const bundle = { exports: {} };
+  const requireInBundle = (id) => (id === "#tui" ? load("tui") : require(id));
+  requireInBundle.resolve = require.resolve;
+  script.runInThisContext()(
+    bundle,
+    requireInBundle,
+    __filename,
+    __dirname,
+    pathToFileURL(__filename).href,
+  );
+  return bundle.exports;
+}
+
+/** Runs the `main` of a bundle, telling it which install it belongs to. */
+module.exports = (name) => load(name).main(install);

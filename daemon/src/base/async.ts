@@ -1,0 +1,41 @@
+export type MaybePromise<Value> = Value | Promise<Value>;
+
+export interface Deferred<Value> {
+  promise: Promise<Value>;
+  resolve: (value: Value) => void;
+}
+
+export function deferred<Value = void>(): Deferred<Value> {
+  let resolve!: (value: Value) => void;
+  const promise = new Promise<Value>((settle) => (resolve = settle));
+  return { promise, resolve };
+}
+
+/** Settles as `promise` does, or rejects with the signal's reason as soon as it aborts. */
+export function abortable<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const onAbort = () => reject(signal.reason);
+    if (signal.aborted) onAbort();
+    else signal.addEventListener("abort", onAbort, { once: true });
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
+  });
+}
+
+/** A set of listeners for one kind of value. */
+export class Listeners<Args extends unknown[]> {
+  private readonly listeners = new Set<(...args: Args) => void>();
+
+  get size(): number {
+    return this.listeners.size;
+  }
+
+  /** Returns the function that removes the listener. */
+  add(listener: (...args: Args) => void): () => void {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  }
+
+  call(...args: Args): void {
+    for (const listener of this.listeners) listener(...args);
+  }
+}

@@ -1,0 +1,37 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { codeOf } from "#protocol";
+
+/** Pids are reused, so a process is known by its pid and its start time. */
+export interface ProcessIdentity {
+  pid: number;
+  started: string;
+}
+
+function startTimeOf(pid: number): string | undefined {
+  try {
+    if (process.platform === "linux") {
+      const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+      const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      const boot = readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim();
+      return state === "Z" ? undefined : `${boot}:${fields[18]}`;
+    }
+    process.kill(pid, 0);
+    if (process.platform === "win32") return "unknown";
+    const env = { LC_ALL: "C", TZ: "UTC" };
+    return execFileSync("/bin/ps", ["-o", "lstart=", "-p", String(pid)], {
+      encoding: "utf8",
+      env,
+    }).trim();
+  } catch (error) {
+    if (codeOf(error) === "EMFILE") throw error;
+    return undefined;
+  }
+}
+
+export const identityOf = (pid: number): ProcessIdentity => ({
+  pid,
+  started: startTimeOf(pid) ?? "",
+});
+
+export const isAlive = ({ pid, started }: ProcessIdentity): boolean => startTimeOf(pid) === started;

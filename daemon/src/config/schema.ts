@@ -1,0 +1,91 @@
+// The keys of config.toml. Names keep the file's spelling.
+import Type, { type Static } from "typebox";
+import { count, exact, flag, oneOf, optional, text } from "#protocol/schema";
+import { Effort, Mode } from "#protocol/shapes";
+
+const texts = Type.Array(text());
+const textMap = Type.Record(text(), text());
+const positive = Type.Integer({ minimum: 1 });
+const price = Type.Number({ minimum: 0 });
+const table = <Fields extends Type.TProperties>(fields: Fields) =>
+  Type.Partial(Type.Object(fields), { additionalProperties: false });
+
+export const ProviderConfig = exact({
+  api: oneOf("chat", "responses", "anthropic", "gemini"),
+  base_url: text(),
+  api_key_env: optional(text()),
+  headers: optional(textMap),
+});
+export type ProviderConfig = Static<typeof ProviderConfig>;
+
+export const PermissionRule = exact({
+  tool: text(),
+  pattern: optional(text()),
+  folder: optional(text()),
+  decision: oneOf("allow", "prompt", "deny"),
+});
+export type PermissionRule = Static<typeof PermissionRule>;
+
+export const ConfigFile = table({
+  model: text(),
+  mode: Mode,
+  base_url: text(),
+  api_key: text(),
+  reasoning_effort: Effort,
+  theme: oneOf("auto", "dark", "light"),
+  vim_mode: flag(),
+  auto_memory: flag(),
+  terminal_notifications: flag(),
+  notify_command: text(),
+  pass_env: texts,
+  budget: table({
+    max_turns: positive,
+    max_tool_calls: count(),
+    max_cost_usd_micros: positive,
+    max_wall_time_ms: positive,
+    daily_cost_usd: price,
+  }),
+  providers: Type.Record(text(), ProviderConfig),
+  roles: table({
+    light: text(),
+    fallback: text(),
+    vision: text(),
+    supervisor: text(),
+    local: text(),
+    flash: text(),
+    mid: text(),
+    frontier: text(),
+  }),
+  models: Type.Record(
+    text(),
+    table({
+      context_window: positive,
+      supports_images: flag(),
+      pricing: exact({
+        input_cache_miss: price,
+        input_cache_hit: price,
+        input_cache_write: optional(price),
+        output: price,
+      }),
+    }),
+  ),
+  model_runtime: table({ context_window: positive, auto_compact_token_limit: positive }),
+  pricing: table({ refresh: flag(), url: text() }),
+  permissions: table({ rules: Type.Array(PermissionRule) }),
+  sandbox: table({ network: flag(), writable: texts, hidden: texts }),
+});
+export type ConfigFile = Static<typeof ConfigFile>;
+
+/**
+ * The environment over a trusted project's file over the user's file. An unset key stays
+ * undefined: its default belongs to the code that uses it.
+ */
+export interface Config extends ConfigFile {
+  /** The Orca home. */
+  home: string;
+  /** Whether files of the project may be loaded. */
+  trusted: boolean;
+  /** The contents of auth.json: keys by the name of their variable. */
+  savedKeys: Record<string, string>;
+  warnings: string[];
+}

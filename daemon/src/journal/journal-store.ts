@@ -1,0 +1,213 @@
+// How journals lie in the store: the events, and the records that are derived from them.
+import { createHash } from "node:crypto";
+import {
+  ErrorCode,
+  type HistoryPage,
+  OrcaError,
+  type Params,
+  type Result,
+  type SessionState,
+  type SessionSummary,
+  type StoredEvent,
+  initialState,
+  isRewound,
+  nextState,
+  statusOf,
+} from "#protocol";
+import type { Key, Store } from "../store/store.ts";
+
+/** Raise it when the reducer changes: older checkpoints are then rebuilt from their events. */
+const CHECKPOINT_VERSION = 1;
+const MAX_PAGE_BYTES = 8 * 1024 * 1024;
+const AMBIGUOUS_SHOWN = 3;
+
+interface Checkpoint {
+  version: number;
+  seq: number;
+  state: SessionState;
+}
+
+/** The events after which a session's summary may differ. */
+const summaryEvent = /^(session|turn|prompt|approval|question)\./;
+export const changesSummary = (event: { type: string }): boolean => summaryEvent.test(event.type);
+
+export function summarise(state: SessionState, updatedAt: number): SessionSummary {
+  const { id, title, cwd, workspace, archived, parentId, createdAt, settings } = state;
+  const { model, mode } = settings;
+  return {
+    id,
+    title,
+    cwd,
+    workspace,
+    status: statusOf(state),
+    model,
+    mode,
+    archived,
+    parentId,
+    createdAt,
+    updatedAt,
+  };
+}
+
+const folderKey = (cwd: string) =>
+  createHash("sha256").update(cwd).digest("base64url").slice(0, 22);
+const listKey = (cwd: string | undefined, archived: boolean): Key => [
+  cwd ? folderKey(cwd) : "all",
+  Number(archived),
+];
+
+/** A session is listed twice: among all sessions, and among those of its folder. */
+const listEntries = ({ id, cwd, archived, parentId, updatedAt }: SessionSummary): Key[] =>
+  parentId ? [] : [undefined, cwd].map((folder) => [...listKey(folder, archived), updatedAt, id]);
+
+export class JournalStore {
+  private readonly events;
+  /** The last `seq` of each session. Damage can make lmdb skip rows silently; this shows it. */
+  private readonly heads;
+  private readonly checkpoints;
+  private readonly summaries;
+  private readonly lists;
+  private readonly busy;
+
+  constructor(private readonly store: Store) {
+    this.events = store.table<StoredEvent>("events");
+    this.heads = store.table<number>("heads");
+    this.checkpoints = store.table<Checkpoint>("checkpoints");
+    this.summaries = store.table<SessionSummary>("sessions");
+    this.lists = store.table<string>("session-lists");
+    this.busy = store.table<string>("busy-sessions");
+  }
+
+  committed(): Promise<void> {
+    return this.store.committed();
+  }
+
+  /** Stores an event, given the state that it leads to. */
+  write(event: StoredEvent, state: SessionState): void {
+    const { id } = state;
+    this.copy(event, id);
+    if (!changesSummary(event)) return;
+    const summary = summarise(state, event.at);
+    this.unlist(id);
+    this.summaries.put([id], summary);
+    for (const key of listEntries(summary)) this.lists.put(key, id);
+    if (summary.status !== "idle") this.busy.put([id], id);
+    else this.checkpoints.put([id], { version: CHECKPOINT_VERSION, seq: event.seq, state });
+  }
+
+  /** Stores an event and nothing that derives from it. */
+  copy(event: StoredEvent, id: string): void {
+    this.events.put([id, event.seq], event);
+    this.heads.put([id], event.seq);
+  }
+
+  /** The committed events after `afterSeq`, up to `lastSeq`. */
+  *read(id: string, afterSeq: number, lastSeq: number): Generator<StoredEvent> {
+    let seq = afterSeq;
+    if (seq >= lastSeq) return;
+    for (const { value } of this.events.range({
+      prefix: [id],
+      from: [id, seq + 1],
+      limit: lastSeq - seq,
+    })) {
+      if (value.seq !== seq + 1) break;
+      seq = value.seq;
+      yield value;
+    }
+    if (seq < lastSeq) {
+      const message = `The store is damaged: session ${id} lacks event ${seq + 1}. Run \`orca daemon repair\`.`;
+      throw new OrcaError(message, ErrorCode.storage);
+    }
+  }
+
+  /** Costs the events since the session was last idle, however long the session is. */
+  load(id: string): { state: SessionState; seq: number } {
+    const seq = this.heads.get([id]);
+    if (seq === undefined) throw noSuchSession(id);
+    const saved = this.checkpoints.get([id]);
+    const checkpoint = saved?.version === CHECKPOINT_VERSION ? saved : undefined;
+    let state = checkpoint?.state;
+    for (const event of this.read(id, checkpoint?.seq ?? 0, seq)) {
+      if (event.type === "session.created") state = initialState(id, event);
+      else state &&= nextState(state, event);
+    }
+    if (!state) throw noSuchSession(id);
+    return { state, seq };
+  }
+
+  /** The last `limit` events of the conversation before `beforeSeq`, or as many as fit a frame. */
+  history(state: SessionState, beforeSeq: number, limit: number): HistoryPage {
+    const events: StoredEvent[] = [];
+    let bytes = 0;
+    for (const { value } of this.events.range({
+      prefix: [state.id],
+      from: [state.id, beforeSeq - 1],
+      reverse: true,
+    })) {
+      if (events.length === limit || bytes > MAX_PAGE_BYTES) {
+        return { events: events.reverse(), nextBeforeSeq: value.seq + 1 };
+      }
+      if (isRewound(state, value.seq)) continue;
+      events.push(value);
+      bytes += Buffer.byteLength(JSON.stringify(value));
+    }
+    return { events: events.reverse() };
+  }
+
+  summary(id: string): SessionSummary | undefined {
+    return this.summaries.get([id]);
+  }
+
+  findByPrefix(prefix: string): SessionSummary {
+    const matches = [...this.summaries.range({ from: [prefix], limit: AMBIGUOUS_SHOWN })]
+      .map(({ value }) => value)
+      .filter(({ id }) => prefix && id.startsWith(prefix));
+    if (matches.length > 1) {
+      const ids = matches.map(({ id }) => id).join(", ");
+      throw new OrcaError(
+        `"${prefix}" fits several sessions, among them ${ids}. Give more of the id.`,
+      );
+    }
+    if (!matches[0]) throw noSuchSession(prefix);
+    return matches[0];
+  }
+
+  list({
+    cwd,
+    archived = false,
+    limit = 100,
+    cursor,
+  }: Params<"session/list">): Result<"session/list"> {
+    const prefix = listKey(cwd, archived);
+    const [updatedAt, id = ""] = cursor?.split(":") ?? [];
+    const from = cursor ? [...prefix, Number(updatedAt), id] : undefined;
+    const sessions = [
+      ...this.lists.range({ prefix, from, reverse: true, limit: limit + 1 }),
+    ].flatMap(({ value }) => this.summary(value) ?? []);
+    const [next] = sessions.splice(limit);
+    return { sessions, nextCursor: next && `${next.updatedAt}:${next.id}` };
+  }
+
+  /** The sessions that are not idle. */
+  busySessions(): SessionSummary[] {
+    return [...this.busy.range()].flatMap(({ value }) => this.summary(value) ?? []);
+  }
+
+  delete(id: string): void {
+    this.unlist(id);
+    this.events.removeAll([id]);
+    for (const table of [this.heads, this.checkpoints, this.summaries]) table.remove([id]);
+  }
+
+  private unlist(id: string): void {
+    const summary = this.summary(id);
+    for (const key of summary ? listEntries(summary) : []) this.lists.remove(key);
+    this.busy.remove([id]);
+  }
+}
+
+const noSuchSession = (id: string) =>
+  new OrcaError(
+    `No session has the id "${id.slice(0, 80)}". See \`orca sessions list\`.`,
+    ErrorCode.notFound,
+  );

@@ -1,0 +1,84 @@
+// What the rest of the daemon knows of models. Nothing here belongs to one API.
+import type { Effort, Environment, ToolCallRequest, Usage } from "#protocol";
+import type { Config } from "../config/schema.ts";
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+}
+
+/** Messages never change, so a wire format may keep each one's serialised form by identity. */
+export type Message = Readonly<
+  | { role: "user"; text: string }
+  | {
+      role: "assistant";
+      model: string;
+      text: string;
+      reasoning: string;
+      toolCalls: ToolCallRequest[];
+      /** The `opaque` of the reply that this message records. */
+      opaque?: unknown;
+    }
+  | { role: "tool"; callId: string; name: string; text: string; isError: boolean }
+>;
+
+export interface Prompt {
+  system: string;
+  tools: readonly ToolSpec[];
+  messages: readonly Message[];
+}
+
+/** Whose keys, endpoints, proxies and certificates a request uses. */
+export interface Access {
+  config: Config;
+  env: Environment;
+}
+
+export interface Retry {
+  attempt: number;
+  maxAttempts: number;
+  delayMs: number;
+  reason: string;
+}
+
+export interface ModelRequest extends Prompt {
+  model: string;
+  effort: Effort;
+  access: Access;
+  signal: AbortSignal;
+  onText?: (text: string) => void;
+  onReasoning?: (text: string) => void;
+  /** The text and reasoning given so far are void. */
+  onRetry?: (retry: Retry) => void;
+  onQueued?: () => void;
+}
+
+export interface ModelReply {
+  model: string;
+  text: string;
+  reasoning: string;
+  /** Their ids are unique within the reply. Their arguments may be anything. */
+  toolCalls: ToolCallRequest[];
+  /** `length`: cut by the output limit. `malformed_call`: a call leaked into the text, or was unreadable. */
+  finish: "stop" | "length" | "refusal" | "malformed_call";
+  usage: Usage;
+  /** JSON that the provider wants back with this message. */
+  opaque?: unknown;
+}
+
+export interface ModelInfo {
+  /** The normalised name: `deepseek-flash`, or `PROVIDER/model`. */
+  name: string;
+  provider: string;
+  contextWindow: number;
+  supportsImages: boolean;
+  isPriced: boolean;
+}
+
+export interface Models {
+  /** Resolves `auto`, aliases and, for undefined, the default. Throws for an unknown provider. */
+  describe(name: string | undefined, access: Access): ModelInfo;
+  /** Streams one reply, with retries. Throws a `ModelError`, or the signal's reason. */
+  complete(request: ModelRequest): Promise<ModelReply>;
+}

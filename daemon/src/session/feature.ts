@@ -1,0 +1,47 @@
+import type {
+  Environment,
+  MethodName,
+  Notification,
+  NotificationName,
+  Params,
+  Result,
+  SessionEvent,
+  SessionState,
+  TurnResult,
+} from "#protocol";
+import type { TurnHooks } from "../agent/hooks.ts";
+import type { MaybePromise } from "../base/async.ts";
+import type { Turn } from "../turn/turn.ts";
+
+/** The client that a request came from. */
+export interface Peer {
+  /** Aborts when the connection closes. */
+  readonly closed: AbortSignal;
+  /** The environment to act with, given the `env` parameter. A remote client's is never used. */
+  environment(given: Environment | undefined): Promise<Environment>;
+  notify<Name extends NotificationName>(name: Name, params: Notification<Name>): void;
+}
+
+/** Params have been validated. The answer is sent once the handler's writes have been committed. */
+export type MethodHandlers = {
+  [Name in MethodName]?: (params: Params<Name>, peer: Peer) => MaybePromise<Result<Name>>;
+};
+
+/** All that `main.ts` needs to know of a feature. */
+export interface Feature extends TurnHooks {
+  methods?: MethodHandlers;
+  /** Once, before turns are recovered and clients are served. */
+  start?(): MaybePromise<void>;
+  /** The daemon exits. In a handover, work is left running for the next one. */
+  stop?(how: { handover: boolean }): MaybePromise<void>;
+  /** Whether an idle daemon must stay up for it. */
+  keepsDaemonAlive?(): boolean;
+  /** Each event of any loaded session, as clients get it. */
+  onEvent?(event: SessionEvent, state: SessionState): void;
+  /** After `turn.completed` was appended. Nothing waits for work that this starts. */
+  turnEnded?(turn: Turn, result: TurnResult): MaybePromise<void>;
+  /** The session leaves memory; it may be loaded again. */
+  sessionUnloaded?(sessionId: string): void;
+  sessionDeleted?(sessionId: string): MaybePromise<void>;
+  inbox?(): Result<"inbox/list">["items"];
+}

@@ -1,0 +1,63 @@
+import type { Static, TSchema } from "typebox";
+import type { CallStatus, Mode } from "#protocol";
+import type { MaybePromise } from "../base/async.ts";
+import type { Intent } from "../policy/intent.ts";
+import type { Turn } from "../turn/turn.ts";
+
+/** A longer result loses its middle. A tool that can page stays within this, and says how to go on. */
+export const MAX_RESULT_BYTES = 30_000;
+
+export interface ToolResult {
+  /** For the model. */
+  output: string;
+  /** `completed` when absent. */
+  status?: CallStatus;
+  exitCode?: number;
+  /** A unified diff, for the user. */
+  diff?: string;
+  truncated?: boolean;
+}
+
+/** A call whose arguments are valid. */
+export interface ToolCall<Args = unknown> {
+  readonly id: string;
+  readonly tool: Tool;
+  readonly args: Args;
+  readonly intent: Intent;
+  readonly turn: Turn;
+}
+
+/** A call that is allowed, and that the journal knows to have started. */
+export interface RunningCall<Args = unknown> extends ToolCall<Args> {
+  /** The mode that admitted it. A later change does not reach it. */
+  readonly mode: Mode;
+  /** The id for the task that it starts, if any. It is the same after a crash. */
+  readonly taskId: string;
+  /** Shows output to the user as it comes. Pass whole lines, so that no secret is split. */
+  showOutput(chunk: string): void;
+}
+
+export interface Tool<Args = unknown> {
+  readonly name: string;
+  readonly description: string;
+  /** A JSON Schema. */
+  readonly parameters: object;
+  /** Whether requests list it. The rest are reached through `find_tools` and `call_tool`. */
+  readonly listed?: boolean;
+  /** Whether it may run beside other such calls of the same reply. */
+  readonly concurrent?: boolean;
+  /** Replaces the check against `parameters`, for a schema that is not Orca's own. */
+  findFault?(args: unknown): string | undefined;
+  intent(args: Args, turn: Turn): MaybePromise<Intent>;
+  /** What the user is shown when asked to approve: the diff, say. The target when absent. */
+  preview?(call: ToolCall<Args>): MaybePromise<string>;
+  /** A thrown error goes to the model as a failure; a `TurnEnd` ends the turn. Obey `turn.signal`. */
+  run(call: RunningCall<Args>): Promise<ToolResult>;
+  /** Picks up a call that a crash cut off. Without this, the call is closed as indeterminate. */
+  resume?(call: RunningCall<Args>): Promise<ToolResult>;
+}
+
+/** Infers the type of a tool's arguments from its schema. */
+export const defineTool = <Schema extends TSchema>(
+  tool: Tool<Static<Schema>> & { parameters: Schema },
+): Tool => tool;

@@ -1,0 +1,73 @@
+import {
+  type BudgetKind,
+  type BudgetLimits,
+  type TurnOptions,
+  type Usage,
+  addUsage,
+  noUsage,
+} from "#protocol";
+import type { Config } from "../config/schema.ts";
+import type { Journal } from "../journal/journal.ts";
+import { TurnEnd } from "./turn.ts";
+
+const MICROS_PER_DOLLAR = 1_000_000;
+
+const units: Record<BudgetKind, string> = {
+  turn_budget: "model requests",
+  tool_call_budget: "tool calls",
+  cost_budget: "US dollars",
+  token_budget: "tokens",
+  wall_time_budget: "milliseconds",
+};
+
+export const budgetSpent = (kind: BudgetKind, limit: number, used: number): TurnEnd =>
+  new TurnEnd({
+    status: "budget_exhausted",
+    message: `The budget of ${limit} ${units[kind]} is spent.`,
+    budget: { kind, limit, used },
+  });
+
+export function limitsOf(
+  { budget: given }: TurnOptions,
+  { budget: configured = {} }: Config,
+): BudgetLimits {
+  const micros = configured.max_cost_usd_micros;
+  return {
+    maxTurns: given?.maxTurns ?? configured.max_turns,
+    maxToolCalls: given?.maxToolCalls ?? configured.max_tool_calls,
+    maxCostUsd: given?.maxCostUsd ?? (micros && micros / MICROS_PER_DOLLAR),
+    maxTokens: given?.maxTokens,
+    maxWallTimeMs: given?.maxWallTimeMs ?? configured.max_wall_time_ms,
+  };
+}
+
+/** Records what a model request cost, whether or not a turn is running. */
+export function recordUsage(journal: Journal, role: string, model: string, usage: Usage): void {
+  const total = addUsage(journal.state.turn?.usage ?? noUsage, usage);
+  journal.append("usage.updated", { ...total, spent: { role, model, usage } });
+}
+
+/** A turn's limits. What is used comes from the journal, so a crash does not refill it. */
+export class Budget {
+  constructor(
+    readonly limits: BudgetLimits,
+    private readonly journal: Journal,
+  ) {}
+
+  /** Throws a `TurnEnd` if no further model request may be made. */
+  admitRequest(): void {
+    const { requests = 0, usage = noUsage } = this.journal.state.turn ?? {};
+    admit("turn_budget", this.limits.maxTurns, requests);
+    admit("cost_budget", this.limits.maxCostUsd, usage.estimatedCostUsd);
+    admit("token_budget", this.limits.maxTokens, usage.totalTokens);
+  }
+
+  /** Throws a `TurnEnd` if no further tool call may be made. */
+  admitToolCall(): void {
+    admit("tool_call_budget", this.limits.maxToolCalls, this.journal.state.turn?.toolCalls ?? 0);
+  }
+}
+
+function admit(kind: BudgetKind, limit: number | undefined, used: number): void {
+  if (limit !== undefined && used >= limit) throw budgetSpent(kind, limit, used);
+}

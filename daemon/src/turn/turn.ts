@@ -1,0 +1,59 @@
+// What tools and features see of the turn that they serve.
+import type {
+  Answers,
+  Approval,
+  Environment,
+  InputPart,
+  Payload,
+  Question,
+  TurnOptions,
+  TurnOutcome,
+} from "#protocol";
+import type { Config } from "../config/schema.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { Secrets } from "../policy/secrets.ts";
+import type { Budget } from "./budget.ts";
+
+/** Where a session works and on whose authority. It also serves as a model's `Access`. */
+export interface SessionScope {
+  readonly sessionId: string;
+  readonly journal: Journal;
+  readonly cwd: string;
+  /** The repository's root, or the working folder outside git. */
+  readonly workspace: string;
+  /** The client's environment, provider keys included. */
+  readonly env: Environment;
+  /** As the files stood when the scope was made. */
+  readonly config: Config;
+  readonly secrets: Secrets;
+}
+
+export interface Turn extends SessionScope {
+  /** Also the id of its task, which owns the tasks that the turn starts. */
+  readonly id: string;
+  readonly input: InputPart[];
+  readonly options: TurnOptions;
+  /** The feature that wrote the prompt; undefined when the user did. */
+  readonly source: string | undefined;
+  /** Its reason is a {@link TurnEnd}. */
+  readonly signal: AbortSignal;
+  readonly budget: Budget;
+  /** Adds a message from Orca to the next model request. */
+  note(source: string, text: string): void;
+  /** Tells the user, not the model. */
+  warn(message: string): void;
+  /** Waits for the user's decision. With nobody to ask, it ends the turn with `advice`. */
+  requestApproval(
+    approval: Omit<Approval, "id">,
+    advice: string,
+  ): Promise<Payload<"approval.resolved">>;
+  /** Waits for the user's answers; undefined if dismissed. Throws with nobody to ask. */
+  ask(callId: string, questions: Question[]): Promise<Answers | undefined>;
+}
+
+/** Thrown from anywhere in a turn to end it with this outcome. */
+export class TurnEnd extends Error {
+  constructor(readonly outcome: TurnOutcome) {
+    super(outcome.message ?? outcome.status);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Duplex } from "node:stream";
+import { type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
+import { ErrorCode, OrcaError } from "../errors.ts";
+import { connectStreams } from "../framing.ts";
+import { MAX_FRAME_BYTES } from "../limits.ts";
+import type { MethodName, Params, Result } from "../methods/index.ts";
+
+/** One typed connection to the daemon. It does not outlive its stream; `Client` does. */
+export class Connection {
+  readonly closed: Promise<void>;
+  /** Set by whoever owns the connection. */
+  onNotification: (method: string, params: unknown) => void = () => {};
+  private readonly rpc: MessageConnection;
+  private isClosed = false;
+
+  constructor(private readonly stream: Duplex) {
+    let markClosed: () => void;
+    this.closed = new Promise((resolve) => (markClosed = resolve));
+    this.rpc = connectStreams(
+      stream,
+      stream,
+      () => {
+        this.isClosed = true;
+        markClosed();
+      },
+      { maxFrameBytes: 2 * MAX_FRAME_BYTES },
+    );
+    this.rpc.onNotification((method, params) => this.onNotification(method, params));
+    this.rpc.listen();
+  }
+
+  async request<Name extends MethodName>(
+    method: Name,
+    params: Params<Name>,
+  ): Promise<Result<Name>> {
+    try {
+      return await this.rpc.sendRequest(method, params);
+    } catch (error) {
+      if (this.isClosed) {
+        throw new OrcaError("The connection to the daemon was lost.", ErrorCode.disconnected);
+      }
+      throw error instanceof ResponseError
+        ? new OrcaError(error.message, error.code, error.data)
+        : error;
+    }
+  }
+
+  close(): void {
+    this.stream.destroy();
+  }
+}

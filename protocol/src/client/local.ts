@@ -1,0 +1,171 @@
+// Reaches the daemon of an Orca home on this machine, starting or replacing it when needed.
+import { readFileSync } from "node:fs";
+import { type Socket, connect } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ErrorCode, OrcaError, codeOf } from "../errors.ts";
+import { type Install, homePaths, orcaHomeOf, serviceEnvironment, socketPathOf } from "../home.ts";
+import { PROTOCOL_VERSION } from "../limits.ts";
+import type { Params, Result } from "../methods/index.ts";
+import type { Build, Environment } from "../shapes.ts";
+import { Connection } from "./connection.ts";
+
+const START_DEADLINE_MS = 60_000;
+const RETRY_MS = 10;
+
+export type ClientInfo = Params<"initialize">["client"];
+export interface Link {
+  connection: Connection;
+  hello: Result<"initialize">;
+}
+export interface LocalOptions {
+  install: Install;
+  env: Partial<Environment>;
+  /** The socket of a running daemon, in place of the home's own. Its token lies beside it. */
+  socket?: string;
+}
+
+export const daemonScript = (install: Install): string =>
+  join(install.packageRoot, "bin", "orca-daemon.cjs");
+
+export async function handshake(
+  connection: Connection,
+  client: ClientInfo,
+  token?: string,
+): Promise<Link> {
+  try {
+    const hello = await connection.request("initialize", {
+      protocolVersion: PROTOCOL_VERSION,
+      client,
+      token,
+    });
+    return { connection, hello };
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+function openSocket(path: string): Promise<Socket | undefined> {
+  return new Promise((resolve, reject) => {
+    const socket = connect(path, () => resolve(socket));
+    socket.once("error", (error) => {
+      const isAbsent = ["ENOENT", "ENOTDIR", "ECONNREFUSED", "ECONNRESET", "EAGAIN"].includes(
+        String(codeOf(error)),
+      );
+      if (isAbsent) resolve(undefined);
+      else reject(new OrcaError(`Cannot reach the daemon at ${path}: ${error.message}`));
+    });
+  });
+}
+
+/**
+ * Connects to the daemon if one runs, whatever its version. When the versions do not match,
+ * the link serves only `daemon/status` and `daemon/stop`.
+ */
+export async function findDaemon(
+  options: LocalOptions,
+  client: ClientInfo,
+): Promise<Link | undefined> {
+  const home = orcaHomeOf(options.env);
+  const socket = await openSocket(options.socket ?? (await socketPathOf(home, "daemon")));
+  if (!socket) return undefined;
+  const connection = new Connection(socket);
+  try {
+    const tokenPath = options.socket?.endsWith(join("run", "daemon.sock"))
+      ? join(options.socket, "..", "token")
+      : homePaths(home).token;
+    const token = readFileSync(tokenPath, "utf8").trim();
+    const hello = await connection.request("initialize", {
+      protocolVersion: PROTOCOL_VERSION,
+      client,
+      token,
+    });
+    return { connection, hello };
+  } catch (error) {
+    if (codeOf(error) === ErrorCode.unsupportedVersion) {
+      const daemon = await connection.request("daemon/status", {});
+      return { connection, hello: { protocolVersion: 0, daemon, capabilities: { methods: [] } } };
+    }
+    connection.close();
+    if (codeOf(error) === ErrorCode.disconnected) return undefined;
+    throw error;
+  }
+}
+
+/** Resolves when the daemon listens, or has left the home to another; rejects with its last words. */
+async function spawnDaemon({ install, env }: LocalOptions): Promise<void> {
+  const { spawn } = await import("node:child_process");
+  const child = spawn(process.execPath, [daemonScript(install), "--on-demand"], {
+    cwd: install.packageRoot,
+    env: { ...serviceEnvironment(env), ORCA_HOME: orcaHomeOf(env) },
+    detached: true,
+    windowsHide: true,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let complaint = "";
+  child.stderr.on("data", (chunk: Buffer) => (complaint += chunk.toString()));
+  try {
+    await new Promise<void>((resolve, reject) => {
+      child.stdout.once("data", () => resolve());
+      child.once("error", reject);
+      child.once("close", (code, signal) => {
+        if (code === 0 || signal === "SIGKILL") resolve();
+        else
+          reject(
+            new OrcaError(
+              complaint.trim() || `The daemon ended as it started (${signal ?? code}).`,
+            ),
+          );
+      });
+    });
+  } finally {
+    child.stdout.destroy();
+    child.stderr.destroy();
+    child.unref();
+  }
+}
+
+export function isNewerBuild(ours: Build, theirs: Build): boolean {
+  if (ours.id === theirs.id) return false;
+  const order = ours.version.localeCompare(theirs.version, "en", { numeric: true });
+  return order === 0 ? ours.builtAt > theirs.builtAt : order > 0;
+}
+
+/** Asks the daemon to exit, and waits until it has let go of its home. */
+export async function stopDaemon(
+  { connection }: Link,
+  params: Params<"daemon/stop">,
+): Promise<void> {
+  await connection.request("daemon/stop", params).catch((error: unknown) => {
+    if (codeOf(error) !== ErrorCode.disconnected) throw error;
+  });
+  await connection.closed;
+}
+
+/** Connects to a daemon that is at least as new as this client. */
+export async function reachDaemon(options: LocalOptions, client: ClientInfo): Promise<Link> {
+  let [nextSpawnAt, spawnGapMs] = [0, 250];
+  for (const deadline = Date.now() + START_DEADLINE_MS; Date.now() < deadline;) {
+    const link = await findDaemon(options, client);
+    if (link && !options.socket && isNewerBuild(options.install.build, link.hello.daemon.build)) {
+      await stopDaemon(link, { handover: true });
+    } else if (link?.hello.protocolVersion === PROTOCOL_VERSION) {
+      return link;
+    } else if (link) {
+      link.connection.close();
+      const { version } = link.hello.daemon;
+      throw new OrcaError(
+        `The daemon (${version}) does not speak this client's protocol. Upgrade Orca.`,
+      );
+    } else if (options.socket) {
+      throw new OrcaError(`No daemon listens at ${options.socket}.`, ErrorCode.disconnected);
+    } else if (Date.now() >= nextSpawnAt) {
+      await spawnDaemon(options);
+      nextSpawnAt = Date.now() + (spawnGapMs *= 2);
+    } else {
+      await sleep(RETRY_MS);
+    }
+  }
+  throw new OrcaError("The daemon did not start. See `orca daemon logs`.", ErrorCode.disconnected);
+}

@@ -1,0 +1,35 @@
+import Type, { type Static } from "typebox";
+import { count, text } from "../schema.ts";
+import { agentEvents } from "./agent.ts";
+import { sessionEvents } from "./session.ts";
+
+/** Every event of a session. A feature declares its own in a file beside this one. */
+export const events = {
+  ...sessionEvents,
+  ...agentEvents,
+};
+
+type Events = typeof events;
+export type EventType = keyof Events;
+export type Payload<Name extends EventType> = Static<Events[Name]["payload"]>;
+export type StoredType = {
+  [Name in EventType]: Events[Name]["stored"] extends true ? Name : never;
+}[EventType];
+export type LiveType = Exclude<EventType, StoredType>;
+
+export type StoredEvent<Name extends StoredType = StoredType> = {
+  [Each in Name]: { seq: number; at: number; type: Each; payload: Payload<Each> };
+}[Name];
+export type LiveEvent = {
+  [Name in LiveType]: { seq?: undefined; type: Name; payload: Payload<Name> };
+}[LiveType];
+export type SessionEvent = StoredEvent | LiveEvent;
+
+export const StoredEventShape = Type.Unsafe<StoredEvent>(
+  Type.Object({
+    seq: count(),
+    at: count("Milliseconds since the epoch"),
+    type: text(),
+    payload: Type.Object({}),
+  }),
+);

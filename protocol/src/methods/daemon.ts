@@ -1,0 +1,46 @@
+import Type from "typebox";
+import { Nothing, count, flag, method, optional, text } from "../schema.ts";
+import { Build } from "../shapes.ts";
+
+const daemon = { version: text(), pid: count(), build: Build };
+
+/** These work under any protocol version, so that every client can replace or stop any daemon. */
+export const daemonMethods = {
+  initialize: method(
+    "Must come first. An unsupported version is an error that lists the supported ones.",
+    {
+      protocolVersion: Type.Integer(),
+      client: Type.Object({
+        name: text(),
+        version: text(),
+        id: optional(text("Stays the same when the client reconnects; see `tiedTo`")),
+      }),
+      token: optional(text()),
+    },
+    Type.Object({
+      protocolVersion: Type.Integer(),
+      daemon: Type.Object(daemon),
+      capabilities: Type.Object({ methods: Type.Array(text()) }),
+    }),
+  ),
+  "daemon/status": method(
+    "What the daemon is and what it holds.",
+    {},
+    Type.Object({
+      ...daemon,
+      socket: text(),
+      startedAt: count(),
+      clients: count(),
+      loadedSessions: count(),
+      runningTasks: count(),
+    }),
+  ),
+  "daemon/stop": method(
+    "Ends the daemon and the task host. Refused while work runs, unless forced.",
+    {
+      force: optional(flag("Cancel running work")),
+      handover: optional(flag("Leave the task host and all work to the next daemon")),
+    },
+    Nothing,
+  ),
+};

@@ -1,0 +1,45 @@
+import Type, { type Static } from "typebox";
+import type { SessionEvent } from "../events/index.ts";
+import { count, flag, notification, optional, text } from "../schema.ts";
+import { SessionSummary } from "../shapes.ts";
+import { daemonMethods } from "./daemon.ts";
+import { sessionMethods } from "./session.ts";
+import { turnMethods } from "./turn.ts";
+
+/** The one declaration of each method: types, validation and the reference all come from it. */
+export const methods = {
+  ...daemonMethods,
+  ...sessionMethods,
+  ...turnMethods,
+};
+
+export const notifications = {
+  "session/event": notification(
+    "An event of an attached session. Stored events have a `seq`; live ones have none.",
+    Type.Unsafe<SessionEvent & { sessionId: string }>(
+      Type.Object({
+        sessionId: text(),
+        seq: optional(count()),
+        at: optional(count()),
+        type: text(),
+        payload: Type.Object({}),
+      }),
+    ),
+  ),
+  "session/changed": notification(
+    "After `session/watch`: a session was made, changed or deleted.",
+    Type.Object({ session: SessionSummary, deleted: optional(flag()) }),
+  ),
+  "daemon/stopping": notification(
+    "The daemon is about to exit. Clients should come back only after a handover.",
+    Type.Object({ handover: flag() }),
+  ),
+};
+
+export type MethodName = keyof typeof methods;
+export type Params<Name extends MethodName> = Static<(typeof methods)[Name]["params"]>;
+export type Result<Name extends MethodName> = Static<(typeof methods)[Name]["result"]>;
+export type NotificationName = keyof typeof notifications;
+export type Notification<Name extends NotificationName> = Static<
+  (typeof notifications)[Name]["params"]
+>;

@@ -1,0 +1,250 @@
+// The values that several methods and events have in common.
+import Type, { type Static } from "typebox";
+import { count, exact, flag, oneOf, optional, text } from "./schema.ts";
+
+export const Mode = oneOf("plan", "suggest", "auto-edit", "full-auto");
+export type Mode = Static<typeof Mode>;
+
+export const Effort = oneOf("low", "high", "max");
+export type Effort = Static<typeof Effort>;
+
+export const ActionKind = oneOf("read", "write", "shell", "network", "agent");
+export type ActionKind = Static<typeof ActionKind>;
+
+export const Environment = Type.Record(Type.String(), Type.String(), {
+  description: "The client's environment, credentials included. It is never stored.",
+});
+export type Environment = Static<typeof Environment>;
+
+export const InputPart = exact({ type: Type.Literal("text"), text: text() });
+export type InputPart = Static<typeof InputPart>;
+export const Input = Type.Array(InputPart, { minItems: 1 });
+
+export const Settings = Type.Object({
+  mode: Mode,
+  model: text(),
+  effort: Effort,
+  tools: optional(Type.Array(text(), { description: "Offer exactly these tools" })),
+  bare: optional(flag("No instructions, skills, memory, MCP, plugins or subagents")),
+});
+export type Settings = Static<typeof Settings>;
+export const SettingChanges = Type.Partial(Settings);
+
+export const BudgetLimits = exact({
+  maxTurns: optional(count("Model requests")),
+  maxToolCalls: optional(count()),
+  maxCostUsd: optional(Type.Number({ minimum: 0 })),
+  maxTokens: optional(count()),
+  maxWallTimeMs: optional(count()),
+});
+export type BudgetLimits = Static<typeof BudgetLimits>;
+
+export const TurnOptions = exact({
+  verifier: optional(text("A command that must succeed before the turn counts as done")),
+  verifierRetries: optional(count()),
+  budget: optional(BudgetLimits),
+  headless: optional(flag("A scripted run: its commands stop when it ends")),
+  unattended: optional(flag("Nobody can answer: an approval ends the turn, a question fails")),
+  tiedTo: optional(text("A client id. The turn is cancelled 10 s after that client has gone")),
+  deleteSession: optional(flag("Delete the session once the turn has ended and clients have left")),
+});
+export type TurnOptions = Static<typeof TurnOptions>;
+
+export const Usage = Type.Object({
+  inputTokens: count("Cached ones included"),
+  outputTokens: count(),
+  cacheTokens: count(),
+  totalTokens: count(),
+  estimatedCostUsd: Type.Number(),
+  unpriced: optional(flag("Some tokens had no known price, and are missing from the cost")),
+});
+export type Usage = Static<typeof Usage>;
+
+export const Blocker = Type.Object({
+  kind: text(),
+  summary: text(),
+  evidence: optional(text()),
+  question: optional(text()),
+});
+
+export const TurnStatus = oneOf(
+  "success",
+  "failed",
+  "verification_failed",
+  "approval_required",
+  "budget_exhausted",
+  "blocked",
+  "cancelled",
+);
+export type TurnStatus = Static<typeof TurnStatus>;
+
+export const BudgetKind = oneOf(
+  "turn_budget",
+  "tool_call_budget",
+  "cost_budget",
+  "token_budget",
+  "wall_time_budget",
+);
+export type BudgetKind = Static<typeof BudgetKind>;
+
+export const TurnOutcome = Type.Object({
+  status: TurnStatus,
+  message: optional(text("Why the turn did not succeed, for the user")),
+  errorClass: optional(text("With `failed`: a short word for the cause, such as `provider`")),
+  budget: optional(Type.Object({ kind: BudgetKind, limit: Type.Number(), used: Type.Number() })),
+  blocker: optional(Blocker),
+});
+export type TurnOutcome = Static<typeof TurnOutcome>;
+
+export const TurnResult = Type.Object({
+  turnId: text(),
+  ...TurnOutcome.properties,
+  answer: text("The model's last message"),
+  usage: Usage,
+  checkpointId: text("The id of the last message, for `resumeAt`"),
+});
+export type TurnResult = Static<typeof TurnResult>;
+
+export const QueuedPrompt = Type.Object({
+  turnId: text(),
+  revision: count(),
+  input: Input,
+  options: TurnOptions,
+  source: optional(text("The feature that wrote the prompt; absent when the user did")),
+});
+export type QueuedPrompt = Static<typeof QueuedPrompt>;
+
+export const ToolCallRequest = Type.Object({ id: text(), functionName: text(), arguments: text() });
+export type ToolCallRequest = Static<typeof ToolCallRequest>;
+
+export const CallStatus = oneOf(
+  "completed",
+  "failed",
+  "denied",
+  "cancelled",
+  "indeterminate",
+  "running",
+);
+export type CallStatus = Static<typeof CallStatus>;
+
+export const Plan = Type.Object({
+  explanation: optional(text()),
+  plan: Type.Array(
+    Type.Object({ step: text(), status: oneOf("pending", "in_progress", "completed") }),
+  ),
+});
+export type Plan = Static<typeof Plan>;
+
+export const Approval = Type.Object({
+  id: text(),
+  callId: text(),
+  action: ActionKind,
+  description: text("Why it needs approval"),
+  tool: text(),
+  target: text(),
+  preview: text("The full command, or the diff"),
+});
+export type Approval = Static<typeof Approval>;
+
+export const ApprovalScope = oneOf("once", "call", "tool", "always");
+export type ApprovalScope = Static<typeof ApprovalScope>;
+
+export const Question = Type.Object({
+  header: text(),
+  question: text(),
+  options: Type.Array(
+    Type.Object({ label: text(), description: text(), preview: optional(text()) }),
+  ),
+  multiSelect: optional(flag()),
+});
+export type Question = Static<typeof Question>;
+
+export const QuestionSet = Type.Object({
+  id: text(),
+  callId: text(),
+  questions: Type.Array(Question),
+});
+export type QuestionSet = Static<typeof QuestionSet>;
+
+export const Answers = Type.Array(Type.Union([text(), Type.Array(text())]), {
+  description: "For each question, in order: a label, several labels, or the user's own words",
+});
+export type Answers = Static<typeof Answers>;
+
+export const TaskStatus = oneOf(
+  "queued",
+  "running",
+  "completed",
+  "failed",
+  "cancelled",
+  "indeterminate",
+);
+export type TaskStatus = Static<typeof TaskStatus>;
+
+export const TaskInfo = Type.Object({
+  id: text(),
+  type: oneOf("turn", "command", "subagent", "workflow"),
+  sessionId: text(),
+  ownerId: optional(text("The task whose cancellation cancels this one")),
+  status: TaskStatus,
+  description: text(),
+  createdAt: count(),
+  endedAt: optional(count()),
+});
+export type TaskInfo = Static<typeof TaskInfo>;
+
+export const SessionSummary = Type.Object({
+  id: text(),
+  title: text(),
+  cwd: text(),
+  workspace: text("The repository's root, or the working folder outside git"),
+  status: oneOf("idle", "running", "waiting", "interrupted"),
+  model: text(),
+  mode: Mode,
+  archived: flag(),
+  parentId: optional(text("Set for a subagent's conversation, which lists leave out")),
+  createdAt: count(),
+  updatedAt: count(),
+});
+export type SessionSummary = Static<typeof SessionSummary>;
+
+export const SessionState = Type.Object({
+  id: text(),
+  cwd: text(),
+  workspace: text(),
+  parentId: optional(text()),
+  title: text(),
+  archived: flag(),
+  createdAt: count(),
+  settings: Settings,
+  queue: Type.Array(QueuedPrompt),
+  turn: optional(
+    Type.Object({
+      ...QueuedPrompt.properties,
+      seq: count("Of its `turn.started`"),
+      startedAt: count(),
+      requests: count(),
+      toolCalls: count(),
+      usage: Usage,
+      suspended: flag("It waits for a client to continue it"),
+    }),
+  ),
+  lastTurn: optional(TurnResult),
+  approvals: Type.Array(Approval),
+  questions: Type.Array(QuestionSet),
+  tasks: Type.Array(TaskInfo, { description: "The unfinished ones" }),
+  plan: optional(Plan),
+  usage: Usage,
+  context: optional(Type.Object({ usedTokens: count(), limitTokens: count() })),
+  rewound: Type.Array(Type.Object({ after: count(), before: count() }), {
+    description: "Ranges of `seq` that a rewind took out of the conversation",
+  }),
+});
+export type SessionState = Static<typeof SessionState>;
+
+export const Build = Type.Object({
+  version: text(),
+  id: text("A hash of the code"),
+  builtAt: count(),
+});
+export type Build = Static<typeof Build>;

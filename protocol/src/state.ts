@@ -1,0 +1,149 @@
+// What a session's events add up to. The daemon and every client use this one reducer.
+import type { StoredEvent } from "./events/index.ts";
+import type { InputPart, SessionState, SessionSummary, TaskStatus, Usage } from "./shapes.ts";
+
+const TITLE_LENGTH = 80;
+
+export const noUsage: Usage = {
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheTokens: 0,
+  totalTokens: 0,
+  estimatedCostUsd: 0,
+};
+
+export const addUsage = (a: Usage, b: Usage): Usage => ({
+  inputTokens: a.inputTokens + b.inputTokens,
+  outputTokens: a.outputTokens + b.outputTokens,
+  cacheTokens: a.cacheTokens + b.cacheTokens,
+  totalTokens: a.totalTokens + b.totalTokens,
+  estimatedCostUsd: a.estimatedCostUsd + b.estimatedCostUsd,
+  ...((a.unpriced || b.unpriced) && { unpriced: true }),
+});
+
+export const isFinished = (status: TaskStatus): boolean =>
+  status !== "queued" && status !== "running";
+
+export const textOfInput = (input: InputPart[]): string =>
+  input.map((part) => part.text).join("\n\n");
+
+export const messageIdAt = (seq: number): string => `m${seq}`;
+
+export const isRewound = (state: SessionState, seq: number): boolean =>
+  state.rewound.some(({ after, before }) => seq > after && seq < before);
+
+/** Whether the deltas so far are now replaced by a whole reply, or are to be thrown away. */
+export const voidsPartialReply = ({ type }: StoredEvent): boolean =>
+  type === "model.request.started" ||
+  type === "provider.retry" ||
+  type === "model.response.completed" ||
+  type === "turn.suspended" ||
+  type === "turn.completed";
+
+export function statusOf(state: SessionState): SessionSummary["status"] {
+  if (state.turn?.suspended) return "interrupted";
+  if (state.approvals.length > 0 || state.questions.length > 0) return "waiting";
+  return state.turn || state.queue.length > 0 ? "running" : "idle";
+}
+
+export function initialState(id: string, created: StoredEvent<"session.created">): SessionState {
+  return {
+    id,
+    ...created.payload,
+    title: "",
+    archived: false,
+    createdAt: created.at,
+    ...noWork,
+    rewound: [],
+  };
+}
+
+const noWork = {
+  queue: [],
+  turn: undefined,
+  lastTurn: undefined,
+  approvals: [],
+  questions: [],
+  tasks: [],
+  usage: noUsage,
+};
+
+function titleFrom(input: InputPart[]): string {
+  const start = textOfInput(input).trimStart().slice(0, TITLE_LENGTH);
+  return start.replaceAll(/\s+/g, " ").trim().toWellFormed();
+}
+
+/** Never changes `state`, and returns it as it is when the event has no bearing on it. */
+export function nextState(state: SessionState, event: StoredEvent): SessionState {
+  const { turn } = state;
+  const withTurn = (change: Partial<NonNullable<typeof turn>>) =>
+    turn ? { ...state, turn: { ...turn, ...change } } : state;
+  const queueWithout = (turnId: string) => state.queue.filter((prompt) => prompt.turnId !== turnId);
+
+  switch (event.type) {
+    case "session.forked":
+      return { ...state, ...noWork, parentId: undefined, archived: false, createdAt: event.at };
+    case "session.updated": {
+      const { title = state.title, archived = state.archived, settings } = event.payload;
+      return { ...state, title, archived, settings: { ...state.settings, ...settings } };
+    }
+    case "conversation.rewound": {
+      const rewound = [...state.rewound, { after: event.payload.toSeq, before: event.seq }];
+      return { ...state, rewound, plan: event.payload.plan, context: undefined };
+    }
+    case "prompt.queued":
+      return { ...state, queue: [...state.queue, event.payload] };
+    case "prompt.edited": {
+      const { turnId, input } = event.payload;
+      const queue = state.queue.map((prompt) =>
+        prompt.turnId === turnId ? { ...prompt, input, revision: prompt.revision + 1 } : prompt,
+      );
+      return { ...state, queue };
+    }
+    case "prompt.removed":
+      return { ...state, queue: queueWithout(event.payload.turnId) };
+    case "turn.started": {
+      const { messageId: _, ...prompt } = event.payload;
+      const progress = { requests: 0, toolCalls: 0, usage: noUsage, suspended: false };
+      return {
+        ...state,
+        title: state.title || titleFrom(prompt.input),
+        queue: queueWithout(prompt.turnId),
+        turn: { ...prompt, seq: event.seq, startedAt: event.at, ...progress },
+      };
+    }
+    case "turn.suspended":
+      return withTurn({ suspended: true });
+    case "turn.resumed":
+      return withTurn({ suspended: false, startedAt: event.at, options: event.payload.options });
+    case "turn.completed":
+      return { ...state, turn: undefined, lastTurn: event.payload };
+    case "model.request.started":
+      return withTurn({ requests: event.payload.request });
+    case "tool.call.started":
+      return withTurn({ toolCalls: (turn?.toolCalls ?? 0) + 1 });
+    case "usage.updated": {
+      const { spent, ...usage } = event.payload;
+      return { ...withTurn({ usage }), usage: addUsage(state.usage, spent.usage) };
+    }
+    case "context.updated":
+      return { ...state, context: event.payload };
+    case "plan.updated":
+      return { ...state, plan: event.payload };
+    case "approval.requested":
+      return { ...state, approvals: [...state.approvals, event.payload] };
+    case "approval.resolved":
+      return { ...state, approvals: state.approvals.filter(({ id }) => id !== event.payload.id) };
+    case "question.requested":
+      return { ...state, questions: [...state.questions, event.payload] };
+    case "question.resolved":
+      return { ...state, questions: state.questions.filter(({ id }) => id !== event.payload.id) };
+    case "task.status.updated": {
+      const { task } = event.payload;
+      const others = state.tasks.filter(({ id }) => id !== task.id);
+      return { ...state, tasks: isFinished(task.status) ? others : [...others, task] };
+    }
+    default:
+      return state;
+  }
+}

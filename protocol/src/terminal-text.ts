@@ -1,0 +1,12 @@
+import { stripVTControlCharacters } from "node:util";
+
+// oxlint-disable-next-line no-control-regex
+const controlCharacters = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text from a model, a tool or a file, with nothing left in it that a terminal would obey. */
+export const inert = (text: string): string =>
+  stripVTControlCharacters(text).replaceAll(controlCharacters, "");
+
+/** Like {@link inert}, but shows what it would drop: for text that the user is asked to approve. */
+export const withVisibleControls = (text: string): string =>
+  text.replaceAll(controlCharacters, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);

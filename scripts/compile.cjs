@@ -1,0 +1,71 @@
+// Bundles each of Orca's processes into one CommonJS file, the form that V8's code cache takes.
+const { createHash } = require("node:crypto");
+const { mkdirSync, renameSync, writeFileSync } = require("node:fs");
+const { join } = require("node:path");
+const { buildSync } = require("esbuild");
+const { version } = require("../package.json");
+
+const packageRoot = join(__dirname, "..");
+
+const entryPoints = {
+  cli: "client-cli/src/main.ts",
+  daemon: "daemon/src/main.ts",
+};
+
+/** Native packages, and heavy ones that load from node_modules only when their feature is used. */
+const external = [
+  "#tui",
+  "@agentclientprotocol/sdk",
+  "@deepseek-ai/node-addon-landlock-run",
+  "@modelcontextprotocol/sdk",
+  "@vscode/ripgrep",
+  "@vscode/tree-sitter-wasm",
+  "@xterm/*",
+  "blessed",
+  "emphasize",
+  "lmdb",
+  "node-pty",
+  "playwright-core",
+  "quickjs-emscripten",
+  "sharp",
+  "turndown",
+  "ws",
+  "yaml",
+];
+
+function writeAtomically(path, content) {
+  const temporary = `${path}.${process.pid}`;
+  writeFileSync(temporary, content);
+  renameSync(temporary, path);
+}
+
+function compile(outdir) {
+  const { outputFiles } = buildSync({
+    absWorkingDir: packageRoot,
+    entryPoints,
+    outdir,
+    outExtension: { ".js": ".cjs" },
+    bundle: true,
+    platform: "node",
+    target: "node20.19",
+    external,
+    loader: { ".md": "text" },
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "importMetaUrl" },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    write: false,
+  });
+  mkdirSync(outdir, { recursive: true });
+  const hash = createHash("sha256");
+  for (const file of outputFiles) {
+    hash.update(file.contents);
+    writeAtomically(file.path, file.contents);
+  }
+  // Written last: its presence says that the build is whole.
+  const build = { version, id: hash.digest("hex").slice(0, 16), builtAt: Date.now() };
+  writeAtomically(join(outdir, "build.json"), JSON.stringify(build));
+}
+
+module.exports = { compile };
+if (require.main === module) compile(join(packageRoot, "dist"));
