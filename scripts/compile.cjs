@@ -10,6 +10,7 @@ const packageRoot = join(__dirname, "..");
 const entryPoints = {
   cli: "client-cli/src/main.ts",
   daemon: "daemon/src/main.ts",
+  tui: "client-tui/src/main.ts",
 };
 
 /** Native packages, and heavy ones that load from node_modules only when their feature is used. */
