@@ -1,14 +1,21 @@
-import type { ActionKind } from "#protocol";
+import type { ActionKind, Mode } from "#protocol";
 
-/** What a call would do: all that the policy knows of it. */
+/**
+ * What a call would do: all that the policy knows of it. An MCP tool is a `read` when it is marked
+ * read-only, else a `write` with no paths, and has a `risk` when it is marked destructive.
+ */
 export interface Intent {
   action: ActionKind;
   /** One line for people: the path, the command, the URL. */
   target: string;
   /** The real, absolute paths that it reads or writes, as its action says. */
   paths?: string[];
-  /** For a shell command. `escalate` is the model's reason for leaving the sandbox. */
+  /** For a call that runs a command. `escalate` is the model's reason for leaving the sandbox. */
   command?: { script: string; cwd: string; escalate?: string };
   /** Why it needs approval outside full-auto, whatever its action. */
   risk?: string;
+  /** For `network`: it reaches only this machine's loopback, so it counts as a read. */
+  local?: boolean;
+  /** For `agent`: the mode that the child will hold. It may not exceed the caller's. */
+  childMode?: Mode;
 }

@@ -1,15 +1,117 @@
-const MIN_SECRET_LENGTH = 12;
-const MASK = "[masked]";
+import { readFileSync, statSync } from "node:fs";
+import { decodeText } from "../base/text.ts";
+import {
+  type Secret,
+  findSecretFiles,
+  isEnvFile,
+  mayHoldSecrets,
+  privateKeyLines,
+  secretsOfEnvFile,
+} from "./secret-files.ts";
+
+const MIN_KEY_LENGTH = 12;
+const MAX_FILE_BYTES = 256 * 1024;
+const MAX_SECRETS = 5000;
+
+/** In two parts, so that Orca can edit this file. */
+export const MASK = ["[orca", "masked]"].join(":");
+
+/** A text with a mask in it must not be written to a file, where it would replace the real value. */
+export const holdsMask = (text: string): boolean => text.includes(MASK);
+
+const escaped = (text: string) => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+function patternsOf({ value, context }: Secret): string[] {
+  if (context === "url") return [`(?<=://[^\\s:/@]{0,64}:)${escaped(value)}(?=@)`];
+  if (context)
+    return [`(?<=\\b${escaped(context.name)}["']? ?[=:] ?["']?)${escaped(value)}(?!\\w)`];
+  return [value, JSON.stringify(value).slice(1, -1)].map(escaped);
+}
 
 /** The values that must not reach the model, the journal or a log. */
 export class Secrets {
-  private readonly values: string[];
+  private readonly keys: string[];
+  /** A value stays here when its file changes or goes, since copies may remain. */
+  private readonly patterns = new Set<string>();
+  private matcher: RegExp | undefined;
+  private readonly files = new Map<string, { version: string; holdsSecrets: boolean }>();
+  private searched = false;
 
-  constructor(providerKeys: string[]) {
-    this.values = providerKeys.filter((key) => key.length >= MIN_SECRET_LENGTH);
+  /** @param workspace Its `.env` and key files are read when the first text is masked. */
+  constructor(
+    providerKeys: string[],
+    private readonly workspace?: string,
+  ) {
+    this.keys = providerKeys.filter((key) => key.length >= MIN_KEY_LENGTH);
   }
 
   mask(text: string): string {
-    return this.values.reduce((masked, value) => masked.replaceAll(value, MASK), text);
+    const withoutKeys = this.keys.reduce((masked, key) => masked.replaceAll(key, MASK), text);
+    const matcher = this.matcherFor(text);
+    return matcher ? withoutKeys.replaceAll(matcher, MASK) : withoutKeys;
+  }
+
+  /** Whether a text holds a private key, or a secret from a file. */
+  appearIn(text: string): boolean {
+    const matcher = this.matcherFor(text);
+    return matcher !== undefined && text.search(matcher) >= 0;
+  }
+
+  /** Reads those of these files that may hold secrets, and says whether any does. */
+  learnFrom(paths: string[]): boolean {
+    return paths.filter((path) => mayHoldSecrets(path) && this.read(path)).length > 0;
+  }
+
+  /** Catches up with changes to the known files, and with new ones at the workspace's top. */
+  refresh(): void {
+    this.learnFrom([
+      ...this.files.keys(),
+      ...(this.workspace ? findSecretFiles(this.workspace, 0) : []),
+    ]);
+  }
+
+  private matcherFor(text: string): RegExp | undefined {
+    if (!this.searched && this.workspace) this.learnFrom(findSecretFiles(this.workspace));
+    this.searched = true;
+    this.add(privateKeyLines(text).map((value) => ({ value })));
+    if (this.patterns.size === 0) return undefined;
+    // Longest first, so that a secret that starts with another is masked whole.
+    this.matcher ??= new RegExp(
+      [...this.patterns].sort((a, b) => b.length - a.length).join("|"),
+      "g",
+    );
+    return this.matcher;
+  }
+
+  private read(path: string): boolean {
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return false;
+      const version = `${stats.ctimeMs} ${stats.size}`;
+      const known = this.files.get(path);
+      if (known?.version === version) return known.holdsSecrets;
+      const text = decodeText(readFileSync(path));
+      const keyLines = privateKeyLines(text).map((value) => ({ value }));
+      const found = [...keyLines, ...(isEnvFile(path) ? secretsOfEnvFile(text) : [])];
+      this.files.set(path, { version, holdsSecrets: found.length > 0 });
+      this.add(found);
+      return found.length > 0;
+    } catch {
+      // What Orca cannot read, its tools cannot show.
+      return false;
+    }
+  }
+
+  private add(secrets: Secret[]): void {
+    for (const pattern of secrets.flatMap(patternsOf)) {
+      if (this.patterns.has(pattern)) continue;
+      this.patterns.add(pattern);
+      this.matcher = undefined;
+    }
+    // The oldest go first: what is being shown now matters most.
+    for (const pattern of this.patterns) {
+      if (this.patterns.size <= MAX_SECRETS) break;
+      this.patterns.delete(pattern);
+    }
   }
 }

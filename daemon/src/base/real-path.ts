@@ -1,0 +1,38 @@
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, sep } from "node:path";
+
+const MAX_LINKS = 40;
+
+/**
+ * Where an absolute path leads, though it may not exist yet or may end in a dangling link.
+ * As in the kernel, `..` after a link leaves the link's target.
+ */
+export function realPathOf(path: string, linksFollowed = 0): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    if (dirname(path) === path) return path;
+  }
+  const folder = realPathOf(dirname(path), linksFollowed);
+  const entry = join(folder, basename(path));
+  const target = linksFollowed < MAX_LINKS ? linkTargetOf(entry) : undefined;
+  return target ? realPathOf(against(folder, target), linksFollowed + 1) : entry;
+}
+
+function linkTargetOf(path: string): string | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
+      ? readlinkSync(path)
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Unlike `resolve`, it leaves `..` for the file system to judge. */
+export const against = (folder: string, path: string): string =>
+  isAbsolute(path) ? path : `${folder}${sep}${path}`;
+
+/** Whether `path` is `folder` or lies under it. Both are absolute and normal. */
+export const isWithin = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);

@@ -1,0 +1,48 @@
+import { createRequire } from "node:module";
+import { setFlagsFromString } from "node:v8";
+import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+
+export type SyntaxNode = TreeSitter.Node;
+
+/** Parses a text and hands its root to `read`. Nodes are freed when that returns. */
+export type Parse = <Value>(text: string, read: (root: SyntaxNode) => Value) => Value;
+
+const PACKAGE = "@vscode/tree-sitter-wasm";
+const parsers = new Map<string, Promise<Parse>>();
+let runtime: Promise<typeof TreeSitter> | undefined;
+
+async function loadRuntime(): Promise<typeof TreeSitter> {
+  // Optimising a grammar's huge lexer takes V8 over a second and 25 MB, and parses no faster.
+  setFlagsFromString("--liftoff-only");
+  const library = createRequire(import.meta.url)(PACKAGE) as typeof TreeSitter;
+  await library.Parser.init();
+  return library;
+}
+
+async function load(grammar: string): Promise<Parse> {
+  const { Language, Parser } = await (runtime ??= loadRuntime());
+  const file = createRequire(import.meta.url).resolve(
+    `${PACKAGE}/wasm/tree-sitter-${grammar}.wasm`,
+  );
+  const language = await Language.load(file);
+  const parser = new Parser().setLanguage(language);
+  return (text, read) => {
+    const tree = parser.parse(text);
+    if (!tree) throw new Error(`The ${grammar} parser gave no result.`);
+    try {
+      return read(tree.rootNode);
+    } finally {
+      tree.delete();
+    }
+  };
+}
+
+/** The parser of one of the package's grammars, such as `bash` or `python`. Loaded once. */
+export function parserFor(grammar: string): Promise<Parse> {
+  const parser = parsers.get(grammar) ?? load(grammar);
+  parsers.set(grammar, parser);
+  return parser;
+}
+
+export const childrenOf = (node: SyntaxNode): SyntaxNode[] =>
+  node.namedChildren.filter((child) => child !== null);

@@ -1,0 +1,83 @@
+import { generateKeyPairSync } from "node:crypto";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { expect } from "chai";
+import { MASK, Secrets, holdsMask } from "./secrets.ts";
+
+describe("Secrets", () => {
+  let workspace;
+  beforeEach(() => (workspace = mkdtempSync(join(tmpdir(), "orca-secrets-"))));
+  afterEach(() => rmSync(workspace, { recursive: true }));
+
+  function put(name, content) {
+    mkdirSync(dirname(join(workspace, name)), { recursive: true });
+    writeFileSync(join(workspace, name), content);
+  }
+  const mask = (text) => new Secrets([], workspace).mask(text);
+  const pem = generateKeyPairSync("ec", { namedCurve: "P-384" })
+    .privateKey.export({ type: "pkcs8", format: "pem" })
+    .toString();
+  const pemLines = pem.trim().split("\n").slice(1, -1);
+
+  it("masks provider keys of twelve characters or more", () => {
+    const masked = new Secrets(["sk-0123456789ab", "short"]).mask("sk-0123456789ab short");
+    expect(masked).to.equal(`${MASK} short`);
+    expect(holdsMask(masked)).to.equal(true);
+  });
+
+  it("shows the names and the ordinary values of a .env file", () => {
+    const lines = [
+      ["PORT=3000", "PORT=3000"],
+      ["AUTH_ENABLED=true", "AUTH_ENABLED=true"],
+      ["AUTH_URL=https://login.example.com/v1", "AUTH_URL=https://login.example.com/v1"],
+      ["export API_TOKEN='t0k$n (one)' # mine", `export API_TOKEN='${MASK}' # mine`],
+      ["# API_TOKEN=the-old-token-1", `# API_TOKEN=${MASK}`],
+      ["DB_PASSWORD=hunter2", `DB_PASSWORD=${MASK}`],
+      ["DB=postgres://app:postgres@db/app", `DB=postgres://app:${MASK}@db/app`],
+      ["STRIPE=rk_9a8b7c6d5e4f3a2b1c0d9e8f", `STRIPE=${MASK}`],
+    ];
+    const file = lines.map(([line]) => line).join("\n");
+    put(".env", file);
+    expect(mask(file).split("\n")).to.deep.equal(lines.map(([, shown]) => shown));
+    expect(mask("use postgres with t0k$n (one)")).to.equal(`use postgres with ${MASK}`);
+  });
+
+  it("reads nested files and files as Windows saves them, and leaves samples alone", () => {
+    put(
+      "apps/web/.env.local",
+      Buffer.from("\uFEFFA_KEY=first-value-1\r\nB_KEY=other-value-2\r\n", "utf16le"),
+    );
+    put(".env.example", "C_KEY=your-key-here");
+    expect(mask("first-value-1 other-value-2 your-key-here")).to.equal(
+      `${MASK} ${MASK} your-key-here`,
+    );
+  });
+
+  it("learns new values and remembers old ones", () => {
+    put(".env", "KEY=first-value-1");
+    const secrets = new Secrets([], workspace);
+    expect(secrets.appearIn("first-value-1")).to.equal(true);
+    put(".env", "KEY=second-value-22");
+    secrets.refresh();
+    expect(secrets.mask("first-value-1 second-value-22")).to.equal(`${MASK} ${MASK}`);
+  });
+
+  it("masks a private key that is plain, numbered, in JSON or cut short", () => {
+    const numbered = pem.replaceAll(/^/gm, "  12\t");
+    for (const text of [pem, numbered, JSON.stringify({ pem }), pem.slice(0, 160)]) {
+      for (const line of pemLines) expect(mask(text)).not.to.include(line);
+    }
+  });
+
+  it("masks single lines of the workspace's key files", () => {
+    put("certs/server.key", pem);
+    expect(mask(`server.key:3:${pemLines[1]}`)).to.equal(`server.key:3:${MASK}`);
+  });
+
+  it("leaves code that only mentions private keys", () => {
+    const code =
+      'if (text.startsWith("-----BEGIN PRIVATE KEY-----")) return parsePrivateKeyFile();';
+    expect(mask(code)).to.equal(code);
+  });
+});

@@ -1,0 +1,223 @@
+// A shell command, taken apart into everything that it would run and every file that it redirects.
+import { type Parse, type SyntaxNode, childrenOf, parserFor } from "../../base/tree-sitter.ts";
+import { type Word, programOf, wordOf } from "./words.ts";
+import { isShell, runsItsInput, wrappedCode, wrappedCommands } from "./wrappers.ts";
+
+export interface Command {
+  words: Word[];
+  /** The `NAME=value` words before the program, as written. */
+  assignments: string[];
+}
+
+export interface Script {
+  /** Those inside substitutions, wrappers and `sh -c` included. */
+  commands: Command[];
+  /** The targets of redirects. */
+  writes: Word[];
+  reads: Word[];
+  /** False when some of it could not be parsed, so that the lists above may lack something. */
+  parsed: boolean;
+  /** It runs a program or shell code whose text is known only at run time. */
+  computesCode: boolean;
+  /** It sets variables or defines functions, which can change what its commands mean. */
+  altersShell: boolean;
+}
+
+const MAX_SCRIPT_LENGTH = 256 * 1024;
+const MAX_DEPTH = 200;
+const streams = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
+
+/** The grammar splits a word at a line continuation or a carriage return, where the shell does not. */
+const splitsDifferently = /[^\s|&;]\\\n\S|\r/;
+const hasSubstitution = (text: string) => /`|\$\(/.test(text.replaceAll(/\\./gs, ""));
+
+class ScriptReader {
+  readonly script: Script = {
+    commands: [],
+    writes: [],
+    reads: [],
+    parsed: true,
+    computesCode: false,
+    altersShell: false,
+  };
+  private depth = 0;
+
+  constructor(private readonly parse: Parse) {}
+
+  read(source: string): void {
+    if (source.length > MAX_SCRIPT_LENGTH) {
+      this.script.parsed = false;
+      return;
+    }
+    this.parse(source, (root) => {
+      if (root.hasError) this.script.parsed = false;
+      this.visit(root);
+    });
+  }
+
+  /** Bounds the recursion, whatever the nesting of the input. */
+  private deeper(work: () => void): void {
+    if (++this.depth > MAX_DEPTH) this.script.parsed = false;
+    else work();
+    this.depth--;
+  }
+
+  private visit(node: SyntaxNode): void {
+    const { script } = this;
+    switch (node.type) {
+      case "command":
+        this.readCommand(node);
+        break;
+      case "file_redirect":
+        this.readRedirect(node);
+        break;
+      case "heredoc_body":
+        if (/['"\\]/.test(delimiterOf(node))) return;
+        // The grammar misses backticks here, and substitutions on indented lines.
+        if (hasSubstitution(textOutsideSubstitutions(node))) script.parsed = false;
+        break;
+      case "word":
+      case "regex":
+      case "extglob_pattern":
+        if (hasSubstitution(node.text)) script.parsed = false;
+        break;
+      case "command_substitution":
+        if (/^`.*\\`/s.test(node.text)) script.parsed = false;
+        break;
+      case "variable_assignment":
+        if (node.parent?.type !== "command") script.altersShell = true;
+        break;
+      case "for_statement":
+        // Upper-case names, such as PATH, mean something to the shell and its children.
+        if (/[A-Z]|^path$/.test(node.childForFieldName("variable")?.text ?? "")) {
+          script.altersShell = true;
+        }
+        break;
+      // Arithmetic evaluates the contents of variables, and so do subscripts and `${x@P}`.
+      case "arithmetic_expansion":
+        if (!/^\$\(\([\d\s+\-*/%()]*\)\)$/.test(node.text)) script.altersShell = true;
+        break;
+      case "expansion":
+        if (!/^\$\{#?\w+((:?[-+]|##?|%%?)[^}]*)?\}$/.test(node.text)) script.altersShell = true;
+        break;
+      case "test_command":
+      case "compound_statement":
+        if (/^\(\(|^\[\[.*\s-(eq|ne|[lg][te])\s|^\[.*\s-v\s/s.test(node.text))
+          script.altersShell = true;
+        // Inside `[ ]`, the shell takes `>` for a redirect and the grammar for a comparison.
+        if (/^\[ [^"']*[^\\]>/.test(node.text)) script.parsed = false;
+        break;
+      case "c_style_for_statement":
+      case "declaration_command":
+      case "function_definition":
+      case "unset_command":
+        script.altersShell = true;
+        break;
+    }
+    this.deeper(() => childrenOf(node).forEach((child) => this.visit(child)));
+  }
+
+  private readCommand(node: SyntaxNode): void {
+    const children = childrenOf(node);
+    const redirects = [...children, ...redirectsAfter(node)].filter(isRedirect);
+    const own = children.filter((child) => !isRedirect(child) && !isAssignment(child));
+    const nodes = [...own, ...redirects.flatMap(strayArguments)];
+    const words = nodes.map(wordOf);
+    if (splitsDifferently.test(textOutside(node, children))) this.script.parsed = false;
+    const assignments = children.filter(isAssignment).map((child) => child.text);
+    this.add({ words, assignments }, redirects.flatMap(inlineInput).at(-1));
+  }
+
+  private add(command: Command, input: string | undefined): void {
+    const { script } = this;
+    const { words } = command;
+    script.commands.push(command);
+    const program = programOf(words);
+    if (words[0] && words[0].kind !== "literal" && !/^([\w.+-]+|\[)$/.test(program)) {
+      script.computesCode = true;
+    }
+    const code = wrappedCode(words);
+    if (code.some((word) => word.kind === "computed")) script.computesCode = true;
+    this.deeper(() => {
+      if (code.length > 0) this.read(code.map((word) => word.text).join(" "));
+      else if (isShell(program) && runsItsInput(words)) {
+        if (input === undefined) script.computesCode = true;
+        else this.read(input);
+      }
+      for (const inner of wrappedCommands(words))
+        this.add({ words: inner, assignments: [] }, input);
+    });
+  }
+
+  private readRedirect(node: SyntaxNode): void {
+    const target = node.childForFieldName("destination");
+    if (!target || target.type === "process_substitution") return;
+    const operator = node.children.find((child) => child && !child.isNamed)?.type ?? "";
+    const word = wordOf(target);
+    const copiesDescriptor = operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text);
+    if (copiesDescriptor || operator.endsWith("&-") || streams.test(word.text)) return;
+    // Bash opens a connection for these names, whichever way the arrow points.
+    const isRead = !operator.includes(">") && !/^\/dev\/(tcp|udp)\//.test(word.text);
+    (isRead ? this.script.reads : this.script.writes).push(word);
+  }
+}
+
+const isRedirect = (node: SyntaxNode) => node.type.endsWith("_redirect");
+const isAssignment = (node: SyntaxNode) => node.type === "variable_assignment";
+
+const delimiterOf = (body: SyntaxNode) =>
+  body.parent?.children.find((child) => child?.type === "heredoc_start")?.text ?? "";
+
+/** The node's text, with an `x` in place of each of these children. */
+function textOutside(node: SyntaxNode, children: SyntaxNode[]): string {
+  const { text, startIndex } = node;
+  const starts = [0, ...children.map((child) => child.endIndex - startIndex)];
+  const ends = children.map((child) => child.startIndex - startIndex);
+  return starts.map((start, index) => text.slice(start, ends[index])).join("x");
+}
+
+const textOutsideSubstitutions = (body: SyntaxNode) =>
+  textOutside(
+    body,
+    childrenOf(body).filter((child) => child.type !== "heredoc_content"),
+  );
+
+/** The grammar hangs the redirects of `a && b > f` on the whole list; the shell gives them to `b`. */
+function redirectsAfter(node: SyntaxNode): SyntaxNode[] {
+  const { parent } = node;
+  if (parent?.type === "redirected_statement") return childrenOf(parent).filter(isRedirect);
+  const isLast = parent?.endIndex === node.endIndex;
+  return isLast && /^(list|pipeline|negated_command)$/.test(parent.type)
+    ? redirectsAfter(parent)
+    : [];
+}
+
+/** In `git >log push`, the grammar takes `push` for a second destination. */
+function strayArguments(redirect: SyntaxNode): SyntaxNode[] {
+  const field = (name: string) =>
+    redirect.childrenForFieldName(name).filter((each) => each !== null);
+  const closes = /^\d*[<>]&-/.test(redirect.text);
+  return [
+    ...field("destination").slice(closes ? 0 : 1),
+    ...field("argument"),
+    ...field("redirect").flatMap(strayArguments),
+  ];
+}
+
+/** The text of a here-document or here-string. */
+function inlineInput(redirect: SyntaxNode): string[] {
+  const children = childrenOf(redirect);
+  if (redirect.type === "herestring_redirect") return children.map((child) => wordOf(child).text);
+  return children.filter((child) => child.type === "heredoc_body").map((child) => child.text);
+}
+
+/** The policy and the snapshots ask about the same command, one after the other. */
+let latest: { source: string; script: Script } | undefined;
+
+export async function parseScript(source: string): Promise<Script> {
+  if (latest?.source === source) return latest.script;
+  const reader = new ScriptReader(await parserFor("bash"));
+  reader.read(source);
+  latest = { source, script: reader.script };
+  return reader.script;
+}
