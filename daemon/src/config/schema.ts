@@ -85,6 +85,10 @@ export interface Config extends ConfigFile {
   home: string;
   /** Whether files of the project may be loaded. */
   trusted: boolean;
+  /** Whether its hooks and MCP servers (`.mcp.json` and plugins too) are as the user confirmed them. */
+  confirmed: boolean;
+  /** What the project's file added. The merged lists hold these very entries, after the user's. */
+  project: ConfigFile;
   /** The contents of auth.json: keys by the name of their variable. */
   savedKeys: Record<string, string>;
   warnings: string[];

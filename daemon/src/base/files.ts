@@ -1,0 +1,36 @@
+import { readFileSync, readdirSync, statSync } from "node:fs";
+import { ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
+import { decodeText } from "./text.ts";
+
+const MAX_SMALL_FILE_BYTES = 1024 * 1024;
+
+export const isMissing = (error: unknown): boolean =>
+  codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";
+
+/** The bytes of a file that a user wrote, or undefined if there is none. It never waits on a FIFO. */
+export function readSmallFile(path: string, maxBytes = MAX_SMALL_FILE_BYTES): Buffer | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size > maxBytes) throw new Error(`it is over the limit of ${maxBytes / 1024} KiB`);
+    return readFileSync(path);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw new OrcaError(`Cannot read ${path}: ${messageOf(error)}`, ErrorCode.config);
+  }
+}
+
+export function readTextFile(path: string, maxBytes?: number): string | undefined {
+  const bytes = readSmallFile(path, maxBytes);
+  return bytes && decodeText(bytes);
+}
+
+/** The sorted names in a folder; none if it is missing or cannot be read. */
+export function namesIn(folder: string): string[] {
+  try {
+    return statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : [];
+  } catch {
+    return [];
+  }
+}

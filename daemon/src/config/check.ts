@@ -1,0 +1,68 @@
+// Holds a parsed file against the schema: a wrong value is an error, an unknown key a warning.
+import { diffChars } from "diff";
+import { schemaFault } from "../base/validate.ts";
+import { ConfigFile } from "./schema.ts";
+import { type Table, configError, isTable } from "./toml.ts";
+
+/** The parts of JSON Schema that say which keys exist. */
+export interface KeySchema {
+  type?: string;
+  properties?: Record<string, KeySchema>;
+  patternProperties?: Record<string, KeySchema>;
+  items?: KeySchema;
+}
+
+export const rootSchema: KeySchema = ConfigFile;
+
+export function schemaOfKey(table: KeySchema, key: string): KeySchema | undefined {
+  if (table.properties)
+    return Object.hasOwn(table.properties, key) ? table.properties[key] : undefined;
+  return table.patternProperties && Object.values(table.patternProperties)[0];
+}
+
+/** A sentence that names the key and, if one is close enough, the key that was probably meant. */
+export function describeUnknownKey(table: KeySchema, parents: string[], key: string): string {
+  const [nearest] = Object.keys(table.properties ?? {})
+    .flatMap((known) => {
+      const maxEditLength = Math.ceil((known.length + Math.min(key.length, known.length)) / 4) + 1;
+      const changes = diffChars(key, known, { ignoreCase: true, maxEditLength });
+      const changed = changes?.filter((change) => change.added || change.removed);
+      return changed ? [{ known, edits: changed.reduce((sum, { count }) => sum + count, 0) }] : [];
+    })
+    .sort((a, b) => a.edits - b.edits);
+  const name = (last: string) => `"${[...parents, last].join(".")}"`;
+  return `unknown key ${name(key)}.${nearest ? ` Did you mean ${name(nearest.known)}?` : ""}`;
+}
+
+const MAX_WARNINGS = 20;
+
+/** Deletes the keys that the schema lacks. Returns a sentence for each of the first few. */
+export function dropUnknownKeys(file: Table): string[] {
+  const warnings: string[] = [];
+  const visit = (schema: KeySchema, value: unknown, path: string[]): void => {
+    if (Array.isArray(value)) {
+      for (const item of value) visit(schema.items ?? {}, item, path);
+    } else if (isTable(value) && (schema.properties || schema.patternProperties)) {
+      for (const key of Object.keys(value)) {
+        const keySchema = schemaOfKey(schema, key);
+        if (keySchema) {
+          visit(keySchema, value[key], [...path, key]);
+        } else {
+          if (warnings.length < MAX_WARNINGS) warnings.push(describeUnknownKey(schema, path, key));
+          // An allow rule that lost a misspelt `pattern` would allow far more than was meant.
+          if (value.decision !== "allow") delete value[key];
+        }
+      }
+    }
+  };
+  visit(rootSchema, file, []);
+  return warnings;
+}
+
+/** `source` is the file or variable that the values came from. */
+export function checkValues(source: string, values: Table): ConfigFile {
+  // An empty layer is the usual case, and spares a cold daemon from compiling the schema.
+  const fault = Object.keys(values).length > 0 ? schemaFault(ConfigFile, values) : undefined;
+  if (fault) throw configError(`${source}: ${fault}`);
+  return values;
+}

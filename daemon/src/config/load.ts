@@ -1,0 +1,102 @@
+import { join } from "node:path";
+import type { Environment } from "#protocol";
+import { readSavedKeys } from "./auth.ts";
+import { checkValues, dropUnknownKeys } from "./check.ts";
+import { projectFolderOf, projectOffers, unsandboxedDigest } from "./project-files.ts";
+import { dropForbiddenKeys } from "./project-limits.ts";
+import type { Config, ConfigFile } from "./schema.ts";
+import { type Table, isTable, readToml } from "./toml.ts";
+import { type Trust, trustOf } from "./trust.ts";
+
+export const userConfigPathOf = (home: string) => join(home, "config.toml");
+
+/** The first of a key's variables that is set wins. */
+const variablesOf = {
+  api_key: ["ORCA_API_KEY", "DEEPSEEK_API_KEY"],
+  base_url: ["ORCA_BASE_URL", "DEEPSEEK_BASE_URL"],
+  model: ["ORCA_MODEL", "DEEPSEEK_MODEL"],
+  reasoning_effort: ["ORCA_REASONING_EFFORT", "DEEPSEEK_REASONING_EFFORT"],
+  mode: ["ORCA_MODE"],
+};
+
+function environmentLayer(env: Environment): ConfigFile {
+  const layer: ConfigFile = {};
+  for (const [key, variables] of Object.entries(variablesOf)) {
+    const variable = variables.find((name) => env[name]?.trim());
+    if (variable) Object.assign(layer, checkValues(variable, { [key]: env[variable]?.trim() }));
+  }
+  return layer;
+}
+
+/** Tables merge, lists add, and any other value replaces. */
+function merge(lower: unknown, upper: unknown): unknown {
+  if (Array.isArray(lower) && Array.isArray(upper)) return [...lower, ...upper];
+  if (!isTable(lower) || !isTable(upper)) return upper;
+  const merged = Object.entries(upper).map(([key, value]) => [key, merge(lower[key], value)]);
+  return { ...lower, ...Object.fromEntries(merged) };
+}
+
+function readLayer(path: string, warnings: string[]): Table {
+  const file = readToml(path);
+  warnings.push(...dropUnknownKeys(file).map((warning) => `${path}: ${warning}`));
+  return file;
+}
+
+function withProject(user: Config, trust: Trust): Config {
+  const warnings = [...user.warnings];
+  const digest = unsandboxedDigest(user.home, trust.workspace);
+  const confirmed = digest === undefined || trust.confirmedDigests.includes(digest);
+  if (!confirmed) {
+    warnings.push(
+      `The hooks and MCP servers of ${trust.workspace} are new or have changed, and were skipped. Review them, then run \`orca trust add\`.`,
+    );
+  }
+  const folder = projectFolderOf(user.home, trust.workspace);
+  if (!folder) return { ...user, confirmed, warnings };
+
+  const path = join(folder, "config.toml");
+  const file = readLayer(path, warnings);
+  const forbidden = dropForbiddenKeys(file, user);
+  if (forbidden.length > 0) {
+    warnings.push(`${path}: ignored ${forbidden.join(", ")}, which only your own config can set.`);
+  }
+  if (!confirmed) {
+    delete file.hooks;
+    delete file.mcp_servers;
+  }
+  const project = checkValues(path, file);
+  return { ...(merge(user, project) as Config), project, confirmed, warnings };
+}
+
+function withoutProject(user: Config, { workspace }: Trust, cwd: string): Config {
+  const skipped = projectOffers(user.home, workspace, cwd);
+  if (skipped.length === 0) return user;
+  const warning = `${workspace} is not trusted, so Orca skipped its ${skipped.join(", ")}. To load them, run \`orca trust add\`.`;
+  return { ...user, warnings: [...user.warnings, warning] };
+}
+
+/** Reads every layer afresh. The files are small, so nothing is cached and nothing goes stale. */
+export function loadConfig({
+  home,
+  cwd,
+  env,
+}: {
+  home: string;
+  cwd: string;
+  env: Environment;
+}): Config {
+  const path = userConfigPathOf(home);
+  const warnings: string[] = [];
+  const trust = trustOf(home, cwd);
+  const user: Config = {
+    ...checkValues(path, readLayer(path, warnings)),
+    home,
+    trusted: trust.level === "trusted",
+    confirmed: false,
+    project: {},
+    savedKeys: readSavedKeys(home),
+    warnings,
+  };
+  const files = user.trusted ? withProject(user, trust) : withoutProject(user, trust, cwd);
+  return { ...files, ...environmentLayer(env) };
+}

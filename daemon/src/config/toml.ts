@@ -1,0 +1,24 @@
+import { TomlError, parse } from "smol-toml";
+import { ErrorCode, OrcaError } from "#protocol";
+import { readTextFile } from "../base/files.ts";
+
+export type Table = Record<string, unknown>;
+
+export const isTable = (value: unknown): value is Table =>
+  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+
+export const configError = (message: string) => new OrcaError(message, ErrorCode.config);
+
+export function parseToml(path: string, text: string): Table {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of the message quotes the file, which may hold a key.
+    const reason = error.message.split("\n", 1)[0]?.replace("Invalid TOML document: ", "");
+    throw configError(`${path}, line ${error.line}: ${reason}`);
+  }
+}
+
+/** A missing file reads as an empty one. */
+export const readToml = (path: string): Table => parseToml(path, readTextFile(path) ?? "");

@@ -1,0 +1,55 @@
+// folder_trust.toml: which folders' own files may load.
+import { join, relative } from "node:path";
+import Type, { type Static } from "typebox";
+import { oneOf, optional, text } from "#protocol/schema";
+import { ancestorsOf, realPathOf } from "../base/paths.ts";
+import { mainCheckoutOf, repositoryOf } from "../base/repository.ts";
+import { schemaFault } from "../base/validate.ts";
+import { configError, readToml } from "./toml.ts";
+
+const Entry = Type.Object({
+  level: oneOf("trusted", "untrusted"),
+  /** By checkout: the digest of the hooks and MCP servers that the user confirmed there. */
+  confirmed: optional(Type.Record(text(), text())),
+});
+type Entry = Static<typeof Entry>;
+const Entries = Type.Record(text(), Entry);
+
+export interface Trust {
+  level: Entry["level"] | "unknown";
+  workspace: string;
+  /** Where a decision about this workspace is recorded: for a worktree, its main checkout. */
+  folder: string;
+  /** The folder whose entry decided. */
+  decidedBy?: string;
+  confirmedDigests: string[];
+}
+
+const trustPathOf = (home: string) => join(home, "folder_trust.toml");
+
+function readEntries(home: string): Record<string, Entry> {
+  const { folders } = readToml(trustPathOf(home));
+  if (folders === undefined) return {};
+  const fault = schemaFault(Entries, folders);
+  if (fault) throw configError(`${trustPathOf(home)}: folders ${fault}`);
+  return folders as Record<string, Entry>;
+}
+
+export function trustOf(home: string, cwd: string): Trust {
+  const entries = readEntries(home);
+  const repository = repositoryOf(cwd);
+  const workspace = repository?.root ?? realPathOf(cwd);
+  const folder = (repository && mainCheckoutOf(repository)) ?? workspace;
+  const start = join(folder, relative(workspace, realPathOf(cwd)));
+  // Trust in a subfolder cannot vouch for the files above it, which would load too.
+  const decidedBy = ancestorsOf(start).find(
+    (each) => entries[each] && (each.length <= folder.length || entries[each].level !== "trusted"),
+  );
+  return {
+    level: (decidedBy && entries[decidedBy]?.level) || "unknown",
+    workspace,
+    folder,
+    decidedBy,
+    confirmedDigests: Object.values(entries[folder]?.confirmed ?? {}),
+  };
+}
