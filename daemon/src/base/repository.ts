@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { readTextFile } from "./files.ts";
-import { ancestorsOf, realPathOf } from "./paths.ts";
+import { realPathOf } from "./real-path.ts";
 
 export interface Repository {
   /** The top of this checkout. */
@@ -12,6 +12,12 @@ export interface Repository {
   gitDir: string;
   /** Holds the objects and refs. It differs from `gitDir` in a linked worktree. */
   commonDir: string;
+}
+
+/** The path itself, then each folder above it. */
+export function ancestorsOf(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [path] : [path, ...ancestorsOf(parent)];
 }
 
 /** The path that one of git's one-line files holds, if it can be read. */

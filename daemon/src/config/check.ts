@@ -12,7 +12,7 @@ export interface KeySchema {
   items?: KeySchema;
 }
 
-export const rootSchema: KeySchema = ConfigFile;
+export const rootSchema = ConfigFile as KeySchema;
 
 export function schemaOfKey(table: KeySchema, key: string): KeySchema | undefined {
   if (table.properties)

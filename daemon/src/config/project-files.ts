@@ -3,7 +3,8 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, readTextFile } from "../base/files.ts";
-import { ancestorsOf, isWithin, realPathOf } from "../base/paths.ts";
+import { isWithin, realPathOf } from "../base/real-path.ts";
+import { ancestorsOf } from "../base/repository.ts";
 import { type Table, readToml } from "./toml.ts";
 
 /** The project's `.orca`. Someone who works in their home folder has none: that one is their own. */
@@ -15,7 +16,7 @@ export function projectFolderOf(home: string, workspace: string): string | undef
 /** The folders from the workspace down to `folder`. */
 export const foldersDownTo = (workspace: string, folder: string): string[] =>
   ancestorsOf(folder)
-    .filter((ancestor) => isWithin(workspace, ancestor))
+    .filter((ancestor) => isWithin(ancestor, workspace))
     .reverse();
 
 function keysOfUntrustedFile(path: string): Table {

@@ -2,8 +2,8 @@
 import { join, relative } from "node:path";
 import Type, { type Static } from "typebox";
 import { oneOf, optional, text } from "#protocol/schema";
-import { ancestorsOf, realPathOf } from "../base/paths.ts";
-import { mainCheckoutOf, repositoryOf } from "../base/repository.ts";
+import { realPathOf } from "../base/real-path.ts";
+import { ancestorsOf, mainCheckoutOf, repositoryOf } from "../base/repository.ts";
 import { schemaFault } from "../base/validate.ts";
 import { configError, readToml } from "./toml.ts";
 
