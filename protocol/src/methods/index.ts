@@ -3,7 +3,9 @@ import type { SessionEvent } from "../events/index.ts";
 import { count, flag, notification, optional, text } from "../schema.ts";
 import { SessionSummary } from "../shapes.ts";
 import { daemonMethods } from "./daemon.ts";
+import { projectMethods } from "./project.ts";
 import { sessionMethods } from "./session.ts";
+import { settingsMethods } from "./settings.ts";
 import { turnMethods } from "./turn.ts";
 
 /** The one declaration of each method: types, validation and the reference all come from it. */
@@ -11,6 +13,8 @@ export const methods = {
   ...daemonMethods,
   ...sessionMethods,
   ...turnMethods,
+  ...settingsMethods,
+  ...projectMethods,
 };
 
 export const notifications = {

@@ -1,0 +1,17 @@
+// The way back from text to the bytes of a file that is being changed.
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+
+export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
+
+export function encodeText(text: string, encoding: Encoding): Buffer {
+  const bytes = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
+  return encoding === "utf-16be" ? bytes.swap16() : bytes;
+}
+
+export const encodingOf = (bytes: Uint8Array): Encoding => getBOMEncoding(bytes) ?? "utf-8";
+
+/** Encodes `text` as `original` was, with its byte order mark if it had one. */
+export function encodeLike(original: Uint8Array, text: string): Buffer {
+  const mark = getBOMEncoding(original) ? "\uFEFF" : "";
+  return encodeText(mark + text.replace(/^\uFEFF/, ""), encodingOf(original));
+}

@@ -1,0 +1,58 @@
+import { randomBytes } from "node:crypto";
+import { copyFile, mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { messageOf } from "#protocol";
+import { isMissing } from "./files.ts";
+
+const queues = new Map<string, Promise<unknown>>();
+
+/** Runs one change at a time for each key, so that no read-then-write loses another's work. */
+export async function oneAtATime<Value>(key: string, work: () => Promise<Value>): Promise<Value> {
+  const mine = (queues.get(key) ?? Promise.resolve()).then(work, work);
+  queues.set(key, mine);
+  try {
+    return await mine;
+  } finally {
+    if (queues.get(key) === mine) queues.delete(key);
+  }
+}
+
+/** A rename would cut the file off from its other names, so it is overwritten, behind a backup. */
+async function overwriteInPlace(path: string, bytes: Uint8Array, backup: string): Promise<void> {
+  await copyFile(path, backup);
+  try {
+    await writeFile(path, bytes, { flush: true });
+  } catch (error) {
+    throw new Error(`${messageOf(error)}. The old content is in ${backup}`, { cause: error });
+  }
+  await rm(backup);
+}
+
+/**
+ * Gives the file at a real path new content, so that a crash leaves the old or the new.
+ * It keeps its owner, its hard links and, unless `mode` is given, its mode.
+ */
+export async function replaceFile(path: string, bytes: Uint8Array, mode?: number): Promise<void> {
+  const old = await stat(path).catch((error: unknown) => {
+    if (!isMissing(error)) throw error;
+  });
+  const sibling = join(dirname(path), `.orca-${randomBytes(6).toString("hex")}`);
+  if (old && old.nlink > 1) return overwriteInPlace(path, bytes, `${sibling}.bak`);
+  if (!old) await mkdir(dirname(path), { recursive: true });
+
+  const finalMode = mode ?? old?.mode;
+  const temporary = await open(sibling, "wx", finalMode === undefined ? 0o666 : 0o600);
+  try {
+    await temporary.writeFile(bytes);
+    // Only root may give a file away. Anyone else keeps the new file as their own.
+    if (old) await temporary.chown(old.uid, old.gid).catch(() => {});
+    if (finalMode !== undefined) await temporary.chmod(finalMode);
+    await temporary.datasync();
+    await temporary.close();
+    await rename(sibling, path);
+  } catch (error) {
+    await temporary.close();
+    await rm(sibling, { force: true });
+    throw error;
+  }
+}

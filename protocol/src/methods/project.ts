@@ -1,0 +1,38 @@
+import Type from "typebox";
+import { flag, method, oneOf, optional, text } from "../schema.ts";
+import { Environment } from "../shapes.ts";
+
+const site = { cwd: text(), env: optional(Environment) };
+const problems = Type.Array(text(), { description: "The files that were skipped, and why" });
+
+export const projectMethods = {
+  "files/search": method(
+    "Fuzzy search of the files and folders under `cwd` that git does not ignore, for `@` mentions.",
+    { ...site, query: text(), limit: optional(Type.Integer({ minimum: 1, maximum: 200 })) },
+    Type.Object({
+      paths: Type.Array(text(), { description: "Best first, from `cwd`. A folder ends in `/`." }),
+      partial: flag("The tree is too large, and only a part was searched"),
+    }),
+  ),
+  "skills/list": method(
+    "The skills of a new session in this folder. `$ID` in a prompt uses one.",
+    site,
+    Type.Object({
+      skills: Type.Array(
+        Type.Object({
+          id: text(),
+          description: text(),
+          origin: oneOf("built-in", "plugin", "user", "project"),
+          path: optional(text()),
+          enabled: flag(),
+        }),
+      ),
+      problems,
+    }),
+  ),
+  "instructions/list": method(
+    "The instruction files that a new session in this folder starts with, in order.",
+    site,
+    Type.Object({ files: Type.Array(Type.Object({ path: text() })), problems }),
+  ),
+};

@@ -1,0 +1,89 @@
+import Type from "typebox";
+import { Nothing, flag, method, oneOf, optional, text } from "../schema.ts";
+import { Environment, Mode } from "../shapes.ts";
+
+const site = { cwd: text(), env: optional(Environment) };
+const key = text('A dotted TOML key, such as `budget.max_turns` or `models."a.b".context_window`');
+const TrustLevel = oneOf("trusted", "untrusted", "unknown");
+
+const Trust = Type.Object({
+  level: TrustLevel,
+  folder: text("Where a decision is recorded: the workspace, or a worktree's main checkout"),
+  decidedBy: optional(text("That folder, or the ancestor whose entry decides")),
+  offers: Type.Array(text(), { description: "What trust would load, such as `instructions`" }),
+  runs: Type.Array(text(), { description: "The project's hooks and MCP servers, a line each" }),
+  confirmed: flag("Whether those are as the user last confirmed them"),
+});
+
+export const settingsMethods = {
+  "config/read": method(
+    "The configuration that a new session in this folder would get.",
+    site,
+    Type.Object({
+      values: Type.Record(text(), Type.Unknown(), {
+        description: "The merged layers, spelt as in config.toml. Secrets are masked.",
+      }),
+      path: text("The user's config.toml"),
+      theme: oneOf("auto", "dark", "light"),
+      vimMode: flag(),
+      terminalNotifications: flag(),
+      mode: optional(Mode),
+      provider: text("The provider of the default model"),
+      hasKey: flag("That provider has a key, or needs none"),
+      trust: TrustLevel,
+      warnings: Type.Array(text()),
+    }),
+  ),
+  "config/set": method(
+    "Sets a key in the user's config.toml, keeping its comments.",
+    {
+      key,
+      value: Type.Unknown({ description: "For a key that takes no text, a text is read as TOML" }),
+    },
+    Nothing,
+  ),
+  "config/unset": method(
+    "Removes a key from the user's config.toml.",
+    { key },
+    Type.Object({ removed: flag() }),
+  ),
+  "auth/list": method(
+    "The providers that take a key.",
+    site,
+    Type.Object({
+      providers: Type.Array(
+        Type.Object({
+          name: text(),
+          variable: text(),
+          saved: flag("auth.json holds a key"),
+          overriddenBy: optional(text("The variable or config key that is used before auth.json")),
+        }),
+      ),
+    }),
+  ),
+  "auth/save": method(
+    "Saves a provider's key in auth.json. Without `key`, it removes the saved one.",
+    { provider: optional(text("`deepseek` when absent")), key: optional(text()) },
+    Type.Object({ path: text(), variable: text() }),
+  ),
+  "trust/get": method("Whether a folder's own files may load.", { cwd: text() }, Trust),
+  "trust/set": method(
+    "Records a decision; `unknown` forgets it. `trusted` also confirms the present hooks and MCP servers.",
+    { cwd: text(), level: TrustLevel },
+    Trust,
+  ),
+  "doctor/run": method(
+    "Checks the set-up, without using the network.",
+    site,
+    Type.Object({
+      checks: Type.Array(
+        Type.Object({
+          name: text(),
+          status: oneOf("ok", "warning", "failed"),
+          detail: text(),
+          fix: optional(text()),
+        }),
+      ),
+    }),
+  ),
+};
