@@ -1,1 +1,148 @@
-export function main(): void {}
+// The daemon's wiring, and its only reader of the process's arguments, environment and signals.
+import { mkdirSync } from "node:fs";
+import { parseArgs } from "node:util";
+import {
+  type Install,
+  OrcaError,
+  daemonScript,
+  homePaths,
+  messageOf,
+  orcaHomeOf,
+  serviceEnvironment,
+  socketPathOf,
+} from "#protocol";
+import { openLog } from "./base/logger.ts";
+import { acquireLock } from "./base/process-lock.ts";
+import { permissions } from "./features/permissions/index.ts";
+import { planning } from "./features/planning/index.ts";
+import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
+import { Tasks } from "./scheduler/tasks.ts";
+import { Lifecycle } from "./server/lifecycle.ts";
+import { listenLocally, tokenAt } from "./server/listen.ts";
+import { Server } from "./server/server.ts";
+import { sessionMethods } from "./server/session-methods.ts";
+import { turnMethods } from "./server/turn-methods.ts";
+import type { Feature } from "./session/feature.ts";
+import type { Runtime } from "./session/runtime.ts";
+import { settleSalvage } from "./session/salvage.ts";
+import { Sessions } from "./session/sessions.ts";
+import { inspectStore } from "./store/inspector.ts";
+import { openStore } from "./store/open.ts";
+import { ToolPipeline } from "./tools/pipeline.ts";
+
+const unwiredModels: Runtime["agent"]["models"] = {
+  describe: (name = "deepseek-flash") => ({
+    name,
+    provider: "deepseek",
+    contextWindow: 1e6,
+    supportsImages: false,
+    isPriced: false,
+  }),
+  complete: () => Promise.reject(new OrcaError("No provider is wired into main.ts.")),
+};
+
+/** Hooks run in this order, and tools are listed in it. */
+function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): Feature[] {
+  const { store, log } = runtime;
+  const clients = {
+    isConnected: (id: string) => [...server.peers].some((peer) => peer.clientId === id),
+    onChange: (listener: () => void) => void server.onPeersChange.add(listener),
+  };
+  return [
+    tiedTurns(sessions, clients),
+    throwawaySessions(sessions, store, log),
+    permissions(),
+    planning(),
+  ];
+}
+
+async function serve(install: Install): Promise<void> {
+  const {
+    values: flags,
+    positionals: [storePath, salvagePath],
+  } = parseArgs({
+    options: { "on-demand": { type: "boolean" }, "inspect-store": { type: "boolean" } },
+    allowPositionals: true,
+  });
+  if (flags["inspect-store"] && storePath) process.exit(inspectStore(storePath, salvagePath));
+  const { build } = install;
+  const ownEnv = serviceEnvironment(process.env);
+  const home = orcaHomeOf(ownEnv);
+  const paths = homePaths(home);
+  mkdirSync(paths.run, { recursive: true, mode: 0o700 });
+  const lock = acquireLock(paths.run, "daemon");
+  if (!lock.acquired) {
+    if (flags["on-demand"]) return;
+    throw new OrcaError(`A daemon already runs for ${home} (pid ${lock.holderPid}).`);
+  }
+
+  const log = openLog(paths.log);
+  // lmdb rejects a second, unobserved promise for each failed commit.
+  process.on("unhandledRejection", (error) => log.error({ err: error }, "unhandled rejection"));
+  process.on("uncaughtExceptionMonitor", (error) => log.fatal({ err: error }, "crashed"));
+  // The client that started the daemon closes these pipes once it has connected.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+  const opened = await openStore(home, [daemonScript(install), "--inspect-store"]);
+  const { store } = opened;
+  const features: Feature[] = [];
+  const runtime: Runtime = {
+    home,
+    log,
+    store,
+    tasks: new Tasks(store),
+    keeper: { keep: async () => {}, release() {}, kept: async () => ({}) },
+    agent: { hooks: features, models: unwiredModels, pipeline: new ToolPipeline(features) },
+    features,
+    notices: [],
+  };
+  const sessions = new Sessions(runtime);
+  const server = new Server({ token: tokenAt(paths.token), build, store, log });
+  features.push(...createFeatures(runtime, sessions, server));
+
+  const socket = await socketPathOf(home, "daemon");
+  const exit = () => {
+    stopListening();
+    try {
+      opened.markClean();
+    } finally {
+      lock.release();
+      process.exit(0);
+    }
+  };
+  const lifecycle = new Lifecycle({ runtime, sessions, server, build, socket, exit });
+  server.serve({
+    ...lifecycle.methods(),
+    ...sessionMethods(sessions, runtime),
+    ...turnMethods(sessions),
+  });
+  for (const { methods } of features) server.serve(methods ?? {});
+
+  if (opened.salvagedFrom) {
+    await settleSalvage(sessions, runtime, opened.salvagedFrom);
+    opened.salvageSettled();
+  }
+  await sessions.restoreEnvironments();
+  for (const feature of features) await feature.start?.();
+  sessions.recoverTurns();
+  const stopListening = await listenLocally(socket, (stream) =>
+    server.accept(stream, (given) => Promise.resolve(given ?? ownEnv)),
+  );
+
+  process.on("SIGINT", () => void lifecycle.stop({ handover: false }));
+  for (const signal of ["SIGTERM", "SIGHUP"])
+    process.on(signal, () => void lifecycle.stop({ handover: true }));
+  if (flags["on-demand"]) lifecycle.exitWhenIdle();
+  log.info({ build, afterCrash: lock.lastHolderCrashed }, "listening");
+  process.stdout.write(`Orca daemon ${build.version} listens at ${socket}\n`);
+}
+
+export function main(install: Install): void {
+  serve(install).catch((error: unknown) => {
+    const cause = messageOf(error);
+    process.stderr.write(
+      `${error instanceof OrcaError ? cause : `The daemon cannot start: ${cause}`}\n`,
+    );
+    process.exit(1);
+  });
+}

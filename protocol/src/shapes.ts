@@ -138,6 +138,7 @@ export type Plan = Static<typeof Plan>;
 export const Approval = Type.Object({
   id: text(),
   callId: text(),
+  origin: optional(text("The session that made the call: this one, or a subagent's")),
   action: ActionKind,
   description: text("Why it needs approval"),
   tool: text(),
@@ -162,6 +163,7 @@ export type Question = Static<typeof Question>;
 export const QuestionSet = Type.Object({
   id: text(),
   callId: text(),
+  origin: Approval.properties.origin,
   questions: Type.Array(Question),
 });
 export type QuestionSet = Static<typeof QuestionSet>;

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 export type MaybePromise<Value> = Value | Promise<Value>;
 
 export interface Deferred<Value> {
@@ -18,6 +20,19 @@ export function abortable<Value>(promise: Promise<Value>, signal: AbortSignal): 
     if (signal.aborted) onAbort();
     else signal.addEventListener("abort", onAbort, { once: true });
     promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
+  });
+}
+
+/** Settles as `promise` does, unless that takes `graceMs` past the abort: then gives `fallback`. */
+export function settleAfterAbort<Value>(
+  promise: Promise<Value>,
+  signal: AbortSignal,
+  graceMs: number,
+  fallback: Value,
+): Promise<Value> {
+  return abortable(promise, signal).catch(() => {
+    if (!signal.aborted) return promise;
+    return Promise.race([promise, sleep(graceMs, fallback, { ref: false })]);
   });
 }
 

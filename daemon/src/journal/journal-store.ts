@@ -68,6 +68,7 @@ export class JournalStore {
   private readonly summaries;
   private readonly lists;
   private readonly busy;
+  private readonly turnsByKey;
 
   constructor(private readonly store: Store) {
     this.events = store.table<StoredEvent>("events");
@@ -76,6 +77,7 @@ export class JournalStore {
     this.summaries = store.table<SessionSummary>("sessions");
     this.lists = store.table<string>("session-lists");
     this.busy = store.table<string>("busy-sessions");
+    this.turnsByKey = store.table<string>("idempotency-keys");
   }
 
   committed(): Promise<void> {
@@ -84,9 +86,12 @@ export class JournalStore {
 
   /** Stores an event, given the state that it leads to. */
   write(event: StoredEvent, state: SessionState): void {
+    this.copy(event, state.id);
+    if (changesSummary(event)) this.derive(event, state);
+  }
+
+  private derive(event: StoredEvent, state: SessionState): void {
     const { id } = state;
-    this.copy(event, id);
-    if (!changesSummary(event)) return;
     const summary = summarise(state, event.at);
     this.unlist(id);
     this.summaries.put([id], summary);
@@ -115,7 +120,8 @@ export class JournalStore {
       yield value;
     }
     if (seq < lastSeq) {
-      const message = `The store is damaged: session ${id} lacks event ${seq + 1}. Run \`orca daemon repair\`.`;
+      const message = `The store is damaged: session ${id} lacks event ${seq + 1}. \`orca daemon restart\` saves what it can.`;
+      this.store.isSuspect = true;
       throw new OrcaError(message, ErrorCode.storage);
     }
   }
@@ -158,6 +164,20 @@ export class JournalStore {
     return this.summaries.get([id]);
   }
 
+  findExact(id: string): SessionSummary {
+    const summary = this.summary(id);
+    if (!summary) throw noSuchSession(id);
+    return summary;
+  }
+
+  /** Starts a turn, unless one was started under the same key: then returns that one's id. */
+  once(sessionId: string, key: string | undefined, startTurn: () => string): string {
+    if (key === undefined) return startTurn();
+    const turnId = this.turnsByKey.get([sessionId, key]) ?? startTurn();
+    this.turnsByKey.put([sessionId, key], turnId);
+    return turnId;
+  }
+
   findByPrefix(prefix: string): SessionSummary {
     const matches = [...this.summaries.range({ from: [prefix], limit: AMBIGUOUS_SHOWN })]
       .map(({ value }) => value)
@@ -193,9 +213,35 @@ export class JournalStore {
     return [...this.busy.range()].flatMap(({ value }) => this.summary(value) ?? []);
   }
 
+  /** After a salvage: cuts each journal at its first gap, and derives every other record again. */
+  rebuild(): { whole: number; shortened: number } {
+    for (const table of [this.checkpoints, this.summaries, this.lists, this.busy])
+      table.removeAll([]);
+    const formerHeads = new Map([...this.heads.range()].map(({ key, value }) => [key[0], value]));
+    this.heads.removeAll([]);
+    const saved = new Map<string, { state: SessionState; last: StoredEvent }>();
+    for (const { key, value: event } of this.events.range()) {
+      const id = String(key[0]);
+      const { state, last } = saved.get(id) ?? {};
+      if (event.type === "session.created")
+        saved.set(id, { state: initialState(id, event), last: event });
+      else if (state && last?.seq === event.seq - 1)
+        saved.set(id, { state: nextState(state, event), last: event });
+      else this.events.remove(key);
+    }
+    let whole = 0;
+    for (const [id, { state, last }] of saved) {
+      this.heads.put([id], last.seq);
+      if (!state.parentId || saved.has(state.parentId)) this.derive(last, state);
+      if (formerHeads.get(id) === last.seq) whole++;
+    }
+    return { whole, shortened: saved.size - whole };
+  }
+
   delete(id: string): void {
     this.unlist(id);
     this.events.removeAll([id]);
+    this.turnsByKey.removeAll([id]);
     for (const table of [this.heads, this.checkpoints, this.summaries]) table.remove([id]);
   }
 

@@ -28,7 +28,9 @@ export interface Published {
   partial: { turnId: string; text: string; reasoning: string };
 }
 
-type Outgoing = { event: StoredEvent; state: SessionState } | { event: LiveEvent };
+type Outgoing =
+  | { event: StoredEvent; state: SessionState; isCopy?: boolean }
+  | { event: LiveEvent };
 
 const noPartial = () => ({ turnId: "", text: "", reasoning: "" });
 
@@ -36,6 +38,8 @@ export class Journal {
   readonly published: Published;
   /** Hears stored events after their commit, and live ones in their place among them. */
   readonly listeners = new Listeners<[SessionEvent]>();
+  /** Set when the session is deleted: late work may still append, and nothing is kept. */
+  isClosed = false;
   private outbox: Outgoing[] = [];
   private committedSeq: number;
   private readonly projections = new Map<Projection<unknown>, unknown>();
@@ -49,8 +53,26 @@ export class Journal {
     this.committedSeq = seq;
   }
 
+  /** Stores the first events of a new session, which add up to `state`. */
+  static begin(store: JournalStore, state: SessionState, events: StoredEvent[]): Journal {
+    const journal = new Journal(store, state, events.length);
+    journal.published.seq = journal.committedSeq = 0;
+    for (const event of events) {
+      if (event.seq < events.length) store.copy(event, state.id);
+      else store.write(event, state);
+      journal.outbox.push({ event, state, isCopy: event.seq < events.length });
+    }
+    journal.publishOnceCommitted();
+    return journal;
+  }
+
+  close(): void {
+    this.isClosed = true;
+  }
+
   append<Type extends StoredType>(type: Type, payload: Payload<Type>): StoredEvent<Type> {
     const event = { seq: this.seq + 1, at: Date.now(), type, payload } as StoredEvent;
+    if (this.isClosed) return event as StoredEvent<Type>;
     this.seq = event.seq;
     this.state = nextState(this.state, event);
     if (event.type === "conversation.rewound") this.projections.clear();
@@ -58,10 +80,7 @@ export class Journal {
 
     this.store.write(event, this.state);
     this.outbox.push({ event, state: this.state });
-    void this.committed().then(() => {
-      this.committedSeq = event.seq;
-      this.publish();
-    });
+    this.publishOnceCommitted();
     return event as StoredEvent<Type>;
   }
 
@@ -102,6 +121,14 @@ export class Journal {
     return this.projections.get(projection) as Value;
   }
 
+  private publishOnceCommitted(): void {
+    const { seq } = this;
+    void this.committed().then(() => {
+      this.committedSeq = seq;
+      this.publish();
+    });
+  }
+
   private publish(): void {
     for (let next; (next = this.outbox[0]) && (next.event.seq ?? 0) <= this.committedSeq;) {
       this.outbox.shift();
@@ -109,6 +136,7 @@ export class Journal {
       if ("state" in next) {
         [published.seq, published.state] = [next.event.seq, next.state];
         if (voidsPartialReply(next.event)) published.partial = noPartial();
+        if (next.isCopy) continue;
       } else if (isReplyDelta(next.event)) {
         const field = next.event.type === "assistant.message.delta" ? "text" : "reasoning";
         published.partial[field] += next.event.payload.text;

@@ -40,6 +40,8 @@ export interface Feature extends TurnHooks {
   onEvent?(event: SessionEvent, state: SessionState): void;
   /** After `turn.completed` was appended. Nothing waits for work that this starts. */
   turnEnded?(turn: Turn, result: TurnResult): MaybePromise<void>;
+  /** The session is idle, and no client is attached. */
+  sessionLeft?(sessionId: string): void;
   /** The session leaves memory; it may be loaded again. */
   sessionUnloaded?(sessionId: string): void;
   sessionDeleted?(sessionId: string): MaybePromise<void>;

@@ -8,7 +8,7 @@ export type Key = (string | number)[];
 
 const RETRY_DELAY_MS = 1000;
 /** Sorts after every string and number in a key. */
-const LAST = Buffer.from([0xff]);
+export const LAST_KEY_PART = Buffer.from([0xff]) as unknown as string;
 
 export interface Range {
   /** Only the keys that begin with these parts. */
@@ -33,8 +33,13 @@ export class Store {
   /** Set while commits fail. Staged writes are kept, and tried again until they succeed. */
   failure: OrcaError | undefined;
   readonly onFailure = new Listeners<[OrcaError]>();
+  /** Set by a reader that met damage, so that the next start checks the store. */
+  isSuspect = false;
+  writeCount = 0;
+  private isClosed = false;
   private staged: Batch | undefined;
   private committing: Batch | undefined;
+  private lastBatch: Batch | undefined;
 
   constructor(
     private readonly database: RootDatabase<string, Key>,
@@ -51,10 +56,22 @@ export class Store {
     return (this.staged ?? this.committing)?.done.promise ?? Promise.resolve();
   }
 
+  /** Like `committed`, for one who cannot wait: rejects if the store is failing. */
+  committedOrFailed(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      const stopListening = this.onFailure.add(reject);
+      void this.committed().then(resolve).then(stopListening);
+    });
+  }
+
+  /** Commits what is staged. Later writes never commit, so whatever waits for one never runs. */
   async close(): Promise<void> {
-    if (this.failure) return;
-    await this.committed();
-    await this.database.close();
+    if (this.isClosed) return;
+    const last = this.staged ?? this.committing;
+    this.isClosed = true;
+    this.lastBatch = this.staged;
+    if (!this.failure) await last?.done.promise;
   }
 
   read(key: Key): string | undefined {
@@ -64,7 +81,7 @@ export class Store {
   }
 
   scan({ prefix = [], from, reverse, limit }: Range): Iterable<{ key: Key; value: string }> {
-    const [low, high] = [prefix, [...prefix, LAST] as Key];
+    const [low, high] = [prefix, [...prefix, LAST_KEY_PART]];
     const bounds = reverse ? { start: from ?? high, end: low } : { start: from ?? low, end: high };
     return this.database.getRange({ ...bounds, reverse, limit });
   }
@@ -74,11 +91,12 @@ export class Store {
       this.staged = { writes: new Map(), done: deferred() };
       if (!this.committing) process.nextTick(() => void this.commitAll());
     }
+    this.writeCount++;
     this.staged.writes.set(JSON.stringify(key), { key, json });
   }
 
   private async commitAll(): Promise<void> {
-    while (this.staged) {
+    while (this.staged && (!this.isClosed || this.staged === this.lastBatch)) {
       const batch = (this.committing = this.staged);
       this.staged = undefined;
       while (!(await this.tryToCommit(batch))) await sleep(RETRY_DELAY_MS);

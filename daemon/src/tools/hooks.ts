@@ -6,6 +6,8 @@ import type { RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";
 export interface ToolHooks {
   /** The tools that it offers now. Asked at each step, so keep it cheap. */
   tools?(turn: Turn): MaybePromise<Tool[]>;
+  /** Takes a tool of any feature away from this turn. */
+  allowsTool?(turn: Turn, tool: Tool): boolean;
   /** May refuse a call, or give it other arguments, which are validated and authorised in turn. */
   beforeTool?(call: ToolCall): MaybePromise<{ refusal: string } | { args: unknown } | undefined>;
   /** Returns why the call is refused, or nothing. It may wait for `turn.requestApproval`. */

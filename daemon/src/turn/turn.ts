@@ -38,8 +38,10 @@ export interface Turn extends SessionScope {
   /** Its reason is a {@link TurnEnd}. */
   readonly signal: AbortSignal;
   readonly budget: Budget;
-  /** Adds a message from Orca to the next model request. */
-  note(source: string, text: string): void;
+  /** Ends the turn from outside its own flow of control. */
+  end(outcome: TurnOutcome): void;
+  /** Adds a message from Orca to the next model request. One that `wakes` makes sure there is one. */
+  note(source: string, text: string, how?: { wakes?: boolean }): void;
   /** Tells the user, not the model. */
   warn(message: string): void;
   /** Waits for the user's decision. With nobody to ask, it ends the turn with `advice`. */

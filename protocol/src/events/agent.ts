@@ -23,6 +23,7 @@ export const agentEvents = {
   "context.noted": storedEvent("A message from Orca joins the next model request.", {
     source: text("What wrote it, such as `verifier`"),
     text: text(),
+    wakes: optional(flag("The turn does not end until the model has answered it")),
   }),
   "context.updated": storedEvent("How full the model's window is.", {
     usedTokens: count(),

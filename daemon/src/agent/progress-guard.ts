@@ -1,0 +1,56 @@
+// Keeps a model that is going nowhere from spending without end.
+import type { ModelReply } from "../models/types.ts";
+import type { SettledCall } from "../tools/pipeline.ts";
+import { type Turn, TurnEnd } from "../turn/turn.ts";
+
+const MAX_UNUSABLE_REPLIES = 5;
+const REPEATS_BEFORE_NOTICE = 3;
+const MAX_REPEATS = 8;
+
+const stuck = (message: string) => new TurnEnd({ status: "failed", errorClass: "stuck", message });
+
+export class ProgressGuard {
+  private unusableReplies = 0;
+  private failing = { calls: "", times: 0 };
+
+  constructor(private readonly turn: Turn) {}
+
+  afterReply({ finish, toolCalls, text }: ModelReply): void {
+    if (finish === "refusal") {
+      const message = `The model refused to go on.${text && ` ${text}`}`;
+      throw new TurnEnd({ status: "failed", errorClass: "refusal", message });
+    }
+    if (finish === "stop" || toolCalls.length > 0) return;
+    this.countUnusable();
+    const advice =
+      finish === "length"
+        ? "Your reply hit the output limit. Continue from exactly where it stopped."
+        : "Your reply held a tool call that could not be read, so nothing ran. Make it again as a proper tool call.";
+    this.turn.note("reply", advice, { wakes: true });
+  }
+
+  afterCalls(calls: SettledCall[]): void {
+    if (calls.every((call) => call.wasUnusable)) this.countUnusable();
+    else this.unusableReplies = 0;
+
+    const allFailed = calls.every(({ status }) => status === "failed" || status === "denied");
+    const key = allFailed
+      ? JSON.stringify(calls.map(({ name, rawArguments }) => [name, rawArguments]))
+      : "";
+    const times = key && key === this.failing.calls ? this.failing.times + 1 : 1;
+    this.failing = { calls: key, times };
+    if (times >= MAX_REPEATS)
+      throw stuck(`The model made the same failing call ${times} times in a row.`);
+    if (times === REPEATS_BEFORE_NOTICE) {
+      const advice = "Repeating it will not help: try another way, or report the blocker.";
+      this.turn.note("repetition", `The same call has failed ${times} times in a row. ${advice}`);
+    }
+  }
+
+  private countUnusable(): void {
+    if (++this.unusableReplies < MAX_UNUSABLE_REPLIES) return;
+    throw stuck(
+      `${MAX_UNUSABLE_REPLIES} replies in a row were cut off or held no valid tool call.`,
+    );
+  }
+}

@@ -1,0 +1,94 @@
+// One model request: built from the journal, streamed to clients, and recorded.
+import { messageIdAt } from "#protocol";
+import { conversationOf } from "../context/conversation.ts";
+import type { ModelReply, Models, Prompt } from "../models/types.ts";
+import { listedTools } from "../tools/catalog.ts";
+import { recordUsage } from "../turn/budget.ts";
+import type { Turn } from "../turn/turn.ts";
+import type { Route, TurnHooks } from "./hooks.ts";
+import basePrompt from "./system-prompt.md";
+
+/** Providers cache by prefix, so what leads every request is settled once and kept in the journal. */
+async function freezeContext(turn: Turn, hooks: TurnHooks[]): Promise<Omit<Prompt, "messages">> {
+  const sections = [basePrompt.trim()];
+  for (const hook of hooks) {
+    const section = await hook.systemPrompt?.(turn);
+    if (section) sections.push(section);
+  }
+  const tools = await listedTools(turn, hooks);
+  turn.signal.throwIfAborted();
+  const system = turn.secrets.mask(sections.join("\n\n"));
+  return turn.journal.append("context.frozen", { system, tools }).payload;
+}
+
+async function send(
+  turn: Turn,
+  hooks: TurnHooks[],
+  models: Models,
+  { model, role }: Route,
+): Promise<ModelReply> {
+  const { journal, signal, id: turnId } = turn;
+  const frozen = conversationOf(journal).frozen ?? (await freezeContext(turn, hooks));
+  signal.throwIfAborted();
+  const request = (journal.state.turn?.requests ?? 0) + 1;
+  journal.append("model.request.started", { turnId, request, model });
+  const { messages } = conversationOf(journal);
+  await journal.committed();
+
+  let offsets = { "assistant.message.delta": 0, "assistant.reasoning.delta": 0 };
+  const streamAs = (type: keyof typeof offsets) => (text: string) => {
+    journal.emit(type, { turnId, text, offset: offsets[type] });
+    offsets[type] += text.length;
+  };
+  const reply = await models.complete({
+    ...frozen,
+    messages,
+    model,
+    effort: journal.state.settings.effort,
+    access: turn,
+    signal,
+    onText: streamAs("assistant.message.delta"),
+    onReasoning: streamAs("assistant.reasoning.delta"),
+    onQueued: () => journal.emit("provider.queued", {}),
+    onRetry(retry) {
+      offsets = { "assistant.message.delta": 0, "assistant.reasoning.delta": 0 };
+      journal.append("provider.retry", { ...retry, reason: turn.secrets.mask(retry.reason) });
+    },
+  });
+  recordUsage(journal, role, reply.model, reply.usage);
+  return reply;
+}
+
+/** Asks the model for its next step, and records the reply that the features let stand. */
+export async function requestReply(
+  turn: Turn,
+  hooks: TurnHooks[],
+  models: Models,
+): Promise<ModelReply> {
+  const { journal } = turn;
+  turn.budget.admitRequest();
+  if (!conversationOf(journal).frozen) await freezeContext(turn, hooks);
+  const sendThroughHooks = hooks.reduceRight(
+    (inner, hook) =>
+      hook.aroundRequest
+        ? (route: Route) => hook.aroundRequest?.(turn, route, inner) ?? inner(route)
+        : inner,
+    (route: Route) => send(turn, hooks, models, route),
+  );
+  const reply = await sendThroughHooks({ model: journal.state.settings.model, role: "main" });
+  turn.signal.throwIfAborted();
+
+  journal.append("model.response.completed", {
+    turnId: turn.id,
+    messageId: messageIdAt(journal.seq + 1),
+    model: reply.model,
+    assistantContent: reply.text,
+    assistantReasoning: reply.reasoning,
+    toolCalls: reply.toolCalls,
+    cutOff: reply.finish === "length" || undefined,
+    opaque: reply.opaque,
+  });
+  const limitTokens = models.describe(reply.model, turn).contextWindow;
+  journal.append("context.updated", { usedTokens: reply.usage.totalTokens, limitTokens });
+  return reply;
+}

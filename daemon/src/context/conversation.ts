@@ -1,0 +1,122 @@
+// The journal as the model sees it. Messages are only ever added, so each request extends the last.
+import { type Payload, type StoredEvent, type ToolCallRequest, textOfInput } from "#protocol";
+import type { Journal, Projection } from "../journal/journal.ts";
+import type { Message, Prompt } from "../models/types.ts";
+
+/** A call of the latest reply that has no result yet. */
+export interface OpenCall extends ToolCallRequest {
+  cutOff: boolean;
+  isRequested: boolean;
+  started?: Payload<"tool.call.started">;
+}
+
+const NO_RESULT = "This call has no result: the conversation was cut or copied while it was open.";
+
+export class Conversation {
+  frozen: Omit<Prompt, "messages"> | undefined;
+  messages: Message[] = [];
+  openCalls: OpenCall[] = [];
+  /** Whether the model has yet to answer something: a prompt, a steer, a result or a waking note. */
+  awaitsReply = false;
+  /** The model's last words in this turn. A reply that the output limit split counts as one. */
+  answer = "";
+  lastMessageId = "";
+  /** A provider wants results straight after their calls, so these wait for the next request. */
+  private waiting = { notes: [] as string[], userWords: [] as string[], wakes: false };
+  private answerContinues = false;
+
+  apply(event: StoredEvent): void {
+    switch (event.type) {
+      case "context.frozen":
+        this.frozen = event.payload;
+        break;
+      case "session.updated": {
+        const { tools, bare } = event.payload.settings ?? {};
+        if (tools !== undefined || bare !== undefined) this.frozen = undefined;
+        break;
+      }
+      case "turn.started":
+        this.closeOpenCalls();
+        [this.answer, this.answerContinues] = ["", false];
+        this.lastMessageId = event.payload.messageId;
+        this.addUserWords(textOfInput(event.payload.input));
+        break;
+      case "turn.steered":
+        this.addUserWords(textOfInput(event.payload.input));
+        break;
+      case "context.noted": {
+        const { source, text, wakes } = event.payload;
+        this.waiting.notes.push(`<orca source="${source}">\n${text}\n</orca>`);
+        if (wakes) this.awaitsReply = this.waiting.wakes = true;
+        break;
+      }
+      case "model.request.started":
+        this.closeOpenCalls();
+        this.sendWaiting();
+        break;
+      case "model.response.completed":
+        this.addReply(event.payload);
+        break;
+      case "tool.call.requested":
+      case "tool.call.started": {
+        const call = this.openCalls.find(({ id }) => id === event.payload.id);
+        if (call) call.isRequested = true;
+        if (call && event.type === "tool.call.started") call.started = event.payload;
+        break;
+      }
+      case "tool.call.completed": {
+        const { id, status, output } = event.payload;
+        this.addResult(id, output, status !== "completed" && status !== "running");
+        break;
+      }
+    }
+  }
+
+  private addUserWords(text: string): void {
+    this.waiting.userWords.push(text);
+    this.awaitsReply = this.waiting.wakes = true;
+  }
+
+  /** Notes go first, so that the user's own words are the last thing the model reads. */
+  private sendWaiting(): void {
+    const { notes, userWords } = this.waiting;
+    const texts = notes.length > 0 ? [notes.join("\n"), ...userWords] : userWords;
+    for (const text of texts) this.messages.push({ role: "user", text });
+    this.waiting = { notes: [], userWords: [], wakes: false };
+  }
+
+  private addReply(reply: Payload<"model.response.completed">): void {
+    const {
+      model,
+      assistantContent: text,
+      assistantReasoning: reasoning,
+      toolCalls,
+      opaque,
+    } = reply;
+    const cutOff = reply.cutOff ?? false;
+    this.messages.push({ role: "assistant", model, text, reasoning, toolCalls, opaque });
+    this.openCalls = toolCalls.map((call) => ({ ...call, cutOff, isRequested: false }));
+    this.awaitsReply = this.waiting.wakes || toolCalls.length > 0;
+    this.answer = this.answerContinues ? this.answer + text : text;
+    this.answerContinues = cutOff && toolCalls.length === 0;
+    this.lastMessageId = reply.messageId;
+  }
+
+  private addResult(callId: string, text: string, isError: boolean): void {
+    const call = this.openCalls.find(({ id }) => id === callId);
+    if (!call) return;
+    this.openCalls = this.openCalls.filter((other) => other !== call);
+    this.messages.push({ role: "tool", callId, name: call.functionName, text, isError });
+  }
+
+  private closeOpenCalls(): void {
+    for (const { id } of this.openCalls) this.addResult(id, NO_RESULT, true);
+  }
+}
+
+const projection: Projection<Conversation> = {
+  initial: () => new Conversation(),
+  apply: (conversation, event) => conversation.apply(event),
+};
+
+export const conversationOf = (journal: Journal): Conversation => journal.project(projection);

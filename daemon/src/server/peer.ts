@@ -1,0 +1,93 @@
+import { setMaxListeners } from "node:events";
+import type { Duplex } from "node:stream";
+import type { MessageConnection } from "vscode-jsonrpc/node";
+import {
+  type Environment,
+  type FrameLimits,
+  type Notification,
+  type NotificationName,
+  connectStreams,
+} from "#protocol";
+import type { Logger } from "../base/logger.ts";
+import type { Peer } from "../session/feature.ts";
+
+/** A client with more than this unread is dropped. It can come back from its last `seq`. */
+const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
+const MAX_HANDSHAKE_BYTES = 64 * 1024;
+
+/** One connected client. */
+export class ClientPeer implements Peer {
+  readonly rpc: MessageConnection;
+  readonly closed: AbortSignal;
+  readonly limits: FrameLimits = { maxFrameBytes: MAX_HANDSHAKE_BYTES };
+  /** `authenticated`: it showed the token, but speaks another version of the protocol. */
+  standing: "unknown" | "authenticated" | "initialised" = "unknown";
+  clientId: string | undefined;
+  /** The function that ends each subscription, by what it is to. */
+  private readonly subscriptions = new Map<string, () => void>();
+
+  constructor(
+    private readonly stream: Duplex,
+    readonly environment: (given: Environment | undefined) => Promise<Environment>,
+    private readonly log: Logger,
+  ) {
+    const closing = new AbortController();
+    this.closed = closing.signal;
+    setMaxListeners(0, this.closed);
+    const onClosed = () => {
+      for (const key of this.subscriptions.keys()) this.unsubscribe(key);
+      closing.abort();
+    };
+    this.rpc = connectStreams(stream, stream, onClosed, this.limits);
+  }
+
+  get isBackedUp(): boolean {
+    return this.stream.writableNeedDrain || !this.stream.writable;
+  }
+
+  notify<Name extends NotificationName>(name: Name, params: Notification<Name>): void {
+    if (this.keepsUp()) void this.rpc.sendNotification(name, params);
+  }
+
+  /** Drops the client if it has stopped reading. */
+  keepsUp(): boolean {
+    if (this.stream.writable && this.stream.writableLength > MAX_UNREAD_BYTES)
+      this.drop("it does not read");
+    return this.stream.writable && !this.closed.aborted;
+  }
+
+  /** Resolves when the client has read what was sent, or has gone. */
+  drained(): Promise<void> {
+    if (!this.isBackedUp || this.closed.aborted) return Promise.resolve();
+    return new Promise((resolve) => {
+      const done = () => {
+        this.stream.off("drain", done);
+        this.closed.removeEventListener("abort", done);
+        resolve();
+      };
+      this.stream.on("drain", done);
+      this.closed.addEventListener("abort", done);
+    });
+  }
+
+  /** Replaces any subscription with the same key. */
+  subscribe(key: string, end: () => void): void {
+    this.unsubscribe(key);
+    this.subscriptions.set(key, end);
+  }
+
+  unsubscribe(key: string): void {
+    this.subscriptions.get(key)?.();
+    this.subscriptions.delete(key);
+  }
+
+  drop(cause: unknown): void {
+    this.log.warn({ err: cause }, "dropped a client");
+    this.stream.destroy();
+  }
+
+  /** Closes the connection after what was written has gone out. */
+  close(): void {
+    setImmediate(() => this.stream.end(() => this.stream.destroy()));
+  }
+}

@@ -1,0 +1,128 @@
+// Serves the method table to any stream: the handshake, validation, and answers only once stored.
+import { createHash, timingSafeEqual } from "node:crypto";
+import type { Duplex } from "node:stream";
+import { ResponseError } from "vscode-jsonrpc/node";
+import {
+  type Build,
+  type Environment,
+  ErrorCode,
+  MAX_FRAME_BYTES,
+  type MethodName,
+  OrcaError,
+  PROTOCOL_VERSION,
+  type Params,
+  type Result,
+  messageOf,
+} from "#protocol";
+import { methods } from "#protocol/methods/index";
+import { Listeners, type MaybePromise } from "../base/async.ts";
+import type { Logger } from "../base/logger.ts";
+import { schemaFault } from "../base/validate.ts";
+import type { Store } from "../store/store.ts";
+import { ClientPeer } from "./peer.ts";
+
+const HANDSHAKE_DEADLINE_MS = 10_000;
+const ANY_VERSION_METHODS = new Set(["daemon/status", "daemon/stop"]);
+
+export type ServerHandlers = {
+  [Name in MethodName]?: (params: Params<Name>, peer: ClientPeer) => MaybePromise<Result<Name>>;
+};
+
+interface ServerOptions {
+  token: string;
+  build: Build;
+  store: Store;
+  log: Logger;
+}
+
+const digest = (text: string) => createHash("sha256").update(text).digest();
+const isMethod = (name: string): name is MethodName => Object.hasOwn(methods, name);
+
+export class Server {
+  /** The clients that have shown the token. */
+  readonly peers = new Set<ClientPeer>();
+  readonly onPeersChange = new Listeners<[]>();
+  private readonly handlers: ServerHandlers = {
+    initialize: (params, peer) => this.initialize(params, peer),
+  };
+
+  constructor(private readonly options: ServerOptions) {}
+
+  serve(handlers: ServerHandlers): void {
+    Object.assign(this.handlers, handlers);
+  }
+
+  /** `environment` decides what a request's `env` parameter counts for on this connection. */
+  accept(
+    stream: Duplex,
+    environment: (given: Environment | undefined) => Promise<Environment>,
+  ): void {
+    const peer = new ClientPeer(stream, environment, this.options.log);
+    const deadline = setTimeout(
+      () => peer.standing === "unknown" && stream.destroy(),
+      HANDSHAKE_DEADLINE_MS,
+    );
+    peer.closed.addEventListener("abort", () => {
+      clearTimeout(deadline);
+      if (this.peers.delete(peer)) this.onPeersChange.call();
+    });
+    peer.rpc.onRequest((method, params) =>
+      this.answer(peer, method, params ?? {}).catch((error: unknown) =>
+        this.responseError(method, error),
+      ),
+    );
+    peer.rpc.listen();
+  }
+
+  private async answer(peer: ClientPeer, method: string, params: unknown): Promise<unknown> {
+    if (!peer.keepsUp() && peer.standing === "unknown") return null;
+    const mayCall =
+      method === "initialize" ||
+      peer.standing === "initialised" ||
+      (peer.standing === "authenticated" && ANY_VERSION_METHODS.has(method));
+    if (!mayCall) throw new OrcaError("Call `initialize` first.", ErrorCode.unauthenticated);
+    const handler = isMethod(method) && this.handlers[method];
+    if (!handler) throw new OrcaError(`There is no method "${method}".`, ErrorCode.methodNotFound);
+    const fault = schemaFault(methods[method].params, params);
+    if (fault)
+      throw new OrcaError(`Invalid params for ${method}: ${fault}.`, ErrorCode.invalidParams);
+
+    const { store } = this.options;
+    const writesBefore = store.writeCount;
+    const returned: unknown = handler(params as never, peer);
+    const result: unknown = returned instanceof Promise ? await returned : returned;
+    if (store.writeCount !== writesBefore) await store.committedOrFailed();
+    return result;
+  }
+
+  private initialize(
+    { protocolVersion, client, token = "" }: Params<"initialize">,
+    peer: ClientPeer,
+  ): Result<"initialize"> {
+    const { build } = this.options;
+    if (!timingSafeEqual(digest(token), digest(this.options.token))) {
+      peer.close();
+      throw new OrcaError(
+        "The token is missing or wrong. `orca daemon token` prints it.",
+        ErrorCode.unauthenticated,
+      );
+    }
+    peer.clientId = client.id;
+    peer.standing = protocolVersion === PROTOCOL_VERSION ? "initialised" : "authenticated";
+    peer.limits.maxFrameBytes = MAX_FRAME_BYTES;
+    this.peers.add(peer);
+    this.onPeersChange.call();
+    if (peer.standing !== "initialised") {
+      const message = `Protocol version ${protocolVersion} is not supported. Supported versions: ${PROTOCOL_VERSION}.`;
+      throw new OrcaError(message, ErrorCode.unsupportedVersion, { supported: [PROTOCOL_VERSION] });
+    }
+    const daemon = { version: build.version, pid: process.pid, build };
+    return { protocolVersion, daemon, capabilities: { methods: Object.keys(this.handlers) } };
+  }
+
+  private responseError(method: string, error: unknown): ResponseError<unknown> {
+    if (error instanceof OrcaError) return new ResponseError(error.code, error.message, error.data);
+    this.options.log.error({ err: error, method }, "a request failed");
+    return new ResponseError(ErrorCode.internal, messageOf(error));
+  }
+}

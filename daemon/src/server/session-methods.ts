@@ -1,0 +1,164 @@
+import { type Environment, ErrorCode, OrcaError, type Result, type Settings } from "#protocol";
+import type { Runtime } from "../session/runtime.ts";
+import { existingFolder, openSession } from "../session/open.ts";
+import type { Session } from "../session/session.ts";
+import type { Sessions } from "../session/sessions.ts";
+import type { ServerHandlers } from "./server.ts";
+import { subscribe } from "./subscription.ts";
+
+const HISTORY_PAGE_EVENTS = 300;
+
+export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHandlers {
+  const { journals } = sessions;
+  const { models } = runtime.agent;
+  const summaryOf = ({ id }: Session) => journals.findExact(id);
+
+  /** Checks everything first, so that a refused request changes nothing. */
+  function prepare(
+    session: Session,
+    env: Environment,
+    changes: Partial<Settings>,
+    resumeAt?: string,
+  ) {
+    const scope = session.scope(env);
+    const model = models.describe(changes.model ?? session.state.settings.model, scope);
+    const rewindTo = resumeAt === undefined ? undefined : session.endOfMessage(resumeAt);
+    return (target: Session, title?: string): Result<"session/resume"> => {
+      if (rewindTo !== undefined) target.rewind(rewindTo);
+      sessions.setEnvironment(target, env);
+      target.update({ title, settings: { ...changes, model: model.name } });
+      const { settings, cwd } = target.state;
+      return {
+        sessionId: target.id,
+        settings,
+        cwd,
+        provider: model.provider,
+        warnings: scope.config.warnings,
+      };
+    };
+  }
+
+  return {
+    async "session/create"({ env, ...request }, peer) {
+      const { session, provider, warnings } = openSession(sessions, runtime, {
+        ...request,
+        env: await peer.environment(env),
+      });
+      const { settings, cwd } = session.state;
+      return { sessionId: session.id, settings, cwd, provider, warnings };
+    },
+
+    async "session/resume"({ sessionId, env: given, resumeAt, ...changes }, peer) {
+      const env = await peer.environment(given);
+      const session = sessions.get(sessionId);
+      return prepare(session, env, changes, resumeAt)(session);
+    },
+
+    async "session/fork"({ sessionId, env: given, resumeAt, title, ...changes }, peer) {
+      const source = sessions.get(sessionId);
+      const env = (given ? undefined : source.env) ?? (await peer.environment(given));
+      return prepare(source, env, changes, resumeAt)(sessions.fork(source, env), title);
+    },
+
+    "session/find"({ id, cwd }) {
+      if (id !== undefined) return journals.findByPrefix(id);
+      const [latest] = journals.list({ cwd: cwd && existingFolder(cwd), limit: 1 }).sessions;
+      if (!latest)
+        throw new OrcaError(
+          `There is no session${cwd ? ` in ${cwd}` : ""} yet.`,
+          ErrorCode.notFound,
+        );
+      return latest;
+    },
+
+    "session/list": ({ cwd, ...page }) =>
+      journals.list({ ...page, cwd: cwd && existingFolder(cwd) }),
+
+    "session/watch"(_params, peer) {
+      const stop = sessions.onChange.add((session, { deleted }) => {
+        if (!session.parentId) peer.notify("session/changed", { session, deleted });
+      });
+      peer.subscribe("all sessions", stop);
+      return { sessions: journals.busySessions().filter(({ parentId }) => !parentId) };
+    },
+
+    async "session/update"({ sessionId, title, archived, ...settings }) {
+      const session = sessions.get(sessionId);
+      if (settings.model !== undefined)
+        settings.model = models.describe(settings.model, session.scope()).name;
+      if (archived) await session.stop("Its session was archived.");
+      session.update({ title, archived, settings });
+      return summaryOf(session);
+    },
+
+    async "session/stop"({ sessionId }) {
+      await sessions.get(sessionId).stop("Stopped by the user.");
+      return {};
+    },
+
+    async "session/delete"({ sessionId }) {
+      await sessions.delete(sessions.get(sessionId));
+      return {};
+    },
+
+    "session/attach"({ sessionId, afterSeq }, peer) {
+      const session = sessions.get(sessionId);
+      const { seq, state, partial } = session.journal.published;
+      if (afterSeq !== undefined && afterSeq > seq) {
+        throw new OrcaError(
+          `afterSeq is past the session's last event, ${seq}.`,
+          ErrorCode.invalidParams,
+        );
+      }
+      const { text, reasoning } = partial;
+      const snapshot =
+        afterSeq === undefined
+          ? {
+              state,
+              history: journals.history(state, seq + 1, HISTORY_PAGE_EVENTS),
+              partial: { text, reasoning },
+            }
+          : undefined;
+      const seen = snapshot && { of: partial, text: text.length, reasoning: reasoning.length };
+      const detach = sessions.attach(session);
+      const unsubscribe = subscribe(peer, session.journal, afterSeq ?? seq, seen);
+      peer.subscribe(sessionId, () => {
+        unsubscribe();
+        detach();
+      });
+      return { seq, snapshot };
+    },
+
+    "session/detach"({ sessionId }, peer) {
+      peer.unsubscribe(sessionId);
+      return {};
+    },
+
+    "session/history"({ sessionId, beforeSeq = Infinity, limit = HISTORY_PAGE_EVENTS }) {
+      const { state, seq } = sessions.get(sessionId).journal.published;
+      return journals.history(state, Math.min(beforeSeq, seq + 1), limit);
+    },
+
+    "inbox/list"() {
+      const waiting = journals.busySessions().flatMap(({ id: sessionId, title }) => {
+        const { approvals, questions } = sessions.get(sessionId).journal.published.state;
+        return [
+          ...approvals.map(({ id, tool, target }) => ({
+            id,
+            sessionId,
+            title,
+            kind: "approval" as const,
+            text: `${tool}: ${target}`,
+          })),
+          ...questions.map(({ id, questions: asked }) => {
+            const text = asked.map(({ question }) => question).join(" ");
+            return { id, sessionId, title, kind: "question" as const, text };
+          }),
+        ];
+      });
+      return {
+        items: [...waiting, ...runtime.features.flatMap((feature) => feature.inbox?.() ?? [])],
+      };
+    },
+  };
+}

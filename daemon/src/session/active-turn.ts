@@ -1,0 +1,126 @@
+import { createHash } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import {
+  type Answers,
+  type Approval,
+  OrcaError,
+  type Payload,
+  type Question,
+  type SessionState,
+  type TurnOutcome,
+} from "#protocol";
+import { conversationOf } from "../context/conversation.ts";
+import { Budget, budgetSpent, limitsOf } from "../turn/budget.ts";
+import { type SessionScope, type Turn, TurnEnd } from "../turn/turn.ts";
+import type { Asks } from "./asks.ts";
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** The running turn, as its tools and features see it. */
+export class ActiveTurn implements Turn {
+  readonly sessionId;
+  readonly journal;
+  readonly cwd;
+  readonly workspace;
+  readonly env;
+  readonly config;
+  readonly secrets;
+  readonly id;
+  readonly input;
+  readonly options;
+  readonly source;
+  readonly signal;
+  readonly budget;
+  private readonly timesAsked = new Map<string, number>();
+
+  /** `asks` belongs to the session that the user attends: for a subagent, its root. */
+  constructor(
+    scope: SessionScope,
+    stored: NonNullable<SessionState["turn"]>,
+    private readonly controller: AbortController,
+    private readonly asks: Asks,
+  ) {
+    this.sessionId = scope.sessionId;
+    this.journal = scope.journal;
+    this.cwd = scope.cwd;
+    this.workspace = scope.workspace;
+    this.env = scope.env;
+    this.config = scope.config;
+    this.secrets = scope.secrets;
+    this.id = stored.turnId;
+    this.input = stored.input;
+    this.options = stored.options;
+    this.source = stored.source;
+    this.signal = controller.signal;
+    this.budget = new Budget(limitsOf(stored.options, scope.config), scope.journal);
+    // Every concurrent call and subagent of the turn listens to it.
+    setMaxListeners(0, this.signal);
+    this.watchWallTime(stored.startedAt);
+  }
+
+  end(outcome: TurnOutcome): void {
+    this.controller.abort(new TurnEnd(outcome));
+  }
+
+  note(source: string, text: string, { wakes }: { wakes?: boolean } = {}): void {
+    this.journal.append("context.noted", { source, text: this.secrets.mask(text), wakes });
+  }
+
+  warn(message: string): void {
+    this.journal.append("warning", { message: this.secrets.mask(message) });
+  }
+
+  async requestApproval(
+    request: Omit<Approval, "id">,
+    advice: string,
+  ): Promise<Payload<"approval.resolved">> {
+    const { callId, tool, target, preview } = request;
+    const id = this.askId("ap", [callId, tool, target]);
+    const approval = {
+      ...request,
+      id,
+      origin: this.sessionId,
+      preview: this.secrets.mask(preview),
+    };
+    const decision = this.asks.approval(approval, this.signal);
+    if (!this.options.unattended) return decision;
+
+    const message = `${tool} needs approval, and nobody can give it: ${target}. ${request.description} ${advice}`;
+    this.asks.decide({ id, decision: "deny", reason: "Nobody can answer." });
+    await decision;
+    throw new TurnEnd({ status: "approval_required", message });
+  }
+
+  async ask(callId: string, questions: Question[]): Promise<Answers | undefined> {
+    if (this.options.unattended) {
+      throw new OrcaError(
+        "Nobody can answer in this run. Decide for yourself, or report the blocker.",
+      );
+    }
+    const id = this.askId("q", [callId, questions]);
+    return (
+      await this.asks.questions({ id, callId, origin: this.sessionId, questions }, this.signal)
+    ).answers;
+  }
+
+  /** The same ask of the same call gets the same id in a new daemon, and so finds its answer. */
+  private askId(prefix: string, content: unknown[]): string {
+    const key = JSON.stringify([this.id, conversationOf(this.journal).lastMessageId, ...content]);
+    const times = (this.timesAsked.get(key) ?? 0) + 1;
+    this.timesAsked.set(key, times);
+    return `${prefix}_${createHash("sha256").update(`${key}${times}`).digest("hex").slice(0, 12)}`;
+  }
+
+  private watchWallTime(startedAt: number): void {
+    const limit = this.budget.limits.maxWallTimeMs;
+    if (limit === undefined) return;
+    const used = Date.now() - startedAt;
+    if (used >= limit) return this.controller.abort(budgetSpent("wall_time_budget", limit, used));
+    const cancel = () => clearTimeout(timer);
+    const timer = setTimeout(
+      () => this.watchWallTime(startedAt),
+      Math.min(limit - used, MAX_TIMER_MS),
+    );
+    this.signal.addEventListener("abort", cancel, { once: true });
+  }
+}

@@ -1,0 +1,52 @@
+import { realpathSync, statSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { type Environment, OrcaError, type Settings, codeOf } from "#protocol";
+import { workspaceOf } from "../base/repository.ts";
+import { loadConfig } from "../config/load.ts";
+import type { Runtime } from "./runtime.ts";
+import type { Session } from "./session.ts";
+import type { Sessions } from "./sessions.ts";
+
+/** The real path of a folder that a client named. */
+export function existingFolder(path: string): string {
+  if (!isAbsolute(path)) throw new OrcaError(`The folder must be an absolute path: ${path}`);
+  try {
+    const real = realpathSync.native(path);
+    if (statSync(real).isDirectory()) return real;
+  } catch (error) {
+    throw new OrcaError(
+      `The folder ${path} ${codeOf(error) === "EACCES" ? "cannot be read" : "does not exist"}.`,
+    );
+  }
+  throw new OrcaError(`${path} is not a folder.`);
+}
+
+interface OpenRequest extends Partial<Settings> {
+  cwd: string;
+  env: Environment;
+  title?: string;
+}
+
+/** Makes a session whose settings are those asked for, else the configured ones, else the defaults. */
+export function openSession(
+  sessions: Sessions,
+  runtime: Runtime,
+  { cwd: folder, env, title, ...asked }: OpenRequest,
+): { session: Session; provider: string; warnings: string[] } {
+  const cwd = existingFolder(folder);
+  const config = loadConfig({ home: runtime.home, cwd, env });
+  const model = runtime.agent.models.describe(asked.model ?? config.model, { config, env });
+  const settings = {
+    ...asked,
+    model: model.name,
+    mode: asked.mode ?? config.mode ?? "auto-edit",
+    effort: asked.effort ?? config.reasoning_effort ?? "max",
+  };
+  const session = sessions.create({ cwd, workspace: workspaceOf(cwd), settings }, env);
+  session.update({ title });
+  return {
+    session,
+    provider: model.provider,
+    warnings: [...runtime.notices.splice(0), ...config.warnings],
+  };
+}

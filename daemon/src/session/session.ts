@@ -1,0 +1,229 @@
+// What can be done to one session. Every change is made within one tick, so none can interleave.
+import { statSync } from "node:fs";
+import {
+  type Environment,
+  ErrorCode,
+  type InputPart,
+  MAX_PROMPT_BYTES,
+  MAX_QUEUED_PROMPTS,
+  OrcaError,
+  type Payload,
+  type Plan,
+  type SessionState,
+  type Settings,
+  type TurnOptions,
+  isRewound,
+  messageIdAt,
+  statusOf,
+  textOfInput,
+} from "#protocol";
+import { newId } from "../base/ids.ts";
+import { loadConfig } from "../config/load.ts";
+import { providerKeys } from "../config/providers.ts";
+import { conversationOf } from "../context/conversation.ts";
+import type { Journal } from "../journal/journal.ts";
+import { Secrets } from "../policy/secrets.ts";
+import type { SessionScope } from "../turn/turn.ts";
+import { Asks } from "./asks.ts";
+import type { Runtime } from "./runtime.ts";
+import { TurnRunner } from "./turn-runner.ts";
+
+export interface PromptRequest {
+  input: InputPart[];
+  options?: TurnOptions;
+  /** The feature that wrote the prompt. */
+  source?: string;
+}
+
+export class Session {
+  readonly id: string;
+  readonly asks: Asks;
+  readonly runner: TurnRunner;
+  /** The session that the user attends: this one, unless it is a subagent's. */
+  readonly root: Session;
+  /** How many clients are attached. */
+  attachments = 0;
+  private ownEnv: Environment | undefined;
+
+  constructor(
+    readonly journal: Journal,
+    private readonly runtime: Runtime,
+    parent: Session | undefined,
+  ) {
+    this.id = journal.state.id;
+    this.root = parent?.root ?? this;
+    this.asks = new Asks(journal);
+    this.runner = new TurnRunner(this, runtime);
+  }
+
+  get state(): SessionState {
+    return this.journal.state;
+  }
+
+  /** A subagent works with its root's. */
+  get env(): Environment | undefined {
+    return this.root === this ? this.ownEnv : this.root.env;
+  }
+
+  set env(env: Environment | undefined) {
+    if (this.root === this) this.ownEnv = env;
+    else this.root.env = env;
+  }
+
+  isCallOpen(callId: string): boolean {
+    return conversationOf(this.journal).openCalls.some(({ id }) => id === callId);
+  }
+
+  /** Reads the configuration afresh. Throws if it is wrong, or if the folder has gone. */
+  scope(env = this.env ?? {}): SessionScope {
+    const { cwd, workspace } = this.state;
+    if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new OrcaError(`The folder of session ${this.id} no longer exists: ${cwd}`);
+    }
+    const config = loadConfig({ home: this.runtime.home, cwd, env });
+    const secrets = new Secrets(providerKeys(config, env), workspace);
+    return { sessionId: this.id, journal: this.journal, cwd, workspace, env, config, secrets };
+  }
+
+  /** Queues a prompt, and returns its turn's id. It takes the place of a turn that a reboot suspended. */
+  enqueue({ input, options = {}, source }: PromptRequest): string {
+    if (this.state.queue.length >= MAX_QUEUED_PROMPTS) {
+      throw new OrcaError(`The queue is full: ${MAX_QUEUED_PROMPTS} prompts are waiting.`);
+    }
+    const prompt = {
+      turnId: newId("turn"),
+      revision: 0,
+      input: this.admit(input),
+      options,
+      source,
+    };
+    this.update({ archived: false });
+    this.journal.append("prompt.queued", prompt);
+    if (this.state.turn?.suspended) void this.interrupt("A new prompt took its place.");
+    this.runner.advance();
+    return prompt.turnId;
+  }
+
+  /** Adds words to the running turn or, when none would hear them, queues them as a prompt. */
+  steer(request: PromptRequest): string {
+    const { turn } = this.state;
+    if (!turn || !this.runner.takesSteering) return this.enqueue(request);
+    this.journal.append("turn.steered", { turnId: turn.turnId, input: this.admit(request.input) });
+    return turn.turnId;
+  }
+
+  /** Carries on a suspended turn. How it is attended is for the continuing client to say. */
+  continueTurn(options: TurnOptions = {}): string {
+    const { turn } = this.state;
+    if (!turn) throw new OrcaError(`Session ${this.id} has no interrupted turn. Give it a prompt.`);
+    if (turn.suspended) {
+      const { tiedTo: _tiedTo, unattended: _unattended, ...kept } = turn.options;
+      this.journal.append("turn.resumed", {
+        turnId: turn.turnId,
+        options: { ...kept, ...options },
+      });
+      this.runner.advance();
+    }
+    return turn.turnId;
+  }
+
+  /** Resolves when the turn has ended. A turn that has ended already is no error. */
+  async interrupt(reason: string, turnId = this.state.turn?.turnId): Promise<void> {
+    if (turnId === undefined) return;
+    if (turnId === this.state.turn?.turnId)
+      await this.runner.end({ status: "cancelled", message: reason });
+    else if (this.state.queue.some((prompt) => prompt.turnId === turnId))
+      this.journal.append("prompt.removed", { turnId });
+  }
+
+  /** Ends all of the session's work, except commands that were started to outlive it. */
+  async stop(reason: string): Promise<void> {
+    const { tasks } = this.runtime;
+    for (const { turnId } of this.state.queue) this.journal.append("prompt.removed", { turnId });
+    const owned = tasks
+      .unfinished()
+      .filter((task) => task.sessionId === this.id && task.ownerId !== undefined);
+    await Promise.all([
+      this.interrupt(reason),
+      ...owned.map((task) => tasks.cancel(task.id, reason)),
+    ]);
+  }
+
+  /** Replaces a queued prompt or, without `input`, removes it. */
+  changeQueued(turnId: string, revision: number, input?: InputPart[]): void {
+    const queued = this.state.queue.find((prompt) => prompt.turnId === turnId);
+    if (queued?.revision !== revision) {
+      const cause = queued ? "was changed by another client" : "has started or was removed";
+      throw new OrcaError(`That queued prompt ${cause}.`, ErrorCode.conflict);
+    }
+    if (input) this.journal.append("prompt.edited", { turnId, input: this.admit(input) });
+    else this.journal.append("prompt.removed", { turnId });
+  }
+
+  /** Records only what differs, because a change of tools or model resets the provider's cache. */
+  update({ title, archived, settings = {} }: Payload<"session.updated">): void {
+    const changed = Object.entries(settings).filter(
+      ([key, value]) =>
+        value !== undefined &&
+        JSON.stringify(value) !== JSON.stringify(this.state.settings[key as keyof Settings]),
+    );
+    const change = {
+      title: title === this.state.title ? undefined : title,
+      archived: archived === this.state.archived ? undefined : archived,
+      settings: changed.length > 0 ? Object.fromEntries(changed) : undefined,
+    };
+    if (Object.values(change).some((value) => value !== undefined))
+      this.journal.append("session.updated", change);
+  }
+
+  /** The `seq` at which a message is whole: for a reply, after the results of its calls. */
+  endOfMessage(messageId: string): number {
+    const seq = Number(messageId.slice(1));
+    const isValid =
+      Number.isInteger(seq) &&
+      seq > 0 &&
+      messageIdAt(seq) === messageId &&
+      !isRewound(this.state, seq);
+    let end: number | undefined;
+    for (const event of isValid ? this.journal.conversationEvents(seq - 1) : []) {
+      const isMessage = event.type === "turn.started" || event.type === "model.response.completed";
+      if (event.seq === seq ? !isMessage : isMessage) break;
+      if (event.seq === seq || event.type === "tool.call.completed") end = event.seq;
+    }
+    if (end !== undefined) return end;
+    const advice = `\`orca sessions show ${this.id}\` lists them.`;
+    throw new OrcaError(
+      `The conversation has no message "${messageId}". ${advice}`,
+      ErrorCode.notFound,
+    );
+  }
+
+  /** Returns the conversation to where it stood at `toSeq`. The journal keeps what came after. */
+  rewind(toSeq: number): void {
+    if (statusOf(this.state) !== "idle") {
+      throw new OrcaError(
+        `Session ${this.id} is at work. Stop it first: orca stop ${this.id}`,
+        ErrorCode.conflict,
+      );
+    }
+    let plan: Plan | undefined;
+    for (const event of this.journal.conversationEvents()) {
+      if (event.seq > toSeq) break;
+      if (event.type === "plan.updated") plan = event.payload;
+    }
+    this.journal.append("conversation.rewound", { toSeq, plan });
+  }
+
+  private admit(input: InputPart[]): InputPart[] {
+    if (this.runtime.store.failure) throw this.runtime.store.failure;
+    const text = textOfInput(input);
+    if (!text.trim()) throw new OrcaError("The prompt is empty.");
+    if (Buffer.byteLength(text) > MAX_PROMPT_BYTES) {
+      throw new OrcaError(
+        `A prompt may be at most ${MAX_PROMPT_BYTES / 2 ** 20} MiB. Put the text in a file and name it.`,
+      );
+    }
+    const { secrets } = this.scope();
+    return input.map((part) => ({ ...part, text: secrets.mask(part.text).toWellFormed() }));
+  }
+}
