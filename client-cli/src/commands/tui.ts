@@ -1,0 +1,93 @@
+// The commands that open the terminal UI.
+import { OrcaError } from "#protocol";
+import type { Opening } from "#tui";
+import { command, text, toggle, word, words } from "../command.ts";
+import type { Context } from "../context.ts";
+import { reporterOf, runFlags, turnOptionsOf } from "../run/flags.ts";
+import { runHeadless } from "../run/headless.ts";
+
+const plain = toggle("Append lines and never redraw, for screen readers");
+
+async function openTui(
+  context: Context,
+  options: { opening: Opening; prompt?: string; plain?: boolean },
+) {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    throw new OrcaError(
+      "The terminal UI needs a terminal. From a script, use `orca exec PROMPT`; `orca --help` lists the commands.",
+    );
+  }
+  const { dial, install, env, cwd, settings } = context;
+  const { runTui } = await import("#tui");
+  return runTui({
+    dial,
+    install,
+    env,
+    cwd,
+    settings,
+    remote: context.remote !== undefined,
+    ...options,
+  });
+}
+
+export const tui = command({
+  operands: { prompt: words("The first prompt") },
+  flags: {
+    resume: word("Reopen this session or, without an id, pick one"),
+    continue: toggle("Reopen this folder's latest session"),
+    fork: text("Open a copy of this session"),
+    // Listed for --help only: the command line is respelt as `exec` before it is parsed.
+    print: { ...toggle("Run the prompt headless, as `orca exec` does"), alias: "p" },
+    plain,
+  },
+  run(args, context) {
+    const openings: Opening[] = [];
+    if (args.resume !== undefined) openings.push({ kind: "resume", id: args.resume || undefined });
+    if (args.continue) openings.push({ kind: "continue" });
+    if (args.fork !== undefined) openings.push({ kind: "fork", id: args.fork });
+    const [opening = { kind: "new" } as const, other] = openings;
+    if (other) throw new OrcaError("Give only one of --resume, --continue and --fork.");
+    return openTui(context, {
+      opening,
+      prompt: args.prompt.join(" ") || undefined,
+      plain: args.plain,
+    });
+  },
+});
+
+export const attach = command({
+  operands: { id: word("A session id or unique prefix, or `new`; without one, pick") },
+  flags: {
+    exec: text("Run this prompt headless, in place of the terminal UI"),
+    ...runFlags,
+    plain,
+  },
+  run({ id, exec, ...args }, context) {
+    if (exec === undefined) {
+      const stray = Object.keys(runFlags).find(
+        (name) => args[name as keyof typeof runFlags] !== undefined,
+      );
+      if (stray) throw new OrcaError(`--${stray} needs --exec.`);
+      const opening: Opening =
+        id === undefined
+          ? { kind: "overview" }
+          : id === "new"
+            ? { kind: "new" }
+            : { kind: "attach", id };
+      return openTui(context, { opening, plain: args.plain });
+    }
+    if (id === undefined) throw new OrcaError("--exec needs a session id, or `new`.");
+    const { settings } = context;
+    return runHeadless(
+      {
+        opening: id === "new" ? { kind: "new", settings } : { kind: "join", id, settings },
+        operands: [exec],
+        useStdin: args.stdin !== false,
+        detach: false,
+        options: turnOptionsOf(args),
+        reporter: reporterOf(args, context),
+      },
+      context,
+    );
+  },
+});

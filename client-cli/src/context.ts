@@ -1,0 +1,116 @@
+// What every command is given: the shared flags, resolved, and the way to the daemon.
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import {
+  Client,
+  type Dial,
+  type Environment,
+  type Install,
+  type LocalOptions,
+  type MethodName,
+  type Mode,
+  OrcaError,
+  type Params,
+  type Result,
+  type SessionSummary,
+  type Settings,
+  codeOf,
+  definedVariables,
+  reachDaemon,
+} from "#protocol";
+import { type Args, text, toggle } from "./command.ts";
+import type { Interruption } from "./interruption.ts";
+
+export const sharedFlags = {
+  cwd: { ...text("Work in this folder"), alias: "C" },
+  model: { ...text("The model, as NAME or PROVIDER/NAME"), alias: "m" },
+  effort: { ...text("How hard the model thinks"), choices: ["low", "high", "max"] },
+  mode: {
+    ...text("What may be done without asking"),
+    alias: "approval-mode",
+    choices: ["plan", "suggest", "auto-edit", "full-auto"],
+  },
+  yolo: toggle("Short for --mode full-auto"),
+  plan: toggle("Short for --mode plan"),
+  "base-url": text("The endpoint of the default provider"),
+  socket: text("Use the daemon at this socket"),
+  remote: text("Use the daemon at ws://HOST:PORT or ssh://HOST"),
+} as const;
+type SharedArgs = Args<typeof sharedFlags>;
+
+function modeOf({ mode, yolo, plan }: SharedArgs): Mode | undefined {
+  const asked = new Set([mode, yolo ? "full-auto" : undefined, plan ? "plan" : undefined] as const);
+  const [chosen, other] = [...asked].filter((each) => each !== undefined);
+  if (other) throw new OrcaError(`The flags ask for two modes, ${chosen} and ${other}. Give one.`);
+  return chosen;
+}
+
+function localFolder(given = "."): string {
+  try {
+    const path = resolve(given);
+    if (statSync(path).isDirectory()) return path;
+  } catch (error) {
+    const name = given === "." ? "The current folder" : `The folder ${given}`;
+    throw new OrcaError(
+      `${name} ${codeOf(error) === "EACCES" ? "cannot be read" : "does not exist"}.`,
+    );
+  }
+  throw new OrcaError(`${given} is not a folder.`);
+}
+
+export class Context {
+  /** Absolute. With `--remote`, a folder of the other machine. */
+  readonly cwd: string;
+  /** This process's environment, with `--base-url` in it. */
+  readonly env: Environment = definedVariables(process.env);
+  /** Only those that flags named. */
+  readonly settings: Partial<Settings>;
+  readonly remote: string | undefined;
+  readonly local: LocalOptions;
+  private client: Promise<Client> | undefined;
+
+  constructor(
+    readonly install: Install,
+    flags: SharedArgs,
+    readonly interruption: Interruption,
+  ) {
+    const { model, effort, remote, socket, "base-url": baseUrl } = flags;
+    for (const name of ["cwd", "model", "base-url", "socket", "remote"] as const) {
+      if (flags[name] === "") throw new OrcaError(`--${name} is empty.`);
+    }
+    if (remote && (socket ?? baseUrl)) {
+      throw new OrcaError(`--remote does not go with ${socket ? "--socket" : "--base-url"}.`);
+    }
+    if (baseUrl) this.env.ORCA_BASE_URL = baseUrl;
+    const mode = modeOf(flags);
+    this.settings = { ...(mode && { mode }), ...(model && { model }), ...(effort && { effort }) };
+    this.cwd = remote ? (flags.cwd ?? process.cwd()) : localFolder(flags.cwd);
+    this.remote = remote;
+    this.local = { install, env: this.env, socket: socket && resolve(socket) };
+  }
+
+  /** For the `env` parameter of a request. It never leaves this machine. */
+  get sessionEnv(): Environment | undefined {
+    return this.remote ? undefined : this.env;
+  }
+
+  readonly dial: Dial = (client) => reachDaemon(this.local, client);
+
+  /** The command's one client. It starts the daemon if none runs. */
+  connect(): Promise<Client> {
+    return (this.client ??= Client.open(this.dial, "orca-cli", this.install.build.version));
+  }
+
+  async request<Name extends MethodName>(
+    method: Name,
+    params: Params<Name>,
+  ): Promise<Result<Name>> {
+    return (await this.connect()).request(method, params);
+  }
+
+  /** The session with this id or unique prefix or, without one, this folder's latest. */
+  async findSession(id?: string): Promise<SessionSummary> {
+    if (id === "") throw new OrcaError("The session id is empty.");
+    return (await this.connect()).persist("session/find", id ? { id } : { cwd: this.cwd });
+  }
+}

@@ -1,0 +1,104 @@
+// A stored conversation, for reading outside the terminal UI.
+import { type Client, type SessionSummary, type StoredEvent, textOfInput } from "#protocol";
+import { oneLine } from "./output.ts";
+
+const PAGE_EVENTS = 1000;
+
+/** All of a session's events, oldest first, without rewound ones. */
+export async function readHistory(client: Client, sessionId: string): Promise<StoredEvent[]> {
+  const pages: StoredEvent[][] = [];
+  let beforeSeq: number | undefined;
+  do {
+    const page = await client.persist("session/history", {
+      sessionId,
+      beforeSeq,
+      limit: PAGE_EVENTS,
+    });
+    pages.unshift(page.events);
+    beforeSeq = page.nextBeforeSeq;
+  } while (beforeSeq !== undefined);
+  return pages.flat();
+}
+
+interface Message {
+  /** What `--resume-at` takes. Steering has none. */
+  id?: string;
+  role: "user" | "assistant";
+  text: string;
+  calls: string[];
+}
+
+export function outlineOf(events: StoredEvent[]): Message[] {
+  const messages: Message[] = [];
+  for (const { type, payload } of events) {
+    if (type === "turn.started" || type === "turn.steered") {
+      const id = type === "turn.started" ? payload.messageId : undefined;
+      messages.push({ id, role: "user", text: textOfInput(payload.input), calls: [] });
+    } else if (type === "model.response.completed") {
+      messages.push({
+        id: payload.messageId,
+        role: "assistant",
+        text: payload.assistantContent,
+        calls: [],
+      });
+    } else if (type === "tool.call.requested") {
+      messages
+        .findLast(({ role }) => role === "assistant")
+        ?.calls.push(oneLine(`${payload.name} ${payload.target}`));
+    }
+  }
+  return messages;
+}
+
+/** A code block whose fence is longer than any run of backticks in it. */
+function fenced(text: string, language = ""): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+function blocksOf({ type, payload }: StoredEvent): string[] {
+  switch (type) {
+    case "turn.started":
+    case "turn.steered":
+      return ["## User", textOfInput(payload.input)];
+    case "model.response.completed":
+      return ["## Orca", payload.assistantContent];
+    case "tool.call.requested":
+      return [`**Call: ${payload.name}**`, fenced(payload.rawArguments, "json")];
+    case "tool.call.completed":
+      return [
+        `**Result of ${payload.name}: ${payload.status}**`,
+        payload.diff ? fenced(payload.diff, "diff") : fenced(payload.output),
+      ];
+    case "verification.completed":
+      return [
+        `**Verification ${payload.success ? "passed" : "failed"}**`,
+        fenced(`$ ${payload.command}\n${payload.stdout}${payload.stderr}`),
+      ];
+    case "turn.completed":
+      return payload.status === "success"
+        ? []
+        : [`**The turn ended: ${payload.status}.** ${payload.message ?? ""}`];
+    default:
+      return [];
+  }
+}
+
+export function toMarkdown(session: SessionSummary, events: StoredEvent[]): string {
+  const facts = [
+    `- Session: ${session.id}`,
+    `- Folder: ${session.cwd}`,
+    `- Model: ${session.model}`,
+    `- Started: ${new Date(session.createdAt).toISOString()}`,
+  ];
+  const blocks = [
+    `# ${oneLine(session.title) || session.id}`,
+    facts.join("\n"),
+    ...events.flatMap(blocksOf),
+  ];
+  return blocks
+    .map((block) => block.trimEnd())
+    .filter(Boolean)
+    .join("\n\n");
+}

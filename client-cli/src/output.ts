@@ -1,0 +1,55 @@
+// Results go to stdout, and everything else to stderr. A terminal never gets text that it would obey.
+import { inert } from "#protocol";
+
+/** A line of the result. A pipe or a file gets it unchanged. */
+export function print(text: string): void {
+  const line = text.endsWith("\n") ? text : `${text}\n`;
+  process.stdout.write(process.stdout.isTTY ? inert(line) : line);
+}
+
+export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));
+
+/** A line of progress or advice. */
+export const note = (text: string): void => void process.stderr.write(`${inert(text)}\n`);
+
+export const warn = (message: string): void => note(`warning: ${message}`);
+
+export function oneLine(text: string, maxLength = Infinity): string {
+  const line = inert(text).replaceAll(/\s+/g, " ").trim();
+  return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line;
+}
+
+/** Aligned columns. Put free text last, where its width does not matter. */
+export function printTable(rows: string[][]): void {
+  const cells = rows.map((row) => row.map((cell) => oneLine(cell)));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
+  );
+  const lines = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
+  print(lines.map((line) => line.join("  ").trimEnd()).join("\n"));
+}
+
+interface Listing<Item> {
+  json: boolean | undefined;
+  /** Said on stderr in place of an empty table. */
+  empty: string;
+  /** By heading. */
+  columns: Record<string, (item: Item) => string>;
+}
+
+export function printListing<Item>(items: Item[], { json, empty, columns }: Listing<Item>): void {
+  if (json) return printJson(items);
+  if (items.length === 0) return note(empty);
+  const rows = items.map((item) => Object.values(columns).map((cell) => cell(item)));
+  printTable([Object.keys(columns), ...rows]);
+}
+
+/** How long ago a time was, as in "5m ago". */
+export function ago(time: number): string {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes}m ago`;
+  return minutes < 48 * 60
+    ? `${Math.floor(minutes / 60)}h ago`
+    : `${Math.floor(minutes / 1440)}d ago`;
+}

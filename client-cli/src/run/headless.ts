@@ -1,0 +1,67 @@
+// One headless run, from its prompt to its exit code.
+import { isatty } from "node:tty";
+import { ErrorCode, type TurnOptions, type TurnResult, codeOf, messageOf } from "#protocol";
+import type { Context } from "../context.ts";
+import { unless } from "../interruption.ts";
+import { type Opening, openSession } from "./open.ts";
+import { type Reporter, endedEarly, exitCodes } from "./reporter.ts";
+import { readPrompt } from "./stdin.ts";
+import { TurnDriver } from "./turn-driver.ts";
+
+export interface HeadlessRun {
+  opening: Opening;
+  operands: string[];
+  useStdin: boolean;
+  detach: boolean;
+  options: TurnOptions;
+  reporter: Reporter;
+}
+
+const errorClasses = new Map<unknown, string>([
+  [ErrorCode.config, "config"],
+  [ErrorCode.storage, "storage"],
+  [ErrorCode.disconnected, "daemon"],
+]);
+
+export async function runHeadless(run: HeadlessRun, context: Context): Promise<number> {
+  const { opening, useStdin, reporter } = run;
+  const { asked, insisted } = context.interruption.defer();
+  let sessionId: string | undefined;
+
+  async function work(): Promise<TurnResult | "detached"> {
+    const isOptional = opening.kind === "resume" || opening.kind === "fork";
+    const [prompt, client] = await unless(
+      asked,
+      Promise.all([readPrompt(run.operands, { useStdin, isOptional }), context.connect()]),
+    );
+    const session = await unless(asked, openSession(opening, context));
+    sessionId = session.sessionId;
+    reporter.opened(session);
+
+    const isAttended = useStdin && isatty(0) && isatty(2);
+    const attendance = run.detach ? {} : { tiedTo: client.id, unattended: !isAttended };
+    const options = { ...run.options, headless: true, ...attendance };
+    const driver = new TurnDriver(
+      client,
+      { sessionId, env: context.sessionEnv, ...options },
+      reporter,
+    );
+    return run.detach ? driver.detach(prompt) : driver.run(prompt, asked);
+  }
+
+  const result = await unless(insisted, work()).catch((error: unknown) =>
+    asked.aborted
+      ? endedEarly("cancelled", messageOf(asked.reason))
+      : endedEarly("failed", messageOf(error), errorClasses.get(codeOf(error)) ?? "refused"),
+  );
+  if (result === "detached") {
+    reporter.detached();
+    return 0;
+  }
+  if (sessionId && run.options.deleteSession) {
+    // The daemon would do it once this client has left, but a script may look straight away.
+    await unless(insisted, context.request("session/delete", { sessionId })).catch(() => {});
+  }
+  reporter.ended(result, { isKept: sessionId !== undefined && !run.options.deleteSession });
+  return result.status === "cancelled" ? context.interruption.exitCode : exitCodes[result.status];
+}

@@ -1,0 +1,47 @@
+import {
+  type Result,
+  type SessionEvent,
+  type TurnResult,
+  type TurnStatus,
+  noUsage,
+} from "#protocol";
+
+export type OpenedSession = Pick<
+  Result<"session/create">,
+  "sessionId" | "cwd" | "settings" | "provider"
+>;
+
+/** How a headless run is shown. */
+export interface Reporter {
+  /** Not called when the run ends before it has a session. */
+  opened(session: OpenedSession): void;
+  event(event: SessionEvent): void;
+  /** The run goes on without this client. */
+  detached(): void;
+  ended(result: TurnResult, session: { isKept: boolean }): void;
+}
+
+/** The result of a run that ended with no `turn.completed` to say how. */
+export const endedEarly = (
+  status: "failed" | "cancelled",
+  message: string,
+  errorClass?: string,
+): TurnResult => ({
+  turnId: "",
+  status,
+  message,
+  errorClass,
+  answer: "",
+  usage: noUsage,
+  checkpointId: "",
+});
+
+export const exitCodes: Record<TurnStatus, number> = {
+  success: 0,
+  failed: 1,
+  verification_failed: 2,
+  approval_required: 3,
+  budget_exhausted: 4,
+  blocked: 5,
+  cancelled: 130,
+};

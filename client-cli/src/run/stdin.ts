@@ -1,0 +1,100 @@
+// The prompt of a headless run: its operands, its stdin, or both.
+import { fstatSync } from "node:fs";
+import { MAX_PROMPT_BYTES, OrcaError } from "#protocol";
+import { note } from "../output.ts";
+
+const SOCKET_WAIT_MS = 200;
+const SILENCE_NOTICE_MS = 1000;
+
+export interface Prompt {
+  /** Empty when there is none. */
+  text: string;
+  /** Stdin is a socket that has been silent so far. */
+  mayGrow: boolean;
+}
+
+const tooLarge = () =>
+  new OrcaError(
+    `A prompt may be at most ${MAX_PROMPT_BYTES / 2 ** 20} MiB, stdin included. Put the text in a file and name it.`,
+  );
+
+const tagged = (text: string) => `<stdin>\n${text.replace(/\r?\n$/, "")}\n</stdin>`;
+
+async function decode(chunks: Buffer[]): Promise<string> {
+  if (chunks.length === 0) return "";
+  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
+  return legacyHookDecode(Buffer.concat(chunks), "utf-8");
+}
+
+async function readToEnd(): Promise<string> {
+  const say = () => note("Waiting for the end of stdin. Pass --no-stdin to run without it.");
+  const notice = setTimeout(say, SILENCE_NOTICE_MS);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+      if ((size += chunk.length) > MAX_PROMPT_BYTES) throw tooLarge();
+      chunks.push(chunk);
+    }
+  } finally {
+    clearTimeout(notice);
+  }
+  return decode(chunks);
+}
+
+/** The wait counts from the start of the process, since the parent could write from then on. */
+function speaksSoon(): Promise<boolean> {
+  return new Promise((resolve) => {
+    const settle = (hasSpoken: boolean) => {
+      clearTimeout(timer);
+      process.stdin.off("readable", onReadable);
+      resolve(hasSpoken);
+    };
+    const onReadable = () => settle(true);
+    const timer = setTimeout(
+      () => setImmediate(settle, false),
+      SOCKET_WAIT_MS - Math.min(process.uptime() * 1000, SOCKET_WAIT_MS - 10),
+    );
+    process.stdin.once("readable", onReadable);
+  });
+}
+
+export async function readPrompt(
+  operands: string[],
+  { useStdin = true, isOptional = false } = {},
+): Promise<Prompt> {
+  const isDash = operands.length === 1 && operands[0] === "-";
+  const given = isDash ? "" : operands.join(" ");
+  const needsStdin = isDash || (operands.length === 0 && !isOptional);
+  const stats = fstatSync(0);
+  const isSource = isDash || stats.isFIFO() || stats.isFile() || stats.isSocket();
+  const isSilent = useStdin && stats.isSocket() && !needsStdin && !(await speaksSoon());
+  const piped = useStdin && isSource && !isSilent ? await readToEnd() : "";
+
+  const text = given && piped.trim() ? `${given}\n\n${tagged(piped)}` : given || piped;
+  if (Buffer.byteLength(text) > MAX_PROMPT_BYTES) throw tooLarge();
+  if (!text.trim() && (!isOptional || operands.length > 0)) {
+    throw new OrcaError(
+      'The prompt is empty. Give it as an argument, as in `orca exec "fix the tests"`, or on stdin.',
+    );
+  }
+  return { text: text.trim() && text, mayGrow: isSilent };
+}
+
+/** Passes on what a silent socket says after all, a burst at a time. Returns the function that flushes. */
+export function onLateInput(deliver: (text: string) => void): () => void {
+  let burst = "";
+  const flush = () => {
+    if (burst.trim()) deliver(tagged(burst));
+    burst = "";
+  };
+  const pause = setTimeout(flush, SOCKET_WAIT_MS);
+  process.stdin.setEncoding("utf8").on("end", flush).on("error", flush);
+  process.stdin.on("data", (text: string) => {
+    burst += text;
+    if (burst.length > MAX_PROMPT_BYTES / 4) flush();
+    pause.refresh();
+  });
+  process.stdin.resume();
+  return flush;
+}

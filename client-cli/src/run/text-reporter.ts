@@ -1,0 +1,123 @@
+// The answer on stdout, and progress on stderr.
+import {
+  type SessionEvent,
+  type TurnResult,
+  type Usage,
+  inert,
+  voidsPartialReply,
+} from "#protocol";
+import { note, oneLine, print, warn } from "../output.ts";
+import type { OpenedSession, Reporter } from "./reporter.ts";
+
+const PROGRESS_LINE_LENGTH = 160;
+const VERIFIER_TAIL_LINES = 20;
+
+/** Not `toLocaleString`, whose first use takes longer than the rest of a short run's client. */
+const grouped = (number: number) => String(number).replaceAll(/\B(?=(\d{3})+$)/g, ",");
+
+export function describeUsage(usage: Usage): string {
+  const tokens = `${grouped(usage.inputTokens)} tokens in (${grouped(usage.cacheTokens)} cached), ${grouped(usage.outputTokens)} out`;
+  const cost = `$${usage.estimatedCostUsd.toFixed(4)}`;
+  if (!usage.unpriced) return `${tokens}, ${cost}`;
+  return `${tokens}, ${usage.estimatedCostUsd > 0 ? `over ${cost}` : "price unknown"}`;
+}
+
+function progressOf({ type, payload }: SessionEvent): string | undefined {
+  switch (type) {
+    case "tool.call.requested":
+      return oneLine(`> ${payload.name} ${payload.target}`, PROGRESS_LINE_LENGTH);
+    case "tool.call.completed": {
+      const { name, status, error, exitCode } = payload;
+      if (status === "completed" && !exitCode) return undefined;
+      const detail = exitCode ? `exit ${exitCode}` : [status, error].filter(Boolean).join(": ");
+      return `  ${oneLine(`${name}: ${detail}`, PROGRESS_LINE_LENGTH)}`;
+    }
+    case "provider.retry":
+      return `Retrying in ${Math.ceil(payload.delayMs / 1000)} s (${payload.attempt} of ${payload.maxAttempts}): ${payload.reason}`;
+    case "provider.queued":
+      return "The provider has queued the request.";
+    case "plan.updated": {
+      const marks = { pending: " ", in_progress: "~", completed: "x" };
+      return payload.plan
+        .map(({ step, status }) => `  [${marks[status]}] ${oneLine(step)}`)
+        .join("\n");
+    }
+    case "verification.started":
+      return `Verifying: ${payload.command}`;
+    case "verification.completed": {
+      if (payload.success) return "Verification passed.";
+      const tail = `${payload.stdout}${payload.stderr}`
+        .trimEnd()
+        .split("\n")
+        .slice(-VERIFIER_TAIL_LINES);
+      return `Verification failed (exit ${payload.exitCode ?? "unknown"}).\n${tail.join("\n")}`.trimEnd();
+    }
+    default:
+      return undefined;
+  }
+}
+
+export class TextReporter implements Reporter {
+  private sessionId = "";
+  /** On a terminal: what is on the screen of the reply that is streaming, and of the last whole one. */
+  private partial = "";
+  private lastReply = "";
+
+  opened({ sessionId }: Pick<OpenedSession, "sessionId">): void {
+    this.sessionId = sessionId;
+  }
+
+  event(event: SessionEvent): void {
+    if (process.stdout.isTTY) this.stream(event);
+    if (event.type === "warning") return warn(event.payload.message);
+    const progress = progressOf(event);
+    if (progress) note(progress);
+  }
+
+  detached(): void {
+    print(this.sessionId);
+    note(
+      `Running in the background. Follow it with \`orca attach ${this.sessionId}\` or \`orca wait ${this.sessionId}\`.`,
+    );
+  }
+
+  ended(
+    { status, answer, message, usage, blocker, turnId }: TurnResult,
+    { isKept }: { isKept: boolean },
+  ): void {
+    this.endReply();
+    const isAnswer = status !== "failed" && status !== "cancelled";
+    if (isAnswer && answer && answer !== this.lastReply) print(answer);
+    if (status !== "success") note(`orca: ${message ?? blocker?.summary ?? status}`);
+    for (const detail of [blocker?.evidence, blocker?.question]) {
+      if (detail && !message?.includes(detail)) note(detail);
+    }
+    if (usage.totalTokens > 0) note(describeUsage(usage));
+    const hasProgress = usage.totalTokens > 0 || (turnId !== "" && status !== "failed");
+    if (isKept && hasProgress) note(`To continue: orca exec resume ${this.sessionId}`);
+  }
+
+  private stream(event: SessionEvent): void {
+    if (event.type === "assistant.message.delta") {
+      // A client that joins in the middle of a reply shows it when it is whole.
+      if (event.payload.offset === this.partial.length) this.show(event.payload.text);
+    } else if (event.type === "model.response.completed") {
+      this.lastReply = event.payload.assistantContent;
+      this.show(this.lastReply.slice(this.partial.length));
+      this.endReply();
+    } else if (event.seq !== undefined && voidsPartialReply(event) && this.partial) {
+      this.endReply();
+      note("(That reply broke off.)");
+    }
+  }
+
+  private show(text: string): void {
+    this.partial += text;
+    process.stdout.write(inert(text));
+  }
+
+  private endReply(): void {
+    if (this.partial && !this.partial.endsWith("\n")) process.stdout.write("\n");
+    this.partial = "";
+  }
+}
