@@ -1,7 +1,6 @@
 import type { Environment } from "#protocol";
 import type { Config, ProviderConfig } from "./schema.ts";
 
-/** With no model set, the first of these that has a key is used. */
 export const presetProviders: Record<string, ProviderConfig> = {
   deepseek: { api: "chat", base_url: "https://api.deepseek.com", api_key_env: "DEEPSEEK_API_KEY" },
   anthropic: {
@@ -35,6 +34,19 @@ export const presetProviders: Record<string, ProviderConfig> = {
   ollama: { api: "chat", base_url: "http://127.0.0.1:11434/v1" },
   lmstudio: { api: "chat", base_url: "http://127.0.0.1:1234/v1" },
   llamacpp: { api: "chat", base_url: "http://127.0.0.1:8080/v1" },
+};
+
+/** With no model set, that of the first of these providers that has a key is used. */
+export const defaultModels: Record<string, string> = {
+  deepseek: "deepseek-flash",
+  anthropic: "claude-sonnet-5-6",
+  openai: "gpt-5.6-terra",
+  gemini: "gemini-flash-latest",
+  openrouter: "openrouter/auto",
+  xai: "grok-code-fast-1",
+  mistral: "mistral-medium-latest",
+  groq: "openai/gpt-oss-120b",
+  together: "openai/gpt-oss-120b",
 };
 
 /** The variables that hold a provider's key. Commands do not see them. */

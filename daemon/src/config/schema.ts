@@ -15,6 +15,7 @@ export const ProviderConfig = exact({
   base_url: text(),
   api_key_env: optional(text()),
   headers: optional(textMap),
+  ends_without_finish: optional(flag()),
 });
 export type ProviderConfig = Static<typeof ProviderConfig>;
 

@@ -47,6 +47,8 @@ export interface ModelRequest extends Prompt {
   effort: Effort;
   access: Access;
   signal: AbortSignal;
+  /** Another model can take over, so give up soon. */
+  hasFallback?: boolean;
   onText?: (text: string) => void;
   onReasoning?: (text: string) => void;
   /** The text and reasoning given so far are void. */

@@ -4,6 +4,7 @@ import { count, flag, notification, optional, text } from "../schema.ts";
 import { SessionSummary } from "../shapes.ts";
 import { daemonMethods } from "./daemon.ts";
 import { projectMethods } from "./project.ts";
+import { modelMethods } from "./models.ts";
 import { sessionMethods } from "./session.ts";
 import { settingsMethods } from "./settings.ts";
 import { turnMethods } from "./turn.ts";
@@ -13,6 +14,7 @@ export const methods = {
   ...daemonMethods,
   ...sessionMethods,
   ...turnMethods,
+  ...modelMethods,
   ...settingsMethods,
   ...projectMethods,
 };

@@ -1,0 +1,91 @@
+// HTTP on a session's behalf: its own proxy and CA variables apply, never the daemon's.
+import { existsSync, statSync } from "node:fs";
+import { delimiter } from "node:path";
+import type { Dispatcher } from "undici";
+import { type Environment, ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
+import type { NetworkSettings, SettingsDispatcher } from "./http-dispatcher.ts";
+
+export type HttpResponse = Dispatcher.ResponseData;
+export type HttpOptions = Omit<Dispatcher.RequestOptions, "origin" | "path">;
+
+const MAX_DISPATCHERS = 16;
+/** The least recently used comes first. One that is dropped closes its sockets as they fall idle. */
+const dispatchers = new Map<string, SettingsDispatcher>();
+
+function proxyIn(env: Environment, name: string): string {
+  const value = (env[name.toLowerCase()] || env[name] || "").trim();
+  const url = value === "" || value.includes("://") ? value : `http://${value}`;
+  if (url === "" || (URL.canParse(url) && /^(https?|socks5?):/.test(url))) return url;
+  // The value may hold a password, so it is not repeated.
+  throw new OrcaError(
+    `${name} is not a proxy's URL. Write it as http://HOST:PORT.`,
+    ErrorCode.config,
+  );
+}
+
+const settingsOf = (env: Environment): NetworkSettings => ({
+  httpProxy: proxyIn(env, "HTTP_PROXY"),
+  httpsProxy: proxyIn(env, "HTTPS_PROXY"),
+  noProxy: env.no_proxy || env.NO_PROXY || "",
+  caFiles: [env.SSL_CERT_FILE, env.NODE_EXTRA_CA_CERTS].flatMap((path) => path || []),
+  caFolders: env.SSL_CERT_DIR?.split(delimiter).filter(Boolean) ?? [],
+});
+
+/** The keep-alive pool for this environment, also fit for the `dispatcher` of undici's `fetch`. */
+export async function dispatcherFor(env: Environment): Promise<SettingsDispatcher> {
+  const { SettingsDispatcher } = await import("./http-dispatcher.ts");
+  const settings = settingsOf(env);
+  const changedAt = [...settings.caFiles, ...settings.caFolders].map(
+    (path) => existsSync(path) && statSync(path).mtimeMs,
+  );
+  const key = JSON.stringify([settings, changedAt]);
+  const dispatcher = dispatchers.get(key) ?? new SettingsDispatcher(settings);
+  dispatchers.delete(key);
+  dispatchers.set(key, dispatcher);
+  const [oldest = key] = dispatchers.keys();
+  if (dispatchers.size > MAX_DISPATCHERS) dispatchers.delete(oldest);
+  return dispatcher;
+}
+
+/** One request. Redirects are not followed, and the caller must read or destroy the body. */
+export async function httpRequest(
+  env: Environment,
+  url: URL,
+  options: HttpOptions,
+): Promise<HttpResponse> {
+  const dispatcher = await dispatcherFor(env);
+  return dispatcher.send({ ...options, origin: url.origin, path: url.pathname + url.search });
+}
+
+/** The first `maxBytes` of a body. The rest is not downloaded. */
+export async function readBody({ body }: HttpResponse, maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size >= maxBytes) break;
+  }
+  return Buffer.concat(chunks, Math.min(size, maxBytes));
+}
+
+export const isCertificateError = (error: unknown): boolean =>
+  /CERT|UNABLE_TO_VERIFY/.test(String(codeOf(error)));
+
+/** Why a request got no answer, and what to do about it where that is known. */
+export function describeNetworkError(error: unknown, env: Environment): string {
+  // When every address of a host fails, the error has a code and no message.
+  const cause = messageOf(error).trim() || String(codeOf(error));
+  const { httpProxy, httpsProxy, caFiles, caFolders } = settingsOf(env);
+  if (isCertificateError(error)) {
+    const missing = [...caFiles, ...caFolders].find((path) => !existsSync(path));
+    const advice = missing
+      ? `${missing} does not exist`
+      : "to trust a private CA, name its PEM file in SSL_CERT_FILE";
+    return `${cause} (${advice})`;
+  }
+  const proxy = httpsProxy || httpProxy;
+  return proxy
+    ? `${cause} (the proxy ${new URL(proxy).host} is set; NO_PROXY exempts a host)`
+    : cause;
+}

@@ -1,0 +1,85 @@
+// One try at a reply: the request written, its stream read, and the result judged whole or not.
+import type { ToolCallRequest } from "#protocol";
+import { newId } from "../base/ids.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { brokenReply, streamFailure } from "./failure.ts";
+import { parseObject } from "./json.ts";
+import { type Deadlines, stream } from "./transport.ts";
+import type { Message, ModelReply, ModelRequest } from "./types.ts";
+import { wireOf } from "./wires/index.ts";
+import type { Draft, WireRequest } from "./wires/wire.ts";
+
+const BYTES_PER_TOKEN = 4;
+const ATTEMPTS_WHEN_EMPTY = 3;
+
+/** Fills in `draft`. After a failure it still holds the tokens that the provider counted. */
+export async function attemptReply(
+  request: ModelRequest & WireRequest,
+  endpoint: Endpoint,
+  deadlines: Deadlines,
+  draft: Draft,
+): Promise<ModelReply["finish"]> {
+  const wire = wireOf(endpoint.provider);
+  const prepared = wire.prepare(request);
+  const { path, body } = prepared;
+  const reader = prepared.reader(draft);
+  let sawDone = false;
+  const passOn = () => {
+    const { text, reasoning } = draft.takeUnsent();
+    if (reasoning) request.onReasoning?.(reasoning);
+    if (text) request.onText?.(text);
+  };
+
+  const exchange = {
+    endpoint,
+    env: request.access.env,
+    path,
+    headers: wire.headers(endpoint.key),
+    body,
+    signal: request.signal,
+  };
+  await stream(exchange, deadlines, {
+    onData(data) {
+      if (data.startsWith("[DONE]")) return (sawDone = true);
+      const event = parseObject(data);
+      // Skipping it could drop part of a call's arguments.
+      if (!event) throw brokenReply(endpoint, "sent an event that is not JSON");
+      if (event.error || event.type === "error") draft.error = event;
+      else reader.read(event);
+      if (draft.error) throw streamFailure(endpoint, draft.error);
+      return draft.isClosed;
+    },
+    onPause: passOn,
+    onQueued: () => request.onQueued?.(),
+  });
+  reader.end(sawDone);
+  passOn();
+
+  if (!draft.finish) throw brokenReply(endpoint, "ended the stream before the reply was complete");
+  if (draft.finish === "stop" && !draft.text.trim() && draft.calls.length === 0) {
+    throw brokenReply(endpoint, "sent an empty reply", ATTEMPTS_WHEN_EMPTY);
+  }
+  draft.calls = withDistinctIds(draft.calls, request.messages);
+  // Budgets and compaction need a figure even from a server that reports none.
+  const written = draft.calls.reduce(
+    (sum, call) => sum + call.arguments.length,
+    draft.text.length + draft.reasoning.length,
+  );
+  draft.counts ??= {
+    input: Math.ceil(body.length / BYTES_PER_TOKEN),
+    cacheRead: 0,
+    cacheWrite: 0,
+    output: Math.ceil(written / BYTES_PER_TOKEN),
+  };
+  return draft.finish;
+}
+
+/** Some servers give no ids, or the same ones in every reply, which other providers then refuse. */
+function withDistinctIds(calls: ToolCallRequest[], history: readonly Message[]): ToolCallRequest[] {
+  return calls.map((call, index) => {
+    const isTaken =
+      calls.findIndex(({ id }) => id === call.id) < index ||
+      history.some((message) => message.role === "tool" && message.callId === call.id);
+    return call.id && !isTaken ? call : { ...call, id: newId("call") };
+  });
+}

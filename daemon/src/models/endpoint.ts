@@ -1,0 +1,137 @@
+// From a model's name to the provider, the address and the key that serve it.
+import { ErrorCode, OrcaError } from "#protocol";
+import { defaultModels, presetProviders } from "../config/providers.ts";
+import type { Config, ProviderConfig } from "../config/schema.ts";
+import { ModelError } from "./errors.ts";
+import type { Access } from "./types.ts";
+
+export const DEEPSEEK = "deepseek";
+const FLASH = "deepseek-flash";
+const FLASH_ALIASES = new Set(["auto", "deepseek-v4-flash", "deepseek-v4-flash-vision-exp"]);
+
+export interface Provider extends ProviderConfig {
+  name: string;
+  /** False once the user's config defines it. */
+  isPreset: boolean;
+}
+
+export interface Target {
+  /** `deepseek-flash`, or `PROVIDER/model`. */
+  name: string;
+  /** The provider's own name for the model. */
+  id: string;
+  provider: Provider;
+}
+
+/** A provider with its key, ready to be called. */
+export interface Endpoint {
+  provider: Provider;
+  key: string | undefined;
+  /** Where the key was found, for messages. */
+  keySource: string | undefined;
+}
+
+export const providerNames = (config: Config): string[] =>
+  Object.keys({ ...presetProviders, ...config.providers });
+
+export function providerNamed(name: string, config: Config): Provider {
+  // A user's table replaces the preset whole, so a preset's key never follows a new address unasked.
+  const tables = { ...presetProviders, ...config.providers };
+  const table = Object.hasOwn(tables, name) ? tables[name] : undefined;
+  if (!table) {
+    const known = providerNames(config).join(", ");
+    throw new OrcaError(
+      `There is no provider "${name}". Use one of ${known}, or add [providers.${name}] to config.toml.`,
+      ErrorCode.config,
+    );
+  }
+  const base_url = (name === DEEPSEEK && config.base_url) || table.base_url;
+  return { ...table, base_url, name, isPreset: table === presetProviders[name] };
+}
+
+export const nameOf = (provider: string, id: string): string =>
+  provider === DEEPSEEK && !id.includes("/")
+    ? FLASH_ALIASES.has(id)
+      ? FLASH
+      : id
+    : `${provider}/${id}`;
+
+export function targetOf(given: string | undefined, access: Access): Target {
+  const written = (given ?? access.config.model ?? defaultModel(access)).trim();
+  const slash = written.indexOf("/");
+  const provider = providerNamed(slash < 0 ? DEEPSEEK : written.slice(0, slash), access.config);
+  const id = written.slice(slash + 1);
+  if (!id)
+    throw new OrcaError(
+      `"${written}" names no model. Write PROVIDER/MODEL; \`orca models\` lists them.`,
+      ErrorCode.config,
+    );
+  const name = nameOf(provider.name, id);
+  return { name, id: name === FLASH ? FLASH : id, provider };
+}
+
+/** The everyday model of the first preset that has a key. */
+export function defaultModel(access: Access): string {
+  for (const [name, id] of Object.entries(defaultModels)) {
+    if (findKey(providerNamed(name, access.config), access)) return nameOf(name, id);
+  }
+  return FLASH;
+}
+
+export function findKey(
+  { name, api_key_env: variable }: Provider,
+  { env, config }: Access,
+): { key: string; source: string } | undefined {
+  const isDefault = name === DEEPSEEK;
+  const places = [
+    ["ORCA_API_KEY", isDefault && env.ORCA_API_KEY],
+    [variable, variable && env[variable]],
+    ["api_key in config.toml", isDefault && config.api_key],
+    ["auth.json", variable && config.savedKeys[variable]],
+  ] as const;
+  for (const [source, value] of places) {
+    const key = value && value.trim();
+    if (source && key) return { key, source };
+  }
+  return undefined;
+}
+
+export function howToGiveKey({ name, api_key_env: variable }: Provider): string {
+  if (!variable) return `Name the variable that holds a key in api_key_env of [providers.${name}].`;
+  return `Run \`orca login${name === DEEPSEEK ? "" : ` ${name}`}\`, or set ${variable}.`;
+}
+
+export function endpointOf(provider: Provider, access: Access): Endpoint {
+  const found = findKey(provider, access);
+  if (!found && provider.api_key_env) {
+    throw new ModelError(
+      "auth",
+      `There is no API key for ${provider.name}`,
+      howToGiveKey(provider),
+    );
+  }
+  if (found && /[^\x21-\x7e]/.test(found.key)) {
+    const reason = `The API key for ${provider.name} in ${found.source} holds a space, a line break or a character outside ASCII`;
+    throw new ModelError("auth", reason, "Copy it again.");
+  }
+  return { provider, key: found?.key, keySource: found?.source };
+}
+
+/** `path` goes after the base URL's own path; a query of either is kept. */
+export function urlOf({ name, base_url }: Provider, path: string): URL {
+  if (!/^https?:\/\//i.test(base_url.trim()) || !URL.canParse(base_url)) {
+    throw new OrcaError(
+      `The base URL of ${name} is not a URL that starts with http:// or https://.`,
+      ErrorCode.config,
+    );
+  }
+  const url = new URL(base_url);
+  const [pathname = "", query] = path.split("?");
+  const base = url.pathname.replace(/\/+$/, "");
+  // People often end a base URL with the version that the path begins with.
+  const version = /^\/v1(beta)?(?=\/)/.exec(pathname)?.[0];
+  url.pathname =
+    (version && base.endsWith(version) ? base.slice(0, -version.length) : base) + pathname;
+  for (const [key, value] of new URLSearchParams(query)) url.searchParams.set(key, value);
+  return url;
+}

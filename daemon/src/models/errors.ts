@@ -1,0 +1,37 @@
+import { OrcaError } from "#protocol";
+
+export type ModelErrorKind =
+  /** The key is missing, malformed or rejected. */
+  | "auth"
+  /** The account has no credit left. */
+  | "quota"
+  /** The request does not fit the model's window. */
+  | "overflow"
+  /** Limited, overloaded, down or out of reach. */
+  | "unavailable"
+  /** Something in the conversation, such as an image, will be refused each time that it is sent. */
+  | "refused_item"
+  /** The provider no longer accepts reasoning state that it gave out. */
+  | "stale_reasoning"
+  | "other";
+
+export interface FailureDetails {
+  /** The HTTP status, or its equivalent for an error inside a stream. */
+  status?: number;
+  /** How long the provider asked us to wait. */
+  retryAfterMs?: number;
+  /** The most attempts that this failure is worth. By default, only `unavailable` is retried. */
+  maxAttempts?: number;
+}
+
+export class ModelError extends OrcaError {
+  constructor(
+    readonly kind: ModelErrorKind,
+    /** What happened, without the advice. */
+    readonly reason: string,
+    readonly advice = "",
+    readonly details: FailureDetails = {},
+  ) {
+    super(advice ? `${reason}${/[.!?]$/.test(reason) ? "" : "."} ${advice}` : reason);
+  }
+}

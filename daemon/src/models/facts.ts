@@ -1,0 +1,113 @@
+// A model's window, abilities and prices: the user's word first, then Orca's own, then the catalog's.
+import type { Usage } from "#protocol";
+import type { Config } from "../config/schema.ts";
+import { DEEPSEEK, type Target, nameOf } from "./endpoint.ts";
+import type { TokenCounts } from "./wires/wire.ts";
+
+/** The shape of a `[models."NAME"]` table. */
+export type Facts = NonNullable<Config["models"]>[string];
+type Pricing = NonNullable<Facts["pricing"]>;
+
+const DEEPSEEK_WINDOW = 1_048_576;
+const windowByApi = { chat: 128_000, responses: 272_000, anthropic: 200_000, gemini: 1_048_576 };
+const FREE: Pricing = { input_cache_miss: 0, input_cache_hit: 0, output: 0 };
+
+/** Off-peak prices. The catalog has no times of day, so it does not replace these. */
+const deepSeekModels = new Map<string, Facts & { pricing: Pricing }>([
+  [
+    "deepseek-flash",
+    {
+      context_window: DEEPSEEK_WINDOW,
+      supports_images: true,
+      pricing: { input_cache_miss: 0.15, input_cache_hit: 0.003, output: 0.6 },
+    },
+  ],
+  [
+    "deepseek-v4-pro",
+    {
+      context_window: DEEPSEEK_WINDOW,
+      supports_images: false,
+      pricing: { input_cache_miss: 0.66, input_cache_hit: 0.022, output: 1.98 },
+    },
+  ],
+]);
+
+/** Chinese public holidays are off-peak too; on those days the estimate is too high. */
+function isPeak(at: Date): boolean {
+  const [day, hour] = [at.getUTCDay(), at.getUTCHours()];
+  return day >= 1 && day <= 5 && ((hour >= 1 && hour < 4) || (hour >= 6 && hour < 10));
+}
+
+function ownFacts({ name }: Target, at: Date): Facts | undefined {
+  const facts = deepSeekModels.get(name);
+  if (!facts || !isPeak(at)) return facts;
+  const { input_cache_miss: miss, input_cache_hit: hit, output } = facts.pricing;
+  return {
+    ...facts,
+    pricing: { input_cache_miss: 2 * miss, input_cache_hit: 2 * hit, output: 2 * output },
+  };
+}
+
+function matches(pattern: string, { name, id, provider }: Target): boolean {
+  if (!pattern.includes("*"))
+    return [name, `${provider.name}/${id}`].includes(
+      pattern.includes("/") ? pattern : nameOf(DEEPSEEK, pattern),
+    );
+  const literals = pattern.split("*").map((part) => part.replaceAll(/[^\w]/g, "\\$&"));
+  const expression = new RegExp(`^${literals.join(".*")}$`);
+  return expression.test(name) || expression.test(`${provider.name}/${id}`);
+}
+
+/** The matching tables, key by key. An exact name beats a pattern, and a longer pattern a shorter. */
+function usersFacts(target: Target, { models = {} }: Config): Facts {
+  const weight = (pattern: string) =>
+    pattern.includes("*") ? pattern.length : Number.MAX_SAFE_INTEGER;
+  return Object.keys(models)
+    .filter((pattern) => matches(pattern, target))
+    .sort((a, b) => weight(a) - weight(b))
+    .reduce<Facts>((facts, pattern) => ({ ...facts, ...models[pattern] }), {});
+}
+
+export function factsOf(
+  target: Target,
+  config: Config,
+  listed: (target: Target) => Facts | undefined,
+  at = new Date(),
+) {
+  const { provider } = target;
+  const users = usersFacts(target, config);
+  const isLocal = provider.isPreset && !provider.api_key_env;
+  const known = ownFacts(target, at) ?? (isLocal ? { pricing: FREE } : listed(target));
+  const usualWindow = provider.name === DEEPSEEK ? DEEPSEEK_WINDOW : windowByApi[provider.api];
+  return {
+    contextWindow:
+      users.context_window ??
+      config.model_runtime?.context_window ??
+      known?.context_window ??
+      usualWindow,
+    supportsImages: users.supports_images ?? known?.supports_images ?? provider.api !== "chat",
+    pricing: users.pricing ?? known?.pricing,
+  };
+}
+
+export function usageOf(
+  { input, cacheRead, cacheWrite, output }: TokenCounts,
+  pricing: Pricing | undefined,
+): Usage {
+  const {
+    input_cache_miss: miss,
+    input_cache_hit: hit,
+    input_cache_write: write = miss,
+    output: out,
+  } = pricing ?? FREE;
+  const uncached = Math.max(0, input - cacheRead - cacheWrite);
+  return {
+    inputTokens: input,
+    outputTokens: output,
+    cacheTokens: cacheRead,
+    totalTokens: input + output,
+    estimatedCostUsd:
+      (uncached * miss + cacheRead * hit + cacheWrite * write + output * out) / 1_000_000,
+    ...(!pricing && { unpriced: true }),
+  };
+}

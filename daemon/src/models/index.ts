@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { attemptReply } from "./attempt.ts";
+import { Backoff } from "./backoff.ts";
+import { type Target, endpointOf, targetOf } from "./endpoint.ts";
+import { ModelError } from "./errors.ts";
+import { factsOf, usageOf } from "./facts.ts";
+import { type Deadlines, standardDeadlines } from "./transport.ts";
+import type { Access, ModelInfo, ModelReply, ModelRequest, Models } from "./types.ts";
+import { type Opaque, opaqueOf } from "./wires/encoding.ts";
+import { Draft } from "./wires/wire.ts";
+
+export interface Timing extends Deadlines {
+  firstRetryMs: number;
+}
+
+/** How long to keep trying: less when another model can take over. */
+const patience = {
+  alone: { maxAttempts: 6, maxWaitMs: 300_000 },
+  withFallback: { maxAttempts: 2, maxWaitMs: 5000 },
+};
+
+const wait = (ms: number, signal: AbortSignal) =>
+  sleep(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
+
+function waitTooLong({ reason, advice, details }: ModelError, ms: number): ModelError {
+  return new ModelError(
+    "unavailable",
+    reason,
+    `It asks for a wait of ${Math.ceil(ms / 1000)} s. ${advice}`,
+    details,
+  );
+}
+
+class ModelClient implements Models {
+  private readonly backoff: Backoff;
+
+  constructor(private readonly timing: Timing) {
+    this.backoff = new Backoff(timing.firstRetryMs);
+  }
+
+  describe(name: string | undefined, access: Access): ModelInfo {
+    const target = targetOf(name, access);
+    const { pricing, ...facts } = this.factsOf(target, access);
+    return {
+      name: target.name,
+      provider: target.provider.name,
+      ...facts,
+      isPriced: pricing !== undefined,
+    };
+  }
+
+  async complete(request: ModelRequest): Promise<ModelReply> {
+    const { access, signal, messages } = request;
+    const target = targetOf(request.model, access);
+    const endpoint = endpointOf(target.provider, access);
+    const limits = request.hasFallback ? patience.withFallback : patience.alone;
+    let replayFrom = messages.findLastIndex((message) => opaqueOf(message)?.dropsEarlier);
+    let costOfFailures = 0;
+
+    for (let attempt = 1; ; attempt++) {
+      const pauseMs = this.backoff.remainingMs(endpoint, target.id);
+      // A pause too long to sit out is put to the test: the provider then says why in its own words.
+      if (pauseMs > 0 && pauseMs <= limits.maxWaitMs) {
+        if (attempt === 1) request.onQueued?.();
+        await wait(pauseMs, signal);
+      }
+      const [draft, sentAt, { pricing }] = [new Draft(), Date.now(), this.factsOf(target, access)];
+      const usageSoFar = () =>
+        usageOf(draft.counts ?? { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }, pricing);
+      try {
+        const finish = await attemptReply(
+          { ...request, target, replayFrom },
+          endpoint,
+          this.timing,
+          draft,
+        );
+        this.backoff.succeeded(sentAt, endpoint, target.id);
+        const usage = usageSoFar();
+        usage.estimatedCostUsd += costOfFailures;
+        const opaque = opaqueFor(target, draft.state, replayFrom === messages.length);
+        return {
+          model: target.name,
+          text: draft.text,
+          reasoning: draft.reasoning,
+          toolCalls: draft.calls,
+          finish,
+          usage,
+          opaque,
+        };
+      } catch (error) {
+        if (!(error instanceof ModelError)) throw error;
+        costOfFailures += usageSoFar().estimatedCostUsd;
+        let delayMs = 0;
+        const maxAttempts = Math.min(limits.maxAttempts, error.details.maxAttempts ?? Infinity);
+        if (error.kind === "stale_reasoning" && replayFrom < messages.length)
+          replayFrom = messages.length;
+        else if (error.kind === "unavailable") {
+          delayMs = this.backoff.delayAfter(error, attempt, sentAt, endpoint, target.id);
+          if (delayMs > limits.maxWaitMs) throw waitTooLong(error, delayMs);
+          if (attempt >= maxAttempts) throw error;
+        } else throw error;
+        request.onRetry?.({ attempt, maxAttempts, delayMs, reason: error.reason });
+        await wait(delayMs, signal);
+      }
+    }
+  }
+
+  private factsOf(target: Target, { config }: Access) {
+    return factsOf(target, config, () => undefined);
+  }
+}
+
+function opaqueFor(
+  { provider: { api } }: Target,
+  state: unknown,
+  dropsEarlier: boolean,
+): Opaque | undefined {
+  if (dropsEarlier) return { api, state, dropsEarlier };
+  return state === undefined ? undefined : { api, state };
+}
+
+export const createModels = (
+  timing: Timing = { ...standardDeadlines, firstRetryMs: 500 },
+): Models => new ModelClient(timing);

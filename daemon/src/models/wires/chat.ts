@@ -1,0 +1,105 @@
+// Chat Completions: DeepSeek, and every server that is compatible with OpenAI's older API.
+import { DEEPSEEK, type Target } from "../endpoint.ts";
+import type { JsonObject } from "../json.ts";
+import type { Message } from "../types.ts";
+import { ChatReader, type ChatState } from "./chat-reader.ts";
+import {
+  type AssistantMessage,
+  argumentsTextOf,
+  bodyOf,
+  joined,
+  messagePieces,
+  piece,
+  portableId,
+  stateOf,
+  toolsPiece,
+} from "./encoding.ts";
+import { objectSchema } from "./schemas.ts";
+import type { Wire, WireRequest } from "./wire.ts";
+
+/** DeepSeek itself, or a gateway of the user's that leads to it. */
+const isDeepSeek = ({ provider, id }: Target) =>
+  provider.name === DEEPSEEK || (!provider.isPreset && id.startsWith(DEEPSEEK));
+const isMistral = ({ provider }: Target) => provider.name === "mistral";
+
+const callId = (id: string, target: Target) =>
+  isMistral(target) ? portableId(id, /^[a-zA-Z0-9]{9}$/, 9) : portableId(id, /^.{1,40}$/);
+
+function reasoningFields(
+  message: AssistantMessage,
+  target: Target,
+  state: ChatState | undefined,
+): JsonObject {
+  const reasoning = message.reasoning;
+  // DeepSeek wants the field on every assistant message, even an empty one or another model's.
+  if (isDeepSeek(target)) return { reasoning_content: reasoning };
+  if (state?.details) return { reasoning_details: state.details };
+  const field = state?.reasoningField ?? "reasoning_content";
+  return reasoning && message.model === target.name && field !== "none"
+    ? { [field]: reasoning }
+    : {};
+}
+
+function itemsOf(message: Message, target: Target, replays: boolean): JsonObject[] {
+  if (message.role === "user") return [{ role: "user", content: message.text }];
+  if (message.role === "tool")
+    return [{ role: "tool", tool_call_id: callId(message.callId, target), content: message.text }];
+  const state = stateOf<ChatState>(message, target);
+  const calls = message.toolCalls.map((call, index) => ({
+    id: callId(call.id, target),
+    type: "function",
+    function: { name: call.functionName, arguments: argumentsTextOf(call) },
+    extra_content: (replays && state?.extras?.[index]) || undefined,
+  }));
+  if (!message.text && calls.length === 0 && !isDeepSeek(target)) return [];
+  const reasoning = replays || isDeepSeek(target) ? reasoningFields(message, target, state) : {};
+  return [
+    {
+      role: "assistant",
+      content: message.text,
+      ...reasoning,
+      tool_calls: calls.length > 0 ? calls : undefined,
+    },
+  ];
+}
+
+/** `max_tokens` is left out: DeepSeek then fits the reply to the room left, instead of refusing. */
+function settingsOf({ target, effort }: WireRequest): JsonObject {
+  const usage = { stream_options: { include_usage: true } };
+  if (isDeepSeek(target))
+    return { ...usage, thinking: { type: "enabled" }, reasoning_effort: effort };
+  // Mistral refuses fields that it does not know, and reports usage unasked.
+  if (isMistral(target)) return {};
+  if (target.provider.name !== "openrouter") return usage;
+  const cache = target.id.startsWith("anthropic/") && { cache_control: { type: "ephemeral" } };
+  return { ...usage, ...cache, reasoning: { effort: effort === "low" ? "low" : "high" } };
+}
+
+export const bearer = (key: string | undefined): Record<string, string> =>
+  key ? { authorization: `Bearer ${key}` } : {};
+
+export const chat: Wire = {
+  modelsPath: "/models",
+  headers: bearer,
+  prepare(request) {
+    const { target, system } = request;
+    const tools = toolsPiece(request, () =>
+      request.tools.map(({ name, description, parameters }) => ({
+        type: "function",
+        function: { name, description, parameters: objectSchema(parameters) },
+      })),
+    );
+    const messages = joined([
+      piece(system ? [{ role: "system", content: system }] : []),
+      ...messagePieces(request, (message, replays) => itemsOf(message, target, replays)),
+    ]);
+    return {
+      path: "/chat/completions",
+      body: bodyOf(
+        { model: target.id, stream: true, ...settingsOf(request) },
+        { tools: [tools], messages },
+      ),
+      reader: (draft) => new ChatReader(draft, target.provider.ends_without_finish ?? false),
+    };
+  },
+};

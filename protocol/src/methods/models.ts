@@ -1,0 +1,56 @@
+import Type from "typebox";
+import { count, flag, method, optional, text } from "../schema.ts";
+import { Environment, Usage } from "../shapes.ts";
+
+const ListedModel = Type.Object({
+  name: text("As `model` settings take it"),
+  contextWindow: count(),
+  supportsImages: flag(),
+  price: optional(
+    Type.Object(
+      { input: Type.Number(), cacheHit: Type.Number(), output: Type.Number() },
+      { description: "US dollars per million tokens, at this hour" },
+    ),
+  ),
+});
+
+const ListedProvider = Type.Object({
+  name: text(),
+  keyVariable: optional(text("Absent when the provider takes no key")),
+  hasKey: flag(),
+  models: optional(
+    Type.Array(ListedModel, { description: "Present if it was asked, and answered" }),
+  ),
+  error: optional(text("Why it gave no list")),
+});
+
+export const modelMethods = {
+  "model/list": method(
+    "Every provider, whether it has a key, and the models on offer from those that are asked.",
+    {
+      cwd: text(),
+      env: optional(Environment),
+      provider: optional(
+        text(
+          "Ask only this one. By default: those with a key, and those that the config defines or uses",
+        ),
+      ),
+      offline: optional(flag("Ask none")),
+    },
+    Type.Object({
+      defaultModel: text("The model of a new session"),
+      providers: Type.Array(ListedProvider),
+    }),
+  ),
+  "usage/get": method(
+    "Tokens and estimated cost: of a session by role and model, and of all sessions today.",
+    { sessionId: optional(text()) },
+    Type.Object({
+      total: Usage,
+      rows: Type.Array(
+        Type.Object({ role: text(), model: text(), requests: count(), usage: Usage }),
+      ),
+      today: Usage,
+    }),
+  ),
+};
