@@ -16,6 +16,7 @@ import { acquireLock } from "./base/process-lock.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { planning } from "./features/planning/index.ts";
 import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
+import { createModels } from "./models/index.ts";
 import { Tasks } from "./scheduler/tasks.ts";
 import { Lifecycle } from "./server/lifecycle.ts";
 import { listenLocally, tokenAt } from "./server/listen.ts";
@@ -29,17 +30,6 @@ import { Sessions } from "./session/sessions.ts";
 import { inspectStore } from "./store/inspector.ts";
 import { openStore } from "./store/open.ts";
 import { ToolPipeline } from "./tools/pipeline.ts";
-
-const unwiredModels: Runtime["agent"]["models"] = {
-  describe: (name = "deepseek-flash") => ({
-    name,
-    provider: "deepseek",
-    contextWindow: 1e6,
-    supportsImages: false,
-    isPriced: false,
-  }),
-  complete: () => Promise.reject(new OrcaError("No provider is wired into main.ts.")),
-};
 
 /** Hooks run in this order, and tools are listed in it. */
 function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): Feature[] {
@@ -92,7 +82,7 @@ async function serve(install: Install): Promise<void> {
     store,
     tasks: new Tasks(store),
     keeper: { keep: async () => {}, release() {}, kept: async () => ({}) },
-    agent: { hooks: features, models: unwiredModels, pipeline: new ToolPipeline(features) },
+    agent: { hooks: features, models: createModels(), pipeline: new ToolPipeline(features) },
     features,
     notices: [],
   };
