@@ -26,6 +26,7 @@ export const Settings = Type.Object({
   effort: Effort,
   tools: optional(Type.Array(text(), { description: "Offer exactly these tools" })),
   bare: optional(flag("No instructions, skills, memory, MCP, plugins or subagents")),
+  orchestrate: optional(flag("The session only reads, plans and delegates")),
 });
 export type Settings = Static<typeof Settings>;
 export const SettingChanges = Type.Partial(Settings);
@@ -192,6 +193,15 @@ export const TaskInfo = Type.Object({
   description: text(),
   createdAt: count(),
   endedAt: optional(count()),
+  continuation: optional(
+    Type.Object({
+      continuationId: text("Names the subagent's conversation across its attempts"),
+      attemptId: text(),
+      checkpointId: optional(text("The last message of the conversation")),
+      resumable: flag(),
+      indeterminate: flag("It ended on a call whose outcome is unknown"),
+    }),
+  ),
 });
 export type TaskInfo = Static<typeof TaskInfo>;
 

@@ -73,6 +73,7 @@ export const ConfigFile = table({
   model_runtime: table({ context_window: positive, auto_compact_token_limit: positive }),
   pricing: table({ refresh: flag(), url: text() }),
   permissions: table({ rules: Type.Array(PermissionRule) }),
+  subagents: table({ max_depth: count(), max_running: positive, max_queued: count() }),
   sandbox: table({ network: flag(), writable: texts, hidden: texts }),
 });
 export type ConfigFile = Static<typeof ConfigFile>;

@@ -12,6 +12,10 @@ export interface OpenCall extends ToolCallRequest {
 
 const NO_RESULT = "This call has no result: the conversation was cut or copied while it was open.";
 
+/** Marks text that Orca wrote, so that the model can tell it from the user's. */
+const fromSource = (source: string | undefined, text: string) =>
+  source ? `<orca source="${source}">\n${text}\n</orca>` : text;
+
 export class Conversation {
   frozen: Omit<Prompt, "messages"> | undefined;
   messages: Message[] = [];
@@ -31,22 +35,22 @@ export class Conversation {
         this.frozen = event.payload;
         break;
       case "session.updated": {
-        const { tools, bare } = event.payload.settings ?? {};
-        if (tools !== undefined || bare !== undefined) this.frozen = undefined;
+        const { tools, bare, orchestrate } = event.payload.settings ?? {};
+        if ((tools ?? bare ?? orchestrate) !== undefined) this.frozen = undefined;
         break;
       }
       case "turn.started":
         this.closeOpenCalls();
         [this.answer, this.answerContinues] = ["", false];
         this.lastMessageId = event.payload.messageId;
-        this.addUserWords(textOfInput(event.payload.input));
+        this.addUserWords(fromSource(event.payload.source, textOfInput(event.payload.input)));
         break;
       case "turn.steered":
         this.addUserWords(textOfInput(event.payload.input));
         break;
       case "context.noted": {
         const { source, text, wakes } = event.payload;
-        this.waiting.notes.push(`<orca source="${source}">\n${text}\n</orca>`);
+        this.waiting.notes.push(fromSource(source, text));
         if (wakes) this.awaitsReply = this.waiting.wakes = true;
         break;
       }

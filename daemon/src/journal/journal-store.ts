@@ -170,10 +170,14 @@ export class JournalStore {
     return summary;
   }
 
+  turnWithKey(sessionId: string, key: string): string | undefined {
+    return this.turnsByKey.get([sessionId, key]);
+  }
+
   /** Starts a turn, unless one was started under the same key: then returns that one's id. */
   once(sessionId: string, key: string | undefined, startTurn: () => string): string {
     if (key === undefined) return startTurn();
-    const turnId = this.turnsByKey.get([sessionId, key]) ?? startTurn();
+    const turnId = this.turnWithKey(sessionId, key) ?? startTurn();
     this.turnsByKey.put([sessionId, key], turnId);
     return turnId;
   }

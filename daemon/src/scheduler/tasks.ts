@@ -16,7 +16,7 @@ export interface Task extends TaskInfo {
 export type Lease = Pick<Task, "id" | "epoch">;
 
 export type NewTask = Pick<Task, "id" | "type" | "sessionId" | "description"> &
-  Partial<Pick<Task, "ownerId" | "status" | "announced" | "detail">>;
+  Partial<Pick<Task, "ownerId" | "status" | "announced" | "detail" | "continuation">>;
 
 /** Stops the work of a task. It resolves once that work has ended, and may finish the task itself. */
 export type StopTask = (task: Task, reason: string) => Promise<void>;
@@ -100,7 +100,7 @@ export class Tasks {
   /** Returns false, and changes nothing, when the lease is lost or the task has ended. */
   update(
     lease: Lease,
-    change: Partial<Pick<Task, "status" | "announced" | "detail" | "ownerId">>,
+    change: Partial<Pick<Task, "status" | "announced" | "detail" | "ownerId" | "continuation">>,
   ): boolean {
     if (!this.holds(lease)) return false;
     const task = { ...this.require(lease.id), ...change };

@@ -1,4 +1,4 @@
-import type { Environment, Params } from "#protocol";
+import { type Environment, OrcaError, type Params } from "#protocol";
 import type { Peer } from "../session/feature.ts";
 import type { Session } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -16,6 +16,8 @@ export function turnMethods(sessions: Sessions): ServerHandlers {
       peer: Peer,
     ) => {
       const session = await empowered(sessionId, env, peer);
+      if (session.state.parentId)
+        throw new OrcaError("That is a subagent's conversation. Use `subagent/followUp`.");
       const turnId = sessions.journals.once(sessionId, idempotencyKey, () =>
         session[how]({ input, options }),
       );

@@ -52,7 +52,10 @@ export class ActiveTurn implements Turn {
     this.options = stored.options;
     this.source = stored.source;
     this.signal = controller.signal;
-    this.budget = new Budget(limitsOf(stored.options, scope.config), scope.journal);
+    this.budget = new Budget(
+      limitsOf(stored.options, scope.config),
+      () => scope.journal.state.turn,
+    );
     // Every concurrent call and subagent of the turn listens to it.
     setMaxListeners(0, this.signal);
     this.watchWallTime(stored.startedAt);
@@ -63,6 +66,7 @@ export class ActiveTurn implements Turn {
   }
 
   note(source: string, text: string, { wakes }: { wakes?: boolean } = {}): void {
+    if (this.journal.state.turn?.turnId !== this.id) return;
     this.journal.append("context.noted", { source, text: this.secrets.mask(text), wakes });
   }
 

@@ -14,6 +14,7 @@ import {
   type TurnOptions,
   isRewound,
   messageIdAt,
+  messageOf,
   statusOf,
   textOfInput,
 } from "#protocol";
@@ -110,6 +111,25 @@ export class Session {
     if (!turn || !this.runner.takesSteering) return this.enqueue(request);
     this.journal.append("turn.steered", { turnId: turn.turnId, input: this.admit(request.input) });
     return turn.turnId;
+  }
+
+  /**
+   * Gives the model a message from Orca. One that `wakes` starts a turn if none is running,
+   * unless the last one was stopped, ran out of budget or failed: that is the user's to undo.
+   */
+  tell(source: string, text: string, { wakes = false } = {}): void {
+    const { turn, lastTurn, parentId, queue } = this.state;
+    const endedWell = lastTurn?.status === "success" || lastTurn === undefined;
+    const isIdle =
+      !turn || (!turn.suspended && !this.runner.takesSteering && !turn.options.headless);
+    if (wakes && isIdle && endedWell && !parentId && queue.length === 0 && this.env) {
+      try {
+        return void this.enqueue({ input: [{ type: "text", text }], source });
+      } catch (error) {
+        this.journal.append("warning", { message: messageOf(error) });
+      }
+    }
+    this.journal.append("context.noted", { source, text, wakes });
   }
 
   /** Carries on a suspended turn. How it is attended is for the continuing client to say. */

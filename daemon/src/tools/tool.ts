@@ -46,6 +46,8 @@ export interface Tool<Args = unknown> {
   readonly listed?: boolean;
   /** Whether it may run beside other such calls of the same reply. */
   readonly concurrent?: boolean;
+  /** It waits for other agents, so a subagent gives up its lease meanwhile. */
+  readonly waits?: boolean;
   /** Replaces the check against `parameters`, for a schema that is not Orca's own. */
   findFault?(args: unknown): string | undefined;
   intent(args: Args, turn: Turn): MaybePromise<Intent>;

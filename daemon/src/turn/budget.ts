@@ -47,16 +47,22 @@ export function recordUsage(journal: Journal, role: string, model: string, usage
   journal.append("usage.updated", { ...total, spent: { role, model, usage } });
 }
 
-/** A turn's limits. What is used comes from the journal, so a crash does not refill it. */
+export interface Spending {
+  requests: number;
+  toolCalls: number;
+  usage: Usage;
+}
+
+/** Limits, held against stored spending, so that a crash does not refill them. */
 export class Budget {
   constructor(
     readonly limits: BudgetLimits,
-    private readonly journal: Journal,
+    private readonly spent: () => Spending | undefined,
   ) {}
 
   /** Throws a `TurnEnd` if no further model request may be made. */
   admitRequest(): void {
-    const { requests = 0, usage = noUsage } = this.journal.state.turn ?? {};
+    const { requests = 0, usage = noUsage } = this.spent() ?? {};
     admit("turn_budget", this.limits.maxTurns, requests);
     admit("cost_budget", this.limits.maxCostUsd, usage.estimatedCostUsd);
     admit("token_budget", this.limits.maxTokens, usage.totalTokens);
@@ -64,7 +70,7 @@ export class Budget {
 
   /** Throws a `TurnEnd` if no further tool call may be made. */
   admitToolCall(): void {
-    admit("tool_call_budget", this.limits.maxToolCalls, this.journal.state.turn?.toolCalls ?? 0);
+    admit("tool_call_budget", this.limits.maxToolCalls, this.spent()?.toolCalls ?? 0);
   }
 }
 

@@ -2,11 +2,13 @@ import Type, { type Static } from "typebox";
 import { count, text } from "../schema.ts";
 import { agentEvents } from "./agent.ts";
 import { sessionEvents } from "./session.ts";
+import { subagentEvents } from "./subagents.ts";
 
 /** Every event of a session. A feature declares its own in a file beside this one. */
 export const events = {
   ...sessionEvents,
   ...agentEvents,
+  ...subagentEvents,
 };
 
 type Events = typeof events;

@@ -7,6 +7,7 @@ import { projectMethods } from "./project.ts";
 import { modelMethods } from "./models.ts";
 import { sessionMethods } from "./session.ts";
 import { settingsMethods } from "./settings.ts";
+import { subagentMethods } from "./subagents.ts";
 import { turnMethods } from "./turn.ts";
 
 /** The one declaration of each method: types, validation and the reference all come from it. */
@@ -14,6 +15,7 @@ export const methods = {
   ...daemonMethods,
   ...sessionMethods,
   ...turnMethods,
+  ...subagentMethods,
   ...modelMethods,
   ...settingsMethods,
   ...projectMethods,

@@ -1,0 +1,106 @@
+// The kinds of subagent: built in, then the user's files, then a trusted project's.
+import { basename, join } from "node:path";
+import Type from "typebox";
+import { OrcaError, messageOf } from "#protocol";
+import { optional, text } from "#protocol/schema";
+import { namesIn, readTextFile } from "../../base/files.ts";
+import { splitFrontMatter } from "../../base/front-matter.ts";
+import { schemaFault } from "../../base/validate.ts";
+import { projectFolderOf } from "../../config/project-files.ts";
+import type { SessionScope } from "../../turn/turn.ts";
+import { type AgentDefinition, builtInAgents } from "./built-in.ts";
+
+const MAX_FILE_BYTES = 64 * 1024;
+
+const FrontMatter = Type.Object({
+  name: Type.String({ pattern: "^[\\w-]{1,64}$" }),
+  description: Type.String({ minLength: 1, maxLength: 1000 }),
+  extends: optional(text()),
+  tools: optional(Type.Union([Type.Array(text()), text()])),
+  model: optional(text()),
+});
+type AgentFile = Type.Static<typeof FrontMatter> & { body: string; path: string };
+
+export interface Agents {
+  agents: AgentDefinition[];
+  faults: { name: string; message: string }[];
+}
+
+async function readAgentFile(path: string): Promise<AgentFile> {
+  const { fields, body } = await splitFrontMatter(readTextFile(path, MAX_FILE_BYTES) ?? "");
+  const named = { name: basename(path, ".md"), ...fields };
+  const fault = schemaFault(FrontMatter, named);
+  if (fault) throw new OrcaError(`in its front matter, ${fault}`);
+  return { ...(named as Type.Static<typeof FrontMatter>), body, path };
+}
+
+/** A file can take tools away from the agent that it extends, and never add any. */
+function resolve(
+  file: AgentFile,
+  files: Map<string, AgentFile>,
+  below: string[] = [],
+): AgentDefinition {
+  const baseName = file.extends ?? "general";
+  const baseFile =
+    file.extends === undefined || baseName === file.name ? undefined : files.get(baseName);
+  if (baseFile && below.includes(baseName))
+    throw new OrcaError(`"extends" goes round in a circle through ${baseName}`);
+  const base = baseFile
+    ? resolve(baseFile, files, [...below, file.name])
+    : builtInAgents.find(({ name }) => name === baseName);
+  if (!base) throw new OrcaError(`it extends "${baseName}", which is no agent`);
+  const listed =
+    typeof file.tools === "string" ? file.tools.split(/[\s,]+/).filter(Boolean) : file.tools;
+  return {
+    name: file.name,
+    description: file.description.replaceAll(/\s+/g, " ").trim(),
+    role: [base.role, file.body].filter(Boolean).join("\n\n"),
+    readOnly: base.readOnly,
+    tools: listed?.filter((name) => base.tools?.includes(name) ?? true) ?? base.tools,
+    model: file.model ?? base.model,
+  };
+}
+
+export async function loadAgents({ config, workspace }: SessionScope): Promise<Agents> {
+  const project = config.trusted ? projectFolderOf(config.home, workspace) : undefined;
+  const paths = [config.home, project ?? []].flat().flatMap((folder) => {
+    const names = namesIn(join(folder, "agents")).filter(
+      (name) => name.endsWith(".md") && !name.startsWith("."),
+    );
+    return names.map((name) => join(folder, "agents", name));
+  });
+  const agents = new Map(builtInAgents.map((agent) => [agent.name, agent]));
+  const faults: Agents["faults"] = [];
+  const reject = (name: string, path: string, error: unknown) => {
+    // What the file meant to replace may have more authority than its author wanted.
+    agents.delete(name);
+    faults.push({ name, message: `The agent ${path} is not loaded: ${messageOf(error)}.` });
+  };
+
+  const files = new Map<string, AgentFile>();
+  for (const path of paths) {
+    await readAgentFile(path).then(
+      (file) => files.set(file.name, file),
+      (error: unknown) => reject(basename(path, ".md"), path, error),
+    );
+  }
+  for (const file of files.values()) {
+    try {
+      agents.set(file.name, resolve(file, files));
+    } catch (error) {
+      reject(file.name, file.path, error);
+    }
+  }
+  return { agents: [...agents.values()], faults };
+}
+
+export async function findAgent(scope: SessionScope, type: string): Promise<AgentDefinition> {
+  const { agents, faults } = await loadAgents(scope);
+  const agent = agents.find(({ name }) => name === type);
+  if (agent) return agent;
+  const known = agents.map(({ name }) => name).join(", ");
+  throw new OrcaError(
+    faults.find(({ name }) => name === type)?.message ??
+      `There is no subagent type "${type}". The types: ${known}.`,
+  );
+}

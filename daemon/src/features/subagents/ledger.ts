@@ -1,0 +1,58 @@
+// One budget for a whole tree. It is kept apart from the root's journal because
+// background subagents can outlast the turn that set it.
+import { type BudgetLimits, type Usage, addUsage, noUsage } from "#protocol";
+import type { Store } from "../../store/store.ts";
+import { Budget, type Spending } from "../../turn/budget.ts";
+
+interface Account extends Spending {
+  limits: BudgetLimits;
+  startedAt: number;
+}
+
+export class Ledger {
+  private readonly accounts;
+
+  constructor(store: Store) {
+    this.accounts = store.table<Account>("subagent-budgets");
+  }
+
+  /** A scope without limits needs no account. */
+  open(scope: string, limits: BudgetLimits, sofar?: Spending & { startedAt: number }): void {
+    if (this.accounts.get([scope]) || Object.values(limits).every((limit) => limit === undefined))
+      return;
+    const { requests = 0, toolCalls = 0, usage = noUsage, startedAt = Date.now() } = sofar ?? {};
+    this.accounts.put([scope], { limits, requests, toolCalls, usage, startedAt });
+  }
+
+  /** The limits for a child's own turn. They catch what the account cannot: time, and an unpriced model. */
+  limitsForChild(scope: string): BudgetLimits | undefined {
+    const account = this.accounts.get([scope]);
+    if (!account) return undefined;
+    const { maxWallTimeMs } = account.limits;
+    const timeLeft = maxWallTimeMs && Math.max(0, account.startedAt + maxWallTimeMs - Date.now());
+    return { ...account.limits, maxWallTimeMs: timeLeft };
+  }
+
+  chargeRequest(scope: string): void {
+    this.change(scope, (account) => {
+      new Budget(account.limits, () => account).admitRequest();
+      return { requests: account.requests + 1 };
+    });
+  }
+
+  chargeToolCall(scope: string): void {
+    this.change(scope, (account) => {
+      new Budget(account.limits, () => account).admitToolCall();
+      return { toolCalls: account.toolCalls + 1 };
+    });
+  }
+
+  chargeUsage(scope: string, usage: Usage): void {
+    this.change(scope, (account) => ({ usage: addUsage(account.usage, usage) }));
+  }
+
+  private change(scope: string, change: (account: Account) => Partial<Spending>): void {
+    const account = this.accounts.get([scope]);
+    if (account) this.accounts.put([scope], { ...account, ...change(account) });
+  }
+}

@@ -1,0 +1,23 @@
+import type { Task } from "../../scheduler/tasks.ts";
+import { type Child, attemptOf } from "./records.ts";
+
+/** What the parent reads about a finished attempt. */
+export function reportOf(task: Task, child: Child): string {
+  const { answer = "", error } = attemptOf(task).end ?? {};
+  const lines = [
+    task.status !== "completed" &&
+      `The subagent ended as ${task.status}: ${error ?? "no reason was given"}`,
+    answer,
+    task.continuation?.indeterminate &&
+      "One of its calls was cut off with an unknown outcome. Check before you repeat its work.",
+    child.worktree &&
+      `Its work is on branch ${child.worktree.branch}, in the worktree ${child.worktree.path}`,
+    `continuation_id: ${child.id}`,
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+/** The JSON in an answer, which models like to wrap in a code fence. Throws if there is none. */
+export function jsonOf(answer: string): unknown {
+  return JSON.parse(/^\s*```\w*\n([\s\S]*)```\s*$/.exec(answer)?.[1] ?? answer);
+}

@@ -1,0 +1,17 @@
+import Type from "typebox";
+import { liveEvent, storedEvent, text } from "../schema.ts";
+import { TaskStatus } from "../shapes.ts";
+
+const attempt = { id: text("The id of its task"), description: text(), continuationId: text() };
+
+/** These go to the root session, whatever the depth of the subagent. */
+export const subagentEvents = {
+  "subagent.started": storedEvent("A subagent got its first lease.", attempt),
+  "subagent.progress": liveEvent("What a subagent is doing now.", { id: text(), activity: text() }),
+  "subagent.completed": storedEvent("A subagent's attempt ended.", {
+    ...attempt,
+    status: TaskStatus,
+    output: text(),
+    error: Type.Union([text(), Type.Null()]),
+  }),
+};
