@@ -1,5 +1,4 @@
 // Changes the user's TOML files as an editor would: comments, layout, encoding and links survive.
-import { stringify } from "smol-toml";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "#protocol";
 import { encodeLike } from "../base/encoding.ts";
@@ -10,20 +9,8 @@ import { decodeText } from "../base/text.ts";
 import { checkValues, dropUnknownKeys } from "./check.ts";
 import { userConfigPathOf } from "./load.ts";
 import type { ConfigFile } from "./schema.ts";
+import { plain, rewriteToml } from "./toml-text.ts";
 import { type Table, configError, parseToml } from "./toml.ts";
-
-/** Plain data, without the undefined values that TOML cannot hold. */
-const plain = (table: Table) => JSON.parse(JSON.stringify(table)) as Table;
-
-async function patched(path: string, text: string, wanted: Table): Promise<string> {
-  if (text.trim() === "") return stringify(wanted);
-  const { patch } = await import("@decimalturn/toml-patch");
-  const result = patch(text, wanted, { inlineTableStart: 2 });
-  if (!isDeepStrictEqual(plain(parseToml(path, result)), wanted)) {
-    throw new Error("its layout cannot be kept. Make this change in an editor");
-  }
-  return result;
-}
 
 /** `change` alters the parsed file in place. Nothing is written if it throws or alters nothing. */
 export function editToml<Value>(path: string, change: (file: Table) => Value): Promise<Value> {
@@ -37,7 +24,7 @@ export function editToml<Value>(path: string, change: (file: Table) => Value): P
     if (isDeepStrictEqual(plain(file), before)) return value;
     try {
       if (bytes && !encodeLike(bytes, text).equals(bytes)) throw new Error("it is not valid UTF-8");
-      const content = encodeLike(bytes ?? Buffer.alloc(0), await patched(path, text, plain(file)));
+      const content = encodeLike(bytes ?? Buffer.alloc(0), await rewriteToml(text, file));
       await replaceFile(realPath, content, bytes ? undefined : 0o600);
     } catch (error) {
       throw configError(`Cannot change ${path}: ${messageOf(error)}.`);

@@ -25,3 +25,13 @@ export function visibilityFor(
     (showsStores || !isHidden(path, places)) &&
     !barring.some((rule) => matchesPath(rule, path, places));
 }
+
+/** Whether `read_file` would be given a real, absolute path in every mode, without a question. */
+export function mayReadUnasked(site: Site, path: string): boolean {
+  const places = placesOf(site);
+  const restricts = rulesOf(site).some(
+    (rule) =>
+      rule.decision !== "allow" && coversTool(rule, "read_file") && matchesPath(rule, path, places),
+  );
+  return !restricts && !isHidden(path, places);
+}

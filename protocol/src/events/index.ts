@@ -1,6 +1,7 @@
 import Type, { type Static } from "typebox";
 import { count, text } from "../schema.ts";
 import { agentEvents } from "./agent.ts";
+import { fileEvents } from "./files.ts";
 import { sessionEvents } from "./session.ts";
 import { subagentEvents } from "./subagents.ts";
 
@@ -8,6 +9,7 @@ import { subagentEvents } from "./subagents.ts";
 export const events = {
   ...sessionEvents,
   ...agentEvents,
+  ...fileEvents,
   ...subagentEvents,
 };
 

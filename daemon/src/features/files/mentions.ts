@@ -1,0 +1,54 @@
+// `@path` in a prompt: the file goes along with it, which saves the model a request.
+import { existsSync } from "node:fs";
+import { messageOf } from "#protocol";
+import { mayHoldSecrets } from "../../policy/secret-files.ts";
+import { mayReadUnasked } from "../../policy/visibility.ts";
+import { typedText } from "../../turn/prompt.ts";
+import type { Turn } from "../../turn/turn.ts";
+import { nameOf, resolvePath } from "./paths.ts";
+import { readFile } from "./read-file.ts";
+
+const MAX_CANDIDATES = 100;
+const MAX_MENTIONS = 10;
+
+/** `@src/a.ts`, `@"a name with spaces"`, or `@src/a.ts:10-20` for some lines. */
+const mentionPattern = /(?<![^\s(])@(?:"([^"\n]{1,1000})"|(\S{1,1000}))/g;
+
+function mentionedFiles(turn: Turn) {
+  const found = new Map<string, { path: string; offset?: number; limit?: number }>();
+  for (const [, quoted, bare = ""] of [...typedText(turn).matchAll(mentionPattern)].slice(
+    0,
+    MAX_CANDIDATES,
+  )) {
+    const word = bare.replace(/[.,;:!?)]+$/, "");
+    const [, file, first, last] = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+))?$/.exec(word) ?? [];
+    const path = (quoted ? [quoted] : [bare, word, file])
+      .flatMap((name) => (name && !name.includes("\0") ? resolvePath(turn, name) : []))
+      .find((each) => existsSync(each));
+    if (!path) continue;
+    const offset = Number(first) || undefined;
+    const limit = offset && last ? Math.max(1, Number(last) - offset + 1) : undefined;
+    found.set(`${path} ${offset}`, { path, offset, limit });
+  }
+  return [...found.values()].slice(0, MAX_MENTIONS);
+}
+
+export async function attachMentionedFiles(turn: Turn): Promise<void> {
+  for (const { path, ...range } of mentionedFiles(turn)) {
+    const name = nameOf(turn, path);
+    // These are left to read_file, where rules, approvals and the care for secrets apply.
+    if (!mayReadUnasked(turn, path) || mayHoldSecrets(path)) {
+      turn.warn(`${name} was not attached: it is restricted, or may hold secrets.`);
+      continue;
+    }
+    try {
+      turn.note(
+        "mention",
+        `The user mentions ${name}:\n${(await readFile(turn, path, range)).output}`,
+      );
+    } catch (error) {
+      turn.signal.throwIfAborted();
+      turn.warn(`${name} was not attached: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+// What the file tools check before they touch a path. Paths here are real and absolute.
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import type { Stats } from "node:fs";
+import { stat } from "node:fs/promises";
+import { OrcaError } from "#protocol";
+import { encodingOf } from "../base/encoding.ts";
+import { isMissing } from "../base/files.ts";
+
+/** Larger files can be read a page at a time, and not changed. */
+export const MAX_EDITABLE_BYTES = 16 * 1024 * 1024;
+
+export const newDigest = () => createHash("sha256");
+export const digestOf = (bytes: Uint8Array | string): string =>
+  newDigest().update(bytes).digest("base64url");
+
+export const statIfAny = (path: string): Promise<Stats | undefined> =>
+  stat(path).catch((error: unknown) => {
+    if (!isMissing(error)) throw error;
+    return undefined;
+  });
+
+/** Opening a FIFO or a device could wait for ever, so it is refused by its type. */
+export function requireRegularFile(name: string, stats: Stats): void {
+  if (stats.isFile()) return;
+  if (stats.isDirectory()) throw new OrcaError(`${name} is a folder, not a file.`);
+  const kind = stats.isFIFO() ? "a FIFO (named pipe)" : stats.isSocket() ? "a socket" : "a device";
+  throw new OrcaError(`${name} is ${kind}, not a regular file.`);
+}
+
+/** Git's test: a NUL near the start. */
+export const isBinary = (bytes: Uint8Array): boolean =>
+  encodingOf(bytes) === "utf-8" && bytes.subarray(0, 8000).includes(0);
+
+/** Whether decoding it loses bytes. */
+export const isLossy = (bytes: Buffer): boolean => encodingOf(bytes) === "utf-8" && !isUtf8(bytes);
