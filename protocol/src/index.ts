@@ -1,6 +1,7 @@
 // What clients use. The schemas appear as types only, which keeps typebox out of their start-up.
 export * from "./client/client.ts";
 export * from "./client/connection.ts";
+export * from "./client/cursor.ts";
 export * from "./client/follow.ts";
 export * from "./client/local.ts";
 export * from "./errors.ts";

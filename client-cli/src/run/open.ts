@@ -9,10 +9,26 @@ export type Opening = { settings: Partial<Settings> } & (
   | { kind: "resume" | "fork" | "join"; id?: string; resumeAt?: string }
 );
 
-export async function openSession(opening: Opening, context: Context): Promise<OpenedSession> {
+async function join(
+  id: string | undefined,
+  changes: Partial<Settings>,
+  context: Context,
+): Promise<OpenedSession> {
   const client = await context.connect();
-  const env = opening.kind === "join" ? undefined : context.sessionEnv;
-  const common = { env, ...opening.settings };
+  const { id: sessionId } = await context.findSession(id);
+  const { cwd, mode, model } = await client.persist("session/update", { sessionId, ...changes });
+  return {
+    sessionId,
+    cwd,
+    settings: { mode },
+    provider: /^([^/]+)\//.exec(model)?.[1] ?? "deepseek",
+  };
+}
+
+export async function openSession(opening: Opening, context: Context): Promise<OpenedSession> {
+  if (opening.kind === "join") return join(opening.id, opening.settings, context);
+  const client = await context.connect();
+  const common = { env: context.sessionEnv, ...opening.settings };
   const { warnings, ...session } =
     opening.kind === "new"
       ? await client.persist("session/create", { cwd: context.cwd, ...common })

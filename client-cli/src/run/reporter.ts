@@ -1,15 +1,11 @@
-import {
-  type Result,
-  type SessionEvent,
-  type TurnResult,
-  type TurnStatus,
-  noUsage,
-} from "#protocol";
+import { type Mode, type SessionEvent, type TurnResult, type TurnStatus, noUsage } from "#protocol";
 
-export type OpenedSession = Pick<
-  Result<"session/create">,
-  "sessionId" | "cwd" | "settings" | "provider"
->;
+export interface OpenedSession {
+  sessionId: string;
+  cwd: string;
+  settings: { mode: Mode };
+  provider: string;
+}
 
 /** How a headless run is shown. */
 export interface Reporter {

@@ -7,13 +7,12 @@ import {
   type ApprovalScope,
   type Client,
   ErrorCode,
-  type Question,
   type QuestionSet,
   type SessionState,
   codeOf,
   messageOf,
-  withVisibleControls,
 } from "#protocol";
+import { answerTo, describeApproval, describeQuestion } from "../asks.ts";
 import { note, warn } from "../output.ts";
 
 /** Lines that were typed before the question appeared are no answer to it. */
@@ -28,18 +27,9 @@ const scopes = new Map<string, ApprovalScope>([
 
 type ReadLine = (prompt: string) => Promise<string>;
 
-/** Option numbers become their labels. Anything else is the user's own words. */
-export function answerTo({ options, multiSelect }: Question, typed: string): Answers[number] {
-  const picks = /^\d+([\s,]+\d+)*$/.test(typed) ? typed.split(/[\s,]+/) : [];
-  const labels = picks.flatMap((pick) => options[Number(pick) - 1]?.label ?? []);
-  const [first] = labels;
-  if (first === undefined || labels.length < picks.length) return typed;
-  if (multiSelect) return labels;
-  return labels.length === 1 ? first : typed;
-}
-
-async function decide({ tool, target, description, preview }: Approval, readLine: ReadLine) {
-  note(withVisibleControls(`\nApproval needed for ${tool}: ${description}\n${preview || target}`));
+async function decide(approval: Approval, readLine: ReadLine) {
+  const { tool } = approval;
+  note(`\n${describeApproval(approval)}`);
   const typed = await readLine(
     `Allow? [y]es, ${tool} for this [s]ession, [a]lways, [N]o, or say what to do instead: `,
   );
@@ -51,9 +41,7 @@ async function decide({ tool, target, description, preview }: Approval, readLine
 async function answer({ questions }: QuestionSet, readLine: ReadLine): Promise<Answers> {
   const answers: Answers = [];
   for (const question of questions) {
-    note(`\n${question.question}`);
-    for (const [index, { label, description }] of question.options.entries())
-      note(`  ${index + 1}. ${label}: ${description}`);
+    note(`\n${describeQuestion(question)}`);
     const typed = await readLine(
       `${question.multiSelect ? "Numbers" : "A number"}, your own words, or Enter to skip: `,
     );

@@ -15,6 +15,7 @@ import {
   messageOf,
 } from "#protocol";
 import { methods } from "#protocol/methods/index";
+import { Environment as EnvironmentShape } from "#protocol/shapes";
 import { Listeners, type MaybePromise } from "../base/async.ts";
 import type { Logger } from "../base/logger.ts";
 import { schemaFault } from "../base/validate.ts";
@@ -37,6 +38,12 @@ interface ServerOptions {
 
 const digest = (text: string) => createHash("sha256").update(text).digest();
 const isMethod = (name: string): name is MethodName => Object.hasOwn(methods, name);
+
+/** A method may also have an `env` that means something else, such as an MCP server's variables. */
+const methodsWithEnv = Object.entries(methods).flatMap(([name, { params }]) => {
+  const { env } = params.properties as { env?: object };
+  return JSON.stringify(env) === JSON.stringify(EnvironmentShape) ? [name] : [];
+});
 
 export class Server {
   /** The clients that have shown the token. */
@@ -117,7 +124,11 @@ export class Server {
       throw new OrcaError(message, ErrorCode.unsupportedVersion, { supported: [PROTOCOL_VERSION] });
     }
     const daemon = { version: build.version, pid: process.pid, build };
-    return { protocolVersion, daemon, capabilities: { methods: Object.keys(this.handlers) } };
+    return {
+      protocolVersion,
+      daemon,
+      capabilities: { methods: Object.keys(this.handlers), methodsWithEnv },
+    };
   }
 
   private responseError(method: string, error: unknown): ResponseError<unknown> {

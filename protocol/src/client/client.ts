@@ -7,9 +7,12 @@ import type {
   Params,
   Result,
 } from "../methods/index.ts";
+import type { Connection } from "./connection.ts";
 import type { ClientInfo, Link } from "./local.ts";
 
 const RECONNECT_ATTEMPTS = 8;
+/** Bounds the harm of a request that is itself why the connection ends. */
+const MAX_RESENDS = 10;
 const FIRST_RECONNECT_DELAY_MS = 100;
 
 /** Opens a link: to the local daemon, or to a remote one. */
@@ -29,7 +32,10 @@ export class Client {
   private link: Promise<Link>;
   private isClosed = false;
   private wasStopped = false;
+  private isLost = false;
+  private isPaused = false;
   private readonly listeners = new Map<string, Set<(params: never) => void>>();
+  private readonly generalListeners = new Set<(name: string, params: unknown) => void>();
   private readonly linkListeners = new Set<(state: LinkState) => void>();
 
   private constructor(
@@ -40,7 +46,11 @@ export class Client {
     link: Link,
   ) {
     this.link = Promise.resolve(this.adopt(link));
-    this.on("daemon/stopping", ({ handover }) => (this.wasStopped = !handover));
+    this.on("daemon/stopping", ({ handover }) => {
+      this.wasStopped = !handover;
+      // A relay, as over SSH, stays connected when its daemon has gone.
+      if (this.wasStopped) this.withConnection((connection) => connection.close());
+    });
   }
 
   static async open(dial: Dial, name: string, version: string): Promise<Client> {
@@ -66,12 +76,13 @@ export class Client {
     method: Name,
     params: Params<Name>,
   ): Promise<Result<Name>> {
-    for (;;) {
+    for (let resends = 0; ; resends++) {
       const { connection } = await this.link;
       try {
         return await connection.request(method, params);
       } catch (error) {
-        if (codeOf(error) !== ErrorCode.disconnected || this.isClosed) throw error;
+        if (codeOf(error) !== ErrorCode.disconnected || this.isClosed || resends === MAX_RESENDS)
+          throw error;
         await connection.closed;
       }
     }
@@ -87,32 +98,61 @@ export class Client {
     return () => void listeners.delete(listener);
   }
 
+  /** Every notification, whatever its name. */
+  onAny(listener: (name: string, params: unknown) => void): () => void {
+    this.generalListeners.add(listener);
+    return () => void this.generalListeners.delete(listener);
+  }
+
   onLinkChange(listener: (state: LinkState) => void): () => void {
     this.linkListeners.add(listener);
     return () => void this.linkListeners.delete(listener);
   }
 
+  /** Dials again if the link is lost, as after `orca daemon stop`. For when the user asks for more. */
+  revive(): void {
+    if (!this.isLost || this.isClosed) return;
+    this.isLost = this.wasStopped = false;
+    this.replaceLink();
+  }
+
+  /** While paused it reads nothing, so that a slow consumer's backlog stays with the daemon. */
+  setPaused(isPaused: boolean): void {
+    this.isPaused = isPaused;
+    this.withConnection((connection) => connection.setPaused(this.isPaused));
+  }
+
   close(): void {
     this.isClosed = true;
+    this.withConnection((connection) => connection.close());
+  }
+
+  private withConnection(use: (connection: Connection) => void): void {
     this.link.then(
-      ({ connection }) => connection.close(),
+      ({ connection }) => use(connection),
       () => {},
     );
   }
 
   private adopt(link: Link): Link {
+    link.connection.setPaused(this.isPaused);
     link.connection.onNotification = (method, params) => {
       for (const listener of this.listeners.get(method) ?? []) listener(params as never);
+      for (const listener of this.generalListeners) listener(method, params);
     };
-    void link.connection.closed.then(() => {
-      if (this.isClosed) return;
-      this.link = this.reconnect();
-      this.link.then(
-        () => this.announce({ kind: "connected" }),
-        (error: unknown) => this.announce({ kind: "lost", error }),
-      );
-    });
+    void link.connection.closed.then(() => this.isClosed || this.replaceLink());
     return link;
+  }
+
+  private replaceLink(): void {
+    this.link = this.reconnect();
+    this.link.then(
+      () => this.announce({ kind: "connected" }),
+      (error: unknown) => {
+        this.isLost = true;
+        this.announce({ kind: "lost", error });
+      },
+    );
   }
 
   private async reconnect(): Promise<Link> {

@@ -45,6 +45,11 @@ export class Connection {
     }
   }
 
+  setPaused(isPaused: boolean): void {
+    if (isPaused) this.stream.pause();
+    else this.stream.resume();
+  }
+
   close(): void {
     this.stream.destroy();
   }

@@ -2,8 +2,9 @@ import { ErrorCode, codeOf } from "../errors.ts";
 import type { SessionEvent } from "../events/index.ts";
 import type { Snapshot } from "../methods/session.ts";
 import type { SessionState } from "../shapes.ts";
-import { nextState, voidsPartialReply } from "../state.ts";
+import { nextState } from "../state.ts";
 import type { Client } from "./client.ts";
+import { EventCursor } from "./cursor.ts";
 
 export interface SessionObserver {
   /** Called once, before any event. */
@@ -28,33 +29,12 @@ export async function followSession(
   const attached = await client.persist("session/attach", { sessionId });
   const snapshot = attached.snapshot as Snapshot;
   let { state } = snapshot;
-  let { seq } = attached;
-  const seen = {
-    "assistant.message.delta": snapshot.partial.text.length,
-    "assistant.reasoning.delta": snapshot.partial.reasoning.length,
-  };
+  const cursor = new EventCursor(attached.seq, snapshot.partial);
 
-  function receive(event: SessionEvent): void {
-    if (event.seq !== undefined) {
-      if (event.seq <= seq) return;
-      [seq, state] = [event.seq, nextState(state, event)];
-      if (voidsPartialReply(event))
-        seen["assistant.message.delta"] = seen["assistant.reasoning.delta"] = 0;
-    } else if (
-      event.type === "assistant.message.delta" ||
-      event.type === "assistant.reasoning.delta"
-    ) {
-      // After a reconnection the daemon sends the reply from its start.
-      const offset = seen[event.type];
-      const text = event.payload.text.slice(Math.max(0, offset - event.payload.offset));
-      if (!text) return;
-      seen[event.type] += text.length;
-      return observer.onEvent(
-        { type: event.type, payload: { ...event.payload, text, offset } },
-        state,
-      );
-    }
-    observer.onEvent(event, state);
+  function receive(sent: SessionEvent): void {
+    const event = cursor.unseen(sent);
+    if (event?.seq !== undefined) state = nextState(state, event);
+    if (event) observer.onEvent(event, state);
   }
 
   const subscriptions = [
@@ -62,9 +42,11 @@ export async function followSession(
     client.onLinkChange((link) => {
       if (link.kind === "lost") observer.onLost(link.error);
       if (link.kind !== "connected") return;
-      client.request("session/attach", { sessionId, afterSeq: seq }).catch((error: unknown) => {
-        if (codeOf(error) !== ErrorCode.disconnected) observer.onLost(error);
-      });
+      client
+        .request("session/attach", { sessionId, afterSeq: cursor.seq })
+        .catch((error: unknown) => {
+          if (codeOf(error) !== ErrorCode.disconnected) observer.onLost(error);
+        });
     }),
   ];
   observer.onSnapshot?.(snapshot);

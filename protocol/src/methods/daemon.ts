@@ -20,7 +20,12 @@ export const daemonMethods = {
     Type.Object({
       protocolVersion: Type.Integer(),
       daemon: Type.Object(daemon),
-      capabilities: Type.Object({ methods: Type.Array(text()) }),
+      capabilities: Type.Object({
+        methods: Type.Array(text()),
+        methodsWithEnv: optional(
+          Type.Array(text(), { description: "Those whose `env` is the client's environment" }),
+        ),
+      }),
     }),
   ),
   "daemon/status": method(

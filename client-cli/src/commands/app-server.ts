@@ -1,0 +1,71 @@
+import { finished } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  ErrorCode,
+  MAX_FRAME_BYTES,
+  OrcaError,
+  errorFrame,
+  messageOf,
+  parseFrame,
+  readLines,
+} from "#protocol";
+import { Relay } from "../app-server/relay.ts";
+import { command } from "../command.ts";
+
+/** How long requests may still be answered once stdin has ended. */
+const LAST_ANSWERS_MS = 5000;
+
+interface Incoming {
+  id?: string | number;
+  method?: string;
+  params?: unknown;
+}
+
+function failureOf(error: unknown): object {
+  const { code, data } =
+    error instanceof OrcaError ? error : { code: ErrorCode.internal, data: undefined };
+  return { error: { code, message: messageOf(error), data } };
+}
+
+export const appServer = command({
+  async run(_args, context) {
+    const { stdin, stdout } = process;
+    const relay = new Relay(context, (method, params) => write({ method, params }));
+    const unanswered = new Set<Promise<void>>();
+
+    /** An editor that stops reading stops both sources of output. */
+    function write(frame: object): void {
+      const wasFull = stdout.writableNeedDrain;
+      if (stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...frame })}\n`) || wasFull) return;
+      stdin.pause();
+      relay.setPaused(true);
+    }
+    stdout.on("drain", () => {
+      stdin.resume();
+      relay.setPaused(false);
+    });
+
+    function receive(line: string): void {
+      const frame = parseFrame(line);
+      if ("refusal" in frame) return write(frame.refusal);
+      const { id, method, params } = frame.message as Incoming;
+      if (id === undefined || method === undefined) return;
+      const answered = relay
+        .answer(method, params ?? {})
+        .then((result) => ({ result }), failureOf)
+        .then((outcome) => {
+          unanswered.delete(answered);
+          write({ id, ...outcome });
+        });
+      unanswered.add(answered);
+    }
+
+    const tooLarge = errorFrame(
+      ErrorCode.invalidRequest,
+      `A frame may be at most ${MAX_FRAME_BYTES} bytes.`,
+    );
+    readLines(stdin, { maxFrameBytes: MAX_FRAME_BYTES }, receive, () => write(tooLarge));
+    await finished(stdin, { writable: false });
+    await Promise.race([Promise.all(unanswered), sleep(LAST_ANSWERS_MS)]);
+  },
+});

@@ -1,0 +1,101 @@
+// Driving a session from a script.
+import { OrcaError, type SessionState, statusOf, uniqueKey } from "#protocol";
+import { command, json, optionalSessionId, sessionId, toggle, words } from "../command.ts";
+import { note, oneLine, print, printJson, printListing } from "../output.ts";
+import { openFeed } from "../run/feed.ts";
+import { exitCodes } from "../run/reporter.ts";
+import { readPrompt } from "../run/stdin.ts";
+import { TextReporter } from "../run/text-reporter.ts";
+
+export const send = command({
+  operands: { id: sessionId, text: words("The prompt; `-` reads it from stdin") },
+  flags: { steer: toggle("Add it to the running turn instead of queueing it"), json },
+  async run({ id, text, steer, json }, context) {
+    const prompt = await readPrompt(text, { useStdin: text.join(" ") === "-" });
+    const { id: sessionId, status } = await context.findSession(id);
+    const client = await context.connect();
+    if (Object.keys(context.settings).length > 0)
+      await client.persist("session/update", { sessionId, ...context.settings });
+    const { turnId } = await client.persist(steer ? "turn/steer" : "turn/start", {
+      sessionId,
+      input: [{ type: "text", text: prompt.text }],
+      idempotencyKey: uniqueKey(),
+      env: context.sessionEnv,
+    });
+    const isQueued = !steer && (status === "running" || status === "waiting");
+    if (json) printJson({ sessionId, turnId });
+    else note(`${isQueued ? "Queued for" : "Sent to"} ${sessionId}.`);
+  },
+});
+
+function hintsOf({ approvals, questions }: SessionState): string[] {
+  return [
+    ...approvals.map(
+      ({ id, tool, target }) =>
+        `Waiting for \`orca approve ${id}\`: ${oneLine(`${tool} ${target}`, 120)}`,
+    ),
+    ...questions.map(
+      ({ id }) =>
+        `Waiting for \`orca answer ${id} TEXT\`; \`orca inbox ${id}\` shows the question.`,
+    ),
+  ];
+}
+
+export const wait = command({
+  operands: { id: sessionId },
+  flags: { json },
+  async run({ id, json }, context) {
+    const { id: sessionId } = await context.findSession(id);
+    const feed = await openFeed(await context.connect(), sessionId);
+    let state = feed.initial;
+    for (let hinted: string[] = []; statusOf(state) !== "idle"; { state } = await feed.next()) {
+      if (statusOf(state) === "interrupted") {
+        throw new OrcaError(
+          `The turn was interrupted. \`orca exec resume ${sessionId}\` continues it.`,
+        );
+      }
+      const hints = hintsOf(state);
+      for (const hint of hints) if (!hinted.includes(hint)) note(hint);
+      hinted = hints;
+    }
+    const { lastTurn } = state;
+    if (json) printJson({ sessionId, ...lastTurn });
+    else if (lastTurn) new TextReporter().ended(lastTurn, { isKept: false });
+    else note("The session has had no turn yet.");
+    return exitCodes[lastTurn?.status ?? "success"];
+  },
+});
+
+export const stop = command({
+  operands: { id: optionalSessionId },
+  async run({ id }, context) {
+    const { id: sessionId } = await context.findSession(id);
+    await (await context.connect()).persist("session/stop", { sessionId });
+    note(`Stopped ${sessionId}.`);
+  },
+});
+
+export const status = command({
+  flags: { json },
+  async run({ json }, context) {
+    const [daemon, { sessions }, { items: inbox }] = await Promise.all([
+      context.request("daemon/status", {}),
+      context.request("session/watch", {}),
+      context.request("inbox/list", {}),
+    ]);
+    if (json) return printJson({ daemon, sessions, inbox });
+    print(
+      `Orca ${daemon.version}, daemon pid ${daemon.pid}: ${daemon.runningTasks} running task(s), ${inbox.length} in the inbox.`,
+    );
+    printListing(sessions, {
+      json,
+      empty: "Every session is idle.",
+      columns: {
+        ID: ({ id }) => id,
+        STATUS: ({ status }) => status,
+        FOLDER: ({ cwd }) => cwd,
+        TITLE: ({ title }) => title,
+      },
+    });
+  },
+});

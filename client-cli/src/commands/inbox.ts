@@ -1,0 +1,145 @@
+// What waits for the user, and the answers to it.
+import { OrcaError, type Result, uniqueKey, withVisibleControls } from "#protocol";
+import { answerTo, describeApproval, describeQuestion } from "../asks.ts";
+import { command, json, requiredWord, text, word, words } from "../command.ts";
+import type { Context } from "../context.ts";
+import { note, oneLine, print, printJson, printListing } from "../output.ts";
+
+type Item = Result<"inbox/list">["items"][number];
+
+const id = requiredWord("An id from `orca inbox`, a unique prefix, or the id of its session");
+const noteFlag = text("Words for the model");
+
+async function findItem(context: Context, id: string, kinds?: Item["kind"][]): Promise<Item> {
+  const { items } = await (await context.connect()).persist("inbox/list", {});
+  const exact = items.filter((item) => item.id === id);
+  const named =
+    exact.length > 0
+      ? exact
+      : items.filter((item) => id && [item.id, item.sessionId].some((each) => each.startsWith(id)));
+  const [item, other] = named.filter(({ kind }) => kinds?.includes(kind) ?? true);
+  if (item && !other) return item;
+  if (item)
+    throw new OrcaError(`"${id}" names more than one item. \`orca inbox\` lists their ids.`);
+  if (named[0]) {
+    const verb = named[0].kind === "approval" ? "approve` or `orca deny" : "answer";
+    throw new OrcaError(`That ${named[0].kind} takes \`orca ${verb}\`.`);
+  }
+  throw new OrcaError(
+    `Nothing with the id "${id}" is waiting; it may have been answered already. See \`orca inbox\`.`,
+  );
+}
+
+/** The list has a line for each item; the session has the whole of it. */
+async function detailsOf({ id, sessionId }: Item, context: Context) {
+  const { snapshot } = await (await context.connect()).persist("session/attach", { sessionId });
+  return {
+    approval: snapshot?.state.approvals.find((approval) => approval.id === id),
+    questions: snapshot?.state.questions.find((set) => set.id === id)?.questions,
+  };
+}
+
+export const inbox = command({
+  operands: { id: word("Show all of this item: its command, diff or options") },
+  flags: { json },
+  async run({ id, json }, context) {
+    if (id !== undefined) {
+      const item = await findItem(context, id);
+      const { approval, questions } = await detailsOf(item, context);
+      if (json) return printJson({ ...item, approval, questions });
+      return print(
+        approval
+          ? describeApproval(approval)
+          : (questions?.map(describeQuestion).join("\n\n") ?? item.text),
+      );
+    }
+    const { items } = await (await context.connect()).persist("inbox/list", {});
+    printListing(items, {
+      json,
+      empty: "Nothing is waiting for you.",
+      columns: {
+        ID: (item) => item.id,
+        KIND: ({ kind }) => kind,
+        SESSION: ({ sessionId }) => sessionId,
+        ABOUT: (item) => withVisibleControls(item.text).replaceAll("\n", "\\n"),
+      },
+    });
+  },
+});
+
+export const approve = command({
+  operands: { id },
+  flags: {
+    scope: {
+      ...text(
+        "Also allow this call again, or this tool, in the session; or always, in the workspace",
+      ),
+      choices: ["once", "call", "tool", "always"],
+    },
+    note: noteFlag,
+  },
+  async run({ id: given, ...more }, context) {
+    const { id, sessionId, text } = await findItem(context, given, ["approval"]);
+    const { scope, note: words } = more;
+    await context.request("approval/respond", {
+      sessionId,
+      id,
+      decision: "allow",
+      scope,
+      note: words,
+      env: context.sessionEnv,
+    });
+    note(`Allowed ${oneLine(text, 160)}`);
+  },
+});
+
+export const deny = command({
+  operands: { id },
+  flags: { note: noteFlag },
+  async run({ id: given, note: words }, context) {
+    const { id, sessionId, text } = await findItem(context, given, ["approval"]);
+    await context.request("approval/respond", {
+      sessionId,
+      id,
+      decision: "deny",
+      note: words,
+      env: context.sessionEnv,
+    });
+    note(`Denied ${oneLine(text, 160)}`);
+  },
+});
+
+export const answer = command({
+  operands: {
+    id,
+    text: words("An option's number or label, or your own words; one for each question"),
+  },
+  async run({ id: given, text: typed }, context) {
+    const whole = typed.join(" ").trim();
+    if (!whole) throw new OrcaError("The answer is empty.");
+    const item = await findItem(context, given, ["question", "message"]);
+    const { id, sessionId } = item;
+    const env = context.sessionEnv;
+    if (item.kind === "message") {
+      await context.request("turn/steer", {
+        sessionId,
+        input: [{ type: "text", text: whole }],
+        idempotencyKey: uniqueKey(),
+        env,
+      });
+    } else {
+      const { questions = [] } = await detailsOf(item, context);
+      if (questions.length > 1 && typed.length > questions.length) {
+        throw new OrcaError(
+          `There are ${questions.length} questions. Give one quoted answer for each.`,
+        );
+      }
+      const replies = questions.length > 1 ? typed : [whole];
+      const answers = replies.map((reply, index) =>
+        questions[index] ? answerTo(questions[index], reply) : reply,
+      );
+      await context.request("question/respond", { sessionId, id, answers, env });
+    }
+    note("Answered.");
+  },
+});
