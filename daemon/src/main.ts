@@ -16,6 +16,7 @@ import { acquireLock } from "./base/process-lock.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { planning } from "./features/planning/index.ts";
 import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
+import { secrets } from "./features/secrets/index.ts";
 import { createModels } from "./models/index.ts";
 import { Tasks } from "./scheduler/tasks.ts";
 import { Lifecycle } from "./server/lifecycle.ts";
@@ -34,6 +35,7 @@ import { ToolPipeline } from "./tools/pipeline.ts";
 /** Hooks run in this order, and tools are listed in it. */
 function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): Feature[] {
   const { store, log } = runtime;
+  const rootJournalOf = (id: string) => sessions.get(id).root.journal;
   const clients = {
     isConnected: (id: string) => [...server.peers].some((peer) => peer.clientId === id),
     onChange: (listener: () => void) => void server.onPeersChange.add(listener),
@@ -41,7 +43,8 @@ function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): F
   return [
     tiedTurns(sessions, clients),
     throwawaySessions(sessions, store, log),
-    permissions(),
+    secrets(rootJournalOf),
+    permissions({ home: runtime.home, rootJournalOf }),
     planning(),
   ];
 }

@@ -148,7 +148,8 @@ export const Approval = Type.Object({
 });
 export type Approval = Static<typeof Approval>;
 
-export const ApprovalScope = oneOf("once", "call", "tool", "always");
+/** `server` is `always` for every tool of an MCP tool's server. */
+export const ApprovalScope = oneOf("once", "call", "tool", "always", "server");
 export type ApprovalScope = Static<typeof ApprovalScope>;
 
 export const Question = Type.Object({

@@ -16,5 +16,6 @@ export const commands: Entry[] = [
   ["deny <id>", "Refuse a call that waits", async () => (await import("./inbox.ts")).deny],
   ["answer <id> <text..>", "Answer a question", async () => (await import("./inbox.ts")).answer],
   ["app-server", "Serve Orca's protocol on stdio", async () => (await import("./app-server.ts")).appServer],
+  ["rules", "List or remove permission rules", async () => (await import("./rules.ts")).rules],
   ["daemon", "Run the daemon in the foreground, or manage it", async () => (await import("./daemon.ts")).daemon],
 ];

@@ -2,6 +2,7 @@ import Type, { type Static } from "typebox";
 import { count, text } from "../schema.ts";
 import { agentEvents } from "./agent.ts";
 import { fileEvents } from "./files.ts";
+import { permissionEvents } from "./permissions.ts";
 import { sessionEvents } from "./session.ts";
 import { subagentEvents } from "./subagents.ts";
 
@@ -9,6 +10,7 @@ import { subagentEvents } from "./subagents.ts";
 export const events = {
   ...sessionEvents,
   ...agentEvents,
+  ...permissionEvents,
   ...fileEvents,
   ...subagentEvents,
 };

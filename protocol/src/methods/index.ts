@@ -5,6 +5,7 @@ import { SessionSummary } from "../shapes.ts";
 import { daemonMethods } from "./daemon.ts";
 import { projectMethods } from "./project.ts";
 import { modelMethods } from "./models.ts";
+import { ruleMethods } from "./rules.ts";
 import { sessionMethods } from "./session.ts";
 import { settingsMethods } from "./settings.ts";
 import { subagentMethods } from "./subagents.ts";
@@ -15,6 +16,7 @@ export const methods = {
   ...daemonMethods,
   ...sessionMethods,
   ...turnMethods,
+  ...ruleMethods,
   ...subagentMethods,
   ...modelMethods,
   ...settingsMethods,

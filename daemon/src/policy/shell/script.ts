@@ -1,10 +1,19 @@
 // A shell command, taken apart into everything that it would run and every file that it redirects.
 import { type Parse, type SyntaxNode, childrenOf, parserFor } from "../../base/tree-sitter.ts";
-import { type Word, programOf, wordOf } from "./words.ts";
+import { type Word, afterOptions, programOf, unknownWord, wordOf } from "./words.ts";
 import { isShell, runsItsInput, wrappedCode, wrappedCommands } from "./wrappers.ts";
+
+/** The operands of each `cd` that comes before something, in order. */
+export type Trail = Word[];
+
+export interface Redirect {
+  target: Word;
+  trail: Trail;
+}
 
 export interface Command {
   words: Word[];
+  trail: Trail;
   /** The `NAME=value` words before the program, as written. */
   assignments: string[];
 }
@@ -12,9 +21,8 @@ export interface Command {
 export interface Script {
   /** Those inside substitutions, wrappers and `sh -c` included. */
   commands: Command[];
-  /** The targets of redirects. */
-  writes: Word[];
-  reads: Word[];
+  writes: Redirect[];
+  reads: Redirect[];
   /** False when some of it could not be parsed, so that the lists above may lack something. */
   parsed: boolean;
   /** It runs a program or shell code whose text is known only at run time. */
@@ -25,6 +33,7 @@ export interface Script {
 
 const MAX_SCRIPT_LENGTH = 256 * 1024;
 const MAX_DEPTH = 200;
+const MAX_TRAIL = 32;
 const streams = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 
 /** The grammar splits a word at a line continuation or a carriage return, where the shell does not. */
@@ -41,6 +50,7 @@ class ScriptReader {
     altersShell: false,
   };
   private depth = 0;
+  private trail: Trail = [];
 
   constructor(private readonly parse: Parse) {}
 
@@ -114,7 +124,9 @@ class ScriptReader {
         script.altersShell = true;
         break;
     }
+    const { trail } = this;
     this.deeper(() => childrenOf(node).forEach((child) => this.visit(child)));
+    if (/^subshell$|_substitution$/.test(node.type)) this.trail = trail;
   }
 
   private readCommand(node: SyntaxNode): void {
@@ -125,7 +137,7 @@ class ScriptReader {
     const words = nodes.map(wordOf);
     if (splitsDifferently.test(textOutside(node, children))) this.script.parsed = false;
     const assignments = children.filter(isAssignment).map((child) => child.text);
-    this.add({ words, assignments }, redirects.flatMap(inlineInput).at(-1));
+    this.add({ words, assignments, trail: this.trail }, redirects.flatMap(inlineInput).at(-1));
   }
 
   private add(command: Command, input: string | undefined): void {
@@ -136,6 +148,11 @@ class ScriptReader {
     if (words[0] && words[0].kind !== "literal" && !/^([\w.+-]+|\[)$/.test(program)) {
       script.computesCode = true;
     }
+    if (/^(cd|pushd|popd)$/.test(program)) {
+      const [folder = unknownWord] = afterOptions(words.slice(1));
+      const isKnown = folder.text !== "-" && this.trail.length < MAX_TRAIL;
+      this.trail = isKnown ? [...this.trail, folder] : [unknownWord];
+    }
     const code = wrappedCode(words);
     if (code.some((word) => word.kind === "computed")) script.computesCode = true;
     this.deeper(() => {
@@ -145,7 +162,7 @@ class ScriptReader {
         else this.read(input);
       }
       for (const inner of wrappedCommands(words))
-        this.add({ words: inner, assignments: [] }, input);
+        this.add({ ...command, words: inner, assignments: [] }, input);
     });
   }
 
@@ -158,7 +175,7 @@ class ScriptReader {
     if (copiesDescriptor || operator.endsWith("&-") || streams.test(word.text)) return;
     // Bash opens a connection for these names, whichever way the arrow points.
     const isRead = !operator.includes(">") && !/^\/dev\/(tcp|udp)\//.test(word.text);
-    (isRead ? this.script.reads : this.script.writes).push(word);
+    (isRead ? this.script.reads : this.script.writes).push({ target: word, trail: this.trail });
   }
 }
 

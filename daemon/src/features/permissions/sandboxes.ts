@@ -1,0 +1,133 @@
+// Turns a session's mode and places into a sandbox round a command.
+import { dirname, join } from "node:path";
+import { type Mode, socketPathOf } from "#protocol";
+import type { Children } from "../../base/children.ts";
+import { realPathOf } from "../../base/real-path.ts";
+import type { Confinement } from "../../policy/findings.ts";
+import { type Site, isHidden, isWithinAny, placesOf } from "../../policy/places.ts";
+import type { Boundary, Launch } from "../../sandbox/boundary.ts";
+import { type Detection, detectBackend, findProgram, improvementOf } from "../../sandbox/detect.ts";
+import { prepareCaches, prepareGitFolders, socketsOf } from "../../sandbox/surroundings.ts";
+
+const writeDenied = /read-only file system|\bEROFS\b|\.git\/config.*(busy|not permitted)/i;
+const accessDenied =
+  /permission denied|operation not permitted|\bEACCES\b|\bEPERM\b|no new privileges/i;
+const socketHidden =
+  /docker daemon|docker\.sock|connect to.* bus|tmux-\d+|authentication agent|host key verification/i;
+const offline =
+  /network is unreachable|could not resolve|name resolution|EAI_AGAIN|ENETUNREACH|ENOTFOUND|ECONNREFUSED|(couldn't|failed to) connect/i;
+
+async function boundaryOf(site: Site, isReadOnly: boolean): Promise<Boundary> {
+  const places = placesOf(site);
+  const { home, workspace, exposed } = places;
+  // For a home with a long path, the daemon's socket is in the temp folder.
+  const socketFolder = realPathOf(dirname(await socketPathOf(site.config.home, "daemon")));
+  const hidden = isWithinAny(socketFolder, places.hidden)
+    ? places.hidden
+    : [...places.hidden, socketFolder];
+  const closed = { hidden, exposed, sockets: socketsOf(home, site.env) };
+  if (isReadOnly) return { ...closed, writable: [], temp: [], frozen: [], network: false };
+
+  const git = isWithinAny(workspace, places.writable)
+    ? prepareGitFolders(workspace)
+    : { writable: [], frozen: [] };
+  const writable = [...places.writable, ...git.writable, ...prepareCaches(home, site.env)];
+  const frozen = [...git.frozen, join(workspace, ".orca"), join(workspace, ".mcp.json")].map(
+    (path) => realPathOf(path),
+  );
+  return {
+    ...closed,
+    writable: writable.filter((path) => !isHidden(path, places)),
+    temp: places.temp,
+    // One of them may be a link, and freezing its target must not bring that to light.
+    frozen: frozen.filter((path) => isWithinAny(path, writable) && !isHidden(path, places)),
+    network: site.config.sandbox?.network ?? true,
+  };
+}
+
+interface Sandbox extends Detection {
+  boundary: Boundary;
+}
+
+export class Sandboxes {
+  /** By the path of bwrap, or by nothing for a session that has none on its PATH. */
+  private readonly detections = new Map<string | undefined, Promise<Detection>>();
+  private readonly readOnly = new WeakMap<Site, Promise<Sandbox>>();
+  private readonly writing = new WeakMap<Site, Promise<Sandbox>>();
+
+  constructor(private readonly children: Pick<Children, "run">) {}
+
+  async confinement(site: Site, mode: Mode): Promise<Confinement> {
+    const { backend, boundary, faults } = await this.sandboxOf(site, mode);
+    if (!backend) return { level: "none", gap: `There is no sandbox: ${faults.join("; ")}.` };
+    const gap = backend.gap?.(boundary);
+    return gap ? { level: "partial", gap } : { level: "full" };
+  }
+
+  /** The launch inside the mode's sandbox, or nothing when this machine has none. */
+  async wrap(site: Site, mode: Mode, launch: Launch): Promise<Launch | undefined> {
+    const { backend, boundary } = await this.sandboxOf(site, mode);
+    return backend?.wrap(boundary, launch);
+  }
+
+  /** A word for the model, when a command's output looks as if the sandbox stopped it. */
+  async explain(
+    site: Site,
+    mode: Mode,
+    output: string,
+    failed: boolean,
+  ): Promise<string | undefined> {
+    if (!failed && !writeDenied.test(output) && !/: permission denied$/im.test(output))
+      return undefined;
+    const { backend, boundary } = await this.sandboxOf(site, mode);
+    const wasStopped =
+      [writeDenied, accessDenied, socketHidden, ...(boundary.network ? [] : [offline])].some(
+        (sign) => sign.test(output),
+      ) ||
+      (/no such file|ENOENT/i.test(output) &&
+        boundary.hidden.some((path) => output.includes(path)));
+    if (!backend || !wasStopped) return undefined;
+    if (mode === "plan")
+      return "The sandbox may have stopped this: in plan mode, commands are read-only and offline.";
+    return (
+      `The sandbox may have stopped this: it allows writes only in the workspace (not to git's hooks or config), temp and package caches, and hides credentials and system sockets${boundary.network ? "" : " and the network"}. ` +
+      "If the command needs more, run it again with `escalate` set to the reason, which asks the user."
+    );
+  }
+
+  /** Tries the backends afresh, so that a repair shows at once and later commands gain by it. */
+  async check(site: Site): Promise<{ status: "ok" | "warning"; detail: string; fix?: string }> {
+    this.detections.clear();
+    const detection = await this.detect(site);
+    const { backend, faults } = detection;
+    const found = backend
+      ? `${backend.name}: ${backend.enforces}`
+      : "none, so only plainly read-only commands run unasked";
+    return {
+      status: faults.length > 0 ? "warning" : "ok",
+      detail: [found, ...faults].join("; "),
+      fix: improvementOf(detection),
+    };
+  }
+
+  private detect(site: Site): Promise<Detection> {
+    const bwrap = findProgram("bwrap", site.env.PATH, placesOf(site).writable);
+    const detection = this.detections.get(bwrap) ?? detectBackend(bwrap, this.children);
+    this.detections.set(bwrap, detection);
+    // A trial can fail for a passing reason, such as a full process table.
+    void detection.then(({ backend }) => backend ?? this.detections.delete(bwrap));
+    return detection;
+  }
+
+  /** Worked out once for each turn. */
+  private sandboxOf(site: Site, mode: Mode): Promise<Sandbox> {
+    const known = mode === "plan" ? this.readOnly : this.writing;
+    const prepare = async () => ({
+      ...(await this.detect(site)),
+      boundary: await boundaryOf(site, mode === "plan"),
+    });
+    const sandbox = known.get(site) ?? prepare();
+    known.set(site, sandbox);
+    return sandbox;
+  }
+}

@@ -1,0 +1,113 @@
+// The policy: a pure function from what a call would do to what happens to it.
+import type { Mode } from "#protocol";
+import {
+  type Concern,
+  type Finding,
+  type Request,
+  forbidden,
+  pathConcern,
+  pathRestrictions,
+  ruleFinding,
+} from "./findings.ts";
+import { type Rule, coversTool, matchesPath, matchesText } from "./rules.ts";
+import { ShellCall } from "./shell/judge.ts";
+
+export type Decision =
+  | { verdict: "deny"; reason: string }
+  | { verdict: "allow"; leavesSandbox: boolean }
+  | { verdict: "ask"; reason: string; concerns: Concern[]; leavesSandbox: boolean };
+
+const modesByPower: Mode[] = ["plan", "suggest", "auto-edit", "full-auto"];
+
+const notInPlan = (reason = "") =>
+  forbidden(
+    `Plan mode is read-only, so this was not done. ${reason && `${reason} `}Put it in your plan instead.`,
+  );
+
+export function decide(request: Request): Decision {
+  const { intent, script, mode, granted } = request;
+  const shell = intent.command && script && new ShellCall(request, intent.command, script);
+  let findings = shell ? shell.findings() : [...restrictions(request), ...modeFindings(request)];
+  if (shell && mode === "plan") {
+    findings = findings.map((finding) =>
+      finding.kind === "forbidden" ? finding : notInPlan(finding.reason),
+    );
+  }
+  const refusal = findings.find((finding) => finding.kind === "forbidden");
+  if (refusal) return { verdict: "deny", reason: refusal.reason };
+
+  const concerns = findings.filter((finding) => finding.kind !== "forbidden");
+  const isOpen = !granted.call && concerns.some(({ kind }) => !granted.kinds.has(kind));
+  // A push or a write outside would fail in the sandbox, and then have to be approved a second time.
+  const followsApproval = mode !== "full-auto" && mode !== "plan" && shell?.needsHost() === true;
+  const escalates = intent.command?.escalate !== undefined;
+  if (!isOpen) {
+    const isTrusted = followsApproval && (granted.call || shell?.isVouchedFor() === true);
+    return { verdict: "allow", leavesSandbox: escalates || isTrusted };
+  }
+  const reasons = new Set(concerns.map(({ reason }) => reason));
+  if (followsApproval && !escalates) reasons.add("If approved, it runs outside the sandbox.");
+  return {
+    verdict: "ask",
+    reason: [...reasons].join(" "),
+    concerns,
+    leavesSandbox: escalates || followsApproval,
+  };
+}
+
+/** Whether a rule's pattern matches a path, or the target of a call that has none. */
+const matches = (rule: Rule, { intent, places }: Request, path: string | undefined) =>
+  path === undefined ? matchesText(rule, intent.target) : matchesPath(rule, path, places);
+
+const subjectsOf = ({ intent }: Request) => (intent.paths?.length ? intent.paths : [undefined]);
+
+function restrictions(request: Request): Finding[] {
+  const { intent, rules, tool } = request;
+  const own = rules.filter(
+    (rule) =>
+      rule.decision !== "allow" &&
+      coversTool(rule, tool) &&
+      subjectsOf(request).some((path) => matches(rule, request, path)),
+  );
+  // A failed edit shows the file's text, so a write must pass the rules for reading too.
+  const onPaths = (intent.paths ?? []).flatMap((path) => [
+    ...pathRestrictions(request, path, "read"),
+    ...(intent.action === "write" ? pathRestrictions(request, path, "write") : []),
+  ]);
+  return [...own.map(ruleFinding), ...onPaths];
+}
+
+function modeFindings(request: Request): Finding[] {
+  const { intent, mode, rules, tool, places, confinement } = request;
+  if (modesByPower.indexOf(intent.childMode ?? mode) > modesByPower.indexOf(mode)) {
+    return [forbidden(`A session in ${mode} mode cannot start work in ${intent.childMode} mode.`)];
+  }
+  if (mode === "full-auto") return [];
+  const action = intent.action === "network" && intent.local ? "read" : intent.action;
+  const isUnconfined = confinement !== undefined && confinement.level !== "full";
+  if (mode === "plan") {
+    const mayChange = action === "write" || action === "shell" || intent.risk !== undefined;
+    if (mayChange || (action === "agent" && intent.childMode !== "plan")) return [notInPlan()];
+    if (isUnconfined) return [notInPlan(confinement.gap)];
+  }
+
+  const unallowed = subjectsOf(request).filter(
+    (path) =>
+      !rules.some(
+        (rule) =>
+          rule.decision === "allow" && coversTool(rule, tool) && matches(rule, request, path),
+      ),
+  );
+  if (unallowed.length === 0) return [];
+  const access = action === "write" ? "write" : "read";
+  const concerns = unallowed.flatMap((path) => (path && pathConcern(path, access, places)) || []);
+  if (intent.risk) concerns.push({ kind: "risk", reason: intent.risk });
+  if (isUnconfined) concerns.push({ kind: "sandbox", reason: confinement.gap });
+  if (action === "network" && request.sawSecrets) {
+    concerns.push({ kind: "secrets", reason: "This session has read a file that holds secrets." });
+  }
+  if (mode === "suggest" ? action !== "read" : mode === "plan" && action === "network") {
+    concerns.push({ kind: "mode", reason: `In ${mode} mode, ${action} calls ask.` });
+  }
+  return concerns;
+}

@@ -1,0 +1,79 @@
+// What the policy is given, and what its parts find.
+import type { Mode } from "#protocol";
+import type { Intent } from "./intent.ts";
+import { type Places, isHidden, isProtected, isWithinAny } from "./places.ts";
+import { type Access, type Rule, describeRule, matchesPath, restrictionsOn } from "./rules.ts";
+import type { Script } from "./shell/script.ts";
+
+/** A reason to ask. Allowing a tool for a session settles only the kinds that the user was shown. */
+export interface Concern {
+  kind:
+    | "mode"
+    | "rule"
+    | "risk"
+    | "unparsed"
+    | "outside"
+    | "protected"
+    | "credentials"
+    | "secrets"
+    | "sandbox";
+  reason: string;
+}
+
+export type Finding = Concern | { kind: "forbidden"; reason: string };
+
+/** How well the sandbox can hold a command to the mode. A `partial` one still hides credentials. */
+export type Confinement = { level: "full" } | { level: "partial" | "none"; gap: string };
+
+export interface Request {
+  tool: string;
+  intent: Intent;
+  mode: Mode;
+  rules: Rule[];
+  places: Places;
+  /** For a shell command. Full-auto needs none unless there are rules to match. */
+  script?: Script;
+  /** For a call that runs a command, outside full-auto. */
+  confinement?: Confinement;
+  /** The session has read a file that holds secrets. */
+  sawSecrets: boolean;
+  /** What the user has allowed in this session: this very call, or these concerns for its tool. */
+  granted: { call: boolean; kinds: ReadonlySet<string> };
+}
+
+export const forbidden = (reason: string): Finding => ({ kind: "forbidden", reason });
+
+export const ruleFinding = (rule: Rule): Finding =>
+  rule.decision === "deny"
+    ? forbidden(`A deny rule forbids it: ${describeRule(rule)}.`)
+    : { kind: "rule", reason: `A prompt rule covers it: ${describeRule(rule)}.` };
+
+/** What the deny and prompt rules of the file tools say of a path. */
+export const pathRestrictions = (
+  { rules, places }: Request,
+  path: string,
+  access: Access,
+): Finding[] =>
+  restrictionsOn(rules, access)
+    .filter((rule) => matchesPath(rule, path, places))
+    .map(ruleFinding);
+
+/** Why touching this path needs approval in every mode but full-auto, if it does. */
+export function pathConcern(path: string, access: Access, places: Places): Concern | undefined {
+  if (isHidden(path, places)) {
+    return { kind: "credentials", reason: `${path} is in a credential store or a hidden path.` };
+  }
+  if (access === "read") return undefined;
+  if (isProtected(path, places)) {
+    return { kind: "protected", reason: `${path} controls what git or Orca runs.` };
+  }
+  if (isWithinAny(path, places.writable)) return undefined;
+  return isWithinAny(path, [places.workspace])
+    ? noWorkspace(places)
+    : { kind: "outside", reason: `${path} is outside the workspace.` };
+}
+
+export const noWorkspace = ({ workspace }: Places): Concern => ({
+  kind: "outside",
+  reason: `${workspace} is too wide to be a workspace, so changes there ask.`,
+});

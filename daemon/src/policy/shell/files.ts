@@ -1,0 +1,47 @@
+// The files that a command names. The sandbox is the guard; this lets rules and approvals see them first.
+import { isAbsolute } from "node:path";
+import { against, realPathOf } from "../../base/real-path.ts";
+import { expandHome } from "../places.ts";
+import type { Command, Trail } from "./script.ts";
+import { type Word, isOption, programOf } from "./words.ts";
+
+/** The real path of a word, or nothing when only running the command would tell. */
+export type Locate = (word: Word, trail: Trail) => string | undefined;
+
+const MAX_PATH_LENGTH = 1024;
+
+export const locatorFrom =
+  (cwd: string, home: string): Locate =>
+  (word, trail) => {
+    let path: string | undefined = cwd;
+    for (const { kind, text } of [...trail, word]) {
+      const step = expandHome(text, home);
+      if (kind === "computed" || step.length > MAX_PATH_LENGTH) path = undefined;
+      else path = isAbsolute(step) ? step : path && against(path, step);
+    }
+    return path && realPathOf(path);
+  };
+
+export const operandsOf = (words: Word[]): Word[] =>
+  words.slice(1).filter((word) => !isOption(word));
+
+const readsNoContent =
+  /^(:|basename|cd|chmod|date|dirname|echo|exit|expr|false|mkdir|printf|rm|rmdir|seq|sleep|test|touch|tr|true|type|which)$/;
+
+/** Any argument may be a file, and so may the value of `--file=x`, `if=x` or `@x`. */
+export function wordsRead({ words }: Command): Word[] {
+  if (readsNoContent.test(programOf(words))) return [];
+  return words.slice(1).flatMap((word) => {
+    const text = word.text.replace(/^([\w-]+=@?|@|-\w(?=[~/]))/, "");
+    return text.startsWith("-") && word.kind === "literal" ? [] : [{ ...word, text }];
+  });
+}
+
+export function wordsWritten({ words }: Command): Word[] {
+  const program = programOf(words);
+  const operands = operandsOf(words);
+  if (/^(chmod|mkdir|mv|rm|rmdir|tee|touch|truncate|unlink)$/.test(program)) return operands;
+  if (/^(cp|install|ln|rsync)$/.test(program)) return operands.slice(-1);
+  const editsInPlace = words.some(({ text }) => /^(-[a-z]*i|--in-place)/.test(text));
+  return /^(sed|perl)$/.test(program) && editsInPlace ? operands.slice(1) : [];
+}

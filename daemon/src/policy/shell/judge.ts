@@ -1,0 +1,226 @@
+// The policy for shell commands: every part must pass.
+import { isWithin } from "../../base/real-path.ts";
+import {
+  type Concern,
+  type Finding,
+  type Request,
+  noWorkspace,
+  pathConcern,
+  pathRestrictions,
+  ruleFinding,
+} from "../findings.ts";
+import { isProtected, isWithinAny } from "../places.ts";
+import {
+  type Access,
+  type Rule,
+  coversTool,
+  exactPattern,
+  isAboutAccess,
+  matchesPath,
+  matchesText,
+} from "../rules.ts";
+import { type Locate, locatorFrom, wordsRead, wordsWritten } from "./files.ts";
+import { isReadOnlyCommand, isTransparent } from "./read-only.ts";
+import { risksOf } from "./risk.ts";
+import type { Command, Script } from "./script.ts";
+import { allowsCommand, mayRestrictCommand, restrictsCommand } from "./spellings.ts";
+import { programOf } from "./words.ts";
+
+const unclear: Concern = {
+  kind: "unparsed",
+  reason: "Orca cannot tell from its text what it would run.",
+};
+
+type Paths = (string | undefined)[];
+const known = (paths: Paths) => paths.filter((path) => path !== undefined);
+
+/** One shell call, as the rules and the mode see it. */
+export class ShellCall {
+  private readonly source: string;
+  private readonly locate: Locate;
+  /** Undefined stands for a path that only running the command would tell. */
+  private readonly files: { read: Paths; changed: Paths; redirected: Paths };
+  /** They lift asks, and so have no bearing on plan mode, which refuses instead. */
+  private readonly allowances: Rule[];
+
+  constructor(
+    private readonly request: Request,
+    private readonly command: NonNullable<Request["intent"]["command"]>,
+    private readonly script: Script,
+  ) {
+    this.source = command.script.trim();
+    const locate = (this.locate = locatorFrom(command.cwd, request.places.home));
+    const named = (pick: typeof wordsRead) =>
+      script.commands.flatMap((part) => pick(part).map((word) => locate(word, part.trail)));
+    this.files = {
+      read: [
+        ...named(wordsRead),
+        ...script.reads.map(({ target, trail }) => locate(target, trail)),
+      ],
+      changed: named(wordsWritten),
+      redirected: script.writes.map(({ target, trail }) => locate(target, trail)),
+    };
+    this.allowances = request.rules.filter(
+      (rule) => rule.decision === "allow" && request.mode !== "plan",
+    );
+  }
+
+  findings(): Finding[] {
+    const isSettled = this.request.mode === "full-auto" || this.isAllowedWhole();
+    return [
+      ...this.restrictions(),
+      ...(isSettled ? [] : [...this.partConcerns(), ...this.modeConcerns()]),
+    ];
+  }
+
+  /** Whether it names work that the sandbox would stop. */
+  needsHost(): boolean {
+    return (
+      this.lacksWorkspace() ||
+      this.blockedPaths().length > 0 ||
+      this.risks().some(([, risk]) => risk.needsHost)
+    );
+  }
+
+  /** Whether the user's rules vouch for all of it, even with no sandbox round it. */
+  isVouchedFor(): boolean {
+    const isNamedByRule =
+      this.script.commands.some((part) => this.isAllowed(part)) ||
+      this.blockedPaths().some(({ path, access }) => this.isAllowedPath(path, access));
+    return this.isAllowedWhole() || (isNamedByRule && this.isPlain() && this.avoidsStores());
+  }
+
+  private restrictions(): Finding[] {
+    const { request, script, files } = this;
+    const own = request.rules.filter(
+      (rule) => rule.decision !== "allow" && coversTool(rule, request.tool),
+    );
+    const matches = (rule: Rule) =>
+      matchesText(rule, this.source) ||
+      script.commands.some((part) => restrictsCommand(rule, part));
+    const mayMatch = (rule: Rule) =>
+      !script.parsed ||
+      script.computesCode ||
+      script.commands.some((part) => mayRestrictCommand(rule, part));
+    return [
+      ...own.filter(matches).map(ruleFinding),
+      ...known(files.read).flatMap((path) => pathRestrictions(request, path, "read")),
+      ...known([...files.changed, ...files.redirected]).flatMap((path) =>
+        pathRestrictions(request, path, "write"),
+      ),
+      ...(own.some(mayMatch) && !this.hasAllowance(exactPattern(this.source)) ? [unclear] : []),
+    ];
+  }
+
+  private partConcerns(): Concern[] {
+    const risks = this.risks().filter(([part]) => !this.isAllowed(part));
+    const paths = this.blockedPaths().filter(
+      ({ path, access }) => !this.isAllowedPath(path, access),
+    );
+    return [
+      ...risks.map(([, { reason }]): Concern => ({ kind: "risk", reason })),
+      ...paths.map(({ concern }) => concern),
+    ];
+  }
+
+  private modeConcerns(): Concern[] {
+    const { mode, places, confinement } = this.request;
+    const concerns: Concern[] = [];
+    if (mode !== "plan" && !this.script.parsed) concerns.push(unclear);
+    if (this.lacksWorkspace()) concerns.push(noWorkspace(places));
+    if (mode === "plan" && this.script.writes.length > 0) {
+      concerns.push({ kind: "mode", reason: "It writes a file." });
+    }
+    if (mode === "suggest" && !this.isPlain()) {
+      concerns.push({
+        kind: "mode",
+        reason: "In suggest mode, a command asks unless it is plainly read-only.",
+      });
+    }
+    const { escalate } = this.command;
+    if (escalate !== undefined) {
+      const reason = `It asks to leave the sandbox: ${JSON.stringify(escalate)}.`;
+      if (!this.isVouchedFor()) concerns.push({ kind: "sandbox", reason });
+    } else if (confinement && confinement.level !== "full") {
+      const isSafe = this.isPlain() && (confinement.level === "partial" || this.avoidsStores());
+      if (!isSafe) concerns.push({ kind: "sandbox", reason: confinement.gap });
+    }
+    return concerns;
+  }
+
+  /** Whether every part is read-only or allowed by a rule. */
+  private isPlain(): boolean {
+    return (
+      isTransparent(this.script) &&
+      this.script.commands.every((part) => isReadOnlyCommand(part) || this.isAllowed(part)) &&
+      this.files.redirected.every((path) => path !== undefined && this.isAllowedPath(path, "write"))
+    );
+  }
+
+  /** With nothing to hide them, a wildcard or a search of a parent folder could reach credentials. */
+  private avoidsStores(): boolean {
+    const { script, locate, request } = this;
+    const parts = script.commands.filter((part) => !this.isAllowed(part));
+    const paths = [
+      ...script.reads.map(({ target, trail }) => locate(target, trail)),
+      ...parts.flatMap((part) => wordsRead(part).map((word) => locate(word, part.trail))),
+      ...parts
+        .filter(({ words }) => /^(rg|[ef]?grep)$/.test(programOf(words)))
+        .map(({ trail }) => locate({ source: ".", text: ".", kind: "literal" }, trail)),
+    ];
+    const reaches = (path: string, store: string) =>
+      /[*?[]/.test(path) ? store.startsWith(path.replace(/[*?[].*/s, "")) : isWithin(store, path);
+    const stores = [...request.places.hidden, "/proc/"];
+    return paths.every(
+      (path) => path !== undefined && !stores.some((store) => reaches(path, store)),
+    );
+  }
+
+  /** Other writes outside the workspace are left for the sandbox to stop. */
+  private blockedPaths(): { path: string; access: Access; concern: Concern }[] {
+    const { places } = this.request;
+    const { read, changed, redirected } = this.files;
+    const isScratch = (path: string) =>
+      isWithinAny(path, places.temp) && !isWithin(path, places.workspace);
+    const over = (paths: string[], access: Access) =>
+      paths.flatMap((path) => {
+        const concern = pathConcern(path, access, places);
+        return concern && !(concern.kind === "outside" && isScratch(path))
+          ? [{ path, access, concern }]
+          : [];
+      });
+    const controls = known(changed).filter((path) => isProtected(path, places) && !isScratch(path));
+    return [...over(known(read), "read"), ...over([...known(redirected), ...controls], "write")];
+  }
+
+  private risks() {
+    return [...risksOf(this.source, this.script, this.locate, this.request.places)];
+  }
+
+  private lacksWorkspace(): boolean {
+    const { mode, places } = this.request;
+    return mode !== "plan" && !isWithinAny(places.workspace, places.writable) && !this.isPlain();
+  }
+
+  private hasAllowance(pattern: string): boolean {
+    return this.allowances.some(
+      (rule) => coversTool(rule, this.request.tool) && (rule.pattern ?? "*") === pattern,
+    );
+  }
+
+  private isAllowedWhole(): boolean {
+    return this.hasAllowance("*") || this.hasAllowance(exactPattern(this.source));
+  }
+
+  private isAllowed(part: Command): boolean {
+    return this.allowances.some(
+      (rule) => coversTool(rule, this.request.tool) && allowsCommand(rule, part),
+    );
+  }
+
+  private isAllowedPath(path: string, access: Access): boolean {
+    return this.allowances.some(
+      (rule) => isAboutAccess(rule, access) && matchesPath(rule, path, this.request.places),
+    );
+  }
+}

@@ -1,0 +1,84 @@
+import { statSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Environment } from "#protocol";
+import { isWithin } from "../base/real-path.ts";
+
+/** What a command may touch, in real paths. Whatever is not named can be read and not changed. */
+export interface Boundary {
+  writable: string[];
+  /** Writable too, but a backend may offer only some of them. */
+  temp: string[];
+  /** Parts of writable folders that must not change. */
+  frozen: string[];
+  hidden: string[];
+  /** Parts of hidden folders that may be read. */
+  exposed: string[];
+  /** Sockets, and folders of them, through which a command could have work done outside. */
+  sockets: string[];
+  network: boolean;
+}
+
+export interface Launch {
+  argv: string[];
+  env: Environment;
+}
+
+export interface Backend {
+  readonly name: "bubblewrap" | "Landlock" | "Seatbelt";
+  /** For `orca doctor`. */
+  readonly enforces: string;
+  /** A promise of a mode that it cannot keep with this boundary, as a sentence. */
+  gap?(boundary: Boundary): string | undefined;
+  wrap(boundary: Boundary, launch: Launch): Launch;
+}
+
+/** Runs a trial command, and returns why it failed, if it did. */
+export type Trial = (argv: string[]) => Promise<string | undefined>;
+
+/** Root keeps the powers that unpacking archives and working in another user's checkout need. */
+export const rootCapabilities = ["chown", "dac_override", "fowner"];
+
+export const isRoot = (): boolean => process.getuid?.() === 0;
+
+export function kindOf(path: string): "folder" | "file" | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && (stats.isDirectory() ? "folder" : "file");
+  } catch {
+    return undefined;
+  }
+}
+
+export interface Layer {
+  path: string;
+  access: "write" | "read" | "none";
+}
+
+/** The boundary as layers, each of which overrides those before it for all that is under its path. */
+export function layersOf({ writable, temp, frozen, hidden, exposed }: Boundary): Layer[] {
+  const layers = (paths: string[], access: Layer["access"]) =>
+    paths.map((path) => ({ path, access }));
+  const all = [
+    ...layers(exposed, "read"),
+    ...layers([...temp, ...writable], "write"),
+    ...layers(frozen, "read"),
+    ...layers(hidden, "none"),
+  ];
+  return all.sort((a, b) => a.path.length - b.path.length);
+}
+
+export const accessAt = (path: string, layers: Layer[]): Layer["access"] =>
+  layers.findLast((layer) => isWithin(path, layer.path))?.access ?? "read";
+
+/** The writable folders above a guarded path. Renaming one would carry the path out of its guard. */
+export function foldersToPin(layers: Layer[]): string[] {
+  const pinned = new Set<string>();
+  for (const { path, access } of layers) {
+    if (access === "write") continue;
+    for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+      if (accessAt(folder, layers) === "write" && !layers.some((layer) => layer.path === folder))
+        pinned.add(folder);
+    }
+  }
+  return [...pinned];
+}

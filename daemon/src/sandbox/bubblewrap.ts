@@ -1,0 +1,86 @@
+import { dirname } from "node:path";
+import {
+  type Backend,
+  type Boundary,
+  type Layer,
+  type Trial,
+  accessAt,
+  foldersToPin,
+  isRoot,
+  kindOf,
+  layersOf,
+  rootCapabilities,
+} from "./boundary.ts";
+
+const ENV = "/usr/bin/env";
+const SIGNALS = "INT,QUIT,TERM,HUP";
+
+/** There is no `--die-with-parent`: what a command leaves running is the task host's to stop. */
+const isolation = () => [
+  ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--unshare-pid", "--unshare-ipc"],
+  // With all its capabilities, root could simply unmount what hides things.
+  ...(isRoot()
+    ? [
+        "--cap-drop",
+        "ALL",
+        ...rootCapabilities.flatMap((name) => ["--cap-add", `CAP_${name.toUpperCase()}`]),
+      ]
+    : []),
+];
+
+function mountsOf(boundary: Boundary): string[] {
+  const wanted = layersOf({ ...boundary, hidden: [...boundary.hidden, ...boundary.sockets] });
+  const present = wanted.filter(({ path }) => kindOf(path));
+  const pins = foldersToPin(present).map((path): Layer => ({ path, access: "write" }));
+  const layers = [...pins, ...present].sort((a, b) => a.path.length - b.path.length);
+
+  const mounts: string[] = [];
+  const sealed = new Set<string>();
+  for (const { path, access } of layers) {
+    if (access !== "none") {
+      mounts.push(access === "write" ? "--bind" : "--ro-bind", path, path);
+    } else if (accessAt(dirname(path), layers) === "none") {
+      continue;
+    } else if (kindOf(path) === "folder") {
+      mounts.push("--tmpfs", path);
+      sealed.add(path);
+    } else {
+      mounts.push("--ro-bind", "/dev/null", path);
+    }
+  }
+  // Last, once their mount points are made: a write there must fail, and not just vanish.
+  return [...mounts, ...[...sealed].flatMap((path) => ["--remount-ro", path])];
+}
+
+/** Returns the backend if `program` can make a sandbox here, or else why it cannot. */
+export async function tryBubblewrap(program: string, trial: Trial): Promise<Backend | string> {
+  // Ctrl+C and TERM would kill bwrap before the command could clean up. Only GNU env can prevent it.
+  const shielded = {
+    before: [ENV, `--ignore-signal=${SIGNALS}`],
+    inside: [ENV, `--default-signal=${SIGNALS}`],
+  };
+  let fault;
+  for (const { before, inside } of [shielded, { before: [], inside: [] }]) {
+    const start = [...before, program, ...isolation()];
+    fault = await trial([...start, "--unshare-net", "--", ...inside, "/bin/sh", "-c", ":"]);
+    if (fault !== undefined) continue;
+    return {
+      name: "bubblewrap",
+      enforces:
+        "confines writes, hides credentials and sockets, guards git's hooks and config, and can cut the network",
+      wrap: (boundary, { argv, env }) => ({
+        argv: [
+          ...start,
+          ...(boundary.network ? [] : ["--unshare-net"]),
+          ...mountsOf(boundary),
+          "--",
+          ...inside,
+          ...argv,
+        ],
+        // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
+        env: boundary.temp.length > 0 ? env : { ...env, TMPDIR: "/dev/shm" },
+      }),
+    };
+  }
+  return `bubblewrap does not work here (${fault})`;
+}

@@ -1,0 +1,93 @@
+// Picks the best backend by trying each.
+import { delimiter, isAbsolute, join } from "node:path";
+import { messageOf } from "#protocol";
+import type { Children } from "../base/children.ts";
+import { isWithin, realPathOf } from "../base/real-path.ts";
+import { type Backend, type Trial, kindOf } from "./boundary.ts";
+import { tryBubblewrap } from "./bubblewrap.ts";
+import { tryLandlock } from "./landlock.ts";
+import { trySeatbelt } from "./seatbelt.ts";
+
+const TRIAL_TIMEOUT_MS = 10_000;
+const NOT_INSTALLED = "bubblewrap is not installed";
+
+export interface Detection {
+  backend: Backend | undefined;
+  /** Why each better backend was passed over. */
+  faults: string[];
+}
+
+/** Skips the folders in `untrusted`, where a command could have put a program of that name. */
+export function findProgram(name: string, path = "", untrusted: string[] = []): string | undefined {
+  return path
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, name))
+    .find(
+      (file) =>
+        kindOf(file) === "file" &&
+        !untrusted.some((folder) => isWithin(file, folder) || isWithin(realPathOf(file), folder)),
+    );
+}
+
+export async function detectBackend(
+  bwrap: string | undefined,
+  children: Pick<Children, "run">,
+): Promise<Detection> {
+  const trial: Trial = async (argv) => {
+    try {
+      const { exitCode, stderr } = await children.run({
+        argv,
+        cwd: "/",
+        env: {},
+        timeoutMs: TRIAL_TIMEOUT_MS,
+      });
+      return exitCode === 0
+        ? undefined
+        : stderr.toString().trim().split("\n")[0] || `exit code ${exitCode}`;
+    } catch (error) {
+      return messageOf(error);
+    }
+  };
+  const setpriv = () => findProgram("setpriv", "/usr/bin:/bin:/run/current-system/sw/bin");
+  const candidates: Partial<Record<NodeJS.Platform, (() => Promise<Backend | string> | string)[]>> =
+    {
+      linux: [
+        () => (bwrap ? tryBubblewrap(bwrap, trial) : NOT_INSTALLED),
+        () => tryLandlock(setpriv(), trial),
+      ],
+      darwin: [() => trySeatbelt(trial)],
+    };
+  const faults = [];
+  for (const candidate of candidates[process.platform] ?? [
+    () => `Orca has none for ${process.platform}`,
+  ]) {
+    const outcome = await candidate();
+    if (typeof outcome !== "string") return { backend: outcome, faults };
+    faults.push(outcome);
+  }
+  return { backend: undefined, faults };
+}
+
+const installers = {
+  "apt-get": "sudo apt-get install bubblewrap",
+  dnf: "sudo dnf install bubblewrap",
+  pacman: "sudo pacman -S bubblewrap",
+  zypper: "sudo zypper install bubblewrap",
+  apk: "sudo apk add bubblewrap",
+};
+
+/** The one step that would give this machine a better sandbox. */
+export function improvementOf({ faults }: Detection): string | undefined {
+  if (faults.length === 0) return undefined;
+  if (process.platform === "win32") return "Run Orca in WSL: `wsl --install`.";
+  if (process.platform !== "linux") return undefined;
+  if (faults.includes(NOT_INSTALLED)) {
+    const found = Object.entries(installers).find(([name]) => findProgram(name, "/usr/bin:/sbin"));
+    return found ? `Run \`${found[1]}\`.` : "Install bubblewrap.";
+  }
+  if (kindOf("/.dockerenv")) return "Start this container with user namespaces allowed.";
+  return kindOf("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+    ? "Run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
+    : "Run `sudo sysctl user.max_user_namespaces=15000`.";
+}

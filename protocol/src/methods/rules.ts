@@ -1,0 +1,24 @@
+import Type from "typebox";
+import { Nothing, flag, method, oneOf, optional, text } from "../schema.ts";
+import { Environment } from "../shapes.ts";
+
+export const ruleMethods = {
+  "rules/list": method(
+    "The permission rules of the user's config.toml, then those of this folder's project.",
+    { cwd: text(), env: optional(Environment) },
+    Type.Object({
+      rules: Type.Array(
+        Type.Object({
+          id: text("Made from the rule's contents, so it does not shift when others go"),
+          tool: text(),
+          pattern: optional(text()),
+          folder: optional(text()),
+          decision: oneOf("allow", "prompt", "deny"),
+          origin: oneOf("user", "project"),
+          applies: flag("Whether it holds in this folder"),
+        }),
+      ),
+    }),
+  ),
+  "rules/remove": method("Removes a rule from the user's config.toml.", { id: text() }, Nothing),
+};
