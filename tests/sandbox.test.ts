@@ -229,9 +229,8 @@ for (const { backend, user, uid } of combinations) {
     });
 
     withBubblewrap("hides the Docker, D-Bus and tmux sockets, and leaves others", async () => {
-      const [docker, bus, tmux, own] = await Promise.all(
-        ["d", "b", "t", "o"].map((name) => listen({ path: path(name) })),
-      );
+      const [docker, bus, tmux, own] = ["d", "b", "t", "o"].map(path);
+      for (const socket of [docker, bus, tmux, own]) await listen({ path: socket });
       const more = {
         DOCKER_HOST: `unix://${docker}`,
         DBUS_SESSION_BUS_ADDRESS: `unix:path=${bus},guid=1`,

@@ -294,7 +294,7 @@ describe("the policy", () => {
 
   it("saves patterns that match one text or path and no other", () => {
     const name = fc.string({
-      unit: fc.constantFrom(..."ab*?[]{}()!+@|,$^ -\"'"),
+      unit: fc.constantFrom(..."ab*?[]{}()!+@|,$^ -\"'".split("")),
       minLength: 1,
       maxLength: 6,
     });
