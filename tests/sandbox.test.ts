@@ -76,7 +76,7 @@ for (const { backend, user, uid } of combinations) {
       for (const stream of [child.stdout, child.stderr])
         stream.on("data", (text) => (result.out += text));
       afterTest(
-        () => void (child.exitCode ?? child.signalCode ?? process.kill(-child.pid, "SIGKILL")),
+        () => child.exitCode ?? child.signalCode ?? process.kill(-Number(child.pid), "SIGKILL"),
       );
       return result;
     }
@@ -198,7 +198,7 @@ for (const { backend, user, uid } of combinations) {
       const server = await start(`exec node -e '${serve}'`);
       const port = Number(await until(() => server.out, "the port"));
       expect(await ok(dial({ host: "127.0.0.1", port }))).to.equal("served");
-      process.kill(-server.child.pid, "SIGTERM");
+      process.kill(-Number(server.child.pid), "SIGTERM");
       await server.ended;
       expect(server.out).to.include("closed");
     });

@@ -17,7 +17,7 @@ const SIGNALS = "INT,QUIT,TERM,HUP";
 
 /** There is no `--die-with-parent`: what a command leaves running is the task host's to stop. */
 const isolation = () => [
-  ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--unshare-pid", "--unshare-ipc"],
+  ..."--ro-bind / / --dev /dev --proc /proc --unshare-pid --unshare-ipc".split(" "),
   // With all its capabilities, root could simply unmount what hides things.
   ...(isRoot()
     ? [

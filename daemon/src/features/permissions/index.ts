@@ -32,10 +32,9 @@ export function permissions({ home, rootJournalOf }: Services): Feature {
     const isGuarded = mode !== "full-auto";
     const needsScript =
       intent.action === "shell" && (isGuarded || rules.some((rule) => rule.decision !== "allow"));
-    const [script, confinement] = await Promise.all([
-      command && needsScript ? parseScript(command.script) : undefined,
-      command && isGuarded ? ({ level: "none", gap: "There is no sandbox." } as const) : undefined,
-    ]);
+    const script = command && needsScript ? await parseScript(command.script) : undefined;
+    const confinement =
+      command && isGuarded ? ({ level: "none", gap: "There is no sandbox." } as const) : undefined;
     const standing = standingOf(rootJournalOf(turn.sessionId), call);
     return {
       tool: tool.name,
