@@ -15,3 +15,4 @@ export type * from "./methods/subagents.ts";
 export type * from "./shapes.ts";
 export * from "./state.ts";
 export * from "./terminal-text.ts";
+export * from "./transcript.ts";

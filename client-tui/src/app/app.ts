@@ -1,0 +1,237 @@
+import {
+  type Client,
+  type Environment,
+  type LinkState,
+  type Result,
+  type SessionEvent,
+  inert,
+  messageOf,
+} from "#protocol";
+import { Composer } from "../composer/composer.ts";
+import type { TuiOptions } from "../options.ts";
+import type { Panel, PanelHost } from "../panels/panel.ts";
+import { FullScreen } from "../terminal/full-screen.ts";
+import { PlainLog } from "../terminal/plain.ts";
+import { Terminal } from "../terminal/terminal.ts";
+import { highlighter } from "../text/highlight.ts";
+import { type Color, Theme } from "../text/theme.ts";
+import { Cards } from "../transcript/cards.ts";
+import { Commands } from "./commands.ts";
+import type { Context, Extension } from "./extension.ts";
+import { fullFrame, plainFrame } from "./frame.ts";
+import { routeKey } from "./input.ts";
+import { FramePacer } from "./pacer.ts";
+import { Requests } from "./requests.ts";
+import { OpenSession } from "./session.ts";
+
+const TOAST_MS = 4000;
+const SIGNAL_EXIT_CODES: Partial<Record<NodeJS.Signals, number>> = {
+  SIGHUP: 129,
+  SIGINT: 130,
+  SIGQUIT: 131,
+};
+
+export type Preferences = Pick<
+  Result<"config/read">,
+  "theme" | "vimMode" | "terminalNotifications"
+>;
+
+/** How the app ended. With an `error`, that is what the user is told. */
+export interface Ending {
+  code: number;
+  error?: unknown;
+}
+
+/** One terminal's view of the daemon: a session, a composer and a stack of panels. */
+export class App implements PanelHost {
+  readonly theme: Theme;
+  readonly terminal: Terminal;
+  readonly composer: Composer;
+  readonly commands: Commands;
+  readonly requests = new Requests(this);
+  readonly panels: Panel[] = [];
+  readonly ended: Promise<Ending>;
+  /** For the `env` of requests. A remote daemon gets none. */
+  readonly env: Environment | undefined;
+  session: OpenSession | undefined;
+  preferences: Preferences = { theme: "auto", vimMode: false, terminalNotifications: true };
+  toast: { text: string; color: Color } | undefined;
+  isConnected = true;
+  lastKeyAt = 0;
+  private end: (ending: Ending) => void = () => {};
+  private readonly cards: Cards;
+  private readonly pacer = new FramePacer(() => this.draw());
+  /** Sessions that this terminal made. One that it leaves unused is deleted. */
+  private readonly made = new Set<string>();
+
+  constructor(
+    readonly options: TuiOptions,
+    readonly client: Client,
+    readonly extensions: Extension[],
+  ) {
+    this.env = options.remote ? undefined : options.env;
+    this.theme = new Theme(options.env);
+    this.cards = new Cards(extensions);
+    this.commands = new Commands(extensions);
+    this.composer = new Composer(this);
+    this.ended = new Promise((resolve) => (this.end = resolve));
+    const isPlain = options.plain || options.env.TERM === "dumb";
+    const display = isPlain
+      ? new PlainLog()
+      : new FullScreen(this.theme, options.install.packageRoot);
+    this.terminal = new Terminal(display, options.env, {
+      onKey: (key) => this.attempt(() => routeKey(this, key)),
+      onStale: () => this.redraw(),
+      onHangUp: (signal) => this.exit(SIGNAL_EXIT_CODES[signal] ?? 143),
+    });
+    highlighter.onLoad = () => this.redraw();
+    client.onLinkChange((link) => this.onLinkChange(link));
+  }
+
+  get context(): Context | undefined {
+    const { session, client } = this;
+    return session && { app: this, client, session, sessionId: session.state.id };
+  }
+
+  /** The `cwd` and `env` that methods about a folder take. */
+  get site(): { cwd: string; env: Environment | undefined } {
+    return { cwd: this.session?.state.cwd ?? this.options.cwd, env: this.env };
+  }
+
+  open(panel: Panel): void {
+    this.panels.push(panel);
+    this.redraw();
+  }
+
+  close(panel: Panel): void {
+    if (!this.panels.includes(panel)) return;
+    this.panels.splice(this.panels.indexOf(panel), 1);
+    panel.onClose?.();
+    this.redraw();
+  }
+
+  redraw(): void {
+    this.pacer.request();
+  }
+
+  attempt(work: () => unknown): void {
+    void (async () => work())()
+      .catch((error: unknown) => this.notify(messageOf(error), "danger"))
+      .finally(() => this.redraw());
+    this.redraw();
+  }
+
+  /** A line above the composer. It goes at the next key or, unless it is a problem, soon. */
+  notify(text: string, color: Color = "muted"): void {
+    const toast = (this.toast = { text, color });
+    this.redraw();
+    if (color === "danger" || color === "warning") return;
+    setTimeout(
+      () => this.attempt(() => this.toast === toast && (this.toast = undefined)),
+      TOAST_MS,
+    ).unref();
+  }
+
+  /** Calls the user back, unless the terminal says that they are looking. */
+  alert(message: string): void {
+    if (this.preferences.terminalNotifications && !this.terminal.isFocused)
+      this.terminal.alert(message);
+  }
+
+  copy(text: string, what: string): void {
+    this.terminal.copy(inert(text));
+    this.notify(`Copied ${what}.`);
+  }
+
+  async readConfig(): Promise<Result<"config/read">> {
+    const config = await this.client.persist("config/read", this.site);
+    this.preferences = config;
+    this.theme.choice = config.theme;
+    return config;
+  }
+
+  /** Shows a session, in place of the present one. Its work goes on. */
+  async attach(sessionId: string, warnings: string[] = []): Promise<void> {
+    if (sessionId === this.session?.state.id) return;
+    const session = await OpenSession.attach(
+      this.client,
+      sessionId,
+      this.cards,
+      this.options.install.build.version,
+      {
+        onEvent: (from, event) => from === this.session && this.onEvent(event),
+        onLost: (error) => this.fail(error),
+      },
+    );
+    this.attempt(() => this.leaveSession());
+    this.session = session;
+    this.composer.switchTo(session.state);
+    for (const warning of warnings)
+      session.print((layout) => layout.notice(warning, "warning", "!"));
+    const { context } = this;
+    for (const extension of this.extensions)
+      this.attempt(() => context && extension.onOpen?.(context));
+  }
+
+  async newSession(cwd = this.site.cwd): Promise<void> {
+    const { sessionId, warnings } = await this.client.request("session/create", {
+      ...this.options.settings,
+      cwd,
+      env: this.env,
+    });
+    this.made.add(sessionId);
+    if (!this.session) this.composer.adoptDraft(sessionId, cwd);
+    await this.attach(sessionId, warnings);
+  }
+
+  /** Detaches. Resolves to whether there is a session to come back to. */
+  async leaveSession(): Promise<boolean> {
+    const { session } = this;
+    if (!session) return false;
+    session.close();
+    if (!this.made.has(session.state.id) || !session.isUnused) return true;
+    await this.client.request("session/delete", { sessionId: session.state.id });
+    return false;
+  }
+
+  exit(code = 0): void {
+    this.end({ code });
+  }
+
+  fail(error: unknown): void {
+    this.end({ code: 1, error });
+  }
+
+  private onEvent(event: SessionEvent): void {
+    const { context } = this;
+    this.redraw();
+    try {
+      if (context) for (const extension of this.extensions) extension.onEvent?.(context, event);
+    } catch (error) {
+      this.notify(messageOf(error), "danger");
+    }
+  }
+
+  private onLinkChange(link: LinkState): void {
+    this.isConnected = link.kind === "connected";
+    if (link.kind === "lost") this.fail(link.error);
+    else if (link.kind === "connected") this.notify("Reconnected to the daemon.");
+    else this.notify("The daemon is restarting. Reconnecting…", "warning");
+  }
+
+  private draw(): number | undefined {
+    const { display, size, isActive } = this.terminal;
+    if (!isActive) return undefined;
+    const { rows, staleIn } =
+      display instanceof PlainLog ? plainFrame(this, size, display) : fullFrame(this, size);
+    display.paint(rows);
+    const { session } = this;
+    if (session?.needsEarlier && !(display instanceof PlainLog)) {
+      session.loadEarlier().then(
+        () => this.redraw(),
+        (error: unknown) => (this.toast = { text: messageOf(error), color: "danger" }),
+      );
+    }
+    return staleIn;
+  }
+}

@@ -1,0 +1,79 @@
+import type { CallItem, Client, Payload, SessionEvent, StoredType } from "#protocol";
+import type { MaybePromise, Panel } from "../panels/panel.ts";
+import type { Line } from "../text/styled.ts";
+import type { CardLayout } from "../transcript/card.ts";
+import type { App } from "./app.ts";
+import type { OpenSession } from "./session.ts";
+
+/** The app, and the session that it shows. */
+export interface Context {
+  app: App;
+  client: Client;
+  session: OpenSession;
+  sessionId: string;
+}
+
+export interface Command {
+  /** Without the slash. */
+  name: string;
+  aliases?: string[];
+  /** Its arguments: `[name]` if they are optional, `<text>` if not. */
+  takes?: string;
+  description: string;
+  /** If this throws, the user sees the message and gets the line back. */
+  run(context: Context, argument: string): unknown;
+}
+
+export interface KeyBinding {
+  /** Names as in `Key`. The first is the one that help shows. */
+  keys: string[];
+  description: string;
+  /** When this says no, the key goes to the composer. */
+  when?(context: Context): boolean;
+  run(context: Context): unknown;
+}
+
+export interface Completion {
+  /** Replaces the word being typed, trigger included. */
+  text: string;
+  label?: string;
+  detail?: string;
+}
+
+export interface CompletionSource {
+  trigger: "@" | "$";
+  /** `query` is what follows the trigger. */
+  complete(context: Context, query: string): MaybePromise<Completion[]>;
+}
+
+/** A question that follows from the session's state, so every attached terminal asks it. */
+export interface Request {
+  id: string;
+  /** For the notification. */
+  summary: string;
+  /** Typing dismisses it, in place of being ignored. */
+  yieldsToTyping?: boolean;
+  /** `answer` hides the panel. It comes back if `send` fails or returns `"ask again"`. */
+  panel(answer: (send: () => unknown) => void): Panel;
+}
+
+/** What a feature adds to the terminal UI. Each is one file in features/, listed in its index. */
+export interface Extension {
+  commands?: Command[];
+  /** Commands that come and go. Asked whenever the user starts a slash command. */
+  dynamicCommands?(context: Context): Promise<Command[]>;
+  keys?: KeyBinding[];
+  completions?: CompletionSource[];
+  /** How stored events look in the transcript. No rows, no card. */
+  eventCards?: { [Type in StoredType]?: (payload: Payload<Type>, layout: CardLayout) => Line[] };
+  /** By tool name. Undefined leaves the call to the usual card. */
+  callCards?: Record<string, (call: CallItem, layout: CardLayout) => Line[] | undefined>;
+  /** Rows above the composer. */
+  dock?(context: Context, width: number): Line[];
+  /** A part of the status bar. */
+  status?(context: Context): Line | undefined;
+  request?(context: Context): Request | undefined;
+  /** A session is now on the screen. `context.session.closed` aborts when it no longer is. */
+  onOpen?(context: Context): unknown;
+  onEvent?(context: Context, event: SessionEvent): void;
+}

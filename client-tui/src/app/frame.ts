@@ -1,0 +1,101 @@
+// What is on the screen: the transcript, and under it a panel or the composer.
+import { rule } from "../panels/panel.ts";
+import type { Size } from "../terminal/display.ts";
+import type { PlainLog } from "../terminal/plain.ts";
+import { type Line, indent, muted, span, wrap } from "../text/styled.ts";
+import type { App } from "./app.ts";
+import { SPINNER_MS, activityRow, statusRows } from "./status.ts";
+
+/** A panel leaves this many rows of the transcript in sight, where the screen is tall enough. */
+const GLIMPSE_ROWS = 4;
+
+export interface Frame {
+  rows: Line[];
+  /** In how many milliseconds it changes by itself. */
+  staleIn?: number;
+}
+
+function toastRows({ toast }: App, width: number): Line[] {
+  return toast
+    ? indent(wrap([span(toast.text, { color: toast.color })], width - 3).slice(0, 4))
+    : [];
+}
+
+/** The open panel or request, if there is one, with any message under it. */
+function panelFrame(app: App, size: Size): Frame | undefined {
+  const toast = toastRows(app, size.width);
+  const top = app.panels.at(-1);
+  const glimpse = top?.fullScreen || size.height < 26 ? 0 : GLIMPSE_ROWS;
+  const height = size.height - toast.length - glimpse;
+  const request = app.requests.current();
+  if (top) return { rows: [...top.render({ ...size, height }), ...toast] };
+  if (!request) return undefined;
+  if (request.armsIn === 0)
+    return { rows: [...request.panel.render({ ...size, height }), ...toast] };
+  const composer = app.composer.rows({ ...size, height: 3 });
+  const waiting = request.panel
+    .render({ ...size, height: height - composer.length })
+    .map((row) => row.map(({ text }) => muted(text)));
+  return { rows: [...waiting, ...composer, ...toast], staleIn: request.armsIn };
+}
+
+function composerFrame(app: App, { width, height }: Size): Frame {
+  const { context, composer } = app;
+  const activity = context && app.isConnected ? activityRow(context.session, width) : undefined;
+  const dock = context ? app.extensions.flatMap((each) => each.dock?.(context, width) ?? []) : [];
+  const menu = composer.menu.rows(width, Math.min(8, height >> 2));
+  const status = context ? indent(statusRows(context, width - 3)) : [[]];
+  const input = composer.rows({ width, height: Math.max(1, Math.floor(height / 3)) });
+  const above = [
+    ...(activity ? [activity] : []),
+    ...dock.slice(0, height >> 2),
+    ...toastRows(app, width),
+  ];
+  return {
+    rows: [...above, ...input, ...(menu.length > 0 ? menu : status)],
+    staleIn: activity && (app.terminal.isFocused === false ? 10 * SPINNER_MS : SPINNER_MS),
+  };
+}
+
+export function fullFrame(app: App, size: Size): Frame {
+  const { rows, staleIn } = panelFrame(app, size) ?? composerFrame(app, size);
+  const bottom = rows.slice(-size.height);
+  const height = size.height - bottom.length - 1;
+  if (height < 0) return { rows: bottom, staleIn };
+  const viewport = app.session?.viewport;
+  if (!viewport)
+    return {
+      rows:
+        app.panels.length > 0
+          ? [[], ...bottom]
+          : [...Array.from({ length: height + 1 }, () => []), ...bottom],
+      staleIn,
+    };
+  const transcript = viewport.rows({ ...size, height });
+  const gap = viewport.isScrolled ? rule(size.width, [muted("↓ more below · end to follow")]) : [];
+  return { rows: [...transcript, gap, ...bottom], staleIn };
+}
+
+/** Appends what has finished to the log. Nothing in the frame moves by itself. */
+export function plainFrame(app: App, size: Size, log: PlainLog): Frame {
+  const { context, composer } = app;
+  const roomy = { width: size.width, height: 500 };
+  log.append(context?.session.viewport.takeSettled(roomy) ?? []);
+  const panel = panelFrame(app, roomy);
+  if (panel) return panel.staleIn === undefined ? panel : { rows: [], staleIn: panel.staleIn };
+  if (!context) return { rows: [] };
+  const { mode, model, effort } = context.session.state.settings;
+  return {
+    rows: [
+      [
+        span(
+          `Orca in ${context.session.state.cwd}. Mode ${mode}, model ${model}, effort ${effort}.`,
+        ),
+      ],
+      [span(context.session.isBusy ? "Working. Escape interrupts." : "Ready.")],
+      ...toastRows(app, size.width),
+      ...composer.menu.rows(size.width, 5),
+      ...composer.rows({ width: size.width, height: 1 }),
+    ],
+  };
+}

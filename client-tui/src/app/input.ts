@@ -1,0 +1,50 @@
+// Where each key goes.
+import type { Key } from "../terminal/keys.ts";
+import type { App } from "./app.ts";
+import { submit } from "./submit.ts";
+
+/** What still works while a request has the keyboard. */
+const KEYS_PAST_REQUESTS = new Set([
+  "shift+tab",
+  "ctrl+o",
+  "ctrl+shift+o",
+  "alt+o",
+  "ctrl+l",
+  "ctrl+b",
+  "ctrl+d",
+  "ctrl+c",
+  "shift+up",
+  "shift+down",
+]);
+
+function runBinding(app: App, key: Key): boolean {
+  const { context } = app;
+  if (!context) return false;
+  const binding = app.extensions
+    .flatMap(({ keys = [] }) => keys)
+    .find((each) => each.keys.includes(key.name) && (each.when?.(context) ?? true));
+  if (binding) app.attempt(() => binding.run(context));
+  return binding !== undefined;
+}
+
+export function routeKey(app: App, key: Key): void {
+  if (key.name === "focus" || key.name === "blur") return;
+  if (key.name === "background:dark" || key.name === "background:light") {
+    app.theme.detected = key.name === "background:dark" ? "dark" : "light";
+    return;
+  }
+  if (key.name === "ctrl+z") return app.terminal.suspend();
+  app.lastKeyAt = Date.now();
+  if (app.isConnected) app.toast = undefined;
+
+  const panel = app.panels.at(-1);
+  if (key.name === "ctrl+c" && !app.session) return app.exit(130);
+  if (panel) return panel.onKey(key.name === "ctrl+c" ? { name: "escape" } : key);
+  if (KEYS_PAST_REQUESTS.has(key.name) && runBinding(app, key)) return;
+  if (app.requests.onKey(key)) return;
+
+  const { composer, context } = app;
+  app.requests.noteTyping();
+  if (composer.claims(key) || runBinding(app, key) || composer.onKey(key)) return;
+  if (key.name === "enter" && context) app.attempt(() => submit(context));
+}

@@ -1,0 +1,48 @@
+import { showOverview } from "../features/overview.ts";
+import { firstRun } from "../features/first-run.ts";
+import { pickSession, resume } from "../features/sessions.ts";
+import type { App } from "./app.ts";
+import { send } from "./submit.ts";
+
+/** Takes the app from an empty screen to what the command line asked for. */
+export async function openFirst(app: App): Promise<void> {
+  const { client, env } = app;
+  const { opening, settings, cwd, prompt } = app.options;
+  const config = await app.readConfig();
+  const find = async (id?: string) =>
+    (await client.request("session/find", id ? { id } : { cwd })).id;
+
+  if (opening.kind === "new") {
+    if (!(await firstRun(app, config))) return app.exit();
+    await app.newSession();
+  } else if (opening.kind === "overview") {
+    await showOverview(app);
+  } else if (opening.kind === "attach") {
+    await app.attach(await find(opening.id));
+  } else if (opening.kind === "fork") {
+    const fork = await client.request("session/fork", {
+      sessionId: await find(opening.id),
+      env,
+      ...settings,
+    });
+    await app.attach(fork.sessionId, fork.warnings);
+  } else {
+    const id =
+      opening.kind === "continue"
+        ? await find()
+        : opening.id
+          ? await find(opening.id)
+          : await pickSession(app);
+    if (id) await resume(app, id, settings);
+  }
+
+  const { context } = app;
+  if (!context) return app.exit();
+  if (!prompt) return;
+  app.attempt(() =>
+    send(context, prompt).catch((error: unknown) => {
+      app.composer.restore({ text: prompt, attachments: {} });
+      throw error;
+    }),
+  );
+}

@@ -1,0 +1,75 @@
+import type { Panel } from "../panels/panel.ts";
+import type { Key } from "../terminal/keys.ts";
+import type { App } from "./app.ts";
+import type { Request } from "./extension.ts";
+
+/** A request takes no key until typing has paused for this long. */
+const TYPING_PAUSE_MS = 500;
+/** A key that is held or hit twice must not also answer the next request. */
+const REPEAT_GUARD_MS = 150;
+
+/** Shows the session's first open request, and keeps keys meant for the composer away from it. */
+export class Requests {
+  private shown: { request: Request; panel: Panel; isArmed: boolean } | undefined;
+  private readonly answered = new Set<string>();
+  private typedAt = -Infinity;
+  private answeredAt = -Infinity;
+
+  constructor(private readonly app: App) {}
+
+  /** The panel to show, and how long it will still leave keys to the composer. */
+  current(): { panel: Panel; armsIn: number } | undefined {
+    const { app } = this;
+    const { context } = app;
+    const request =
+      context &&
+      app.extensions
+        .map((each) => each.request?.(context))
+        .find((each) => each && !this.answered.has(each.id));
+    if (!request) return (this.shown = undefined);
+    if (request.id !== this.shown?.request.id) {
+      this.shown = {
+        request,
+        panel: request.panel((send) => this.answer(request.id, send)),
+        isArmed: false,
+      };
+      // Someone with a draft may be about to go on with it.
+      if (!app.composer.isEmpty) this.noteTyping();
+      app.alert(request.summary);
+    }
+    const armsIn = this.shown.isArmed
+      ? 0
+      : Math.max(0, this.typedAt + TYPING_PAUSE_MS - performance.now());
+    this.shown.isArmed = armsIn === 0;
+    return { panel: this.shown.panel, armsIn };
+  }
+
+  noteTyping(): void {
+    this.typedAt = performance.now();
+  }
+
+  /** Returns whether the key was taken. */
+  onKey(key: Key): boolean {
+    if (!this.current() || !this.shown?.isArmed) return false;
+    const { request, panel } = this.shown;
+    if (request.yieldsToTyping && key.text !== undefined && !/^\d$/.test(key.text)) {
+      this.answered.add(request.id);
+      return false;
+    }
+    if (performance.now() - this.answeredAt >= REPEAT_GUARD_MS) panel.onKey(key);
+    return true;
+  }
+
+  private answer(id: string, send: () => unknown): void {
+    this.answered.add(id);
+    this.answeredAt = performance.now();
+    this.app.attempt(async () => {
+      try {
+        if ((await send()) === "ask again") this.answered.delete(id);
+      } catch (error) {
+        this.answered.delete(id);
+        throw error;
+      }
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import { type Mode, statusOf } from "#protocol";
+import { cost, duration, percent, tokens } from "../text/format.ts";
+import {
+  type Line,
+  accent,
+  faint,
+  fit,
+  joined,
+  muted,
+  span,
+  spread,
+  widthOf,
+} from "../text/styled.ts";
+import type { Color } from "../text/theme.ts";
+import { toolTitle } from "../transcript/call-card.ts";
+import type { Context } from "./extension.ts";
+import type { OpenSession } from "./session.ts";
+
+export const SPINNER_MS = 100;
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+
+const modeColors: Record<Mode, Color> = {
+  plan: "blue",
+  suggest: "success",
+  "auto-edit": "violet",
+  "full-auto": "danger",
+};
+
+/** Mode and model, then as much about usage as fits in two rows. */
+export function statusRows(context: Context, width: number): Line[] {
+  const { settings, usage, context: window } = context.session.state;
+  const left = window ? window.limitTokens - window.usedTokens : 1;
+  const limit = window?.limitTokens ?? 1;
+  const identity = [
+    [span(settings.mode, { color: modeColors[settings.mode] })],
+    [muted(settings.model), faint(` ${settings.effort}`)],
+  ];
+  const figures = [
+    [
+      span(`${percent(left, limit)} context left`, {
+        color: left < limit * 0.15 ? "warning" : "muted",
+      }),
+    ],
+    [muted(cost(usage))],
+    ...(usage.inputTokens > 0
+      ? [[muted(`${percent(usage.cacheTokens, usage.inputTokens)} cached`)]]
+      : []),
+    ...context.app.extensions
+      .map((each) => each.status?.(context))
+      .filter((part) => part !== undefined),
+  ];
+  const whole = joined([...identity, ...figures]);
+  const rows = widthOf(whole) <= width ? [whole] : [joined(identity), joined(figures)];
+  const hint = [faint("? for keys")];
+  return rows.map((row, index) =>
+    index === 0 && widthOf([...row, ...hint]) + 2 <= width ? spread(row, hint, width) : row,
+  );
+}
+
+function doing({ state, transcript }: OpenSession): string {
+  const last = transcript.items.at(-1);
+  if (last?.kind === "call" && last.phase === "running")
+    return `Running ${toolTitle(last.request.name)}`;
+  if (last?.kind === "reasoning" && last.isStreaming) return "Thinking";
+  return state.plan?.plan.find(({ status }) => status === "in_progress")?.step ?? "Working";
+}
+
+/** What the turn is doing, while it is not waiting for the user. */
+export function activityRow(session: OpenSession, width: number): Line | undefined {
+  const { turn } = session.state;
+  if (!turn || statusOf(session.state) !== "running") return undefined;
+  const now = Date.now();
+  const { outputTokens } = turn.usage;
+  const facts = [
+    duration(now - turn.startedAt),
+    ...(outputTokens > 0 && width >= 70 ? [`${tokens(outputTokens)} tokens`] : []),
+    "esc to interrupt",
+  ];
+  const trailer = [muted(`  ${facts.join(" · ")}`)];
+  const frame = SPINNER.charAt(Math.floor(now / SPINNER_MS) % SPINNER.length);
+  return [...fit([accent(`${frame} ${doing(session)}`)], width - widthOf(trailer)), ...trailer];
+}

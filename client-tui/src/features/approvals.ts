@@ -1,0 +1,104 @@
+import { type Approval, type ApprovalScope, withVisibleControls } from "#protocol";
+import type { Context, Extension, Request } from "../app/extension.ts";
+import { type Choice, ChoicePanel } from "../panels/choice.ts";
+import { ask } from "../panels/prompt.ts";
+import { QuestionsPanel } from "../panels/questions.ts";
+import { diffLines, isDiff } from "../text/diff.ts";
+import { type Line, bold, faint, hang, muted, span, wrap } from "../text/styled.ts";
+import { relativeTo, toolTitle } from "../transcript/call-card.ts";
+
+type Verdict = ApprovalScope | "deny" | "explain";
+
+/** All of what is being approved, with nothing in it hidden from the user. */
+function bodyOf(
+  { action, target, preview, description }: Approval,
+  cwd: string,
+  width: number,
+): Line[] {
+  const text = withVisibleControls(
+    action === "write" ? preview.replaceAll("\r\n", "\n") : preview || target,
+  );
+  const name = action === "shell" || !preview ? "" : withVisibleControls(relativeTo(cwd, target));
+  const shown =
+    action === "write" && isDiff(text)
+      ? diffLines(text, width)
+      : hang([faint(action === "shell" ? "$ " : "")], wrap([span(text)], width - 2, "anywhere"));
+  return [
+    ...(name && name !== text ? wrap([bold(name)], width) : []),
+    ...shown,
+    ...wrap([muted(description)], width),
+  ];
+}
+
+function approvalRequest(
+  { app, client, session, sessionId }: Context,
+  approval: Approval,
+): Request {
+  const { id } = approval;
+  const tool = toolTitle(approval.tool);
+  const choices: Choice<Verdict>[] = [
+    { label: "Allow once", value: "once" },
+    { label: "Allow this exact call for the session", value: "call" },
+    { label: `Allow ${tool} for the session`, value: "tool" },
+    { label: "Always allow, as a rule for this project", value: "always" },
+    { label: "Deny, and say what to do instead", value: "explain" },
+  ];
+  async function respond(verdict: Verdict): Promise<unknown> {
+    const call = { sessionId, id, env: app.env };
+    if (verdict !== "deny" && verdict !== "explain")
+      return client.request("approval/respond", { ...call, decision: "allow", scope: verdict });
+    const note =
+      verdict === "deny"
+        ? ""
+        : await ask(app, {
+            title: "What should it do instead?",
+            placeholder: "Optional",
+            cancelLabel: "back",
+          });
+    if (note === undefined) return "ask again";
+    return client.request("approval/respond", {
+      ...call,
+      decision: "deny",
+      note: note || undefined,
+    });
+  }
+  const waiting = session.state.approvals.length;
+  return {
+    id,
+    summary: `${tool} needs your approval`,
+    panel: (answer) =>
+      new ChoicePanel(
+        {
+          title: `${tool} needs approval${waiting > 1 ? ` (1 of ${waiting})` : ""}`,
+          tone: "warning",
+          body: (width) => bodyOf(approval, session.state.cwd, width),
+          choices,
+          cancelLabel: "deny",
+        },
+        (verdict) => answer(() => respond(verdict ?? "deny")),
+      ),
+  };
+}
+
+export const approvals: Extension = {
+  request(context) {
+    const { app, client, session, sessionId } = context;
+    const {
+      approvals: [approval],
+      questions: [set],
+    } = session.state;
+    if (approval) return approvalRequest(context, approval);
+    return (
+      set && {
+        id: set.id,
+        summary: set.questions[0]?.question ?? "",
+        panel: (answer) =>
+          new QuestionsPanel(set.questions, (answers) =>
+            answer(() =>
+              client.request("question/respond", { sessionId, id: set.id, answers, env: app.env }),
+            ),
+          ),
+      }
+    );
+  },
+};

@@ -1,0 +1,61 @@
+import { OrcaError, type SessionSummary } from "#protocol";
+import type { Context, Extension } from "../app/extension.ts";
+import { watchSessions } from "../app/watch.ts";
+import { faint, span, spread } from "../text/styled.ts";
+import { statusLabel, statusMark, titleOf } from "./session-rows.ts";
+
+/** The sessions that this terminal left at work, until it returns to them. */
+const docked = new Map<string, SessionSummary>();
+
+async function leaveRunning({ app, client, session, sessionId }: Context): Promise<void> {
+  if (!session.isBusy) throw new OrcaError("No turn is running.");
+  const { draft } = app.composer;
+  const summary = await client.request("session/find", { id: sessionId });
+  const fork = await client.request("session/fork", { sessionId, env: app.env });
+  docked.set(sessionId, summary);
+  app.composer.draft = { text: "", attachments: {} };
+  await app.attach(fork.sessionId);
+  app.composer.restore(draft);
+  app.notify("The turn goes on in the background. You are now in a fork.");
+}
+
+export const background: Extension = {
+  commands: [
+    {
+      name: "background",
+      aliases: ["bg"],
+      description: "Leave the turn running, and go on in a fork",
+      run: leaveRunning,
+    },
+  ],
+  keys: [
+    {
+      keys: ["ctrl+b"],
+      description: "Leave the turn running, and go on in a fork",
+      when: ({ session }) => session.isBusy,
+      run: leaveRunning,
+    },
+  ],
+  async onOpen({ app, client, session, sessionId }) {
+    docked.delete(sessionId);
+    if (docked.size === 0) return;
+    await watchSessions(client, session.closed, ({ session: changed, deleted }) => {
+      const known = docked.get(changed.id);
+      if (!known) return;
+      if (deleted) docked.delete(changed.id);
+      else docked.set(changed.id, changed);
+      if (changed.status !== known.status && changed.status !== "running")
+        app.alert(`${titleOf(changed)}: ${statusLabel(changed).text}`);
+      app.redraw();
+    });
+  },
+  dock: (_, width) =>
+    [...docked.values()].map((each) => {
+      const state = each.status === "idle" ? span("done", { color: "success" }) : statusLabel(each);
+      return spread(
+        [span("  "), statusMark(each), span(titleOf(each))],
+        [state, faint(" · /attach")],
+        width - 1,
+      );
+    }),
+};

@@ -1,0 +1,63 @@
+import type { Result } from "#protocol";
+import type { App } from "../app/app.ts";
+import { choose } from "../panels/choice.ts";
+import { shortPath } from "../text/format.ts";
+import { bold, muted, span, wrap } from "../text/styled.ts";
+import { askForKey } from "./settings.ts";
+import { chooseMode } from "./modes.ts";
+
+/** Asks whether a folder's own files may load. Returns false if the user backs out. */
+export async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
+  const { cwd } = app.site;
+  const { folder, offers, runs } = await app.client.request("trust/get", { cwd });
+  const explanation =
+    "Trusting it lets Orca load the project's own configuration, instructions, skills and agents. The sandbox is the same either way.";
+  const level = await choose(app, {
+    title: "Do you trust this folder?",
+    body: (width) =>
+      [
+        [bold(shortPath(folder))],
+        [muted(explanation)],
+        ...(offers.length > 0 ? [[span(`\nIt has: ${offers.join(", ")}.`)]] : []),
+        ...(runs.length > 0
+          ? [
+              [
+                span(`\nThese would run outside the sandbox:\n${runs.join("\n")}`, {
+                  color: "warning",
+                }),
+              ],
+            ]
+          : []),
+      ].flatMap((line) => wrap(line, width)),
+    choices: [
+      { label: "Trust this folder", value: "trusted" as const },
+      { label: "Continue untrusted", value: "untrusted" as const },
+    ],
+    cancelLabel,
+  });
+  if (level) await app.client.request("trust/set", { cwd, level });
+  return level !== undefined;
+}
+
+/** Trust, a key and the default mode, as far as they are missing. Returns false if the user quits. */
+export async function firstRun(app: App, config: Result<"config/read">): Promise<boolean> {
+  const asksForTrust = config.trust === "unknown";
+  // With `--model`, the default provider's key may be one that is not needed.
+  const asksForKey = !config.hasKey && !app.options.settings.model?.includes("/");
+  if (asksForTrust && !(await askForTrust(app, "quit"))) return false;
+  if (asksForKey) await askForKey(app, config.provider);
+  if (!asksForTrust && !asksForKey) return true;
+  if (config.mode === undefined) {
+    const body =
+      "New sessions start in this mode. Shift+Tab changes it for one session, and /config changes the default.";
+    const mode = await chooseMode(app, {
+      title: "Choose a default mode",
+      body,
+      initial: "auto-edit",
+      cancelLabel: "skip",
+    });
+    await app.client.request("config/set", { key: "mode", value: mode ?? "auto-edit" });
+  }
+  await app.readConfig();
+  return true;
+}

@@ -1,0 +1,45 @@
+import type { Extension } from "../app/extension.ts";
+import { approvals } from "./approvals.ts";
+import { background } from "./background.ts";
+import { copy } from "./copy.ts";
+import { editing } from "./editing.ts";
+import { events } from "./events.ts";
+import { find } from "./find.ts";
+import { help } from "./help.ts";
+import { mentions } from "./mentions.ts";
+import { models } from "./models.ts";
+import { modes } from "./modes.ts";
+import { overview } from "./overview.ts";
+import { plan } from "./plan.ts";
+import { queue } from "./queue.ts";
+import { quit } from "./quit.ts";
+import { scrolling } from "./scrolling.ts";
+import { sessions } from "./sessions.ts";
+import { settings } from "./settings.ts";
+import { skills } from "./skills.ts";
+import { status } from "./status.ts";
+import { turn } from "./turn.ts";
+
+/** In the order of the `/` menu and of help. Of two bindings or requests, the earlier one wins. */
+export const extensions: Extension[] = [
+  sessions,
+models,
+modes,
+  approvals,
+  plan,
+  settings,
+  status,
+  overview,
+  turn,
+  queue,
+  background,
+  editing,
+  mentions,
+  skills,
+  copy,
+  find,
+  scrolling,
+  events,
+  help,
+  quit,
+];

@@ -1,0 +1,52 @@
+import { statusOf } from "#protocol";
+import type { Context, Extension } from "../app/extension.ts";
+import { choose } from "../panels/choice.ts";
+
+const SECOND_PRESS_MS = 2000;
+
+let pressedAt = 0;
+
+async function leave({ app, client, session, sessionId }: Context): Promise<void> {
+  const isAtWork =
+    ["running", "waiting"].includes(statusOf(session.state)) || session.state.tasks.length > 0;
+  if (!isAtWork || !app.isConnected) return app.exit();
+  const choice = await choose(app, {
+    title: "Work is still running",
+    choices: [
+      { label: "Leave it running", detail: "Come back to it with orca attach", value: "detach" },
+      { label: "Stop it and quit", value: "stop" },
+    ],
+    cancelLabel: "stay",
+  });
+  if (choice === "stop") await client.request("session/stop", { sessionId });
+  if (choice) app.exit();
+}
+
+/** Takes back the smallest thing first: the draft, then the turn, then the app. */
+async function cancel(context: Context): Promise<void> {
+  const { app, client, session, sessionId } = context;
+  if (!app.composer.isEmpty) {
+    app.composer.take();
+    return app.notify("Cleared. ↑ brings it back.");
+  }
+  const isSecond = Date.now() - pressedAt < SECOND_PRESS_MS;
+  pressedAt = Date.now();
+  if (isSecond) return leave(context);
+  app.notify("Press ctrl+c again to quit.");
+  if (session.isBusy) await client.request("turn/interrupt", { sessionId });
+}
+
+export const quit: Extension = {
+  commands: [
+    {
+      name: "detach",
+      description: "Quit, and leave any work running",
+      run: ({ app }) => app.exit(),
+    },
+    { name: "exit", aliases: ["quit"], description: "Quit", run: leave },
+  ],
+  keys: [
+    { keys: ["ctrl+c"], description: "Clear the draft or interrupt; twice, quit", run: cancel },
+    { keys: ["ctrl+d"], description: "Quit", when: ({ app }) => app.composer.isEmpty, run: leave },
+  ],
+};

@@ -1,0 +1,118 @@
+import { OrcaError, messageOf } from "#protocol";
+import type { App } from "../app/app.ts";
+import type { Extension } from "../app/extension.ts";
+import { pick } from "../panels/picker.ts";
+import { ask } from "../panels/prompt.ts";
+import { shortPath } from "../text/format.ts";
+import { muted, wrap } from "../text/styled.ts";
+import { chooseMode } from "./modes.ts";
+
+interface Setting {
+  key: string;
+  label: string;
+  /** Enter moves to the next one. The first is the default. */
+  values: (string | boolean)[];
+}
+
+const common: Setting[] = [
+  { key: "theme", label: "Theme", values: ["auto", "dark", "light"] },
+  { key: "vim_mode", label: "Vim keys", values: [false, true] },
+  { key: "terminal_notifications", label: "Notifications", values: [true, false] },
+  { key: "mode", label: "Mode of new sessions", values: ["auto-edit"] },
+  { key: "reasoning_effort", label: "Effort of new sessions", values: ["max", "low", "high"] },
+  { key: "auto_memory", label: "Automatic memory", values: [true, false] },
+];
+
+export async function askForKey(app: App, provider: string): Promise<void> {
+  for (;;) {
+    const body = `Paste your ${provider} API key. It is saved in auth.json in the Orca home, which only you can read.`;
+    const key = await ask(app, {
+      title: "Enter an API key",
+      body,
+      isSecret: true,
+      cancelLabel: "skip",
+    });
+    if (!key) return;
+    try {
+      await app.client.request("auth/save", { provider, key });
+      return app.notify("The key is saved.");
+    } catch (error) {
+      app.notify(messageOf(error), "danger");
+    }
+  }
+}
+
+async function save(app: App, key: string, value: unknown) {
+  await app.client.request("config/set", { key, value });
+  return app.readConfig();
+}
+
+async function showConfig(app: App): Promise<void> {
+  let config = await app.readConfig();
+  const valueOf = ({ key, values }: Setting) =>
+    (config.values[key] as string | boolean | undefined) ?? values[0] ?? "";
+  async function change(setting: Setting): Promise<void> {
+    const { key, label, values } = setting;
+    const value =
+      key === "mode"
+        ? await chooseMode(app, { title: label, initial: config.mode ?? "auto-edit" })
+        : values[(values.indexOf(valueOf(setting)) + 1) % values.length];
+    if (value === undefined) return;
+    config = await save(app, key, value);
+    if (valueOf(setting) !== value)
+      app.notify(
+        "Saved, but the environment or the project's config overrides it here.",
+        "warning",
+      );
+  }
+  await pick(app, {
+    title: "Settings",
+    items: () => common,
+    row(setting) {
+      const value = valueOf(setting);
+      return {
+        label: setting.label,
+        detail: typeof value === "string" ? value : value ? "on" : "off",
+      };
+    },
+    preview: (_, width) =>
+      wrap(
+        [muted(`Saved in ${shortPath(config.path)}. Set any other key with /config KEY VALUE.`)],
+        width,
+      ),
+    actions: [{ key: "enter", label: "change", run: change }],
+  });
+}
+
+export const settings: Extension = {
+  commands: [
+    {
+      name: "config",
+      aliases: ["settings"],
+      takes: "[key value]",
+      description: "Change the theme, keys and defaults",
+      async run({ app }, argument) {
+        if (!argument) return showConfig(app);
+        const [, key, value] = /^([^\s=]+)[\s=]+([^]+)$/.exec(argument) ?? [];
+        if (!key) throw new OrcaError("Usage: /config KEY VALUE, as in /config theme light");
+        await save(app, key, value);
+        app.notify(`Saved ${key}.`);
+      },
+    },
+    {
+      name: "vim",
+      description: "Turn vim keys on or off",
+      async run({ app }) {
+        const { vimMode } = await save(app, "vim_mode", !app.preferences.vimMode);
+        app.notify(`Vim keys are ${vimMode ? "on" : "off"}.`);
+      },
+    },
+    {
+      name: "login",
+      takes: "[provider]",
+      description: "Save an API key",
+      run: async ({ app }, provider) =>
+        askForKey(app, provider || (await app.readConfig()).provider),
+    },
+  ],
+};

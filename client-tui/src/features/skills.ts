@@ -1,0 +1,47 @@
+import { OrcaError } from "#protocol";
+import type { Context, Extension } from "../app/extension.ts";
+import { send } from "../app/submit.ts";
+import { pick } from "../panels/picker.ts";
+import { shortPath } from "../text/format.ts";
+import { muted, span, wrap } from "../text/styled.ts";
+
+const list = ({ app, client }: Context) => client.request("skills/list", app.site);
+
+async function showSkills(context: Context): Promise<void> {
+  const { skills: all, problems } = await list(context);
+  if (problems.length > 0) context.app.notify(problems.join("\n"), "warning");
+  const picked = await pick(context.app, {
+    title: "Skills",
+    items: () => all,
+    row: ({ id, origin, enabled }) => ({ label: id, detail: enabled ? origin : `${origin}, off` }),
+    preview: ({ description, path }, width) =>
+      wrap([span(description), muted(path ? `\n${shortPath(path)}` : "")], width),
+    pickLabel: "use",
+    empty: "No skills yet. Put one in .orca/skills/NAME/SKILL.md.",
+  });
+  if (picked) context.app.composer.insert(`$${picked.id} `);
+}
+
+async function useSkill(context: Context, argument: string): Promise<void> {
+  const [id] = argument.split(/\s/, 1);
+  const { skills: all } = await list(context);
+  if (!all.some((skill) => skill.id === id && skill.enabled))
+    throw new OrcaError(`There is no skill named ${id}. /skills lists them.`);
+  await send(context, `$${argument}`);
+}
+
+export const skills: Extension = {
+  commands: [
+    { name: "skills", description: "Browse the skills", run: showSkills },
+    { name: "skill", takes: "<id> [task]", description: "Run a skill", run: useSkill },
+  ],
+  completions: [
+    {
+      trigger: "$",
+      complete: async (context, query) =>
+        (await list(context)).skills
+          .filter(({ id, enabled }) => enabled && id.startsWith(query))
+          .map(({ id, description }) => ({ text: `$${id}`, detail: description })),
+    },
+  ],
+};

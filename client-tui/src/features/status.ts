@@ -1,0 +1,82 @@
+import type { Usage } from "#protocol";
+import type { Context, Extension } from "../app/extension.ts";
+import { cost, percent, shortPath, tokens } from "../text/format.ts";
+import { type Line, bold, fields, indent, span } from "../text/styled.ts";
+import { table } from "../text/table.ts";
+import { titleOf } from "./session-rows.ts";
+
+type Pairs = [label: string, value: string | Line][];
+
+function printFields({ session }: Context, title: string, pairs: Pairs): void {
+  session.print((layout) => [
+    ...layout.heading([bold(title)], "accent", "◆"),
+    ...indent(fields(pairs, layout.width - 2)),
+  ]);
+}
+
+async function showStatus(context: Context): Promise<void> {
+  const { app, client, session } = context;
+  const [{ daemon }, config, instructions] = await Promise.all([
+    client.hello(),
+    app.readConfig(),
+    client.request("instructions/list", app.site),
+  ]);
+  const { id, cwd, settings, context: window, usage } = session.state;
+  printFields(context, "Status", [
+    ["Session", `${titleOf(session.state)}\n${id}`],
+    ["Folder", `${shortPath(cwd)} (${config.trust === "trusted" ? "trusted" : "untrusted"})`],
+    ["Model", `${settings.model}, effort ${settings.effort}`],
+    ["Mode", settings.mode],
+    [
+      "Instructions",
+      [...instructions.files.map(({ path }) => shortPath(path)), ...instructions.problems].join(
+        "\n",
+      ) || "none",
+    ],
+    [
+      "Context",
+      window ? `${tokens(window.usedTokens)} of ${tokens(window.limitTokens)} tokens` : "empty",
+    ],
+    ["Cost", cost(usage)],
+    ["Daemon", `${daemon.version}, pid ${daemon.pid}${app.options.remote ? ", remote" : ""}`],
+  ]);
+}
+
+function showCost(context: Context): void {
+  const { usage, lastTurn } = context.session.state;
+  printFields(context, "Cost of this session", [
+    ["Total", cost(usage) + (usage.unpriced ? " (a model has no price in config.toml)" : "")],
+    [
+      "Input",
+      `${tokens(usage.inputTokens)} tokens, ${percent(usage.cacheTokens, usage.inputTokens)} from the cache`,
+    ],
+    ["Output", `${tokens(usage.outputTokens)} tokens`],
+    ...(lastTurn ? ([["Last turn", cost(lastTurn.usage)]] satisfies Pairs) : []),
+  ]);
+}
+
+async function showUsage({ client, session, sessionId }: Context): Promise<void> {
+  const { rows, total, today } = await client.request("usage/get", { sessionId });
+  const cells = (...texts: string[]) => texts.map((text): Line => [span(text)]);
+  const figures = (usage: Usage) => [tokens(usage.inputTokens), percent(usage.cacheTokens, usage.inputTokens), tokens(usage.outputTokens), cost(usage)];
+  const header = cells("Role", "Model", "Requests", "Input", "Cached", "Output", "Cost");
+  const body = rows.map(({ role, model, requests, usage }) => cells(role, model, String(requests), ...figures(usage)));
+  const sums: Pairs = [["This session", cost(total)], ["All sessions today", cost(today)]];
+  session.print((layout) => [
+    ...layout.heading([bold("Usage")], "accent", "◆"),
+    ...indent(body.length > 0 ? table(header, body, layout.width - 2, header.map((_, at) => (at < 2 ? "left" : "right"))) : []),
+    ...indent(fields(sums, layout.width - 2)),
+  ]);
+}
+
+export const status: Extension = {
+  commands: [
+    {
+      name: "status",
+      description: "Show the session, its model, sandbox and instructions",
+      run: showStatus,
+    },
+    { name: "cost", description: "Show this session's tokens and cost", run: showCost },
+{ name: "usage", description: "Show usage by role and model, and today's total", run: showUsage },
+  ],
+};

@@ -1,0 +1,211 @@
+import type { Size } from "../terminal/display.ts";
+import type { Key } from "../terminal/keys.ts";
+import {
+  type Line,
+  accent,
+  faint,
+  fit,
+  muted,
+  restyle,
+  span,
+  spread,
+  textOf,
+  widthOf,
+  wrap,
+} from "../text/styled.ts";
+import { Field } from "./field.ts";
+import {
+  type Hint,
+  type MaybePromise,
+  type Panel,
+  type PanelHost,
+  openFor,
+  rule,
+  sheet,
+  stepOf,
+} from "./panel.ts";
+
+const MAX_SHEET_ROWS = 12;
+
+export interface PickerRow {
+  /** Keeps the selection on the same item when the list changes. By default, the label. */
+  id?: string;
+  label: string | Line;
+  /** At the right edge. */
+  detail?: string | Line;
+  /** A heading, shown where it differs from the previous row's. */
+  group?: string;
+}
+
+export interface PickerOptions<Item> {
+  title: string;
+  items(): MaybePromise<Item[]>;
+  row(item: Item): PickerRow;
+  /** What Enter does, for its hint. */
+  pickLabel?: string;
+  /** On the selected item. Letters filter the list, so use `ctrl+` keys, `tab` or `enter`.
+   * The list is loaded again afterwards, unless `run` returns `"close"`. */
+  actions?: { key: string; label: string; run(item: Item): unknown }[];
+  /** Keys that need no item. */
+  keys?: { key: string; label: string; run(): unknown }[];
+  /** Under the list, for the selected item. */
+  preview?(item: Item, width: number): Line[];
+  isInitial?(item: Item): boolean;
+  /** Makes an item of what was typed, when nothing matches it. */
+  fromQuery?(query: string): Item;
+  empty?: string;
+  fullScreen?: boolean;
+  /** For a live list: call `reload` when it changes. Returns the function that stops. */
+  watch?(reload: () => void): () => void;
+}
+
+interface Entry<Item> {
+  item: Item;
+  id: string;
+  label: Line;
+  detail: Line;
+  group: string | undefined;
+}
+
+class Picker<Item> implements Panel {
+  readonly fullScreen: boolean | undefined;
+  readonly onClose: (() => void) | undefined;
+  private readonly filter = new Field({ placeholder: "Type to filter" });
+  private entries: Entry<Item>[];
+  private selectedId: string | undefined;
+  private top = 0;
+  private loads = 0;
+
+  constructor(
+    private readonly host: PanelHost,
+    private readonly options: PickerOptions<Item>,
+    items: Item[],
+    private readonly finish: (item?: Item) => void,
+  ) {
+    this.fullScreen = options.fullScreen;
+    this.entries = items.map((item) => this.entryOf(item));
+    this.selectedId = (
+      this.entries.find(({ item }) => options.isInitial?.(item)) ?? this.entries[0]
+    )?.id;
+    this.onClose = options.watch?.(() => host.attempt(() => this.reload()));
+  }
+
+  render(size: Size): Line[] {
+    const { title, actions = [], keys = [], pickLabel = "choose" } = this.options;
+    const { matches, selected } = this.current();
+    const own = [...(selected ? actions : []), ...keys].map(({ key, label }): Hint => [key, label]);
+    const enter: Hint[] =
+      !selected || own.some(([key]) => key === "enter") ? [] : [["enter", pickLabel]];
+    const hints: Hint[] = [...enter, ...own, ["esc", "close"]];
+    return sheet(size, { title, hints, fillsHeight: this.fullScreen }, ({ width, height }) => {
+      const details = (selected && this.options.preview?.(selected.item, width)) ?? [];
+      const preview = details.length > 0 ? [rule(width), ...details].slice(0, height >> 1) : [];
+      const room = height - preview.length - 1;
+      const list = this.list(
+        matches,
+        selected,
+        width,
+        this.fullScreen ? room : Math.min(room, MAX_SHEET_ROWS),
+      );
+      const place = selected ? [muted(`${matches.indexOf(selected) + 1}/${matches.length}`)] : [];
+      const [filter = []] = this.filter.rows(width - 10, 1, faint("  "));
+      const gap = this.fullScreen ? Array.from({ length: room - list.length }, () => []) : [];
+      return [spread(filter, place, width), ...list, ...gap, ...preview];
+    });
+  }
+
+  onKey(key: Key): void {
+    const { matches, selected } = this.current();
+    const action = selected && this.options.actions?.find((each) => each.key === key.name);
+    const plain = this.options.keys?.find((each) => each.key === key.name);
+    const step = stepOf(key) ?? { wheelup: -1, wheeldown: 1, pageup: -10, pagedown: 10 }[key.name];
+    if (action) this.act(() => action.run(selected.item));
+    else if (plain) this.act(() => plain.run());
+    else if (key.name === "escape") this.finish();
+    else if (key.name === "enter" && selected) this.finish(selected.item);
+    else if (step && selected) {
+      this.selectedId =
+        matches[Math.max(0, Math.min(matches.length - 1, matches.indexOf(selected) + step))]?.id;
+    } else if (this.filter.onKey(key)) this.selectedId = undefined;
+  }
+
+  private act(run: () => unknown): void {
+    this.host.attempt(async () => ((await run()) === "close" ? this.finish() : this.reload()));
+  }
+
+  private async reload(): Promise<void> {
+    const load = ++this.loads;
+    const items = await this.options.items();
+    if (load === this.loads) this.entries = items.map((item) => this.entryOf(item));
+  }
+
+  private entryOf(item: Item): Entry<Item> {
+    const { id, label: name, detail = [], group } = this.options.row(item);
+    const label = typeof name === "string" ? [span(name)] : name;
+    return {
+      item,
+      id: id ?? textOf(label),
+      label,
+      detail: typeof detail === "string" ? [muted(detail)] : detail,
+      group,
+    };
+  }
+
+  private current(): { matches: Entry<Item>[]; selected: Entry<Item> | undefined } {
+    const query = this.filter.text.trim();
+    const words = query.toLowerCase().split(/\s+/);
+    const matches = this.entries.filter(({ id, label, detail, group = "" }) => {
+      const text = `${textOf(label)} ${textOf(detail)} ${group}`.toLowerCase();
+      return id.startsWith(query) || words.every((word) => text.includes(word));
+    });
+    if (matches.length === 0 && query && this.options.fromQuery)
+      matches.push(this.entryOf(this.options.fromQuery(query)));
+    return { matches, selected: matches.find(({ id }) => id === this.selectedId) ?? matches[0] };
+  }
+
+  private list(
+    matches: Entry<Item>[],
+    selected: Entry<Item> | undefined,
+    width: number,
+    height: number,
+  ): Line[] {
+    if (!selected) {
+      return wrap(
+        [muted(this.filter.text ? "Nothing matches." : (this.options.empty ?? "Nothing here."))],
+        width - 2,
+      ).map((row) => [span("  "), ...row]);
+    }
+    const slots = matches.flatMap((entry, index): (Entry<Item> | string)[] =>
+      entry.group && entry.group !== matches[index - 1]?.group ? ["", entry.group, entry] : [entry],
+    );
+    const at = slots.indexOf(selected);
+    this.top = Math.max(0, at - height + 1, Math.min(this.top, at - 2, slots.length - height));
+    return slots.slice(this.top, this.top + height).map((slot) => {
+      if (typeof slot === "string") return [span(slot, { color: "muted", bold: true })];
+      const label =
+        slot === selected
+          ? [
+              accent("› "),
+              ...restyle(slot.label, { bold: true }).map((part) => ({
+                ...part,
+                color: part.color ?? "accent",
+              })),
+            ]
+          : [span("  "), ...slot.label];
+      return spread(
+        label,
+        fit(slot.detail, Math.max(width >> 2, width - widthOf(label) - 2)),
+        width,
+      );
+    });
+  }
+}
+
+/** A list that filters as the user types. Resolves to the item picked, or undefined. */
+export async function pick<Item>(
+  host: PanelHost,
+  options: PickerOptions<Item>,
+): Promise<Item | undefined> {
+  const items = await options.items();
+  return openFor<Item>(host, (finish) => new Picker(host, options, items, finish));
+}

@@ -1,0 +1,35 @@
+import { Field } from "./field.ts";
+import { type Content, type Hint, type PanelHost, openFor, rowsOf, sheet } from "./panel.ts";
+
+export interface PromptOptions {
+  title: string;
+  body?: Content;
+  initial?: string;
+  placeholder?: string;
+  /** Shown as dots. */
+  isSecret?: boolean;
+  /** What Esc does, for its hint. */
+  cancelLabel?: string;
+}
+
+/** Asks for a line of text. Resolves to undefined if the user cancels. */
+export function ask(host: PanelHost, options: PromptOptions): Promise<string | undefined> {
+  const field = new Field(options);
+  const hints: Hint[] = [
+    ["enter", "confirm"],
+    ["esc", options.cancelLabel ?? "cancel"],
+  ];
+  return openFor<string>(host, (finish) => ({
+    render: (size) =>
+      sheet(size, { title: options.title, hints }, ({ width, height }) => {
+        const input = field.rows(width, 3);
+        const body = rowsOf(options.body, width).slice(0, Math.max(0, height - input.length - 1));
+        return [...body, ...(body.length > 0 ? [[]] : []), ...input];
+      }),
+    onKey(key) {
+      if (key.name === "escape") finish();
+      else if (key.name === "enter") finish(field.text.trim());
+      else field.onKey(key);
+    },
+  }));
+}

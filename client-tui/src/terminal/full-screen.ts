@@ -1,0 +1,99 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { PassThrough } from "node:stream";
+import blessed from "blessed";
+import { inert } from "#protocol";
+import { type Line, type Span, fit, widthOf } from "../text/styled.ts";
+import type { Theme } from "../text/theme.ts";
+import type { Display } from "./display.ts";
+
+const CSI = "\u001b[";
+/** Bracketed paste, focus reports, the wheel, no wrapping, modifyOtherKeys and kitty's keys. */
+const MODES_ON = ["?2004h", "?1004h", "?1000h", "?1006h", "?7l", ">4;2m", ">1u"];
+const MODES_OFF = ["<u", ">4m", "?7h", "?1006l", "?1000l", "?1004l", "?2004l", "0m"];
+const ASK_BACKGROUND = "\u001b]11;?\u0007";
+const attributes = [
+  ["bold", "1"],
+  ["italic", "3"],
+  ["underline", "4"],
+  ["inverse", "7"],
+  ["strike", "9"],
+] as const;
+
+/** blessed keeps these to itself in its published types. */
+interface BlessedInternals {
+  enter(): void;
+  leave(): void;
+  program: { _write(text: string): void; flush(): void };
+}
+
+/**
+ * blessed owns the alternate screen, its size, the cursor and the teardown. The rows are written
+ * here, because blessed miscounts emoji and drops italics and 24-bit colour.
+ */
+export class FullScreen implements Display {
+  private screen: (blessed.Widgets.Screen & BlessedInternals) | undefined;
+  private painted: string[] = [];
+  private paintedCaret = "";
+
+  constructor(
+    private readonly theme: Theme,
+    private readonly packageRoot: string,
+  ) {}
+
+  enter(): void {
+    this.screen ??= this.open();
+    this.screen.enter();
+    this.write(MODES_ON.map((mode) => CSI + mode).join(""));
+    this.invalidate();
+  }
+
+  leave(): void {
+    this.write(MODES_OFF.map((mode) => CSI + mode).join(""));
+    this.screen?.leave();
+  }
+
+  invalidate(): void {
+    [this.painted, this.paintedCaret] = [[], ""];
+  }
+
+  /** Writes only the rows that changed, as one synchronised update. */
+  paint(rows: Line[]): void {
+    const { cols = 0, rows: height = 0 } = this.screen?.program ?? {};
+    let [changes, caret] = ["", `${CSI}?25l`];
+    for (let index = 0; index < height; index++) {
+      const row = fit(rows[index] ?? [], cols);
+      const text = row.map((part) => this.encode(part)).join("");
+      if (text !== this.painted[index]) changes += `${CSI}${index + 1}H${CSI}2K${text}`;
+      this.painted[index] = text;
+      const at = row.findIndex(({ isCaret }) => isCaret);
+      if (at >= 0) caret = `${CSI}${index + 1};${widthOf(row.slice(0, at)) + 1}H${CSI}?25h`;
+    }
+    if (!changes && caret === this.paintedCaret) return;
+    this.paintedCaret = caret;
+    this.write(`${CSI}?2026h${CSI}?25l${changes}${caret}${CSI}?2026l`);
+  }
+
+  private open(): blessed.Widgets.Screen & BlessedInternals {
+    // blessed cannot compile the terminfo of current terminals, so it gets the entry that it ships.
+    const library = createRequire(join(this.packageRoot, "package.json")).resolve("blessed");
+    Object.assign(Reflect.get(blessed, "Tput") as object, {
+      ipaths: [join(dirname(library), "..", "usr")],
+    });
+    const screen = blessed.screen({ input: new PassThrough(), terminal: "xterm-256color" });
+    process.stdout.write(ASK_BACKGROUND);
+    return screen as blessed.Widgets.Screen & BlessedInternals;
+  }
+
+  private encode(part: Span): string {
+    const text = inert(part.text);
+    const parameters = this.theme.parameters(part.color, part.fill);
+    for (const [name, code] of attributes) if (part[name]) parameters.push(code);
+    return text && parameters.length > 0 ? `${CSI}${parameters.join(";")}m${text}${CSI}0m` : text;
+  }
+
+  private write(text: string): void {
+    this.screen?.program._write(text);
+    this.screen?.program.flush();
+  }
+}

@@ -1,0 +1,56 @@
+import { inert } from "#protocol";
+import { type Line, textOf } from "../text/styled.ts";
+import type { Display } from "./display.ts";
+
+const decoration = /[\u2500-\u259f●○◆⋯›]/g;
+
+const spoken = (row: Line): string =>
+  inert(textOf(row)).replaceAll(decoration, " ").replaceAll(/ {2,}/g, " ").trim();
+
+/**
+ * For screen readers: no colour, no alternate screen and no cursor movement. A row is printed when
+ * it first appears, and the row with the caret stays last, as the line being typed.
+ */
+export class PlainLog implements Display {
+  private shown = new Set<string>();
+  private typed = "";
+
+  enter(): void {
+    process.stdout.write("\u001b[?2004h");
+  }
+
+  leave(): void {
+    process.stdout.write(`\u001b[?2004l${this.typed ? "\n" : ""}`);
+    this.typed = "";
+  }
+
+  invalidate(): void {
+    this.shown.clear();
+  }
+
+  /** Adds rows for good, whether or not the same words were printed before. */
+  append(rows: Line[]): void {
+    const lines = rows.map((row) => inert(textOf(row)).replaceAll(decoration, " ").trimEnd());
+    this.write(lines, this.typed);
+  }
+
+  paint(rows: Line[]): void {
+    const input = rows.find((row) => row.some(({ isCaret }) => isCaret));
+    const lines = rows
+      .filter((row) => row !== input)
+      .map((row) => (/^\s*›/.test(textOf(row)) ? `> ${spoken(row)}` : spoken(row)));
+    const fresh = lines.filter((line) => line && !this.shown.has(line));
+    this.shown = new Set(lines);
+    const typed = input?.filter(({ color }) => color !== "faint");
+    this.write(fresh, typed ? inert(textOf(typed)).replace("›", ">").trimStart() : "");
+  }
+
+  private write(lines: string[], typed: string): void {
+    if (lines.length === 0 && typed.startsWith(this.typed)) {
+      if (typed !== this.typed) process.stdout.write(typed.slice(this.typed.length));
+    } else {
+      process.stdout.write(`\r\u001b[K${lines.map((line) => `${line}\n`).join("")}${typed}`);
+    }
+    this.typed = typed;
+  }
+}

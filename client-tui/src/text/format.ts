@@ -1,0 +1,43 @@
+import { homedir } from "node:os";
+import { sep } from "node:path";
+import type { Usage } from "#protocol";
+
+export const plural = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function duration(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds}s`;
+  return minutes < 60
+    ? `${minutes}m ${seconds % 60}s`
+    : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+export function ago(time: number): string {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes}m ago`;
+  return minutes < 48 * 60
+    ? `${Math.floor(minutes / 60)}h ago`
+    : `${Math.floor(minutes / 1440)}d ago`;
+}
+
+export function tokens(count: number): string {
+  if (count < 1000) return String(count);
+  return count < 999_950
+    ? `${Number((count / 1e3).toFixed(1))}k`
+    : `${Number((count / 1e6).toFixed(2))}M`;
+}
+
+/** A model without a price never passes for a free one. */
+export function cost({ estimatedCostUsd: usd, unpriced }: Usage): string {
+  if (unpriced && usd === 0) return "cost unknown";
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}${unpriced ? "+" : ""}`;
+}
+
+export const percent = (part: number, whole: number): string =>
+  `${whole > 0 ? Math.round((100 * Math.max(0, part)) / whole) : 0}%`;
+
+export const shortPath = (path: string): string =>
+  (path + sep).startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;

@@ -1,0 +1,142 @@
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { highlighter } from "./highlight.ts";
+import { type Line, type Style, faint, hang, muted, restyle, span, wrap } from "./styled.ts";
+import { table } from "./table.ts";
+
+const entities: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: "\u00a0" };
+
+const lex = (source: string) =>
+  (Lexer.lex(source) as MarkedToken[]).filter(({ type }) => type !== "space");
+
+function inline(tokens: Token[], style: Style = {}): Line {
+  return (tokens as MarkedToken[]).flatMap((token): Line => {
+    switch (token.type) {
+      case "strong":
+        // In a coding tool `__init__.py` is a name, not emphasis.
+        if (/^__\w+__$/.test(token.raw)) return [span(token.raw, style)];
+        return inline(token.tokens, { ...style, bold: true });
+      case "em":
+        return inline(token.tokens, { ...style, italic: true });
+      case "del":
+        if (!token.raw.startsWith("~~")) return [span(token.raw, style)];
+        return inline(token.tokens, { ...style, strike: true });
+      case "codespan":
+        return [span(token.text, { ...style, color: "accent" })];
+      case "br":
+        return [span("\n")];
+      case "link":
+      case "image": {
+        const label = inline(token.tokens, { ...style, color: "blue", underline: true });
+        return token.href.endsWith(token.text) && token.raw.length <= token.href.length + 2
+          ? label
+          : [...label, muted(` (${token.href})`)];
+      }
+      case "checkbox":
+        return [token.checked ? span("✓ ", { color: "success" }) : muted("○ ")];
+      case "escape":
+        return [span(token.text, style)];
+      case "text": {
+        if (token.tokens) return inline(token.tokens, style);
+        const text = token.raw.replaceAll(/&(\w+);/g, (raw, name: string) =>
+          Object.hasOwn(entities, name) ? (entities[name] ?? raw) : raw,
+        );
+        return [span(text, style)];
+      }
+      default:
+        return [span(/^<br ?\/?>$/.test(token.raw) ? "\n" : token.raw, style)];
+    }
+  });
+}
+
+function list({ items, ordered, start, loose }: Tokens.List, width: number): Line[] {
+  const first = start === "" ? 1 : start;
+  const markerWidth = ordered ? `${first + items.length - 1}. `.length : 2;
+  return items.flatMap((item, index) => {
+    const marker = (ordered ? `${first + index}. ` : "• ").padStart(markerWidth);
+    const [box, ...rest] = item.tokens;
+    const hasBox = box?.type === "checkbox";
+    const rows = blocks(hasBox ? rest : item.tokens, width - markerWidth, loose);
+    return [
+      ...(loose && index > 0 ? [[]] : []),
+      ...hang(hasBox ? inline([box]) : [muted(marker)], rows.length > 0 ? rows : [[]]),
+    ];
+  });
+}
+
+const languageOf = (code: Tokens.Code) => code.lang?.split(/\s/, 1)[0];
+
+function block(token: MarkedToken, width: number): Line[] {
+  switch (token.type) {
+    case "heading":
+      return wrap(
+        inline(token.tokens, { bold: true, color: token.depth <= 2 ? "accent" : undefined }),
+        width,
+      );
+    case "paragraph":
+      return wrap(inline(token.tokens), width);
+    case "text":
+      return wrap(inline([token]), width);
+    case "code":
+      return highlighter
+        .lines(token.text, languageOf(token))
+        .flatMap((line) => hang([span("  ")], wrap(line, width - 2, "anywhere")));
+    case "blockquote": {
+      const rows = blocks(token.tokens, width - 2).map((row) => restyle(row, { italic: true }));
+      return hang([faint("▎ ")], rows, [faint("▎ ")]);
+    }
+    case "list":
+      return list(token, width);
+    case "table": {
+      const cells = (row: Tokens.TableCell[]) => row.map((cell) => inline(cell.tokens));
+      return table(cells(token.header), token.rows.map(cells), width, token.align);
+    }
+    case "hr":
+      return [[faint("─".repeat(Math.max(1, width)))]];
+    default:
+      return wrap([span(token.raw.trimEnd())], width);
+  }
+}
+
+const blocks = (tokens: Token[], width: number, spaced = true): Line[] =>
+  (tokens as MarkedToken[])
+    .filter(({ type }) => type !== "space")
+    .flatMap((token, index) => [...(spaced && index > 0 ? [[]] : []), ...block(token, width)]);
+
+export const markdown = (source: string, width: number): Line[] => blocks(lex(source), width);
+
+/** The source of each code block, as it would be saved to a file. */
+export function codeBlocks(source: string): { language?: string; code: string }[] {
+  const find = (tokens: Token[]): Tokens.Code[] =>
+    (tokens as MarkedToken[]).flatMap((token) => {
+      if (token.type === "code") return [token];
+      if (token.type === "list") return token.items.flatMap((item) => find(item.tokens));
+      return token.type === "blockquote" ? find(token.tokens) : [];
+    });
+  return find(lex(source)).map((token) => ({ language: languageOf(token), code: token.text }));
+}
+
+/** Markdown that grows at its end. Blocks that can no longer change are parsed and laid out once. */
+export class MarkdownStream {
+  private settled = { source: "", rows: [] as Line[], width: 0, highlighted: false };
+
+  render(text: string, width: number): Line[] {
+    const source = text.replaceAll(/\r\n?/g, "\n");
+    const highlighted = highlighter.isLoaded;
+    const isStale = width !== this.settled.width || highlighted !== this.settled.highlighted;
+    if (isStale || !source.startsWith(this.settled.source)) {
+      this.settled = { source: "", rows: [], width, highlighted };
+    }
+    const { settled } = this;
+    const tokens = lex(source.slice(settled.source.length));
+    // The last block may still turn out to continue the one before it, as `2` may become `2.`.
+    for (const token of tokens.splice(0, tokens.length - 2)) {
+      const raw = token.raw.trimEnd();
+      const start = source.indexOf(raw, settled.source.length);
+      if (start < 0) return markdown(source, width);
+      const lineEnd = source.indexOf("\n", start + raw.length);
+      settled.source = source.slice(0, lineEnd + 1);
+      settled.rows = settled.rows.concat(block(token, width), [[]]);
+    }
+    return settled.rows.concat(blocks(tokens, width));
+  }
+}

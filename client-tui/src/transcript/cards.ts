@@ -1,0 +1,103 @@
+import {
+  type PromptItem,
+  type StoredEvent,
+  type TextItem,
+  type TranscriptItem,
+  textOfInput,
+} from "#protocol";
+import type { Extension } from "../app/extension.ts";
+import { MarkdownStream } from "../text/markdown.ts";
+import {
+  type Line,
+  accent,
+  faint,
+  filled,
+  fit,
+  hang,
+  indent,
+  muted,
+  span,
+  wrap,
+} from "../text/styled.ts";
+import { callCard } from "./call-card.ts";
+import type { CardLayout } from "./card.ts";
+
+/** A card of this terminal's own, such as the output of a slash command. */
+export type Note = (layout: CardLayout) => Line[];
+export type Item = TranscriptItem<Note>;
+
+type EventCard = (payload: StoredEvent["payload"], layout: CardLayout) => Line[];
+
+export function promptCard(
+  { input, source, isSteering }: Pick<PromptItem, "input" | "source" | "isSteering">,
+  layout: CardLayout,
+): Line[] {
+  const text = textOfInput(input);
+  if (source) return [...layout.notice(`From ${source}`, "muted", "↻"), ...layout.output(text)];
+  const rows = layout.fold(text.split("\n"), (line) => wrap([span(line)], layout.width - 2), 8);
+  return hang([accent(isSteering ? "↳ " : "› ")], rows).map((row) =>
+    filled(row, layout.width, "raised"),
+  );
+}
+
+function reasoningCard({ text, isStreaming }: TextItem, layout: CardLayout): Line[] {
+  const style = { color: "muted", italic: true } as const;
+  const title = [muted("⋯ thinking")];
+  layout.folds = true;
+  if (layout.isExpanded)
+    return [title, ...indent(wrap([span(text.trim(), style)], layout.width - 2))];
+  const room = Math.max(0, layout.width - 13);
+  const glimpse = isStreaming
+    ? text
+        .trimEnd()
+        .slice(text.trimEnd().lastIndexOf("\n") + 1)
+        .slice(-room)
+    : text.trimStart().slice(0, 2 * room);
+  return [
+    fit(
+      [
+        ...title,
+        faint("  "),
+        span(glimpse.toWellFormed().replaceAll(/\s+/g, " "), { color: "faint", italic: true }),
+      ],
+      layout.width,
+    ),
+  ];
+}
+
+/** Draws each kind of transcript item, with the cards that extensions bring. */
+export class Cards {
+  private readonly streams = new WeakMap<TextItem, MarkdownStream>();
+
+  constructor(private readonly extensions: Extension[]) {}
+
+  shows = ({ type }: StoredEvent): boolean =>
+    this.extensions.some(({ eventCards }) => eventCards?.[type]);
+
+  draw(item: Item, layout: CardLayout): Line[] {
+    switch (item.kind) {
+      case "prompt":
+        return promptCard(item, layout);
+      case "reasoning":
+        return reasoningCard(item, layout);
+      case "reply": {
+        const stream = this.streams.get(item) ?? new MarkdownStream();
+        if (item.isStreaming) this.streams.set(item, stream);
+        else this.streams.delete(item);
+        return hang([span("● ")], stream.render(item.text, layout.width - 2));
+      }
+      case "call": {
+        const { name } = item.request;
+        const owner = this.extensions.find(({ callCards = {} }) => Object.hasOwn(callCards, name));
+        return owner?.callCards?.[name]?.(item, layout) ?? callCard(item, layout);
+      }
+      case "event":
+        return this.extensions.flatMap(({ eventCards }) => {
+          const card = eventCards?.[item.event.type] as EventCard | undefined;
+          return card?.(item.event.payload, layout) ?? [];
+        });
+      case "note":
+        return item.note(layout);
+    }
+  }
+}
