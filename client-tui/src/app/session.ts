@@ -91,8 +91,8 @@ export class OpenSession {
     const item = this.transcript.addNote(note);
     this.viewport.follow();
     return () => {
- item.revision++;
-};
+      item.revision++;
+    };
   }
 
   /** Calls `listener` whenever the state changes. Returns the function that stops. */

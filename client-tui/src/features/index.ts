@@ -23,8 +23,8 @@ import { turn } from "./turn.ts";
 /** In the order of the `/` menu and of help. Of two bindings or requests, the earlier one wins. */
 export const extensions: Extension[] = [
   sessions,
-models,
-modes,
+  models,
+  modes,
   approvals,
   plan,
   settings,

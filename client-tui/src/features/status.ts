@@ -58,13 +58,32 @@ function showCost(context: Context): void {
 async function showUsage({ client, session, sessionId }: Context): Promise<void> {
   const { rows, total, today } = await client.request("usage/get", { sessionId });
   const cells = (...texts: string[]) => texts.map((text): Line => [span(text)]);
-  const figures = (usage: Usage) => [tokens(usage.inputTokens), percent(usage.cacheTokens, usage.inputTokens), tokens(usage.outputTokens), cost(usage)];
+  const figures = (usage: Usage) => [
+    tokens(usage.inputTokens),
+    percent(usage.cacheTokens, usage.inputTokens),
+    tokens(usage.outputTokens),
+    cost(usage),
+  ];
   const header = cells("Role", "Model", "Requests", "Input", "Cached", "Output", "Cost");
-  const body = rows.map(({ role, model, requests, usage }) => cells(role, model, String(requests), ...figures(usage)));
-  const sums: Pairs = [["This session", cost(total)], ["All sessions today", cost(today)]];
+  const body = rows.map(({ role, model, requests, usage }) =>
+    cells(role, model, String(requests), ...figures(usage)),
+  );
+  const sums: Pairs = [
+    ["This session", cost(total)],
+    ["All sessions today", cost(today)],
+  ];
   session.print((layout) => [
     ...layout.heading([bold("Usage")], "accent", "◆"),
-    ...indent(body.length > 0 ? table(header, body, layout.width - 2, header.map((_, at) => (at < 2 ? "left" : "right"))) : []),
+    ...indent(
+      body.length > 0
+        ? table(
+            header,
+            body,
+            layout.width - 2,
+            header.map((_, at) => (at < 2 ? "left" : "right")),
+          )
+        : [],
+    ),
     ...indent(fields(sums, layout.width - 2)),
   ]);
 }
@@ -77,6 +96,10 @@ export const status: Extension = {
       run: showStatus,
     },
     { name: "cost", description: "Show this session's tokens and cost", run: showCost },
-{ name: "usage", description: "Show usage by role and model, and today's total", run: showUsage },
+    {
+      name: "usage",
+      description: "Show usage by role and model, and today's total",
+      run: showUsage,
+    },
   ],
 };

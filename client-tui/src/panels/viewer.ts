@@ -1,11 +1,4 @@
-import {
-  type Content,
-  type Hint,
-  type PanelHost,
-  openFor,
-  sheet,
-  stepOf,
-} from "./panel.ts";
+import { type Content, type Hint, type PanelHost, openFor, sheet, stepOf } from "./panel.ts";
 import { Scroller } from "./scroller.ts";
 
 const FAR = 1e9;
