@@ -10,6 +10,7 @@ const packageRoot = join(__dirname, "..");
 const entryPoints = {
   cli: "client-cli/src/main.ts",
   daemon: "daemon/src/main.ts",
+  workflow: "daemon/src/features/workflows/interpreter.ts",
   tui: "client-tui/src/main.ts",
 };
 

@@ -13,6 +13,7 @@ import {
 } from "#protocol";
 import { openLog } from "./base/logger.ts";
 import { acquireLock } from "./base/process-lock.ts";
+import { goals } from "./features/goals/index.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { planning } from "./features/planning/index.ts";
 import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
@@ -46,6 +47,7 @@ function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): F
     secrets(rootJournalOf),
     permissions({ home: runtime.home, rootJournalOf }),
     planning(),
+    goals(sessions),
   ];
 }
 

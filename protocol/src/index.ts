@@ -12,6 +12,7 @@ export * from "./limits.ts";
 export type * from "./methods/index.ts";
 export type * from "./methods/session.ts";
 export type * from "./methods/subagents.ts";
+export type * from "./methods/workflows.ts";
 export type * from "./shapes.ts";
 export * from "./state.ts";
 export * from "./terminal-text.ts";

@@ -40,7 +40,26 @@ export const BudgetLimits = exact({
 });
 export type BudgetLimits = Static<typeof BudgetLimits>;
 
+export const GoalRequest = exact({
+  objective: Type.String({ minLength: 1, maxLength: 100_000 }),
+  tokenBudget: optional(Type.Integer({ minimum: 1 })),
+});
+export type GoalRequest = Static<typeof GoalRequest>;
+
+export const Goal = Type.Object({
+  id: text(),
+  objective: text(),
+  tokenBudget: optional(count()),
+  status: oneOf("active", "paused", "complete", "blocked", "budget_exhausted", "stalled"),
+  reason: optional(text("Why it is not active; for a claim, the evidence")),
+  tokensUsed: count(),
+  rounds: count("How often the model has stopped"),
+  idleRounds: count("How many of the latest rounds made no progress"),
+});
+export type Goal = Static<typeof Goal>;
+
 export const TurnOptions = exact({
+  goal: optional(GoalRequest),
   verifier: optional(text("A command that must succeed before the turn counts as done")),
   verifierRetries: optional(count()),
   budget: optional(BudgetLimits),
@@ -247,6 +266,7 @@ export const SessionState = Type.Object({
   questions: Type.Array(QuestionSet),
   tasks: Type.Array(TaskInfo, { description: "The unfinished ones" }),
   plan: optional(Plan),
+  goal: optional(Goal),
   usage: Usage,
   context: optional(Type.Object({ usedTokens: count(), limitTokens: count() })),
   rewound: Type.Array(Type.Object({ after: count(), before: count() }), {

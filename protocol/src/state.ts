@@ -62,6 +62,7 @@ const noWork = {
   queue: [],
   turn: undefined,
   lastTurn: undefined,
+  goal: undefined,
   approvals: [],
   questions: [],
   tasks: [],
@@ -128,6 +129,8 @@ export function nextState(state: SessionState, event: StoredEvent): SessionState
     }
     case "context.updated":
       return { ...state, context: event.payload };
+    case "goal.updated":
+      return { ...state, goal: event.payload.goal };
     case "plan.updated":
       return { ...state, plan: event.payload };
     case "approval.requested":

@@ -1,5 +1,5 @@
 import { OrcaError } from "#protocol";
-import { type Args, command, text, toggle, word, words } from "../command.ts";
+import { type Args, command, count, text, toggle, word, words } from "../command.ts";
 import type { Context } from "../context.ts";
 import { reporterOf, runFlags, turnOptionsOf } from "../run/flags.ts";
 import { runHeadless } from "../run/headless.ts";
@@ -17,6 +17,9 @@ const flags = {
   },
   bare: toggle("No instructions, skills, memory, MCP, plugins or subagents; only reading tools"),
   tools: text("Offer exactly these tools, as in read_file,grep"),
+  orchestrate: toggle("Only read, plan and delegate to subagents"),
+  goal: word("Keep working until this, or the prompt, is achieved"),
+  "goal-tokens": count("goal-tokens", "The goal's token budget"),
   detach: toggle("Print the session id and leave the run to the daemon"),
 } as const;
 type ExecArgs = Args<typeof flags>;
@@ -24,9 +27,9 @@ type ExecArgs = Args<typeof flags>;
 const prompt = words("What to do. With none, or `-`, it is read from stdin");
 
 function openingOf(args: ExecArgs, context: Context): Opening {
-  const { resume, fork, continue: latest, "resume-at": resumeAt, bare } = args;
+  const { resume, fork, continue: latest, "resume-at": resumeAt, bare, orchestrate } = args;
   const tools = args.tools?.split(/[\s,]+/).filter(Boolean);
-  const settings = { ...context.settings, bare, tools };
+  const settings = { ...context.settings, bare, tools, orchestrate };
   const named = [resume, fork, latest || undefined].filter((choice) => choice !== undefined);
   if (named.length > 1) throw new OrcaError("Give only one of --resume, --continue and --fork.");
   if (named.length === 0) {
@@ -42,14 +45,27 @@ function openingOf(args: ExecArgs, context: Context): Opening {
   return { kind: fork === undefined ? "resume" : "fork", id: fork ?? resume, resumeAt, settings };
 }
 
+function goalOf({ goal, "goal-tokens": tokenBudget, prompt }: ExecArgs & { prompt: string[] }) {
+  if (goal === undefined && tokenBudget !== undefined)
+    throw new OrcaError("--goal-tokens needs --goal.");
+  if (goal === undefined) return undefined;
+  const objective = goal || prompt.join(" ");
+  if (!objective.trim()) throw new OrcaError("--goal needs an objective.");
+  return { objective, tokenBudget };
+}
+
 const run = (args: ExecArgs & { prompt: string[] }, context: Context) =>
   runHeadless(
     {
       opening: openingOf(args, context),
-      operands: args.prompt,
+      operands: args.prompt.length === 0 && args.goal ? [args.goal] : args.prompt,
       useStdin: args.stdin !== false,
       detach: args.detach === true,
-      options: { ...turnOptionsOf(args), deleteSession: args.history === false || undefined },
+      options: {
+        ...turnOptionsOf(args),
+        goal: goalOf(args),
+        deleteSession: args.history === false || undefined,
+      },
       reporter: reporterOf(args, context),
     },
     context,

@@ -17,5 +17,6 @@ export const commands: Entry[] = [
   ["answer <id> <text..>", "Answer a question", async () => (await import("./inbox.ts")).answer],
   ["app-server", "Serve Orca's protocol on stdio", async () => (await import("./app-server.ts")).appServer],
   ["rules", "List or remove permission rules", async () => (await import("./rules.ts")).rules],
+  ["workflow", "Run and manage workflows of subagents", async () => (await import("./workflow.ts")).workflow],
   ["daemon", "Run the daemon in the foreground, or manage it", async () => (await import("./daemon.ts")).daemon],
 ];

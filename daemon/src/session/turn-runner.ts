@@ -12,6 +12,7 @@ import {
 } from "#protocol";
 import { runAgent } from "../agent/loop.ts";
 import { conversationOf } from "../context/conversation.ts";
+import { ModelError } from "../models/errors.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import { closeOpenCalls } from "../tools/record.ts";
 import { TurnEnd } from "../turn/turn.ts";
@@ -143,6 +144,7 @@ export class TurnRunner {
       errorClass,
       message,
     });
+    if (error instanceof ModelError) return failed("provider");
     if (error instanceof OrcaError)
       return failed(codeOf(error) === ErrorCode.config ? "config" : "refused");
     this.runtime.log.error({ err: error, sessionId: this.session.id }, "a turn failed");

@@ -1,6 +1,7 @@
 import Type, { type Static } from "typebox";
 import { count, text } from "../schema.ts";
 import { agentEvents } from "./agent.ts";
+import { goalEvents } from "./goals.ts";
 import { fileEvents } from "./files.ts";
 import { permissionEvents } from "./permissions.ts";
 import { sessionEvents } from "./session.ts";
@@ -13,6 +14,7 @@ export const events = {
   ...permissionEvents,
   ...fileEvents,
   ...subagentEvents,
+  ...goalEvents,
 };
 
 type Events = typeof events;

@@ -3,6 +3,7 @@ import type { SessionEvent } from "../events/index.ts";
 import { count, flag, notification, optional, text } from "../schema.ts";
 import { SessionSummary } from "../shapes.ts";
 import { daemonMethods } from "./daemon.ts";
+import { goalMethods } from "./goals.ts";
 import { projectMethods } from "./project.ts";
 import { modelMethods } from "./models.ts";
 import { ruleMethods } from "./rules.ts";
@@ -10,6 +11,7 @@ import { sessionMethods } from "./session.ts";
 import { settingsMethods } from "./settings.ts";
 import { subagentMethods } from "./subagents.ts";
 import { turnMethods } from "./turn.ts";
+import { workflowMethods } from "./workflows.ts";
 
 /** The one declaration of each method: types, validation and the reference all come from it. */
 export const methods = {
@@ -18,6 +20,8 @@ export const methods = {
   ...turnMethods,
   ...ruleMethods,
   ...subagentMethods,
+  ...workflowMethods,
+  ...goalMethods,
   ...modelMethods,
   ...settingsMethods,
   ...projectMethods,

@@ -2,7 +2,7 @@
 // repeated, so a new daemon drives the unfinished attempts again from the top.
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { OrcaError, type TaskStatus, type TurnResult, messageOf } from "#protocol";
+import { OrcaError, type TaskStatus, type TurnResult, type TurnStatus, messageOf } from "#protocol";
 import type { Children } from "../../base/children.ts";
 import { conversationOf } from "../../context/conversation.ts";
 import type { Leases } from "../../scheduler/leases.ts";
@@ -28,6 +28,7 @@ type Ending = {
   status: Exclude<TaskStatus, "queued" | "running">;
   answer?: string;
   error?: string;
+  turnStatus?: TurnStatus;
 };
 
 export class Attempts {
@@ -124,6 +125,7 @@ export class Attempts {
       status: status === "success" ? "completed" : status === "cancelled" ? status : "failed",
       answer,
       error: message,
+      turnStatus: status,
     });
     // These concern the whole tree: its parent would only run into the same wall.
     const endsRoot = status === "approval_required" || status === "budget_exhausted";
@@ -144,7 +146,7 @@ export class Attempts {
   }
 
   /** The checkpoint, the task's end and the parent's message commit together. */
-  private conclude(lease: Lease, { status, answer = "", error }: Ending): void {
+  private conclude(lease: Lease, { status, answer = "", error, turnStatus }: Ending): void {
     const { runtime, sessions, records } = this.parts;
     if (!runtime.tasks.holds(lease)) return;
     const task = runtime.tasks.require(lease.id);
@@ -161,7 +163,7 @@ export class Attempts {
     runtime.tasks.update(lease, {
       status,
       continuation,
-      detail: { ...attempt, end: { answer, error } },
+      detail: { ...attempt, end: { answer, error, turnStatus } },
     });
 
     const parent = sessions.get(child.parentId);

@@ -10,7 +10,7 @@ import { type DiffSource, subagentMethods } from "./methods.ts";
 import { attemptOf } from "./records.ts";
 import { jsonOf } from "./report.ts";
 import { resultChecker } from "./result-schema.ts";
-import { type Subagents, maxDepthOf } from "./subagents.ts";
+import type { Subagents } from "./subagents.ts";
 import { subagentTools } from "./tools.ts";
 
 const MAX_SCHEMA_CORRECTIONS = 2;
@@ -98,7 +98,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
   return {
     methods: subagentMethods(subagents, diffOf),
     start: () => attempts.recover(),
-    tools: (turn) => ((childOf(turn)?.depth ?? 0) < maxDepthOf(turn) ? tools : []),
+    tools: (turn) => (subagents.mayDelegate(turn) ? tools : []),
 
     allowsTool(turn, { name }) {
       const agent = childOf(turn)?.agent;
@@ -110,8 +110,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
     async systemPrompt(turn) {
       const child = childOf(turn);
       const { tools: chosen, bare } = turn.journal.state.settings;
-      const delegates =
-        (child?.depth ?? 0) < maxDepthOf(turn) && (chosen?.includes("subagent") ?? !bare);
+      const delegates = subagents.mayDelegate(turn) && (chosen?.includes("subagent") ?? !bare);
       const { agents, faults } = delegates ? await loadAgents(turn) : { agents: [], faults: [] };
       if (!child) for (const { message } of faults) turn.warn(message);
       const types = agents.map(({ name, description }) => `${name} (${description})`).join("; ");

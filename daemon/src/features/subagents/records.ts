@@ -1,6 +1,6 @@
 // What is stored of subagents. A child is a conversation; each attempt at it is a task.
 import { createHash } from "node:crypto";
-import type { Mode } from "#protocol";
+import type { Mode, TurnStatus } from "#protocol";
 import { conversationOf } from "../../context/conversation.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Task } from "../../scheduler/tasks.ts";
@@ -41,7 +41,7 @@ export interface Attempt {
   background: boolean;
   schema?: object;
   /** Once it has ended. */
-  end?: { answer: string; error?: string };
+  end?: { answer: string; error?: string; turnStatus?: TurnStatus };
 }
 
 export const attemptOf = (task: Task): Attempt => task.detail as Attempt;

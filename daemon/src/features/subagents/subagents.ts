@@ -1,7 +1,7 @@
 // Starting subagents. Every check comes before the first write, so a refusal starts nothing.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ErrorCode, type Mode, OrcaError, type TaskStatus } from "#protocol";
+import { ErrorCode, type Mode, OrcaError, type TaskStatus, type TurnStatus } from "#protocol";
 import { newId } from "../../base/ids.ts";
 import type { Task } from "../../scheduler/tasks.ts";
 import { limitsOf } from "../../turn/budget.ts";
@@ -15,7 +15,7 @@ import { resultChecker } from "./result-schema.ts";
 
 const TIERS = ["local", "flash", "mid", "frontier"] as const;
 const MAX_DESCRIPTION_LENGTH = 200;
-export const maxDepthOf = ({ config }: SessionScope): number => config.subagents?.max_depth ?? 2;
+const maxDepthOf = ({ config }: SessionScope): number => config.subagents?.max_depth ?? 2;
 
 export interface Launch {
   /** Launching again with the same id starts nothing new. */
@@ -42,6 +42,8 @@ export interface SubagentOutcome {
   /** Its answer alone; parsed, if it was given a schema. */
   result: unknown;
   error: string | undefined;
+  /** How its turn ended, if it had one. */
+  turnStatus: TurnStatus | undefined;
   /** For a model to read. */
   report: string;
 }
@@ -51,6 +53,11 @@ export class Subagents {
 
   constructor(readonly parts: SubagentParts) {
     this.attempts = new Attempts(parts);
+  }
+
+  mayDelegate(scope: SessionScope): boolean {
+    const depth = scope.journal.state.parentId ? this.find(scope.sessionId).depth : 0;
+    return depth < maxDepthOf(scope);
   }
 
   async launch(request: Launch): Promise<Task> {
@@ -108,9 +115,15 @@ export class Subagents {
 
   async outcome(taskId: string): Promise<SubagentOutcome> {
     const task = await this.parts.runtime.tasks.ended(taskId);
-    const { childId, schema, end: { answer = "", error } = {} } = attemptOf(task);
+    const { childId, schema, end: { answer = "", error, turnStatus } = {} } = attemptOf(task);
     const result = schema && task.status === "completed" ? jsonOf(answer) : answer;
-    return { status: task.status, result, error, report: reportOf(task, this.find(childId)) };
+    return {
+      status: task.status,
+      result,
+      error,
+      turnStatus,
+      report: reportOf(task, this.find(childId)),
+    };
   }
 
   /** Runs `wait` with the session's lease given up, if it is a subagent's. */

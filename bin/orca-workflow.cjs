@@ -1,0 +1,2 @@
+// The entry of the worker thread that runs a workflow script.
+void require("./load.cjs")("workflow");

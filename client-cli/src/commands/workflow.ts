@@ -1,0 +1,160 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { OrcaError, type WorkflowRun, messageOf } from "#protocol";
+import { command, json, requiredWord, text, toggle } from "../command.ts";
+import type { Context } from "../context.ts";
+import { unless } from "../interruption.ts";
+import { ago, note, print, printJson, printListing, printTable, warn } from "../output.ts";
+import { exitCodes } from "../run/reporter.ts";
+
+const MAX_SCRIPT_BYTES = 1024 * 1024;
+const id = requiredWord("The id of a run");
+const detach = toggle("Print the run's id and leave it to the daemon");
+
+const statusOf = ({ task, paused }: WorkflowRun) => (paused ? "paused" : task.status);
+
+/** A file is read here and sent as text, so naming one needs no trust, and works with --remote. */
+function scriptAt(given: string): { name: string; script?: string } {
+  if (!/[./\\]/.test(given)) return { name: given };
+  const path = resolve(given);
+  if (!existsSync(path) || !statSync(path).isFile())
+    throw new OrcaError(`There is no file ${given}.`);
+  if (statSync(path).size > MAX_SCRIPT_BYTES)
+    throw new OrcaError("A workflow script may be at most 1 MiB.");
+  return { name: basename(path), script: legacyHookDecode(readFileSync(path), "utf-8") };
+}
+
+function parseArguments(given = "{}"): unknown {
+  try {
+    return JSON.parse(given);
+  } catch (error) {
+    throw new OrcaError(`--args is not JSON: ${messageOf(error)}`);
+  }
+}
+
+async function follow(
+  runId: string,
+  flags: { detach?: boolean; json?: boolean },
+  context: Context,
+) {
+  if (flags.detach) return flags.json ? printJson({ runId }) : print(runId);
+  const client = await context.connect();
+  const { asked } = context.interruption.defer();
+  const ended = client.persist("workflow/wait", { runId });
+  await unless(asked, ended).catch(() => client.persist("workflow/stop", { runId }));
+  const run = await ended;
+  if (flags.json) printJson(run);
+  else if (run.error !== undefined)
+    note(`orca: ${run.error}\nIts finished calls are kept: orca workflow resume ${runId}`);
+  else print(typeof run.result === "string" ? run.result : JSON.stringify(run.result, null, 2));
+  return run.outcome === "cancelled"
+    ? context.interruption.exitCode
+    : exitCodes[run.outcome ?? "failed"];
+}
+
+const run = command({
+  operands: { workflow: requiredWord("A file, or the name of a saved workflow") },
+  flags: { args: text("The script's arguments, as JSON"), detach, json },
+  async run({ workflow, args, ...flags }, context) {
+    const request = {
+      ...scriptAt(workflow),
+      args: parseArguments(args),
+      unattended: !flags.detach,
+    };
+    const { cwd, sessionEnv: env, settings } = context;
+    const title = `Workflow ${request.name}`;
+    const { sessionId, warnings } = await context.request("session/create", {
+      cwd,
+      env,
+      title,
+      ...settings,
+    });
+    for (const warning of warnings) warn(warning);
+    const { runId } = await context
+      .request("workflow/run", { sessionId, ...request })
+      .catch(async (error: unknown) => {
+        await context.request("session/delete", { sessionId });
+        throw error;
+      });
+    return follow(runId, flags, context);
+  },
+});
+
+const list = command({
+  flags: { json },
+  async run({ json }, context) {
+    const listing = await context.request("workflow/list", {
+      cwd: context.cwd,
+      env: context.sessionEnv,
+    });
+    if (json) return printJson(listing);
+    printListing(listing.saved, {
+      json,
+      empty: "There are no saved workflows.",
+      columns: { WORKFLOW: ({ name }) => name, FILE: ({ path }) => path },
+    });
+    printListing(listing.runs, {
+      json,
+      empty: "There are no runs.",
+      columns: {
+        RUN: ({ task }) => task.id,
+        STATUS: statusOf,
+        STARTED: ({ task }) => ago(task.createdAt),
+        WORKFLOW: ({ task }) => task.description,
+      },
+    });
+  },
+});
+
+const show = command({
+  operands: { id },
+  flags: { json },
+  async run({ id: runId, json }, context) {
+    const shown = await context.request("workflow/show", { runId });
+    if (json) return printJson(shown);
+    const { run, calls } = shown;
+    print(`${run.task.description}: ${statusOf(run)}, in session ${run.task.sessionId}`);
+    if (calls.length > 0)
+      printTable(
+        calls.map(({ phase = "", task }) => [phase, task.id, task.status, task.description]),
+      );
+    if (run.error ?? run.result) print(run.error ?? JSON.stringify(run.result, null, 2));
+  },
+});
+
+const control = (method: "workflow/stop" | "workflow/pause", done: string) =>
+  command({
+    operands: { id },
+    async run({ id: runId }, context) {
+      await context.request(method, { runId });
+      note(`${done} ${runId}.`);
+    },
+  });
+
+const resume = command({
+  operands: { id },
+  flags: { detach, json },
+  async run({ id, ...flags }, context) {
+    const { runId } = await context.request("workflow/resume", {
+      runId: id,
+      env: context.sessionEnv,
+    });
+    return follow(runId, flags, context);
+  },
+});
+
+export const workflow = command({
+  subcommands: [
+    ["run <workflow>", "Run a workflow, and print its default export", run],
+    ["list", "List saved workflows and the latest runs", list],
+    ["show <id>", "Show a run and its agent calls", show],
+    ["stop <id>", "Cancel a run and its agents", control("workflow/stop", "Stopped")],
+    [
+      "pause <id>",
+      "Let a run's agents finish, and start no more",
+      control("workflow/pause", "Paused"),
+    ],
+    ["resume <id>", "Carry on a paused or broken-off run, reusing its finished calls", resume],
+  ],
+});
