@@ -13,9 +13,11 @@ import {
 } from "#protocol";
 import { openLog } from "./base/logger.ts";
 import { acquireLock } from "./base/process-lock.ts";
+import { compaction } from "./features/compaction/index.ts";
 import { goals } from "./features/goals/index.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { planning } from "./features/planning/index.ts";
+import { refusedItems } from "./features/refused-items/index.ts";
 import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
 import { secrets } from "./features/secrets/index.ts";
 import { createModels } from "./models/index.ts";
@@ -47,6 +49,8 @@ function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): F
     secrets(rootJournalOf),
     permissions({ home: runtime.home, rootJournalOf }),
     planning(),
+    compaction(runtime, sessions, () => []),
+    refusedItems(),
     goals(sessions),
   ];
 }

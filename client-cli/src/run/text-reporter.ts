@@ -36,6 +36,10 @@ function progressOf({ type, payload }: SessionEvent): string | undefined {
       return `Retrying in ${Math.ceil(payload.delayMs / 1000)} s (${payload.attempt} of ${payload.maxAttempts}): ${payload.reason}`;
     case "provider.queued":
       return "The provider has queued the request.";
+    case "context.compacted":
+      return `Compacted ${payload.beforeMessages} messages to make room.`;
+    case "context.setAside":
+      return `Set aside the ${payload.part} that the provider refused: ${payload.reason}`;
     case "plan.updated": {
       const marks = { pending: " ", in_progress: "~", completed: "x" };
       return payload.plan

@@ -1,6 +1,7 @@
 import type { Extension } from "../app/extension.ts";
 import { approvals } from "./approvals.ts";
 import { background } from "./background.ts";
+import { compaction } from "./compaction.ts";
 import { copy } from "./copy.ts";
 import { editing } from "./editing.ts";
 import { events } from "./events.ts";
@@ -27,6 +28,7 @@ export const extensions: Extension[] = [
   modes,
   approvals,
   plan,
+  compaction,
   settings,
   status,
   overview,

@@ -1,4 +1,5 @@
-// The journal as the model sees it. Messages are only ever added, so each request extends the last.
+// The journal as the model sees it. Messages are only added, so each request extends the last,
+// until an event says otherwise: a compaction, a rewind, or an item that is set aside.
 import { type Payload, type StoredEvent, type ToolCallRequest, textOfInput } from "#protocol";
 import type { Journal, Projection } from "../journal/journal.ts";
 import type { Message, Prompt } from "../models/types.ts";
@@ -10,6 +11,10 @@ export interface OpenCall extends ToolCallRequest {
   started?: Payload<"tool.call.started">;
 }
 
+/** The source of a turn that only compacts. Its prompt is not for the model. */
+export const COMPACTION = "compaction";
+
+const SET_ASIDE = "[Orca removed this, because the provider refused the request that held it.]";
 const NO_RESULT = "This call has no result: the conversation was cut or copied while it was open.";
 
 /** Marks text that Orca wrote, so that the model can tell it from the user's. */
@@ -28,6 +33,12 @@ export class Conversation {
   /** A provider wants results straight after their calls, so these wait for the next request. */
   private waiting = { notes: [] as string[], userWords: [] as string[], wakes: false };
   private answerContinues = false;
+  private answeredCount = 0;
+
+  /** The messages since the model's last reply. */
+  get unanswered(): Message[] {
+    return this.messages.slice(this.answeredCount);
+  }
 
   apply(event: StoredEvent): void {
     switch (event.type) {
@@ -43,7 +54,8 @@ export class Conversation {
         this.closeOpenCalls();
         [this.answer, this.answerContinues] = ["", false];
         this.lastMessageId = event.payload.messageId;
-        this.addUserWords(fromSource(event.payload.source, textOfInput(event.payload.input)));
+        if (event.payload.source === COMPACTION) this.awaitsReply = this.waiting.wakes = false;
+        else this.addUserWords(fromSource(event.payload.source, textOfInput(event.payload.input)));
         break;
       case "turn.steered":
         this.addUserWords(textOfInput(event.payload.input));
@@ -54,6 +66,13 @@ export class Conversation {
         if (wakes) this.awaitsReply = this.waiting.wakes = true;
         break;
       }
+      case "context.compacted":
+        this.messages = [{ role: "user", text: fromSource(COMPACTION, event.payload.handoff) }];
+        this.answeredCount = 1;
+        break;
+      case "context.setAside":
+        this.setAside(event.payload.part);
+        break;
       case "model.request.started":
         this.closeOpenCalls();
         this.sendWaiting();
@@ -99,6 +118,7 @@ export class Conversation {
     } = reply;
     const cutOff = reply.cutOff ?? false;
     this.messages.push({ role: "assistant", model, text, reasoning, toolCalls, opaque });
+    this.answeredCount = this.messages.length;
     this.openCalls = toolCalls.map((call) => ({ ...call, cutOff, isRequested: false }));
     this.awaitsReply = this.waiting.wakes || toolCalls.length > 0;
     this.answer = this.answerContinues ? this.answer + text : text;
@@ -111,6 +131,15 @@ export class Conversation {
     if (!call) return;
     this.openCalls = this.openCalls.filter((other) => other !== call);
     this.messages.push({ role: "tool", callId, name: call.functionName, text, isError });
+  }
+
+  private setAside(part: Payload<"context.setAside">["part"]): void {
+    const role = part === "results" ? "tool" : "user";
+    this.messages = this.messages.map((message, index) =>
+      index >= this.answeredCount && message.role === role
+        ? { ...message, text: SET_ASIDE }
+        : message,
+    );
   }
 
   private closeOpenCalls(): void {

@@ -65,9 +65,9 @@ export class ActiveTurn implements Turn {
     this.controller.abort(new TurnEnd(outcome));
   }
 
-  note(source: string, text: string, { wakes }: { wakes?: boolean } = {}): void {
+  note(source: string, text: string, how: Parameters<Turn["note"]>[2]): void {
     if (this.journal.state.turn?.turnId !== this.id) return;
-    this.journal.append("context.noted", { source, text: this.secrets.mask(text), wakes });
+    this.journal.append("context.noted", { source, text: this.secrets.mask(text), ...how });
   }
 
   warn(message: string): void {

@@ -4,6 +4,7 @@ import type {
   Notification,
   NotificationName,
   Params,
+  Payload,
   Result,
   SessionEvent,
   SessionState,
@@ -38,6 +39,12 @@ export interface Feature extends TurnHooks {
   keepsDaemonAlive?(): boolean;
   /** Each event of any loaded session, as clients get it. */
   onEvent?(event: SessionEvent, state: SessionState): void;
+  /** Wraps a compaction. It may throw a `TurnEnd`. */
+  aroundCompaction?(
+    turn: Turn,
+    reason: Payload<"context.compacted">["reason"],
+    compact: () => Promise<void>,
+  ): Promise<void>;
   /** After `turn.completed` was appended. Nothing waits for work that this starts. */
   turnEnded?(turn: Turn, result: TurnResult): MaybePromise<void>;
   /** The session is idle, and no client is attached. */

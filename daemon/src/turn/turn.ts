@@ -40,8 +40,11 @@ export interface Turn extends SessionScope {
   readonly budget: Budget;
   /** Ends the turn from outside its own flow of control. */
   end(outcome: TurnOutcome): void;
-  /** Adds a message from Orca to the next model request. One that `wakes` makes sure there is one. */
-  note(source: string, text: string, how?: { wakes?: boolean }): void;
+  /**
+   * Adds a message from Orca to the next model request. One that `wakes` makes sure there is one.
+   * The latest that `standsFor` each topic is repeated after a compaction.
+   */
+  note(source: string, text: string, how?: { wakes?: boolean; standsFor?: string }): void;
   /** Tells the user, not the model. */
   warn(message: string): void;
   /** Waits for the user's decision. With nobody to ask, it ends the turn with `advice`. */

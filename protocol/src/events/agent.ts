@@ -24,6 +24,7 @@ export const agentEvents = {
     source: text("What wrote it, such as `verifier`"),
     text: text(),
     wakes: optional(flag("The turn does not end until the model has answered it")),
+    standsFor: optional(text("A topic. The latest note on each is repeated after a compaction")),
   }),
   "context.updated": storedEvent("How full the model's window is.", {
     usedTokens: count(),

@@ -1,6 +1,7 @@
 import Type, { type Static } from "typebox";
 import { count, text } from "../schema.ts";
 import { agentEvents } from "./agent.ts";
+import { contextEvents } from "./context.ts";
 import { goalEvents } from "./goals.ts";
 import { fileEvents } from "./files.ts";
 import { permissionEvents } from "./permissions.ts";
@@ -11,6 +12,7 @@ import { subagentEvents } from "./subagents.ts";
 export const events = {
   ...sessionEvents,
   ...agentEvents,
+  ...contextEvents,
   ...permissionEvents,
   ...fileEvents,
   ...subagentEvents,

@@ -73,6 +73,11 @@ export const sessionMethods = {
     { sessionId, title, archived: optional(flag()), ...SettingChanges.properties },
     SessionSummary,
   ),
+  "session/compact": method(
+    "Queues a turn that replaces the conversation with a summary and Orca's own record.",
+    { sessionId, focus: optional(text("What the summary must keep above all")), env },
+    Type.Object({ turnId: text() }),
+  ),
   "session/stop": method(
     "Empties the queue, interrupts the turn and stops the session's tasks.",
     { sessionId },

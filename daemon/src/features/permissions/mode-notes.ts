@@ -27,5 +27,5 @@ const lastTold: Projection<{ note?: string }> = {
 
 export function tellMode(turn: Turn): void {
   const note = notes[turn.journal.state.settings.mode];
-  if (turn.journal.project(lastTold).note !== note) turn.note(SOURCE, note);
+  if (turn.journal.project(lastTold).note !== note) turn.note(SOURCE, note, { standsFor: SOURCE });
 }

@@ -1,0 +1,40 @@
+import type { Extension } from "../app/extension.ts";
+import { plural } from "../text/format.ts";
+
+const causes = {
+  auto: ", near the end of the model's window",
+  overflow: ", because they no longer fitted the model's window",
+  manual: "",
+};
+
+const setAsideParts = {
+  images: "the images",
+  results: "the latest tool results",
+  prompt: "the prompt",
+};
+
+export const compaction: Extension = {
+  commands: [
+    {
+      name: "compact",
+      takes: "[what to keep]",
+      description: "Replace the conversation with a summary, to make room",
+      run: ({ app, client, sessionId }, focus) =>
+        client.request("session/compact", { sessionId, focus, env: app.env }),
+    },
+  ],
+  eventCards: {
+    "context.compacted": ({ reason, beforeMessages, handoff }, layout) => {
+      layout.folds = true;
+      return [
+        ...layout.notice(`Compacted ${plural(beforeMessages, "message")}${causes[reason]}`),
+        ...(layout.isExpanded ? layout.output(handoff) : []),
+      ];
+    },
+    "context.setAside": ({ part, reason }, layout) =>
+      layout.notice(`Set aside ${setAsideParts[part]}: ${reason}`, "warning", "!"),
+  },
+  onEvent({ app }, { type }) {
+    if (type === "context.compacting") app.notify("Compacting the conversation…");
+  },
+};
