@@ -1,0 +1,42 @@
+// One request beside a session's conversation: no tools, no history, and nothing of it is replayed.
+import type { Effort } from "#protocol";
+import type { Config } from "../config/schema.ts";
+import type { ModelReply, Models } from "../models/types.ts";
+import { recordUsage } from "./budget.ts";
+import type { SessionScope } from "./turn.ts";
+
+export interface SideRequest {
+  /** What its cost is counted under, such as `recap`. */
+  role: string;
+  /** By default, the model of `role` in `[roles]`, else the `light` one, else the session's. */
+  model?: string;
+  system: string;
+  text: string;
+  /** `low` by default. */
+  effort?: Effort;
+  signal: AbortSignal;
+}
+
+function modelFor(role: string, { roles = {} }: Config): string | undefined {
+  return Object.entries(roles).find(([name]) => name === role)?.[1] ?? roles.light;
+}
+
+/** Secrets are masked both ways. Throws what `Models.complete` throws. */
+export async function sideRequest(
+  models: Models,
+  scope: SessionScope,
+  { role, model, system, text, effort = "low", signal }: SideRequest,
+): Promise<Pick<ModelReply, "model" | "text" | "finish" | "usage">> {
+  const { journal, config, secrets } = scope;
+  const reply = await models.complete({
+    system: secrets.mask(system),
+    tools: [],
+    messages: [{ role: "user", text: secrets.mask(text) }],
+    model: model ?? modelFor(role, config) ?? journal.state.settings.model,
+    effort,
+    access: scope,
+    signal,
+  });
+  recordUsage(journal, role, reply.model, reply.usage);
+  return { ...reply, text: secrets.mask(reply.text).toWellFormed() };
+}
