@@ -15,11 +15,14 @@ import { openLog } from "./base/logger.ts";
 import { acquireLock } from "./base/process-lock.ts";
 import { compaction } from "./features/compaction/index.ts";
 import { goals } from "./features/goals/index.ts";
+import { instructions } from "./features/instructions/index.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { planning } from "./features/planning/index.ts";
 import { refusedItems } from "./features/refused-items/index.ts";
 import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
 import { secrets } from "./features/secrets/index.ts";
+import { settings } from "./features/settings/index.ts";
+import { skills } from "./features/skills/index.ts";
 import { createModels } from "./models/index.ts";
 import { Tasks } from "./scheduler/tasks.ts";
 import { Lifecycle } from "./server/lifecycle.ts";
@@ -48,6 +51,9 @@ function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): F
     throwawaySessions(sessions, store, log),
     secrets(rootJournalOf),
     permissions({ home: runtime.home, rootJournalOf }),
+    settings(runtime),
+    instructions(runtime.home),
+    skills(runtime.home),
     planning(),
     compaction(runtime, sessions, () => []),
     refusedItems(),

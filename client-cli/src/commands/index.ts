@@ -18,5 +18,10 @@ export const commands: Entry[] = [
   ["app-server", "Serve Orca's protocol on stdio", async () => (await import("./app-server.ts")).appServer],
   ["rules", "List or remove permission rules", async () => (await import("./rules.ts")).rules],
   ["workflow", "Run and manage workflows of subagents", async () => (await import("./workflow.ts")).workflow],
+  ["login [provider]", "Save a provider's API key", async () => (await import("./login.ts")).login],
+  ["config", "Show or change settings", async () => (await import("./config.ts")).config],
+  ["trust", "Decide whether a project's own files load", async () => (await import("./trust.ts")).trust],
+  ["skills", "List skills", async () => (await import("./skills.ts")).skills],
+  ["doctor", "Check the set-up, offline", async () => (await import("./doctor.ts")).doctor],
   ["daemon", "Run the daemon in the foreground, or manage it", async () => (await import("./daemon.ts")).daemon],
 ];

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { copyFile, mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
+import { chmod, copyFile, mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf } from "#protocol";
 import { isMissing } from "./files.ts";
@@ -37,7 +37,10 @@ export async function replaceFile(path: string, bytes: Uint8Array, mode?: number
     if (!isMissing(error)) throw error;
   });
   const sibling = join(dirname(path), `.orca-${randomBytes(6).toString("hex")}`);
-  if (old && old.nlink > 1) return overwriteInPlace(path, bytes, `${sibling}.bak`);
+  if (old && old.nlink > 1) {
+    if (mode !== undefined) await chmod(path, mode);
+    return overwriteInPlace(path, bytes, `${sibling}.bak`);
+  }
   if (!old) await mkdir(dirname(path), { recursive: true });
 
   const finalMode = mode ?? old?.mode;

@@ -2,17 +2,17 @@ import { join } from "node:path";
 import type { Environment } from "#protocol";
 import { readSavedKeys } from "./auth.ts";
 import { checkValues, dropUnknownKeys } from "./check.ts";
-import { projectFolderOf, projectOffers, unsandboxedDigest } from "./project-files.ts";
+import { projectFolderOf, projectOffers } from "./project-files.ts";
 import { dropForbiddenKeys } from "./project-limits.ts";
 import type { Config, ConfigFile } from "./schema.ts";
 import { type Table, isTable, readToml } from "./toml.ts";
-import { type Trust, trustOf } from "./trust.ts";
+import { type Trust, isConfirmed, trustOf } from "./trust.ts";
+import { unsandboxedOf } from "./unsandboxed.ts";
 
 export const userConfigPathOf = (home: string) => join(home, "config.toml");
 
-/** The first of a key's variables that is set wins. */
+/** The first of a key's variables that is set wins. API keys are looked up by their provider. */
 const variablesOf = {
-  api_key: ["ORCA_API_KEY", "DEEPSEEK_API_KEY"],
   base_url: ["ORCA_BASE_URL", "DEEPSEEK_BASE_URL"],
   model: ["ORCA_MODEL", "DEEPSEEK_MODEL"],
   reasoning_effort: ["ORCA_REASONING_EFFORT", "DEEPSEEK_REASONING_EFFORT"],
@@ -44,8 +44,7 @@ function readLayer(path: string, warnings: string[]): Table {
 
 function withProject(user: Config, trust: Trust): Config {
   const warnings = [...user.warnings];
-  const digest = unsandboxedDigest(user.home, trust.workspace);
-  const confirmed = digest === undefined || trust.confirmedDigests.includes(digest);
+  const confirmed = isConfirmed(trust, unsandboxedOf(user.home, trust.workspace).digest);
   if (!confirmed) {
     warnings.push(
       `The hooks and MCP servers of ${trust.workspace} are new or have changed, and were skipped. Review them, then run \`orca trust add\`.`,

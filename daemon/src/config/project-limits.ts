@@ -31,6 +31,7 @@ const projectLimits: Record<string, Limit> = {
   model_runtime: { context_window: anything, auto_compact_token_limit: anything },
   subagents: { max_depth: anything, max_running: anything, max_queued: anything },
   permissions: { rules: (rule) => !isTable(rule) || rule.decision !== "allow" },
+  skills: { built_in: anything, disabled: anything },
   hooks: anything,
   mcp_servers: namesNoKey,
 };

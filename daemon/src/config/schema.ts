@@ -74,6 +74,7 @@ export const ConfigFile = table({
   pricing: table({ refresh: flag(), url: text() }),
   permissions: table({ rules: Type.Array(PermissionRule) }),
   subagents: table({ max_depth: count(), max_running: positive, max_queued: count() }),
+  skills: table({ built_in: flag(), disabled: texts }),
   sandbox: table({ network: flag(), writable: texts, hidden: texts }),
 });
 export type ConfigFile = Static<typeof ConfigFile>;

@@ -22,3 +22,12 @@ export function parseToml(path: string, text: string): Table {
 
 /** A missing file reads as an empty one. */
 export const readToml = (path: string): Table => parseToml(path, readTextFile(path) ?? "");
+
+/** The parser's message is dropped, because it quotes the text, which may hold a key. */
+export function jsonOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

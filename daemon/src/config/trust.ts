@@ -25,7 +25,7 @@ export interface Trust {
   confirmedDigests: string[];
 }
 
-const trustPathOf = (home: string) => join(home, "folder_trust.toml");
+export const trustPathOf = (home: string) => join(home, "folder_trust.toml");
 
 function readEntries(home: string): Record<string, Entry> {
   const { folders } = readToml(trustPathOf(home));
@@ -53,3 +53,6 @@ export function trustOf(home: string, cwd: string): Trust {
     confirmedDigests: Object.values(entries[folder]?.confirmed ?? {}),
   };
 }
+
+export const isConfirmed = (trust: Trust, digest: string | undefined): boolean =>
+  digest === undefined || trust.confirmedDigests.includes(digest);

@@ -12,7 +12,7 @@ import type {
 } from "#protocol";
 import type { TurnHooks } from "../agent/hooks.ts";
 import type { MaybePromise } from "../base/async.ts";
-import type { Turn } from "../turn/turn.ts";
+import type { SessionScope, Turn } from "../turn/turn.ts";
 
 /** The client that a request came from. */
 export interface Peer {
@@ -27,6 +27,11 @@ export interface Peer {
 export type MethodHandlers = {
   [Name in MethodName]?: (params: Params<Name>, peer: Peer) => MaybePromise<Result<Name>>;
 };
+
+/** A working folder as one client sees it, with or without a session. */
+export type Folder = Pick<SessionScope, "cwd" | "workspace" | "env" | "config">;
+
+export type Check = Result<"doctor/run">["checks"][number];
 
 /** All that `main.ts` needs to know of a feature. */
 export interface Feature extends TurnHooks {
@@ -52,5 +57,7 @@ export interface Feature extends TurnHooks {
   /** The session leaves memory; it may be loaded again. */
   sessionUnloaded?(sessionId: string): void;
   sessionDeleted?(sessionId: string): MaybePromise<void>;
+  /** Its lines of `orca doctor`. It must not use the network. */
+  diagnose?(folder: Folder): MaybePromise<Check[]>;
   inbox?(): Result<"inbox/list">["items"];
 }

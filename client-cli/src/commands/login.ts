@@ -1,0 +1,68 @@
+import { createInterface } from "node:readline";
+import { Writable } from "node:stream";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { OrcaError } from "#protocol";
+import { command, toggle, word } from "../command.ts";
+import { note, warn } from "../output.ts";
+
+const MAX_INPUT_BYTES = 64 * 1024;
+
+/** Readline edits the line as usual, and what it would echo goes nowhere. */
+function askHidden(question: string): Promise<string> {
+  const output = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const lines = createInterface({ input: process.stdin, output, terminal: true });
+  process.stderr.write(question);
+  return new Promise((resolve) => {
+    let answer = "";
+    lines.once("line", (line) => {
+      answer = line;
+      lines.close();
+    });
+    lines.once("SIGINT", () => process.kill(process.pid, "SIGINT"));
+    lines.once("close", () => {
+      process.stderr.write("\n");
+      resolve(answer);
+    });
+  });
+}
+
+async function readPiped(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    if ((size += chunk.length) > MAX_INPUT_BYTES)
+      throw new OrcaError("The input is too long to be a key. Nothing was saved.");
+  }
+  return legacyHookDecode(Buffer.concat(chunks), "utf-8");
+}
+
+export const login = command({
+  operands: { provider: word("deepseek by default") },
+  flags: { remove: toggle("Remove the saved key instead") },
+  async run({ provider = "deepseek", remove }, context) {
+    const { providers } = await context.request("auth/list", {
+      cwd: context.cwd,
+      env: context.sessionEnv,
+    });
+    const known = providers.find(({ name }) => name === provider);
+    // The word is not repeated, because it may be the key itself.
+    if (!known) {
+      throw new OrcaError(
+        `Name a provider that takes a key: ${providers.map(({ name }) => name).join(", ")}. The key is asked for, or read from stdin.`,
+      );
+    }
+    if (remove) {
+      if (known.saved) await context.request("auth/save", { provider });
+      return note(
+        known.saved ? `Removed the saved key for ${provider}.` : `No key is saved for ${provider}.`,
+      );
+    }
+    const key = await (process.stdin.isTTY
+      ? askHidden(`API key for ${provider} (not shown): `)
+      : readPiped());
+    const { path } = await context.request("auth/save", { provider, key });
+    note(`Saved the key for ${provider} in ${path}.`);
+    if (known.overriddenBy) warn(`${known.overriddenBy} is set, and is used before the saved key.`);
+  },
+});

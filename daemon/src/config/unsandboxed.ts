@@ -1,0 +1,76 @@
+// A project's hooks and MCP servers run outside the sandbox, so the user confirms them as they stand.
+import { createHash } from "node:crypto";
+import { basename, dirname, join, resolve } from "node:path";
+import { namesIn, readSmallFile } from "../base/files.ts";
+import { isWithin } from "../base/real-path.ts";
+import { decodeText } from "../base/text.ts";
+import { peekAtConfig, projectFolderOf } from "./project-files.ts";
+import { isTable, jsonOrNothing } from "./toml.ts";
+
+export interface Unsandboxed {
+  /** Undefined when the project defines nothing of the kind. */
+  digest: string | undefined;
+  /** Each command or address, after the file that names it. */
+  runs: string[];
+}
+
+const MAX_DEPTH = 8;
+const interpreter = /^(node|deno|bun|tsx|python[\d.]*|ruby|perl|php|(ba|z|da)?sh|pwsh)$/;
+
+/** What cannot be read here is reported by the feature that would load it. */
+function bytesIfReadable(path: string): Buffer | undefined {
+  try {
+    return readSmallFile(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The command lines and addresses in a definition file, whatever its layout. */
+function commandsIn(value: unknown, depth = 0): string[] {
+  if (isTable(value) && typeof value.command === "string")
+    return [[value.command, value.args].flat().join(" ").trim()];
+  if (isTable(value) && typeof value.url === "string") return [value.url];
+  const isWalked = depth < MAX_DEPTH && (isTable(value) || Array.isArray(value));
+  return isWalked ? Object.values(value).flatMap((inner) => commandsIn(inner, depth + 1)) : [];
+}
+
+/** The project's own file that a command runs, directly or through an interpreter. */
+function scriptOf(command: string, workspace: string, definedIn: string): Buffer | undefined {
+  const [program = "", ...args] = command.replaceAll(/["']/g, "").split(/\s+/);
+  const word = interpreter.test(basename(program))
+    ? args.find((arg) => !arg.startsWith("-"))
+    : program;
+  const expanded = word
+    ?.replace("${PLUGIN_ROOT}", () => dirname(definedIn))
+    .replace(/^\$\{?(ORCA_CWD|PWD)\}?/, ".");
+  const path = resolve(workspace, expanded ?? "");
+  return isWithin(path, workspace) ? bytesIfReadable(path) : undefined;
+}
+
+export function unsandboxedOf(home: string, workspace: string): Unsandboxed {
+  const folder = projectFolderOf(home, workspace);
+  const pluginFiles = (folder ? namesIn(join(folder, "plugins")) : []).flatMap((plugin) =>
+    ["mcp.json", "hooks.json"].map((name) => `.orca/plugins/${plugin}/${name}`),
+  );
+  const sources = [".mcp.json", ...pluginFiles].flatMap((name) => {
+    const bytes = bytesIfReadable(join(workspace, name));
+    return bytes
+      ? [{ name, definitions: jsonOrNothing(decodeText(bytes)) ?? decodeText(bytes) }]
+      : [];
+  });
+  const { hooks, mcp_servers } = peekAtConfig(folder);
+  if (hooks || mcp_servers)
+    sources.unshift({ name: ".orca/config.toml", definitions: { hooks, mcp_servers } });
+  if (sources.length === 0) return { digest: undefined, runs: [] };
+
+  const hash = createHash("sha256").update(JSON.stringify(sources));
+  const runs: string[] = [];
+  for (const { name, definitions } of sources) {
+    for (const command of commandsIn(definitions)) {
+      runs.push(`${name}: ${command}`);
+      hash.update("\0").update(scriptOf(command, workspace, join(workspace, name)) ?? "");
+    }
+  }
+  return { digest: hash.digest("hex"), runs };
+}

@@ -1,0 +1,112 @@
+// Reads instruction files and their `@include` lines, within limits of size and of reach.
+import { existsSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { messageOf } from "#protocol";
+import { namesIn, readTextFile } from "../../base/files.ts";
+import { against, isWithin, realPathOf } from "../../base/real-path.ts";
+import {
+  foldersDownTo,
+  instructionFileNames,
+  projectFolderOf,
+} from "../../config/project-files.ts";
+import { expandHome, placesOf } from "../../policy/places.ts";
+import { mayHoldSecrets } from "../../policy/secret-files.ts";
+import { mayReadUnasked } from "../../policy/visibility.ts";
+import type { Folder } from "../../session/feature.ts";
+
+const MAX_TOTAL_BYTES = 256 * 1024;
+const MAX_INCLUDE_DEPTH = 5;
+const MAX_FILES = 200;
+
+export interface Instructions {
+  path: string;
+  text: string;
+}
+
+type Owner = "user" | "project";
+
+export const instructionFileIn = (folder: string): string | undefined =>
+  instructionFileNames.map((name) => join(folder, name)).find((path) => existsSync(path));
+
+/** One reader gives each file once, however many links and includes lead to it. */
+export class InstructionReader {
+  readonly problems: string[] = [];
+  private readonly visited = new Set<string>();
+  private bytesLeft = MAX_TOTAL_BYTES;
+
+  constructor(private readonly folder: Folder) {}
+
+  /** What a session starts with, from the most general to the most specific. */
+  atStart(): Instructions[] {
+    const { config, workspace, cwd } = this.folder;
+    const own = this.read(instructionFileIn(config.home), "user");
+    if (!config.trusted) return own;
+    const project = projectFolderOf(config.home, workspace);
+    const rules = (project ? namesIn(join(project, "rules")) : [])
+      .filter((name) => name.endsWith(".md"))
+      .map((name) => join(workspace, ".orca", "rules", name));
+    const [top, ...deeper] = foldersDownTo(workspace, cwd).map(instructionFileIn);
+    return [...own, ...[top, ...rules, ...deeper].flatMap((path) => this.read(path, "project"))];
+  }
+
+  read(path: string | undefined, owner: Owner): Instructions[] {
+    const text = path && this.expand(path, owner, 0);
+    return path && text ? [{ path, text }] : [];
+  }
+
+  /** The file's text with its includes in place; nothing, and a problem, if it cannot be used. */
+  private expand(path: string, owner: Owner, depth: number): string {
+    const realPath = realPathOf(path);
+    if (this.visited.has(realPath) || this.visited.size > MAX_FILES) return "";
+    this.visited.add(realPath);
+    try {
+      if (this.visited.size > MAX_FILES)
+        throw new Error(`it and any later ones are past the limit of ${MAX_FILES} files`);
+      if (depth > MAX_INCLUDE_DEPTH)
+        throw new Error(`includes go at most ${MAX_INCLUDE_DEPTH} deep`);
+      this.requireReach(realPath, owner);
+      return this.withIncludes(this.textOf(realPath), dirname(realPath), owner, depth);
+    } catch (error) {
+      const cause = messageOf(error).replace(`Cannot read ${realPath}: `, "");
+      this.problems.push(`Skipped the instructions in ${path}: ${cause}.`);
+      return "";
+    }
+  }
+
+  private requireReach(path: string, owner: Owner): void {
+    const { workspace, config } = this.folder;
+    if (owner === "project" && !isWithin(path, workspace))
+      throw new Error("it lies outside the project");
+    if (owner === "user" && path.endsWith(".md") && isWithin(path, realPathOf(config.home))) return;
+    if (
+      mayHoldSecrets(path) ||
+      path.split(sep).includes(".git") ||
+      !mayReadUnasked(this.folder, path)
+    ) {
+      throw new Error("it is restricted, or may hold secrets");
+    }
+  }
+
+  private textOf(path: string): string {
+    const text = readTextFile(path, MAX_TOTAL_BYTES);
+    if (text === undefined) throw new Error("it does not exist");
+    if (text.includes("\0")) throw new Error("it is not text; save it as UTF-8");
+    const bytes = Buffer.byteLength(text);
+    if (bytes > this.bytesLeft)
+      throw new Error(`all instructions together may have ${MAX_TOTAL_BYTES / 1024} KiB`);
+    this.bytesLeft -= bytes;
+    return text;
+  }
+
+  private withIncludes(text: string, base: string, owner: Owner, depth: number): string {
+    let isInCode = false;
+    const lines = text.split(/\r\n?|\n/).map((line) => {
+      if (/^\s*(```|~~~)/.test(line)) isInCode = !isInCode;
+      const name = isInCode ? undefined : /^@include\s+(["']?)(.+)\1$/.exec(line.trim())?.[2];
+      return name
+        ? this.expand(against(base, expandHome(name, placesOf(this.folder).home)), owner, depth + 1)
+        : line;
+    });
+    return lines.join("\n").trim();
+  }
+}

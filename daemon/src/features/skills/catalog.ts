@@ -1,0 +1,102 @@
+// Finds the skills of a folder. Of two with one id, the one found later wins.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Result, messageOf } from "#protocol";
+import { namesIn, readTextFile } from "../../base/files.ts";
+import { splitFrontMatter } from "../../base/front-matter.ts";
+import { isWithin, realPathOf } from "../../base/real-path.ts";
+import { projectFolderOf } from "../../config/project-files.ts";
+import { placesOf } from "../../policy/places.ts";
+import { mayReadUnasked } from "../../policy/visibility.ts";
+import type { Folder } from "../../session/feature.ts";
+import { builtInSkills } from "./built-in.ts";
+
+const MAX_SKILL_BYTES = 256 * 1024;
+const MAX_SKILLS_PER_FOLDER = 500;
+
+export type Skill = Result<"skills/list">["skills"][number] & { name: string; body: string };
+
+export interface Catalog {
+  skills: Skill[];
+  problems: string[];
+}
+
+/** More folders of skills, such as those of plugins. */
+export type SkillFolders = (folder: Folder) => string[];
+
+function sourcesOf(folder: Folder, pluginFolders: string[]): [Skill["origin"], string][] {
+  const { config, workspace } = folder;
+  const { home } = placesOf(folder);
+  const own = [join(home, ".agents"), config.home];
+  const project = config.trusted
+    ? [join(workspace, ".agents"), projectFolderOf(config.home, workspace)]
+    : [];
+  return [
+    ...pluginFolders.map((path): [Skill["origin"], string] => ["plugin", path]),
+    ...own.map((path): [Skill["origin"], string] => ["user", join(path, "skills")]),
+    ...project.flatMap((path): [Skill["origin"], string][] =>
+      path && !own.includes(path) ? [["project", join(path, "skills")]] : [],
+    ),
+  ];
+}
+
+function fileOf(source: string, entry: string): { id: string; path: string } | undefined {
+  const inFolder = join(source, entry, "SKILL.md");
+  if (existsSync(inFolder)) return { id: entry, path: inFolder };
+  const isSkill = entry.endsWith(".md") && !/^(\.|readme\.md$)/i.test(entry);
+  return isSkill ? { id: entry.slice(0, -".md".length), path: join(source, entry) } : undefined;
+}
+
+/** Other agents accept `description: Use when: ...`, which YAML does not, and many skills rely on that. */
+const withQuotedDescription = (text: string) =>
+  text.replace(
+    /^(description:[ \t]+)([^\s"'>|].*: .*)$(?!\r?\n[ \t]+\S)/m,
+    (_, key: string, value: string) => key + JSON.stringify(value),
+  );
+
+async function readSkill(path: string) {
+  const text = readTextFile(path, MAX_SKILL_BYTES) ?? "";
+  const { fields, body } = await splitFrontMatter(text).catch(() =>
+    splitFrontMatter(withQuotedDescription(text)),
+  );
+  const description =
+    typeof fields.description === "string" ? fields.description.replaceAll(/\s+/g, " ").trim() : "";
+  if (!description) throw new Error("it must start with front matter that has a description");
+  return { name: typeof fields.name === "string" ? fields.name : undefined, description, body };
+}
+
+export async function catalogOf(folder: Folder, pluginFolders: string[]): Promise<Catalog> {
+  const { disabled = [], built_in: hasBuiltIn = true } = folder.config.skills ?? {};
+  const byId = new Map<string, Skill>();
+  const problems: string[] = [];
+  for (const [id, [description, body]] of Object.entries(builtInSkills)) {
+    byId.set(id, {
+      id,
+      name: id,
+      description,
+      body: body.trim(),
+      origin: "built-in",
+      enabled: hasBuiltIn && !disabled.includes(id),
+    });
+  }
+  for (const [origin, source] of sourcesOf(folder, pluginFolders)) {
+    const files = namesIn(source).flatMap((entry) => fileOf(source, entry) ?? []);
+    if (files.length > MAX_SKILLS_PER_FOLDER)
+      problems.push(`Only the first ${MAX_SKILLS_PER_FOLDER} skills of ${source} were loaded.`);
+    for (const { id, path } of files.slice(0, MAX_SKILLS_PER_FOLDER)) {
+      try {
+        const realPath = realPathOf(path);
+        if (origin === "project" && !isWithin(realPath, folder.workspace))
+          throw new Error("it leads outside the project");
+        if (!mayReadUnasked(folder, realPath)) throw new Error("reading it is restricted");
+        const { name = id, ...content } = await readSkill(path);
+        byId.set(id, { id, name, ...content, origin, path, enabled: !disabled.includes(id) });
+      } catch (error) {
+        problems.push(
+          `Skipped the skill ${path}: ${messageOf(error).replace(`Cannot read ${path}: `, "")}`,
+        );
+      }
+    }
+  }
+  return { skills: [...byId.values()], problems };
+}

@@ -1,0 +1,16 @@
+import type { Environment } from "#protocol";
+import { workspaceOf } from "../base/repository.ts";
+import { loadConfig } from "../config/load.ts";
+import type { Folder, Peer } from "./feature.ts";
+import { existingFolder } from "./open.ts";
+
+/** For a method that takes `cwd` and `env`: what a new session of that client would see there. */
+export async function folderFor(
+  home: string,
+  params: { cwd: string; env?: Environment },
+  peer: Peer,
+): Promise<Folder> {
+  const cwd = existingFolder(params.cwd);
+  const env = await peer.environment(params.env);
+  return { cwd, workspace: workspaceOf(cwd), env, config: loadConfig({ home, cwd, env }) };
+}
