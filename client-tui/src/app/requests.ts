@@ -37,9 +37,8 @@ export class Requests {
       if (!app.composer.isEmpty) this.noteTyping();
       app.alert(request.summary);
     }
-    const armsIn = this.shown.isArmed
-      ? 0
-      : Math.max(0, this.typedAt + TYPING_PAUSE_MS - performance.now());
+    const armsAt = Math.max(this.typedAt + TYPING_PAUSE_MS, this.answeredAt + REPEAT_GUARD_MS);
+    const armsIn = this.shown.isArmed ? 0 : Math.max(0, armsAt - performance.now());
     this.shown.isArmed = armsIn === 0;
     return { panel: this.shown.panel, armsIn };
   }
@@ -50,13 +49,14 @@ export class Requests {
 
   /** Returns whether the key was taken. */
   onKey(key: Key): boolean {
-    if (!this.current() || !this.shown?.isArmed) return false;
+    if (!this.current() || !this.shown) return false;
+    if (!this.shown.isArmed) return performance.now() - this.answeredAt < REPEAT_GUARD_MS;
     const { request, panel } = this.shown;
     if (request.yieldsToTyping && key.text !== undefined && !/^\d$/.test(key.text)) {
       this.answered.add(request.id);
       return false;
     }
-    if (performance.now() - this.answeredAt >= REPEAT_GUARD_MS) panel.onKey(key);
+    panel.onKey(key);
     return true;
   }
 
