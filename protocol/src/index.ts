@@ -17,3 +17,4 @@ export type * from "./shapes.ts";
 export * from "./state.ts";
 export * from "./terminal-text.ts";
 export * from "./transcript.ts";
+export * from "./images.ts";

@@ -16,7 +16,20 @@ export const Environment = Type.Record(Type.String(), Type.String(), {
 });
 export type Environment = Static<typeof Environment>;
 
-export const InputPart = exact({ type: Type.Literal("text"), text: text() });
+export const ImageId = Type.String({
+  pattern: "^[0-9a-f]{32}\\.(png|jpeg)$",
+  description: "Names an image that a session has stored",
+});
+
+export const InputPart = Type.Union([
+  exact({ type: Type.Literal("text"), text: text() }),
+  exact({
+    type: Type.Literal("image"),
+    data: text("A JPEG, PNG, GIF or WebP image in base64. Events show it by its `id`"),
+    name: optional(text("What an error calls it")),
+  }),
+  exact({ type: Type.Literal("image"), id: ImageId }),
+]);
 export type InputPart = Static<typeof InputPart>;
 export const Input = Type.Array(InputPart, { minItems: 1 });
 

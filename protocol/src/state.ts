@@ -25,7 +25,7 @@ export const isFinished = (status: TaskStatus): boolean =>
   status !== "queued" && status !== "running";
 
 export const textOfInput = (input: InputPart[]): string =>
-  input.map((part) => part.text).join("\n\n");
+  input.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
 
 export const messageIdAt = (seq: number): string => `m${seq}`;
 

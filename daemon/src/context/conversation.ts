@@ -1,6 +1,13 @@
 // The journal as the model sees it. Messages are only added, so each request extends the last,
 // until an event says otherwise: a compaction, a rewind, or an item that is set aside.
-import { type Payload, type StoredEvent, type ToolCallRequest, textOfInput } from "#protocol";
+import {
+  type InputPart,
+  type Payload,
+  type StoredEvent,
+  type ToolCallRequest,
+  imagesOfInput,
+  textOfInput,
+} from "#protocol";
 import type { Journal, Projection } from "../journal/journal.ts";
 import type { Message, Prompt } from "../models/types.ts";
 
@@ -15,11 +22,24 @@ export interface OpenCall extends ToolCallRequest {
 export const COMPACTION = "compaction";
 
 const SET_ASIDE = "[Orca removed this, because the provider refused the request that held it.]";
+const IMAGES_SET_ASIDE = "[Orca removed the images here, because the provider refused them.]";
 const NO_RESULT = "This call has no result: the conversation was cut or copied while it was open.";
 
 /** Marks text that Orca wrote, so that the model can tell it from the user's. */
 const fromSource = (source: string | undefined, text: string) =>
   source ? `<orca source="${source}">\n${text}\n</orca>` : text;
+
+const withImages = (images: string[] = []) => (images.length > 0 ? { images } : {});
+
+export const hasImages = (message: Message): boolean =>
+  message.role !== "assistant" && message.images !== undefined;
+
+const nothingWaiting = () => ({
+  notes: [] as string[],
+  noteImages: [] as string[],
+  userWords: [] as Message[],
+  wakes: false,
+});
 
 export class Conversation {
   frozen: Omit<Prompt, "messages"> | undefined;
@@ -31,7 +51,7 @@ export class Conversation {
   answer = "";
   lastMessageId = "";
   /** A provider wants results straight after their calls, so these wait for the next request. */
-  private waiting = { notes: [] as string[], userWords: [] as string[], wakes: false };
+  private waiting = nothingWaiting();
   private answerContinues = false;
   private answeredCount = 0;
 
@@ -55,13 +75,14 @@ export class Conversation {
         [this.answer, this.answerContinues] = ["", false];
         this.lastMessageId = event.payload.messageId;
         if (event.payload.source === COMPACTION) this.awaitsReply = this.waiting.wakes = false;
-        else this.addUserWords(fromSource(event.payload.source, textOfInput(event.payload.input)));
+        else this.addUserWords(event.payload.input, event.payload.source);
         break;
       case "turn.steered":
-        this.addUserWords(textOfInput(event.payload.input));
+        this.addUserWords(event.payload.input);
         break;
       case "context.noted": {
-        const { source, text, wakes } = event.payload;
+        const { source, text, wakes, images = [] } = event.payload;
+        this.waiting.noteImages.push(...images);
         this.waiting.notes.push(fromSource(source, text));
         if (wakes) this.awaitsReply = this.waiting.wakes = true;
         break;
@@ -88,24 +109,26 @@ export class Conversation {
         break;
       }
       case "tool.call.completed": {
-        const { id, status, output } = event.payload;
-        this.addResult(id, output, status !== "completed" && status !== "running");
+        const { id, status, output, images } = event.payload;
+        this.addResult(id, output, status !== "completed" && status !== "running", images);
         break;
       }
     }
   }
 
-  private addUserWords(text: string): void {
-    this.waiting.userWords.push(text);
+  private addUserWords(input: InputPart[], source?: string): void {
+    const text = fromSource(source, textOfInput(input));
+    this.waiting.userWords.push({ role: "user", text, ...withImages(imagesOfInput(input)) });
     this.awaitsReply = this.waiting.wakes = true;
   }
 
   /** Notes go first, so that the user's own words are the last thing the model reads. */
   private sendWaiting(): void {
-    const { notes, userWords } = this.waiting;
-    const texts = notes.length > 0 ? [notes.join("\n"), ...userWords] : userWords;
-    for (const text of texts) this.messages.push({ role: "user", text });
-    this.waiting = { notes: [], userWords: [], wakes: false };
+    const { notes, noteImages, userWords } = this.waiting;
+    if (notes.length > 0)
+      this.messages.push({ role: "user", text: notes.join("\n"), ...withImages(noteImages) });
+    this.messages.push(...userWords);
+    this.waiting = nothingWaiting();
   }
 
   private addReply(reply: Payload<"model.response.completed">): void {
@@ -126,18 +149,36 @@ export class Conversation {
     this.lastMessageId = reply.messageId;
   }
 
-  private addResult(callId: string, text: string, isError: boolean): void {
+  private addResult(callId: string, text: string, isError: boolean, images?: string[]): void {
     const call = this.openCalls.find(({ id }) => id === callId);
     if (!call) return;
     this.openCalls = this.openCalls.filter((other) => other !== call);
-    this.messages.push({ role: "tool", callId, name: call.functionName, text, isError });
+    this.messages.push({
+      role: "tool",
+      callId,
+      name: call.functionName,
+      text,
+      isError,
+      ...withImages(images),
+    });
   }
 
   private setAside(part: Payload<"context.setAside">["part"]): void {
+    if (part === "images") return this.setImagesAside();
     const role = part === "results" ? "tool" : "user";
     this.messages = this.messages.map((message, index) =>
       index >= this.answeredCount && message.role === role
-        ? { ...message, text: SET_ASIDE }
+        ? { ...message, text: SET_ASIDE, images: undefined }
+        : message,
+    );
+  }
+
+  /** The newest images first. Older ones are suspects only when there are no new ones. */
+  private setImagesAside(): void {
+    const from = this.unanswered.some(hasImages) ? this.answeredCount : 0;
+    this.messages = this.messages.map((message, index) =>
+      index >= from && hasImages(message)
+        ? { ...message, text: `${message.text}\n${IMAGES_SET_ASIDE}`, images: undefined }
         : message,
     );
   }

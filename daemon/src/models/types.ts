@@ -1,6 +1,7 @@
 // What the rest of the daemon knows of models. Nothing here belongs to one API.
 import type { Effort, Environment, ToolCallRequest, Usage } from "#protocol";
 import type { Config } from "../config/schema.ts";
+import type { SessionImages } from "./images.ts";
 
 export interface ToolSpec {
   name: string;
@@ -10,7 +11,7 @@ export interface ToolSpec {
 
 /** Messages never change, so a wire format may keep each one's serialised form by identity. */
 export type Message = Readonly<
-  | { role: "user"; text: string }
+  | { role: "user"; text: string; images?: string[] }
   | {
       role: "assistant";
       model: string;
@@ -20,7 +21,14 @@ export type Message = Readonly<
       /** The `opaque` of the reply that this message records. */
       opaque?: unknown;
     }
-  | { role: "tool"; callId: string; name: string; text: string; isError: boolean }
+  | {
+      role: "tool";
+      callId: string;
+      name: string;
+      text: string;
+      isError: boolean;
+      images?: string[];
+    }
 >;
 
 export interface Prompt {
@@ -45,7 +53,7 @@ export interface Retry {
 export interface ModelRequest extends Prompt {
   model: string;
   effort: Effort;
-  access: Access;
+  access: Access & { sessionId: string; images: Pick<SessionImages, "base64Of"> };
   signal: AbortSignal;
   /** Another model can take over, so give up soon. */
   hasFallback?: boolean;

@@ -12,12 +12,13 @@ export function turnMethods(sessions: Sessions): ServerHandlers {
   const prompt =
     (how: "enqueue" | "steer") =>
     async (
-      { sessionId, input, idempotencyKey, env, ...options }: Params<"turn/start">,
+      { sessionId, input: given, idempotencyKey, env, ...options }: Params<"turn/start">,
       peer: Peer,
     ) => {
       const session = await empowered(sessionId, env, peer);
       if (session.state.parentId)
         throw new OrcaError("That is a subagent's conversation. Use `subagent/followUp`.");
+      const input = await session.images.admit(given);
       const turnId = sessions.journals.once(sessionId, idempotencyKey, () =>
         session[how]({ input, options }),
       );
@@ -45,8 +46,9 @@ export function turnMethods(sessions: Sessions): ServerHandlers {
       return {};
     },
 
-    "queue/edit"({ sessionId, turnId, revision, input }) {
-      sessions.get(sessionId).changeQueued(turnId, revision, input);
+    async "queue/edit"({ sessionId, turnId, revision, input }) {
+      const session = sessions.get(sessionId);
+      session.changeQueued(turnId, revision, await session.images.admit(input));
       return {};
     },
 

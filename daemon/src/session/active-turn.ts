@@ -25,6 +25,7 @@ export class ActiveTurn implements Turn {
   readonly env;
   readonly config;
   readonly secrets;
+  readonly images;
   readonly id;
   readonly input;
   readonly options;
@@ -47,6 +48,7 @@ export class ActiveTurn implements Turn {
     this.env = scope.env;
     this.config = scope.config;
     this.secrets = scope.secrets;
+    this.images = scope.images;
     this.id = stored.turnId;
     this.input = stored.input;
     this.options = stored.options;

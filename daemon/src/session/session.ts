@@ -23,6 +23,7 @@ import { loadConfig } from "../config/load.ts";
 import { providerKeys } from "../config/providers.ts";
 import { conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
+import { SessionImages } from "../models/images.ts";
 import { Secrets } from "../policy/secrets.ts";
 import type { SessionScope } from "../turn/turn.ts";
 import { Asks } from "./asks.ts";
@@ -39,6 +40,7 @@ export interface PromptRequest {
 export class Session {
   readonly id: string;
   readonly asks: Asks;
+  readonly images: SessionImages;
   readonly runner: TurnRunner;
   /** The session that the user attends: this one, unless it is a subagent's. */
   readonly root: Session;
@@ -53,6 +55,7 @@ export class Session {
   ) {
     this.id = journal.state.id;
     this.root = parent?.root ?? this;
+    this.images = new SessionImages(runtime.home, this.id);
     this.asks = new Asks(journal);
     this.runner = new TurnRunner(this, runtime);
   }
@@ -83,7 +86,16 @@ export class Session {
     }
     const config = loadConfig({ home: this.runtime.home, cwd, env });
     const secrets = new Secrets(providerKeys(config, env), workspace);
-    return { sessionId: this.id, journal: this.journal, cwd, workspace, env, config, secrets };
+    return {
+      sessionId: this.id,
+      journal: this.journal,
+      cwd,
+      workspace,
+      env,
+      config,
+      secrets,
+      images: this.images,
+    };
   }
 
   /** Queues a prompt, and returns its turn's id. It takes the place of a turn that a reboot suspended. */
@@ -237,13 +249,16 @@ export class Session {
   private admit(input: InputPart[]): InputPart[] {
     if (this.runtime.store.failure) throw this.runtime.store.failure;
     const text = textOfInput(input);
-    if (!text.trim()) throw new OrcaError("The prompt is empty.");
+    if (!text.trim() && input.every(({ type }) => type === "text"))
+      throw new OrcaError("The prompt is empty.");
     if (Buffer.byteLength(text) > MAX_PROMPT_BYTES) {
       throw new OrcaError(
         `A prompt may be at most ${MAX_PROMPT_BYTES / 2 ** 20} MiB. Put the text in a file and name it.`,
       );
     }
     const { secrets } = this.scope();
-    return input.map((part) => ({ ...part, text: secrets.mask(part.text).toWellFormed() }));
+    return input.map((part) =>
+      part.type === "text" ? { ...part, text: secrets.mask(part.text).toWellFormed() } : part,
+    );
   }
 }

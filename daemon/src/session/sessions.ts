@@ -71,6 +71,7 @@ export class Sessions {
   fork(source: Session, env: Environment): Session {
     if (this.runtime.store.failure) throw this.runtime.store.failure;
     const id = newId();
+    source.images.copyTo(id);
     const forked = {
       seq: source.journal.seq + 1,
       at: Date.now(),
@@ -127,6 +128,7 @@ export class Sessions {
     for (const feature of this.runtime.features) await feature.sessionDeleted?.(id);
     journal.close();
     await journal.committed();
+    await session.images.removeAll();
     this.journals.delete(id);
     this.runtime.tasks.forgetSession(id);
     this.unload(session);

@@ -57,6 +57,7 @@ export function recordResult(
     exitCode,
     truncated: result.truncated === true || output !== whole,
     diff: diff && cutMiddle(mask(diff), MAX_DIFF_BYTES),
+    images: result.images,
   }).payload;
 }
 

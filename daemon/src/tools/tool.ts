@@ -16,6 +16,8 @@ export interface ToolResult {
   /** A unified diff, for the user. */
   diff?: string;
   truncated?: boolean;
+  /** For the model: ids that `turn.images.add` returned. */
+  images?: string[];
 }
 
 /** A call whose arguments are valid. */

@@ -12,6 +12,8 @@ export interface SideRequest {
   model?: string;
   system: string;
   text: string;
+  /** Ids among the session's images. */
+  images?: string[];
   /** `low` by default. */
   effort?: Effort;
   signal: AbortSignal;
@@ -25,13 +27,13 @@ function modelFor(role: string, { roles = {} }: Config): string | undefined {
 export async function sideRequest(
   models: Models,
   scope: SessionScope,
-  { role, model, system, text, effort = "low", signal }: SideRequest,
+  { role, model, system, text, images, effort = "low", signal }: SideRequest,
 ): Promise<Pick<ModelReply, "model" | "text" | "finish" | "usage">> {
   const { journal, config, secrets } = scope;
   const reply = await models.complete({
     system: secrets.mask(system),
     tools: [],
-    messages: [{ role: "user", text: secrets.mask(text) }],
+    messages: [{ role: "user", text: secrets.mask(text), images }],
     model: model ?? modelFor(role, config) ?? journal.state.settings.model,
     effort,
     access: scope,

@@ -11,6 +11,7 @@ import type {
 } from "#protocol";
 import type { Config } from "../config/schema.ts";
 import type { Journal } from "../journal/journal.ts";
+import type { SessionImages } from "../models/images.ts";
 import type { Secrets } from "../policy/secrets.ts";
 import type { Budget } from "./budget.ts";
 
@@ -26,6 +27,7 @@ export interface SessionScope {
   /** As the files stood when the scope was made. */
   readonly config: Config;
   readonly secrets: Secrets;
+  readonly images: SessionImages;
 }
 
 export interface Turn extends SessionScope {
@@ -44,7 +46,11 @@ export interface Turn extends SessionScope {
    * Adds a message from Orca to the next model request. One that `wakes` makes sure there is one.
    * The latest that `standsFor` each topic is repeated after a compaction.
    */
-  note(source: string, text: string, how?: { wakes?: boolean; standsFor?: string }): void;
+  note(
+    source: string,
+    text: string,
+    how?: { wakes?: boolean; standsFor?: string; images?: string[] },
+  ): void;
   /** Tells the user, not the model. */
   warn(message: string): void;
   /** Waits for the user's decision. With nobody to ask, it ends the turn with `advice`. */

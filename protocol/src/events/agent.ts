@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { count, flag, liveEvent, optional, storedEvent, text } from "../schema.ts";
-import { ActionKind, CallStatus, Mode, Plan, ToolCallRequest, Usage } from "../shapes.ts";
+import { ActionKind, CallStatus, ImageId, Mode, Plan, ToolCallRequest, Usage } from "../shapes.ts";
 
 const delta = {
   turnId: text(),
@@ -23,6 +23,7 @@ export const agentEvents = {
   "context.noted": storedEvent("A message from Orca joins the next model request.", {
     source: text("What wrote it, such as `verifier`"),
     text: text(),
+    images: optional(Type.Array(ImageId)),
     wakes: optional(flag("The turn does not end until the model has answered it")),
     standsFor: optional(text("A topic. The latest note on each is repeated after a compaction")),
   }),
@@ -83,6 +84,7 @@ export const agentEvents = {
     exitCode: nullable(Type.Integer()),
     truncated: flag(),
     diff: optional(text()),
+    images: optional(Type.Array(ImageId)),
   }),
 
   "plan.updated": storedEvent("The model's checklist.", Plan.properties),

@@ -1,6 +1,6 @@
 // A provider that refuses an item would refuse it in every later request, so it is set aside.
 import type { Payload } from "#protocol";
-import { conversationOf } from "../../context/conversation.ts";
+import { conversationOf, hasImages } from "../../context/conversation.ts";
 import { ModelError } from "../../models/errors.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Turn } from "../../turn/turn.ts";
@@ -8,9 +8,11 @@ import type { Turn } from "../../turn/turn.ts";
 type Part = Payload<"context.setAside">["part"];
 
 /** Providers do not say which item they mean, so the likeliest go first. */
-function suspectsIn({ journal }: Turn): Part[] {
-  const { unanswered } = conversationOf(journal);
-  return unanswered.some(({ role }) => role === "tool") ? ["results"] : [];
+function suspectIn({ journal }: Turn, { reason }: ModelError, tried: Set<Part>): Part {
+  const { unanswered, messages } = conversationOf(journal);
+  if ((/image/i.test(reason) ? messages : unanswered).some(hasImages)) return "images";
+  const hasResults = unanswered.some(({ role }) => role === "tool");
+  return hasResults && !tried.has("results") ? "results" : "prompt";
 }
 
 export const refusedItems = (): Feature => ({
@@ -21,7 +23,7 @@ export const refusedItems = (): Feature => ({
         return await send(route);
       } catch (error) {
         if (!(error instanceof ModelError) || error.kind !== "refused_item") throw error;
-        const part = suspectsIn(turn).find((suspect) => !tried.has(suspect)) ?? "prompt";
+        const part = suspectIn(turn, error, tried);
         tried.add(part);
         turn.journal.append("context.setAside", { part, reason: turn.secrets.mask(error.reason) });
         if (part === "prompt") {
