@@ -11,6 +11,7 @@ const entryPoints = {
   cli: "client-cli/src/main.ts",
   daemon: "daemon/src/main.ts",
   workflow: "daemon/src/features/workflows/interpreter.ts",
+  reader: "daemon/src/features/web/reader.ts",
   tui: "client-tui/src/main.ts",
 };
 

@@ -1,3 +1,6 @@
+import { type LookupAddress, lookup } from "node:dns";
+import type { LookupFunction } from "node:net";
+import type { SecureContext } from "node:tls";
 import type { Dispatcher } from "undici";
 import request from "undici/lib/api/api-request.js";
 import BaseDispatcher from "undici/lib/dispatcher/dispatcher.js";
@@ -16,10 +19,20 @@ const MAX_CONNECTIONS_PER_HOST = 256;
 /** Longer than most tool calls, so that the next step needs no new handshake. */
 const KEEP_ALIVE_MS = 30_000;
 
+function pinnedLookup(host: string, addresses: LookupAddress[]): LookupFunction {
+  return (name, options, answer) => {
+    const [first] = addresses;
+    if (name !== host) lookup(name, options, answer);
+    else if (!first) process.nextTick(answer, new Error(`no address was found for ${host}`));
+    else process.nextTick(answer, null, options.all ? addresses : first.address, first.family);
+  };
+}
+
 /** The connections of one set of proxy and CA settings. Certificates are loaded only for TLS. */
 export class SettingsDispatcher extends BaseDispatcher {
   private plain: Dispatcher | undefined;
   private secure: Dispatcher | undefined;
+  private secureContext: SecureContext | undefined;
 
   constructor(private readonly settings: NetworkSettings) {
     super();
@@ -29,29 +42,39 @@ export class SettingsDispatcher extends BaseDispatcher {
     options: Dispatcher.DispatchOptions,
     handler: Dispatcher.DispatchHandler,
   ): boolean {
-    const usesTls = [String(options.origin), this.settings.httpProxy].some((url) =>
-      url.startsWith("https:"),
-    );
-    const agent = usesTls
+    const agent = this.usesTls(options)
       ? (this.secure ??= this.createAgent(true))
       : (this.plain ??= this.createAgent(false));
     return agent.dispatch(options, handler);
   }
 
-  send(options: Dispatcher.RequestOptions): Promise<Dispatcher.ResponseData> {
-    return request.call(this, options);
+  /** With `addresses`, it takes a connection of its own: one from the pool could lead elsewhere. */
+  send(
+    options: Dispatcher.RequestOptions,
+    addresses?: LookupAddress[],
+  ): Promise<Dispatcher.ResponseData> {
+    if (!addresses) return request.call(this, options);
+    const { hostname } = new URL(String(options.origin));
+    const agent = this.createAgent(this.usesTls(options), pinnedLookup(hostname, addresses));
+    return request.call(agent, { ...options, reset: true });
   }
 
-  private createAgent(usesTls: boolean): Dispatcher {
+  private usesTls({ origin }: Dispatcher.DispatchOptions): boolean {
+    return [String(origin), this.settings.httpProxy].some((url) => url.startsWith("https:"));
+  }
+
+  private createAgent(usesTls: boolean, findHost?: LookupFunction): Dispatcher {
     const { caFiles, caFolders, ...proxies } = this.settings;
-    const trust = usesTls ? { secureContext: trustContext(caFiles, caFolders) } : {};
+    const trust = usesTls
+      ? { secureContext: (this.secureContext ??= trustContext(caFiles, caFolders)) }
+      : {};
     return new EnvHttpProxyAgent({
       ...proxies,
       connections: MAX_CONNECTIONS_PER_HOST,
       keepAliveTimeout: KEEP_ALIVE_MS,
       // Most proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead.
       proxyTunnel: false,
-      connect: trust,
+      connect: { ...trust, lookup: findHost },
       proxyTls: trust,
     });
   }

@@ -1,4 +1,5 @@
 // HTTP on a session's behalf: its own proxy and CA variables apply, never the daemon's.
+import type { LookupAddress } from "node:dns";
 import { existsSync, statSync } from "node:fs";
 import { delimiter } from "node:path";
 import type { Dispatcher } from "undici";
@@ -6,7 +7,10 @@ import { type Environment, ErrorCode, OrcaError, codeOf, messageOf } from "#prot
 import type { NetworkSettings, SettingsDispatcher } from "./http-dispatcher.ts";
 
 export type HttpResponse = Dispatcher.ResponseData;
-export type HttpOptions = Omit<Dispatcher.RequestOptions, "origin" | "path">;
+export interface HttpOptions extends Omit<Dispatcher.RequestOptions, "origin" | "path"> {
+  /** Where the URL's host is, in place of a new lookup. A proxy looks it up for itself. */
+  addresses?: LookupAddress[];
+}
 
 const MAX_DISPATCHERS = 16;
 /** The least recently used comes first. One that is dropped closes its sockets as they fall idle. */
@@ -51,10 +55,13 @@ export async function dispatcherFor(env: Environment): Promise<SettingsDispatche
 export async function httpRequest(
   env: Environment,
   url: URL,
-  options: HttpOptions,
+  { addresses, ...options }: HttpOptions,
 ): Promise<HttpResponse> {
   const dispatcher = await dispatcherFor(env);
-  return dispatcher.send({ ...options, origin: url.origin, path: url.pathname + url.search });
+  return dispatcher.send(
+    { ...options, origin: url.origin, path: url.pathname + url.search },
+    addresses,
+  );
 }
 
 /** The first `maxBytes` of a body. The rest is not downloaded. */

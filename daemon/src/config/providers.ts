@@ -49,10 +49,16 @@ export const defaultModels: Record<string, string> = {
   together: "openai/gpt-oss-120b",
 };
 
+export const BRAVE_KEY_VARIABLE = "BRAVE_API_KEY";
+
 /** The variables that hold a provider's key. Commands do not see them. */
 export function keyVariables(config: Config): string[] {
   const providers = [...Object.values(presetProviders), ...Object.values(config.providers ?? {})];
-  return ["ORCA_API_KEY", ...providers.flatMap((provider) => provider.api_key_env ?? [])];
+  return [
+    "ORCA_API_KEY",
+    BRAVE_KEY_VARIABLE,
+    ...providers.flatMap((provider) => provider.api_key_env ?? []),
+  ];
 }
 
 /** Every provider key that a session could use, wherever it was given. */

@@ -75,6 +75,8 @@ export const ConfigFile = table({
   permissions: table({ rules: Type.Array(PermissionRule) }),
   subagents: table({ max_depth: count(), max_running: positive, max_queued: count() }),
   skills: table({ built_in: flag(), disabled: texts }),
+  web: table({ searxng_url: text(), brave_url: text() }),
+  browser: table({ path: text(), args: texts }),
   sandbox: table({ network: flag(), writable: texts, hidden: texts }),
 });
 export type ConfigFile = Static<typeof ConfigFile>;

@@ -46,6 +46,7 @@ export function decide(request: Request): Decision {
     return { verdict: "allow", leavesSandbox: escalates || isTrusted };
   }
   const reasons = new Set(concerns.map(({ reason }) => reason));
+  if (intent.incidental) return { verdict: "deny", reason: [...reasons].join(" ") };
   if (followsApproval && !escalates) reasons.add("If approved, it runs outside the sandbox.");
   return {
     verdict: "ask",
@@ -86,7 +87,8 @@ function modeFindings(request: Request): Finding[] {
   const action = intent.action === "network" && intent.local ? "read" : intent.action;
   const isUnconfined = confinement !== undefined && confinement.level !== "full";
   if (mode === "plan") {
-    const mayChange = action === "write" || action === "shell" || intent.risk !== undefined;
+    const isRisky = intent.risk !== undefined && action !== "network";
+    const mayChange = action === "write" || action === "shell" || isRisky;
     if (mayChange || (action === "agent" && intent.childMode !== "plan")) return [notInPlan()];
     if (isUnconfined) return [notInPlan(confinement.gap)];
   }

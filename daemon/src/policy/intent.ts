@@ -16,6 +16,8 @@ export interface Intent {
   risk?: string;
   /** For `network`: it reaches only this machine's loopback, so it counts as a read. */
   local?: boolean;
+  /** The model did not ask for it, as with an image in a page: it is refused where it would ask. */
+  incidental?: boolean;
   /** For `agent`: the mode that the child will hold. It may not exceed the caller's. */
   childMode?: Mode;
 }

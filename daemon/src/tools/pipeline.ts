@@ -121,10 +121,8 @@ export class ToolPipeline {
     }
     // Read before the wait for an approval, since it is this mode that admits the call.
     const { mode } = turn.journal.state.settings;
-    for (const hook of this.hooks) {
-      const refusal = hook.authorise && (await hook.authorise(call));
-      if (refusal) return denied(refusal);
-    }
+    const refusal = await this.authorise(call);
+    if (refusal) return denied(refusal);
 
     await this.paused?.promise;
     turn.signal.throwIfAborted();
@@ -140,6 +138,14 @@ export class ToolPipeline {
     return result.finally(() => this.unresumable.delete(result));
   }
 
+  private async authorise(call: ToolCall): Promise<string | undefined> {
+    for (const hook of this.hooks) {
+      const refusal = hook.authorise && (await hook.authorise(call));
+      if (refusal) return refusal;
+    }
+    return undefined;
+  }
+
   private run(
     call: ToolCall,
     { taskId, mode }: Payload<"tool.call.started">,
@@ -148,7 +154,8 @@ export class ToolPipeline {
     const { id, turn } = call;
     const showOutput = (chunk: string) =>
       turn.journal.emit("tool.output.delta", { id, chunk: turn.secrets.mask(chunk) });
-    const running = { ...call, taskId, mode, showOutput };
+    const authorise = (intent: Intent) => this.authorise({ ...call, intent });
+    const running = { ...call, taskId, mode, showOutput, authorise };
     const wrapped = this.hooks.reduceRight(
       (inner, hook) =>
         hook.aroundTool ? () => hook.aroundTool?.(running, inner) ?? inner() : inner,

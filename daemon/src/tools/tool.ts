@@ -37,6 +37,8 @@ export interface RunningCall<Args = unknown> extends ToolCall<Args> {
   readonly taskId: string;
   /** Shows output to the user as it comes. Pass whole lines, so that no secret is split. */
   showOutput(chunk: string): void;
+  /** Puts a step that only running revealed, such as a redirect, to the policy. Returns any refusal. */
+  authorise(step: Intent): Promise<string | undefined>;
 }
 
 export interface Tool<Args = unknown> {

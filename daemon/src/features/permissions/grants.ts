@@ -23,14 +23,14 @@ const projection: Projection<Granted> = {
   },
 };
 
-/** Real paths are part of it, so a link that is pointed elsewhere makes it another call. */
+/** Real paths and targets are part of it, so a link or a redirect to elsewhere makes it another call. */
 function digestOf({ tool, args, intent }: ToolCall): string {
   const { command, paths } = intent;
   // How long to wait for a command, and the words that argue for it, do not change what it does.
   const essence =
     command && intent.action === "shell" && intent.target === command.script
       ? [command.script, command.cwd, command.escalate !== undefined]
-      : [args, paths];
+      : [args, paths, intent.target, intent.risk];
   return createHash("sha256")
     .update(JSON.stringify([tool.name, essence]))
     .digest("hex");

@@ -1,0 +1,71 @@
+// The worker thread that turns a download into text. A hostile page can keep a parser busy for minutes.
+import { parentPort, workerData } from "node:worker_threads";
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
+import Turndown from "turndown";
+
+export interface Document {
+  url: string;
+  contentType: string;
+  bytes: Uint8Array;
+}
+
+/** The parts of turndown's DOM nodes that are used here. */
+interface Element {
+  nodeName: string;
+  textContent: string;
+  isBlock: boolean;
+  getAttribute(name: string): string | null;
+}
+
+const unread = /^(script|style|noscript|template|svg|canvas|iframe|nav|button|select)$/i;
+const charsetIn = (text: string) => /charset\s*=\s*["']?([\w.:-]+)/i.exec(text)?.[1];
+
+function toMarkdown(html: string, base: string): string {
+  const converter = new Turndown({
+    headingStyle: "atx",
+    bulletListMarker: "-",
+    blankReplacement(_, node) {
+      const { nodeName, isBlock } = node as unknown as Element;
+      // An empty cell must keep its column.
+      return /^T[DH]$/.test(nodeName) ? " |" : isBlock ? "\n\n" : "";
+    },
+  });
+  const rule = (test: (node: Element) => boolean, show: (text: string, node: Element) => string) =>
+    converter.addRule("", {
+      filter: (node) => test(node as unknown as Element),
+      replacement: (text, node) => show(text, node as unknown as Element),
+    });
+  const named =
+    (...names: string[]) =>
+    (node: Element) =>
+      names.includes(node.nodeName);
+  const oneLine = (text: string) => text.trim().replaceAll(/\s+/g, " ");
+
+  // The text is read and never rendered, and a backslash in `snake\_case` would be copied into code.
+  converter.escape = (text) => text;
+  rule(named("TITLE"), (text) => `Title: ${text}\n\n`);
+  rule(named("PRE"), (_, node) => `\n\n\`\`\`\n${node.textContent.trimEnd()}\n\`\`\`\n\n`);
+  rule(named("IMG"), (_, node) => node.getAttribute("alt") ?? "");
+  rule(named("THEAD", "TBODY", "TFOOT"), (text) => text);
+  rule(named("TR"), (text) => `|${text}\n`);
+  rule(named("TD", "TH"), (text) => ` ${text.includes("```") ? text : oneLine(text)} |`);
+  rule(named("A"), (text, node) => {
+    const href = node.getAttribute("href") ?? "#";
+    const leads = !/^(#|javascript:|data:)/i.test(href) && URL.canParse(href, base);
+    return leads && text.trim() ? `[${oneLine(text)}](${new URL(href, base).href})` : text;
+  });
+  rule(
+    (node) => unread.test(node.nodeName) || node.getAttribute("hidden") === "",
+    () => "",
+  );
+  return converter.turndown(html);
+}
+
+export function main(): void {
+  const { url, contentType, bytes } = workerData as Document;
+  const head = Buffer.from(bytes.subarray(0, 1024)).toString("latin1");
+  const isHtml = contentType ? /html/i.test(contentType) : /<(!doctype )?html/i.test(head);
+  const charset = charsetIn(contentType) ?? (isHtml ? charsetIn(head) : undefined);
+  const text = legacyHookDecode(bytes, normalizeEncoding(charset ?? "") ?? "utf-8");
+  parentPort?.postMessage(isHtml ? toMarkdown(text, url) : text);
+}
