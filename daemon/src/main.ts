@@ -13,13 +13,18 @@ import {
 } from "#protocol";
 import { openLog } from "./base/logger.ts";
 import { acquireLock } from "./base/process-lock.ts";
+import { Automations } from "./features/automations/automations.ts";
+import { automationsFeature } from "./features/automations/index.ts";
 import { compaction } from "./features/compaction/index.ts";
 import { goals } from "./features/goals/index.ts";
 import { instructions } from "./features/instructions/index.ts";
+import { messages } from "./features/messages/index.ts";
+import { Mailbox } from "./features/messages/mailbox.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { planning } from "./features/planning/index.ts";
 import { refusedItems } from "./features/refused-items/index.ts";
 import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
+import { search } from "./features/search/index.ts";
 import { secrets } from "./features/secrets/index.ts";
 import { settings } from "./features/settings/index.ts";
 import { skills } from "./features/skills/index.ts";
@@ -46,6 +51,8 @@ function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): F
     isConnected: (id: string) => [...server.peers].some((peer) => peer.clientId === id),
     onChange: (listener: () => void) => void server.onPeersChange.add(listener),
   };
+  const mailbox = new Mailbox(store);
+  const automations = new Automations(runtime, sessions, mailbox, serviceEnvironment(process.env));
   return [
     tiedTurns(sessions, clients),
     throwawaySessions(sessions, store, log),
@@ -57,6 +64,9 @@ function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): F
     planning(),
     compaction(runtime, sessions, () => []),
     refusedItems(),
+    messages(sessions, mailbox),
+    automationsFeature(runtime, automations),
+    search(runtime, sessions),
     goals(sessions),
   ];
 }

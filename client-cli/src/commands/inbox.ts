@@ -1,7 +1,7 @@
 // What waits for the user, and the answers to it.
 import { OrcaError, type Result, uniqueKey, withVisibleControls } from "#protocol";
 import { answerTo, describeApproval, describeQuestion } from "../asks.ts";
-import { command, json, requiredWord, text, word, words } from "../command.ts";
+import { command, json, requiredWord, text, toggle, word, words } from "../command.ts";
 import type { Context } from "../context.ts";
 import { note, oneLine, print, printJson, printListing } from "../output.ts";
 
@@ -31,7 +31,8 @@ async function findItem(context: Context, id: string, kinds?: Item["kind"][]): P
 }
 
 /** The list has a line for each item; the session has the whole of it. */
-async function detailsOf({ id, sessionId }: Item, context: Context) {
+async function detailsOf({ id, sessionId, kind }: Item, context: Context) {
+  if (kind === "message") return {};
   const { snapshot } = await (await context.connect()).persist("session/attach", { sessionId });
   return {
     approval: snapshot?.state.approvals.find((approval) => approval.id === id),
@@ -41,8 +42,13 @@ async function detailsOf({ id, sessionId }: Item, context: Context) {
 
 export const inbox = command({
   operands: { id: word("Show all of this item: its command, diff or options") },
-  flags: { json },
-  async run({ id, json }, context) {
+  flags: { json, clear: toggle("Dismiss this message or, with no id, all messages") },
+  async run({ id, json, clear }, context) {
+    if (clear) {
+      const message = id === undefined ? undefined : await findItem(context, id, ["message"]);
+      await context.request("inbox/dismiss", { id: message?.id });
+      return note("Dismissed.");
+    }
     if (id !== undefined) {
       const item = await findItem(context, id);
       const { approval, questions } = await detailsOf(item, context);

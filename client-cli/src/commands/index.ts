@@ -23,5 +23,7 @@ export const commands: Entry[] = [
   ["trust", "Decide whether a project's own files load", async () => (await import("./trust.ts")).trust],
   ["skills", "List skills", async () => (await import("./skills.ts")).skills],
   ["doctor", "Check the set-up, offline", async () => (await import("./doctor.ts")).doctor],
+  ["automation", "Run prompts on a schedule", async () => (await import("./automation.ts")).automation],
+  ["search <text..>", "Search the transcripts of all sessions", async () => (await import("./search.ts")).search],
   ["daemon", "Run the daemon in the foreground, or manage it", async () => (await import("./daemon.ts")).daemon],
 ];

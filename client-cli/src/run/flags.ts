@@ -6,9 +6,7 @@ import { JsonlReporter } from "./jsonl-reporter.ts";
 import type { Reporter } from "./reporter.ts";
 import { TextReporter } from "./text-reporter.ts";
 
-export const runFlags = {
-  json: toggle("Print one JSON event a line"),
-  "output-format": { ...text("jsonl is the same as --json"), choices: ["text", "jsonl"] },
+export const turnFlags = {
   verifier: text("A command that must succeed; its failures go back to the model"),
   "verifier-retries": count("verifier-retries", "How many failures go back (2)"),
   "max-turns": count("max-turns", "Stop after this many model requests"),
@@ -16,11 +14,17 @@ export const runFlags = {
   "max-tokens": count("max-tokens", "Stop after this many tokens"),
   "max-cost-usd": amount("max-cost-usd", "Stop at this cost"),
   "max-wall-time-secs": amount("max-wall-time-secs", "Stop after this long"),
+} as const;
+
+export const runFlags = {
+  json: toggle("Print one JSON event a line"),
+  "output-format": { ...text("jsonl is the same as --json"), choices: ["text", "jsonl"] },
+  ...turnFlags,
   stdin: toggle("--no-stdin leaves stdin unread"),
 } as const;
 type RunArgs = Args<typeof runFlags>;
 
-export function turnOptionsOf(args: RunArgs): TurnOptions {
+export function turnOptionsOf(args: Args<typeof turnFlags>): TurnOptions {
   const { verifier, "verifier-retries": verifierRetries, "max-wall-time-secs": seconds } = args;
   if (verifier?.trim() === "") throw new OrcaError("--verifier is empty.");
   const budget = {

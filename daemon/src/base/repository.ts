@@ -65,3 +65,9 @@ export function mainCheckoutOf({ root, gitDir, commonDir }: Repository): string 
   if (!isLinked) return undefined;
   return basename(commonDir) === ".git" ? dirname(commonDir) : commonDir;
 }
+
+/** The same for a repository and all of its worktrees. */
+export function projectOf(workspace: string): string {
+  const repository = repositoryOf(workspace);
+  return (repository && mainCheckoutOf(repository)) ?? workspace;
+}

@@ -160,6 +160,11 @@ export class JournalStore {
     return { events: events.reverse() };
   }
 
+  /** The `seq` of a session's last event; 0 if there is no such session. */
+  headOf(id: string): number {
+    return this.heads.get([id]) ?? 0;
+  }
+
   summary(id: string): SessionSummary | undefined {
     return this.summaries.get([id]);
   }

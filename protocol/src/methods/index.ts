@@ -2,11 +2,13 @@ import Type, { type Static } from "typebox";
 import type { SessionEvent } from "../events/index.ts";
 import { count, flag, notification, optional, text } from "../schema.ts";
 import { SessionSummary } from "../shapes.ts";
+import { automationMethods } from "./automations.ts";
 import { daemonMethods } from "./daemon.ts";
 import { goalMethods } from "./goals.ts";
 import { projectMethods } from "./project.ts";
 import { modelMethods } from "./models.ts";
 import { ruleMethods } from "./rules.ts";
+import { searchMethods } from "./search.ts";
 import { sessionMethods } from "./session.ts";
 import { settingsMethods } from "./settings.ts";
 import { subagentMethods } from "./subagents.ts";
@@ -22,6 +24,8 @@ export const methods = {
   ...subagentMethods,
   ...workflowMethods,
   ...goalMethods,
+  ...automationMethods,
+  ...searchMethods,
   ...modelMethods,
   ...settingsMethods,
   ...projectMethods,

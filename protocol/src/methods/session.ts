@@ -111,8 +111,15 @@ export const sessionMethods = {
           kind: oneOf("approval", "question", "message"),
           title: text("The session's"),
           text: text(),
+          from: optional(text("A message's sender")),
+          at: optional(count("When a message came")),
         }),
       ),
     }),
+  ),
+  "inbox/dismiss": method(
+    "Takes a message out of the inbox or, without an id, all messages.",
+    { id: optional(text()) },
+    Nothing,
   ),
 };

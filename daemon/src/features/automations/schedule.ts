@@ -1,0 +1,17 @@
+import { OrcaError, messageOf } from "#protocol";
+
+/** When a schedule is next due after a time; undefined if never. */
+export type NextRun = (schedule: { cron: string; timeZone?: string }) => number | undefined;
+
+/** Loads the cron parser, which a daemon without automations never needs. */
+export async function loadNextRun(): Promise<NextRun> {
+  const { Cron } = await import("croner");
+  return ({ cron, timeZone }) => {
+    try {
+      return new Cron(cron, { timezone: timeZone }).nextRun()?.getTime();
+    } catch (error) {
+      const cause = messageOf(error).replace(/^Cron\w+: /, "");
+      throw new OrcaError(`"${cron}" is no schedule. Write one like "0 9 * * mon-fri". (${cause})`);
+    }
+  };
+}

@@ -1,0 +1,55 @@
+import Type, { type Static } from "typebox";
+import { Nothing, count, flag, method, optional, text } from "../schema.ts";
+import { BudgetLimits, Environment, SettingChanges, TurnStatus } from "../shapes.ts";
+
+const definition = {
+  prompt: text(),
+  cron: text("Five fields, six with seconds first, or a name such as @daily"),
+  timeZone: optional(text("An IANA name; by default the daemon's")),
+  cwd: text(),
+  verifier: optional(text()),
+  budget: optional(BudgetLimits),
+};
+
+const Automation = Type.Object({
+  id: text(),
+  name: text(),
+  ...definition,
+  settings: SettingChanges,
+  nextRunAt: optional(count()),
+  running: flag(),
+  lastRun: optional(
+    Type.Object({
+      startedAt: count(),
+      sessionId: optional(text("Absent when the run could not start")),
+      status: optional(TurnStatus),
+    }),
+  ),
+});
+export type Automation = Static<typeof Automation>;
+
+const id = text("An automation's id, a unique prefix of it, or its name");
+
+export const automationMethods = {
+  "automation/add": method(
+    "Runs a prompt on a schedule. Of `env` it keeps the PATH and how to reach the provider, never a key.",
+    {
+      name: optional(Type.String({ minLength: 1, maxLength: 100 })),
+      ...definition,
+      settings: optional(SettingChanges),
+      env: optional(Environment),
+    },
+    Type.Object({ automation: Automation, warnings: Type.Array(text()) }),
+  ),
+  "automation/list": method(
+    "Every automation, oldest first.",
+    {},
+    Type.Object({ automations: Type.Array(Automation) }),
+  ),
+  "automation/run": method(
+    "Starts a run now, just as the schedule would. An error while the last run goes on.",
+    { id },
+    Type.Object({ sessionId: text() }),
+  ),
+  "automation/remove": method("Ends the schedule. Its sessions stay.", { id }, Nothing),
+};
