@@ -101,12 +101,12 @@ describe("automations", () => {
   it("refuse bad input, and store nothing", async () => {
     const w = await createWorld();
     const cases = [
-      [["--cron", "every day", "go"], "is no schedule"],
-      [["--cron", "0 0 31 2 *", "go"], "never comes due"],
-      [["--cron", YEARLY], "The prompt is empty"],
-      [["--cron", YEARLY, "-m", "nowhere/model", "go"], "nowhere"],
+      { args: ["--cron", "every day", "go"], cause: "is no schedule" },
+      { args: ["--cron", "0 0 31 2 *", "go"], cause: "never comes due" },
+      { args: ["--cron", YEARLY], cause: "The prompt is empty" },
+      { args: ["--cron", YEARLY, "-m", "nowhere/model", "go"], cause: "nowhere" },
     ];
-    for (const [args, cause] of cases) {
+    for (const { args, cause } of cases) {
       const { code, err } = await w.run(["automation", "add", ...args]);
       expect(code, err).to.equal(1);
       expect(err).to.include(cause);
