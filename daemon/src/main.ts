@@ -18,6 +18,7 @@ import { automationsFeature } from "./features/automations/index.ts";
 import { compaction } from "./features/compaction/index.ts";
 import { goals } from "./features/goals/index.ts";
 import { instructions } from "./features/instructions/index.ts";
+import { memory } from "./features/memory/index.ts";
 import { messages } from "./features/messages/index.ts";
 import { Mailbox } from "./features/messages/mailbox.ts";
 import { permissions } from "./features/permissions/index.ts";
@@ -64,6 +65,7 @@ function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): F
     planning(),
     compaction(runtime, sessions, () => []),
     refusedItems(),
+    memory(runtime),
     messages(sessions, mailbox),
     automationsFeature(runtime, automations),
     search(runtime, sessions),

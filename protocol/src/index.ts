@@ -11,6 +11,7 @@ export * from "./home.ts";
 export * from "./limits.ts";
 export type * from "./methods/automations.ts";
 export type * from "./methods/index.ts";
+export type * from "./methods/memory.ts";
 export type * from "./methods/search.ts";
 export type * from "./methods/session.ts";
 export type * from "./methods/subagents.ts";

@@ -24,6 +24,7 @@ export const commands: Entry[] = [
   ["skills", "List skills", async () => (await import("./skills.ts")).skills],
   ["doctor", "Check the set-up, offline", async () => (await import("./doctor.ts")).doctor],
   ["automation", "Run prompts on a schedule", async () => (await import("./automation.ts")).automation],
+  ["memory", "Add, list or forget remembered facts", async () => (await import("./memory.ts")).memory],
   ["search <text..>", "Search the transcripts of all sessions", async () => (await import("./search.ts")).search],
   ["daemon", "Run the daemon in the foreground, or manage it", async () => (await import("./daemon.ts")).daemon],
 ];

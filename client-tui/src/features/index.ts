@@ -7,6 +7,7 @@ import { editing } from "./editing.ts";
 import { events } from "./events.ts";
 import { find } from "./find.ts";
 import { help } from "./help.ts";
+import { memory } from "./memory.ts";
 import { mentions } from "./mentions.ts";
 import { models } from "./models.ts";
 import { modes } from "./modes.ts";
@@ -29,6 +30,7 @@ export const extensions: Extension[] = [
   approvals,
   plan,
   compaction,
+  memory,
   settings,
   status,
   overview,

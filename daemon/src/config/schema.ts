@@ -35,6 +35,7 @@ export const ConfigFile = table({
   reasoning_effort: Effort,
   theme: oneOf("auto", "dark", "light"),
   vim_mode: flag(),
+  memory: flag(),
   auto_memory: flag(),
   terminal_notifications: flag(),
   notify_command: text(),

@@ -27,6 +27,7 @@ export class ActiveTurn implements Turn {
   readonly secrets;
   readonly images;
   readonly id;
+  readonly seq;
   readonly input;
   readonly options;
   readonly source;
@@ -50,6 +51,7 @@ export class ActiveTurn implements Turn {
     this.secrets = scope.secrets;
     this.images = scope.images;
     this.id = stored.turnId;
+    this.seq = stored.seq;
     this.input = stored.input;
     this.options = stored.options;
     this.source = stored.source;

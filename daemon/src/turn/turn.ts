@@ -33,6 +33,8 @@ export interface SessionScope {
 export interface Turn extends SessionScope {
   /** Also the id of its task, which owns the tasks that the turn starts. */
   readonly id: string;
+  /** Of its `turn.started`. */
+  readonly seq: number;
   readonly input: InputPart[];
   readonly options: TurnOptions;
   /** The feature that wrote the prompt; undefined when the user did. */

@@ -6,6 +6,7 @@ import { automationMethods } from "./automations.ts";
 import { daemonMethods } from "./daemon.ts";
 import { goalMethods } from "./goals.ts";
 import { projectMethods } from "./project.ts";
+import { memoryMethods } from "./memory.ts";
 import { modelMethods } from "./models.ts";
 import { ruleMethods } from "./rules.ts";
 import { searchMethods } from "./search.ts";
@@ -27,6 +28,7 @@ export const methods = {
   ...automationMethods,
   ...searchMethods,
   ...modelMethods,
+  ...memoryMethods,
   ...settingsMethods,
   ...projectMethods,
 };

@@ -44,7 +44,7 @@ function noteChanges(turn: Turn, files: Instructions[]): void {
     const lead = digests.has(file.path)
       ? "This file has changed. Follow this version:"
       : "Follow these too, for the files in their folder:";
-    turn.note("instructions", `${lead}\n${record(turn, file, true)}`);
+    turn.note("instructions", `${lead}\n${record(turn, file, true)}`, { standsFor: file.path });
   }
 }
 

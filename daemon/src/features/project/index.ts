@@ -74,7 +74,7 @@ export const project = (children: Children, shellOf: (env: Environment) => strin
     const date = today(turn.env);
     const { date: lastDate } = turn.journal.project(told);
     if (lastDate === date) return;
-    if (lastDate) return turn.note("project", `Date: ${date}`);
+    if (lastDate) return turn.note("project", `Date: ${date}`, { standsFor: "date" });
     const parts = await Promise.all([
       orNothing(() => [
         `System: ${systemNames[process.platform] ?? process.platform} ${process.arch}, ${shellOf(turn.env)}`,
@@ -82,6 +82,8 @@ export const project = (children: Children, shellOf: (env: Environment) => strin
       orNothing(() => describeGit(turn, children)),
       orNothing(() => describeFiles(turn.cwd)),
     ]);
-    turn.note("project", [`Date: ${date}`, `Folder: ${turn.cwd}`, ...parts.flat()].join("\n"));
+    turn.note("project", [`Date: ${date}`, `Folder: ${turn.cwd}`, ...parts.flat()].join("\n"), {
+      standsFor: "project",
+    });
   },
 });

@@ -1,6 +1,7 @@
 // How subagents take part in turns: their parents' and their own.
 import { type SessionEvent, type SessionState, messageOf } from "#protocol";
 import { abortable, deferred } from "../../base/async.ts";
+import { jsonIn } from "../../base/text.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
 import { recordUsage } from "../../turn/budget.ts";
@@ -8,7 +9,6 @@ import { type Turn, TurnEnd } from "../../turn/turn.ts";
 import { loadAgents } from "./definitions.ts";
 import { type DiffSource, subagentMethods } from "./methods.ts";
 import { attemptOf } from "./records.ts";
-import { jsonOf } from "./report.ts";
 import { resultChecker } from "./result-schema.ts";
 import type { Subagents } from "./subagents.ts";
 import { subagentTools } from "./tools.ts";
@@ -35,7 +35,7 @@ async function schemaObjection(journal: Journal, schema: object, answer: string)
   const check = await resultChecker(schema);
   let fault: string | undefined;
   try {
-    fault = check(jsonOf(answer));
+    fault = check(jsonIn(answer));
   } catch (error) {
     fault = messageOf(error);
   }

@@ -16,8 +16,3 @@ export function reportOf(task: Task, child: Child): string {
   ];
   return lines.filter(Boolean).join("\n");
 }
-
-/** The JSON in an answer, which models like to wrap in a code fence. Throws if there is none. */
-export function jsonOf(answer: string): unknown {
-  return JSON.parse(/^\s*```\w*\n([\s\S]*)```\s*$/.exec(answer)?.[1] ?? answer);
-}

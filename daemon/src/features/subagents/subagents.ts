@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ErrorCode, type Mode, OrcaError, type TaskStatus, type TurnStatus } from "#protocol";
 import { newId } from "../../base/ids.ts";
+import { jsonIn } from "../../base/text.ts";
 import type { Task } from "../../scheduler/tasks.ts";
 import { limitsOf } from "../../turn/budget.ts";
 import type { SessionScope } from "../../turn/turn.ts";
@@ -10,7 +11,7 @@ import { Attempts, type SubagentParts } from "./attempts.ts";
 import type { AgentDefinition } from "./built-in.ts";
 import { findAgent } from "./definitions.ts";
 import { type Attempt, type Child, attemptOf, digestOf } from "./records.ts";
-import { jsonOf, reportOf } from "./report.ts";
+import { reportOf } from "./report.ts";
 import { resultChecker } from "./result-schema.ts";
 
 const TIERS = ["local", "flash", "mid", "frontier"] as const;
@@ -116,7 +117,7 @@ export class Subagents {
   async outcome(taskId: string): Promise<SubagentOutcome> {
     const task = await this.parts.runtime.tasks.ended(taskId);
     const { childId, schema, end: { answer = "", error, turnStatus } = {} } = attemptOf(task);
-    const result = schema && task.status === "completed" ? jsonOf(answer) : answer;
+    const result = schema && task.status === "completed" ? jsonIn(answer) : answer;
     return {
       status: task.status,
       result,
