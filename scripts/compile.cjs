@@ -10,6 +10,7 @@ const packageRoot = join(__dirname, "..");
 const entryPoints = {
   cli: "client-cli/src/main.ts",
   daemon: "daemon/src/main.ts",
+  host: "daemon/src/commands/host/main.ts",
   workflow: "daemon/src/features/workflows/interpreter.ts",
   reader: "daemon/src/features/web/reader.ts",
   tui: "client-tui/src/main.ts",

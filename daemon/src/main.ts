@@ -13,9 +13,12 @@ import {
 } from "#protocol";
 import { openLog } from "./base/logger.ts";
 import { acquireLock } from "./base/process-lock.ts";
+import { HostChildren } from "./commands/host-children.ts";
+import { TaskHost } from "./commands/task-host.ts";
 import { Automations } from "./features/automations/automations.ts";
 import { automationsFeature } from "./features/automations/index.ts";
 import { compaction } from "./features/compaction/index.ts";
+import { files } from "./features/files/index.ts";
 import { goals } from "./features/goals/index.ts";
 import { instructions } from "./features/instructions/index.ts";
 import { memory } from "./features/memory/index.ts";
@@ -45,8 +48,14 @@ import { openStore } from "./store/open.ts";
 import { ToolPipeline } from "./tools/pipeline.ts";
 
 /** Hooks run in this order, and tools are listed in it. */
-function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): Feature[] {
+function createFeatures(
+  runtime: Runtime,
+  sessions: Sessions,
+  server: Server,
+  host: TaskHost,
+): Feature[] {
   const { store, log } = runtime;
+  const children = new HostChildren(host);
   const rootJournalOf = (id: string) => sessions.get(id).root.journal;
   const clients = {
     isConnected: (id: string) => [...server.peers].some((peer) => peer.clientId === id),
@@ -55,6 +64,8 @@ function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): F
   const mailbox = new Mailbox(store);
   const automations = new Automations(runtime, sessions, mailbox, serviceEnvironment(process.env));
   return [
+    // Features stop in reverse, and the others may need the host until they have.
+    { stop: (how) => host.stop(how) },
     tiedTurns(sessions, clients),
     throwawaySessions(sessions, store, log),
     secrets(rootJournalOf),
@@ -62,6 +73,7 @@ function createFeatures(runtime: Runtime, sessions: Sessions, server: Server): F
     settings(runtime),
     instructions(runtime.home),
     skills(runtime.home),
+    files(children),
     planning(),
     compaction(runtime, sessions, () => []),
     refusedItems(),
@@ -100,6 +112,8 @@ async function serve(install: Install): Promise<void> {
   // The client that started the daemon closes these pipes once it has connected.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
+  const token = tokenAt(paths.token);
+  const host = new TaskHost({ install, home, token, env: ownEnv });
   const opened = await openStore(home, [daemonScript(install), "--inspect-store"]);
   const { store } = opened;
   const features: Feature[] = [];
@@ -108,14 +122,14 @@ async function serve(install: Install): Promise<void> {
     log,
     store,
     tasks: new Tasks(store),
-    keeper: { keep: async () => {}, release() {}, kept: async () => ({}) },
+    keeper: host,
     agent: { hooks: features, models: createModels(), pipeline: new ToolPipeline(features) },
     features,
     notices: [],
   };
   const sessions = new Sessions(runtime);
-  const server = new Server({ token: tokenAt(paths.token), build, store, log });
-  features.push(...createFeatures(runtime, sessions, server));
+  const server = new Server({ token, build, store, log });
+  features.push(...createFeatures(runtime, sessions, server, host));
 
   const socket = await socketPathOf(home, "daemon");
   const exit = () => {

@@ -4,7 +4,7 @@
 import { linkSync, readFileSync, readdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { OrcaError, codeOf } from "#protocol";
+import { OrcaError, codeOf } from "#protocol/errors";
 import { type ProcessIdentity, identityOf, isAlive } from "./process-identity.ts";
 
 interface Holder extends ProcessIdentity {

@@ -1,0 +1,2 @@
+// The task host. The daemon starts it.
+require("./load.cjs")("host");

@@ -1,0 +1,92 @@
+// Finds the home's task host, or starts it. This is the daemon's one spawn.
+import { spawn } from "node:child_process";
+import { type Socket, connect } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Environment, type Install, OrcaError, daemonScript, socketPathOf } from "#protocol";
+import { Channel, type Handlers } from "./channel.ts";
+import {
+  type DaemonCalls,
+  HOST_PROTOCOL_VERSION,
+  type HostCalls,
+  type Welcome,
+} from "./host-protocol.ts";
+
+const START_DEADLINE_MS = 30_000;
+const RETRY_MS = 20;
+/** A small young generation keeps the host small, and so its forks quick. */
+const NODE_FLAGS = ["--max-semi-space-size=1", "--v8-pool-size=1"];
+
+export interface HostOptions {
+  install: Install;
+  home: string;
+  token: string;
+  /** The daemon's own. */
+  env: Environment;
+}
+
+export interface HostLink {
+  channel: Channel<HostCalls, DaemonCalls>;
+  welcome: Welcome;
+}
+
+const openSocket = (path: string) =>
+  new Promise<Socket | undefined>((resolve) => {
+    const socket = connect(path, () => resolve(socket)).once("error", () => resolve(undefined));
+  });
+
+/** Connects to the host that runs, if any. One that speaks another version is ended. */
+export async function findHost(
+  { install, home, token }: HostOptions,
+  handlers: Handlers<DaemonCalls>,
+): Promise<HostLink | undefined> {
+  const socket = await openSocket(await socketPathOf(home, "host"));
+  if (!socket) return undefined;
+  const channel = new Channel<HostCalls, DaemonCalls>(socket, handlers);
+  const daemonArgv = [process.execPath, daemonScript(install), "--on-demand"];
+  const welcome = await channel.call("hello", { token, daemonArgv }).catch(() => undefined);
+  if (welcome?.version === HOST_PROTOCOL_VERSION) return { channel, welcome };
+  if (welcome) channel.notify("shutDown", null);
+  else channel.close();
+  await channel.closed;
+  return undefined;
+}
+
+/** Resolves to whether it listens. It does not while another host still holds the home. */
+async function spawnHost({ install, home, env }: HostOptions): Promise<boolean> {
+  const script = join(install.packageRoot, "bin", "orca-host.cjs");
+  const host = spawn(process.execPath, [...NODE_FLAGS, script], {
+    // Not the install, which an upgrade replaces.
+    cwd: home,
+    env: { ...env, ORCA_HOME: home },
+    detached: true,
+    windowsHide: true,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let complaint = "";
+  host.stderr.on("data", (chunk: Buffer) => (complaint += chunk.toString()));
+  try {
+    return await new Promise((resolve, reject) => {
+      const fail = (cause: string) => reject(new OrcaError(`The task host cannot start: ${cause}`));
+      host.stdout.once("data", () => resolve(true));
+      host.once("error", ({ message }) => fail(message));
+      host.once("close", (code) => (code ? fail(complaint.trim()) : resolve(false)));
+    });
+  } finally {
+    host.stdout.destroy();
+    host.stderr.destroy();
+    host.unref();
+  }
+}
+
+export async function startHost(
+  options: HostOptions,
+  handlers: Handlers<DaemonCalls>,
+): Promise<HostLink> {
+  for (const deadline = Date.now() + START_DEADLINE_MS; Date.now() < deadline;) {
+    if (!(await spawnHost(options))) await sleep(RETRY_MS);
+    const link = await findHost(options, handlers);
+    if (link) return link;
+  }
+  throw new OrcaError("The task host does not answer.");
+}
