@@ -3,7 +3,7 @@ import type { App } from "../app/app.ts";
 import type { Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { ago, shortPath } from "../text/format.ts";
-import { muted, span } from "../text/styled.ts";
+import { muted, span, wrap } from "../text/styled.ts";
 import { rename, sessionActions, statusLabel, titleOf } from "./session-rows.ts";
 
 /** Unlike attaching, this gives the session this terminal's environment. */
@@ -31,7 +31,7 @@ function byProject(all: SessionSummary[], cwd: string): SessionSummary[] {
 export async function pickSession(app: App): Promise<string | undefined> {
   const { client } = app;
   let [archived, forkId]: [boolean, string?] = [false];
-  const picked = await pick<SessionSummary>(app, {
+  const picked = await pick<SessionSummary & { snippet?: string }>(app, {
     title: "Resume a session",
     fullScreen: true,
     async items() {
@@ -41,6 +41,12 @@ export async function pickSession(app: App): Promise<string | undefined> {
         app.site.cwd,
       );
     },
+    async search(query) {
+      if (!/[\p{L}\p{N}]/u.test(query)) return [];
+      const { hits } = await client.request("session/search", { query: query.slice(0, 1000) });
+      return hits.map(({ session, snippet }) => ({ ...session, snippet }));
+    },
+    preview: ({ snippet }, width) => (snippet ? wrap([muted(snippet)], width) : []),
     row: (session) => ({
       id: session.id,
       label: [
@@ -51,7 +57,9 @@ export async function pickSession(app: App): Promise<string | undefined> {
         ...(session.status === "idle" ? [] : [statusLabel(session), span("  ")]),
         muted(ago(session.updatedAt)),
       ],
-      group: shortPath(session.workspace) + (archived ? " (archived)" : ""),
+      group: session.snippet
+        ? "Found in the transcript"
+        : shortPath(session.workspace) + (archived ? " (archived)" : ""),
     }),
     pickLabel: "resume",
     actions: [

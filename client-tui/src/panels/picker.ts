@@ -53,6 +53,8 @@ export interface PickerOptions<Item> {
   isInitial?(item: Item): boolean;
   /** Makes an item of what was typed, when nothing matches it. */
   fromQuery?(query: string): Item;
+  /** Further items for what was typed. They follow those that the filter matches. */
+  search?(query: string): Promise<Item[]>;
   empty?: string;
   fullScreen?: boolean;
   /** For a live list: call `reload` when it changes. Returns the function that stops. */
@@ -72,6 +74,7 @@ class Picker<Item> implements Panel {
   readonly onClose: (() => void) | undefined;
   private readonly filter = new Field({ placeholder: "Type to filter" });
   private entries: Entry<Item>[];
+  private found: Entry<Item>[] = [];
   private selectedId: string | undefined;
   private top = 0;
   private loads = 0;
@@ -126,7 +129,16 @@ class Picker<Item> implements Panel {
     else if (step && selected) {
       this.selectedId =
         matches[Math.max(0, Math.min(matches.length - 1, matches.indexOf(selected) + step))]?.id;
-    } else if (this.filter.onKey(key)) this.selectedId = undefined;
+    } else if (this.filter.onKey(key)) {
+      this.selectedId = undefined;
+      if (this.options.search) this.host.attempt(() => this.search());
+    }
+  }
+
+  private async search(): Promise<void> {
+    const { text } = this.filter;
+    const items = (await this.options.search?.(text.trim())) ?? [];
+    if (text === this.filter.text) this.found = items.map((item) => this.entryOf(item));
   }
 
   private act(run: () => unknown): void {
@@ -137,6 +149,7 @@ class Picker<Item> implements Panel {
     const load = ++this.loads;
     const items = await this.options.items();
     if (load === this.loads) this.entries = items.map((item) => this.entryOf(item));
+    await this.search();
   }
 
   private entryOf(item: Item): Entry<Item> {
@@ -158,6 +171,7 @@ class Picker<Item> implements Panel {
       const text = `${textOf(label)} ${textOf(detail)} ${group}`.toLowerCase();
       return id.startsWith(query) || words.every((word) => text.includes(word));
     });
+    matches.push(...this.found.filter(({ id }) => !matches.some((match) => match.id === id)));
     if (matches.length === 0 && query && this.options.fromQuery)
       matches.push(this.entryOf(this.options.fromQuery(query)));
     return { matches, selected: matches.find(({ id }) => id === this.selectedId) ?? matches[0] };

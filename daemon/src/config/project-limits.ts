@@ -25,6 +25,7 @@ const projectLimits: Record<string, Limit> = {
   reasoning_effort: anything,
   theme: anything,
   vim_mode: anything,
+  memory: (isOn) => isOn === false,
   auto_memory: anything,
   terminal_notifications: anything,
   models: { "*": { context_window: anything, supports_images: anything } },

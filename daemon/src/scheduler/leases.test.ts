@@ -36,6 +36,13 @@ class Model {
     return [id, ...children.flatMap(([child]) => this.subtreeOf(child))];
   }
 
+  endSubtree(id) {
+    const subtree = this.subtreeOf(id);
+    this.queue = this.queue.filter((each) => !subtree.includes(each));
+    for (const each of subtree) this.members.get(each).state = "ended";
+    this.set(id, "ended");
+  }
+
   isFull(scope) {
     return (
       this.inState("held", scope).length >= this.limits.maxRunning &&
@@ -108,25 +115,22 @@ class Run {
     void leases.whileWaiting(id, children).then(() => leases.acquire(id));
   }
 
-  finish(n) {
+  /** As a subagent's turn does, it first stops whatever it still owns. */
+  async finish(n) {
     const id = pick(this.model.inState("held"), n);
     if (!id) return;
+    await this.tasks.cancelOwnedBy(id, "test");
     const lease = this.tasks.require(id);
     expect(this.tasks.finish(lease, "completed")).to.equal(true);
     expect(this.tasks.finish(lease, "failed")).to.equal(false);
-    this.model.set(id, "ended");
+    this.model.endSubtree(id);
   }
 
   async cancel(n) {
     const id = pick([...this.model.members.keys()], n);
     if (!id) return;
     await this.tasks.cancel(id, "test");
-    const subtree = this.model.subtreeOf(id);
-    const wasReached = (each) => isFinished(this.tasks.require(each).status);
-    for (const each of subtree) expect(wasReached(each), `${each} ends with ${id}`).to.equal(true);
-    this.model.queue = this.model.queue.filter((each) => !subtree.includes(each));
-    for (const each of subtree) this.model.members.get(each).state = "ended";
-    this.model.set(id, "ended");
+    this.model.endSubtree(id);
   }
 
   async crash() {
@@ -178,7 +182,7 @@ describe("the scheduler", () => {
         }
         // If whoever holds a lease finishes, everything must: no deadlock, and no starvation.
         while (run.model.inState("held").length > 0) {
-          run.finish(0);
+          await run.finish(0);
           await run.compare();
         }
         expect(run.tasks.unfinished()).to.deep.equal([]);

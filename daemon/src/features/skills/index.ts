@@ -92,7 +92,9 @@ export function skills(home: string, pluginFolders: SkillFolders = () => []): Fe
       if (words.size === 0 || turn.journal.state.settings.bare) return;
       const { enabled } = await enabledIn(turn);
       for (const skill of new Set([...words].flatMap((word) => named(enabled, word) ?? []))) {
-        turn.note("skill", `The user asks for the skill ${skill.id}:\n${textOf(skill)}`);
+        turn.note("skill", `The user asks for the skill ${skill.id}:\n${textOf(skill)}`, {
+          standsFor: "skill",
+        });
       }
     },
 

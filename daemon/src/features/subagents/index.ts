@@ -10,6 +10,7 @@ import { loadAgents } from "./definitions.ts";
 import { type DiffSource, subagentMethods } from "./methods.ts";
 import { attemptOf } from "./records.ts";
 import { resultChecker } from "./result-schema.ts";
+import { SharedFiles } from "./shared-files.ts";
 import type { Subagents } from "./subagents.ts";
 import { subagentTools } from "./tools.ts";
 
@@ -51,6 +52,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
   const { attempts } = subagents;
   const { runtime, sessions, leases, ledger, records } = subagents.parts;
   const tools = subagentTools(subagents);
+  const sharedFiles = new SharedFiles(runtime.store);
   const childByTurn = new WeakMap<Turn, ReturnType<typeof records.get>>();
   const childOf = (turn: Turn) => {
     if (!turn.journal.state.parentId) return undefined;
@@ -130,11 +132,14 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
         : { refusal: "This session only reads, plans and delegates. Hand this to a subagent." };
     },
 
-    async aroundTool({ turn, tool }, run) {
+    async aroundTool(call, run) {
+      const { turn, tool } = call;
       ledger.chargeToolCall(scopeOf(turn));
       if (tool.waits) return subagents.whileWaiting(turn.sessionId, run);
       await holdLease(turn);
-      return run();
+      return childOf(turn)
+        ? sharedFiles.guard(call, sessions.get(turn.sessionId).root.id, scopeOf(turn), run)
+        : run();
     },
 
     async aroundRequest(turn, route, send) {
@@ -161,6 +166,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
     },
 
     async sessionDeleted(sessionId) {
+      sharedFiles.forget(sessionId);
       for (const child of records.childrenOf(sessionId)) {
         if (sessions.exists(child.id)) await sessions.delete(sessions.get(child.id));
         records.remove(child);
