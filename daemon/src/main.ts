@@ -17,6 +17,7 @@ import { HostChildren } from "./commands/host-children.ts";
 import { TaskHost } from "./commands/task-host.ts";
 import { Automations } from "./features/automations/automations.ts";
 import { automationsFeature } from "./features/automations/index.ts";
+import { asides } from "./features/asides/index.ts";
 import { compaction } from "./features/compaction/index.ts";
 import { files } from "./features/files/index.ts";
 import { goals } from "./features/goals/index.ts";
@@ -77,6 +78,7 @@ function createFeatures(
     planning(),
     compaction(runtime, sessions, () => []),
     refusedItems(),
+    asides(sessions, runtime.agent.models),
     memory(runtime),
     messages(sessions, mailbox),
     automationsFeature(runtime, automations),

@@ -56,8 +56,9 @@ export class App implements PanelHost {
   session: OpenSession | undefined;
   preferences: Preferences = { theme: "auto", vimMode: false, terminalNotifications: true };
   toast: { text: string; color: Color } | undefined;
+  waitingFor: string | undefined;
   isConnected = true;
-  lastKeyAt = 0;
+  lastKeyAt = Date.now();
   private end: (ending: Ending) => void = () => {};
   private readonly cards: Cards;
   private readonly pacer = new FramePacer(() => this.draw());
@@ -132,6 +133,17 @@ export class App implements PanelHost {
     ).unref();
   }
 
+  /** Shows a spinner with `label` until `work` settles. */
+  async waitFor<Value>(label: string, work: Promise<Value>): Promise<Value> {
+    this.waitingFor = label;
+    this.redraw();
+    try {
+      return await work;
+    } finally {
+      if (this.waitingFor === label) this.waitingFor = undefined;
+    }
+  }
+
   /** Calls the user back, unless the terminal says that they are looking. */
   alert(message: string): void {
     if (this.preferences.terminalNotifications && !this.terminal.isFocused)
@@ -150,19 +162,19 @@ export class App implements PanelHost {
     return config;
   }
 
+  /** A session that is kept up to date until it is closed, whether or not it is the one on show. */
+  follow(sessionId: string): Promise<OpenSession> {
+    const { version } = this.options.install.build;
+    return OpenSession.attach(this.client, sessionId, this.cards, version, {
+      onEvent: (from, event) => (from === this.session ? this.onEvent(event) : this.redraw()),
+      onLost: (error) => this.fail(error),
+    });
+  }
+
   /** Shows a session, in place of the present one. Its work goes on. */
   async attach(sessionId: string, warnings: string[] = []): Promise<void> {
     if (sessionId === this.session?.state.id) return;
-    const session = await OpenSession.attach(
-      this.client,
-      sessionId,
-      this.cards,
-      this.options.install.build.version,
-      {
-        onEvent: (from, event) => from === this.session && this.onEvent(event),
-        onLost: (error) => this.fail(error),
-      },
-    );
+    const session = await this.follow(sessionId);
     this.attempt(() => this.leaveSession());
     this.session = session;
     this.composer.switchTo(session.state);

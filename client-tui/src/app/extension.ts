@@ -68,6 +68,8 @@ export interface Extension {
   eventCards?: { [Type in StoredType]?: (payload: Payload<Type>, layout: CardLayout) => Line[] };
   /** By tool name. Undefined leaves the call to the usual card. */
   callCards?: Record<string, (call: CallItem, layout: CardLayout) => Line[] | undefined>;
+  /** Live rows after the last item of the transcript. */
+  tail?(context: Context, width: number): Line[];
   /** Rows above the composer. */
   dock?(context: Context, width: number): Line[];
   /** A part of the status bar. */
@@ -75,5 +77,7 @@ export interface Extension {
   request?(context: Context): Request | undefined;
   /** A session is now on the screen. `context.session.closed` aborts when it no longer is. */
   onOpen?(context: Context): unknown;
+  /** The user is back: the terminal has the focus again, or a key came after a long pause. */
+  onReturn?(context: Context): void;
   onEvent?(context: Context, event: SessionEvent): void;
 }

@@ -28,7 +28,14 @@ function panelFrame(app: App, size: Size): Frame | undefined {
   const glimpse = top?.fullScreen || size.height < 26 ? 0 : GLIMPSE_ROWS;
   const height = size.height - toast.length - glimpse;
   const request = app.requests.current();
-  if (top) return { rows: [...top.render({ ...size, height }), ...toast] };
+  if (top) {
+    const waits = request !== undefined;
+    const below = [
+      ...toast,
+      ...(waits ? [[span(`  ◆ ${request.summary}`, { color: "warning" })]] : []),
+    ];
+    return { rows: [...top.render({ ...size, height: height - Number(waits) }), ...below] };
+  }
   if (!request) return undefined;
   if (request.armsIn === 0)
     return { rows: [...request.panel.render({ ...size, height }), ...toast] };
@@ -41,7 +48,7 @@ function panelFrame(app: App, size: Size): Frame | undefined {
 
 function composerFrame(app: App, { width, height }: Size): Frame {
   const { context, composer } = app;
-  const activity = context && app.isConnected ? activityRow(context.session, width) : undefined;
+  const activity = context && app.isConnected ? activityRow(context, width) : undefined;
   const dock = context ? app.extensions.flatMap((each) => each.dock?.(context, width) ?? []) : [];
   const menu = composer.menu.rows(width, Math.min(8, height >> 2));
   const status = context ? indent(statusRows(context, width - 3)) : [[]];
@@ -71,7 +78,11 @@ export function fullFrame(app: App, size: Size): Frame {
           : [...Array.from({ length: height + 1 }, () => []), ...bottom],
       staleIn,
     };
-  const transcript = viewport.rows({ ...size, height });
+  const { context } = app;
+  const tail = app.extensions.flatMap(
+    (each) => (context && each.tail?.(context, size.width)) ?? [],
+  );
+  const transcript = viewport.rows({ ...size, height }, tail.length > 0 ? [[], ...tail] : []);
   const gap = viewport.isScrolled ? rule(size.width, [muted("↓ more below · end to follow")]) : [];
   return { rows: [...transcript, gap, ...bottom], staleIn };
 }

@@ -3,6 +3,9 @@ import type { Key } from "../terminal/keys.ts";
 import type { App } from "./app.ts";
 import { submit } from "./submit.ts";
 
+/** For terminals that do not report the focus: a key after this long is a return. */
+const AWAY_MS = 60_000;
+
 /** What still works while a request has the keyboard. */
 const KEYS_PAST_REQUESTS = new Set([
   "shift+tab",
@@ -27,13 +30,19 @@ function runBinding(app: App, key: Key): boolean {
   return binding !== undefined;
 }
 
+function noteReturn({ context, extensions }: App): void {
+  if (context) for (const extension of extensions) extension.onReturn?.(context);
+}
+
 export function routeKey(app: App, key: Key): void {
-  if (key.name === "focus" || key.name === "blur") return;
+  if (key.name === "blur") return;
+  if (key.name === "focus") return noteReturn(app);
   if (key.name === "background:dark" || key.name === "background:light") {
     app.theme.detected = key.name === "background:dark" ? "dark" : "light";
     return;
   }
   if (key.name === "ctrl+z") return app.terminal.suspend();
+  if (Date.now() - app.lastKeyAt > AWAY_MS) noteReturn(app);
   app.lastKeyAt = Date.now();
   if (app.isConnected) app.toast = undefined;
 

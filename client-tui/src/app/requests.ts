@@ -18,7 +18,7 @@ export class Requests {
   constructor(private readonly app: App) {}
 
   /** The panel to show, and how long it will still leave keys to the composer. */
-  current(): { panel: Panel; armsIn: number } | undefined {
+  current(): { panel: Panel; summary: string; armsIn: number } | undefined {
     const { app } = this;
     const { context } = app;
     const request =
@@ -40,7 +40,7 @@ export class Requests {
     const armsAt = Math.max(this.typedAt + TYPING_PAUSE_MS, this.answeredAt + REPEAT_GUARD_MS);
     const armsIn = this.shown.isArmed ? 0 : Math.max(0, armsAt - performance.now());
     this.shown.isArmed = armsIn === 0;
-    return { panel: this.shown.panel, armsIn };
+    return { panel: this.shown.panel, summary: request.summary, armsIn };
   }
 
   noteTyping(): void {

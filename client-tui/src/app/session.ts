@@ -31,7 +31,7 @@ export class OpenSession {
   private hasContent: boolean;
   private following: Following | undefined;
   private loading: Promise<void> | undefined;
-  private readonly listeners = new Set<() => void>();
+  private readonly listeners = new Set<(event: SessionEvent, changesState: boolean) => unknown>();
   private readonly closing = new AbortController();
 
   private constructor(
@@ -97,6 +97,11 @@ export class OpenSession {
 
   /** Calls `listener` whenever the state changes. Returns the function that stops. */
   onChange(listener: () => void): () => void {
+    return this.onEvent((_, changesState) => changesState && listener());
+  }
+
+  /** Returns the function that stops. */
+  onEvent(listener: (event: SessionEvent, changesState: boolean) => unknown): () => void {
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
   }
@@ -119,6 +124,7 @@ export class OpenSession {
 
   heading(): Line[] {
     if (this.transcript.earlierSeq !== undefined) return [[faint("  Earlier messages…")]];
+    if (this.state.parentId) return [];
     return [
       [],
       [accent("◆ "), bold("Orca"), muted(` ${this.version}`)],
@@ -135,7 +141,7 @@ export class OpenSession {
     const hasChanged = state !== this.state;
     this.state = state;
     this.transcript.apply(event);
-    if (hasChanged) for (const listener of this.listeners) listener();
+    for (const listener of this.listeners) listener(event, hasChanged);
     this.hasContent ||= event.type !== "session.updated";
     const isLong = this.transcript.items.length > MAX_ITEMS;
     if (isLong && event.type === "turn.completed" && !this.viewport.isScrolled)

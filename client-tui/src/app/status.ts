@@ -65,9 +65,14 @@ function doing({ state, transcript }: OpenSession): string {
   return state.plan?.plan.find(({ status }) => status === "in_progress")?.step ?? "Working";
 }
 
-/** What the turn is doing, while it is not waiting for the user. */
-export function activityRow(session: OpenSession, width: number): Line | undefined {
+const spinning = (label: string): Line => [
+  accent(`${SPINNER.charAt(Math.floor(Date.now() / SPINNER_MS) % SPINNER.length)} ${label}`),
+];
+
+/** What a slash command waits for, or what the turn does while it is not waiting for the user. */
+export function activityRow({ app, session }: Context, width: number): Line | undefined {
   const { turn } = session.state;
+  if (app.waitingFor) return spinning(app.waitingFor);
   if (!turn || statusOf(session.state) !== "running") return undefined;
   const now = Date.now();
   const { outputTokens } = turn.usage;
@@ -77,6 +82,5 @@ export function activityRow(session: OpenSession, width: number): Line | undefin
     "esc to interrupt",
   ];
   const trailer = [muted(`  ${facts.join(" · ")}`)];
-  const frame = SPINNER.charAt(Math.floor(now / SPINNER_MS) % SPINNER.length);
-  return [...fit([accent(`${frame} ${doing(session)}`)], width - widthOf(trailer)), ...trailer];
+  return [...fit(spinning(doing(session)), width - widthOf(trailer)), ...trailer];
 }

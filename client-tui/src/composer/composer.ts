@@ -79,6 +79,11 @@ export class Composer {
     return draft;
   }
 
+  /** Makes a text that was typed elsewhere the latest entry of the history. */
+  remember(text: string): void {
+    this.withStorage((cwd) => this.storage.remember({ text, attachments: {} }, cwd));
+  }
+
   /** Puts a draft back, before anything that was typed since. */
   restore({ text, attachments }: Draft): void {
     const since = expandedText(this.draft);

@@ -2,7 +2,7 @@ import { OrcaError, type SessionSummary } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import { watchSessions } from "../app/watch.ts";
 import { faint, span, spread } from "../text/styled.ts";
-import { statusLabel, statusMark, titleOf } from "./session-rows.ts";
+import { forkTitle, statusLabel, statusMark, titleOf } from "./session-rows.ts";
 
 /** The sessions that this terminal left at work, until it returns to them. */
 const docked = new Map<string, SessionSummary>();
@@ -11,12 +11,24 @@ async function leaveRunning({ app, client, session, sessionId }: Context): Promi
   if (!session.isBusy) throw new OrcaError("No turn is running.");
   const { draft } = app.composer;
   const summary = await client.request("session/find", { id: sessionId });
-  const fork = await client.request("session/fork", { sessionId, env: app.env });
+  const fork = await client.request("session/fork", {
+    sessionId,
+    env: app.env,
+    title: forkTitle(summary),
+  });
   docked.set(sessionId, summary);
   app.composer.draft = { text: "", attachments: {} };
   await app.attach(fork.sessionId);
   app.composer.restore(draft);
   app.notify("The turn goes on in the background. You are now in a fork.");
+}
+
+function returnToDocked({ app }: Context): Promise<void> {
+  const all = [...docked.values()];
+  const next = all.findLast(({ status }) => status === "waiting") ?? all.at(-1);
+  if (!next)
+    throw new OrcaError("No turn was left in the background. /attach lists every session.");
+  return app.attach(next.id);
 }
 
 export const background: Extension = {
@@ -26,6 +38,12 @@ export const background: Extension = {
       aliases: ["bg"],
       description: "Leave the turn running, and go on in a fork",
       run: leaveRunning,
+    },
+    {
+      name: "foreground",
+      aliases: ["fg"],
+      description: "Go back to a turn that was left running",
+      run: returnToDocked,
     },
   ],
   keys: [
@@ -54,7 +72,7 @@ export const background: Extension = {
       const state = each.status === "idle" ? span("done", { color: "success" }) : statusLabel(each);
       return spread(
         [span("  "), statusMark(each), span(titleOf(each))],
-        [state, faint(" · /attach")],
+        [state, faint(" · /fg")],
         width - 1,
       );
     }),

@@ -1,4 +1,6 @@
 import type { Extension } from "../app/extension.ts";
+import { agentSummaries } from "./agent-summaries.ts";
+import { agents } from "./agents.ts";
 import { approvals } from "./approvals.ts";
 import { background } from "./background.ts";
 import { compaction } from "./compaction.ts";
@@ -6,6 +8,7 @@ import { copy } from "./copy.ts";
 import { editing } from "./editing.ts";
 import { events } from "./events.ts";
 import { find } from "./find.ts";
+import { goal } from "./goal.ts";
 import { help } from "./help.ts";
 import { memory } from "./memory.ts";
 import { mentions } from "./mentions.ts";
@@ -15,12 +18,15 @@ import { overview } from "./overview.ts";
 import { plan } from "./plan.ts";
 import { queue } from "./queue.ts";
 import { quit } from "./quit.ts";
+import { recap } from "./recap.ts";
 import { scrolling } from "./scrolling.ts";
 import { sessions } from "./sessions.ts";
 import { settings } from "./settings.ts";
+import { side } from "./side.ts";
 import { skills } from "./skills.ts";
 import { status } from "./status.ts";
 import { turn } from "./turn.ts";
+import { workflows } from "./workflows.ts";
 
 /** In the order of the `/` menu and of help. Of two bindings or requests, the earlier one wins. */
 export const extensions: Extension[] = [
@@ -29,6 +35,12 @@ export const extensions: Extension[] = [
   modes,
   approvals,
   plan,
+  goal,
+  side,
+  recap,
+  agents,
+  agentSummaries,
+  workflows,
   compaction,
   memory,
   settings,

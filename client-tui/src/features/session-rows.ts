@@ -15,6 +15,11 @@ const looks: Record<SessionSummary["status"], [mark: string, label: string, colo
 };
 
 export const titleOf = ({ title }: { title: string }): string => title || "New session";
+export const forkTitle = (source: { title: string }): string =>
+  `${titleOf(source)
+    .replace(/ \(fork\)$/, "")
+    .slice(0, 180)
+    .toWellFormed()} (fork)`;
 export const statusMark = ({ status }: SessionSummary): Span =>
   span(`${looks[status][0]} `, { color: looks[status][2] });
 export const statusLabel = ({ status }: SessionSummary): Span =>

@@ -4,7 +4,7 @@ import type { Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { ago, shortPath } from "../text/format.ts";
 import { muted, span, wrap } from "../text/styled.ts";
-import { rename, sessionActions, statusLabel, titleOf } from "./session-rows.ts";
+import { forkTitle, rename, sessionActions, statusLabel, titleOf } from "./session-rows.ts";
 
 /** Unlike attaching, this gives the session this terminal's environment. */
 export async function resume(
@@ -66,9 +66,14 @@ export async function pickSession(app: App): Promise<string | undefined> {
       {
         key: "ctrl+f",
         label: "fork",
-        async run({ id }) {
-          forkId = (await client.request("session/fork", { sessionId: id, env: app.env }))
-            .sessionId;
+        async run(source) {
+          forkId = (
+            await client.request("session/fork", {
+              sessionId: source.id,
+              env: app.env,
+              title: forkTitle(source),
+            })
+          ).sessionId;
           return "close";
         },
       },
@@ -103,11 +108,11 @@ export const sessions: Extension = {
       name: "fork",
       takes: "[name]",
       description: "Go on in a copy of this conversation",
-      async run({ app, client, sessionId }, name) {
+      async run({ app, client, session, sessionId }, name) {
         const fork = await client.request("session/fork", {
           sessionId,
           env: app.env,
-          title: name || undefined,
+          title: name || (session.state.title ? forkTitle(session.state) : undefined),
         });
         await app.attach(fork.sessionId, fork.warnings);
       },

@@ -37,6 +37,14 @@ export interface PickerRow {
   group?: string;
 }
 
+export interface PickerAction<Item> {
+  key: string;
+  label: string;
+  /** When this says no, the key is not offered and does nothing. */
+  when?(item: Item): boolean;
+  run(item: Item): unknown;
+}
+
 export interface PickerOptions<Item> {
   title: string;
   items(): MaybePromise<Item[]>;
@@ -45,7 +53,7 @@ export interface PickerOptions<Item> {
   pickLabel?: string;
   /** On the selected item. Letters filter the list, so use `ctrl+` keys, `tab` or `enter`.
    * The list is loaded again afterwards, unless `run` returns `"close"`. */
-  actions?: { key: string; label: string; run(item: Item): unknown }[];
+  actions?: PickerAction<Item>[];
   /** Keys that need no item. */
   keys?: { key: string; label: string; run(): unknown }[];
   /** Under the list, for the selected item. */
@@ -77,7 +85,8 @@ class Picker<Item> implements Panel {
   private found: Entry<Item>[] = [];
   private selectedId: string | undefined;
   private top = 0;
-  private loads = 0;
+  private isStale = false;
+  private isLoading = false;
 
   constructor(
     private readonly host: PanelHost,
@@ -96,9 +105,10 @@ class Picker<Item> implements Panel {
   render(size: Size): Line[] {
     const { title, actions = [], keys = [], pickLabel = "choose" } = this.options;
     const { matches, selected } = this.current();
-    const own = [...(selected ? actions : []), ...keys].map(({ key, label }): Hint => [key, label]);
+    const offered = actions.filter((each) => selected && (each.when?.(selected.item) ?? true));
+    const own = [...offered, ...keys].map(({ key, label }): Hint => [key, label]);
     const enter: Hint[] =
-      !selected || own.some(([key]) => key === "enter") ? [] : [["enter", pickLabel]];
+      !selected || actions.some(({ key }) => key === "enter") ? [] : [["enter", pickLabel]];
     const hints: Hint[] = [...enter, ...own, ["esc", "close"]];
     return sheet(size, { title, hints, fillsHeight: this.fullScreen }, ({ width, height }) => {
       const details = (selected && this.options.preview?.(selected.item, width)) ?? [];
@@ -122,8 +132,9 @@ class Picker<Item> implements Panel {
     const action = selected && this.options.actions?.find((each) => each.key === key.name);
     const plain = this.options.keys?.find((each) => each.key === key.name);
     const step = stepOf(key) ?? { wheelup: -1, wheeldown: 1, pageup: -10, pagedown: 10 }[key.name];
-    if (action) this.act(() => action.run(selected.item));
-    else if (plain) this.act(() => plain.run());
+    if (action) {
+      if (action.when?.(selected.item) ?? true) this.act(() => action.run(selected.item));
+    } else if (plain) this.act(() => plain.run());
     else if (key.name === "escape") this.finish();
     else if (key.name === "enter" && selected) this.finish(selected.item);
     else if (step && selected) {
@@ -142,13 +153,32 @@ class Picker<Item> implements Panel {
   }
 
   private act(run: () => unknown): void {
-    this.host.attempt(async () => ((await run()) === "close" ? this.finish() : this.reload()));
+    this.host.attempt(async () => {
+      try {
+        if ((await run()) === "close") return this.finish();
+      } catch (error) {
+        // The action may have been refused because the list is out of date.
+        this.host.attempt(() => this.reload());
+        throw error;
+      }
+      await this.reload();
+    });
   }
 
+  /** One load at a time: a burst of changes costs two. */
   private async reload(): Promise<void> {
-    const load = ++this.loads;
-    const items = await this.options.items();
-    if (load === this.loads) this.entries = items.map((item) => this.entryOf(item));
+    this.isStale = true;
+    if (this.isLoading) return;
+    this.isLoading = true;
+    try {
+      while (this.isStale) {
+        this.isStale = false;
+        this.entries = (await this.options.items()).map((item) => this.entryOf(item));
+        this.host.redraw();
+      }
+    } finally {
+      this.isLoading = false;
+    }
     await this.search();
   }
 

@@ -57,9 +57,10 @@ export class Viewport {
     return this.anchor !== undefined;
   }
 
-  /** Exactly `size.height` rows. */
-  rows(size: Size): Line[] {
-    this.size = size;
+  /** Exactly `size.height` rows. `tail` follows the last item, in up to half of them. */
+  rows({ width, height }: Size, tail: Line[] = []): Line[] {
+    const last = tail.slice(0, height >> 1);
+    const size = (this.size = { width, height: height - last.length });
     this.top = this.anchored() ?? this.following();
     const rows: Line[] = [];
     for (
@@ -71,7 +72,8 @@ export class Viewport {
       rows.push(...visible.map((line, at) => this.mark?.(line, { index, row: row + at }) ?? line));
       this.bottomIndex = index;
     }
-    while (rows.length < size.height) rows.push([]);
+    rows.push(...last);
+    while (rows.length < height) rows.push([]);
     return rows;
   }
 

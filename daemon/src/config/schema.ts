@@ -38,6 +38,7 @@ export const ConfigFile = table({
   memory: flag(),
   auto_memory: flag(),
   terminal_notifications: flag(),
+  recap_after_minutes: Type.Number({ minimum: 0 }),
   notify_command: text(),
   pass_env: texts,
   budget: table({

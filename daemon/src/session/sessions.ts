@@ -18,6 +18,9 @@ import { Session } from "./session.ts";
 
 const UNLOAD_AFTER_MS = 30_000;
 const MAX_IDLE_SESSIONS = 16;
+const WORK_STAYS_BEHIND =
+  "This is a copy of a conversation that was in the middle of a task. The original carries that task on, " +
+  "and may be changing the same files. Do not work on it here unless the user asks.";
 
 export class Sessions {
   readonly journals: JournalStore;
@@ -79,10 +82,10 @@ export class Sessions {
       payload: { from: source.id },
     };
     const state = nextState({ ...source.state, id }, forked);
-    return this.adopt(
-      Journal.begin(this.journals, state, [...source.journal.events(), forked]),
-      env,
-    );
+    const journal = Journal.begin(this.journals, state, [...source.journal.events(), forked]);
+    const fork = this.adopt(journal, env);
+    if (source.state.turn) fork.tell("fork", WORK_STAYS_BEHIND);
+    return fork;
   }
 
   /** Creating and resuming set a session's environment. A running turn keeps the one that it has. */

@@ -1,6 +1,7 @@
 import Type, { type Static } from "typebox";
 import { count, text } from "../schema.ts";
 import { agentEvents } from "./agent.ts";
+import { asideEvents } from "./asides.ts";
 import { contextEvents } from "./context.ts";
 import { goalEvents } from "./goals.ts";
 import { fileEvents } from "./files.ts";
@@ -17,6 +18,7 @@ export const events = {
   ...fileEvents,
   ...subagentEvents,
   ...goalEvents,
+  ...asideEvents,
 };
 
 type Events = typeof events;

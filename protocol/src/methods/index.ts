@@ -3,6 +3,7 @@ import type { SessionEvent } from "../events/index.ts";
 import { count, flag, notification, optional, text } from "../schema.ts";
 import { SessionSummary } from "../shapes.ts";
 import { automationMethods } from "./automations.ts";
+import { asideMethods } from "./asides.ts";
 import { daemonMethods } from "./daemon.ts";
 import { goalMethods } from "./goals.ts";
 import { projectMethods } from "./project.ts";
@@ -25,6 +26,7 @@ export const methods = {
   ...subagentMethods,
   ...workflowMethods,
   ...goalMethods,
+  ...asideMethods,
   ...automationMethods,
   ...searchMethods,
   ...modelMethods,

@@ -1,33 +1,16 @@
 // Asks the model for its own account of the conversation.
-import { cutMiddle } from "../../base/text.ts";
 import { conversationOf } from "../../context/conversation.ts";
+import { excerptOf } from "../../context/excerpt.ts";
 import { ModelError } from "../../models/errors.ts";
 import type { Message, Models } from "../../models/types.ts";
 import { recordUsage } from "../../turn/budget.ts";
 import type { Turn } from "../../turn/turn.ts";
-
-const MAX_EXCERPT_BYTES = 2000;
 
 const INSTRUCTION =
   "This conversation is about to be replaced by a summary, which you write now. Call no tool. " +
   "Orca keeps the user's requests, the plan, the names of changed files and the latest results, so do not repeat those. " +
   "Write what you would otherwise have to find out again: what is done and verified, what you learned about the code " +
   "(paths, names, commands that work), decisions and their reasons, what failed, the user's preferences, and the exact next step.";
-
-/** The end of the conversation as one text, for a window that cannot hold the real thing. */
-function excerptOf(messages: readonly Message[], maxBytes: number): Message[] {
-  const lines = messages.map((message) => {
-    const calls = message.role === "assistant" ? message.toolCalls : [];
-    const parts = [message.text, ...calls.map((call) => `${call.functionName} ${call.arguments}`)];
-    return `[${message.role}] ${cutMiddle(parts.join("\n"), MAX_EXCERPT_BYTES)}`;
-  });
-  const [first = "", ...rest] = lines;
-  const opening = cutMiddle(messages[0]?.text ?? first, maxBytes / 3);
-  let left = maxBytes - Buffer.byteLength(opening);
-  const from = rest.findLastIndex((line) => (left -= Buffer.byteLength(line)) < 0) + 1;
-  const text = [opening, ...(from > 0 ? [`[${from} messages left out]`] : []), ...rest.slice(from)];
-  return [{ role: "user", text: text.join("\n\n") }];
-}
 
 export interface SummaryRequest {
   model: string;
@@ -50,10 +33,10 @@ export async function summarise(
   const { journal, signal } = turn;
   const { frozen = { system: "", tools: [] }, messages } = conversationOf(journal);
   const lastAccepted = messages.findLastIndex(({ role }) => role === "assistant");
-  const attempts = [
+  const attempts: Message[][] = [
     ...(overflowed ? [] : [messages]),
     ...(lastAccepted > 0 ? [messages.slice(0, lastAccepted)] : []),
-    excerptOf(messages, roomBytes / 2),
+    [{ role: "user", text: excerptOf(messages, roomBytes / 2) }],
   ];
   const text = focus
     ? `${INSTRUCTION}\nThe user asks you to keep, above all: ${focus}`

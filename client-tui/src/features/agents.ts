@@ -1,0 +1,142 @@
+import { type SubagentInfo, isFinished } from "#protocol";
+import type { Context, Extension } from "../app/extension.ts";
+import { showConversation } from "../panels/conversation.ts";
+import { type PickerAction, pick } from "../panels/picker.ts";
+import { ask } from "../panels/prompt.ts";
+import { shortPath } from "../text/format.ts";
+import { type Line, fields, joined, muted, spaces, span, wrap } from "../text/styled.ts";
+import { activityOf } from "./agent-summaries.ts";
+import { taskMark, taskState, watchTasks } from "./task-rows.ts";
+
+const list = async ({ client, sessionId }: Context) =>
+  (await client.persist("subagent/list", { sessionId })).subagents;
+
+const isResumable = ({ task }: SubagentInfo) => task.continuation?.resumable === true;
+
+/** Each is offered only where it is safe, and names the revision that the user was looking at. */
+function controls({ app, client }: Context): PickerAction<SubagentInfo>[] {
+  const fence = ({ continuationId, revision }: SubagentInfo) => ({
+    continuationId,
+    revision,
+    env: app.env,
+  });
+  return [
+    {
+      key: "ctrl+s",
+      label: "stop",
+      when: ({ task }) => !isFinished(task.status),
+      run: ({ continuationId }) => client.request("session/stop", { sessionId: continuationId }),
+    },
+    {
+      key: "ctrl+r",
+      label: "resume",
+      when: (agent) => isResumable(agent) && agent.task.status !== "completed",
+      run: (agent) => client.request("subagent/followUp", fence(agent)),
+    },
+    {
+      key: "ctrl+t",
+      label: "retry",
+      when: ({ task }) => isFinished(task.status),
+      async run(agent) {
+        await client.request("subagent/retry", fence(agent));
+        app.notify("A fresh agent has its first prompt.");
+      },
+    },
+    {
+      key: "ctrl+f",
+      label: "follow up",
+      when: (agent) => agent.task.status === "running" || isResumable(agent),
+      async run(agent) {
+        const message = await ask(app, { title: `To ${agent.task.description}` });
+        if (!message) return;
+        await client
+          .request("subagent/followUp", { ...fence(agent), message })
+          .catch((error: unknown) => {
+            // What the user wrote is not lost with the refusal.
+            app.composer.remember(message);
+            throw error;
+          });
+      },
+    },
+  ];
+}
+
+function standing({ task }: SubagentInfo): Line {
+  const { resumable, indeterminate } = task.continuation ?? {};
+  return joined([
+    taskState(task),
+    ...(isFinished(task.status) ? [[muted(resumable ? "resumable" : "not resumable")]] : []),
+    ...(indeterminate
+      ? [[span("indeterminate: a call's outcome is unknown", { color: "warning" })]]
+      : []),
+  ]);
+}
+
+function details({ session }: Context, agent: SubagentInfo, width: number): Line[] {
+  const { type, model, worktree, continuationId, task } = agent;
+  const activity = activityOf(session, task.id);
+  const pairs: [string, string | Line | undefined][] = [
+    ["Status", standing(agent)],
+    ["Doing", activity],
+    ["Agent", `${type} · ${model} · ${continuationId}`],
+    ["Attempt", task.continuation?.attemptId],
+    ["Checkpoint", task.continuation?.checkpointId ?? "none yet"],
+    ["Worktree", worktree && `${worktree.branch} in ${shortPath(worktree.path)}`],
+  ];
+  return fields(
+    pairs.flatMap(([label, value]) => (value ? [[label, value]] : [])),
+    width,
+  );
+}
+
+/** A subagent's conversation, with its controls. */
+export async function openAgent(context: Context, continuationId: string): Promise<void> {
+  const { app, session } = context;
+  const find = async () =>
+    (await list(context)).find((each) => each.continuationId === continuationId);
+  let agent = await find();
+  const refresh = async () => (agent = await find());
+  const stop = watchTasks(session, () => app.attempt(refresh));
+  await showConversation(app, {
+    sessionId: continuationId,
+    title: agent?.task.description ?? "Agent",
+    head: (width) => (agent ? wrap(joined([[muted(agent.type)], standing(agent)]), width) : []),
+    keys: () =>
+      controls(context).flatMap((control) => {
+        const seen = agent;
+        if (!seen || !control.when?.(seen)) return [];
+        const run = () => Promise.resolve(control.run(seen)).finally(refresh);
+        return [{ key: control.key, label: control.label, run }];
+      }),
+  }).finally(stop);
+}
+
+async function showAgents(context: Context): Promise<void> {
+  await pick<SubagentInfo>(context.app, {
+    title: "Agents",
+    fullScreen: true,
+    items: () => list(context),
+    row: ({ continuationId, depth, task }) => ({
+      id: continuationId,
+      label: [spaces(2 * (depth - 1)), taskMark(task), span(task.description)],
+      detail: taskState(task),
+    }),
+    preview: (agent, width) => details(context, agent, width),
+    actions: [
+      { key: "enter", label: "open", run: (agent) => openAgent(context, agent.continuationId) },
+      ...controls(context),
+    ],
+    empty: "This session has had no subagents.",
+    watch: (reload) => watchTasks(context.session, reload),
+  });
+}
+
+export const agents: Extension = {
+  commands: [
+    { name: "agents", description: "Watch, stop, resume or talk to subagents", run: showAgents },
+  ],
+  callCards: {
+    // While it works, its summary at the end of the transcript stands for it.
+    subagent: ({ phase }) => (phase === "running" ? [] : undefined),
+  },
+};

@@ -1,0 +1,141 @@
+import { OrcaError, type TaskInfo, type WorkflowRun, isFinished, messageOf } from "#protocol";
+import type { Context, Extension } from "../app/extension.ts";
+import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
+import { type Line, bold, faint, fields, muted, span } from "../text/styled.ts";
+import { openAgent } from "./agents.ts";
+import { taskMark, taskState, watchTasks } from "./task-rows.ts";
+
+const MAX_RUNS = 10;
+
+/** A row of the tree: a run, one of its phases, or an agent call. */
+interface Node extends PickerRow {
+  run: WorkflowRun;
+  call?: TaskInfo;
+}
+
+const runState = ({ task, paused }: WorkflowRun): Line =>
+  paused && !isFinished(task.status) ? [span("paused", { color: "warning" })] : taskState(task);
+
+async function treeOf({ client }: Context, runId: string): Promise<Node[]> {
+  const { run, calls } = await client.persist("workflow/show", { runId });
+  const progress = (tasks: TaskInfo[]) =>
+    `${tasks.filter(({ status }) => status === "completed").length} of ${tasks.length} done`;
+  const callNode = (call: TaskInfo, branch: string): Node => ({
+    id: `${runId} ${call.id}`,
+    label: [faint(branch), taskMark(call), span(call.description)],
+    detail: taskState(call),
+    run,
+    call,
+  });
+  const phases = [...new Set(calls.map(({ phase }) => phase))];
+  const branches = phases.flatMap((phase, index): Node[] => {
+    const tasks = calls.filter((each) => each.phase === phase).map(({ task }) => task);
+    const [fork, stem] = index === phases.length - 1 ? ["└ ", "  "] : ["├ ", "│ "];
+    const isLast = (at: number) => at === tasks.length - 1;
+    if (phase === undefined)
+      return tasks.map((task, at) => callNode(task, isLast(at) ? fork : "├ "));
+    return [
+      { id: `${runId} ${phase}`, label: [faint(fork), span(phase)], detail: progress(tasks), run },
+      ...tasks.map((task, at) => callNode(task, stem + (isLast(at) ? "└ " : "├ "))),
+    ];
+  });
+  const label = [taskMark(run.task), bold(run.task.description)];
+  return [{ id: runId, label, detail: runState(run), run }, ...branches];
+}
+
+function details({ run }: Node, width: number): Line[] {
+  const { task, phase, result, error } = run;
+  const text = typeof result === "string" ? result : JSON.stringify(result);
+  const pairs: [string, string | undefined][] = [
+    ["Run", task.id],
+    ["Phase", isFinished(task.status) ? undefined : phase],
+    ["Error", error],
+    ["Result", text?.slice(0, 2000)],
+  ];
+  return fields(
+    pairs.flatMap(([label, value]) => (value ? [[label, value]] : [])),
+    width,
+  );
+}
+
+function controls(context: Context): PickerAction<Node>[] {
+  const { app, client } = context;
+  const isLive = ({ run }: Node) => !isFinished(run.task.status);
+  return [
+    {
+      key: "enter",
+      label: "open",
+      when: ({ call }) => call?.continuation !== undefined,
+      run: ({ call }) => call?.continuation && openAgent(context, call.continuation.continuationId),
+    },
+    {
+      key: "ctrl+s",
+      label: "stop",
+      when: isLive,
+      run: ({ run }) => client.request("workflow/stop", { runId: run.task.id }),
+    },
+    {
+      key: "ctrl+w",
+      label: "pause",
+      when: (node) => isLive(node) && !node.run.paused,
+      run: ({ run }) => client.request("workflow/pause", { runId: run.task.id }),
+    },
+    {
+      key: "ctrl+r",
+      label: "resume",
+      when: (node) => (isLive(node) ? node.run.paused : node.run.task.status !== "completed"),
+      run: ({ run }) => client.request("workflow/resume", { runId: run.task.id, env: app.env }),
+    },
+  ];
+}
+
+const list = ({ app, client, sessionId }: Context) =>
+  client.persist("workflow/list", { ...app.site, sessionId });
+
+async function showRuns(context: Context): Promise<void> {
+  await pick<Node>(context.app, {
+    title: "Workflows",
+    fullScreen: true,
+    async items() {
+      const runs = (await list(context)).runs.slice(0, MAX_RUNS);
+      return (await Promise.all(runs.map(({ task }) => treeOf(context, task.id)))).flat();
+    },
+    row: (node) => node,
+    preview: details,
+    actions: controls(context),
+    empty:
+      "No workflow has run in this session. Save one as .orca/workflows/NAME.js, and start it with /workflow:NAME.",
+    watch: (reload) => watchTasks(context.session, reload),
+  });
+}
+
+function argumentsOf(text: string): unknown {
+  try {
+    return text ? JSON.parse(text) : undefined;
+  } catch (error) {
+    throw new OrcaError(
+      `A workflow's arguments are JSON, such as {"topic": "x"}. ${messageOf(error)}`,
+    );
+  }
+}
+
+export const workflows: Extension = {
+  commands: [{ name: "workflows", description: "See workflow runs as a tree", run: showRuns }],
+  dynamicCommands: async (context) =>
+    (await list(context)).saved.map(({ name }) => ({
+      name: `workflow:${name}`,
+      takes: "[json]",
+      description: "Run this saved workflow",
+      async run({ app, client, sessionId }, text) {
+        const args = argumentsOf(text);
+        await client.request("workflow/run", { sessionId, name, args, report: true, env: app.env });
+        app.notify(`Started ${name}. /workflows shows its run.`);
+      },
+    })),
+  status({ session }) {
+    const { length } = session.state.tasks.filter(({ type }) => type === "workflow");
+    return length > 0
+      ? [muted(length > 1 ? `${length} workflows` : "workflow running")]
+      : undefined;
+  },
+};
