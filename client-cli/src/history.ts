@@ -5,9 +5,12 @@ import { oneLine } from "./output.ts";
 const PAGE_EVENTS = 1000;
 
 /** All of a session's events, oldest first, without rewound ones. */
-export async function readHistory(client: Client, sessionId: string): Promise<StoredEvent[]> {
+export async function readHistory(
+  client: Client,
+  sessionId: string,
+  beforeSeq?: number,
+): Promise<StoredEvent[]> {
   const pages: StoredEvent[][] = [];
-  let beforeSeq: number | undefined;
   do {
     const page = await client.persist("session/history", {
       sessionId,
@@ -51,7 +54,7 @@ export function outlineOf(events: StoredEvent[]): Message[] {
 }
 
 /** A code block whose fence is longer than any run of backticks in it. */
-function fenced(text: string, language = ""): string {
+export function fenced(text: string, language = ""): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;

@@ -16,6 +16,7 @@ export const commands: Entry[] = [
   ["deny <id>", "Refuse a call that waits", async () => (await import("./inbox.ts")).deny],
   ["answer <id> <text..>", "Answer a question", async () => (await import("./inbox.ts")).answer],
   ["app-server", "Serve Orca's protocol on stdio", async () => (await import("./app-server.ts")).appServer],
+  [["acp", "acp-bridge"], "Serve the Agent Client Protocol on stdio", async () => (await import("./acp.ts")).acp],
   ["rules", "List or remove permission rules", async () => (await import("./rules.ts")).rules],
   ["workflow", "Run and manage workflows of subagents", async () => (await import("./workflow.ts")).workflow],
   ["login [provider]", "Save a provider's API key", async () => (await import("./login.ts")).login],

@@ -1,0 +1,122 @@
+// Tool calls and background tasks as an editor's cards.
+import { resolve } from "node:path";
+import type {
+  ToolCall,
+  ToolCallContent,
+  ToolCallStatus,
+  ToolCallUpdate,
+  ToolKind,
+} from "@agentclientprotocol/sdk";
+import { parsePatch } from "diff";
+import type { ActionKind, Approval, Payload, TaskInfo, TaskStatus } from "#protocol";
+import { fenced } from "../history.ts";
+import { oneLine } from "../output.ts";
+
+const TITLE_LENGTH = 200;
+
+const kindsByAction: Record<ActionKind, ToolKind> = {
+  read: "read",
+  write: "edit",
+  shell: "execute",
+  network: "fetch",
+  agent: "think",
+};
+const searchTools = new Set(["grep", "glob", "web_search", "find_tools"]);
+const fileTools = new Set(["read_file", "edit", "write_file", "code_outline"]);
+
+export const textContent = (text: string): ToolCallContent => ({
+  type: "content",
+  content: { type: "text", text },
+});
+
+/** Editors draw a diff from the old and the new text, so each hunk becomes such a pair. */
+function diffContent(patch: string, path: string): ToolCallContent[] {
+  try {
+    const diffs = parsePatch(patch).flatMap(({ oldFileName, hunks }) =>
+      hunks.map(({ lines }): ToolCallContent => {
+        const side = (mark: string) =>
+          lines
+            .filter((line) => line[0] === mark || line[0] === " ")
+            .map((line) => `${line.slice(1)}\n`)
+            .join("");
+        const oldText = oldFileName === "/dev/null" ? null : side("-");
+        return { type: "diff", path, oldText, newText: side("+") };
+      }),
+    );
+    if (diffs.length > 0) return diffs;
+  } catch {
+    // A very long diff has had its middle cut out, and no longer parses.
+  }
+  return [textContent(fenced(patch, "diff"))];
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return json;
+  }
+}
+
+function cardOf(name: string, action: ActionKind, target: string, cwd: string) {
+  return {
+    name,
+    title: oneLine(action === "shell" && target ? target : `${name} ${target}`, TITLE_LENGTH),
+    kind: searchTools.has(name) ? "search" : kindsByAction[action],
+    locations: fileTools.has(name) && target ? [{ path: resolve(cwd, target) }] : [],
+  } satisfies Partial<ToolCall>;
+}
+
+export const requestedCall = (
+  { id, name, action, target, rawArguments }: Payload<"tool.call.requested">,
+  cwd: string,
+): ToolCall => ({
+  toolCallId: id,
+  ...cardOf(name, action, target, cwd),
+  status: "pending",
+  rawInput: parsed(rawArguments),
+});
+
+export function completedCall(
+  { id, status, output, exitCode, diff }: Payload<"tool.call.completed">,
+  path: string | undefined,
+): ToolCallUpdate {
+  const isFine = (status === "completed" || status === "running") && !exitCode;
+  return {
+    toolCallId: id,
+    status: isFine ? "completed" : "failed",
+    content: diff && path ? diffContent(diff, path) : [textContent(fenced(output))],
+    rawOutput: { status, exitCode },
+  };
+}
+
+export function callToApprove(approval: Approval, cwd: string): ToolCallUpdate {
+  const { callId, tool, action, target, description, preview } = approval;
+  const card = cardOf(tool, action, target, cwd);
+  const path = action === "write" ? card.locations[0]?.path : undefined;
+  const shown = path ? diffContent(preview, path) : [textContent(fenced(preview || target))];
+  return { toolCallId: callId, ...card, content: [...shown, textContent(description)] };
+}
+
+const taskStatuses: Record<TaskStatus, ToolCallStatus> = {
+  queued: "pending",
+  running: "in_progress",
+  completed: "completed",
+  failed: "failed",
+  cancelled: "failed",
+  indeterminate: "failed",
+};
+
+export function taskCard({ id, type, status, description, continuation }: TaskInfo): ToolCall {
+  const facts = Object.entries({ status, ...continuation }).map(
+    ([name, value]) => `- ${name}: ${value}`,
+  );
+  return {
+    toolCallId: id,
+    title: oneLine(`${type}: ${description}`, TITLE_LENGTH),
+    kind: type === "command" ? "execute" : "think",
+    status: taskStatuses[status],
+    content: [textContent(facts.join("\n"))],
+    rawOutput: { task: { id, type, status, description, continuation } },
+  };
+}

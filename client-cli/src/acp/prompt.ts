@@ -1,0 +1,26 @@
+// An editor's prompt as Orca's input.
+import { fileURLToPath } from "node:url";
+import type { ContentBlock, PromptCapabilities } from "@agentclientprotocol/sdk";
+import { ErrorCode, type InputPart, OrcaError } from "#protocol";
+
+export const promptCapabilities: PromptCapabilities = { embeddedContext: true };
+
+/** A file is named by its path, which the model's tools take; a fragment such as #L3:9 stays. */
+function placeOf(uri: string): string {
+  if (!uri.startsWith("file:///")) return uri;
+  return fileURLToPath(uri) + new URL(uri).hash;
+}
+
+function partOf(block: ContentBlock): InputPart {
+  if (block.type === "text") return { type: "text", text: block.text };
+  if (block.type === "resource_link") return { type: "text", text: placeOf(block.uri) };
+  if (block.type === "resource" && "text" in block.resource) {
+    const { uri, text } = block.resource;
+    const source = JSON.stringify(placeOf(uri));
+    return { type: "text", text: `<context source=${source}>\n${text}\n</context>` };
+  }
+  const kind = block.type === "resource" ? "binary" : block.type;
+  throw new OrcaError(`Orca does not take ${kind} content in a prompt.`, ErrorCode.invalidParams);
+}
+
+export const inputOf = (blocks: ContentBlock[]): InputPart[] => blocks.map(partOf);

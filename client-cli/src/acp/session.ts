@@ -1,0 +1,186 @@
+// One session that an editor has open. It is an ordinary one: other clients may drive it too.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { PromptResponse, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
+import {
+  type Following,
+  type InputPart,
+  OrcaError,
+  type SessionEvent,
+  type SessionState,
+  type Settings,
+  type Snapshot,
+  type TurnOutcome,
+  followSession,
+  messageOf,
+  uniqueKey,
+} from "#protocol";
+import { readHistory } from "../history.ts";
+import { warn } from "../output.ts";
+import { EditorAsker, type Parties } from "./asker.ts";
+import { type Choices, choicesOf } from "./settings.ts";
+import { Updates } from "./updates.ts";
+
+/** A slower provider's models reach the editor as an update. */
+const MODEL_LIST_WAIT_MS = 1000;
+
+function stopReasonOf({ status, message, budget }: TurnOutcome): StopReason {
+  if (status === "failed") throw new OrcaError(message ?? "The turn failed.");
+  if (status === "cancelled") return "cancelled";
+  if (!budget) return "end_turn";
+  return ["turn_budget", "tool_call_budget"].includes(budget.kind)
+    ? "max_turn_requests"
+    : "max_tokens";
+}
+
+export class EditorSession {
+  private readonly updates = new Updates();
+  private readonly asker: EditorAsker;
+  /** What ends each of the editor's own prompts, by turn id. */
+  private readonly prompts = new Map<string, (outcome: TurnOutcome) => void>();
+  private backlog: Promise<unknown> = Promise.resolve();
+  private following!: Following;
+  private title = "";
+  private models: string[] = [];
+
+  private constructor(
+    private readonly parties: Parties,
+    private readonly sessionId: string,
+  ) {
+    this.asker = new EditorAsker(parties, sessionId);
+  }
+
+  static async open(parties: Parties, sessionId: string, { replay }: { replay: boolean }) {
+    const session = new EditorSession(parties, sessionId);
+    let begun: Promise<void> | undefined;
+    session.following = await followSession(parties.client, sessionId, {
+      onSnapshot: (snapshot) =>
+        void (begun = session.inOrder(() => session.begin(snapshot, replay))),
+      onEvent: (event, state) => void session.inOrder(() => session.receive(event, state)),
+      onLost: (error) => session.endPrompts({ status: "failed", message: messageOf(error) }),
+    });
+    await Promise.all([begun, session.listModels()]);
+    // An editor takes requests for a session only once it has the answer that opens it.
+    setImmediate(() => session.asker.update(session.following.state));
+    return session;
+  }
+
+  choices(): Choices {
+    return choicesOf(this.following.state.settings, this.models);
+  }
+
+  async change(settings: Partial<Settings>): Promise<void> {
+    const { client } = this.parties;
+    client.revive();
+    await client.persist("session/update", { sessionId: this.sessionId, ...settings });
+  }
+
+  async prompt(input: InputPart[]): Promise<PromptResponse> {
+    const { client, env } = this.parties;
+    const { sessionId } = this;
+    client.revive();
+    const outcome = await new Promise<TurnOutcome>((resolve, reject) => {
+      // Events wait meanwhile, so that none of this turn's is taken for another client's.
+      this.inOrder(async () => {
+        const request = { sessionId, input, env, idempotencyKey: uniqueKey() };
+        const { turnId } = await client.persist("turn/start", request);
+        this.prompts.set(turnId, resolve);
+      }).catch(reject);
+    });
+    return { stopReason: stopReasonOf(outcome) };
+  }
+
+  /** Cancels the editor's own prompts or, when it has none, the turn that it is watching. */
+  async cancel(): Promise<void> {
+    const { sessionId } = this;
+    const own = await this.inOrder(() => [...this.prompts.keys()]);
+    for (const turnId of own.length > 0 ? own.reverse() : [undefined]) {
+      await this.parties.client
+        .persist("turn/interrupt", { sessionId, turnId })
+        .catch((error: unknown) => warn(messageOf(error)));
+    }
+  }
+
+  close(): void {
+    this.following.stop();
+    this.asker.withdrawAll();
+    this.endPrompts({ status: "cancelled" });
+  }
+
+  private inOrder<Value>(work: () => Value | Promise<Value>): Promise<Value> {
+    const done = this.backlog.then(work);
+    this.backlog = done.catch(() => {});
+    return done;
+  }
+
+  private async begin({ state, history }: Snapshot, replay: boolean): Promise<void> {
+    this.title = state.title;
+    if (!replay) return;
+    const { events, nextBeforeSeq } = history;
+    const { client } = this.parties;
+    const earlier = nextBeforeSeq ? await readHistory(client, this.sessionId, nextBeforeSeq) : [];
+    for (const event of [...earlier, ...events]) this.send(this.updates.of(event, state));
+  }
+
+  private async listModels(): Promise<void> {
+    const { client, env } = this.parties;
+    let isLate = false;
+    const listed = client.persist("model/list", { cwd: this.following.state.cwd, env }).then(
+      ({ providers }) => {
+        this.models = providers.flatMap(({ models = [] }) => models.map(({ name }) => name));
+        if (isLate) this.sendChoices();
+      },
+      (error: unknown) => warn(messageOf(error)),
+    );
+    await Promise.race([listed, sleep(MODEL_LIST_WAIT_MS)]);
+    isLate = true;
+  }
+
+  private receive(event: SessionEvent, state: SessionState): void {
+    const { type, payload } = event;
+    // The editor shows its own prompt by itself.
+    const isEcho = type === "turn.started" && this.prompts.has(payload.turnId);
+    if (!isEcho) this.send(this.updates.of(event, state));
+    if (state.title !== this.title) {
+      this.title = state.title;
+      this.send([{ sessionUpdate: "session_info_update", title: state.title }]);
+    }
+    if (event.seq !== undefined) this.asker.update(state);
+
+    if (type === "session.updated" && payload.settings) {
+      const { mode } = payload.settings;
+      if (mode) this.send([{ sessionUpdate: "current_mode_update", currentModeId: mode }]);
+      this.sendChoices();
+    } else if (type === "turn.completed" || type === "prompt.removed") {
+      this.prompts.get(payload.turnId)?.("status" in payload ? payload : { status: "cancelled" });
+      this.prompts.delete(payload.turnId);
+    } else if (type === "turn.suspended" && this.prompts.size > 0) {
+      // The daemon died and the session's environment with it. This client still has one.
+      const { client, env } = this.parties;
+      client
+        .persist("turn/continue", { sessionId: this.sessionId, env })
+        .catch((error: unknown) =>
+          this.endPrompts({ status: "failed", message: messageOf(error) }),
+        );
+    } else if (type === "session.deleted") {
+      this.endPrompts({ status: "cancelled" });
+    }
+  }
+
+  private endPrompts(outcome: TurnOutcome): void {
+    for (const end of this.prompts.values()) end(outcome);
+    this.prompts.clear();
+  }
+
+  private sendChoices(): void {
+    const { configOptions } = this.choices();
+    this.send([{ sessionUpdate: "config_option_update", configOptions }]);
+  }
+
+  private send(updates: SessionUpdate[]): void {
+    const { sessionId } = this;
+    for (const update of updates) {
+      // It fails only when the editor has gone, and then this process ends.
+      this.parties.editor.notify("session/update", { sessionId, update }).catch(() => {});
+    }
+  }
+}
