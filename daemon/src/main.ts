@@ -33,6 +33,8 @@ import { search } from "./features/search/index.ts";
 import { secrets } from "./features/secrets/index.ts";
 import { settings } from "./features/settings/index.ts";
 import { skills } from "./features/skills/index.ts";
+import { browser } from "./features/web/browser/index.ts";
+import { web } from "./features/web/index.ts";
 import { createModels } from "./models/index.ts";
 import { Tasks } from "./scheduler/tasks.ts";
 import { Lifecycle } from "./server/lifecycle.ts";
@@ -54,6 +56,7 @@ function createFeatures(
   sessions: Sessions,
   server: Server,
   host: TaskHost,
+  install: Install,
 ): Feature[] {
   const { store, log } = runtime;
   const children = new HostChildren(host);
@@ -75,6 +78,8 @@ function createFeatures(
     instructions(runtime.home),
     skills(runtime.home),
     files(children),
+    web(install),
+    browser(runtime.home, children),
     planning(),
     compaction(runtime, sessions, () => []),
     refusedItems(),
@@ -131,7 +136,7 @@ async function serve(install: Install): Promise<void> {
   };
   const sessions = new Sessions(runtime);
   const server = new Server({ token, build, store, log });
-  features.push(...createFeatures(runtime, sessions, server, host));
+  features.push(...createFeatures(runtime, sessions, server, host, install));
 
   const socket = await socketPathOf(home, "daemon");
   const exit = () => {
