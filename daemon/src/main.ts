@@ -18,6 +18,8 @@ import { TaskHost } from "./commands/task-host.ts";
 import { Automations } from "./features/automations/automations.ts";
 import { automationsFeature } from "./features/automations/index.ts";
 import { asides } from "./features/asides/index.ts";
+import { changedFiles } from "./features/changes/diff.ts";
+import { changes } from "./features/changes/index.ts";
 import { compaction } from "./features/compaction/index.ts";
 import { files } from "./features/files/index.ts";
 import { goals } from "./features/goals/index.ts";
@@ -81,7 +83,8 @@ function createFeatures(
     web(install),
     browser(runtime.home, children),
     planning(),
-    compaction(runtime, sessions, () => []),
+    changes(runtime, sessions),
+    compaction(runtime, sessions, changedFiles),
     refusedItems(),
     asides(sessions, runtime.agent.models),
     memory(runtime),

@@ -62,6 +62,14 @@ export class Secrets {
     return paths.filter((path) => mayHoldSecrets(path) && this.read(path)).length > 0;
   }
 
+  /** Likewise for what a file holds or once held. */
+  learnFromText(path: string, text: string): boolean {
+    const keyLines = privateKeyLines(text).map((value) => ({ value }));
+    const found = [...keyLines, ...(isEnvFile(path) ? secretsOfEnvFile(text) : [])];
+    this.add(found);
+    return found.length > 0;
+  }
+
   /** Catches up with changes to the known files, and with new ones at the workspace's top. */
   refresh(): void {
     this.learnFrom([
@@ -90,12 +98,9 @@ export class Secrets {
       const version = `${stats.ctimeMs} ${stats.size}`;
       const known = this.files.get(path);
       if (known?.version === version) return known.holdsSecrets;
-      const text = decodeText(readFileSync(path));
-      const keyLines = privateKeyLines(text).map((value) => ({ value }));
-      const found = [...keyLines, ...(isEnvFile(path) ? secretsOfEnvFile(text) : [])];
-      this.files.set(path, { version, holdsSecrets: found.length > 0 });
-      this.add(found);
-      return found.length > 0;
+      const holdsSecrets = this.learnFromText(path, decodeText(readFileSync(path)));
+      this.files.set(path, { version, holdsSecrets });
+      return holdsSecrets;
     } catch {
       // What Orca cannot read, its tools cannot show.
       return false;

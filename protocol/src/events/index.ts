@@ -2,6 +2,7 @@ import Type, { type Static } from "typebox";
 import { count, text } from "../schema.ts";
 import { agentEvents } from "./agent.ts";
 import { asideEvents } from "./asides.ts";
+import { changeEvents } from "./changes.ts";
 import { contextEvents } from "./context.ts";
 import { goalEvents } from "./goals.ts";
 import { fileEvents } from "./files.ts";
@@ -16,6 +17,7 @@ export const events = {
   ...contextEvents,
   ...permissionEvents,
   ...fileEvents,
+  ...changeEvents,
   ...subagentEvents,
   ...goalEvents,
   ...asideEvents,

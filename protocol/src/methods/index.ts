@@ -4,6 +4,7 @@ import { count, flag, notification, optional, text } from "../schema.ts";
 import { SessionSummary } from "../shapes.ts";
 import { automationMethods } from "./automations.ts";
 import { asideMethods } from "./asides.ts";
+import { changeMethods } from "./changes.ts";
 import { daemonMethods } from "./daemon.ts";
 import { goalMethods } from "./goals.ts";
 import { projectMethods } from "./project.ts";
@@ -23,6 +24,7 @@ export const methods = {
   ...sessionMethods,
   ...turnMethods,
   ...ruleMethods,
+  ...changeMethods,
   ...subagentMethods,
   ...workflowMethods,
   ...goalMethods,

@@ -1,0 +1,64 @@
+// What a session, or one of its turns, has changed: for the user, the supervisor and a reviewer.
+import { type Edit, type FileDiff, textOfDiff } from "#protocol";
+import { decodeText } from "../../base/text.ts";
+import { mayHoldSecrets } from "../../policy/secret-files.ts";
+import type { SessionScope } from "../../turn/turn.ts";
+import { type Blobs, MissingSnapshot } from "./blobs.ts";
+import { ledgerOf } from "./ledger.ts";
+import { netOf } from "./net.ts";
+import { diffOfEdit, withoutFolders } from "./patch.ts";
+import { isFolder } from "./versions.ts";
+
+/** Past this, files are listed without their lines. */
+const MAX_DIFF_LENGTH = 6 * 2 ** 20;
+
+/** A snapshot may hold a secret that is in no file any more, and that was copied elsewhere. */
+async function learnOldSecrets({ secrets }: SessionScope, history: Edit[], blobs: Blobs) {
+  for (const { path, before, after } of history.filter((edit) => mayHoldSecrets(edit.path))) {
+    for (const version of [before, after]) {
+      try {
+        secrets.learnFromText(path, decodeText(await blobs.read(version, path)));
+      } catch (error) {
+        if (!(error instanceof MissingSnapshot)) throw error;
+      }
+    }
+  }
+}
+
+/** `scope` is of a root session. Secrets are masked. */
+export async function diffsOf(scope: SessionScope, edits: Edit[]): Promise<FileDiff[]> {
+  const ledger = ledgerOf(scope.journal);
+  const blobs = ledger.blobs(scope.config.home);
+  await learnOldSecrets(scope, ledger.history, blobs);
+  const diffs: FileDiff[] = [];
+  let length = 0;
+  for (const edit of [...(await netOf(edits, blobs)).values()].flat()) {
+    const shown = withoutFolders(edit);
+    if (!shown) continue;
+    const diff = await diffOfEdit(shown, blobs, scope.secrets);
+    const size = textOfDiff([diff]).length;
+    const fits = length + size <= MAX_DIFF_LENGTH;
+    if (fits) length += size;
+    diffs.push(fits ? diff : { ...diff, header: `${diff.header}Too much to show\n`, hunks: [] });
+  }
+  return diffs;
+}
+
+/** The unified diff of a root session or, with `afterSeq`, of what it has done since that event. */
+export async function diffText(scope: SessionScope, afterSeq?: number): Promise<string> {
+  const { history, standing } = ledgerOf(scope.journal);
+  const edits =
+    afterSeq === undefined
+      ? history
+      : standing.filter(({ seq }) => seq > afterSeq).flatMap(({ payload }) => payload.edits);
+  return textOfDiff(await diffsOf(scope, edits));
+}
+
+/** The files that a root session's calls have left changed. */
+export async function changedFiles({ journal, config }: SessionScope): Promise<string[]> {
+  const ledger = ledgerOf(journal);
+  const net = await netOf(ledger.history, ledger.blobs(config.home));
+  return [...net.values()].flatMap(([edit]) =>
+    edit && !isFolder(edit.after ?? edit.before) ? [edit.path] : [],
+  );
+}

@@ -1,0 +1,64 @@
+// Turns what a scan found into edits whose versions are in the session's own store.
+import { join } from "node:path";
+import type { Edit, Version } from "#protocol";
+import type { Blobs } from "./blobs.ts";
+import type { Entry } from "./mirror-files.ts";
+import type { Difference } from "./mirror.ts";
+import type { Finding } from "./tracker.ts";
+import { isFolder } from "./versions.ts";
+
+/** A file system's clock trails the system's by up to a tick. */
+const CLOCK_SLACK_MS = 50;
+/** For files that are too large for the mirror, and were made or overwritten by one command. */
+const MAX_LARGE_BYTES = 256 * 2 ** 20;
+
+export async function editsOf({ window, differences, mirror }: Finding, blobs: Blobs) {
+  const edits: Edit[] = [];
+  const uncovered: string[] = [];
+  const knownInodes = new Set(
+    differences.flatMap(({ before }) => (before?.digest ? before.ino : [])),
+  );
+  let largeBytes = 0;
+
+  /** Removing a file that was moved here from an uncovered place would remove its only copy. */
+  const wasMovedIn = ({ before, after, bornAt }: Difference) =>
+    !before &&
+    after !== undefined &&
+    !isFolder(after) &&
+    !knownInodes.has(after.ino) &&
+    bornAt > 0 &&
+    bornAt < window.turnStartedAt - CLOCK_SLACK_MS;
+
+  function versionOf(path: string, entry: Entry | undefined): Version | undefined {
+    if (entry?.isSkipped) {
+      largeBytes += entry.size;
+      if (isFolder(entry) || largeBytes > MAX_LARGE_BYTES) throw new Error("it is not covered");
+      return blobs.capture(join(window.area.root, path));
+    }
+    if (!entry?.digest) return entry && { mode: entry.mode };
+    const bytes = mirror.read(entry);
+    if (!bytes) throw new Error("its snapshot is damaged");
+    return blobs.add(entry.mode, bytes);
+  }
+
+  function editOf(difference: Difference): Edit | undefined {
+    const { path, before, after } = difference;
+    if (before?.isSkipped || wasMovedIn(difference)) return undefined;
+    try {
+      return { path, before: versionOf(path, before), after: versionOf(path, after) };
+    } catch {
+      return undefined;
+    }
+  }
+
+  for (const difference of differences) {
+    const { path, before, after } = difference;
+    // Most builds and test runs make such a folder, and nothing is lost by that.
+    if (!before && after?.isSkipped && isFolder(after)) continue;
+    const edit = editOf(difference);
+    if (edit) await blobs.save([edit.before, edit.after]);
+    if (edit) edits.push(edit);
+    else uncovered.push(isFolder(before ?? after) ? `${path}/` : path);
+  }
+  return { edits, uncovered };
+}

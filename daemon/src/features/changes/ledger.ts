@@ -1,0 +1,122 @@
+// What a session's records add up to. A rewind of the conversation leaves the files as they are,
+// so this reads every event, rewound ones too.
+import { join } from "node:path";
+import type { Edit, StoredEvent } from "#protocol";
+import type { Journal } from "../../journal/journal.ts";
+import { Blobs } from "./blobs.ts";
+
+export type ChangeRecord = StoredEvent<"changes.recorded">;
+type Restored = StoredEvent<"changes.restored">;
+type Step = ChangeRecord | Restored | StoredEvent<"changes.kept">;
+
+export const snapshotsFolderOf = (home: string): string => join(home, "snapshots");
+
+export class Ledger {
+  /** What a redo would reverse, the latest last. */
+  readonly redoable: Restored[] = [];
+  private readonly steps: Step[] = [];
+  private readonly undone = new Set<number>();
+  private readonly confirmed = new Set<string>();
+  private readonly keptPaths = new Set<string>();
+  private readonly origins: string[] = [];
+  private seq = 0;
+
+  constructor(private readonly sessionId: string) {}
+
+  blobs(home: string): Blobs {
+    const folderOf = (id: string) => join(snapshotsFolderOf(home), id);
+    return new Blobs([folderOf(this.sessionId), ...this.origins.map(folderOf)]);
+  }
+
+  /** The agent's records that have not been undone, oldest first, without files reverted since. */
+  get standing(): ChangeRecord[] {
+    const revertedAt = new Map<string, number>();
+    for (const { seq, payload } of this.redoable) {
+      if (payload.action !== "revert" || payload.hunkId) continue;
+      for (const { path } of payload.edits)
+        if (!this.keptPaths.has(path)) revertedAt.set(path, seq);
+    }
+    return this.records.flatMap((record) => {
+      const { seq, payload } = record;
+      if (!this.counts(record) || this.undone.has(seq)) return [];
+      const edits = payload.edits.filter(({ path }) => seq > (revertedAt.get(path) ?? 0));
+      return edits.length + payload.uncovered.length > 0
+        ? { ...record, payload: { ...payload, edits } }
+        : [];
+    });
+  }
+
+  /** What changed beside these turns' commands that never ended by themselves, such as a server. */
+  unconfirmedIn(turnIds: Set<string>): string[] {
+    return this.records
+      .filter((record) => turnIds.has(record.payload.turnId) && !this.counts(record))
+      .flatMap(({ payload }) => payload.edits.map(({ path }) => path));
+  }
+
+  /** Every edit that Orca has made, undos included, so that they cancel out. */
+  get history(): Edit[] {
+    return this.steps.flatMap((step) =>
+      step.type !== "changes.kept" && this.counts(step) ? step.payload.edits : [],
+    );
+  }
+
+  /** The part of the history that the user has not kept. */
+  get unreviewed(): Edit[] {
+    const [all, open] = [new Map<string, Edit[]>(), new Map<string, Edit[]>()];
+    const add = (lists: Map<string, Edit[]>, edit: Edit) =>
+      lists.get(edit.path)?.push(edit) ?? lists.set(edit.path, [edit]);
+    for (const step of this.steps.filter((each) => this.counts(each))) {
+      if (step.type === "changes.kept") {
+        for (const path of step.payload.paths) open.delete(path);
+        for (const edit of step.payload.rest) add(open, edit);
+        continue;
+      }
+      // An undo also takes back what was kept, and that must not look like a new change.
+      const isUndo =
+        step.type === "changes.restored" && ["undo", "rewind"].includes(step.payload.action);
+      for (const edit of step.payload.edits) {
+        add(all, edit);
+        if (!isUndo) add(open, edit);
+        else if (open.has(edit.path)) open.set(edit.path, [...(all.get(edit.path) ?? [])]);
+      }
+    }
+    return [...open.values()].flat();
+  }
+
+  private get records(): ChangeRecord[] {
+    return this.steps.filter((step) => step.type === "changes.recorded");
+  }
+
+  private counts(step: Step): boolean {
+    const task = step.type === "changes.recorded" && step.payload.awaitsTask;
+    return !task || this.confirmed.has(task);
+  }
+
+  caughtUpWith(journal: Journal): this {
+    for (const event of journal.events(this.seq)) this.apply(event);
+    return this;
+  }
+
+  private apply(event: StoredEvent): void {
+    this.seq = event.seq;
+    if (event.type === "session.forked") this.origins.unshift(event.payload.from);
+    if (event.type === "changes.confirmed") this.confirmed.add(event.payload.taskId);
+    if (event.type === "changes.recorded" || event.type === "changes.kept") this.steps.push(event);
+    if (event.type === "changes.kept")
+      for (const path of event.payload.paths) this.keptPaths.add(path);
+    if (event.type !== "changes.restored") return;
+    this.steps.push(event);
+    const isRedo = event.payload.action === "redo";
+    if (isRedo) this.redoable.pop();
+    else this.redoable.push(event);
+    for (const seq of event.payload.records) this.undone[isRedo ? "delete" : "add"](seq);
+  }
+}
+
+const ledgers = new WeakMap<Journal, Ledger>();
+
+export function ledgerOf(journal: Journal): Ledger {
+  const ledger = ledgers.get(journal) ?? new Ledger(journal.state.id);
+  ledgers.set(journal, ledger);
+  return ledger.caughtUpWith(journal);
+}

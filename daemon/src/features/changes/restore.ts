@@ -1,0 +1,122 @@
+// Makes edits in the user's files: all of them or none, and round whatever has changed since.
+import { chmod, mkdir, readdir, rmdir, symlink, unlink } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { type Edit, ErrorCode, OrcaError, type Version, messageOf } from "#protocol";
+import { replaceFile } from "../../base/replace-file.ts";
+import { ancestorsOf } from "../../base/repository.ts";
+import type { Blobs } from "./blobs.ts";
+import { type Applied, applyEdit, netOf, reversed } from "./net.ts";
+import { isFile, isFolder, isLink, isSame, lstatIfAny, nameIn, permissionsOf } from "./versions.ts";
+
+export interface Write extends Edit {
+  /** It keeps later edits. */
+  isMerged: boolean;
+}
+
+export interface RestorePlan {
+  /** From what is on disk now. Each folder comes before what it holds. */
+  writes: Write[];
+  conflicts: string[];
+}
+
+export class Restorer {
+  constructor(
+    private readonly workspace: string,
+    private readonly blobs: Blobs,
+  ) {}
+
+  /** Works out how to take back `edits`, which are oldest first. It writes nothing. */
+  async plan(edits: Edit[]): Promise<RestorePlan> {
+    const writes = new Map<string, Write>();
+    const conflicts: string[] = [];
+    for (const [path, net] of await netOf(edits, this.blobs)) {
+      const write = await this.planPath(path, net, writes);
+      if (typeof write === "string") conflicts.push(write);
+      else if (!isSame(write.before, write.after)) writes.set(path, write);
+    }
+    for (const { path, before, after } of [...writes.values()].reverse()) {
+      if (!isFolder(before) || isFolder(after) || (await this.willBeEmpty(path, writes))) continue;
+      writes.delete(path);
+      if (after) conflicts.push(`${path} is now a folder with other files in it`);
+    }
+    // A missing snapshot must show before the first write, and in a dry run.
+    for (const { path, after } of writes.values()) await this.blobs.read(after, path);
+    return { writes: [...writes.values()], conflicts };
+  }
+
+  /** Saves the present state first, and goes back to it if a write fails. */
+  async carryOut(writes: Edit[]): Promise<void> {
+    await this.blobs.save(
+      writes.flatMap(({ before, after }) => [before, after]),
+      { flush: true },
+    );
+    const givesWay = ({ before, after }: Edit) =>
+      before && ![isFile, isFolder].some((isKind) => isKind(before) && isKind(after));
+    const removals = writes.filter(givesWay).map(({ path, before }) => ({ path, before }));
+    const rest = writes
+      .filter(({ after }) => after)
+      .map((write) => (givesWay(write) ? { ...write, before: undefined } : write));
+    const done: Edit[] = [];
+    for (const step of [...removals.reverse(), ...rest]) {
+      try {
+        await this.write(step);
+        done.push(step);
+      } catch (error) {
+        for (const earlier of done.reverse()) await this.write(reversed(earlier));
+        throw new OrcaError(
+          `Nothing was changed, because ${step.path} cannot be restored: ${messageOf(error)}`,
+          ErrorCode.conflict,
+        );
+      }
+    }
+  }
+
+  private async planPath(path: string, net: Edit[], planned: Map<string, Write>) {
+    const absolute = resolve(this.workspace, path);
+    const obstacle = obstacleAbove(absolute);
+    let before: Version | undefined;
+    try {
+      before = obstacle ? undefined : this.blobs.capture(absolute);
+    } catch (error) {
+      return `${path} cannot be saved first: ${messageOf(error)}`;
+    }
+    let applied: Applied = { version: before };
+    for (const edit of net.toReversed()) {
+      applied = await applyEdit(reversed(edit), applied.version, this.blobs);
+      if ("conflict" in applied) return applied.conflict;
+    }
+    const after = applied.version;
+    const obstacleName = obstacle && nameIn(this.workspace, obstacle);
+    if (after && obstacleName && !isFolder(planned.get(obstacleName)?.after))
+      return `${path} has no place, because ${obstacleName} is no longer a folder`;
+    return { path, before, after, isMerged: isFile(after) && !isSame(before, net.at(-1)?.after) };
+  }
+
+  private async willBeEmpty(folder: string, planned: Map<string, Write>): Promise<boolean> {
+    const absolute = resolve(this.workspace, folder);
+    return (await readdir(absolute)).every((name) => {
+      const write = planned.get(nameIn(this.workspace, resolve(absolute, name)));
+      return write !== undefined && write.after === undefined;
+    });
+  }
+
+  /** Makes, removes or changes one path, and never turns one kind of thing into another. */
+  private async write({ path, before, after }: Edit): Promise<void> {
+    const absolute = resolve(this.workspace, path);
+    const bytes = await this.blobs.read(after, path);
+    const present = this.blobs.capture(absolute);
+    if (isSame(present, after)) return;
+    if (!isSame(present, before)) throw new Error("it changed just now");
+    if (!after) return isFolder(before) ? rmdir(absolute) : unlink(absolute);
+    await mkdir(isFolder(after) ? absolute : dirname(absolute), { recursive: true });
+    if (isLink(after)) return symlink(bytes, absolute);
+    if (before?.digest !== after.digest) await replaceFile(absolute, bytes, permissionsOf(after));
+    await chmod(absolute, permissionsOf(after));
+  }
+}
+
+/** A link or a file where a folder was. Nothing may be read or written through it. */
+const obstacleAbove = (path: string): string | undefined =>
+  ancestorsOf(dirname(path))
+    .reverse()
+    .find((folder) => lstatIfAny(folder)?.isDirectory() === false);

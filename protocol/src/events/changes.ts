@@ -1,0 +1,42 @@
+import Type, { type Static } from "typebox";
+import { count, flag, oneOf, optional, storedEvent, text } from "../schema.ts";
+
+const Version = Type.Object({
+  mode: count("The type and the permissions, as `stat` gives them"),
+  digest: optional(text("Of a file's bytes or a link's target. A folder has none")),
+});
+export type Version = Static<typeof Version>;
+
+/** A version is absent where nothing had that path. */
+const Edit = Type.Object({
+  path: text("From the workspace, or absolute outside it"),
+  before: optional(Version),
+  after: optional(Version),
+});
+export type Edit = Static<typeof Edit>;
+
+export const changeEvents = {
+  "changes.recorded": storedEvent("A call of this session, or of a subagent, changed files.", {
+    turnId: text(),
+    callId: text(),
+    branch: optional(text("What was checked out when the call began")),
+    edits: Type.Array(Edit),
+    uncovered: Type.Array(text(), { description: "Paths that changed, and cannot be restored" }),
+    shared: optional(flag("A command of another session was running in the same workspace")),
+    awaitsTask: optional(text("It counts only once `changes.confirmed` names this command")),
+  }),
+  "changes.confirmed": storedEvent("A command that outlived its call has ended by itself.", {
+    taskId: text(),
+  }),
+  "changes.restored": storedEvent("The user took changes back, or brought them back.", {
+    action: oneOf("undo", "redo", "rewind", "revert"),
+    branch: optional(text()),
+    edits: Type.Array(Edit),
+    hunkId: optional(text("With `revert`: only this part of the file")),
+    records: Type.Array(count(), { description: "The `seq` of each record that it covers whole" }),
+  }),
+  "changes.kept": storedEvent("The user accepted changes, which leave the review.", {
+    paths: Type.Array(text()),
+    rest: Type.Array(Edit, { description: "What is still to review in those files" }),
+  }),
+};

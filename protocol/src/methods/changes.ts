@@ -1,0 +1,89 @@
+import Type, { type Static } from "typebox";
+import { Nothing, count, flag, method, oneOf, optional, text } from "../schema.ts";
+import { Environment } from "../shapes.ts";
+
+const sessionId = text();
+const FileStatus = oneOf("added", "modified", "deleted");
+
+const FileDiff = Type.Object({
+  path: text("From the workspace, or absolute outside it"),
+  status: FileStatus,
+  added: count(),
+  removed: count(),
+  header: text("The lines of its unified diff that come before the hunks"),
+  hunks: Type.Array(Type.Object({ id: text(), text: text() })),
+});
+export type FileDiff = Static<typeof FileDiff>;
+
+const Restoration = Type.Object({
+  files: Type.Array(Type.Object({ path: text(), action: oneOf("restored", "merged", "removed") })),
+  conflicts: Type.Array(text(), { description: "What `skipConflicts` left as it is, and why" }),
+  warnings: Type.Array(text()),
+  prompt: optional(text("Of the turn that an undo took back, or that a rewind dropped")),
+});
+export type Restoration = Static<typeof Restoration>;
+
+const restoring = {
+  sessionId,
+  dryRun: optional(flag("Only say what would happen")),
+  force: optional(flag("Go ahead though another branch is checked out")),
+  skipConflicts: optional(flag("Leave the files that conflict, and restore the rest")),
+};
+const part = {
+  path: optional(text("Every file that awaits review when absent")),
+  hunkId: optional(text("One hunk of that file")),
+};
+
+export const changeMethods = {
+  "changes/diff": method(
+    "What the session's calls have changed, without the user's own edits. Secrets are masked.",
+    {
+      sessionId,
+      env: optional(Environment),
+      of: optional(oneOf("session", "turn", "unreviewed")),
+    },
+    Type.Object({
+      files: Type.Array(FileDiff),
+      uncovered: Type.Array(text(), { description: "Paths that changed and have no snapshot" }),
+    }),
+  ),
+  "changes/undo": method(
+    "Takes back the latest turn that changed files. On a conflict it changes nothing.",
+    restoring,
+    Restoration,
+  ),
+  "changes/redo": method(
+    "Reverses the latest undo, revert or rewind of code.",
+    restoring,
+    Restoration,
+  ),
+  "changes/revert": method(
+    "Takes back changes that await review.",
+    { ...restoring, ...part },
+    Restoration,
+  ),
+  "changes/keep": method("Takes changes out of the review.", { sessionId, ...part }, Nothing),
+  "session/rewind": method(
+    "Returns the code, the conversation or both to just after a reply, or just before a prompt.",
+    {
+      ...restoring,
+      at: text("A message id"),
+      scope: optional(oneOf("both", "code", "conversation")),
+    },
+    Restoration,
+  ),
+  "session/prompts": method(
+    "The prompts of the conversation, oldest first: the usual places to rewind to.",
+    { sessionId },
+    Type.Object({
+      prompts: Type.Array(
+        Type.Object({
+          messageId: text(),
+          at: count(),
+          text: text("Its start"),
+          changedFiles: count("By its turn"),
+        }),
+      ),
+    }),
+  ),
+};
