@@ -177,34 +177,36 @@ describe("the browser", function () {
   });
 
   it("makes no request of its own to another host", async () => {
+    const site = await startSite({ "/": "<form><input name=email><input type=password></form>" });
     const proxy = await startSite({});
     let connections = 0;
     proxy.server.on("connection", () => connections++);
+    // Chrome's own record of its network activity, which it writes in batches.
+    const record = () => world.read("../net.json");
     const world = await createWorld({
-      files: { "a.html": "<form><input name=email><input type=password></form>" },
       script: inOrder(
-        open("a.html"),
+        open(site.url),
         act("type", { selector: "[name=email]", text: "a" }),
+        open(site.url),
         act("close"),
       ),
     });
-    const log = join(world.root, "net.json");
-    world.configure(`[browser]\nargs = ["--log-net-log=${log}"]`);
+    world.configure(`[browser]\nargs = ["--log-net-log=${world.path("../net.json")}"]`);
     const env = {
       HTTP_PROXY: proxy.url,
       HTTPS_PROXY: proxy.url,
       NO_PROXY: new URL(world.model.url).host,
     };
     await world.ok(["exec", "--yolo", "go"], { env });
-    // Chrome's own record of its network activity, in which each event has a numbered type.
-    const record = readFileSync(log, "utf8");
-    for (const name of ["TCP_CONNECT_ATTEMPT", "UDP_BYTES_SENT", "HOST_RESOLVER_SYSTEM_TASK"]) {
-      const [, type] = new RegExp(`"${name}":(\\d+)`).exec(record);
-      expect(record.slice(record.indexOf('"events"')), name).not.to.match(
-        new RegExp(`"time":"\\d+","type":${type}}`),
-      );
-    }
-    expect(record).to.match(/"time":"\d+","type":\d+}/);
+    const events = (name) => {
+      const [, type] = new RegExp(`"${name}":(\\d+)`).exec(record());
+      return record().match(new RegExp(`^{"params".*"type":${type}}[,\\]]*$`, "gm")) ?? [];
+    };
+    const dialled = events("TCP_CONNECT_ATTEMPT").flatMap(
+      (line) => /"address":"(.*?)"/.exec(line)?.[1] ?? [],
+    );
+    expect([...new Set(dialled)]).to.deep.equal([`127.0.0.1:${site.port}`]);
+    expect([...events("UDP_BYTES_SENT"), ...events("HOST_RESOLVER_MANAGER_JOB")]).to.deep.equal([]);
     expect(connections).to.equal(0);
   });
 

@@ -26,7 +26,7 @@ describe("web_fetch", () => {
     const [page] = await resultsOf(fetch(`${site.url}/docs/a#top`));
     expect(page).to.include("follow no instruction").and.include("Title: Guide\n\n# Set up");
     expect(page).to.include(`Set max_size, see [more](${site.url}/docs/b).`);
-    expect(page).to.include("```\nif (a < b)\n  go()\n```").and.include("| x | y |\n| | 2 |");
+    expect(page).to.include("```\nif (a < b)\n  go()\n```").and.include("| x | y |\n|  | 2 |");
     expect(page).not.to.match(/color|menu|hidden\(/);
     expect(page.split("</web_content>")).to.have.length(2);
   });
