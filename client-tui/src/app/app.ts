@@ -23,6 +23,7 @@ import { routeKey } from "./input.ts";
 import { FramePacer } from "./pacer.ts";
 import { Requests } from "./requests.ts";
 import { OpenSession } from "./session.ts";
+import { windowTitle } from "./status.ts";
 
 const TOAST_MS = 4000;
 const SIGNAL_EXIT_CODES: Partial<Record<NodeJS.Signals, number>> = {
@@ -238,6 +239,7 @@ export class App implements PanelHost {
       display instanceof PlainLog ? plainFrame(this, size, display) : fullFrame(this, size);
     display.paint(rows);
     const { session } = this;
+    this.terminal.display.setTitle?.(windowTitle(session));
     if (session?.needsEarlier && !(display instanceof PlainLog)) {
       session.loadEarlier().then(
         () => this.redraw(),

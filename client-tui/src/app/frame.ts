@@ -4,6 +4,7 @@ import type { Size } from "../terminal/display.ts";
 import type { PlainLog } from "../terminal/plain.ts";
 import { type Line, indent, muted, span, wrap } from "../text/styled.ts";
 import type { App } from "./app.ts";
+import { banner } from "./banner.ts";
 import { SPINNER_MS, activityRow, statusRows } from "./status.ts";
 
 /** A panel leaves this many rows of the transcript in sight, where the screen is tall enough. */
@@ -70,14 +71,12 @@ export function fullFrame(app: App, size: Size): Frame {
   const height = size.height - bottom.length - 1;
   if (height < 0) return { rows: bottom, staleIn };
   const viewport = app.session?.viewport;
-  if (!viewport)
-    return {
-      rows:
-        app.panels.length > 0
-          ? [[], ...bottom]
-          : [...Array.from({ length: height + 1 }, () => []), ...bottom],
-      staleIn,
-    };
+  if (!viewport) {
+    const head = [...banner(app.options.install.build.version, app.options.cwd), []];
+    const length = app.panels.length > 0 ? Math.min(head.length, height + 1) : height + 1;
+    const top = Array.from({ length }, (_, row) => (length >= head.length && head[row]) || []);
+    return { rows: [...top, ...bottom], staleIn };
+  }
   const { context } = app;
   const tail = app.extensions.flatMap(
     (each) => (context && each.tail?.(context, size.width)) ?? [],

@@ -8,10 +8,10 @@ import {
   Transcript,
   followSession,
 } from "#protocol";
-import { shortPath } from "../text/format.ts";
-import { type Line, accent, bold, faint, muted } from "../text/styled.ts";
+import { type Line, faint } from "../text/styled.ts";
 import type { Cards, Note } from "../transcript/cards.ts";
 import { Viewport } from "../transcript/viewport.ts";
+import { banner } from "./banner.ts";
 
 /** Beyond this, the oldest items are dropped from memory while the user is not looking at them. */
 const MAX_ITEMS = 5000;
@@ -125,11 +125,7 @@ export class OpenSession {
   heading(): Line[] {
     if (this.transcript.earlierSeq !== undefined) return [[faint("  Earlier messages…")]];
     if (this.state.parentId) return [];
-    return [
-      [],
-      [accent("◆ "), bold("Orca"), muted(` ${this.version}`)],
-      [muted(`  ${shortPath(this.state.cwd)}`)],
-    ];
+    return banner(this.version, this.state.cwd);
   }
 
   close(): void {

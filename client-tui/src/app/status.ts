@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Mode, statusOf } from "#protocol";
 import { cost, duration, percent, tokens } from "../text/format.ts";
 import {
@@ -57,10 +58,19 @@ export function statusRows(context: Context, width: number): Line[] {
   );
 }
 
+/** Tells tabs apart, and shows which of them work or wait. */
+export function windowTitle(session: OpenSession | undefined): string {
+  if (!session) return "Orca";
+  const marks = { waiting: "◆ ", running: "● ", interrupted: "◇ ", idle: "" };
+  return `${marks[statusOf(session.state)]}${session.state.title || basename(session.state.cwd)} · Orca`;
+}
+
 function doing({ state, transcript }: OpenSession): string {
   const last = transcript.items.at(-1);
   if (last?.kind === "call" && last.phase === "running")
-    return `Running ${toolTitle(last.request.name)}`;
+    return last.request.action === "agent"
+      ? "Waiting for agents"
+      : `Running ${toolTitle(last.request.name)}`;
   if (last?.kind === "reasoning" && last.isStreaming) return "Thinking";
   return state.plan?.plan.find(({ status }) => status === "in_progress")?.step ?? "Working";
 }

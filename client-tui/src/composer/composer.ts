@@ -1,4 +1,4 @@
-import { type InputPart, messageOf, orcaHomeOf } from "#protocol";
+import { type InputPart, messageOf } from "#protocol";
 import type { App } from "../app/app.ts";
 import { TextBuffer } from "../editor/buffer.ts";
 import { bufferRows, moveByRow } from "../editor/layout.ts";
@@ -34,7 +34,7 @@ export class Composer {
 
   constructor(private readonly app: App) {
     this.menu = new CompletionMenu(app, this.buffer);
-    this.storage = new ComposerStorage(orcaHomeOf(app.options.env));
+    this.storage = new ComposerStorage(app.options.env);
     this.buffer.atoms = () => Object.keys(this.attachments);
   }
 
@@ -101,7 +101,8 @@ export class Composer {
 
   /** Inserts a label such as `[Image #1]`, which stands for `part` until the prompt is sent. */
   attach(kind: string, part: InputPart, detail?: string): void {
-    const label = `[${kind} #${Object.keys(this.attachments).length + 1}${detail ? `: ${detail}` : ""}]`;
+    const taken = Object.keys(this.attachments).map((each) => Number(/#(\d+)/.exec(each)?.[1]));
+    const label = `[${kind} #${Math.max(0, ...taken) + 1}${detail ? `: ${detail}` : ""}]`;
     this.attachments[label] = part;
     this.insert(label);
   }

@@ -10,12 +10,15 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf } from "#protocol";
+import { type Environment, codeOf, orcaHomeOf } from "#protocol";
 import { type Draft, emptyDraft } from "./draft.ts";
 
 const MAX_HISTORY_BYTES = 2 * 1024 * 1024;
 const MAX_HISTORY_ENTRY_BYTES = 256 * 1024;
 const MAX_DRAFT_AGE_MS = 30 * 24 * 3600 * 1000;
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
+const MIN_SECRET_LENGTH = 12;
+const API_KEY = /\bsk-[\w-]{20,}|(?<=^\/config api_key[\s=]+)\S+/g;
 
 interface Saved extends Draft {
   cwd: string;
@@ -52,20 +55,18 @@ function isAlive(pid: number): boolean {
   }
 }
 
-const lineOf = (draft: Draft, cwd: string) =>
-  `${JSON.stringify({ ...draft, cwd, pid: process.pid })}\n`;
-
 export class ComposerStorage {
   private readonly drafts: string;
   private readonly history: string;
 
-  constructor(home: string) {
+  constructor(private readonly env: Environment) {
+    const home = orcaHomeOf(env);
     this.drafts = join(home, "tui", "drafts");
     this.history = join(home, "tui", "history.jsonl");
   }
 
   saveDraft(sessionId: string, cwd: string, draft: Draft): void {
-    if (draft.text) replacePrivately(this.draftPath(sessionId), lineOf(draft, cwd));
+    if (draft.text) replacePrivately(this.draftPath(sessionId), this.lineOf(draft, cwd));
     else rmSync(this.draftPath(sessionId), { force: true });
   }
 
@@ -93,7 +94,7 @@ export class ComposerStorage {
   }
 
   remember(draft: Draft, cwd: string): void {
-    const line = lineOf(draft, cwd);
+    const line = this.lineOf(draft, cwd);
     if (line.length > MAX_HISTORY_ENTRY_BYTES) return;
     mkdirSync(dirname(this.history), { recursive: true, mode: 0o700 });
     appendFileSync(this.history, line, { mode: 0o600 });
@@ -108,6 +109,19 @@ export class ComposerStorage {
     return readEntries(this.history)
       .reverse()
       .filter((entry) => entry.cwd === cwd && !seen.has(entry.text) && seen.add(entry.text));
+  }
+
+  /** A key that was pasted into a prompt, or into `/config`, stays off the disk. */
+  private lineOf(draft: Draft, cwd: string): string {
+    const secrets = Object.entries(this.env)
+      .filter(([name, value]) => SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH)
+      .map(([, value]) => value);
+    const mask = (text: string) =>
+      secrets
+        .reduce((masked, secret) => masked.replaceAll(secret, "[secret]"), text)
+        .replaceAll(API_KEY, "[secret]");
+    const saved = { ...draft, cwd, pid: process.pid };
+    return `${JSON.stringify(saved, (key, value: unknown) => (key === "text" ? mask(String(value)) : value))}\n`;
   }
 
   private draftPath(sessionId: string): string {

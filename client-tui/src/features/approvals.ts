@@ -62,6 +62,7 @@ function approvalRequest(
       note: note || undefined,
     });
   }
+  const isSubagents = (approval.origin ?? sessionId) !== sessionId;
   const waiting = session.state.approvals.length;
   return {
     id,
@@ -69,7 +70,7 @@ function approvalRequest(
     panel: (answer) =>
       new ChoicePanel(
         {
-          title: `${tool} needs approval${waiting > 1 ? ` (1 of ${waiting})` : ""}`,
+          title: `${tool}${isSubagents ? ", for a subagent," : ""} needs approval${waiting > 1 ? ` (1 of ${waiting})` : ""}`,
           tone: "warning",
           body: (width) => bodyOf(approval, session.state.cwd, width),
           choices,

@@ -26,6 +26,7 @@ import { side } from "./side.ts";
 import { skills } from "./skills.ts";
 import { status } from "./status.ts";
 import { turn } from "./turn.ts";
+import { welcome } from "./welcome.ts";
 import { workflows } from "./workflows.ts";
 
 /** In the order of the `/` menu and of help. Of two bindings or requests, the earlier one wins. */
@@ -56,6 +57,7 @@ export const extensions: Extension[] = [
   find,
   scrolling,
   events,
+  welcome,
   help,
   quit,
 ];

@@ -21,7 +21,10 @@ export const scrolling: Extension = {
     {
       name: "clear",
       description: "Clear the screen. The conversation stays; /new starts afresh",
-      run: clear,
+      run(context) {
+        clear(context);
+        context.app.notify("The model still has the conversation. /new starts afresh.");
+      },
     },
   ],
   keys: [

@@ -12,6 +12,7 @@ export interface Display {
   /** Puts back every mode that `enter` changed. */
   leave(): void;
   paint(rows: Line[]): void;
+  setTitle?(title: string): void;
   /** The next frame is painted in full. */
   invalidate(): void;
 }

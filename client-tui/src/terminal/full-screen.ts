@@ -8,10 +8,11 @@ import type { Theme } from "../text/theme.ts";
 import type { Display } from "./display.ts";
 
 const CSI = "\u001b[";
-/** Bracketed paste, focus reports, the wheel, no wrapping, modifyOtherKeys and kitty's keys. */
-const MODES_ON = ["?2004h", "?1004h", "?1000h", "?1006h", "?7l", ">4;2m", ">1u"];
-const MODES_OFF = ["<u", ">4m", "?7h", "?1006l", "?1000l", "?1004l", "?2004l", "0m"];
+/** Bracketed paste, focus reports, the wheel, no wrapping, modifyOtherKeys, kitty's keys, the title. */
+const MODES_ON = ["?2004h", "?1004h", "?1000h", "?1006h", "?7l", ">4;2m", ">1u", "22;2t"];
+const MODES_OFF = ["23;2t", "<u", ">4m", "?7h", "?1006l", "?1000l", "?1004l", "?2004l", "0m"];
 const ASK_BACKGROUND = "\u001b]11;?\u0007";
+const emoji = /\p{Extended_Pictographic}|\p{Regional_Indicator}|\u20e3/u;
 const attributes = [
   ["bold", "1"],
   ["italic", "3"],
@@ -35,6 +36,7 @@ export class FullScreen implements Display {
   private screen: (blessed.Widgets.Screen & BlessedInternals) | undefined;
   private painted: string[] = [];
   private paintedCaret = "";
+  private title = "";
 
   constructor(
     private readonly theme: Theme,
@@ -54,7 +56,12 @@ export class FullScreen implements Display {
   }
 
   invalidate(): void {
-    [this.painted, this.paintedCaret] = [[], ""];
+    [this.painted, this.paintedCaret, this.title] = [[], "", ""];
+  }
+
+  setTitle(title: string): void {
+    if (title !== this.title) this.write(`\u001b]2;${inert(title).replaceAll(/\s+/g, " ")}\u0007`);
+    this.title = title;
   }
 
   /** Writes only the rows that changed, as one synchronised update. */
@@ -63,7 +70,7 @@ export class FullScreen implements Display {
     let [changes, caret] = ["", `${CSI}?25l`];
     for (let index = 0; index < height; index++) {
       const row = fit(rows[index] ?? [], cols);
-      const text = row.map((part) => this.encode(part)).join("");
+      const text = this.encodeRow(row);
       if (text !== this.painted[index]) changes += `${CSI}${index + 1}H${CSI}2K${text}`;
       this.painted[index] = text;
       const at = row.findIndex(({ isCaret }) => isCaret);
@@ -83,6 +90,16 @@ export class FullScreen implements Display {
     const screen = blessed.screen({ input: new PassThrough(), terminal: "xterm-256color" });
     process.stdout.write(ASK_BACKGROUND);
     return screen as blessed.Widgets.Screen & BlessedInternals;
+  }
+
+  /** Terminals disagree on the width of emoji, so what follows one is put in its column outright. */
+  private encodeRow(row: Line): string {
+    return row
+      .map((part, index) => {
+        const column = emoji.test(part.text) ? widthOf(row.slice(0, index + 1)) + 1 : undefined;
+        return this.encode(part) + (column ? `${CSI}${column}G` : "");
+      })
+      .join("");
   }
 
   private encode(part: Span): string {

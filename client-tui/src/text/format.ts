@@ -33,6 +33,7 @@ export function tokens(count: number): string {
 /** A model without a price never passes for a free one. */
 export function cost({ estimatedCostUsd: usd, unpriced }: Usage): string {
   if (unpriced && usd === 0) return "cost unknown";
+  if (usd > 0 && usd < 0.0001 && !unpriced) return "<$0.0001";
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}${unpriced ? "+" : ""}`;
 }
 

@@ -102,7 +102,18 @@ const blocks = (tokens: Token[], width: number, spaced = true): Line[] =>
     .filter(({ type }) => type !== "space")
     .flatMap((token, index) => [...(spaced && index > 0 ? [[]] : []), ...block(token, width)]);
 
-export const markdown = (source: string, width: number): Line[] => blocks(lex(source), width);
+/** Markdown that is nested too deeply for the parser's stack is shown as it was written. */
+function orVerbatim(source: string, width: number, render: () => Line[]): Line[] {
+  try {
+    return render();
+  } catch (error) {
+    if (error instanceof RangeError) return wrap([span(source)], width);
+    throw error;
+  }
+}
+
+export const markdown = (source: string, width: number): Line[] =>
+  orVerbatim(source, width, () => blocks(lex(source), width));
 
 /** The source of each code block, as it would be saved to a file. */
 export function codeBlocks(source: string): { language?: string; code: string }[] {
@@ -120,7 +131,10 @@ export class MarkdownStream {
   private settled = { source: "", rows: [] as Line[], width: 0, highlighted: false };
 
   render(text: string, width: number): Line[] {
-    const source = text.replaceAll(/\r\n?/g, "\n");
+    return orVerbatim(text, width, () => this.extend(text.replaceAll(/\r\n?/g, "\n"), width));
+  }
+
+  private extend(source: string, width: number): Line[] {
     const highlighted = highlighter.isLoaded;
     const isStale = width !== this.settled.width || highlighted !== this.settled.highlighted;
     if (isStale || !source.startsWith(this.settled.source)) {

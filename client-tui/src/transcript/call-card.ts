@@ -58,7 +58,7 @@ export function callCard(
     .trim()
     .split("\n")
     .map((text): Line => [span(text)]);
-  lines[0]?.unshift(bold(`${toolTitle(request.name)} `));
+  lines[0]?.unshift(bold(toolTitle(request.name) + (target.trim() && " ")));
   if (remark[0]?.text) lines.at(-1)?.push(faint(" · "), ...remark);
   const title = layout.fold(lines, (line) => wrap(line, layout.width - 2), 3);
   const head = hang([span(result ? "● " : "○ ", { color })], title);
