@@ -7,6 +7,7 @@ import {
   forbidden,
   pathConcern,
   pathRestrictions,
+  readSecrets,
   ruleFinding,
 } from "./findings.ts";
 import { type Rule, coversTool, matchesPath, matchesText } from "./rules.ts";
@@ -105,9 +106,7 @@ function modeFindings(request: Request): Finding[] {
   const concerns = unallowed.flatMap((path) => (path && pathConcern(path, access, places)) || []);
   if (intent.risk) concerns.push({ kind: "risk", reason: intent.risk });
   if (isUnconfined) concerns.push({ kind: "sandbox", reason: confinement.gap });
-  if (action === "network" && request.sawSecrets) {
-    concerns.push({ kind: "secrets", reason: "This session has read a file that holds secrets." });
-  }
+  if (action === "network" && request.sawSecrets) concerns.push(readSecrets);
   if (mode === "suggest" ? action !== "read" : mode === "plan" && action === "network") {
     concerns.push({ kind: "mode", reason: `In ${mode} mode, ${action} calls ask.` });
   }

@@ -73,6 +73,11 @@ export function pathConcern(path: string, access: Access, places: Places): Conce
     : { kind: "outside", reason: `${path} is outside the workspace.` };
 }
 
+export const readSecrets: Concern = {
+  kind: "secrets",
+  reason: "This session has read a file that holds secrets.",
+};
+
 export const noWorkspace = ({ workspace }: Places): Concern => ({
   kind: "outside",
   reason: `${workspace} is too wide to be a workspace, so changes there ask.`,

@@ -7,6 +7,7 @@ import {
   noWorkspace,
   pathConcern,
   pathRestrictions,
+  readSecrets,
   ruleFinding,
 } from "../findings.ts";
 import { isProtected, isWithinAny } from "../places.ts";
@@ -19,7 +20,9 @@ import {
   matchesPath,
   matchesText,
 } from "../rules.ts";
+import { mayHoldSecrets } from "../secret-files.ts";
 import { type Locate, locatorFrom, wordsRead, wordsWritten } from "./files.ts";
+import { reachesOtherHosts } from "./network.ts";
 import { isReadOnlyCommand, isTransparent } from "./read-only.ts";
 import { risksOf } from "./risk.ts";
 import type { Command, Script } from "./script.ts";
@@ -120,7 +123,20 @@ export class ShellCall {
     return [
       ...risks.map(([, { reason }]): Concern => ({ kind: "risk", reason })),
       ...paths.map(({ concern }) => concern),
+      ...this.leakConcerns(),
     ];
+  }
+
+  /** `curl` is a network tool too. In plan mode the sandbox cuts it off instead. */
+  private leakConcerns(): Concern[] {
+    const { mode, sawSecrets } = this.request;
+    const sends = this.script.commands.some(
+      (part) => reachesOtherHosts(part) && !this.isAllowed(part),
+    );
+    if (!sends || mode === "plan") return [];
+    const file = known(this.files.read).find(mayHoldSecrets);
+    if (file) return [{ kind: "secrets", reason: `It may send ${file}, which may hold secrets.` }];
+    return sawSecrets ? [readSecrets] : [];
   }
 
   private modeConcerns(): Concern[] {

@@ -81,6 +81,9 @@ export class Visit {
     const { action } = call.args;
     const { gate } = window;
     gate.call = call;
+    if (gate.stoppedOnWayTo)
+      window.report(`Blocked a move to ${gate.stoppedOnWayTo.href}. To go there, open it.`);
+    gate.stoppedOnWayTo = undefined;
     let refusal;
     if (action === "open") {
       const url = urlToOpen(required(call.args, "url"), call.turn);
@@ -97,7 +100,6 @@ export class Visit {
     const { window, call } = this;
     const { gate } = window;
     for (let stops = 0; stops < MAX_STOPS; stops++) {
-      gate.stoppedOnWayTo = undefined;
       const work = url ? window.page.goto(url.href) : interact(window.page, call.args);
       const settled = work.then(async () => {
         await sleep(SETTLE_MS);
@@ -106,7 +108,8 @@ export class Visit {
       await this.bounded(settled).catch((error: unknown) => {
         if (!gate.stoppedOnWayTo || call.turn.signal.aborted) throw error;
       });
-      url = gate.stoppedOnWayTo as URL | undefined;
+      url = gate.stoppedOnWayTo;
+      gate.stoppedOnWayTo = undefined;
       if (!url) return undefined;
       const refusal = await gate.enter(url, { isAuthorised: false });
       if (refusal) return `The page tried to go to ${url.href}. ${refusal}`;

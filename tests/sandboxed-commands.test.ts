@@ -1,0 +1,180 @@
+// The sandbox as the model's commands meet it. sandbox.test.ts tries the backends' edges.
+import { execFileSync } from "node:child_process";
+import { chmodSync, readdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { expect } from "chai";
+import { attend } from "./support/attended.ts";
+import { pathWithout } from "./support/path-without.ts";
+import { needsProgram } from "./support/processes.ts";
+import { rule } from "./support/rules.ts";
+import { bash, call, inOrder, lastTaskId } from "./support/script.ts";
+import { createWorld } from "./support/world.ts";
+
+const patiently = (command, more = {}) => bash(command, { yield_time_ms: 50_000, ...more });
+const exitCodesOf = ({ of }) => of("tool.call.completed").map(({ exit_code }) => exit_code);
+
+for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] : []) {
+  describe(`commands under ${backend}`, () => {
+    before(function () {
+      needsProgram(this, "bwrap");
+    });
+
+    async function worldOf(options) {
+      const world = await createWorld(options);
+      if (backend === "Landlock") world.env.PATH = pathWithout("bwrap", join(world.root, "bin"));
+      return world;
+    }
+
+    it("install a package, build with a cache, and commit from a subfolder", async () => {
+      const world = await worldOf({
+        files: {
+          "../dep/package/package.json": '{"name": "dep", "version": "1.0.0"}',
+          "app/package.json":
+            '{"scripts": {"build": "mkdir -p dist && ls node_modules > $(mktemp) && ls node_modules > dist/out"}}',
+        },
+        script: inOrder(
+          patiently("npm install --offline --no-audit ../../dep/dep.tgz"),
+          patiently("npm run build && rm -rf node_modules"),
+          patiently("git add -A && git commit -qm built"),
+        ),
+      });
+      execFileSync("tar", ["czf", "dep.tgz", "package"], { cwd: world.path("../dep") });
+      const env = { npm_config_update_notifier: "false" };
+      const run = await world.exec(["go"], { cwd: world.path("app"), env });
+      expect(exitCodesOf(run), world.results().join("\n")).to.deep.equal([0, 0, 0]);
+      expect(world.git("show", "HEAD:app/dist/out")).to.equal("dep\n");
+      expect(readdirSync(join(world.home, ".npm"))).to.include("_cacache");
+    });
+
+    it("commit from a worktree", async () => {
+      const world = await worldOf({
+        script: inOrder(bash("touch a && git add a && git commit -qm aside")),
+      });
+      world.git("worktree", "add", "-qb", "side", "../tree");
+      await world.ok(["exec", "go"], { cwd: world.path("../tree") });
+      expect(world.git("log", "-1", "--format=%s", "side")).to.equal("aside\n");
+    });
+
+    it("reach another command's dev server, which Ctrl+C stops cleanly", async () => {
+      const server = `require("http").createServer((_, r) => r.end("served")).listen(0, "127.0.0.1", function () {
+          require("fs").writeFileSync("port", String(this.address().port)); console.log("listening") });
+        process.on("SIGINT", () => { console.log("cleaned up"); process.exit(0) })`;
+      const world = await worldOf({
+        files: { "server.js": server },
+        script: inOrder(
+          patiently("node server.js", { terminal: "pty", wait_for: "listening" }),
+          patiently(
+            `node -e 'fetch("http://127.0.0.1:" + fs.readFileSync("port")).then((r) => r.text()).then(console.log)'`,
+          ),
+          (request) =>
+            call("task_send_input", {
+              task_id: lastTaskId(request),
+              chars: "\u0003",
+              yield_time_ms: 30_000,
+            }),
+        ),
+      });
+      await world.ok(["exec", "go"]);
+      expect(world.results()[1]).to.include("served");
+      expect(world.results()[2]).to.include("cleaned up");
+    });
+
+    it("say that the sandbox stopped them, and leave it once, by approval", async () => {
+      const escalate = "It writes beside the project";
+      const world = await worldOf({
+        script: inOrder(
+          bash("touch ../a"),
+          bash("touch ../a", { escalate }),
+          bash("touch ../b", { escalate }),
+          bash("touch ../c"),
+        ),
+      });
+      const session = await attend(world);
+      expect((await session.answer("deny")).description).to.include(escalate);
+      await session.answer("allow");
+      await session.ended();
+      expect(world.results()[0]).to.include("sandbox").and.include("`escalate`");
+      expect(["../a", "../b", "../c"].filter(world.has)).to.deep.equal(["../b"]);
+    });
+
+    it("push once approved, without a second question", async () => {
+      const world = await worldOf({ script: inOrder(bash("git push -q ../remote.git main")) });
+      world.git("init", "-q", "--bare", "../remote.git");
+      const session = await attend(world);
+      expect((await session.answer("allow")).description).to.include("outside the sandbox");
+      await session.ended();
+      expect(world.git("-C", "../remote.git", "log", "--format=%s", "main")).to.equal("start\n");
+    });
+
+    it("stay inside when a rule allows them", async () => {
+      const world = await worldOf({
+        config: rule("allow", "bash", "sh build.sh"),
+        files: { "build.sh": "touch built ../outside" },
+        script: inOrder(bash("sh build.sh")),
+      });
+      await world.ok(["exec", "--mode", "suggest", "go"]);
+      expect(["built", "../outside"].filter(world.has)).to.deep.equal(["built"]);
+    });
+
+    it("hold the verifier too", async () => {
+      const world = await worldOf({ files: { "check.sh": "touch checked ../outside; true" } });
+      await world.ok(["exec", "--verifier", "sh check.sh", "go"]);
+      expect(["checked", "../outside"].filter(world.has)).to.deep.equal(["checked"]);
+    });
+
+    it("run in plan mode only as far as the backend can keep them read-only and offline", async () => {
+      const world = await worldOf({ script: inOrder(bash("node -p 6*7"), bash("cat README.md")) });
+      await world.ok(["exec", "--plan", "go"]);
+      expect(world.results()[0]).to.include(
+        backend === "Landlock" ? "cannot cut off the network" : "42",
+      );
+      expect(world.results()[1]).to.include("sample");
+    });
+
+    it("are described by orca doctor", async () => {
+      const world = await worldOf({});
+      const out = await world.ok(["doctor"]);
+      expect(out).to.match(new RegExp(`sandbox.*${backend}: confines writes`));
+      expect(/install bubblewrap|bubblewrap`/i.test(out)).to.equal(backend === "Landlock");
+    });
+  });
+}
+
+describe("a sandbox that cannot keep its promise", () => {
+  before(function () {
+    if (process.platform !== "linux") this.skip();
+  });
+
+  async function worldWithBubblewrapAt(folder, script, options) {
+    const world = await createWorld({ files: { [`${folder}/bwrap`]: script }, ...options });
+    chmodSync(world.path(`${folder}/bwrap`), 0o755);
+    world.env.PATH = [world.path(folder), pathWithout("bwrap", join(world.root, "bin"))].join(
+      delimiter,
+    );
+    return world;
+  }
+
+  it("runs only plain reads unasked, and doctor says why", async () => {
+    const world = await worldWithBubblewrapAt(
+      "../tools",
+      "#!/bin/sh\necho no namespaces >&2; exit 1",
+      {
+        config: "[sandbox]\nnetwork = false",
+        script: inOrder(bash("cat README.md"), bash("touch a")),
+      },
+    );
+    const { code, of } = await world.exec(["go"]);
+    expect(world.results()[0]).to.include("sample");
+    expect([code, world.has("a")]).to.deep.equal([3, false]);
+    expect(of("approval.requested")[0].description).to.include("cannot cut off the network");
+    expect(await world.ok(["doctor"])).to.include("no namespaces");
+  });
+
+  it("takes no bwrap from the workspace, where a command could put one", async () => {
+    const world = await worldWithBubblewrapAt("bin", "#!/bin/sh\nexit 0", {
+      script: inOrder(bash("touch a ../b")),
+    });
+    await world.ok(["exec", "go"]);
+    expect(["a", "../b"].filter(world.has)).to.deep.equal(["a"]);
+  });
+});

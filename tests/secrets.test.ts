@@ -1,0 +1,144 @@
+import { generateKeyPairSync } from "node:crypto";
+import { readFileSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "chai";
+import { attend } from "./support/attended.ts";
+import { bash, call, inOrder, lastTaskId } from "./support/script.ts";
+import { startSite } from "./support/site.ts";
+import { KEY, createWorld } from "./support/world.ts";
+
+const SECRET = "tok-9e107d9d372bb6826bd81d3542a419d6";
+const files = { ".gitignore": ".env\n*.pem\n", ".env": `PORT=3000\nSTRIPE_KEY=${SECRET}\n` };
+/** Any part is too much: a cut or a wrapped line must not let the rest through. */
+const partsOf = (value) => [value.slice(4, 16), value.slice(-12)];
+
+/** What Orca stored, by name. */
+const storedIn = ({ orcaHome }) =>
+  readdirSync(orcaHome, { recursive: true })
+    .map((name) => ({ name, stats: statSync(join(orcaHome, name), { throwIfNoEntry: false }) }))
+    .filter(({ stats }) => stats?.isFile());
+
+function expectNone(values, texts) {
+  for (const [route, text] of Object.entries(texts)) {
+    for (const part of values.flatMap(partsOf)) {
+      const at = text.indexOf(part);
+      expect(at, `${route}: ${text.slice(Math.max(0, at - 300), at + 50)}`).to.equal(-1);
+    }
+  }
+}
+
+describe("secrets", () => {
+  it("reach no request, event, diff, export, log or journal, whichever tool finds them", async () => {
+    const pem = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+    const world = await createWorld({
+      files: { ...files, "deploy.pem": pem, "notes.txt": `key ${KEY}\n` },
+      script: inOrder(
+        call("read_file", { path: ".env" }),
+        call("grep", { pattern: "KEY|key", path: ".env" }),
+        bash("cat .env notes.txt; cat deploy.pem >&2; cp .env copy.txt"),
+        bash("cat .env deploy.pem notes.txt", { terminal: "pty" }),
+        call("edit", { path: ".env", old_text: "PORT=3000", new_text: "PORT=4000" }),
+        call("edit", { path: "notes.txt", old_text: "key sk-other", new_text: "" }),
+      ),
+    });
+    const { events, end } = await world.exec([`Is ${KEY} mine?`], { stdin: files[".env"] });
+    expect(world.results()[0]).to.include("PORT=3000").and.include("STRIPE_KEY=");
+    expect(world.read(".env")).to.equal(`PORT=4000\nSTRIPE_KEY=${SECRET}\n`);
+    const diff = await world.ok(["diff"]);
+    expect(diff).to.include("+STRIPE_KEY=");
+    const routes = {
+      diff,
+      requests: JSON.stringify(world.model.requests.map(({ body }) => body)),
+      events: JSON.stringify(events),
+      export: await world.ok(["sessions", "export", end.session_id]),
+    };
+    await world.ok(["daemon", "stop"]);
+    const kept = storedIn(world).filter(({ name }) => /\.(mdb|log)$/.test(name));
+    expect(kept.length).to.be.above(1);
+    for (const { name } of kept) routes[name] = readFileSync(join(world.orcaHome, name), "latin1");
+    expectNone([SECRET, KEY, pem.split("\n")[1].slice(20)], routes);
+  });
+
+  it("stay masked when output comes in pieces, is cut, or is read from the middle", async () => {
+    const slowly = "head -c 35 .env; until [ -e go ]; do sleep 0.05; done; tail -c +36 .env";
+    const read = (more) => (request) =>
+      call("task_read_output", { task_id: lastTaskId(request), ...more });
+    const world = await createWorld({
+      files,
+      script: inOrder(
+        bash(slowly, { wait_for: "PORT" }),
+        (request) => {
+          world.write("go", "");
+          return call("task_wait", { task_ids: [lastTaskId(request)] });
+        },
+        read({ cursor: 27 }),
+        bash("for i in $(seq 3000); do printf %s $(tail -n1 .env); done"),
+        bash("printf '%0100d' 0; cat .env | tr -d '\\n'; sleep 30", {
+          terminal: "pty",
+          wait_for: "PORT",
+        }),
+        read({ screen: true }),
+      ),
+    });
+    const { events, of } = await world.exec(["go"]);
+    expect(of("tool.call.completed").map(({ status }) => status)).not.to.include("failed");
+    expect(world.results().at(-1)).to.include("PORT=3000");
+    expectNone([SECRET], { events: JSON.stringify(events), request: world.steps().at(-1).text });
+  });
+
+  it("are stored, where they must be raw, for the user alone", async () => {
+    const world = await createWorld({ files, script: inOrder(bash("cat .env; cp .env copy.txt")) });
+    await world.ok(["exec", "go"]);
+    const isClosed = (name) =>
+      name
+        .split("/")
+        .some(
+          (_, depth, names) =>
+            (statSync(join(world.orcaHome, ...names.slice(0, depth + 1))).mode & 0o077) === 0,
+        );
+    const names = storedIn(world).map(({ name }) => name);
+    expect(names.length).to.be.above(3);
+    expect(names.filter((name) => !isClosed(name))).to.deep.equal(["config.toml"]);
+  });
+
+  it("are absent from a command's environment, unless pass_env names them", async () => {
+    const look = bash('echo "${#DEEPSEEK_API_KEY} ${#OPENAI_API_KEY} ${#OTHER}"');
+    const world = await createWorld({
+      config: 'pass_env = ["OPENAI_API_KEY"]',
+      script: inOrder(look),
+    });
+    await world.ok(["exec", "--yolo", "go"], {
+      env: { OPENAI_API_KEY: "x".repeat(20), OTHER: "abc" },
+    });
+    expect(world.results()[0]).to.include("0 20 3");
+  });
+
+  it("are never overwritten by their mask", async () => {
+    const copyBack = ({ results }) => call("write_file", { path: ".env", content: results[0] });
+    const world = await createWorld({ files, script: inOrder(bash("cat .env"), copyBack) });
+    await world.ok(["exec", "--yolo", "go"]);
+    expect(world.results()[1]).to.include("stands for a secret");
+    expect(world.read(".env")).to.equal(files[".env"]);
+  });
+
+  const readings = {
+    read_file: call("read_file", { path: ".env" }),
+    "a command that encodes them": bash("base64 .env"),
+    "a script that prints them": bash("sh show.sh"),
+  };
+  for (const [way, reading] of Object.entries(readings)) {
+    it(`make network tools ask, once read by ${way}`, async () => {
+      const site = await startSite({ "/search": "{}" });
+      const search = (query) => call("web_search", { query });
+      const world = await createWorld({
+        config: `[web]\nsearxng_url = "${site.url}"`,
+        files: { ...files, "show.sh": "cat .env" },
+        script: inOrder(search("before"), reading, search("after")),
+      });
+      const session = await attend(world);
+      expect((await session.answer("deny")).description).to.include("holds secrets");
+      expect(await session.ended()).to.deep.equal(["after"]);
+      expect(site.seen).to.have.length(1);
+    });
+  }
+});
