@@ -12,7 +12,7 @@ type Run<Args> = (args: Args, context: Context) => Promise<number | void> | numb
 export interface Command {
   /** The `<required>` and `[optional]` words of the usage line. All words after `--` are operands. */
   operands?: Operands;
-  /** Subcommands take their parent's flags too. */
+  /** Subcommands take their parent's flags too, except those that are `global: false`. */
   flags?: Flags;
   subcommands?: Entry[];
   /** Without it, a subcommand must be named. */

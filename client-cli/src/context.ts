@@ -61,8 +61,8 @@ function localFolder(given = "."): string {
 export class Context {
   /** Absolute. With `--remote`, a folder of the other machine. */
   readonly cwd: string;
-  /** This process's environment, with `--base-url` in it. */
-  readonly env: Environment = definedVariables(process.env);
+  /** This process's environment, with `--base-url` in it, and no token that a command could misuse. */
+  readonly env: Environment = definedVariables(process.env, (name) => name !== "ORCA_REMOTE_TOKEN");
   /** Only those that flags named. */
   readonly settings: Partial<Settings>;
   readonly remote: string | undefined;
@@ -94,7 +94,11 @@ export class Context {
     return this.remote ? undefined : this.env;
   }
 
-  readonly dial: Dial = (client) => reachDaemon(this.local, client);
+  readonly dial: Dial = async (client) => {
+    if (!this.remote) return reachDaemon(this.local, client);
+    const { remoteDial } = await import("#protocol/client/remote");
+    return remoteDial(this.remote, process.env.ORCA_REMOTE_TOKEN)(client);
+  };
 
   /** The command's one client. It starts the daemon if none runs. */
   connect(): Promise<Client> {

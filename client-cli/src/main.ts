@@ -28,7 +28,9 @@ function register(
     for (const [name, flag] of Object.entries(flags))
       if (!inherited[name]) inner.option(name, flag);
     for (const [name, operand] of Object.entries(operands)) inner.positional(name, operand);
-    for (const entry of subcommands) register(inner, entry, { ...inherited, ...flags }, choose);
+    const passedOn = Object.entries(flags).filter(([, flag]) => flag.global !== false);
+    for (const entry of subcommands)
+      register(inner, entry, { ...inherited, ...Object.fromEntries(passedOn) }, choose);
     if (!run) inner.demandCommand(1, `Name one of: ${subcommands.flatMap(namesOf).join(", ")}`);
   };
   parser.command(

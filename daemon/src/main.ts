@@ -41,6 +41,8 @@ import { createModels } from "./models/index.ts";
 import { Tasks } from "./scheduler/tasks.ts";
 import { Lifecycle } from "./server/lifecycle.ts";
 import { listenLocally, tokenAt } from "./server/listen.ts";
+import { loginEnvironment } from "./server/login-environment.ts";
+import { remoteMethods } from "./server/remote.ts";
 import { Server } from "./server/server.ts";
 import { sessionMethods } from "./server/session-methods.ts";
 import { turnMethods } from "./server/turn-methods.ts";
@@ -58,10 +60,10 @@ function createFeatures(
   sessions: Sessions,
   server: Server,
   host: TaskHost,
+  children: HostChildren,
   install: Install,
 ): Feature[] {
   const { store, log } = runtime;
-  const children = new HostChildren(host);
   const rootJournalOf = (id: string) => sessions.get(id).root.journal;
   const clients = {
     isConnected: (id: string) => [...server.peers].some((peer) => peer.clientId === id),
@@ -124,6 +126,7 @@ async function serve(install: Install): Promise<void> {
 
   const token = tokenAt(paths.token);
   const host = new TaskHost({ install, home, token, env: ownEnv });
+  const children = new HostChildren(host);
   const opened = await openStore(home, [daemonScript(install), "--inspect-store"]);
   const { store } = opened;
   const features: Feature[] = [];
@@ -139,7 +142,7 @@ async function serve(install: Install): Promise<void> {
   };
   const sessions = new Sessions(runtime);
   const server = new Server({ token, build, store, log });
-  features.push(...createFeatures(runtime, sessions, server, host, install));
+  features.push(...createFeatures(runtime, sessions, server, host, children, install));
 
   const socket = await socketPathOf(home, "daemon");
   const exit = () => {
@@ -156,6 +159,7 @@ async function serve(install: Install): Promise<void> {
     ...lifecycle.methods(),
     ...sessionMethods(sessions, runtime),
     ...turnMethods(sessions),
+    ...remoteMethods(server, () => loginEnvironment(children, ownEnv)),
   });
   for (const { methods } of features) server.serve(methods ?? {});
 
@@ -167,7 +171,10 @@ async function serve(install: Install): Promise<void> {
   for (const feature of features) await feature.start?.();
   sessions.recoverTurns();
   const stopListening = await listenLocally(socket, (stream) =>
-    server.accept(stream, (given) => Promise.resolve(given ?? ownEnv)),
+    server.accept(stream, {
+      isRemote: false,
+      environment: (given) => Promise.resolve(given ?? ownEnv),
+    }),
   );
 
   process.on("SIGINT", () => void lifecycle.stop({ handover: false }));

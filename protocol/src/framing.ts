@@ -16,6 +16,8 @@ const NEWLINE = 0x0a;
 export interface FrameLimits {
   /** Read at each chunk, so a server can raise it once the peer has authenticated. */
   maxFrameBytes: number;
+  /** For a server: reading then waits for the handlers, and ends when this returns false. */
+  mayRead?(): boolean;
 }
 
 /** Calls `onLine` for each line of `input`, and `onOversize` once for each line past the limit. */
@@ -124,7 +126,10 @@ class LineReader extends AbstractMessageReader {
   }
 }
 
-const DRAINED = "$/drained";
+/** Messages to ourselves, under names that a peer cannot guess. */
+const secret = Math.random();
+const DRAINED = `$/drained/${secret}`;
+const CHUNK_HANDLED = `$/handled/${secret}`;
 
 /**
  * A JSON-RPC connection over a pair of streams; call `listen()` on it. `onClosed` runs after
@@ -140,8 +145,21 @@ export function connectStreams(
   const reader = new LineReader(input, writer, limits);
   let enqueue: DataCallback | undefined;
   const listen = reader.listen.bind(reader);
-  reader.listen = (deliver) => listen((enqueue = deliver));
+  reader.listen = (deliver) => {
+    const listening = listen((enqueue = deliver));
+    if (limits.mayRead) input.on("data", awaitHandlers);
+    return listening;
+  };
   const connection = createMessageConnection(reader, writer);
+
+  // The library's queue has no bound, so a flood is left in the sender's own buffers.
+  function awaitHandlers(): void {
+    input.pause();
+    enqueue?.({ jsonrpc: "2.0", method: CHUNK_HANDLED } as Message);
+  }
+  connection.onNotification(CHUNK_HANDLED, () => {
+    if (limits.mayRead?.()) input.resume();
+  });
 
   // The library handles one queued message per tick and drops the rest when disposed,
   // so a marker goes through the same queue and closes the connection when its turn comes.

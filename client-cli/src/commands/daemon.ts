@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { type Link, OrcaError, findDaemon, homePaths, orcaHomeOf, stopDaemon } from "#protocol";
-import { command, count, json, toggle } from "../command.ts";
+import { command, count, json, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
 import { ago, note, print, printJson, printTable } from "../output.ts";
 
@@ -86,7 +86,38 @@ const token = command({
   },
 });
 
+const listen = text("Also serve over WebSocket, at PORT on loopback or at ws://HOST:PORT");
+
+const install = command({
+  flags: { listen, "dry-run": toggle("Print the service's definition, and change nothing") },
+  async run({ listen, "dry-run": dryRun }, context) {
+    requireLocal(context);
+    (await import("../service/install.ts")).installService(context, { listen, dryRun });
+  },
+});
+
+const uninstall = command({
+  async run(_args, context) {
+    requireLocal(context);
+    (await import("../service/install.ts")).uninstallService(context);
+  },
+});
+
 export const daemon = command({
+  flags: {
+    listen: { ...listen, global: false },
+    adopt: { ...toggle("Keep a daemon that already runs, as --listen does"), global: false },
+  },
+  async run({ listen, adopt }, context) {
+    requireLocal(context);
+    if (listen === "") throw new OrcaError("--listen is empty.");
+    const running = !listen && !adopt && (await runningDaemon(context));
+    if (running) {
+      const { pid } = running.hello.daemon;
+      throw new OrcaError(`A daemon already runs (pid ${pid}). --adopt keeps that one.`);
+    }
+    return (await import("../service/foreground.ts")).runInForeground(context, listen);
+  },
   subcommands: [
     ["start", "Start it in the background", start],
     ["stop", "End it and the task host", stop],
@@ -94,5 +125,7 @@ export const daemon = command({
     ["status", "Say whether it runs; exit 1 if not", status],
     ["logs", "Print the end of its log", logs],
     ["token", "Print the token that clients must present", token],
+    ["install", "Run it as a service that outlives your logout", install],
+    ["uninstall", "Remove that service", uninstall],
   ],
 });

@@ -1,8 +1,7 @@
 import { setMaxListeners } from "node:events";
-import type { Duplex } from "node:stream";
+import type { Duplex, Readable } from "node:stream";
 import type { MessageConnection } from "vscode-jsonrpc/node";
 import {
-  type Environment,
   type FrameLimits,
   type Notification,
   type NotificationName,
@@ -15,11 +14,23 @@ import type { Peer } from "../session/feature.ts";
 const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
 const MAX_HANDSHAKE_BYTES = 64 * 1024;
 
+export interface Origin {
+  isRemote: boolean;
+  /** Decides what a request's `env` parameter counts for on this connection. */
+  environment: Peer["environment"];
+}
+
 /** One connected client. */
 export class ClientPeer implements Peer {
   readonly rpc: MessageConnection;
   readonly closed: AbortSignal;
-  readonly limits: FrameLimits = { maxFrameBytes: MAX_HANDSHAKE_BYTES };
+  readonly limits: FrameLimits = {
+    maxFrameBytes: MAX_HANDSHAKE_BYTES,
+    mayRead: () => this.keepsUp(),
+  };
+  readonly isRemote: boolean;
+  readonly environment: Peer["environment"];
+  openRequests = 0;
   /** `authenticated`: it showed the token, but speaks another version of the protocol. */
   standing: "unknown" | "authenticated" | "initialised" = "unknown";
   clientId: string | undefined;
@@ -28,9 +39,10 @@ export class ClientPeer implements Peer {
 
   constructor(
     private readonly stream: Duplex,
-    readonly environment: (given: Environment | undefined) => Promise<Environment>,
+    origin: Origin,
     private readonly log: Logger,
   ) {
+    ({ isRemote: this.isRemote, environment: this.environment } = origin);
     const closing = new AbortController();
     this.closed = closing.signal;
     setMaxListeners(0, this.closed);
@@ -39,6 +51,16 @@ export class ClientPeer implements Peer {
       closing.abort();
     };
     this.rpc = connectStreams(stream, stream, onClosed, this.limits);
+  }
+
+  /** Drops the client if it sends much more than a handshake on `source` without showing the token. */
+  limitStranger(source: Readable): void {
+    let received = 0;
+    const count = ({ length }: Buffer) => {
+      if (this.standing !== "unknown") source.off("data", count);
+      else if ((received += length) > 4 * MAX_HANDSHAKE_BYTES) this.stream.destroy();
+    };
+    source.on("data", count);
   }
 
   get isBackedUp(): boolean {

@@ -4,7 +4,6 @@ import type { Duplex } from "node:stream";
 import { ResponseError } from "vscode-jsonrpc/node";
 import {
   type Build,
-  type Environment,
   ErrorCode,
   MAX_FRAME_BYTES,
   type MethodName,
@@ -20,9 +19,10 @@ import { Listeners, type MaybePromise } from "../base/async.ts";
 import type { Logger } from "../base/logger.ts";
 import { schemaFault } from "../base/validate.ts";
 import type { Store } from "../store/store.ts";
-import { ClientPeer } from "./peer.ts";
+import { ClientPeer, type Origin } from "./peer.ts";
 
 const HANDSHAKE_DEADLINE_MS = 10_000;
+const MAX_OPEN_REQUESTS = 1024;
 const ANY_VERSION_METHODS = new Set(["daemon/status", "daemon/stop"]);
 
 export type ServerHandlers = {
@@ -59,12 +59,8 @@ export class Server {
     Object.assign(this.handlers, handlers);
   }
 
-  /** `environment` decides what a request's `env` parameter counts for on this connection. */
-  accept(
-    stream: Duplex,
-    environment: (given: Environment | undefined) => Promise<Environment>,
-  ): void {
-    const peer = new ClientPeer(stream, environment, this.options.log);
+  accept(stream: Duplex, origin: Origin): ClientPeer {
+    const peer = new ClientPeer(stream, origin, this.options.log);
     const deadline = setTimeout(
       () => peer.standing === "unknown" && stream.destroy(),
       HANDSHAKE_DEADLINE_MS,
@@ -73,12 +69,15 @@ export class Server {
       clearTimeout(deadline);
       if (this.peers.delete(peer)) this.onPeersChange.call();
     });
-    peer.rpc.onRequest((method, params) =>
-      this.answer(peer, method, params ?? {}).catch((error: unknown) =>
-        this.responseError(method, error),
-      ),
-    );
+    peer.rpc.onRequest((method, params) => {
+      peer.openRequests++;
+      return this.answer(peer, method, params ?? {})
+        .catch((error: unknown) => this.responseError(method, error))
+        .finally(() => peer.openRequests--);
+    });
     peer.rpc.listen();
+    peer.limitStranger(stream);
+    return peer;
   }
 
   private async answer(peer: ClientPeer, method: string, params: unknown): Promise<unknown> {
@@ -88,6 +87,8 @@ export class Server {
       peer.standing === "initialised" ||
       (peer.standing === "authenticated" && ANY_VERSION_METHODS.has(method));
     if (!mayCall) throw new OrcaError("Call `initialize` first.", ErrorCode.unauthenticated);
+    if (peer.openRequests > MAX_OPEN_REQUESTS)
+      throw new OrcaError(`A connection may have ${MAX_OPEN_REQUESTS} requests open at a time.`);
     const handler = isMethod(method) && this.handlers[method];
     if (!handler) throw new OrcaError(`There is no method "${method}".`, ErrorCode.methodNotFound);
     const fault = schemaFault(methods[method].params, params);

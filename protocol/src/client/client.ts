@@ -8,12 +8,14 @@ import type {
   Result,
 } from "../methods/index.ts";
 import type { Connection } from "./connection.ts";
-import type { ClientInfo, Link } from "./local.ts";
+import { type ClientInfo, type Link, stopDaemon } from "./local.ts";
 
 const RECONNECT_ATTEMPTS = 8;
 /** Bounds the harm of a request that is itself why the connection ends. */
 const MAX_RESENDS = 10;
 const FIRST_RECONNECT_DELAY_MS = 100;
+/** Lets whoever asked for a handover, such as a newer Orca, be the one to start the next daemon. */
+const HEAD_START_MS = 500;
 
 /** Opens a link: to the local daemon, or to a remote one. */
 export type Dial = (client: ClientInfo) => Promise<Link>;
@@ -32,6 +34,7 @@ export class Client {
   private link: Promise<Link>;
   private isClosed = false;
   private wasStopped = false;
+  private isHandingOver = false;
   private isLost = false;
   private isPaused = false;
   private readonly listeners = new Map<string, Set<(params: never) => void>>();
@@ -48,6 +51,7 @@ export class Client {
     this.link = Promise.resolve(this.adopt(link));
     this.on("daemon/stopping", ({ handover }) => {
       this.wasStopped = !handover;
+      this.isHandingOver = handover;
       // A relay, as over SSH, stays connected when its daemon has gone.
       if (this.wasStopped) this.withConnection((connection) => connection.close());
     });
@@ -122,6 +126,12 @@ export class Client {
     this.withConnection((connection) => connection.setPaused(this.isPaused));
   }
 
+  /** Stops the daemon and closes this client, which would otherwise start another. */
+  async stopDaemon(params: Params<"daemon/stop">): Promise<void> {
+    this.isClosed = true;
+    await stopDaemon(await this.link, params);
+  }
+
   close(): void {
     this.isClosed = true;
     this.withConnection((connection) => connection.close());
@@ -159,9 +169,13 @@ export class Client {
     // Starting another daemon would undo the user's `orca daemon stop`.
     if (this.wasStopped) throw new OrcaError("The daemon was stopped.", ErrorCode.disconnected);
     this.announce({ kind: "reconnecting" });
+    if (this.isHandingOver) await sleep(HEAD_START_MS);
+    this.isHandingOver = false;
     for (let attempt = 0; ; attempt++) {
       try {
-        return this.adopt(await this.dial(this.info));
+        const link = await this.dial(this.info);
+        if (this.isClosed) link.connection.close();
+        return this.adopt(link);
       } catch (error) {
         const mayPass = codeOf(error) === ErrorCode.disconnected;
         if (!mayPass || attempt === RECONNECT_ATTEMPTS || this.isClosed) throw error;

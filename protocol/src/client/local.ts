@@ -11,6 +11,7 @@ import type { Build, Environment } from "../shapes.ts";
 import { Connection } from "./connection.ts";
 
 const START_DEADLINE_MS = 60_000;
+const EXIT_WAIT_MS = 2000;
 const RETRY_MS = 10;
 
 export type ClientInfo = Params<"initialize">["client"];
@@ -94,7 +95,7 @@ export async function findDaemon(
 }
 
 /** Resolves when the daemon listens, or has left the home to another; rejects with its last words. */
-async function spawnDaemon({ install, env }: LocalOptions): Promise<void> {
+async function spawnDaemon({ install, env }: LocalOptions): Promise<boolean> {
   const { spawn } = await import("node:child_process");
   const child = spawn(process.execPath, [daemonScript(install), "--on-demand"], {
     cwd: install.packageRoot,
@@ -106,11 +107,11 @@ async function spawnDaemon({ install, env }: LocalOptions): Promise<void> {
   let complaint = "";
   child.stderr.on("data", (chunk: Buffer) => (complaint += chunk.toString()));
   try {
-    await new Promise<void>((resolve, reject) => {
-      child.stdout.once("data", () => resolve());
+    return await new Promise<boolean>((resolve, reject) => {
+      child.stdout.once("data", () => resolve(true));
       child.once("error", reject);
       child.once("close", (code, signal) => {
-        if (code === 0 || signal === "SIGKILL") resolve();
+        if (code === 0 || signal === "SIGKILL") resolve(false);
         else
           reject(
             new OrcaError(
@@ -137,6 +138,12 @@ export async function stopDaemon(
   { connection }: Link,
   params: Params<"daemon/stop">,
 ): Promise<void> {
+  const passOn = connection.onNotification;
+  connection.onNotification = (method, news) => {
+    passOn(method, news);
+    // A relay, as over SSH, stays connected when its daemon has gone.
+    if (method === "daemon/stopping") setTimeout(() => connection.close(), EXIT_WAIT_MS).unref();
+  };
   await connection.request("daemon/stop", params).catch((error: unknown) => {
     if (codeOf(error) !== ErrorCode.disconnected) throw error;
   });
@@ -146,10 +153,13 @@ export async function stopDaemon(
 /** Connects to a daemon that is at least as new as this client. */
 export async function reachDaemon(options: LocalOptions, client: ClientInfo): Promise<Link> {
   let [nextSpawnAt, spawnGapMs] = [0, 250];
+  // After a downgrade, a long-lived client is newer than any daemon that its install can start.
+  let mayReplace = !options.socket;
   for (const deadline = Date.now() + START_DEADLINE_MS; Date.now() < deadline;) {
     const link = await findDaemon(options, client);
-    if (link && !options.socket && isNewerBuild(options.install.build, link.hello.daemon.build)) {
+    if (link && mayReplace && isNewerBuild(options.install.build, link.hello.daemon.build)) {
       await stopDaemon(link, { handover: true });
+      nextSpawnAt = 0;
     } else if (link?.hello.protocolVersion === PROTOCOL_VERSION) {
       return link;
     } else if (link) {
@@ -161,7 +171,7 @@ export async function reachDaemon(options: LocalOptions, client: ClientInfo): Pr
     } else if (options.socket) {
       throw new OrcaError(`No daemon listens at ${options.socket}.`, ErrorCode.disconnected);
     } else if (Date.now() >= nextSpawnAt) {
-      await spawnDaemon(options);
+      if (await spawnDaemon(options)) mayReplace = false;
       nextSpawnAt = Date.now() + (spawnGapMs *= 2);
     } else {
       await sleep(RETRY_MS);

@@ -4,7 +4,7 @@ import { Build } from "../shapes.ts";
 
 const daemon = { version: text(), pid: count(), build: Build };
 
-/** These work under any protocol version, so that every client can replace or stop any daemon. */
+/** Status and stop work under any protocol version, so that every client can replace any daemon. */
 export const daemonMethods = {
   initialize: method(
     "Must come first. An unsupported version is an error that lists the supported ones.",
@@ -39,6 +39,11 @@ export const daemonMethods = {
       loadedSessions: count(),
       runningTasks: count(),
     }),
+  ),
+  "daemon/listen": method(
+    "Serves the protocol over WebSocket too, until this connection closes. For local clients only.",
+    { address: text("PORT, which is on loopback, or ws://HOST:PORT. Port 0 is any free one") },
+    Type.Object({ url: text(), isLoopback: flag() }),
   ),
   "daemon/stop": method(
     "Ends the daemon and the task host. Refused while work runs, unless forced.",
