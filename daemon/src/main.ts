@@ -37,7 +37,13 @@ import { settings } from "./features/settings/index.ts";
 import { skills } from "./features/skills/index.ts";
 import { browser } from "./features/web/browser/index.ts";
 import { web } from "./features/web/index.ts";
+import { subagentsFeature } from "./features/subagents/index.ts";
+import { Ledger } from "./features/subagents/ledger.ts";
+import { ChildRecords } from "./features/subagents/records.ts";
+import { Subagents } from "./features/subagents/subagents.ts";
+import { workflows } from "./features/workflows/index.ts";
 import { createModels } from "./models/index.ts";
+import { Leases } from "./scheduler/leases.ts";
 import { Tasks } from "./scheduler/tasks.ts";
 import { Lifecycle } from "./server/lifecycle.ts";
 import { listenLocally, tokenAt } from "./server/listen.ts";
@@ -69,6 +75,14 @@ function createFeatures(
     isConnected: (id: string) => [...server.peers].some((peer) => peer.clientId === id),
     onChange: (listener: () => void) => void server.onPeersChange.add(listener),
   };
+  const subagents = new Subagents({
+    runtime,
+    sessions,
+    children,
+    leases: new Leases(store, runtime.tasks),
+    records: new ChildRecords(store),
+    ledger: new Ledger(store),
+  });
   const mailbox = new Mailbox(store);
   const automations = new Automations(runtime, sessions, mailbox, serviceEnvironment(process.env));
   return [
@@ -86,6 +100,8 @@ function createFeatures(
     browser(runtime.home, children),
     planning(),
     changes(runtime, sessions),
+    subagentsFeature(subagents, () => Promise.resolve("")),
+    workflows(runtime, sessions, subagents, install.packageRoot),
     compaction(runtime, sessions, changedFiles),
     refusedItems(),
     asides(sessions, runtime.agent.models),
