@@ -1,4 +1,5 @@
 // What clients use. The schemas appear as types only, which keeps typebox out of their start-up.
+export * from "./client/browser.ts";
 export * from "./client/client.ts";
 export * from "./client/connection.ts";
 export * from "./client/cursor.ts";
@@ -14,6 +15,7 @@ export * from "./limits.ts";
 export type * from "./methods/automations.ts";
 export type * from "./methods/changes.ts";
 export type * from "./methods/index.ts";
+export type * from "./methods/mcp.ts";
 export type * from "./methods/memory.ts";
 export type * from "./methods/search.ts";
 export type * from "./methods/session.ts";

@@ -78,9 +78,9 @@ export const approve = command({
   flags: {
     scope: {
       ...text(
-        "Also allow this call again, or this tool, in the session; or always, in the workspace",
+        "Also allow this call again, or this tool, in the session; or always, or its whole MCP server, in the workspace",
       ),
-      choices: ["once", "call", "tool", "always"],
+      choices: ["once", "call", "tool", "always", "server"],
     },
     note: noteFlag,
   },

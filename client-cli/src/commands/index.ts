@@ -21,6 +21,7 @@ export const commands: Entry[] = [
   ["rewind [id]", "Return the code, the conversation or both to a message", async () => (await import("./changes.ts")).rewind],
   ["app-server", "Serve Orca's protocol on stdio", async () => (await import("./app-server.ts")).appServer],
   [["acp", "acp-bridge"], "Serve the Agent Client Protocol on stdio", async () => (await import("./acp.ts")).acp],
+  ["mcp", "Manage MCP servers", async () => (await import("./mcp.ts")).mcp],
   ["rules", "List or remove permission rules", async () => (await import("./rules.ts")).rules],
   ["workflow", "Run and manage workflows of subagents", async () => (await import("./workflow.ts")).workflow],
   ["login [provider]", "Save a provider's API key", async () => (await import("./login.ts")).login],

@@ -41,6 +41,14 @@ function approvalRequest(
     { label: "Allow this exact call for the session", value: "call" },
     { label: `Allow ${tool} for the session`, value: "tool" },
     { label: "Always allow, as a rule for this project", value: "always" },
+    ...(approval.tool.startsWith("mcp__")
+      ? [
+          {
+            label: "Always allow every tool of this server, for this project",
+            value: "server" as const,
+          },
+        ]
+      : []),
     { label: "Deny, and say what to do instead", value: "explain" },
   ];
   async function respond(verdict: Verdict): Promise<unknown> {

@@ -11,6 +11,7 @@ import { find } from "./find.ts";
 import { goal } from "./goal.ts";
 import { help } from "./help.ts";
 import { memory } from "./memory.ts";
+import { mcp } from "./mcp.ts";
 import { mentions } from "./mentions.ts";
 import { models } from "./models.ts";
 import { modes } from "./modes.ts";
@@ -53,6 +54,7 @@ export const extensions: Extension[] = [
   editing,
   mentions,
   skills,
+  mcp,
   copy,
   find,
   scrolling,

@@ -10,6 +10,8 @@ export interface PromptOptions {
   isSecret?: boolean;
   /** What Esc does, for its hint. */
   cancelLabel?: string;
+  /** Closes it unanswered, when the answer has come another way. */
+  signal?: AbortSignal;
 }
 
 /** Asks for a line of text. Resolves to undefined if the user cancels. */
@@ -19,17 +21,20 @@ export function ask(host: PanelHost, options: PromptOptions): Promise<string | u
     ["enter", "confirm"],
     ["esc", options.cancelLabel ?? "cancel"],
   ];
-  return openFor<string>(host, (finish) => ({
-    render: (size) =>
-      sheet(size, { title: options.title, hints }, ({ width, height }) => {
-        const input = field.rows(width, 3);
-        const body = rowsOf(options.body, width).slice(0, Math.max(0, height - input.length - 1));
-        return [...body, ...(body.length > 0 ? [[]] : []), ...input];
-      }),
-    onKey(key) {
-      if (key.name === "escape") finish();
-      else if (key.name === "enter") finish(field.text.trim());
-      else field.onKey(key);
-    },
-  }));
+  return openFor<string>(host, (finish) => {
+    options.signal?.addEventListener("abort", () => finish());
+    return {
+      render: (size) =>
+        sheet(size, { title: options.title, hints }, ({ width, height }) => {
+          const input = field.rows(width, 3);
+          const body = rowsOf(options.body, width).slice(0, Math.max(0, height - input.length - 1));
+          return [...body, ...(body.length > 0 ? [[]] : []), ...input];
+        }),
+      onKey(key) {
+        if (key.name === "escape") finish();
+        else if (key.name === "enter") finish(field.text.trim());
+        else field.onKey(key);
+      },
+    };
+  });
 }

@@ -1,5 +1,6 @@
 // The keys of config.toml. Names keep the file's spelling.
 import Type, { type Static } from "typebox";
+import { McpServerConfig } from "#protocol/methods/mcp";
 import { count, exact, flag, oneOf, optional, text } from "#protocol/schema";
 import { Effort, Mode } from "#protocol/shapes";
 
@@ -75,6 +76,7 @@ export const ConfigFile = table({
   model_runtime: table({ context_window: positive, auto_compact_token_limit: positive }),
   pricing: table({ refresh: flag(), url: text() }),
   permissions: table({ rules: Type.Array(PermissionRule) }),
+  mcp_servers: Type.Array(McpServerConfig),
   subagents: table({ max_depth: count(), max_running: positive, max_queued: count() }),
   skills: table({ built_in: flag(), disabled: texts }),
   web: table({ searxng_url: text(), brave_url: text() }),

@@ -9,6 +9,7 @@ import { daemonMethods } from "./daemon.ts";
 import { goalMethods } from "./goals.ts";
 import { projectMethods } from "./project.ts";
 import { memoryMethods } from "./memory.ts";
+import { mcpMethods } from "./mcp.ts";
 import { modelMethods } from "./models.ts";
 import { ruleMethods } from "./rules.ts";
 import { searchMethods } from "./search.ts";
@@ -35,6 +36,7 @@ export const methods = {
   ...memoryMethods,
   ...settingsMethods,
   ...projectMethods,
+  ...mcpMethods,
 };
 
 export const notifications = {

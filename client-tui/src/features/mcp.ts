@@ -1,0 +1,158 @@
+import { type McpServer, openInBrowser } from "#protocol";
+import type { Context, Extension } from "../app/extension.ts";
+import { send } from "../app/submit.ts";
+import { pick } from "../panels/picker.ts";
+import { ask } from "../panels/prompt.ts";
+import { view } from "../panels/viewer.ts";
+import { type Line, bold, fields, indent, muted, span, wrap } from "../text/styled.ts";
+import type { Color } from "../text/theme.ts";
+
+const looks: Record<McpServer["status"], [label: string, color: Color]> = {
+  connected: ["connected", "success"],
+  connecting: ["connecting…", "muted"],
+  stopped: ["stopped", "muted"],
+  disabled: ["disabled", "faint"],
+  "needs-login": ["needs a login", "warning"],
+  failed: ["failed", "danger"],
+};
+
+const siteOf = ({ app, sessionId }: Context) => ({ ...app.site, sessionId });
+
+/** It also starts the servers that are not running, so that they are ready for the first prompt. */
+const list = (context: Context) =>
+  context.client.request("mcp/list", { ...siteOf(context), start: true });
+
+const connect = (context: Context, name: string, restart = false) =>
+  context.client.request("mcp/connect", { ...siteOf(context), name, restart });
+
+function summaryOf(server: McpServer, width: number): Line[] {
+  const { target, transport, origin, error, tools, prompts, loggedIn, status } = server;
+  const rows: [string, string][] = [
+    ["Problem", error ?? ""],
+    ["Server", target],
+    ["From", `${origin} · ${transport}${loggedIn ? " · logged in" : ""}`],
+    ["Offers", status === "connected" ? `${tools.length} tools, ${prompts.length} prompts` : ""],
+  ];
+  return fields(
+    rows.filter(([, value]) => value),
+    width,
+  );
+}
+
+function detailsOf(server: McpServer, width: number): Line[] {
+  const entry = (name: string, text: string) => [
+    ...wrap([bold(name)], width),
+    ...indent(wrap([muted(text.trim().split("\n", 1)[0] ?? "")], width - 2), 2),
+  ];
+  return [
+    ...summaryOf(server, width),
+    [],
+    ...server.tools.flatMap(({ name, description }) => entry(name, description)),
+    ...server.skippedTools.flatMap(({ name, reason }) => entry(name, `Left out: ${reason}`)),
+    ...server.prompts.flatMap((each) => entry(`/${each.command} ${each.usage}`, each.description)),
+  ];
+}
+
+async function logIn(context: Context, name: string): Promise<void> {
+  const { app, client } = context;
+  const { loginId, url } = await client.request("mcp/login", { ...siteOf(context), name });
+  await openInBrowser(url, app.env ?? {});
+  app.copy(url, "the login address");
+  const over = new AbortController();
+  const finished = client.request("mcp/finishLogin", { loginId });
+  const stopAsking = () => over.abort();
+  void finished.then(stopAsking, stopAsking);
+  const advice = "\nIf the browser is on another machine, paste the address that it ends up at.";
+  const redirectUrl = await ask(app, {
+    title: `Log in to ${name}`,
+    body: (width) => [...wrap([span(url)], width, "anywhere"), ...wrap([muted(advice)], width)],
+    signal: over.signal,
+  });
+  if (redirectUrl) await client.request("mcp/finishLogin", { loginId, redirectUrl });
+  else if (!over.signal.aborted) return;
+  await finished;
+  app.notify(`Logged in to ${name}.`);
+}
+
+async function showServers(context: Context): Promise<void> {
+  const { app, client } = context;
+  let reload = () => {};
+  const awaited = new Set<string>();
+  const reloadOnceSettled = (name: string, restart = false) => {
+    awaited.add(name);
+    app.attempt(async () => {
+      await connect(context, name, restart).finally(() => awaited.delete(name));
+      reload();
+    });
+  };
+  await pick<McpServer>(app, {
+    title: "MCP servers",
+    async items() {
+      const { servers, problems } = await list(context);
+      if (problems.length > 0) app.notify(problems.join("\n"), "warning");
+      for (const { name, status } of servers)
+        if (status === "connecting" && !awaited.has(name)) reloadOnceSettled(name);
+      return servers.map((each) =>
+        awaited.has(each.name) ? { ...each, status: "connecting" } : each,
+      );
+    },
+    row: ({ name, status }) => ({
+      label: name,
+      detail: [span(looks[status][0], { color: looks[status][1] })],
+    }),
+    preview: summaryOf,
+    actions: [
+      {
+        key: "enter",
+        label: "tools",
+        run: (server) =>
+          view(app, { title: server.name, content: (width) => detailsOf(server, width) }),
+      },
+      { key: "ctrl+r", label: "reconnect", run: ({ name }) => reloadOnceSettled(name, true) },
+      { key: "ctrl+l", label: "log in", run: ({ name }) => logIn(context, name) },
+      {
+        key: "ctrl+x",
+        label: "log out",
+        run: ({ name }) => client.request("mcp/logout", { ...siteOf(context), name }),
+      },
+    ],
+    empty: "No servers yet. Add one with `orca mcp add`.",
+    watch(again) {
+      reload = again;
+      return () => (reload = () => {});
+    },
+  });
+}
+
+export const mcp: Extension = {
+  commands: [
+    { name: "mcp", description: "See MCP servers, reconnect and log in", run: showServers },
+  ],
+  dynamicCommands: async (context) =>
+    (await list(context)).servers
+      .flatMap(({ prompts }) => prompts)
+      .map(({ command, description, usage }) => ({
+        name: command,
+        takes: usage || undefined,
+        description,
+        run: (current, argument) => send(current, `/${command} ${argument}`.trimEnd()),
+      })),
+  completions: [
+    {
+      trigger: "@",
+      async complete(context, query) {
+        const { resources } = await context.client.request("mcp/resources", {
+          ...siteOf(context),
+          query,
+        });
+        return resources.map(({ mention, name }) => ({
+          text: mention,
+          label: mention.slice(1),
+          detail: name,
+        }));
+      },
+    },
+  ],
+  // A faulty configuration is reported by the first prompt.
+  onOpen: (context) => list(context).catch(() => {}),
+};

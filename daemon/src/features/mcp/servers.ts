@@ -1,0 +1,68 @@
+// What the feature's parts share: the pool, the logins, and the way from a request to its servers.
+import { type Environment, ErrorCode, type McpServerConfig, OrcaError } from "#protocol";
+import type { Children } from "../../base/children.ts";
+import { Logins } from "../../mcp/logins.ts";
+import { Pool } from "../../mcp/pool.ts";
+import type { Folder, Peer } from "../../session/feature.ts";
+import { folderFor } from "../../session/folder.ts";
+import type { Sessions } from "../../session/sessions.ts";
+import { type Definition, type PluginServerFile, definitionsOf } from "./definitions.ts";
+
+export interface McpServices {
+  home: string;
+  version: string;
+  children: Children;
+  sessions: Sessions;
+  pluginFiles: (folder: Folder) => PluginServerFile[];
+}
+
+export interface Site {
+  cwd: string;
+  env?: Environment;
+  sessionId?: string;
+}
+
+export class Servers {
+  readonly pool: Pool;
+  readonly logins: Logins;
+  /** By session, those that its editor brought. */
+  readonly provided = new Map<string, McpServerConfig[]>();
+
+  constructor(readonly services: McpServices) {
+    const { home, children, version } = services;
+    this.logins = new Logins(home);
+    this.pool = new Pool({ children, version, logins: this.logins });
+  }
+
+  /** A subagent has the servers of the session that the user attends. */
+  in(folder: Folder, ownSessionId?: string) {
+    const { sessions, pluginFiles } = this.services;
+    const sessionId = ownSessionId && sessions.get(ownSessionId).root.id;
+    const provided = this.provided.get(sessionId ?? "") ?? [];
+    return definitionsOf({ folder, sessionId, provided, pluginFiles: pluginFiles(folder) });
+  }
+
+  async at(site: Site, peer: Peer) {
+    const { home, sessions } = this.services;
+    const session = site.sessionId === undefined ? undefined : sessions.get(site.sessionId);
+    const folder = session
+      ? session.scope(session.env ?? (await peer.environment(site.env)))
+      : await folderFor(home, site, peer);
+    const isOff = session?.state.settings.bare === true;
+    return {
+      folder,
+      ...(isOff ? { definitions: [], problems: [] } : this.in(folder, site.sessionId)),
+    };
+  }
+
+  async named(site: Site & { name: string }, peer: Peer): Promise<Definition> {
+    const { definitions } = await this.at(site, peer);
+    const found = definitions.find(({ config }) => config.name === site.name);
+    if (found) return found;
+    const known = definitions.map(({ config }) => config.name).join(", ");
+    throw new OrcaError(
+      `There is no MCP server named "${site.name}" here.${known && ` There are: ${known}.`}`,
+      ErrorCode.notFound,
+    );
+  }
+}

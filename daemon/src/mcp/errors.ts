@@ -1,0 +1,15 @@
+import { OrcaError } from "#protocol";
+
+/** The server wants an OAuth token, and there is none that it takes. */
+export class LoginNeeded extends OrcaError {
+  constructor(server: string) {
+    const word = /^\w[\w.-]*$/.test(server) ? server : "NAME";
+    super(`it needs a login. Run \`orca mcp login ${word}\``);
+  }
+}
+
+/** The request may have reached the server, and no answer came. */
+export class Unanswered extends OrcaError {}
+
+/** The server no longer knows this connection, and so did nothing with the request. */
+export class SessionExpired extends OrcaError {}

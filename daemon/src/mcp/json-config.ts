@@ -1,0 +1,68 @@
+// The `mcpServers` format of `.mcp.json`, of plugins, and of Claude Code's own config.
+import { type McpServerConfig, messageOf } from "#protocol";
+import { McpServerConfig as ServerSchema } from "#protocol/methods/mcp";
+import { readTextFile } from "../base/files.ts";
+import { schemaFault } from "../base/validate.ts";
+import { type Table, configError, isTable } from "../config/toml.ts";
+
+export interface ServerList {
+  servers: McpServerConfig[];
+  /** The entries that were left out, each with its cause. */
+  problems: string[];
+}
+
+export function readJsonObject(path: string, maxBytes?: number): Table | undefined {
+  const text = readTextFile(path, maxBytes);
+  if (text === undefined) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(text.trim() ? text : "{}");
+  } catch (error) {
+    // The parser's own message may quote a token.
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position && `, line ${text.slice(0, Number(position)).split("\n").length}`;
+    throw configError(`${path}${line ?? ""}: not valid JSON`);
+  }
+  if (!isTable(value)) throw configError(`${path}: must hold a JSON object`);
+  return value;
+}
+
+function serverOf(name: string, entry: Table): Table {
+  const { type, oauth } = entry;
+  const { clientId, callbackPort } = isTable(oauth) ? oauth : ({} as Table);
+  const fields = Object.entries({
+    name,
+    transport: /^streamable-?http$/i.test(String(type)) ? "http" : type,
+    oauth_client_id: clientId,
+    oauth_callback_port: callbackPort,
+  });
+  const own = Object.entries(entry).filter(
+    ([key]) => key !== "name" && Object.hasOwn(ServerSchema.properties, key),
+  );
+  return Object.fromEntries([...fields, ...own].filter(([, value]) => (value ?? null) !== null));
+}
+
+/** `entries` is the value of `mcpServers`, and `source` names its file. */
+export function serversIn(source: string, entries: unknown = {}): ServerList {
+  if (!isTable(entries))
+    return { servers: [], problems: [`${source}: mcpServers must be an object`] };
+  const list: ServerList = { servers: [], problems: [] };
+  for (const [name, entry] of Object.entries(entries)) {
+    const server = isTable(entry) ? serverOf(name, entry) : entry;
+    const fault = schemaFault(ServerSchema, server);
+    if (fault) list.problems.push(`${source}: MCP server "${name}": ${fault}`);
+    else list.servers.push(server as McpServerConfig);
+  }
+  return list;
+}
+
+/** A missing file has no servers, and a broken one has a problem. */
+export function readServerFile(path: string): ServerList {
+  try {
+    const file = readJsonObject(path) ?? {};
+    const { $schema: _schema, ...bare } = file;
+    return serversIn(path, file.mcpServers ?? file.servers ?? bare);
+  } catch (error) {
+    return { servers: [], problems: [messageOf(error)] };
+  }
+}
