@@ -1,10 +1,10 @@
 import type { Key } from "../terminal/keys.ts";
 import type { TextBuffer } from "./buffer.ts";
+import { type Motion, VimMotions } from "./vim-motions.ts";
 
 const MAX_COUNT = 999;
 /** A count, an operator with a count of its own, and a motion, a text object or a command. */
 const grammar = /^([1-9]\d*)?(?:([dcy])([1-9]\d*)?)?(.*)$/u;
-const words = { small: /[\p{L}\p{N}\p{M}_]+|[^\p{L}\p{N}\p{M}_\s]+/gu, big: /\S+/g };
 const shorthands: Record<string, string> = {
   x: "dl",
   X: "dh",
@@ -15,19 +15,17 @@ const shorthands: Record<string, string> = {
   Y: "yy",
 };
 
-interface Motion {
-  to: number;
-  takes?: "last" | "lines";
-}
-
 /** Vim's normal mode over a buffer. In insert mode it only listens, to be able to repeat with `.`. */
 export class Vim {
   mode: "insert" | "normal" = "insert";
   private pending = "";
   private register = { text: "", isLines: false };
   private lastChange: { keys: string; typed: string } | undefined;
+  private readonly motions: VimMotions;
 
-  constructor(private readonly buffer: TextBuffer) {}
+  constructor(private readonly buffer: TextBuffer) {
+    this.motions = new VimMotions(buffer);
+  }
 
   /** Returns whether the key was used. */
   onKey(key: Key): boolean {
@@ -76,7 +74,7 @@ export class Vim {
     const before = buffer.text;
     if (operator) this.operate(operator, rest, count);
     else if (!this.command(rest, count))
-      buffer.moveTo(this.motion(rest, count)?.to ?? buffer.cursor);
+      buffer.moveTo(this.motions.of(rest, count)?.to ?? buffer.cursor);
     if (this.mode === "insert" || (buffer.text !== before && rest !== "u"))
       this.lastChange = { keys, typed: "" };
     if (this.mode === "normal" && buffer.cursor === buffer.lineEnd()) this.leaveInsert();
@@ -99,7 +97,7 @@ export class Vim {
     const insertAt = {
       i: buffer.cursor,
       a: Math.min(end, next),
-      I: this.firstWord(),
+      I: this.motions.firstWord(),
       A: end,
       o: end,
       O: start,
@@ -118,7 +116,16 @@ export class Vim {
       buffer.replace(at, at, piece.repeat(count));
       buffer.cursor = isLines ? at + Number(keys === "p") : buffer.before();
     } else if (keys === "J") {
-      if (end < buffer.text.length) buffer.replace(end, this.firstWord(end + 1), " ");
+      if (end === buffer.text.length) return true;
+      buffer.replace(end, this.motions.firstWord(end + 1), " ");
+      buffer.cursor = end;
+    } else if (keys === "~") {
+      const old = buffer.text.slice(buffer.cursor, insertAt.a);
+      buffer.replace(
+        buffer.cursor,
+        insertAt.a,
+        old === old.toUpperCase() ? old.toLowerCase() : old.toUpperCase(),
+      );
     } else if (keys.startsWith("r")) {
       if (next > end) return true;
       buffer.replace(buffer.cursor, next, keys.slice(1));
@@ -131,7 +138,7 @@ export class Vim {
 
   private operate(operator: string, keys: string, count: number): void {
     const { buffer } = this;
-    const object = this.textObject(keys);
+    const object = this.motions.textObject(keys);
     if (object) buffer.cursor = object[0];
     const motion: Motion | undefined = object
       ? { to: object[1] }
@@ -154,116 +161,16 @@ export class Vim {
   }
 
   private operand(operator: string, keys: string, count: number): Motion | undefined {
-    if (keys === operator) return this.motion("j", count - 1);
-    if (keys !== "w" && keys !== "W") return this.motion(keys, count);
+    if (keys === operator) return this.motions.of("j", count - 1) ?? this.motions.of("j", 0);
+    if (keys !== "w" && keys !== "W") return this.motions.of(keys, count);
     const { cursor, text } = this.buffer;
     // `cw` leaves the space after the word, and `dw` never takes the line's end.
     if (operator === "c" && /\S/.test(text.charAt(cursor))) {
       return {
-        to: this.words(keys).filter(([, end]) => end > cursor)[count - 1]?.[1] ?? text.length,
+        to:
+          this.motions.words(keys).filter(([, end]) => end > cursor)[count - 1]?.[1] ?? text.length,
       };
     }
-    return { to: Math.min(this.motion(keys, count)?.to ?? cursor, this.buffer.lineEnd()) };
-  }
-
-  private motion(keys: string, count: number): Motion | undefined {
-    const { buffer } = this;
-    const { cursor, text } = buffer;
-    const [start, end] = [buffer.lineStart(), buffer.lineEnd()];
-    const repeated = (step: (at: number) => number) => {
-      let at = cursor;
-      for (let done = 0; done < count; done++) at = step(at);
-      return at;
-    };
-    const inColumn = (at: number): Motion => {
-      const offset = Math.min(buffer.lineStart(at) + cursor - start, buffer.lineEnd(at));
-      const splitsPair = /[\udc00-\udfff]/.test(text.charAt(offset));
-      return { to: offset - Number(splitsPair), takes: "lines" };
-    };
-    switch (keys) {
-      case "h":
-        return { to: repeated((at) => Math.max(start, buffer.before(at))) };
-      case "l":
-      case " ":
-        return { to: repeated((at) => Math.min(end, buffer.after(at))) };
-      case "j":
-        return inColumn(repeated((at) => Math.min(text.length, buffer.lineEnd(at) + 1)));
-      case "k":
-        return inColumn(repeated((at) => Math.max(0, buffer.lineStart(at) - 1)));
-      case "0":
-        return { to: start };
-      case "^":
-        return { to: this.firstWord() };
-      case "$":
-        return { to: end };
-      case "gg":
-        return { to: 0, takes: "lines" };
-      case "G":
-        return { to: buffer.lineStart(text.length), takes: "lines" };
-      case "w":
-      case "W":
-        return {
-          to: this.words(keys).filter(([from]) => from > cursor)[count - 1]?.[0] ?? text.length,
-        };
-      case "b":
-      case "B":
-        return {
-          to:
-            this.words(keys)
-              .filter(([from]) => from < cursor)
-              .at(-count)?.[0] ?? 0,
-        };
-      case "e":
-      case "E": {
-        const word = this.words(keys).filter(([, to]) => to > buffer.after())[count - 1];
-        return { to: buffer.before(word?.[1] ?? text.length), takes: "last" };
-      }
-      default:
-        return /^[fFtT]./u.test(keys) ? this.find(keys.charAt(0), keys.slice(1), count) : undefined;
-    }
-  }
-
-  private find(how: string, character: string, count: number): Motion | undefined {
-    const { buffer } = this;
-    const isForward = how === "f" || how === "t";
-    let at = buffer.cursor;
-    for (let done = 0; done < count; done++) {
-      at = isForward
-        ? buffer.text.indexOf(character, at + 1)
-        : buffer.text.slice(0, at).lastIndexOf(character);
-      if (at < buffer.lineStart() || at > buffer.lineEnd()) return undefined;
-    }
-    if (isForward) return { to: how === "t" ? buffer.before(at) : at, takes: "last" };
-    return { to: how === "T" ? buffer.after(at) : at };
-  }
-
-  private textObject(keys: string): [from: number, to: number] | undefined {
-    const [, reach, kind] = /^([ia])(.)$/.exec(keys) ?? [];
-    const { cursor, text } = this.buffer;
-    if (!kind) return undefined;
-    if (kind === "w" || kind === "W") {
-      const word = this.words(kind).find(([from, to]) => from <= cursor && cursor < to);
-      return word && [word[0], word[1] + Number(reach === "a" && text[word[1]] === " ")];
-    }
-    const [open, close] =
-      ["()", "[]", "{}", "<>", '""', "''", "``"].find((pair) => pair.includes(kind)) ?? "";
-    if (!open || !close) return undefined;
-    const from = text.lastIndexOf(open, cursor);
-    const to = text.indexOf(close, Math.max(cursor, from + 1));
-    if (from < 0 || to < 0) return undefined;
-    return reach === "a" ? [from, to + 1] : [from + 1, to];
-  }
-
-  private words(key: string): [from: number, to: number][] {
-    const pattern = key === key.toLowerCase() ? words.small : words.big;
-    return Array.from(this.buffer.text.matchAll(pattern), (word) => [
-      word.index,
-      word.index + word[0].length,
-    ]);
-  }
-
-  private firstWord(at = this.buffer.cursor): number {
-    const start = this.buffer.lineStart(at);
-    return start + this.buffer.text.slice(start, this.buffer.lineEnd(at)).search(/\S|$/);
+    return { to: Math.min(this.motions.of(keys, count)?.to ?? cursor, this.buffer.lineEnd()) };
   }
 }

@@ -3,6 +3,7 @@ import type { Context, Extension } from "../app/extension.ts";
 import { cost, percent, shortPath, tokens } from "../text/format.ts";
 import { type Line, bold, fields, indent, span } from "../text/styled.ts";
 import { table } from "../text/table.ts";
+import { relativeTo } from "../transcript/call-card.ts";
 import { titleOf } from "./session-rows.ts";
 
 type Pairs = [label: string, value: string | Line][];
@@ -29,9 +30,10 @@ async function showStatus(context: Context): Promise<void> {
     ["Mode", settings.mode],
     [
       "Instructions",
-      [...instructions.files.map(({ path }) => shortPath(path)), ...instructions.problems].join(
-        "\n",
-      ) || "none",
+      [
+        ...instructions.files.map(({ path }) => shortPath(relativeTo(cwd, path))),
+        ...instructions.problems,
+      ].join("\n") || "none",
     ],
     [
       "Context",

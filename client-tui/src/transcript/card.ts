@@ -53,8 +53,7 @@ export class CardLayout {
     if (!text.trim()) return [];
     // A progress bar draws over its own line, and only its last state is seen.
     const seen = (line: string) => line.trimEnd().split("\r").at(-1) ?? "";
-    const rowsOf = (line: string) =>
-      wrap([span(seen(line), style)], this.width - RAIL_WIDTH, "anywhere");
+    const rowsOf = (line: string) => wrap([span(seen(line), style)], this.width - RAIL_WIDTH);
     return rail(this.fold(text.trimEnd().split("\n"), rowsOf, 5, keep));
   }
 }

@@ -1,7 +1,7 @@
 import type { Transcript } from "#protocol";
 import type { Size } from "../terminal/display.ts";
 import { highlighter } from "../text/highlight.ts";
-import type { Line } from "../text/styled.ts";
+import { type Line, textOf } from "../text/styled.ts";
 import { CardLayout } from "./card.ts";
 import type { Cards, Item, Note } from "./cards.ts";
 
@@ -22,6 +22,15 @@ const isSettled = (item: Item): boolean =>
     ? item.phase === "ended" || item.phase === "abandoned"
     : !("isStreaming" in item && item.isStreaming);
 
+const lettersIn = (row: Line): number => textOf(row).replaceAll(/[^\p{L}\p{N}]/gu, "").length;
+
+/** Wrapping moves spaces, rails and borders, but leaves as many letters before any one of them. */
+function rowAfterRewrap(before: Line[], row: number, after: Line[]): number {
+  let left = before.slice(0, row).reduce((sum, each) => sum + lettersIn(each), 0);
+  const found = after.findIndex((each) => (left -= lettersIn(each)) < 0);
+  return found < 0 ? after.length : found;
+}
+
 /**
  * The visible part of a transcript. Only the items in it are laid out, so a frame costs the same
  * however long the conversation is. When scrolled it holds on to an item, so nothing that arrives
@@ -34,9 +43,7 @@ export class Viewport {
   mark: ((row: Line, position: Position) => Line) | undefined;
   private bottomIndex = -1;
   private size: Size = { width: 80, height: 24 };
-  private anchor:
-    | { item: Item | undefined; row: number; rowCount: number; width: number }
-    | undefined;
+  private anchor: { item: Item | undefined; row: number; rows: Line[]; width: number } | undefined;
   /** The last item that Ctrl+L cleared away. */
   private floor: Item | undefined;
   private expandsAll = false;
@@ -157,19 +164,22 @@ export class Viewport {
     const isLoading = position.index < 0 && this.transcript.earlierSeq !== undefined;
     this.top = isLoading ? { index: 0, row: 0 } : position;
     const { index, row } = this.top;
-    const rowCount = this.rowsAt(index).length;
-    this.anchor = { item: this.transcript.items[index], row, rowCount, width: this.size.width };
+    this.anchor = {
+      item: this.transcript.items[index],
+      row,
+      rows: this.rowsAt(index),
+      width: this.size.width,
+    };
   }
 
   /** Where the anchor now is; undefined once the end of the transcript is in sight from there. */
   private anchored(): Position | undefined {
     if (!this.anchor) return undefined;
-    const { item, row, rowCount, width } = this.anchor;
+    const { item, row, rows, width } = this.anchor;
     const index = item ? this.transcript.items.lastIndexOf(item) : -1;
-    const count = this.rowsAt(index).length;
-    const rewrapped =
-      width === this.size.width ? row : Math.round((row * count) / Math.max(1, rowCount));
-    const position = { index, row: Math.min(rewrapped, count) };
+    const now = this.rowsAt(index);
+    const sameText = width === this.size.width ? row : rowAfterRewrap(rows, row, now);
+    const position = { index, row: Math.min(sameText, now.length) };
     const last = this.lastPage();
     const isAboveEnd = index < last.index || (index === last.index && position.row < last.row);
     if (isAboveEnd && (index >= 0 || !item)) return position;
