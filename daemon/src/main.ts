@@ -14,12 +14,16 @@ import {
 import { openLog } from "./base/logger.ts";
 import { acquireLock } from "./base/process-lock.ts";
 import { HostChildren } from "./commands/host-children.ts";
+import { Launcher } from "./commands/launcher.ts";
 import { TaskHost } from "./commands/task-host.ts";
 import { Automations } from "./features/automations/automations.ts";
 import { automationsFeature } from "./features/automations/index.ts";
 import { asides } from "./features/asides/index.ts";
 import { changedFiles } from "./features/changes/diff.ts";
 import { changes } from "./features/changes/index.ts";
+import { Commands } from "./features/commands/commands.ts";
+import { commandsFeature } from "./features/commands/index.ts";
+import { verifier } from "./features/commands/verifier.ts";
 import { compaction } from "./features/compaction/index.ts";
 import { files } from "./features/files/index.ts";
 import { goals } from "./features/goals/index.ts";
@@ -28,6 +32,7 @@ import { memory } from "./features/memory/index.ts";
 import { messages } from "./features/messages/index.ts";
 import { Mailbox } from "./features/messages/mailbox.ts";
 import { permissions } from "./features/permissions/index.ts";
+import { Sandboxes } from "./features/permissions/sandboxes.ts";
 import { planning } from "./features/planning/index.ts";
 import { refusedItems } from "./features/refused-items/index.ts";
 import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
@@ -75,6 +80,9 @@ function createFeatures(
     isConnected: (id: string) => [...server.peers].some((peer) => peer.clientId === id),
     onChange: (listener: () => void) => void server.onPeersChange.add(listener),
   };
+  const sandboxes = new Sandboxes(children);
+  const launcher = new Launcher(sandboxes, children);
+  const commands = new Commands(host.jobs, runtime, sessions);
   const subagents = new Subagents({
     runtime,
     sessions,
@@ -91,11 +99,12 @@ function createFeatures(
     tiedTurns(sessions, clients),
     throwawaySessions(sessions, store, log),
     secrets(rootJournalOf),
-    permissions({ home: runtime.home, rootJournalOf }),
+    permissions({ home: runtime.home, rootJournalOf, sandboxes }),
     settings(runtime),
     instructions(runtime.home),
     skills(runtime.home),
     files(children),
+    commandsFeature(commands, launcher, runtime, sessions),
     web(install),
     browser(runtime.home, children),
     planning(),
@@ -109,6 +118,7 @@ function createFeatures(
     messages(sessions, mailbox),
     automationsFeature(runtime, automations),
     search(runtime, sessions),
+    verifier(commands, launcher),
     goals(sessions),
   ];
 }

@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
+/** A timer with a longer delay fires at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
 export type MaybePromise<Value> = Value | Promise<Value>;
 
 export interface Deferred<Value> {

@@ -7,11 +7,13 @@ export type ChildSpec = {
   cwd: string;
   /** The child gets exactly this. Its PATH finds the program. */
   env: Environment;
-} & (
-  | { argv: string[] }
-  /** Run by the shell that `env` selects. */
-  | { script: string }
-);
+} &
+  /** With `verbatim`, Windows gets the arguments unquoted, as cmd.exe wants them. */
+  (
+    | { argv: string[]; verbatim?: boolean }
+    /** Run by the shell that `env` selects. */
+    | { script: string }
+  );
 
 export type RunSpec = ChildSpec & {
   /** Empty when absent. */

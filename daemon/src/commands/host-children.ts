@@ -1,6 +1,6 @@
 // `Children`, by way of the task host.
 import { Readable, Writable } from "node:stream";
-import { type Deferred, deferred } from "../base/async.ts";
+import { type Deferred, MAX_TIMER_MS, deferred } from "../base/async.ts";
 import type {
   ChildExit,
   ChildSpec,
@@ -14,7 +14,6 @@ import { scriptLaunch } from "./shell.ts";
 import type { TaskHost } from "./task-host.ts";
 
 const DEFAULT_MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 const ignore = () => {};
 
 /** Where a child's output goes. More is sent once the returned promise, if any, has resolved. */
@@ -93,10 +92,13 @@ export class HostChildren implements Children {
     const { host } = this;
     const id = newId();
     const exit = deferred<ChildExit>();
+    const { cwd, env } = spec;
     const launch =
-      "script" in spec ? scriptLaunch(spec.script, spec.env) : { argv: spec.argv, env: spec.env };
+      "script" in spec
+        ? scriptLaunch(spec.script, env)
+        : { argv: spec.argv, env, verbatim: spec.verbatim };
     this.running.set(id, { sink, exit });
-    const started = host.call("startChild", { id, cwd: spec.cwd, ...launch });
+    const started = host.call("startChild", { id, cwd, ...launch });
     started.catch(() => this.running.delete(id));
     let stopping: Promise<void> | undefined;
     // If the host dies under one of these calls, the child's exit says so.

@@ -4,12 +4,14 @@ import { Listeners } from "../base/async.ts";
 import type { Handlers } from "./channel.ts";
 import { type HostLink, type HostOptions, findHost, startHost } from "./host-link.ts";
 import type { DaemonCalls, HostCalls, Welcome } from "./host-protocol.ts";
+import { Jobs } from "./jobs.ts";
 
 export class TaskHost {
   /** What the last daemon left running. Undefined when no host outlived it. */
   readonly inherited: Promise<Welcome | undefined>;
   /** The host has died, and all that it ran is in doubt. */
   readonly onLost = new Listeners<[]>();
+  readonly jobs: Jobs;
   private readonly handlers: Handlers<DaemonCalls> = {
     jobChanged() {},
     childWrote() {},
@@ -28,6 +30,7 @@ export class TaskHost {
       for (const [sessionId, env] of kept) this.environments.set(sessionId, env);
       return link?.welcome;
     });
+    this.jobs = new Jobs(this, options.home);
     void this.use(found.then((link) => link ?? startHost(options, this.handlers)));
     this.replaceIfOutdated();
   }

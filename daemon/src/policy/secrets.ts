@@ -10,6 +10,8 @@ import {
 } from "./secret-files.ts";
 
 const MIN_KEY_LENGTH = 12;
+/** A shorter start of a secret gives nothing away, and much other text ends in one. */
+const MIN_START_LENGTH = 4;
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_SECRETS = 5000;
 
@@ -31,8 +33,8 @@ function patternsOf({ value, context }: Secret): string[] {
 /** The values that must not reach the model, the journal or a log. */
 export class Secrets {
   private readonly keys: string[];
-  /** A value stays here when its file changes or goes, since copies may remain. */
-  private readonly patterns = new Set<string>();
+  /** With the value that each finds. One stays when its file changes or goes, since copies may remain. */
+  private readonly patterns = new Map<string, string>();
   private matcher: RegExp | undefined;
   private readonly files = new Map<string, { version: string; holdsSecrets: boolean }>();
   private searched = false;
@@ -49,6 +51,19 @@ export class Secrets {
     const withoutKeys = this.keys.reduce((masked, key) => masked.replaceAll(key, MASK), text);
     const matcher = this.matcherFor(text);
     return matcher ? withoutKeys.replaceAll(matcher, MASK) : withoutKeys;
+  }
+
+  /** The end of a growing text, if it may be the start of a secret whose rest has yet to come. */
+  danglingStartIn(text: string): string {
+    this.matcherFor(text);
+    let from = text.length;
+    for (const value of [...this.keys, ...this.patterns.values()]) {
+      const start = value.slice(0, MIN_START_LENGTH);
+      let at = start ? text.indexOf(start, text.length - value.length + 1) : -1;
+      while (at >= 0 && !value.startsWith(text.slice(at))) at = text.indexOf(start, at + 1);
+      if (at >= 0) from = Math.min(from, at);
+    }
+    return text.slice(from);
   }
 
   /** Whether a text holds a private key, or a secret from a file. */
@@ -85,7 +100,7 @@ export class Secrets {
     if (this.patterns.size === 0) return undefined;
     // Longest first, so that a secret that starts with another is masked whole.
     this.matcher ??= new RegExp(
-      [...this.patterns].sort((a, b) => b.length - a.length).join("|"),
+      [...this.patterns.keys()].sort((a, b) => b.length - a.length).join("|"),
       "g",
     );
     return this.matcher;
@@ -108,13 +123,15 @@ export class Secrets {
   }
 
   private add(secrets: Secret[]): void {
-    for (const pattern of secrets.flatMap(patternsOf)) {
-      if (this.patterns.has(pattern)) continue;
-      this.patterns.add(pattern);
-      this.matcher = undefined;
+    for (const secret of secrets) {
+      for (const pattern of patternsOf(secret)) {
+        if (this.patterns.has(pattern)) continue;
+        this.patterns.set(pattern, secret.context ? "" : secret.value);
+        this.matcher = undefined;
+      }
     }
     // The oldest go first: what is being shown now matters most.
-    for (const pattern of this.patterns) {
+    for (const pattern of this.patterns.keys()) {
       if (this.patterns.size <= MAX_SECRETS) break;
       this.patterns.delete(pattern);
     }

@@ -38,6 +38,7 @@ export class Tasks {
   private readonly idsBySession;
   private readonly open = new Map<string, { task: Task; ended: Deferred<Task> }>();
   private readonly stoppers = new Map<Task["type"], StopTask>();
+  private readonly reporters = new Map<Task["type"], (task: Task) => string>();
 
   constructor(store: Store) {
     this.table = store.table<Task>("tasks");
@@ -51,6 +52,15 @@ export class Tasks {
 
   setStopper(type: Task["type"], stop: StopTask): void {
     this.stoppers.set(type, stop);
+  }
+
+  setReporter(type: Task["type"], report: (finished: Task) => string): void {
+    this.reporters.set(type, report);
+  }
+
+  /** What a finished task has to say. Empty for a type that makes no reports. */
+  reportOf(task: Task): string {
+    return (isFinished(task.status) && this.reporters.get(task.type)?.(task)) || "";
   }
 
   create(fields: NewTask): Task {

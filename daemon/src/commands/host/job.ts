@@ -1,7 +1,7 @@
 // One command or terminal: its process, its spools, its deadline and how it ended.
 import { rmSync, writeFileSync } from "node:fs";
 import type { Readable } from "node:stream";
-import { type Deferred, deferred } from "../../base/async.ts";
+import { type Deferred, MAX_TIMER_MS, deferred } from "../../base/async.ts";
 import type { ChildExit } from "../../base/children.ts";
 import { JOB_VARIABLE, type JobSpec, type JobState } from "../host-protocol.ts";
 import { SpoolWriter, spoolPaths } from "../spool.ts";
@@ -13,7 +13,6 @@ import { drained, spawnPiped } from "./spawn.ts";
 const REPORT_MS = { pipe: 50, pty: 4 };
 /** No event tells of the end of a process that is not one's own child. */
 const BACKGROUND_CHECK_MS = 1000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export class Job {
   readonly state: JobState;

@@ -11,6 +11,9 @@ const LOOK_AGAIN_MS = 20;
 /** Too short a time for the system's pids to have gone all the way round. */
 const YOUNG_MS = 1000;
 
+/** The kernel's flag on a process that it is taking down. */
+const PF_EXITING = 4;
+
 const run = promisify(execFile);
 
 interface Entry {
@@ -39,7 +42,8 @@ function linuxProcesses(fromPid: number): Entry[] {
       const stat = readProc(`${pid}/stat`);
       const [state, parent, , session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
       const entry = { pid, parent: Number(parent), leader: Number(session) };
-      return stat && state !== "Z" ? [{ ...entry, started: rest[15] ?? "" }] : [];
+      const isAlive = stat && state !== "Z" && !(Number(rest[2]) & PF_EXITING);
+      return isAlive ? [{ ...entry, started: rest[15] ?? "" }] : [];
     });
 }
 

@@ -13,15 +13,17 @@ import type { Turn } from "../../turn/turn.ts";
 import { adviceFor } from "./advice.ts";
 import { callGrant, rulesAllowing, standingOf, toolGrant } from "./grants.ts";
 import { tellMode } from "./mode-notes.ts";
+import type { Sandboxes } from "./sandboxes.ts";
 import { ruleMethods, saveRules } from "./saved-rules.ts";
 
 interface Services {
   home: string;
   /** The journal of the session that the user attends. Its grants hold for its subagents too. */
   rootJournalOf: (sessionId: string) => Journal;
+  sandboxes: Sandboxes;
 }
 
-export function permissions({ home, rootJournalOf }: Services): Feature {
+export function permissions({ home, rootJournalOf, sandboxes }: Services): Feature {
   /** A turn's config was read before these were saved. */
   const savedDuring = new WeakMap<Turn, Rule[]>();
 
@@ -33,8 +35,7 @@ export function permissions({ home, rootJournalOf }: Services): Feature {
     const needsScript =
       intent.action === "shell" && (isGuarded || rules.some((rule) => rule.decision !== "allow"));
     const script = command && needsScript ? await parseScript(command.script) : undefined;
-    const confinement =
-      command && isGuarded ? ({ level: "none", gap: "There is no sandbox." } as const) : undefined;
+    const confinement = command && isGuarded ? await sandboxes.confinement(turn, mode) : undefined;
     const standing = standingOf(rootJournalOf(turn.sessionId), call);
     return {
       tool: tool.name,
@@ -107,6 +108,7 @@ export function permissions({ home, rootJournalOf }: Services): Feature {
       const decision = decide(request);
       if (decision.verdict === "deny") return decision.reason;
       const refusal = decision.verdict === "ask" ? await ask(call, request, decision) : undefined;
+      if (!refusal && decision.leavesSandbox) sandboxes.release(call.intent);
       return refusal;
     },
   };

@@ -4,6 +4,7 @@ import { type Mode, socketPathOf } from "#protocol";
 import type { Children } from "../../base/children.ts";
 import { realPathOf } from "../../base/real-path.ts";
 import type { Confinement } from "../../policy/findings.ts";
+import type { Intent } from "../../policy/intent.ts";
 import { type Site, isHidden, isWithinAny, placesOf } from "../../policy/places.ts";
 import type { Boundary, Launch } from "../../sandbox/boundary.ts";
 import { type Detection, detectBackend, findProgram, improvementOf } from "../../sandbox/detect.ts";
@@ -54,6 +55,7 @@ export class Sandboxes {
   private readonly detections = new Map<string | undefined, Promise<Detection>>();
   private readonly readOnly = new WeakMap<Site, Promise<Sandbox>>();
   private readonly writing = new WeakMap<Site, Promise<Sandbox>>();
+  private readonly released = new WeakSet<Intent>();
 
   constructor(private readonly children: Pick<Children, "run">) {}
 
@@ -62,6 +64,15 @@ export class Sandboxes {
     if (!backend) return { level: "none", gap: `There is no sandbox: ${faults.join("; ")}.` };
     const gap = backend.gap?.(boundary);
     return gap ? { level: "partial", gap } : { level: "full" };
+  }
+
+  /** Lets the one call with this intent run outside the sandbox. */
+  release(intent: Intent): void {
+    this.released.add(intent);
+  }
+
+  isReleased(intent: Intent): boolean {
+    return this.released.has(intent);
   }
 
   /** The launch inside the mode's sandbox, or nothing when this machine has none. */

@@ -41,6 +41,10 @@ export class Attempts {
     parts.runtime.tasks.setStopper("subagent", (task, error) =>
       this.stop(task, { status: "cancelled", error }),
     );
+    parts.runtime.tasks.setReporter("subagent", (task) => {
+      const child = parts.records.get(attemptOf(task).childId);
+      return child ? reportOf(task, child) : "";
+    });
   }
 
   runningTaskOf(childId: string): Task | undefined {

@@ -81,6 +81,7 @@ export class WorkflowRuns {
     runtime.tasks.setStopper("workflow", ({ id }, error) =>
       this.end(id, "cancelled", { error, outcome: "cancelled" }),
     );
+    runtime.tasks.setReporter("workflow", (task) => accountOf(viewOf(task)));
   }
 
   async recover(): Promise<void> {

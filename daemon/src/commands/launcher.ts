@@ -1,0 +1,68 @@
+// The one way from a script to the program that runs it inside its mode's sandbox.
+import type { Environment, Mode } from "#protocol";
+import type { Children, RunResult, RunSpec } from "../base/children.ts";
+import type { Intent } from "../policy/intent.ts";
+import type { Site } from "../policy/places.ts";
+import type { Launch } from "../sandbox/boundary.ts";
+import { unattended, withoutKeys } from "./environment.ts";
+import type { Program } from "./host-protocol.ts";
+import { scriptLaunch } from "./shell.ts";
+
+export interface Sandboxing {
+  /** Gives nothing on a machine that has no sandbox. */
+  wrap(site: Site, mode: Mode, launch: Launch): Promise<Launch | undefined>;
+  /** A word for the model, when this output looks as if the sandbox stopped the command. */
+  explain(site: Site, mode: Mode, output: string, failed: boolean): Promise<string | undefined>;
+  /** Whether the policy let the call with this very intent out of the sandbox. */
+  isReleased(intent: Intent): boolean;
+}
+
+/** On whose authority a script runs. A running tool call is one. */
+export interface Authority {
+  turn: Site;
+  mode: Mode;
+  intent?: Intent;
+}
+
+export interface Script {
+  script: string;
+  cwd: string;
+  env: Environment;
+}
+
+type RunOptions = Pick<RunSpec, "stdin" | "timeoutMs" | "signal" | "maxOutputBytes">;
+
+export class Launcher {
+  constructor(
+    private readonly sandboxes: Sandboxing,
+    private readonly children: Children,
+  ) {}
+
+  /**
+   * Where there is no sandbox, the program is bare. For a call whose intent has a `command`,
+   * the policy has then asked; any other caller must tell the user.
+   */
+  async prepare(
+    { turn, mode, intent }: Authority,
+    { script, cwd, env }: Script,
+  ): Promise<Program & { isSandboxed: boolean }> {
+    const bare = scriptLaunch(script, env);
+    const isFree = mode === "full-auto" || (intent && this.sandboxes.isReleased(intent));
+    const wrapped = isFree ? undefined : await this.sandboxes.wrap(turn, mode, bare);
+    return { ...(wrapped ?? bare), cwd, isSandboxed: wrapped !== undefined };
+  }
+
+  explain({ turn, mode }: Authority, output: string, failed: boolean) {
+    return this.sandboxes.explain(turn, mode, output, failed);
+  }
+
+  /** Runs a tool's script to its end. `env` adds to the session's, which has no provider key. */
+  async run(
+    authority: Authority,
+    { script, cwd, env, ...options }: Omit<Script, "env"> & { env?: Environment } & RunOptions,
+  ): Promise<RunResult> {
+    const whole = { ...withoutKeys(authority.turn), ...unattended, ...env };
+    const program = await this.prepare(authority, { script, cwd, env: whole });
+    return this.children.run({ ...program, ...options });
+  }
+}

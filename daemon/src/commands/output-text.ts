@@ -1,0 +1,99 @@
+// A spool as text. It is never cut inside a character, an escape sequence or a secret.
+import { StringDecoder } from "node:string_decoder";
+import type { Secrets } from "../policy/secrets.ts";
+import { asSeen, withoutEscapes } from "./as-seen.ts";
+import type { Spool } from "./spool.ts";
+
+/** How far to either side of a cut a secret is looked for. A private key fits. */
+const MARGIN_BYTES = 4096;
+const STEPS_BACK = [0, 1, 2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048];
+const MAX_STEP_TO_LINE_END = 1024;
+const HEAD_SHARE = 0.3;
+const NEWLINE = 0x0a;
+
+export interface Page {
+  text: string;
+  /** Where the next page starts. */
+  cursor: number;
+}
+
+export class OutputText {
+  /** While the job runs, this stops short of what may be half a character or half a secret. */
+  readonly end: number;
+
+  constructor(
+    private readonly spool: Spool,
+    private readonly secrets: Secrets,
+    { isComplete }: { isComplete: boolean },
+  ) {
+    this.end = spool.size - (isComplete ? 0 : this.unfinishedBytes());
+  }
+
+  /** The output from `cursor` on, as far as `maxBytes` allows. */
+  page(cursor: number, maxBytes: number): Page {
+    if (cursor >= this.end) return { text: "", cursor: this.end };
+    const from = this.safeCut(cursor);
+    const { start, bytes } = this.spool.read(from, Math.min(maxBytes, this.end - from));
+    const dropped = start > from ? `[${start - from} bytes of output were not kept.]\n` : "";
+    const limit = start + bytes.length;
+    const cut = limit < this.end && bytes.length === maxBytes ? this.cutNear(limit) : limit;
+    const to = cut > Math.max(start, cursor) ? cut : limit;
+    return { text: dropped + this.textOf(bytes.subarray(0, to - start)), cursor: to };
+  }
+
+  /** All from `cursor` on or, if that is too much, its head and its tail. */
+  excerpt(
+    cursor: number,
+    maxBytes: number,
+    adviceFor: (cursor: number) => string = () => "",
+  ): Page & { truncated: boolean } {
+    if (this.end - cursor <= maxBytes) {
+      return { ...this.page(cursor, maxBytes + MARGIN_BYTES), truncated: false };
+    }
+    const headBytes = Math.floor(maxBytes * HEAD_SHARE);
+    const head = this.page(cursor, headBytes);
+    const tailStart = Math.max(head.cursor, this.cutNear(this.end - maxBytes + headBytes));
+    const tail = this.page(tailStart, maxBytes + MARGIN_BYTES);
+    const gap = `[${tailStart - head.cursor} bytes left out.${adviceFor(head.cursor)}]`;
+    const text = `${head.text.replace(/\n$/, "")}\n${gap}\n${tail.text}`;
+    return { text, cursor: tail.cursor, truncated: true };
+  }
+
+  /** Masked twice: a redrawn line can break a secret up, and colour codes can disguise one. */
+  private textOf(bytes: Buffer): string {
+    return this.secrets.mask(asSeen(this.secrets.mask(bytes.toString())));
+  }
+
+  private cutNear(offset: number): number {
+    const from = Math.max(0, offset - MAX_STEP_TO_LINE_END);
+    const { start, bytes } = this.spool.read(from, offset - from);
+    const lineEnd = start === from ? bytes.lastIndexOf(NEWLINE) : -1;
+    return this.safeCut(lineEnd < 0 ? offset : from + lineEnd + 1);
+  }
+
+  /** The nearest place, at or before `offset`, where a cut changes nothing of what is shown. */
+  private safeCut(offset: number): number {
+    if (offset === 0) return 0;
+    const { start, bytes } = this.spool.read(Math.max(0, offset - MARGIN_BYTES), 2 * MARGIN_BYTES);
+    const shown = (from: number, to?: number) =>
+      this.secrets.mask(withoutEscapes(bytes.toString("utf8", from, to)));
+    const whole = shown(0);
+    const isSafe = (at: number) => at <= 0 || shown(0, at) + shown(at) === whole;
+    const step = STEPS_BACK.find((back) => isSafe(offset - start - back)) ?? 0;
+    return Math.max(0, offset - step);
+  }
+
+  private unfinishedBytes(): number {
+    const { bytes } = this.spool.read(Math.max(0, this.spool.size - MARGIN_BYTES), MARGIN_BYTES);
+    const decoder = new StringDecoder();
+    const text = decoder.write(bytes);
+    const isMidCharacter = decoder.end() !== "";
+    const partOfCharacter = isMidCharacter
+      ? bytes.length - bytes.findLastIndex((byte) => byte >= 0xc0)
+      : 0;
+    return Math.min(
+      bytes.length,
+      partOfCharacter + Buffer.byteLength(this.secrets.danglingStartIn(text)),
+    );
+  }
+}

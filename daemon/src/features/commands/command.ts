@@ -1,0 +1,78 @@
+// One command of a session, running or past.
+import type { Mode, TaskStatus } from "#protocol";
+import type { ProcessIdentity } from "../../base/process-identity.ts";
+import type { JobState } from "../../commands/host-protocol.ts";
+import type { Job } from "../../commands/job.ts";
+import { OutputText } from "../../commands/output-text.ts";
+import type { Secrets } from "../../policy/secrets.ts";
+
+export const PTY_SIZE = { columns: 120, rows: 40 };
+
+/** What any daemon needs to know of a command. The task host keeps it with the job. */
+export interface Origin {
+  startedBy: "model" | "verifier" | "user";
+  sessionId: string;
+  /** Absent for a command that runs until it is stopped by id. */
+  ownerId?: string;
+  /** The script, masked and shortened. */
+  description: string;
+  cwd: string;
+  workspace: string;
+  hasPty: boolean;
+  /** The mode whose sandbox holds it, if one does. */
+  sandbox?: Mode;
+}
+
+/** The `detail` of a command's task. */
+export interface CommandRecord {
+  origin: Origin;
+  leader?: ProcessIdentity;
+  /** Once it is over. */
+  state?: JobState;
+  stopReason?: string;
+}
+
+export class Command {
+  readonly id: string;
+  /** How far the model has been shown the output. */
+  shownTo = 0;
+  /** Whether the model has been told that it is over. */
+  isEndTold = false;
+  /** How many calls are about to tell the model how it stands. */
+  watchers = 0;
+  /** What the model has typed since its last Enter. */
+  typedLine = "";
+
+  constructor(
+    readonly job: Job,
+    readonly origin: Origin,
+    public stopReason?: string,
+  ) {
+    this.id = job.id;
+  }
+
+  /** How its shell ended, whatever that left in the background. */
+  get outcome(): Exclude<TaskStatus, "queued"> {
+    const { exit, timedOut } = this.job.state;
+    if (!exit) return this.job.isLost ? "indeterminate" : "running";
+    if (this.stopReason !== undefined) return "cancelled";
+    return exit.exitCode === 0 && !timedOut ? "completed" : "failed";
+  }
+
+  /** How it stands, as a sentence for the model. */
+  get standing(): string {
+    const { exit, timedOut, isOver } = this.job.state;
+    if (this.job.isLost) {
+      return "The process that ran it died, so how far it got is unknown. It was not run again: check the present state before you repeat it.";
+    }
+    if (!exit) return "Still running.";
+    if (this.stopReason !== undefined) return `Stopped. ${this.stopReason}`;
+    if (timedOut) return "Stopped, because timeout_ms ran out.";
+    const end = exit.signal ? `Ended by ${exit.signal}.` : `Exit code ${exit.exitCode}.`;
+    return isOver ? end : `${end} What it started in the background is still running.`;
+  }
+
+  text(secrets: Secrets, spool = this.job.output): OutputText {
+    return new OutputText(spool, secrets, { isComplete: this.job.hasExited });
+  }
+}

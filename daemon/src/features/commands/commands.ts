@@ -1,0 +1,168 @@
+// Every session's commands, from their start to the one notice of their end, across daemons.
+import { ErrorCode, OrcaError } from "#protocol";
+import { Listeners } from "../../base/async.ts";
+import { identityOf } from "../../base/process-identity.ts";
+import type { JobSpec } from "../../commands/host-protocol.ts";
+import type { Jobs } from "../../commands/jobs.ts";
+import { conversationOf } from "../../context/conversation.ts";
+import type { Task } from "../../scheduler/tasks.ts";
+import type { Runtime } from "../../session/runtime.ts";
+import type { Sessions } from "../../session/sessions.ts";
+import { Command, type CommandRecord, type Origin } from "./command.ts";
+
+/** A command that ends sooner, within its call, is not worth a task of its own. */
+const BRIEF_MS = 1000;
+
+export const recordOf = (task: Task): CommandRecord => task.detail as CommandRecord;
+
+const isOrigin = (label: unknown): label is Origin =>
+  typeof label === "object" && label !== null && "startedBy" in label;
+
+export class Commands {
+  /** A command is over, and no call has told the model so. Listeners write with its task's end. */
+  readonly onUntoldEnd = new Listeners<[Command]>();
+  private readonly open = new Map<string, Command>();
+  /** Commands whose first call has no stored result yet, by session and call. */
+  private readonly inCall = new Map<string, Command>();
+
+  constructor(
+    private readonly jobs: Jobs,
+    private readonly runtime: Runtime,
+    private readonly sessions: Sessions,
+  ) {
+    runtime.tasks.setStopper("command", ({ id }, reason) => this.stop(this.require(id), reason));
+  }
+
+  /** With a `callId`, the task host remembers the command until that call's result is stored. */
+  async start(spec: Omit<JobSpec, "label">, origin: Origin, callId?: string): Promise<Command> {
+    const command = new Command(await this.jobs.start({ ...spec, label: origin }), origin);
+    if (callId === undefined || origin.hasPty) this.register(command);
+    else {
+      const timer = setTimeout(() => this.register(command), BRIEF_MS);
+      void command.job.until(() => command.job.hasExited).then(() => clearTimeout(timer));
+    }
+    this.follow(command, callId);
+    return command;
+  }
+
+  find(id: string): Command | undefined {
+    const open = this.open.get(id);
+    const task = open ? undefined : this.runtime.tasks.get(id);
+    if (task?.type !== "command") return open;
+    const { origin, state, stopReason } = recordOf(task);
+    return new Command(state ? this.jobs.past(state) : this.jobs.lost(id), origin, stopReason);
+  }
+
+  require(id: string): Command {
+    const command = this.find(id);
+    if (!command) throw new OrcaError(`No command has the id "${id}".`, ErrorCode.notFound);
+    return command;
+  }
+
+  /** Gives it a task, by which it can be listed, read and stopped. */
+  register({ id, job, origin }: Command): void {
+    const { tasks } = this.runtime;
+    if (tasks.get(id)) return;
+    const { sessionId, ownerId, description } = origin;
+    const announced = !job.state.isOver;
+    const detail: CommandRecord = {
+      origin,
+      leader: announced ? identityOf(job.state.pid) : undefined,
+    };
+    tasks.create({ id, type: "command", sessionId, ownerId, description, announced, detail });
+  }
+
+  stop(command: Command, reason: string): Promise<void> {
+    if (!command.job.hasExited) command.stopReason ??= reason;
+    return command.job.stop();
+  }
+
+  /** While `work` runs, the end of these commands is left for it to tell. */
+  async watching<Value>(watched: Command[], work: () => Promise<Value>): Promise<Value> {
+    for (const command of watched) command.watchers++;
+    try {
+      return await work();
+    } finally {
+      for (const command of watched) this.unwatch(command);
+    }
+  }
+
+  callStored(sessionId: string, callId: string): void {
+    const key = `${sessionId} ${callId}`;
+    const command = this.inCall.get(key);
+    this.inCall.delete(key);
+    if (command) this.unwatch(command);
+  }
+
+  /** Whether a command that no daemon knows of was, for certain, not started since `time`. */
+  knowsAllSince(time: number): boolean {
+    return this.jobs.inheritsAllSince(time);
+  }
+
+  /** Takes over what the last daemon left in the task host, and closes what was lost with a host. */
+  async recover(): Promise<void> {
+    const { tasks } = this.runtime;
+    const left = (await this.jobs.inherited).flatMap(({ job, label }) =>
+      isOrigin(label) ? [new Command(job, label)] : [],
+    );
+    const lost = tasks
+      .unfinished()
+      .filter(({ id, type }) => type === "command" && !left.some((other) => other.id === id))
+      .map((task) => new Command(this.jobs.lost(task.id), recordOf(task).origin));
+    for (const command of [...left, ...lost]) {
+      const task = tasks.get(command.id);
+      const callId = this.openCallOf(command);
+      const isUnseen = !task && !callId && command.origin.startedBy === "model";
+      // Its end was told, and only the word to forget it was missed.
+      command.isEndTold = task?.endedAt !== undefined || (isUnseen && command.job.state.isOver);
+      command.stopReason = task && recordOf(task).stopReason;
+      if (!command.isEndTold) this.register(command);
+      this.follow(command, callId);
+    }
+  }
+
+  removeOutputOf(sessionId: string): void {
+    const tasks = this.runtime.tasks.ofSession(sessionId);
+    const past = tasks.filter(({ type, endedAt }) => type === "command" && endedAt !== undefined);
+    this.jobs.removeOutput(past.map(({ id }) => id));
+  }
+
+  private openCallOf({ id, origin: { sessionId } }: Command): string | undefined {
+    if (!this.sessions.exists(sessionId)) return undefined;
+    const { openCalls } = conversationOf(this.sessions.get(sessionId).journal);
+    return openCalls.find(({ started }) => started?.taskId === id)?.id;
+  }
+
+  private follow(command: Command, callId: string | undefined): void {
+    this.open.set(command.id, command);
+    if (callId !== undefined) {
+      command.watchers++;
+      this.inCall.set(`${command.origin.sessionId} ${callId}`, command);
+    }
+    command.job.onChange.add(() => this.settle(command));
+    this.settle(command);
+  }
+
+  private unwatch(command: Command): void {
+    command.watchers--;
+    this.settle(command);
+  }
+
+  private settle(command: Command): void {
+    const { id, job, origin, stopReason, outcome } = command;
+    if (!job.state.isOver || outcome === "running" || this.open.get(id) !== command) return;
+    const { tasks, store } = this.runtime;
+    const task = tasks.get(id);
+    if (task && task.endedAt === undefined) {
+      if (job.isLost) this.jobs.stopOrphans(job, recordOf(task).leader);
+      tasks.finish(task, outcome, { origin, state: job.state, stopReason } satisfies CommandRecord);
+    }
+    if (command.watchers > 0) return;
+    this.open.delete(id);
+    const hasSession = this.sessions.exists(origin.sessionId);
+    if (!command.isEndTold && hasSession) this.onUntoldEnd.call(command);
+    const forget = () => this.jobs.forget(job, { keepsOutput: task !== undefined && hasSession });
+    if (task) void store.committed().then(forget);
+    else forget();
+  }
+}

@@ -1,0 +1,60 @@
+// Commands as the model and the user run them, and the tools that follow background work.
+import type { Launcher } from "../../commands/launcher.ts";
+import { shellNameOf, shellOf } from "../../commands/shell.ts";
+import type { Projection } from "../../journal/journal.ts";
+import type { Feature } from "../../session/feature.ts";
+import type { Runtime } from "../../session/runtime.ts";
+import type { Sessions } from "../../session/sessions.ts";
+import { bashTool } from "./bash.ts";
+import type { Commands } from "./commands.ts";
+import { tellOfEnd } from "./notices.ts";
+import { taskTools } from "./task-tools.ts";
+
+const STILL_RUNNING = "running-commands";
+
+const reminder: Projection<{ wasGiven: boolean }> = {
+  initial: () => ({ wasGiven: false }),
+  apply(value, event) {
+    if (event.type === "turn.started") value.wasGiven = false;
+    if (event.type === "context.noted" && event.payload.source === STILL_RUNNING)
+      value.wasGiven = true;
+  },
+};
+
+export function commandsFeature(
+  commands: Commands,
+  launcher: Launcher,
+  { tasks }: Runtime,
+  sessions: Sessions,
+): Feature {
+  const tools = [bashTool(commands, launcher), ...taskTools(commands, tasks, sessions)];
+  commands.onUntoldEnd.add((command) => tellOfEnd(command, sessions.get(command.origin.sessionId)));
+  return {
+    tools: () => tools,
+    start: () => commands.recover(),
+    sessionDeleted: (id) => commands.removeOutputOf(id),
+
+    systemPrompt({ env }) {
+      const name = shellNameOf(shellOf(env));
+      return name === "bash" ? undefined : `The bash tool runs its commands with ${name}.`;
+    },
+
+    onEvent(event, { id }) {
+      if (event.type === "tool.call.completed") commands.callStored(id, event.payload.id);
+    },
+
+    beforeFinish({ id, options, journal }) {
+      if (!options.headless) return undefined;
+      const running = tasks
+        .unfinished()
+        .filter(({ type, ownerId }) => type === "command" && ownerId === id)
+        .filter((task) => commands.find(task.id)?.origin.startedBy === "model")
+        .map((task) => `task_id: ${task.id}\n${task.description}`);
+      if (running.length === 0 || journal.project(reminder).wasGiven) return undefined;
+      const advice =
+        "These commands are still running, and are stopped when you finish. " +
+        "If you need their results, use task_wait. Otherwise give your final answer again, in full.";
+      return { source: STILL_RUNNING, text: [advice, ...running].join("\n") };
+    },
+  };
+}

@@ -1,0 +1,45 @@
+// What the model reads about commands.
+import type { Secrets } from "../../policy/secrets.ts";
+import { MAX_RESULT_BYTES, type ToolResult } from "../../tools/tool.ts";
+import type { Command } from "./command.ts";
+
+/** Leaves room for the lines round the output, and for cuts that move back to a line's end. */
+export const MAX_OUTPUT_BYTES = MAX_RESULT_BYTES - 2000;
+const MAX_DESCRIPTION_LENGTH = 300;
+
+export function descriptionOf(script: string, secrets: Secrets): string {
+  const whole = secrets.mask(script).trim();
+  if (whole.length <= MAX_DESCRIPTION_LENGTH) return whole;
+  return `${whole.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed()}…`;
+}
+
+export const lines = (...parts: (string | false | undefined)[]): string =>
+  parts.filter(Boolean).join("\n");
+
+/** The output that the model has not seen, which from now on it has. */
+export function takeNews(command: Command, secrets: Secrets, maxBytes = MAX_OUTPUT_BYTES) {
+  const { text, cursor, truncated } = command
+    .text(secrets)
+    .excerpt(command.shownTo, maxBytes, (at) => ` task_read_output has them from cursor ${at}.`);
+  command.shownTo = cursor;
+  command.isEndTold = command.job.state.isOver;
+  return { text: text.trimEnd(), truncated };
+}
+
+/** The result of a call that started a command, or typed into one. */
+export function resultOf(command: Command, secrets: Secrets): ToolResult & { truncated: boolean } {
+  const { text, truncated } = takeNews(command, secrets);
+  const { outcome, job, id } = command;
+  const { isOver, exit } = job.state;
+  const speaksForItself = outcome === "completed" && isOver && text !== "";
+  return {
+    output: lines(
+      text,
+      !speaksForItself && `[${command.standing}]`,
+      (truncated || !isOver) && `task_id: ${id}`,
+    ),
+    status: outcome,
+    exitCode: exit?.exitCode ?? undefined,
+    truncated,
+  };
+}

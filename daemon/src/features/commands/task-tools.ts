@@ -1,0 +1,152 @@
+// The tools by which the model follows its background work: commands, subagents and workflows.
+import Type from "typebox";
+import { ErrorCode, OrcaError, isFinished } from "#protocol";
+import { count, flag, oneOf, optional, text } from "#protocol/schema";
+import { abortable } from "../../base/async.ts";
+import { cutMiddle } from "../../base/text.ts";
+import type { Task, Tasks } from "../../scheduler/tasks.ts";
+import type { Sessions } from "../../session/sessions.ts";
+import { type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
+import type { Turn } from "../../turn/turn.ts";
+import { type Commands, recordOf } from "./commands.ts";
+import { withPatience } from "./patience.ts";
+import { MAX_OUTPUT_BYTES, lines, takeNews } from "./report.ts";
+import { sendInputTool } from "./send-input.ts";
+
+const DEFAULT_WAIT_MS = 5 * 60_000;
+const MAX_AWAITED = 32;
+const MAX_LISTED = 50;
+/** An agent's whole report reaches the model as a message. */
+const MAX_REPORT_BYTES = 2000;
+
+/** For tools that change nothing when they run twice. */
+const repeatable = (tool: Tool): Tool => ({ ...tool, resume: (call) => tool.run(call) });
+
+export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions): Tool[] {
+  function isWithin(sessionId: string | undefined, turn: Turn): boolean {
+    if (sessionId === undefined) return false;
+    if (sessionId === turn.sessionId) return true;
+    return isWithin(sessions.journals.summary(sessionId)?.parentId, turn);
+  }
+
+  /** Its own work, its subagents', and what any session left running for this workspace. */
+  function isInReach(task: Task, turn: Turn): boolean {
+    if (task.type === "turn") return false;
+    if (isWithin(task.sessionId, turn)) return true;
+    const origin = task.type === "command" ? recordOf(task).origin : undefined;
+    return origin?.startedBy === "model" && !origin.ownerId && origin.workspace === turn.workspace;
+  }
+
+  function taskOf(id: string, turn: Turn): Task {
+    const task = tasks.get(id);
+    if (task && isInReach(task, turn)) return task;
+    throw new OrcaError(`You have no task "${id}". task_list shows them.`, ErrorCode.notFound);
+  }
+
+  const commandsAmong = (ids: string[]) => ids.flatMap((id) => commands.find(id) ?? []);
+
+  /** How a task stands, and what is new of it. */
+  function accountOf(id: string, turn: Turn, maxBytes: number): string {
+    const task = tasks.require(id);
+    const command = commands.find(id);
+    const news = command
+      ? lines(takeNews(command, turn.secrets, maxBytes).text, `[${command.standing}]`)
+      : cutMiddle(turn.secrets.mask(tasks.reportOf(task)), maxBytes);
+    return lines(`task_id: ${id}`, `${task.type}, ${task.status}: ${task.description}`, news);
+  }
+
+  const readOutput = defineTool({
+    name: "task_read_output",
+    description:
+      "Read a task's output: a page from cursor on, or else its head and tail. screen shows a pty as it looks now.",
+    parameters: Type.Object({
+      task_id: text(),
+      cursor: optional(count()),
+      screen: optional(flag()),
+    }),
+    listed: true,
+    concurrent: true,
+    intent: ({ task_id: id }) => ({ action: "read", target: id }),
+    async run({ args: { task_id: id, cursor, screen }, turn }): Promise<ToolResult> {
+      const command = commands.find(taskOf(id, turn).id);
+      if (!command) return { output: accountOf(id, turn, MAX_OUTPUT_BYTES) };
+      const footer = () => [`[${command.standing}]`, `task_id: ${id}`];
+      if (screen && command.origin.hasPty) {
+        const { text: shown } = await command.job.screen();
+        // The screen may show only the end of a private key, whose start is in the output.
+        command.text(turn.secrets).excerpt(0, MAX_OUTPUT_BYTES);
+        return { output: lines(shown, ...footer()) };
+      }
+      const output = command.text(turn.secrets);
+      const page =
+        cursor === undefined
+          ? output.excerpt(0, MAX_OUTPUT_BYTES, (at) => ` They start at cursor ${at}.`)
+          : output.page(cursor, MAX_OUTPUT_BYTES);
+      const left = output.end - page.cursor;
+      command.shownTo = Math.max(command.shownTo, page.cursor);
+      const next = `cursor: ${page.cursor} (${left > 0 ? `${left} more bytes` : "the end"})`;
+      return { output: lines(page.text.replace(/\n$/, ""), ...footer(), next) };
+    },
+  });
+
+  const wait = defineTool({
+    name: "task_wait",
+    description: "Wait until all (or any) of these tasks have ended, and get what is new of each.",
+    parameters: Type.Object({
+      task_ids: Type.Array(text(), { minItems: 1, maxItems: MAX_AWAITED }),
+      condition: optional(oneOf("any", "all")),
+      wait_ms: optional(count()),
+    }),
+    listed: true,
+    waits: true,
+    intent: ({ task_ids: ids }) => ({ action: "read", target: ids.join(", ") }),
+    run({ args: { task_ids: given, condition, wait_ms: ms = DEFAULT_WAIT_MS }, turn }) {
+      const ids = [...new Set(given)].map((id) => taskOf(id, turn).id);
+      return commands.watching(commandsAmong(ids), async () => {
+        const ends = ids.map((id) => tasks.ended(id));
+        const met = condition === "any" ? Promise.race(ends) : Promise.all(ends);
+        await withPatience(turn, ms, (signal) => abortable<unknown>(met, signal).catch(() => {}));
+        turn.signal.throwIfAborted();
+        const share = Math.floor(MAX_OUTPUT_BYTES / ids.length);
+        const roomFor = (id: string) =>
+          tasks.require(id).type === "command" ? share : Math.min(share, MAX_REPORT_BYTES);
+        return { output: ids.map((id) => accountOf(id, turn, roomFor(id))).join("\n\n") };
+      });
+    },
+  });
+
+  const stop = defineTool({
+    name: "task_stop",
+    description: "Stop a task and all that it started.",
+    parameters: Type.Object({ task_id: text() }),
+    listed: true,
+    intent({ task_id: id }, turn) {
+      // Ending its own work needs no leave. Another session may be using a workspace's server.
+      return { action: isWithin(taskOf(id, turn).sessionId, turn) ? "read" : "write", target: id };
+    },
+    run: ({ args: { task_id: id }, turn }) =>
+      commands.watching(commandsAmong([id]), async () => {
+        await tasks.cancel(id, "You stopped it.");
+        return { output: accountOf(id, turn, MAX_REPORT_BYTES) };
+      }),
+  });
+
+  const list = defineTool({
+    name: "task_list",
+    description: "List your background commands, subagents and workflows, running ones first.",
+    parameters: Type.Object({}),
+    concurrent: true,
+    intent: () => ({ action: "read", target: "" }),
+    run({ turn }) {
+      const past = tasks.ofSession(turn.sessionId, 4 * MAX_LISTED);
+      const rows = [...tasks.unfinished(), ...past.filter(({ status }) => isFinished(status))]
+        .filter((task) => isInReach(task, turn))
+        .slice(0, MAX_LISTED)
+        .map(({ id, type, status, description }) => `${id} ${type}, ${status}: ${description}`);
+      return Promise.resolve({ output: rows.join("\n") || "There are no tasks." });
+    },
+  });
+
+  const sendInput = sendInputTool(commands, (id, turn) => commands.require(taskOf(id, turn).id));
+  return [repeatable(readOutput), sendInput, ...[wait, stop, list].map(repeatable)];
+}
