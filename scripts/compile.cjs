@@ -27,6 +27,7 @@ const external = [
   "@xterm/*",
   "blessed",
   "emphasize",
+  "esbuild",
   "lmdb",
   "node-pty",
   "playwright-core",

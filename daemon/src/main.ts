@@ -27,6 +27,8 @@ import { verifier } from "./features/commands/verifier.ts";
 import { compaction } from "./features/compaction/index.ts";
 import { files } from "./features/files/index.ts";
 import { goals } from "./features/goals/index.ts";
+import { hooks } from "./features/hooks/index.ts";
+import { HookRunner } from "./features/hooks/runner.ts";
 import { instructions } from "./features/instructions/index.ts";
 import { memory } from "./features/memory/index.ts";
 import { messages } from "./features/messages/index.ts";
@@ -34,11 +36,15 @@ import { Mailbox } from "./features/messages/mailbox.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { Sandboxes } from "./features/permissions/sandboxes.ts";
 import { planning } from "./features/planning/index.ts";
+import { pluginHooks, pluginSkillFolders } from "./features/plugins/catalog.ts";
+import { plugins } from "./features/plugins/index.ts";
+import { project } from "./features/project/index.ts";
 import { refusedItems } from "./features/refused-items/index.ts";
 import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
 import { search } from "./features/search/index.ts";
 import { secrets } from "./features/secrets/index.ts";
 import { settings } from "./features/settings/index.ts";
+import { readSkills } from "./features/skills/catalog.ts";
 import { skills } from "./features/skills/index.ts";
 import { browser } from "./features/web/browser/index.ts";
 import { web } from "./features/web/index.ts";
@@ -98,11 +104,14 @@ function createFeatures(
     { stop: (how) => host.stop(how) },
     tiedTurns(sessions, clients),
     throwawaySessions(sessions, store, log),
+    hooks({ runner: new HookRunner(children), sessions, log, pluginHooks }),
     secrets(rootJournalOf),
     permissions({ home: runtime.home, rootJournalOf, sandboxes }),
     settings(runtime),
+    project(children),
     instructions(runtime.home),
-    skills(runtime.home),
+    plugins({ home: runtime.home, children, readSkills }),
+    skills(runtime.home, pluginSkillFolders),
     files(children),
     commandsFeature(commands, launcher, runtime, sessions),
     web(install),

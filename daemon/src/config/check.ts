@@ -20,10 +20,14 @@ export function schemaOfKey(table: KeySchema, key: string): KeySchema | undefine
   return table.patternProperties && Object.values(table.patternProperties)[0];
 }
 
+/** The same for a word with two letters swapped, which a diff counts as two edits. */
+const lettersOf = (word: string) => word.split("").sort().join("");
+
 /** A sentence that names the key and, if one is close enough, the key that was probably meant. */
 export function describeUnknownKey(table: KeySchema, parents: string[], key: string): string {
   const [nearest] = Object.keys(table.properties ?? {})
     .flatMap((known) => {
+      if (lettersOf(known) === lettersOf(key)) return [{ known, edits: 0 }];
       const maxEditLength = Math.ceil((known.length + Math.min(key.length, known.length)) / 4) + 1;
       const changes = diffChars(key, known, { ignoreCase: true, maxEditLength });
       const changed = changes?.filter((change) => change.added || change.removed);

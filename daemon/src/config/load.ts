@@ -42,14 +42,13 @@ function readLayer(path: string, warnings: string[]): Table {
   return file;
 }
 
+export const unconfirmedWarning = (workspace: string) =>
+  `The hooks and MCP servers of ${workspace} are new or have changed, and were skipped. Review them, then run \`orca trust add\`.`;
+
 function withProject(user: Config, trust: Trust): Config {
   const warnings = [...user.warnings];
   const confirmed = isConfirmed(trust, unsandboxedOf(user.home, trust.workspace).digest);
-  if (!confirmed) {
-    warnings.push(
-      `The hooks and MCP servers of ${trust.workspace} are new or have changed, and were skipped. Review them, then run \`orca trust add\`.`,
-    );
-  }
+  if (!confirmed) warnings.push(unconfirmedWarning(trust.workspace));
   const folder = projectFolderOf(user.home, trust.workspace);
   if (!folder) return { ...user, confirmed, warnings };
 

@@ -3,6 +3,7 @@ import Type, { type Static } from "typebox";
 import { McpServerConfig } from "#protocol/methods/mcp";
 import { count, exact, flag, oneOf, optional, text } from "#protocol/schema";
 import { Effort, Mode } from "#protocol/shapes";
+import { HookConfig } from "./hooks.ts";
 
 const texts = Type.Array(text());
 const textMap = Type.Record(text(), text());
@@ -78,6 +79,8 @@ export const ConfigFile = table({
   permissions: table({ rules: Type.Array(PermissionRule) }),
   mcp_servers: Type.Array(McpServerConfig),
   subagents: table({ max_depth: count(), max_running: positive, max_queued: count() }),
+  hooks: Type.Array(HookConfig),
+  plugins: table({ disabled: texts }),
   skills: table({ built_in: flag(), disabled: texts }),
   web: table({ searxng_url: text(), brave_url: text() }),
   browser: table({ path: text(), args: texts }),

@@ -15,7 +15,8 @@ export interface Unsandboxed {
 }
 
 const MAX_DEPTH = 8;
-const interpreter = /^(node|deno|bun|tsx|python[\d.]*|ruby|perl|php|(ba|z|da)?sh|pwsh)$/;
+const launcher =
+  /^(node|deno|bunx?|npx|tsx|uv|run|python[\d.]*|ruby|perl|php|(ba|z|da)?sh|pwsh|env|exec|timeout|source|\.|if|then|else|!)$/;
 
 /** What cannot be read here is reported by the feature that would load it. */
 function bytesIfReadable(path: string): Buffer | undefined {
@@ -35,17 +36,26 @@ function commandsIn(value: unknown, depth = 0): string[] {
   return isWalked ? Object.values(value).flatMap((inner) => commandsIn(inner, depth + 1)) : [];
 }
 
-/** The project's own file that a command runs, directly or through an interpreter. */
-function scriptOf(command: string, workspace: string, definedIn: string): Buffer | undefined {
-  const [program = "", ...args] = command.replaceAll(/["']/g, "").split(/\s+/);
-  const word = interpreter.test(basename(program))
-    ? args.find((arg) => !arg.startsWith("-"))
-    : program;
-  const expanded = word
-    ?.replace("${PLUGIN_ROOT}", () => dirname(definedIn))
-    .replace(/^\$\{?(ORCA_CWD|PWD)\}?/, ".");
-  const path = resolve(workspace, expanded ?? "");
-  return isWithin(path, workspace) ? bytesIfReadable(path) : undefined;
+/** The words of a command line that name what it runs: each program, and what a launcher is given. */
+function programsIn(command: string): string[] {
+  return command.split(/[;&|()`\n]+/).flatMap((part) => {
+    const words = (part.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? [])
+      .map((word) => word.replaceAll(/["']/g, ""))
+      .filter((word) => !/^(-|\w+=|[\d.]+[smh]?$)/.test(word));
+    const end = words.findIndex((word) => !launcher.test(basename(word)));
+    return end < 0 ? words : words.slice(0, end + 1);
+  });
+}
+
+/** The project's own files that a command runs. What those load in turn is not followed. */
+function scriptsOf(command: string, workspace: string, definedIn: string): Buffer[] {
+  return programsIn(command).flatMap((word) => {
+    const expanded = word
+      .replace(/^\$\{?PLUGIN_ROOT\}?/, () => dirname(definedIn))
+      .replace(/^\$\{?(ORCA_WORKSPACE|ORCA_CWD|PWD)\}?/, ".");
+    const path = resolve(workspace, expanded);
+    return (isWithin(path, workspace) && bytesIfReadable(path)) || [];
+  });
 }
 
 export function unsandboxedOf(home: string, workspace: string): Unsandboxed {
@@ -69,7 +79,8 @@ export function unsandboxedOf(home: string, workspace: string): Unsandboxed {
   for (const { name, definitions } of sources) {
     for (const command of commandsIn(definitions)) {
       runs.push(`${name}: ${command}`);
-      hash.update("\0").update(scriptOf(command, workspace, join(workspace, name)) ?? "");
+      for (const script of scriptsOf(command, workspace, join(workspace, name)))
+        hash.update("\0").update(script);
     }
   }
   return { digest: hash.digest("hex"), runs };

@@ -1,4 +1,5 @@
 // An edit as a splice of bytes: whatever lies outside the replaced text is never decoded or rewritten.
+import { diffLines } from "diff";
 import { encodeLike, encodingOf } from "../base/encoding.ts";
 import { type Replacement, looseMatches, looseReplacements, nearestLine } from "./loose-match.ts";
 
@@ -15,6 +16,7 @@ export type Spliced =
   | { kind: "missed"; nearestLine?: number };
 
 const MAX_LINES_NAMED = 20;
+const DIFF_TIMEOUT_MS = 250;
 
 /** A lossless view of a file as a string of its code units: bytes, or pairs of them in UTF-16. */
 function unitsOf(bytes: Buffer) {
@@ -61,6 +63,28 @@ function difference(oldText: string, newText: string): Replacement {
   };
 }
 
+/** One replacement for each run of changed lines, so that the lines between keep their own ends. */
+function differences(oldText: string, newText: string): Replacement[] {
+  const parts = diffLines(oldText, newText, { timeout: DIFF_TIMEOUT_MS });
+  if (!parts) return [difference(oldText, newText)];
+  const hunks: { at: number; removed: string; added: string }[] = [];
+  let hunk: (typeof hunks)[number] | undefined;
+  let at = 0;
+  for (const { added, removed, value } of parts) {
+    if (!added && !removed) hunk = undefined;
+    else if (!hunk) hunks.push((hunk = { at, removed: "", added: "" }));
+    if (hunk) hunk[added ? "added" : "removed"] += value;
+    if (!added) at += value.length;
+  }
+  return hunks.map((each) => movedBy(each.at, difference(each.removed, each.added)));
+}
+
+const movedBy = (offset: number, { start, end, text }: Replacement): Replacement => ({
+  start: offset + start,
+  end: offset + end,
+  text,
+});
+
 /** Applies replacements, which are in order and count a CRLF as one character, to the text as it is. */
 function applyTo(raw: string, replacements: Replacement[]): string {
   const crlfs = offsetsOf(raw, "\r\n", 2);
@@ -102,10 +126,11 @@ export function splice(bytes: Buffer, edit: Edit): Spliced {
     return { kind: "ambiguous", count: found.length, lines: [...new Set(lines)] };
   }
 
-  const change = difference(oldText, newText);
+  const hasMixedEnds = units.text.includes("\r\n") && /(?<!\r)\n/.test(units.text);
+  const changes = hasMixedEnds ? differences(oldText, newText) : [difference(oldText, newText)];
   const replacements = isLoose
     ? looseReplacements(text, first, oldText, newText)
-    : found.map((at) => ({ start: at + change.start, end: at + change.end, text: change.text }));
+    : found.flatMap((at) => changes.map((change) => movedBy(at, change)));
   const edited = units.toBytes(applyTo(units.text, replacements));
   return { kind: "edited", bytes: edited, count: found.length, line: lineAt(text, first), isLoose };
 }

@@ -7,6 +7,7 @@ import { asideMethods } from "./asides.ts";
 import { changeMethods } from "./changes.ts";
 import { daemonMethods } from "./daemon.ts";
 import { goalMethods } from "./goals.ts";
+import { pluginMethods } from "./plugins.ts";
 import { projectMethods } from "./project.ts";
 import { memoryMethods } from "./memory.ts";
 import { mcpMethods } from "./mcp.ts";
@@ -36,6 +37,7 @@ export const methods = {
   ...memoryMethods,
   ...settingsMethods,
   ...projectMethods,
+  ...pluginMethods,
   ...mcpMethods,
 };
 

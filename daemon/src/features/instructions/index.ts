@@ -7,18 +7,18 @@ import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
 import { folderFor } from "../../session/folder.ts";
 import type { Turn } from "../../turn/turn.ts";
+import { warnOnce } from "../../turn/warn-once.ts";
 import { digestOf } from "../../workspace/file.ts";
 import { InstructionReader, type Instructions, instructionFileIn } from "./reader.ts";
 
 const HEADING =
   "# Instructions\nThe user's standing instructions. Follow them; a deeper folder's win over a higher one's.";
 
-/** The digest of each file as the model has it, and the problems that the user has been told of. */
-const given: Projection<{ digests: Map<string, string>; warnings: Set<string> }> = {
-  initial: () => ({ digests: new Map(), warnings: new Set() }),
-  apply({ digests, warnings }, event) {
+/** The digest of each file as the model has it. */
+const given: Projection<Map<string, string>> = {
+  initial: () => new Map(),
+  apply(digests, event) {
     if (event.type === "instructions.loaded") digests.set(event.payload.path, event.payload.digest);
-    if (event.type === "warning") warnings.add(event.payload.message);
   },
 };
 
@@ -33,13 +33,12 @@ function record(turn: Turn, { path, text }: Instructions, late: boolean): string
 function readWith(turn: Turn, read: (reader: InstructionReader) => Instructions[]): Instructions[] {
   const reader = new InstructionReader(turn);
   const files = read(reader);
-  for (const problem of reader.problems)
-    if (!turn.journal.project(given).warnings.has(problem)) turn.warn(problem);
+  warnOnce(turn, reader.problems);
   return files;
 }
 
 function noteChanges(turn: Turn, files: Instructions[]): void {
-  const { digests } = turn.journal.project(given);
+  const digests = turn.journal.project(given);
   for (const file of files.filter(({ path, text }) => digests.get(path) !== digestOf(text))) {
     const lead = digests.has(file.path)
       ? "This file has changed. Follow this version:"
@@ -50,7 +49,7 @@ function noteChanges(turn: Turn, files: Instructions[]): void {
 
 /** The files of the folders above `path` that the model has not been given. A dependency's are not the user's. */
 function nestedFiles(turn: Turn, path: string): string[] {
-  const { digests } = turn.journal.project(given);
+  const digests = turn.journal.project(given);
   return foldersDownTo(turn.workspace, path)
     .filter(
       (folder) =>

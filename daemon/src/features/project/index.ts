@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import type { Environment } from "#protocol";
 import type { Children } from "../../base/children.ts";
 import { repositoryOf } from "../../base/repository.ts";
+import { shellNameOf, shellOf } from "../../commands/shell.ts";
 import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Turn } from "../../turn/turn.ts";
@@ -69,7 +70,7 @@ const orNothing = (describe: () => Promise<string[]> | string[]) =>
     .then(describe)
     .catch(() => []);
 
-export const project = (children: Children, shellOf: (env: Environment) => string): Feature => ({
+export const project = (children: Children): Feature => ({
   async turnStarted(turn) {
     const date = today(turn.env);
     const { date: lastDate } = turn.journal.project(told);
@@ -77,7 +78,7 @@ export const project = (children: Children, shellOf: (env: Environment) => strin
     if (lastDate) return turn.note("project", `Date: ${date}`, { standsFor: "date" });
     const parts = await Promise.all([
       orNothing(() => [
-        `System: ${systemNames[process.platform] ?? process.platform} ${process.arch}, ${shellOf(turn.env)}`,
+        `System: ${systemNames[process.platform] ?? process.platform} ${process.arch}, ${shellNameOf(shellOf(turn.env))}`,
       ]),
       orNothing(() => describeGit(turn, children)),
       orNothing(() => describeFiles(turn.cwd)),

@@ -21,22 +21,27 @@ export interface Catalog {
   problems: string[];
 }
 
-/** More folders of skills, such as those of plugins. */
-export type SkillFolders = (folder: Folder) => string[];
+interface Source {
+  path: string;
+  /** Its files may not lead out of the workspace. */
+  isProjects: boolean;
+}
 
-function sourcesOf(folder: Folder, pluginFolders: string[]): [Skill["origin"], string][] {
+/** More folders of skills, such as those of plugins. */
+export type SkillFolders = (folder: Folder) => Source[];
+
+function sourcesOf(folder: Folder, plugins: Source[]): [Skill["origin"], Source][] {
   const { config, workspace } = folder;
-  const { home } = placesOf(folder);
-  const own = [join(home, ".agents"), config.home];
+  const own = [join(placesOf(folder).home, ".agents"), config.home];
   const project = config.trusted
-    ? [join(workspace, ".agents"), projectFolderOf(config.home, workspace)]
+    ? [join(workspace, ".agents"), projectFolderOf(config.home, workspace) ?? []].flat()
     : [];
   return [
-    ...pluginFolders.map((path): [Skill["origin"], string] => ["plugin", path]),
-    ...own.map((path): [Skill["origin"], string] => ["user", join(path, "skills")]),
-    ...project.flatMap((path): [Skill["origin"], string][] =>
-      path && !own.includes(path) ? [["project", join(path, "skills")]] : [],
-    ),
+    ...plugins.map((source): [Skill["origin"], Source] => ["plugin", source]),
+    ...[...new Set([...own, ...project])].map((owner): [Skill["origin"], Source] => {
+      const isProjects = !own.includes(owner);
+      return [isProjects ? "project" : "user", { path: join(owner, "skills"), isProjects }];
+    }),
   ];
 }
 
@@ -65,38 +70,43 @@ async function readSkill(path: string) {
   return { name: typeof fields.name === "string" ? fields.name : undefined, description, body };
 }
 
-export async function catalogOf(folder: Folder, pluginFolders: string[]): Promise<Catalog> {
+/** `admit` throws for a real path that must not be read. */
+export async function readSkills(source: string, admit?: (realPath: string) => void) {
+  const files = namesIn(source).flatMap((entry) => fileOf(source, entry) ?? []);
+  const skills: Omit<Skill, "origin" | "enabled">[] = [];
+  const problems: string[] = [];
+  if (files.length > MAX_SKILLS_PER_FOLDER)
+    problems.push(`Only the first ${MAX_SKILLS_PER_FOLDER} skills of ${source} were loaded.`);
+  for (const { id, path } of files.slice(0, MAX_SKILLS_PER_FOLDER)) {
+    try {
+      admit?.(realPathOf(path));
+      const { name = id, ...content } = await readSkill(path);
+      skills.push({ id, name, ...content, path });
+    } catch (error) {
+      const cause = messageOf(error).replace(`Cannot read ${path}: `, "");
+      problems.push(`Skipped the skill ${path}: ${cause}`);
+    }
+  }
+  return { skills, problems };
+}
+
+export async function catalogOf(folder: Folder, plugins: Source[]): Promise<Catalog> {
   const { disabled = [], built_in: hasBuiltIn = true } = folder.config.skills ?? {};
   const byId = new Map<string, Skill>();
   const problems: string[] = [];
   for (const [id, [description, body]] of Object.entries(builtInSkills)) {
-    byId.set(id, {
-      id,
-      name: id,
-      description,
-      body: body.trim(),
-      origin: "built-in",
-      enabled: hasBuiltIn && !disabled.includes(id),
-    });
+    const enabled = hasBuiltIn && !disabled.includes(id);
+    byId.set(id, { id, name: id, description, body: body.trim(), origin: "built-in", enabled });
   }
-  for (const [origin, source] of sourcesOf(folder, pluginFolders)) {
-    const files = namesIn(source).flatMap((entry) => fileOf(source, entry) ?? []);
-    if (files.length > MAX_SKILLS_PER_FOLDER)
-      problems.push(`Only the first ${MAX_SKILLS_PER_FOLDER} skills of ${source} were loaded.`);
-    for (const { id, path } of files.slice(0, MAX_SKILLS_PER_FOLDER)) {
-      try {
-        const realPath = realPathOf(path);
-        if (origin === "project" && !isWithin(realPath, folder.workspace))
-          throw new Error("it leads outside the project");
-        if (!mayReadUnasked(folder, realPath)) throw new Error("reading it is restricted");
-        const { name = id, ...content } = await readSkill(path);
-        byId.set(id, { id, name, ...content, origin, path, enabled: !disabled.includes(id) });
-      } catch (error) {
-        problems.push(
-          `Skipped the skill ${path}: ${messageOf(error).replace(`Cannot read ${path}: `, "")}`,
-        );
-      }
-    }
+  for (const [origin, { path, isProjects }] of sourcesOf(folder, plugins)) {
+    const found = await readSkills(path, (realPath) => {
+      if (isProjects && !isWithin(realPath, folder.workspace))
+        throw new Error("it leads outside the project");
+      if (!mayReadUnasked(folder, realPath)) throw new Error("reading it is restricted");
+    });
+    problems.push(...found.problems);
+    for (const skill of found.skills)
+      byId.set(skill.id, { ...skill, origin, enabled: !disabled.includes(skill.id) });
   }
   return { skills: [...byId.values()], problems };
 }

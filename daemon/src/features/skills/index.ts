@@ -1,5 +1,6 @@
 // Skills: guides that cost a line of the system prompt each, until one is used.
-import { basename, dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import Type from "typebox";
 import { OrcaError } from "#protocol";
 import { count, optional, text } from "#protocol/schema";
@@ -8,14 +9,15 @@ import { folderFor } from "../../session/folder.ts";
 import { defineTool } from "../../tools/tool.ts";
 import { typedText } from "../../turn/prompt.ts";
 import type { Turn } from "../../turn/turn.ts";
+import { warnOnce } from "../../turn/warn-once.ts";
 import { type Catalog, type Skill, type SkillFolders, catalogOf } from "./catalog.ts";
 
 const MAX_DESCRIPTION_LENGTH = 1024;
 /** Past this, skills are listed by id alone. */
 const MAX_LISTING_LENGTH = 16_000;
-/** In UTF-16 units, so that a part in any script fits in a tool's result. */
-const PART_LENGTH = 9000;
-const MAX_WHOLE_BYTES = 28_000;
+/** In characters, so that a part in any script fits in a tool's result. */
+const PART_LENGTH = 7000;
+const MAX_WHOLE_BYTES = 4 * PART_LENGTH;
 
 function listingOf(skills: Skill[]): string {
   let length = 0;
@@ -40,16 +42,20 @@ const textOf = ({ path, body }: Skill) =>
 
 function partOf(whole: string, part: number): string {
   if (Buffer.byteLength(whole) <= MAX_WHOLE_BYTES) return whole;
-  const parts = Math.ceil(whole.length / PART_LENGTH);
-  const advice = part < parts ? ` Go on with part=${part + 1}.` : "";
-  return `${whole.slice((part - 1) * PART_LENGTH, part * PART_LENGTH).toWellFormed()}\n[Part ${part} of ${parts}.${advice}]`;
+  const parts = whole.match(new RegExp(`.{1,${PART_LENGTH}}`, "gsu")) ?? [];
+  const advice = part < parts.length ? ` Go on with part=${part + 1}.` : "";
+  return `${parts[part - 1] ?? ""}\n[Part ${part} of ${parts.length}.${advice}]`;
 }
 
-/** `$id` anywhere, or `/id` as the prompt's first word. */
-const mentionsIn = (prompt: string) =>
-  new Set(prompt.match(/(?<=(?<![^\s(])\$|^\/)\p{L}[\p{L}\p{N}_-]*(?:\.[\p{L}\p{N}]+)*/gu));
+const mention = /(?:(?<![^\s(])[$@]|^\/)\p{L}[\p{L}\p{N}_-]*(?:\.[\p{L}\p{N}]+)*\/?/gu;
 
-export function skills(home: string, pluginFolders: SkillFolders = () => []): Feature {
+/** `$id` or `@id` anywhere, or `/id` as the first word. An `@` means a file first, if there is one. */
+const mentionsIn = (turn: Turn): string[] =>
+  [...new Set(typedText(turn).match(mention))]
+    .filter((word) => !(word.startsWith("@") && existsSync(join(turn.cwd, word.slice(1)))))
+    .map((word) => word.slice(1));
+
+export function skills(home: string, pluginFolders: SkillFolders): Feature {
   const load = (folder: Folder) => catalogOf(folder, pluginFolders(folder));
   const catalogs = new WeakMap<Turn, Promise<Catalog>>();
   const enabledIn = async (turn: Turn) => {
@@ -83,15 +89,15 @@ export function skills(home: string, pluginFolders: SkillFolders = () => []): Fe
       const { bare, tools } = turn.journal.state.settings;
       if (bare || (tools && !tools.includes(readSkill.name))) return undefined;
       const { enabled, problems } = await enabledIn(turn);
-      for (const problem of problems) turn.warn(problem);
+      warnOnce(turn, problems);
       return enabled.length > 0 ? listingOf(enabled) : undefined;
     },
 
     async turnStarted(turn) {
-      const words = mentionsIn(typedText(turn));
-      if (words.size === 0 || turn.journal.state.settings.bare) return;
+      const words = mentionsIn(turn);
+      if (words.length === 0 || turn.journal.state.settings.bare) return;
       const { enabled } = await enabledIn(turn);
-      for (const skill of new Set([...words].flatMap((word) => named(enabled, word) ?? []))) {
+      for (const skill of new Set(words.flatMap((word) => named(enabled, word) ?? []))) {
         turn.note("skill", `The user asks for the skill ${skill.id}:\n${textOf(skill)}`, {
           standsFor: "skill",
         });

@@ -1,0 +1,17 @@
+import type { Projection } from "../journal/journal.ts";
+import type { Turn } from "./turn.ts";
+
+const warned: Projection<Set<string>> = {
+  initial: () => new Set(),
+  apply(messages, event) {
+    if (event.type === "warning") messages.add(event.payload.message);
+  },
+};
+
+/** For problems that are found anew in every turn, such as a broken file. A subagent's root has told them. */
+export function warnOnce(turn: Turn, problems: string[]): void {
+  if (turn.journal.state.parentId) return;
+  for (const problem of problems) {
+    if (!turn.journal.project(warned).has(turn.secrets.mask(problem))) turn.warn(problem);
+  }
+}

@@ -1,0 +1,39 @@
+import { expect } from "chai";
+import { createWorld } from "./support/world.ts";
+
+describe("the project snapshot", () => {
+  it("opens the first message with the system, git state, files and commands, once", async () => {
+    const manifest = '\uFEFF{"scripts": {"test": "x", "deploy": "y"}}';
+    const files = { "package.json": manifest, "pnpm-lock.yaml": "", "src/a.js": "" };
+    const w = await createWorld({ files });
+    await w.ok(["exec", "one"]);
+    await w.ok(["exec", "--continue", "two"]);
+    const [snapshot] = w.steps()[0].said;
+    expect(snapshot).to.match(/^Date: \d{4}-\d\d-\d\d$/m);
+    expect(snapshot).to.match(/^System: .*bash/m);
+    expect(snapshot).to.include(`Folder: ${w.cwd}`).and.include("Git: branch main");
+    expect(snapshot).to.include("Files: README.md package.json pnpm-lock.yaml src/");
+    expect(snapshot).to.match(/^Likely commands: pnpm run test$/m);
+    expect(w.steps()[1].text.match(/Likely commands/g)).to.have.length(1);
+  });
+
+  it("stays small in a crowded folder outside git, and quotes odd names", async () => {
+    const files = Object.fromEntries(Array.from({ length: 900 }, (_, n) => [`file-${n}`, ""]));
+    const w = await createWorld({ git: false, files: { ...files, "a\nGit: b": "" } });
+    await w.ok(["exec", "hi"]);
+    const [first] = w.steps();
+    expect(first.bytes).to.be.at.most(12_000);
+    expect(first.said[0]).to.match(/ and \d+ more/);
+    expect(first.said[0].match(/^Git: .*/gm)).to.deep.equal(["Git: not a repository"]);
+  });
+
+  it("runs no program that the repository's own config names", async () => {
+    const w = await createWorld({ files: { ".gitattributes": "* filter=probe" } });
+    w.write("README.md", "simple\n");
+    w.git("config", "core.fsmonitor", "touch ../ran; false");
+    await w.ok(["exec", "one"]);
+    w.git("config", "filter.probe.clean", "touch ../ran; cat");
+    await w.ok(["exec", "two"]);
+    expect(w.has("../ran")).to.equal(false);
+  });
+});
