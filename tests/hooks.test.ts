@@ -29,7 +29,10 @@ describe("hooks", () => {
     const log = logOf(w);
     expect(log.map(({ event }) => event)).to.deep.equal([
       ...events,
-      ...["after_tool", "before_model", "post_model_call", "session_end"],
+      "after_tool",
+      "before_model",
+      "post_model_call",
+      "session_end",
     ]);
     const { version, payload } = log[4];
     expect([version, payload.session_id]).to.deep.equal([1, end.session_id]);

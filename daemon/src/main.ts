@@ -25,6 +25,7 @@ import { Commands } from "./features/commands/commands.ts";
 import { commandsFeature } from "./features/commands/index.ts";
 import { verifier } from "./features/commands/verifier.ts";
 import { compaction } from "./features/compaction/index.ts";
+import { customTools } from "./features/custom-tools/index.ts";
 import { files } from "./features/files/index.ts";
 import { goals } from "./features/goals/index.ts";
 import { hooks } from "./features/hooks/index.ts";
@@ -129,6 +130,7 @@ function createFeatures(
     search(runtime, sessions),
     verifier(commands, launcher),
     goals(sessions),
+    customTools(runtime.features, launcher),
   ];
 }
 

@@ -1,9 +1,9 @@
 // Runs one hook. Anything but a clean exit with an answer that Orca understands ends the turn.
-import { type Environment, OrcaError, definedVariables, messageOf } from "#protocol";
+import { type Environment, OrcaError, messageOf } from "#protocol";
 import type { Children, RunResult } from "../../base/children.ts";
 import { cutMiddle, decodeText } from "../../base/text.ts";
+import { withoutKeys } from "../../commands/environment.ts";
 import { eventOf } from "../../config/hooks.ts";
-import { keyVariables } from "../../config/providers.ts";
 import { isConfirmed, trustOf } from "../../config/trust.ts";
 import { unsandboxedOf } from "../../config/unsandboxed.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
@@ -48,9 +48,6 @@ function requireCleanExit(result: RunResult, timeoutMs: number, turn: Turn): voi
   const said = turn.secrets.mask(decodeText(result.stderr)).replaceAll(/\s+/g, " ").trim();
   throw new OrcaError(said ? `${how}: ${said.slice(-MAX_STDERR_SHOWN)}` : how);
 }
-
-const withoutKeys = ({ env, config }: Turn) =>
-  definedVariables(env, (name) => !keyVariables(config).includes(name));
 
 export class HookRunner {
   constructor(private readonly children: Children) {}
