@@ -30,6 +30,7 @@ export const sharedFlags = {
     alias: "approval-mode",
     choices: ["plan", "suggest", "auto-edit", "full-auto"],
   },
+  supervisor: text("A model that checks the work, or `off`"),
   yolo: toggle("Short for --mode full-auto"),
   plan: toggle("Short for --mode plan"),
   "base-url": text("The endpoint of the default provider"),
@@ -74,8 +75,8 @@ export class Context {
     flags: SharedArgs,
     readonly interruption: Interruption,
   ) {
-    const { model, effort, remote, socket, "base-url": baseUrl } = flags;
-    for (const name of ["cwd", "model", "base-url", "socket", "remote"] as const) {
+    const { model, effort, supervisor, remote, socket, "base-url": baseUrl } = flags;
+    for (const name of ["cwd", "model", "supervisor", "base-url", "socket", "remote"] as const) {
       if (flags[name] === "") throw new OrcaError(`--${name} is empty.`);
     }
     if (remote && (socket ?? baseUrl)) {
@@ -83,7 +84,13 @@ export class Context {
     }
     if (baseUrl) this.env.ORCA_BASE_URL = baseUrl;
     const mode = modeOf(flags);
-    this.settings = { ...(mode && { mode }), ...(model && { model }), ...(effort && { effort }) };
+    this.settings = {
+      ...(mode && { mode }),
+      ...(model && { model }),
+      ...(effort && { effort }),
+      // yargs makes `--no-supervisor` false.
+      ...(supervisor !== undefined && { supervisor: supervisor || "off" }),
+    };
     this.cwd = remote ? (flags.cwd ?? process.cwd()) : localFolder(flags.cwd);
     this.remote = remote;
     this.local = { install, env: this.env, socket: socket && resolve(socket) };

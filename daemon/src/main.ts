@@ -19,7 +19,7 @@ import { TaskHost } from "./commands/task-host.ts";
 import { Automations } from "./features/automations/automations.ts";
 import { automationsFeature } from "./features/automations/index.ts";
 import { asides } from "./features/asides/index.ts";
-import { changedFiles } from "./features/changes/diff.ts";
+import { changedFiles, diffText } from "./features/changes/diff.ts";
 import { changes } from "./features/changes/index.ts";
 import { Commands } from "./features/commands/commands.ts";
 import { commandsFeature } from "./features/commands/index.ts";
@@ -47,6 +47,8 @@ import { secrets } from "./features/secrets/index.ts";
 import { settings } from "./features/settings/index.ts";
 import { readSkills } from "./features/skills/catalog.ts";
 import { skills } from "./features/skills/index.ts";
+import { storage } from "./features/storage/index.ts";
+import { supervisor } from "./features/supervisor/index.ts";
 import { browser } from "./features/web/browser/index.ts";
 import { web } from "./features/web/index.ts";
 import { subagentsFeature } from "./features/subagents/index.ts";
@@ -100,11 +102,14 @@ function createFeatures(
   });
   const mailbox = new Mailbox(store);
   const automations = new Automations(runtime, sessions, mailbox, serviceEnvironment(process.env));
+  const recordedChanges = changes(runtime, sessions);
   return [
     // Features stop in reverse, and the others may need the host until they have.
     { stop: (how) => host.stop(how) },
     tiedTurns(sessions, clients),
     throwawaySessions(sessions, store, log),
+    // Outside the hooks, so that what a formatter does to a written file is undone with it.
+    recordedChanges,
     hooks({ runner: new HookRunner(children), sessions, log, pluginHooks }),
     secrets(rootJournalOf),
     permissions({ home: runtime.home, rootJournalOf, sandboxes }),
@@ -118,8 +123,8 @@ function createFeatures(
     web(install),
     browser(runtime.home, children),
     planning(),
-    changes(runtime, sessions),
-    subagentsFeature(subagents, () => Promise.resolve("")),
+    storage(runtime, sessions, recordedChanges.spaces),
+    subagentsFeature(subagents, diffText),
     workflows(runtime, sessions, subagents, install.packageRoot),
     compaction(runtime, sessions, changedFiles),
     refusedItems(),
@@ -129,6 +134,7 @@ function createFeatures(
     automationsFeature(runtime, automations),
     search(runtime, sessions),
     verifier(commands, launcher),
+    supervisor(runtime.agent.models, { diffText, changedFiles }),
     goals(sessions),
     customTools(runtime.features, launcher),
   ];

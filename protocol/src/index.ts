@@ -19,6 +19,7 @@ export type * from "./methods/mcp.ts";
 export type * from "./methods/memory.ts";
 export type * from "./methods/search.ts";
 export type * from "./methods/session.ts";
+export type * from "./methods/storage.ts";
 export type * from "./methods/subagents.ts";
 export type * from "./methods/workflows.ts";
 export type * from "./shapes.ts";

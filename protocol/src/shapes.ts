@@ -39,6 +39,9 @@ export const Settings = Type.Object({
   effort: Effort,
   tools: optional(Type.Array(text(), { description: "Offer exactly these tools" })),
   bare: optional(flag("No instructions, skills, memory, MCP, plugins or subagents")),
+  supervisor: optional(
+    text("A model that checks the work, or `off`. By default `roles.supervisor`"),
+  ),
   orchestrate: optional(flag("The session only reads, plans and delegates")),
 });
 export type Settings = Static<typeof Settings>;

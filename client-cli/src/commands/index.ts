@@ -33,5 +33,6 @@ export const commands: Entry[] = [
   ["automation", "Run prompts on a schedule", async () => (await import("./automation.ts")).automation],
   ["memory", "Add, list or forget remembered facts", async () => (await import("./memory.ts")).memory],
   ["search <text..>", "Search the transcripts of all sessions", async () => (await import("./search.ts")).search],
+  ["storage", "Show what takes space, and prune it", async () => (await import("./storage.ts")).storage],
   ["daemon", "Run the daemon in the foreground, or manage it", async () => (await import("./daemon.ts")).daemon],
 ];

@@ -46,6 +46,9 @@ function progressOf({ type, payload }: SessionEvent): string | undefined {
         .map(({ step, status }) => `  [${marks[status]}] ${oneLine(step)}`)
         .join("\n");
     }
+    case "supervisor.checked":
+      if (payload.error) return `The supervisor could not check the work: ${payload.error}`;
+      return payload.guidance && `[Supervisor] ${payload.guidance}`;
     case "verification.started":
       return `Verifying: ${payload.command}`;
     case "verification.completed": {

@@ -3,6 +3,7 @@ import { agentSummaries } from "./agent-summaries.ts";
 import { agents } from "./agents.ts";
 import { approvals } from "./approvals.ts";
 import { background } from "./background.ts";
+import { changes } from "./changes.ts";
 import { compaction } from "./compaction.ts";
 import { copy } from "./copy.ts";
 import { editing } from "./editing.ts";
@@ -21,6 +22,7 @@ import { queue } from "./queue.ts";
 import { quit } from "./quit.ts";
 import { recap } from "./recap.ts";
 import { scrolling } from "./scrolling.ts";
+import { secondOpinions } from "./second-opinions.ts";
 import { sessions } from "./sessions.ts";
 import { settings } from "./settings.ts";
 import { side } from "./side.ts";
@@ -43,6 +45,8 @@ export const extensions: Extension[] = [
   agents,
   agentSummaries,
   workflows,
+  changes,
+  secondOpinions,
   compaction,
   memory,
   settings,

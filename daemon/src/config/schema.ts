@@ -78,6 +78,8 @@ export const ConfigFile = table({
   pricing: table({ refresh: flag(), url: text() }),
   permissions: table({ rules: Type.Array(PermissionRule) }),
   mcp_servers: Type.Array(McpServerConfig),
+  supervisor: table({ when: oneOf("smart", "changes", "steps", "final"), wait: flag() }),
+  storage: table({ snapshots_mib: positive, mirrors_mib: positive, output_mib: positive }),
   subagents: table({ max_depth: count(), max_running: positive, max_queued: count() }),
   hooks: Type.Array(HookConfig),
   plugins: table({ disabled: texts }),

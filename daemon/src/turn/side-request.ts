@@ -16,6 +16,8 @@ export interface SideRequest {
   images?: string[];
   /** `low` by default. */
   effort?: Effort;
+  /** Work waits for it and can do without it, so a failure is hardly retried. */
+  givesUpSoon?: boolean;
   signal: AbortSignal;
 }
 
@@ -27,7 +29,7 @@ function modelFor(role: string, { roles = {} }: Config): string | undefined {
 export async function sideRequest(
   models: Models,
   scope: SessionScope,
-  { role, model, system, text, images, effort = "low", signal }: SideRequest,
+  { role, model, system, text, images, effort = "low", givesUpSoon, signal }: SideRequest,
 ): Promise<Pick<ModelReply, "model" | "text" | "finish" | "usage">> {
   const { journal, config, secrets } = scope;
   const reply = await models.complete({
@@ -37,6 +39,7 @@ export async function sideRequest(
     model: model ?? modelFor(role, config) ?? journal.state.settings.model,
     effort,
     access: scope,
+    hasFallback: givesUpSoon,
     signal,
   });
   recordUsage(journal, role, reply.model, reply.usage);

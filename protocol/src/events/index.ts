@@ -9,6 +9,7 @@ import { fileEvents } from "./files.ts";
 import { permissionEvents } from "./permissions.ts";
 import { sessionEvents } from "./session.ts";
 import { subagentEvents } from "./subagents.ts";
+import { supervisorEvents } from "./supervisor.ts";
 
 /** Every event of a session. A feature declares its own in a file beside this one. */
 export const events = {
@@ -18,6 +19,7 @@ export const events = {
   ...permissionEvents,
   ...fileEvents,
   ...changeEvents,
+  ...supervisorEvents,
   ...subagentEvents,
   ...goalEvents,
   ...asideEvents,

@@ -16,6 +16,7 @@ import { ruleMethods } from "./rules.ts";
 import { searchMethods } from "./search.ts";
 import { sessionMethods } from "./session.ts";
 import { settingsMethods } from "./settings.ts";
+import { storageMethods } from "./storage.ts";
 import { subagentMethods } from "./subagents.ts";
 import { turnMethods } from "./turn.ts";
 import { workflowMethods } from "./workflows.ts";
@@ -27,6 +28,7 @@ export const methods = {
   ...turnMethods,
   ...ruleMethods,
   ...changeMethods,
+  ...storageMethods,
   ...subagentMethods,
   ...workflowMethods,
   ...goalMethods,

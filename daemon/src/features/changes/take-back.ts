@@ -81,7 +81,7 @@ export async function takeBack(
   const other = branches.find((each) => each && each !== branch);
   if (other && branch && !force) {
     throw new OrcaError(
-      `These changes were made on ${other}, and ${branch} is checked out now. Switch back, or use --force.`,
+      `These changes were made on ${other}, and ${branch} is checked out now.\nSwitch back, or use --force.`,
       ErrorCode.conflict,
       "force",
     );
@@ -90,7 +90,7 @@ export async function takeBack(
   const { writes, conflicts } = await restorer.plan(edits);
   if (conflicts.length > 0 && !skipConflicts) {
     throw new OrcaError(
-      `Nothing was changed, because later edits are in the way: ${listed(conflicts, "; ")}. --skip-conflicts leaves those files and does the rest.`,
+      `Nothing was changed, because later edits are in the way: ${listed(conflicts, "; ")}.\n--skip-conflicts leaves those files and does the rest.`,
       ErrorCode.conflict,
       "skipConflicts",
     );

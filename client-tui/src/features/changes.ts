@@ -1,0 +1,211 @@
+// Reviewing what the agent changed, and taking it back.
+import { type FileDiff, OrcaError, type Params, type Restoration, textOfDiff } from "#protocol";
+import type { Context, Extension } from "../app/extension.ts";
+import { choose, confirm } from "../panels/choice.ts";
+import { pick } from "../panels/picker.ts";
+import { view } from "../panels/viewer.ts";
+import { diffLines, diffStat } from "../text/diff.ts";
+import { ago, plural } from "../text/format.ts";
+import { bold, muted, span } from "../text/styled.ts";
+
+type How = Omit<Params<"changes/undo">, "sessionId">;
+type Part = Omit<Params<"changes/keep">, "sessionId">;
+
+const PREVIEW_LENGTH = 20_000;
+
+/** By the parameter that gets past a refusal, which the daemon names in the error's `data`. */
+const waysOn = new Map<unknown, { title: string; action: string; how: How }>([
+  ["force", { title: "The branch has changed", action: "Go ahead here", how: { force: true } }],
+  [
+    "skipConflicts",
+    {
+      title: "Later edits are in the way",
+      action: "Leave those files, and do the rest",
+      how: { skipConflicts: true },
+    },
+  ],
+]);
+
+/** Undefined if the user gives up at a refusal. */
+async function restore(
+  context: Context,
+  request: (how: How) => Promise<Restoration>,
+  how: How = {},
+): Promise<Restoration | undefined> {
+  const { app, session } = context;
+  try {
+    const result = await request(how);
+    const remarks = [
+      ...result.conflicts.map((each) => `Left as it is: ${each}`),
+      ...result.warnings,
+    ];
+    for (const remark of remarks) session.print((layout) => layout.notice(remark, "warning", "!"));
+    return result;
+  } catch (error) {
+    const wayOn = error instanceof OrcaError && waysOn.get(error.data);
+    if (!wayOn) throw error;
+    // The second line is about flags.
+    const isWanted = await confirm(app, { ...wayOn, body: error.message.split("\n")[0] });
+    return isWanted ? restore(context, request, { ...how, ...wayOn.how }) : undefined;
+  }
+}
+
+async function diffsOf({ app, client, sessionId }: Context, of: Params<"changes/diff">["of"]) {
+  return (await client.request("changes/diff", { sessionId, of, env: app.env })).files;
+}
+
+function reviewing(context: Context) {
+  const { client, sessionId } = context;
+  return {
+    keep: (part: Part) => client.request("changes/keep", { sessionId, ...part }),
+    revert: (part: Part) =>
+      restore(context, (how) => client.request("changes/revert", { sessionId, ...part, ...how })),
+  };
+}
+
+const showDiff = ({ app }: Context, title: string, diff: string) =>
+  view(app, { title, fullScreen: true, content: (width) => diffLines(diff, width) });
+
+async function reviewHunks(context: Context, { path, header }: FileDiff): Promise<void> {
+  const { keep, revert } = reviewing(context);
+  const hunks = async () =>
+    (await diffsOf(context, "unreviewed")).flatMap((file) =>
+      file.path === path ? file.hunks : [],
+    );
+  const closingWhenDone =
+    (act: (part: Part) => unknown) => async (hunk: FileDiff["hunks"][number]) => {
+      await act({ path, hunkId: hunk.id });
+      return (await hunks()).length === 0 && "close";
+    };
+  await pick(context.app, {
+    title: path,
+    fullScreen: true,
+    items: hunks,
+    row: ({ id, text }) => ({
+      id,
+      label: [
+        muted(`line ${/\+(\d+)/.exec(text)?.[1]}  `),
+        span(/\n[+-](.*)/.exec(text)?.[1]?.trim() ?? ""),
+      ],
+      detail: diffStat(text),
+    }),
+    preview: ({ text }, width) => diffLines(header + text.slice(0, PREVIEW_LENGTH), width),
+    actions: [
+      { key: "enter", label: "view", run: ({ text }) => showDiff(context, path, header + text) },
+      { key: "ctrl+k", label: "keep", run: closingWhenDone(keep) },
+      { key: "ctrl+r", label: "revert", run: closingWhenDone(revert) },
+    ],
+    empty: "This change has no lines to choose from. Keep or revert the whole file.",
+  });
+}
+
+async function reviewFiles(context: Context): Promise<void> {
+  const { keep, revert } = reviewing(context);
+  const revertAll = async () => {
+    const question = { title: "Revert every change here?", body: "/redo brings them back." };
+    if (await confirm(context.app, { ...question, action: "Revert all" })) await revert({});
+  };
+  await pick(context.app, {
+    title: "Changes",
+    fullScreen: true,
+    items: () => diffsOf(context, "unreviewed"),
+    row: ({ path, status, added, removed, hunks }) => ({
+      id: `${path} ${hunks[0]?.id}`,
+      label: [span(path), muted(status === "modified" ? "" : ` (${status})`)],
+      detail: [span(`+${added}`, { color: "success" }), span(` -${removed}`, { color: "danger" })],
+    }),
+    preview: (file, width) => diffLines(textOfDiff([file]).slice(0, PREVIEW_LENGTH), width),
+    actions: [
+      { key: "enter", label: "hunks", run: (file) => reviewHunks(context, file) },
+      { key: "ctrl+k", label: "keep", run: ({ path }) => keep({ path }) },
+      { key: "ctrl+r", label: "revert", run: ({ path }) => revert({ path }) },
+      { key: "ctrl+y", label: "keep all", run: () => keep({}) },
+      { key: "ctrl+x", label: "revert all", run: revertAll },
+    ],
+    empty: "No change awaits review.",
+    watch: (reload) =>
+      context.client.on("session/event", ({ sessionId, type }) => {
+        if (sessionId === context.sessionId && type.startsWith("changes.")) reload();
+      }),
+  });
+}
+
+async function rewind(context: Context): Promise<void> {
+  const { app, client, sessionId } = context;
+  const prompt = await pick(app, {
+    title: "Rewind to just before",
+    items: async () => (await client.request("session/prompts", { sessionId })).prompts.reverse(),
+    row: ({ messageId, text, at, changedFiles }) => ({
+      id: messageId,
+      label: text.replaceAll(/\s+/g, " "),
+      detail: `${changedFiles > 0 ? `${plural(changedFiles, "file")} · ` : ""}${ago(at)}`,
+    }),
+    empty: "This session has no prompts yet.",
+  });
+  const scope =
+    prompt &&
+    (await choose(app, {
+      title: "Rewind what?",
+      body: prompt.text,
+      choices: [
+        { label: "Code and conversation", value: "both" as const },
+        { label: "Code only", value: "code" as const },
+        { label: "Conversation only", value: "conversation" as const },
+      ],
+    }));
+  if (!prompt || !scope) return;
+  const result = await restore(context, (how) =>
+    client.request("session/rewind", { sessionId, at: prompt.messageId, scope, ...how }),
+  );
+  if (result?.prompt) app.composer.restoreInput([{ type: "text", text: result.prompt }]);
+}
+
+const titles = { undo: "Undone", redo: "Redone", rewind: "Code rewound", revert: "Reverted" };
+
+export const changes: Extension = {
+  commands: [
+    { name: "changes", description: "Keep or revert changes, by file or hunk", run: reviewFiles },
+    {
+      name: "diff",
+      takes: "[turn]",
+      description: "Show what this session, or its latest turn, changed",
+      async run(context, of) {
+        if (of && of !== "turn") throw new OrcaError("Use /diff or /diff turn.");
+        const diff = textOfDiff(await diffsOf(context, of ? "turn" : "session"));
+        if (diff) await showDiff(context, `Changes of this ${of || "session"}`, diff);
+        else context.app.notify("Nothing has changed.");
+      },
+    },
+    {
+      name: "undo",
+      description: "Take back the latest turn's changes",
+      run: (context) =>
+        restore(context, (how) =>
+          context.client.request("changes/undo", { sessionId: context.sessionId, ...how }),
+        ),
+    },
+    {
+      name: "redo",
+      description: "Reverse the latest undo or revert",
+      run: (context) =>
+        restore(context, (how) =>
+          context.client.request("changes/redo", { sessionId: context.sessionId, ...how }),
+        ),
+    },
+    {
+      name: "rewind",
+      description: "Go back to before a prompt: code, conversation or both",
+      run: rewind,
+    },
+  ],
+  eventCards: {
+    "changes.restored": ({ action, edits }, layout) => {
+      const names = edits.map(({ path, after }) => (after ? path : `${path} (removed)`));
+      const count = edits.length > 0 ? plural(edits.length, "path") : "no file had to change";
+      return [
+        ...layout.heading([bold(titles[action]), muted(` · ${count}`)], "violet", "↶"),
+        ...layout.output(names.join("\n")),
+      ];
+    },
+  },
+};
