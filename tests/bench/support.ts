@@ -26,8 +26,9 @@ export async function medianTime(runs, work) {
   return median(times);
 }
 
-/** The time of `node -e 0`, the floor under any command. */
-export const nodeStartTime = () => medianTime(21, () => spawnSync(process.execPath, ["-e", "0"]));
+/** The time of `node -e 0`, the floor under any command. `NODE_EXTRA_CA_CERTS` would double it. */
+export const nodeStartTime = () =>
+  medianTime(21, () => spawnSync(process.execPath, ["-e", "0"], { env: {} }));
 
 /** Prints one figure. With `atMost`, a figure above it fails the run. */
 export function report(what, value, unit, { atMost } = {}) {

@@ -7,8 +7,8 @@ import { benchmark, median, millisecondsOf, nodeStartTime, report, scaled } from
 
 const RUNS = Math.max(3, scaled(15));
 const IDLE_MS = 5000;
-/** V8 compacts its heap once, some seconds after a process has gone quiet. */
-const SETTLING_MS = 12_000;
+/** V8 compacts its heap a few times after a process has gone quiet; a poll would show in every window. */
+const IDLE_WINDOWS = 7;
 
 /** Unlike `shows`, this wakes with the output itself. */
 const written = (screen, text) =>
@@ -95,10 +95,13 @@ await benchmark("The terminal UI", async () => {
 
   if (process.platform !== "linux") return;
   const { pid } = sessions[1].screen.pty;
-  await sleep(SETTLING_MS);
-  const before = cpuMilliseconds(pid);
-  await sleep(IDLE_MS);
-  report(`CPU in ${IDLE_MS / 1000} idle seconds`, cpuMilliseconds(pid) - before, "ms", {
+  const windows = [];
+  while (windows.length < IDLE_WINDOWS) {
+    const before = cpuMilliseconds(pid);
+    await sleep(IDLE_MS);
+    windows.push(cpuMilliseconds(pid) - before);
+  }
+  report(`CPU in ${IDLE_MS / 1000} idle seconds, the median window`, median(windows), "ms", {
     atMost: 1,
   });
 });
