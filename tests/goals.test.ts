@@ -1,0 +1,107 @@
+import { expect } from "chai";
+import { call, gate, inOrder, rejection, say, until } from "./support/script.ts";
+import { createWorld } from "./support/world.ts";
+
+const write = (path) => call("write_file", { path, content: "x" });
+const claim = (status = "complete") => call("update_goal", { status, evidence: "I saw it" });
+const usage = { prompt_tokens: 1000, completion_tokens: 0 };
+
+/** Writes a new file and stops, for ever. */
+function diligent() {
+  let n = 0;
+  return () => ({ ...(n++ % 2 ? say("one more") : write(`f${n}`)), usage });
+}
+
+async function sessionWithGoal(script, goal = {}, settings = {}) {
+  const w = await createWorld({ script });
+  const client = await w.client();
+  const sessionId = await client.open(settings);
+  await client.request("goal/set", { sessionId, objective: "Write files", ...goal });
+  const reaches = (status) =>
+    until(() => client.of("goal.updated").find(({ goal }) => goal?.status === status), status);
+  return { w, client, sessionId, reaches };
+}
+
+describe("a goal", () => {
+  it("keeps `exec` working until a claim with evidence stands", async () => {
+    const script = inOrder(
+      claim(),
+      say("At once"),
+      write("a"),
+      say("A"),
+      write("b"),
+      claim(),
+      say("B"),
+    );
+    const w = await createWorld({ script });
+    expect(await w.ok(["exec", "--goal", "Write two files"])).to.equal("B\n");
+    expect(w.steps()[2].said.at(-1)).to.include("was not accepted: nothing has been done");
+    expect(w.steps()).to.have.length(7);
+  });
+
+  it("is not complete while the plan is open, or after a failed call", async () => {
+    const plan = (status) => call("update_plan", { plan: [{ step: "Test it", status }] });
+    const w = await createWorld({
+      script: inOrder(
+        ...[plan("pending"), write("a"), claim(), say("1")],
+        ...[plan("completed"), call("read_file", { path: "missing" }), claim(), say("2")],
+        ...[write("b"), claim(), say("3")],
+      ),
+    });
+    expect(await w.ok(["exec", "--goal", "Go"])).to.equal("3\n");
+    expect(w.steps().at(-1).text)
+      .to.include('Test it\\" is not completed')
+      .and.include("read_file, failed");
+  });
+
+  it("gives `exec` the exit code of a blocker, a stall or a spent budget", async () => {
+    const codeOf = async (script, ...flags) =>
+      (await (await createWorld({ script })).run(["exec", "--goal", "Go", ...flags])).code;
+    expect(await codeOf(inOrder(write("a"), claim("blocked")))).to.equal(5);
+    expect(await codeOf(inOrder())).to.equal(1);
+    expect(await codeOf(diligent(), "--goal-tokens", "2500")).to.equal(4);
+  });
+
+  it("stalls after three turns without progress", async () => {
+    const { client, reaches } = await sessionWithGoal(inOrder());
+    await reaches("stalled");
+    expect(client.of("turn.completed")).to.have.length(3);
+  });
+
+  it("stops at its token budget, and goes on only with a larger one", async () => {
+    const { w, client, sessionId, reaches } = await sessionWithGoal(diligent(), {
+      tokenBudget: 3500,
+    });
+    await reaches("budget_exhausted");
+    expect(w.steps()).to.have.length(4);
+    const resume = (more) =>
+      client.request("goal/update", { sessionId, status: "active", ...more });
+    expect((await rejection(resume())).message).to.include("larger budget");
+    await resume({ tokenBudget: 6000 });
+    await until(() => w.steps().length === 6, "two more requests");
+  });
+
+  it("yields to a queued prompt, and to plan mode", async () => {
+    const held = gate();
+    const queued = await sessionWithGoal(inOrder(() => held.then(() => write("a"))));
+    await queued.client.prompt(queued.sessionId, "Something else");
+    held.open();
+    expect((await queued.reaches("paused")).goal.reason).to.include("prompt");
+
+    const planning = await sessionWithGoal(inOrder(), {}, { mode: "plan" });
+    expect((await planning.reaches("paused")).goal.reason).to.include("Plan mode");
+  });
+
+  it("carries on through a crash, and pauses when interrupted", async () => {
+    const { w, client, sessionId } = await sessionWithGoal(diligent());
+    await client.nth("turn.completed", 2);
+    await w.killDaemon();
+    const before = w.steps().length;
+    await until(() => w.steps().length > before + 6, "more rounds");
+
+    const later = await w.client();
+    await later.request("session/stop", { sessionId });
+    const { snapshot } = await later.request("session/attach", { sessionId });
+    expect(snapshot.state.goal.status).to.equal("paused");
+  });
+});

@@ -1,0 +1,218 @@
+import { existsSync, rmSync } from "node:fs";
+import { expect } from "chai";
+import { byRole, child, continuationIn, delegate, requestsOf } from "./support/agents.ts";
+import { bash, call, expectOnlyGrowth, gate, lastTaskId, say, until } from "./support/script.ts";
+import { createWorld } from "./support/world.ts";
+
+const worldOf = (roles, options) => createWorld({ script: byRole(roles), ...options });
+const reportsOf = (w, role = "root") => requestsOf(w, role).at(-1).results;
+const write = (path, content = "x") => call("write_file", { path, content });
+
+describe("a subagent", () => {
+  it("starts afresh, and its report, events and cost reach the root", async () => {
+    const w = await worldOf({ root: [delegate(child("a"), child("b"))] });
+    const { code, of, end } = await w.exec(["ROLE-root with a private remark"]);
+
+    expect(code).to.equal(0);
+    expect(reportsOf(w)[0]).to.match(/^a done\ncontinuation_id: \w+$/);
+    expect(requestsOf(w, "a")[0].text).not.to.include("private remark");
+    expect(of("subagent.completed").map(({ output }) => output)).to.have.members([
+      "a done",
+      "b done",
+    ]);
+    expect(of("task.status.updated").at(-1).task.continuation).to.include({
+      resumable: true,
+      indeterminate: false,
+    });
+    expect(of("usage.updated")).to.have.length(4);
+    expect(end.terminal.completed.usage).to.deep.equal(of("usage.updated").at(-1));
+    expect(await w.json(["sessions", "list"])).to.have.length(1);
+  });
+
+  it("takes its role, tools and tier from a file", async () => {
+    const w = await worldOf(
+      { root: [delegate(child("a", { subagent_type: "auditor" }))], a: [write("no.txt")] },
+      { config: '[roles]\nfrontier = "deepseek-v4-pro"' },
+    );
+    w.write(
+      `${w.orcaHome}/agents/auditor.md`,
+      "---\nname: auditor\ndescription: audits\ntools: read_file, grep\nmodel: frontier\n---\nYou count beans.",
+    );
+    await w.ok(["exec", "ROLE-root"]);
+
+    const [request] = requestsOf(w, "a");
+    expect(request.model).to.equal("deepseek-v4-pro");
+    expect(request.text).to.include("You count beans.");
+    expect(request.tools).to.include("grep").and.not.to.include("bash");
+    expect(w.has("no.txt")).to.equal(false);
+  });
+
+  it("starts nothing for a bad file, type, schema or model", async () => {
+    const bad = [
+      { subagent_type: "broken" },
+      { subagent_type: "unheard" },
+      { schema: { type: "nonsense" } },
+      { model: "nowhere/model" },
+      { resume_from: "nobody" },
+    ];
+    const w = await worldOf({ root: [delegate(...bad.map((more) => child("a", more)))] });
+    w.write(`${w.orcaHome}/agents/broken.md`, "---\nname: broken\n---\n");
+    const { of } = await w.exec(["ROLE-root"]);
+
+    expect(of("task.status.updated")).to.deep.equal([]);
+    const errors = reportsOf(w).join("\n");
+    for (const cause of ["broken.md", "The types: general", "JSON Schema", "nowhere", "nobody"])
+      expect(errors).to.include(cause);
+  });
+
+  it("is held to its result schema", async () => {
+    const schema = { type: "object", required: ["n"], properties: { n: { type: "integer" } } };
+    const w = await worldOf({
+      root: [delegate(child("learns", { schema }), child("never", { schema }))],
+      learns: [say("Three."), say('```json\n{"n": 3}\n```')],
+    });
+    const { of } = await w.exec(["ROLE-root"]);
+
+    const statusOf = (role) => of("subagent.completed").find((end) => end.description === role);
+    expect(statusOf("learns").status).to.equal("completed");
+    expect(statusOf("never").error).to.include("does not fit the schema");
+    expect(requestsOf(w, "never")).to.have.length(3);
+  });
+
+  it("holds no more authority than its parent, and asks through the root", async () => {
+    const w = await worldOf({
+      root: [delegate(child("reader", { subagent_type: "explorer" }), child("writer"))],
+      reader: [bash("touch read.txt")],
+      writer: [write("../outside.txt")],
+    });
+    const id = (await w.ok(["exec", "--detach", "ROLE-root"])).trim();
+    const item = await until(async () => (await w.json(["inbox"]))[0], "the approval");
+    expect(item.sessionId).to.equal(id);
+    await w.ok(["approve", item.id]);
+    await w.ok(["wait", id]);
+    expect([w.has("read.txt"), w.has("../outside.txt")]).to.deep.equal([false, true]);
+
+    rmSync(w.path("../outside.txt"));
+    expect((await w.run(["exec", "ROLE-root"])).code).to.equal(3);
+    expect(w.has("../outside.txt")).to.equal(false);
+  });
+
+  it("spends from the root's budget", async () => {
+    const endless = Array.from({ length: 50 }, (_, n) => write(`f${n}`));
+    const w = await worldOf({ root: [delegate(child("a"), child("b"))], a: endless, b: endless });
+    const { code } = await w.exec(["--max-turns", "6", "ROLE-root"]);
+    expect(code).to.equal(4);
+    expect(w.steps().length).to.be.within(5, 6);
+  });
+
+  it("may nest only as deep as configured", async () => {
+    const w = await worldOf({ root: [delegate(child("a"))], a: [delegate(child("b"))] });
+    await w.ok(["exec", "ROLE-root"]);
+    expect(requestsOf(w, "a")[0].tools).to.include("subagent");
+    expect(requestsOf(w, "b")[0].tools).not.to.include("subagent");
+  });
+
+  it("does not overwrite a file that a sibling has written", async () => {
+    const written = gate();
+    const w = await worldOf({
+      root: [delegate(child("a"), child("b"))],
+      a: [write("shared.txt", "from a"), () => (written.open(), say("done"))],
+      b: [
+        () => written.then(() => write("shared.txt", "from b")),
+        call("read_file", { path: "shared.txt" }),
+        write("shared.txt", "from a, from b"),
+      ],
+    });
+    await w.ok(["exec", "ROLE-root"]);
+    expect(reportsOf(w, "b")[0]).to.include("Another subagent has just written");
+    expect(w.read("shared.txt")).to.equal("from a, from b");
+  });
+
+  it("works in a worktree that its report names, which is never made again", async () => {
+    const w = await worldOf({
+      root: [delegate(child("a", { isolation: "worktree" }))],
+      a: [write("fix.txt")],
+      again: [(request) => delegate(child("more", { resume_from: continuationIn(request) }))],
+    });
+    await w.ok(["exec", "ROLE-root"]);
+    const [, branch, path] = /branch (\S+), in the worktree (\S+)/.exec(reportsOf(w)[0]);
+    expect([existsSync(`${path}/fix.txt`), w.has("fix.txt")]).to.deep.equal([true, false]);
+    expect(w.git("branch", "--list", branch)).to.include(branch);
+
+    rmSync(path, { recursive: true });
+    await w.ok(["exec", "--continue", "ROLE-again"]);
+    expect(reportsOf(w, "again").at(-1)).to.include("is gone");
+    expect(existsSync(path)).to.equal(false);
+  });
+
+  it("is continued in the same conversation, by either id, after a reboot", async () => {
+    const ids = {};
+    const w = await worldOf({
+      root: [delegate(child("first"))],
+      again: [
+        (request) => delegate(child("second", { resume_from: continuationIn(request) })),
+        () => delegate(child("third", { resume_from: ids.task })),
+      ],
+    });
+    ids.task = (await w.exec(["ROLE-root"])).of("subagent.started")[0].id;
+    w.reboot();
+    await w.ok(["exec", "--continue", "ROLE-again"]);
+    expectOnlyGrowth(["first", "second", "third"].flatMap((role) => requestsOf(w, role)));
+  });
+
+  it("does the changing when its parent only orchestrates", async () => {
+    const w = await worldOf({
+      root: [write("own.txt"), delegate(child("a"))],
+      a: [write("a.txt")],
+    });
+    await w.ok(["exec", "--orchestrate", "ROLE-root"]);
+    expect(requestsOf(w, "root")[0].tools).not.to.include.members(["bash", "edit"]);
+    expect([w.has("own.txt"), w.has("a.txt")]).to.deep.equal([false, true]);
+  });
+});
+
+describe("a background subagent", () => {
+  const background = delegate(child("a", { background: true }));
+
+  it("keeps `exec` waiting, and its report reaches the parent", async () => {
+    const idle = gate();
+    const w = await worldOf({
+      root: [background, () => (idle.open(), say("waiting")), say("all done")],
+      a: [() => idle.then(() => say("the findings"))],
+    });
+    expect(await w.ok(["exec", "ROLE-root"])).to.equal("all done\n");
+    expect(requestsOf(w, "root").at(-1).said.at(-1)).to.include("the findings");
+  });
+
+  it("wakes an idle parent", async () => {
+    const held = gate();
+    const w = await worldOf({
+      root: [background],
+      a: [() => held.then(() => say("the findings"))],
+    });
+    const client = await w.client();
+    await client.prompt(await client.open(), "ROLE-root");
+    await client.nth("turn.completed");
+    held.open();
+    await client.nth("turn.completed", 2);
+    expect(requestsOf(w, "root").at(-1).said.at(-1)).to.include("the findings");
+  });
+
+  it("takes messages, and can be waited for", async () => {
+    const [running, told] = [gate(), gate()];
+    const w = await worldOf({
+      root: [
+        background,
+        (request) =>
+          running.then(() =>
+            call("subagent_message", { task_id: lastTaskId(request), message: "Also check B" }),
+          ),
+        (request) => (told.open(), call("task_wait", { task_ids: [lastTaskId(request)] })),
+      ],
+      a: [() => (running.open(), told.then(() => say("A is fine")))],
+    });
+    await w.ok(["exec", "ROLE-root"]);
+    expect(requestsOf(w, "a").at(-1).said.at(-1)).to.equal("Also check B");
+    expect(reportsOf(w).at(-1)).to.include("completed");
+  });
+});
