@@ -43,9 +43,11 @@ describe("a goal", () => {
     const plan = (status) => call("update_plan", { plan: [{ step: "Test it", status }] });
     const w = await createWorld({
       script: inOrder(
-        ...[plan("pending"), write("a"), claim(), say("1")],
-        ...[plan("completed"), call("read_file", { path: "missing" }), claim(), say("2")],
-        ...[write("b"), claim(), say("3")],
+        ...[
+          [plan("pending"), write("a"), claim(), say("1")],
+          [plan("completed"), call("read_file", { path: "missing" }), claim(), say("2")],
+          [write("b"), claim(), say("3")],
+        ].flat(),
       ),
     });
     expect(await w.ok(["exec", "--goal", "Go"])).to.equal("3\n");

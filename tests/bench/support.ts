@@ -1,6 +1,7 @@
 // What the benchmarks share. Each prints its figures beside their limits, and fails past a limit.
 import { spawnSync } from "node:child_process";
 import { runCleanups } from "../support/cleanup.ts";
+import { memoryOf } from "../support/processes.ts";
 
 /** `BENCH_SCALE=0.1` shrinks the work, to try a benchmark without waiting for it. */
 export const scaled = (count) =>
@@ -47,4 +48,40 @@ export async function benchmark(title, work) {
   } finally {
     await runCleanups();
   }
+}
+
+/** Runs `work(0)` to `work(count - 1)`, `width` at a time. */
+export async function inParallel(count, width, work) {
+  let next = 0;
+  const worker = async () => {
+    while (next < count) await work(next++);
+  };
+  await Promise.all(Array.from({ length: width }, worker));
+}
+
+/** A client that keeps no events, with a `turn` that resolves when its turn has ended. */
+export async function lightClient(w) {
+  const client = await w.client();
+  const waiting = new Map();
+  client.on("session/event", ({ sessionId, type, payload }) => {
+    client.events.length = w.model.requests.length = 0;
+    if (type === "turn.completed") waiting.get(sessionId)?.(payload);
+  });
+  async function turn(sessionId, text) {
+    const ended = new Promise((resolve) => waiting.set(sessionId, resolve));
+    await client.prompt(sessionId, text);
+    const { status, message } = await ended;
+    waiting.delete(sessionId);
+    if (status !== "success") throw new Error(`A turn ended as ${status}: ${message}`);
+  }
+  const { pid } = await client.request("daemon/status", {});
+  return Object.assign(client, { turn, pid });
+}
+
+/** The peak of a process's resident memory, in MB, while `work` runs. */
+export async function peakMemory(pid, work) {
+  let peak = 0;
+  const sampler = setInterval(() => (peak = Math.max(peak, memoryOf(pid, "VmRSS"))), 50);
+  await work().finally(() => clearInterval(sampler));
+  return Math.max(peak, memoryOf(pid, "VmRSS"));
 }

@@ -69,6 +69,13 @@ export async function createWorld({
   return world;
 }
 
+/** The typed client, on the daemon of the home that `env` names. */
+export function connect(env) {
+  const build = JSON.parse(readFileSync(join(packageRoot, "dist/build.json"), "utf8"));
+  const options = { install: { packageRoot, build }, env };
+  return Client.open((info) => reachDaemon(options, info), "test", "1");
+}
+
 class World {
   clients = [];
 
@@ -154,9 +161,7 @@ class World {
 
   /** The typed client, with a record of its session events and shorthands for common requests. */
   async client() {
-    const build = JSON.parse(readFileSync(join(packageRoot, "dist/build.json"), "utf8"));
-    const options = { install: { packageRoot, build }, env: this.env };
-    const client = await Client.open((info) => reachDaemon(options, info), "test", "1");
+    const client = await connect(this.env);
     this.clients.push(client);
     const events = [];
     client.on("session/event", (event) => events.push(event));
