@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
 import { savedForms } from "./support/saved-forms.ts";
@@ -224,8 +224,11 @@ describe("orca completion", () => {
   it("completes commands, subcommands and flags in bash", async () => {
     const w = await createWorld();
     const script = await w.ok(["completion"]);
+    mkdirSync(w.path("bin"));
+    symlinkSync(orcaBin, w.path("bin/orca"));
+    w.env.PATH = `${w.path("bin")}:${w.env.PATH}`;
     const complete = async (line) => {
-      const probe = `orca() { "${orcaBin}" "$@"; }\n${script}
+      const probe = `${script}
         COMP_WORDS=(${line}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1))
         $(complete -p orca | sed 's/.*-F //; s/ .*//'); echo "\${COMPREPLY[*]}"`;
       return (await w.ok(["-c", probe], { command: "bash" })).trim();

@@ -69,7 +69,6 @@ async function parse(words: string[], version: string): Promise<Invocation | und
     .group([...Object.keys(sharedFlags), "help", "version"], "Shared flags:")
     .version(version)
     .alias({ h: "help", V: "version" })
-    .completion("completion", "Print a completion script for bash or zsh")
     .strict()
     .wrap(Math.min(process.stdout.columns || 100, 100))
     .exitProcess(false)

@@ -29,6 +29,7 @@ export const commands: Entry[] = [
   ["trust", "Decide whether a project's own files load", async () => (await import("./trust.ts")).trust],
   ["skills", "List skills", async () => (await import("./skills.ts")).skills],
   ["plugin", "Create, install and manage plugins", async () => (await import("./plugin.ts")).plugin],
+  ["completion [shell]", "Print a completion script for bash, zsh or fish", async () => (await import("./completion.ts")).completion],
   ["doctor", "Check the set-up, offline", async () => (await import("./doctor.ts")).doctor],
   ["automation", "Run prompts on a schedule", async () => (await import("./automation.ts")).automation],
   ["memory", "Add, list or forget remembered facts", async () => (await import("./memory.ts")).memory],
