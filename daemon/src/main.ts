@@ -27,6 +27,8 @@ import { verifier } from "./features/commands/verifier.ts";
 import { compaction } from "./features/compaction/index.ts";
 import { customTools } from "./features/custom-tools/index.ts";
 import { files } from "./features/files/index.ts";
+import { cost } from "./features/cost/index.ts";
+import { MeteredModels } from "./features/cost/meter.ts";
 import { goals } from "./features/goals/index.ts";
 import { hooks } from "./features/hooks/index.ts";
 import { HookRunner } from "./features/hooks/runner.ts";
@@ -34,6 +36,8 @@ import { instructions } from "./features/instructions/index.ts";
 import { memory } from "./features/memory/index.ts";
 import { messages } from "./features/messages/index.ts";
 import { Mailbox } from "./features/messages/mailbox.ts";
+import { storedImages } from "./features/models/images.ts";
+import { modelLists } from "./features/models/index.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { Sandboxes } from "./features/permissions/sandboxes.ts";
 import { planning } from "./features/planning/index.ts";
@@ -41,6 +45,9 @@ import { pluginHooks, pluginSkillFolders } from "./features/plugins/catalog.ts";
 import { plugins } from "./features/plugins/index.ts";
 import { project } from "./features/project/index.ts";
 import { refusedItems } from "./features/refused-items/index.ts";
+import { fallback } from "./features/roles/fallback.ts";
+import { light } from "./features/roles/light.ts";
+import { vision } from "./features/roles/vision.ts";
 import { throwawaySessions, tiedTurns } from "./features/scripted-runs/index.ts";
 import { search } from "./features/search/index.ts";
 import { secrets } from "./features/secrets/index.ts";
@@ -56,6 +63,7 @@ import { Ledger } from "./features/subagents/ledger.ts";
 import { ChildRecords } from "./features/subagents/records.ts";
 import { Subagents } from "./features/subagents/subagents.ts";
 import { workflows } from "./features/workflows/index.ts";
+import { Catalog } from "./models/catalog.ts";
 import { createModels } from "./models/index.ts";
 import { Leases } from "./scheduler/leases.ts";
 import { Tasks } from "./scheduler/tasks.ts";
@@ -126,8 +134,13 @@ function createFeatures(
     storage(runtime, sessions, recordedChanges.spaces),
     subagentsFeature(subagents, diffText),
     workflows(runtime, sessions, subagents, install.packageRoot),
+    light(runtime.agent.models),
+    fallback(runtime.agent.models),
+    vision(runtime.agent.models),
     compaction(runtime, sessions, changedFiles),
     refusedItems(),
+    modelLists(runtime.agent.models, runtime.home),
+    storedImages(sessions),
     asides(sessions, runtime.agent.models),
     memory(runtime),
     messages(sessions, mailbox),
@@ -173,19 +186,22 @@ async function serve(install: Install): Promise<void> {
   const opened = await openStore(home, [daemonScript(install), "--inspect-store"]);
   const { store } = opened;
   const features: Feature[] = [];
+  const catalog = new Catalog(home, log);
+  const models = new MeteredModels(createModels(catalog), catalog, store);
   const runtime: Runtime = {
     home,
     log,
     store,
     tasks: new Tasks(store),
     keeper: host,
-    agent: { hooks: features, models: createModels(), pipeline: new ToolPipeline(features) },
+    agent: { hooks: features, models, pipeline: new ToolPipeline(features) },
     features,
     notices: [],
   };
   const sessions = new Sessions(runtime);
   const server = new Server({ token, build, store, log });
   features.push(...createFeatures(runtime, sessions, server, host, children, install));
+  features.push(cost(sessions, models));
 
   const socket = await socketPathOf(home, "daemon");
   const exit = () => {

@@ -1,3 +1,5 @@
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { OrcaError, messageOf } from "./errors.ts";
 import type { InputPart } from "./shapes.ts";
 
 /** As given; a larger image would not fit a frame. Orca scales it down before a model sees it. */
@@ -16,3 +18,48 @@ export function imageTypeOf(bytes: Uint8Array): "png" | "jpeg" | "gif" | "webp" 
 /** The ids of a stored prompt's images. */
 export const imagesOfInput = (input: InputPart[]): string[] =>
   input.flatMap((part) => ("id" in part ? [part.id] : []));
+
+/** False for anything but a regular file that can be read and begins as an image does. */
+export function isImageFile(path: string): boolean {
+  try {
+    if (!statSync(path).isFile()) return false;
+    const [file, head] = [openSync(path, "r"), Buffer.alloc(12)];
+    try {
+      readSync(file, head);
+    } finally {
+      closeSync(file);
+    }
+    return imageTypeOf(head) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+const tooLarge = (what: string) =>
+  new OrcaError(`${what} over the limit of ${MAX_IMAGE_BYTES / 2 ** 20} MiB.`);
+
+export function readImageFile(path: string): Buffer {
+  try {
+    const stats = statSync(path);
+    if (stats.size > MAX_IMAGE_BYTES) throw tooLarge(`${path} is`);
+    const bytes = stats.isFile() ? readFileSync(path) : undefined;
+    if (bytes && imageTypeOf(bytes)) return bytes;
+    throw new OrcaError(`${path} is not a JPEG, PNG, GIF or WebP image.`);
+  } catch (error) {
+    if (error instanceof OrcaError) throw error;
+    throw new OrcaError(`Cannot read the image ${path}: ${messageOf(error)}`);
+  }
+}
+
+export const imagePart = (bytes: Buffer, name: string): InputPart => ({
+  type: "image",
+  data: bytes.toString("base64"),
+  name,
+});
+
+/** A client's check, since a frame that is too large would cost it the connection. */
+export function requireImagesFit(input: InputPart[]): void {
+  const sizes = input.map((part) => ("data" in part ? Buffer.byteLength(part.data, "base64") : 0));
+  if (sizes.reduce((sum, size) => sum + size, 0) > MAX_IMAGE_BYTES)
+    throw tooLarge("Together, the prompt's images are");
+}

@@ -2,9 +2,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { anthropicApi } from "./model-server/anthropic.ts";
 import { chatApi } from "./model-server/chat.ts";
+import { geminiApi } from "./model-server/gemini.ts";
+import { responsesApi } from "./model-server/responses.ts";
 
-const apis = [chatApi];
+const apis = [chatApi, anthropicApi, responsesApi, geminiApi];
 
 /**
  * `script(request)` returns, or promises, one of:
@@ -14,7 +17,8 @@ const apis = [chatApi];
  * - `{ raw(response) }`, for anything else.
  *
  * A request has `api`, `url`, `headers`, `body`, `text`, `bytes`, `model`, `tools` (their names),
- * `results` (the tool outputs) and `said` (the user's texts). A refused one never reaches the script.
+ * `results` (the tool outputs), `said` (the user's texts) and `images` (their bytes).
+ * A refused one never reaches the script.
  */
 export async function startModelServer(
   script,

@@ -15,6 +15,7 @@ const flags = {
     ...toggle("--no-history deletes the session when the run ends"),
     alias: "save-history",
   },
+  image: { ...text("Attach an image. Repeat it for more"), array: true, nargs: 1 },
   bare: toggle("No instructions, skills, memory, MCP, plugins or subagents; only reading tools"),
   tools: text("Offer exactly these tools, as in read_file,grep"),
   orchestrate: toggle("Only read, plan and delegate to subagents"),
@@ -59,6 +60,7 @@ const run = (args: ExecArgs & { prompt: string[] }, context: Context) =>
     {
       opening: openingOf(args, context),
       operands: args.prompt.length === 0 && args.goal ? [args.goal] : args.prompt,
+      images: args.image,
       useStdin: args.stdin !== false,
       detach: args.detach === true,
       options: {

@@ -22,6 +22,7 @@ export const commands: Entry[] = [
   ["app-server", "Serve Orca's protocol on stdio", async () => (await import("./app-server.ts")).appServer],
   [["acp", "acp-bridge"], "Serve the Agent Client Protocol on stdio", async () => (await import("./acp.ts")).acp],
   ["mcp", "Manage MCP servers", async () => (await import("./mcp.ts")).mcp],
+  ["models [provider]", "List the models that your providers offer", async () => (await import("./models.ts")).models],
   ["rules", "List or remove permission rules", async () => (await import("./rules.ts")).rules],
   ["workflow", "Run and manage workflows of subagents", async () => (await import("./workflow.ts")).workflow],
   ["login [provider]", "Save a provider's API key", async () => (await import("./login.ts")).login],

@@ -1,6 +1,16 @@
 // One headless run, from its prompt to its exit code.
+import { resolve } from "node:path";
 import { isatty } from "node:tty";
-import { ErrorCode, type TurnOptions, type TurnResult, codeOf, messageOf } from "#protocol";
+import {
+  ErrorCode,
+  type TurnOptions,
+  type TurnResult,
+  codeOf,
+  imagePart,
+  messageOf,
+  readImageFile,
+  requireImagesFit,
+} from "#protocol";
 import type { Context } from "../context.ts";
 import { unless } from "../interruption.ts";
 import { type Opening, openSession } from "./open.ts";
@@ -11,6 +21,8 @@ import { TurnDriver } from "./turn-driver.ts";
 export interface HeadlessRun {
   opening: Opening;
   operands: string[];
+  /** Paths. */
+  images?: string[];
   useStdin: boolean;
   detach: boolean;
   options: TurnOptions;
@@ -29,6 +41,10 @@ export async function runHeadless(run: HeadlessRun, context: Context): Promise<n
   let sessionId: string | undefined;
 
   async function work(): Promise<TurnResult | "detached"> {
+    const images = (run.images ?? []).map((path) =>
+      imagePart(readImageFile(resolve(context.cwd, path)), path),
+    );
+    requireImagesFit(images);
     const isOptional = opening.kind === "resume" || opening.kind === "fork";
     const [prompt, client] = await unless(
       asked,
@@ -45,6 +61,7 @@ export async function runHeadless(run: HeadlessRun, context: Context): Promise<n
       client,
       { sessionId, env: context.sessionEnv, ...options },
       reporter,
+      images,
     );
     return run.detach ? driver.detach(prompt) : driver.run(prompt, asked);
   }

@@ -1,5 +1,13 @@
 // `exec --json`: a stable selection of the session's events, one a line.
-import { type SessionEvent, type TurnResult, type Usage, textOfInput, uniqueKey } from "#protocol";
+import {
+  type SessionEvent,
+  type TurnResult,
+  type Usage,
+  addUsage,
+  noUsage,
+  textOfInput,
+  uniqueKey,
+} from "#protocol";
 import { warn } from "../output.ts";
 import type { OpenedSession, Reporter } from "./reporter.ts";
 
@@ -17,7 +25,6 @@ const publishedFields: Record<string, string[]> = {
   "assistant.reasoning.delta": ["turnId", "text"],
   "assistant.message.delta": ["turnId", "text"],
   "provider.retry": ["attempt", "maxAttempts", "delayMs", "reason"],
-  "usage.updated": usageFields,
   "context.updated": ["usedTokens", "limitTokens"],
   "context.compacted": ["reason", "beforeMessages", "afterMessages"],
   "approval.requested": ["id", "action", "description", "tool", "target", "preview"],
@@ -65,6 +72,7 @@ function terminalOf(result: TurnResult, resumable: boolean): object {
 
 export class JsonlReporter implements Reporter {
   private readonly runId = `run-${uniqueKey()}`;
+  private readonly byRole = new Map<string, Usage>();
   private seq = 0;
   private sessionId: string | null = null;
   private prompt: string | undefined;
@@ -107,6 +115,17 @@ export class JsonlReporter implements Reporter {
             pick(call, ["id", "functionName", "arguments"]),
           ),
         });
+      case "usage.updated": {
+        const { role, model, usage } = payload.spent;
+        this.byRole.set(role, addUsage(this.byRole.get(role) ?? noUsage, usage));
+        const totals = [...this.byRole].map(([name, total]) => [name, usageOf(total)] as const);
+        return this.emit(type, {
+          ...usageOf(payload),
+          role,
+          model,
+          by_role: Object.fromEntries(totals),
+        });
+      }
       case "plan.updated":
         return this.emit(type, { explanation: payload.explanation ?? null, plan: payload.plan });
       case "task.status.updated":

@@ -27,6 +27,8 @@ export class TurnDriver {
     private readonly client: Client,
     private readonly params: Params<"turn/continue">,
     private readonly reporter: Reporter,
+    /** They go with the first prompt. */
+    private readonly images: InputPart[] = [],
   ) {}
 
   async detach(prompt: Prompt): Promise<"detached"> {
@@ -54,11 +56,11 @@ export class TurnDriver {
   /** Without a prompt, it carries on with what the session was doing. */
   private async start({ text }: Prompt, { turn }: SessionState): Promise<string> {
     const { client, params } = this;
-    const { turnId } = await (turn && !text
+    const { turnId } = await (turn && !text && this.images.length === 0
       ? client.persist("turn/continue", params)
       : client.persist("turn/start", {
           ...params,
-          input: inputOf(text || CARRY_ON),
+          input: [...inputOf(text || CARRY_ON), ...this.images],
           idempotencyKey: uniqueKey(),
         }));
     return turnId;

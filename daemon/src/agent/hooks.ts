@@ -8,6 +8,8 @@ import type { Turn } from "../turn/turn.ts";
 export interface Route {
   model: string;
   role: string;
+  /** Another model can take over, so this one is given up on soon. */
+  hasFallback?: boolean;
 }
 
 /** How a feature takes part in a turn. Any hook may throw a `TurnEnd`. */

@@ -25,7 +25,7 @@ async function send(
   turn: Turn,
   hooks: TurnHooks[],
   models: Models,
-  { model, role }: Route,
+  { model, role, hasFallback }: Route,
 ): Promise<ModelReply> {
   const { journal, signal, id: turnId } = turn;
   const frozen = conversationOf(journal).frozen ?? (await freezeContext(turn, hooks));
@@ -46,6 +46,7 @@ async function send(
     model,
     effort: journal.state.settings.effort,
     access: turn,
+    hasFallback,
     signal,
     onText: streamAs("assistant.message.delta"),
     onReasoning: streamAs("assistant.reasoning.delta"),

@@ -3,13 +3,14 @@ import type { ToolCallRequest } from "#protocol";
 import { newId } from "../base/ids.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { brokenReply, streamFailure } from "./failure.ts";
-import { parseObject } from "./json.ts";
+import { type JsonObject, parseObject } from "./json.ts";
 import { type Deadlines, stream } from "./transport.ts";
 import type { Message, ModelReply, ModelRequest } from "./types.ts";
-import { wireOf } from "./wires/index.ts";
+import { wires } from "./wires/index.ts";
 import type { Draft, WireRequest } from "./wires/wire.ts";
 
 const BYTES_PER_TOKEN = 4;
+const TOKENS_PER_IMAGE = 1500;
 const ATTEMPTS_WHEN_EMPTY = 3;
 
 /** Fills in `draft`. After a failure it still holds the tokens that the provider counted. */
@@ -19,7 +20,7 @@ export async function attemptReply(
   deadlines: Deadlines,
   draft: Draft,
 ): Promise<ModelReply["finish"]> {
-  const wire = wireOf(endpoint.provider);
+  const wire = wires[endpoint.provider.api];
   const prepared = wire.prepare(request);
   const { path, body } = prepared;
   const reader = prepared.reader(draft);
@@ -28,6 +29,13 @@ export async function attemptReply(
     const { text, reasoning } = draft.takeUnsent();
     if (reasoning) request.onReasoning?.(reasoning);
     if (text) request.onText?.(text);
+  };
+  const readEvent = (event: JsonObject) => {
+    try {
+      reader.read(event);
+    } catch {
+      throw brokenReply(endpoint, `sent an event that is not of the ${endpoint.provider.api} API`);
+    }
   };
 
   const exchange = {
@@ -45,7 +53,7 @@ export async function attemptReply(
       // Skipping it could drop part of a call's arguments.
       if (!event) throw brokenReply(endpoint, "sent an event that is not JSON");
       if (event.error || event.type === "error") draft.error = event;
-      else reader.read(event);
+      else readEvent(event);
       if (draft.error) throw streamFailure(endpoint, draft.error);
       return draft.isClosed;
     },
@@ -66,12 +74,21 @@ export async function attemptReply(
     draft.text.length + draft.reasoning.length,
   );
   draft.counts ??= {
-    input: Math.ceil(body.length / BYTES_PER_TOKEN),
+    input: estimatedInput(body, request),
     cacheRead: 0,
     cacheWrite: 0,
     output: Math.ceil(written / BYTES_PER_TOKEN),
   };
   return draft.finish;
+}
+
+/** By the size of the body, unless images would make that far too high. */
+function estimatedInput(body: Buffer, { messages, system, tools }: ModelRequest): number {
+  const images = messages.flatMap((message) =>
+    message.role === "assistant" ? [] : (message.images ?? []),
+  );
+  const bytes = images.length > 0 ? JSON.stringify([system, tools, messages]).length : body.length;
+  return Math.ceil(bytes / BYTES_PER_TOKEN) + images.length * TOKENS_PER_IMAGE;
 }
 
 /** Some servers give no ids, or the same ones in every reply, which other providers then refuse. */

@@ -6,7 +6,7 @@ import { ModelError } from "./errors.ts";
 import type { Access } from "./types.ts";
 
 export const DEEPSEEK = "deepseek";
-const FLASH = "deepseek-flash";
+export const FLASH = "deepseek-flash";
 const FLASH_ALIASES = new Set(["auto", "deepseek-v4-flash", "deepseek-v4-flash-vision-exp"]);
 
 export interface Provider extends ProviderConfig {
@@ -77,6 +77,9 @@ export function defaultModel(access: Access): string {
   }
   return FLASH;
 }
+
+export const hasKey = (provider: Provider, access: Access): boolean =>
+  !provider.api_key_env || findKey(provider, access) !== undefined;
 
 export function findKey(
   { name, api_key_env: variable }: Provider,

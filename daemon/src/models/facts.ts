@@ -1,12 +1,16 @@
 // A model's window, abilities and prices: the user's word first, then Orca's own, then the catalog's.
 import type { Usage } from "#protocol";
 import type { Config } from "../config/schema.ts";
-import { DEEPSEEK, type Target, nameOf } from "./endpoint.ts";
+import { DEEPSEEK, type Provider, type Target, nameOf, targetOf } from "./endpoint.ts";
 import type { TokenCounts } from "./wires/wire.ts";
 
-/** The shape of a `[models."NAME"]` table. */
-export type Facts = NonNullable<Config["models"]>[string];
-type Pricing = NonNullable<Facts["pricing"]>;
+type ModelTable = NonNullable<Config["models"]>[string];
+export type Pricing = NonNullable<ModelTable["pricing"]>;
+
+export interface Facts extends ModelTable {
+  /** Higher prices for requests of more than `above` tokens, in rising order. */
+  tiers?: { above: number; pricing: Pricing }[];
+}
 
 const DEEPSEEK_WINDOW = 1_048_576;
 const windowByApi = { chat: 128_000, responses: 272_000, anthropic: 200_000, gemini: 1_048_576 };
@@ -68,6 +72,12 @@ function usersFacts(target: Target, { models = {} }: Config): Facts {
     .reduce<Facts>((facts, pattern) => ({ ...facts, ...models[pattern] }), {});
 }
 
+const isLocal = ({ isPreset, api_key_env }: Provider) => isPreset && !api_key_env;
+
+/** Whoever uses only DeepSeek's models or local ones never calls the catalog's host. */
+export const needsCatalog = ({ name, provider }: Target): boolean =>
+  !deepSeekModels.has(name) && !isLocal(provider);
+
 export function factsOf(
   target: Target,
   config: Config,
@@ -76,8 +86,7 @@ export function factsOf(
 ) {
   const { provider } = target;
   const users = usersFacts(target, config);
-  const isLocal = provider.isPreset && !provider.api_key_env;
-  const known = ownFacts(target, at) ?? (isLocal ? { pricing: FREE } : listed(target));
+  const known = ownFacts(target, at) ?? (isLocal(provider) ? { pricing: FREE } : listed(target));
   const usualWindow = provider.name === DEEPSEEK ? DEEPSEEK_WINDOW : windowByApi[provider.api];
   return {
     contextWindow:
@@ -87,13 +96,15 @@ export function factsOf(
       usualWindow,
     supportsImages: users.supports_images ?? known?.supports_images ?? provider.api !== "chat",
     pricing: users.pricing ?? known?.pricing,
+    tiers: users.pricing ? undefined : known?.tiers,
   };
 }
 
 export function usageOf(
   { input, cacheRead, cacheWrite, output }: TokenCounts,
-  pricing: Pricing | undefined,
+  { pricing: usual, tiers }: Pick<Facts, "pricing" | "tiers">,
 ): Usage {
+  const pricing = tiers?.findLast(({ above }) => input > above)?.pricing ?? usual;
   const {
     input_cache_miss: miss,
     input_cache_hit: hit,
@@ -111,3 +122,8 @@ export function usageOf(
     ...(!pricing && { unpriced: true }),
   };
 }
+
+/** The window that the user has stated for a model, if any. */
+export const usersWindow = (name: string, config: Config): number | undefined =>
+  usersFacts(targetOf(name, { config, env: {} }), config).context_window ??
+  config.model_runtime?.context_window;

@@ -16,7 +16,7 @@ const NO_CREDIT =
   /insufficient[_ ](balance|quota|credits)|enforced_spend_limit_reached|credit balance is too low/i;
 const BAD_KEY = /API[_ ]key[_ ](not valid|invalid)|incorrect API key/i;
 const STALE_REASONING =
-  /invalid `?signature`? in `?thinking|invalid_encrypted_content|item with id 'rs_|required (following|'reasoning') item|thought[_ ]signature/i;
+  /invalid `?signature`? in `?thinking|thinking` blocks .*cannot be modified|invalid_encrypted_content|item with id 'rs_|required (following|'reasoning') item|thought[_ ]signature/i;
 const REFUSED_ITEM = /content exists risk|content[_ ](policy|filter)|invalid_prompt|\bimage/i;
 
 /** Errors inside a 200 have no status of their own, only a name. */

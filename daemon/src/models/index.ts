@@ -1,13 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { attemptReply } from "./attempt.ts";
 import { Backoff } from "./backoff.ts";
-import { type Target, endpointOf, targetOf } from "./endpoint.ts";
+import type { Catalog } from "./catalog.ts";
+import { type Target, endpointOf, hasKey, nameOf, providerNamed, targetOf } from "./endpoint.ts";
 import { ModelError } from "./errors.ts";
-import { factsOf, usageOf } from "./facts.ts";
+import { factsOf, needsCatalog, usageOf } from "./facts.ts";
+import { offeredIds } from "./listing.ts";
 import { type Deadlines, standardDeadlines } from "./transport.ts";
 import type { Access, ModelInfo, ModelReply, ModelRequest, Models } from "./types.ts";
-import { type Opaque, opaqueOf } from "./wires/encoding.ts";
+import { type Opaque, digest, opaqueOf } from "./wires/encoding.ts";
 import { Draft } from "./wires/wire.ts";
+
+type Prices = Pick<Catalog, "factsOf" | "refresh">;
 
 export interface Timing extends Deadlines {
   firstRetryMs: number;
@@ -34,19 +38,39 @@ function waitTooLong({ reason, advice, details }: ModelError, ms: number): Model
 class ModelClient implements Models {
   private readonly backoff: Backoff;
 
-  constructor(private readonly timing: Timing) {
+  constructor(
+    private readonly catalog: Prices,
+    private readonly timing: Timing,
+  ) {
     this.backoff = new Backoff(timing.firstRetryMs);
   }
 
   describe(name: string | undefined, access: Access): ModelInfo {
     const target = targetOf(name, access);
-    const { pricing, ...facts } = this.factsOf(target, access);
+    const { pricing, contextWindow, supportsImages } = this.factsOf(target, access);
     return {
       name: target.name,
       provider: target.provider.name,
-      ...facts,
-      isPriced: pricing !== undefined,
+      contextWindow,
+      supportsImages,
+      price: pricing && {
+        input: pricing.input_cache_miss,
+        cacheHit: pricing.input_cache_hit,
+        output: pricing.output,
+      },
+      hasKey: hasKey(target.provider, access),
     };
+  }
+
+  async offeredBy(provider: string, access: Access): Promise<ModelInfo[]> {
+    const ids = await offeredIds(
+      endpointOf(providerNamed(provider, access.config), access),
+      access,
+    );
+    const names = new Set(ids.filter(Boolean).map((id) => nameOf(provider, id)));
+    if ([...names].some((name) => needsCatalog(targetOf(name, access))))
+      await this.catalog.refresh(access);
+    return [...names].map((name) => this.describe(name, access));
   }
 
   async complete(request: ModelRequest): Promise<ModelReply> {
@@ -56,6 +80,7 @@ class ModelClient implements Models {
     const limits = request.hasFallback ? patience.withFallback : patience.alone;
     let replayFrom = messages.findLastIndex((message) => opaqueOf(message)?.dropsEarlier);
     let costOfFailures = 0;
+    if (needsCatalog(target)) void this.catalog.refresh(access);
 
     for (let attempt = 1; ; attempt++) {
       const pauseMs = this.backoff.remainingMs(endpoint, target.id);
@@ -64,12 +89,18 @@ class ModelClient implements Models {
         if (attempt === 1) request.onQueued?.();
         await wait(pauseMs, signal);
       }
-      const [draft, sentAt, { pricing }] = [new Draft(), Date.now(), this.factsOf(target, access)];
+      const [draft, sentAt, facts] = [new Draft(), Date.now(), this.factsOf(target, access)];
       const usageSoFar = () =>
-        usageOf(draft.counts ?? { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }, pricing);
+        usageOf(
+          draft.counts ?? { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
+          this.factsOf(target, access, new Date(sentAt)),
+        );
+      const readImage = facts.supportsImages
+        ? (id: string) => access.images.base64Of(id)
+        : undefined;
       try {
         const finish = await attemptReply(
-          { ...request, target, replayFrom },
+          { ...request, target, replayFrom, readImage, cacheKey: digest(access.sessionId) },
           endpoint,
           this.timing,
           draft,
@@ -105,8 +136,8 @@ class ModelClient implements Models {
     }
   }
 
-  private factsOf(target: Target, { config }: Access) {
-    return factsOf(target, config, () => undefined);
+  private factsOf(target: Target, { config }: Access, at?: Date) {
+    return factsOf(target, config, (model) => this.catalog.factsOf(model), at);
   }
 }
 
@@ -120,5 +151,6 @@ function opaqueFor(
 }
 
 export const createModels = (
+  catalog: Prices,
   timing: Timing = { ...standardDeadlines, firstRetryMs: 500 },
-): Models => new ModelClient(timing);
+): Models => new ModelClient(catalog, timing);

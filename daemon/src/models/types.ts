@@ -1,5 +1,5 @@
 // What the rest of the daemon knows of models. Nothing here belongs to one API.
-import type { Effort, Environment, ToolCallRequest, Usage } from "#protocol";
+import type { BudgetLimits, Effort, Environment, ToolCallRequest, Usage } from "#protocol";
 import type { Config } from "../config/schema.ts";
 import type { SessionImages } from "./images.ts";
 
@@ -43,6 +43,13 @@ export interface Access {
   env: Environment;
 }
 
+/** The session, or the turn, that a request is made for. */
+interface Sender extends Access {
+  sessionId: string;
+  images: Pick<SessionImages, "base64Of">;
+  budget?: { limits: BudgetLimits };
+}
+
 export interface Retry {
   attempt: number;
   maxAttempts: number;
@@ -53,7 +60,7 @@ export interface Retry {
 export interface ModelRequest extends Prompt {
   model: string;
   effort: Effort;
-  access: Access & { sessionId: string; images: Pick<SessionImages, "base64Of"> };
+  access: Sender;
   signal: AbortSignal;
   /** Another model can take over, so give up soon. */
   hasFallback?: boolean;
@@ -83,12 +90,17 @@ export interface ModelInfo {
   provider: string;
   contextWindow: number;
   supportsImages: boolean;
-  isPriced: boolean;
+  /** US dollars per million tokens, at this hour. */
+  price?: { input: number; cacheHit: number; output: number };
+  /** Also true of a provider that takes no key. */
+  hasKey: boolean;
 }
 
 export interface Models {
   /** Resolves `auto`, aliases and, for undefined, the default. Throws for an unknown provider. */
   describe(name: string | undefined, access: Access): ModelInfo;
+  /** The models that a provider says it has. Throws a `ModelError`. */
+  offeredBy(provider: string, access: Access): Promise<ModelInfo[]>;
   /** Streams one reply, with retries. Throws a `ModelError`, or the signal's reason. */
   complete(request: ModelRequest): Promise<ModelReply>;
 }

@@ -3,6 +3,7 @@ import { isAbsolute } from "node:path";
 import { type Environment, OrcaError, type Settings, codeOf } from "#protocol";
 import { workspaceOf } from "../base/repository.ts";
 import { loadConfig } from "../config/load.ts";
+import { modelAdvice } from "../models/advice.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Session } from "./session.ts";
 import type { Sessions } from "./sessions.ts";
@@ -44,9 +45,10 @@ export function openSession(
   };
   const session = sessions.create({ cwd, workspace: workspaceOf(cwd), settings }, env);
   session.update({ title });
+  const choice = modelAdvice(model, (asked.model ?? config.model) !== undefined, config);
   return {
     session,
     provider: model.provider,
-    warnings: [...runtime.notices.splice(0), ...config.warnings],
+    warnings: [...runtime.notices.splice(0), ...config.warnings, ...choice],
   };
 }

@@ -6,6 +6,7 @@ import { changeEvents } from "./changes.ts";
 import { contextEvents } from "./context.ts";
 import { goalEvents } from "./goals.ts";
 import { fileEvents } from "./files.ts";
+import { imageEvents } from "./images.ts";
 import { permissionEvents } from "./permissions.ts";
 import { sessionEvents } from "./session.ts";
 import { subagentEvents } from "./subagents.ts";
@@ -16,6 +17,7 @@ export const events = {
   ...sessionEvents,
   ...agentEvents,
   ...contextEvents,
+  ...imageEvents,
   ...permissionEvents,
   ...fileEvents,
   ...changeEvents,

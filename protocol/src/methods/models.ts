@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { count, flag, method, optional, text } from "../schema.ts";
-import { Environment, Usage } from "../shapes.ts";
+import { Environment, ImageId, Usage } from "../shapes.ts";
 
 const ListedModel = Type.Object({
   name: text("As `model` settings take it"),
@@ -41,6 +41,11 @@ export const modelMethods = {
       defaultModel: text("The model of a new session"),
       providers: Type.Array(ListedProvider),
     }),
+  ),
+  "image/read": method(
+    "An image of a session, as models get it.",
+    { sessionId: text(), id: ImageId },
+    Type.Object({ mediaType: text(), data: text("In base64") }),
   ),
   "usage/get": method(
     "Tokens and estimated cost: of a session by role and model, and of all sessions today.",

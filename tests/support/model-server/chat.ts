@@ -1,5 +1,5 @@
 // Chat Completions. A model whose name starts with "deepseek" is also held to DeepSeek's own rules.
-import { dataFrame, halves, textIn } from "./frames.ts";
+import { bytesOfDataUrl, dataFrame, halves, textIn } from "./frames.ts";
 
 const UNANSWERED =
   "An assistant message with 'tool_calls' must be followed by tool messages responding to each 'tool_call_id'";
@@ -104,6 +104,9 @@ export const chatApi = {
       tools: tools.map((tool) => tool.function.name),
       results: textsOf("tool"),
       said: textsOf("user"),
+      images: messages
+        .flatMap(({ content }) => content ?? [])
+        .flatMap(({ image_url }) => (image_url ? [bytesOfDataUrl(image_url.url)] : [])),
     };
   },
 

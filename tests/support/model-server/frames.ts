@@ -20,3 +20,5 @@ export function halves(text) {
   const middle = characters.length >> 1;
   return [characters.slice(0, middle).join(""), characters.slice(middle).join("")];
 }
+
+export const bytesOfDataUrl = (url) => Buffer.from(url.slice(url.indexOf(",") + 1), "base64");

@@ -42,10 +42,8 @@ export async function attachMentionedFiles(turn: Turn): Promise<void> {
       continue;
     }
     try {
-      turn.note(
-        "mention",
-        `The user mentions ${name}:\n${(await readFile(turn, path, range)).output}`,
-      );
+      const { output, images } = await readFile(turn, path, range);
+      turn.note("mention", `The user mentions ${name}:\n${output}`, { images });
     } catch (error) {
       turn.signal.throwIfAborted();
       turn.warn(`${name} was not attached: ${messageOf(error)}`);

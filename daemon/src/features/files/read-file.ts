@@ -2,7 +2,7 @@ import { readdir } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import fuzzysort from "fuzzysort";
 import Type from "typebox";
-import { OrcaError } from "#protocol";
+import { OrcaError, isImageFile, readImageFile } from "#protocol";
 import { count, optional, text } from "#protocol/schema";
 import { namesIn } from "../../base/files.ts";
 import { MAX_RESULT_BYTES, type ToolResult, defineTool } from "../../tools/tool.ts";
@@ -80,6 +80,11 @@ export async function readFile(
   path: string,
   range: { offset?: number; limit?: number },
 ): Promise<ToolResult> {
+  if (isImageFile(path)) {
+    const name = nameOf(turn, path);
+    const id = await turn.images.add(readImageFile(path), name);
+    return { output: `${name} is an image.`, images: [id] };
+  }
   const { digest, ...result } = await showLines(turn, path, range);
   if (digest) markSeen(turn, path, digest);
   return result;
@@ -87,7 +92,7 @@ export async function readFile(
 
 export const readFileTool = defineTool({
   name: "read_file",
-  description: "Read a text file. Each line is shown after its number and a tab.",
+  description: "Read a text file or an image. Each line is shown after its number and a tab.",
   parameters: Type.Object({
     path: text(),
     offset: optional(count("First line, from 1")),

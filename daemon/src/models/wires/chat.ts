@@ -1,19 +1,19 @@
 // Chat Completions: DeepSeek, and every server that is compatible with OpenAI's older API.
 import { DEEPSEEK, type Target } from "../endpoint.ts";
 import type { JsonObject } from "../json.ts";
-import type { Message } from "../types.ts";
 import { ChatReader, type ChatState } from "./chat-reader.ts";
 import {
   type AssistantMessage,
   argumentsTextOf,
   bodyOf,
   joined,
-  messagePieces,
   piece,
   portableId,
+  portableName,
   stateOf,
   toolsPiece,
 } from "./encoding.ts";
+import { type Content, type HistoryEncoder, dataUrlOf, historyPieces } from "./history.ts";
 import { objectSchema } from "./schemas.ts";
 import type { Wire, WireRequest } from "./wire.ts";
 
@@ -40,15 +40,29 @@ function reasoningFields(
     : {};
 }
 
-function itemsOf(message: Message, target: Target, replays: boolean): JsonObject[] {
-  if (message.role === "user") return [{ role: "user", content: message.text }];
-  if (message.role === "tool")
-    return [{ role: "tool", tool_call_id: callId(message.callId, target), content: message.text }];
+function contentOf({ text, images }: Content): string | JsonObject[] {
+  if (images.length === 0) return text;
+  return [
+    ...(text ? [{ type: "text", text }] : []),
+    ...images.map((image) => ({ type: "image_url", image_url: { url: dataUrlOf(image) } })),
+  ];
+}
+
+const encoderFor = (target: Target): HistoryEncoder => ({
+  user: (content) => [{ role: "user", content: contentOf(content) }],
+  assistant: (message, replays) => assistantItems(message, target, replays),
+  result: ({ callId: id }, { text }) => [
+    { role: "tool", tool_call_id: callId(id, target), content: text },
+  ],
+  resultImagesFollow: true,
+});
+
+function assistantItems(message: AssistantMessage, target: Target, replays: boolean): JsonObject[] {
   const state = stateOf<ChatState>(message, target);
   const calls = message.toolCalls.map((call, index) => ({
     id: callId(call.id, target),
     type: "function",
-    function: { name: call.functionName, arguments: argumentsTextOf(call) },
+    function: { name: portableName(call.functionName), arguments: argumentsTextOf(call) },
     extra_content: (replays && state?.extras?.[index]) || undefined,
   }));
   if (!message.text && calls.length === 0 && !isDeepSeek(target)) return [];
@@ -91,7 +105,7 @@ export const chat: Wire = {
     );
     const messages = joined([
       piece(system ? [{ role: "system", content: system }] : []),
-      ...messagePieces(request, (message, replays) => itemsOf(message, target, replays)),
+      ...historyPieces(request, encoderFor(target)),
     ]);
     return {
       path: "/chat/completions",

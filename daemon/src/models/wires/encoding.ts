@@ -52,31 +52,20 @@ export const piece = (items: readonly unknown[]): Buffer => Buffer.from(toJson(i
 
 const pieces = new Memo<Buffer>();
 
-/** One piece for each message. `replays` says whether its reasoning state may be sent. */
-export function messagePieces(
-  { messages, target, replayFrom }: WireRequest,
-  itemsOf: (message: Message, replays: boolean, index: number) => unknown[],
-): Buffer[] {
-  const plain = `${target.provider.api} ${target.name}`;
-  const replaying = `${plain} replays`;
-  return messages.map((message, index) => {
-    const replays = index >= replayFrom;
-    return pieces.get(message, replays ? replaying : plain, () =>
-      piece(itemsOf(message, replays, index)),
-    );
-  });
-}
-
 export const toolsPiece = ({ tools, target }: WireRequest, items: () => unknown[]): Buffer =>
   tools.length > 0 ? pieces.get(tools, target.provider.api, () => piece(items())) : Buffer.alloc(0);
 
+/** Items of an array, as bytes or as a run of them. */
+export type Piece = Buffer | Buffer[];
+
 /** The pieces that hold something, with commas between them. */
-export function joined(parts: Buffer[]): Buffer[] {
+export function joined(parts: Piece[]): Buffer[] {
   const result: Buffer[] = [];
   for (const part of parts) {
     if (part.length === 0) continue;
     if (result.length > 0) result.push(COMMA);
-    result.push(part);
+    if (Array.isArray(part)) result.push(...part);
+    else result.push(part);
   }
   return result;
 }
@@ -104,3 +93,7 @@ export const argumentsOf = (call: ToolCallRequest): JsonObject => parseObject(ca
 
 export const argumentsTextOf = (call: ToolCallRequest): string =>
   parseObject(call.arguments) ? call.arguments : "{}";
+
+/** A name that the model made up may hold anything, and is checked when it comes back. */
+export const portableName = (name: string): string =>
+  name.replaceAll(/[^\w-]/g, "_").slice(0, 64) || "_";

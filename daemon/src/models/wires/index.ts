@@ -1,9 +1,8 @@
-import { OrcaError } from "#protocol";
 import type { Provider } from "../endpoint.ts";
+import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
+import { gemini } from "./gemini.ts";
+import { responses } from "./responses.ts";
 import type { Wire } from "./wire.ts";
 
-export function wireOf({ api }: Provider): Wire {
-  if (api !== "chat") throw new OrcaError(`This build cannot speak the ${api} API.`);
-  return chat;
-}
+export const wires: Record<Provider["api"], Wire> = { chat, responses, anthropic, gemini };

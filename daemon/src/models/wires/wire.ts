@@ -9,6 +9,10 @@ export interface WireRequest extends Prompt {
   effort: Effort;
   /** Reasoning state is sent back only for the messages from this index on. */
   replayFrom: number;
+  /** Sends a conversation's requests to the same cache. */
+  cacheKey: string;
+  /** An image in base64. Absent for a model that cannot see. */
+  readImage?: (id: string) => string | undefined;
 }
 
 export interface TokenCounts {
@@ -63,6 +67,6 @@ export interface ReplyReader {
 export interface Wire {
   /** Added to the base URL to list the provider's models. */
   modelsPath: string;
-  headers(key: string | undefined): Record<string, string>;
+  headers: (key: string | undefined) => Record<string, string>;
   prepare(request: WireRequest): { path: string; body: Buffer; reader(draft: Draft): ReplyReader };
 }

@@ -1,0 +1,94 @@
+// OpenAI's Responses API, used without its server-side storage.
+import type { JsonObject } from "../json.ts";
+import { bearer } from "./chat.ts";
+import {
+  argumentsTextOf,
+  bodyOf,
+  joined,
+  portableId,
+  portableName,
+  stateOf,
+  toolsPiece,
+} from "./encoding.ts";
+import { type Content, type HistoryEncoder, dataUrlOf, historyPieces } from "./history.ts";
+import { ResponsesReader, type ResponsesState } from "./responses-reader.ts";
+import { objectSchema } from "./schemas.ts";
+import type { Wire, WireRequest } from "./wire.ts";
+
+const callId = (id: string) => portableId(id, /^.{1,64}$/);
+
+function contentOf({ text, images }: Content): string | JsonObject[] {
+  if (images.length === 0) return text;
+  return [
+    ...(text ? [{ type: "input_text", text }] : []),
+    ...images.map((image) => ({
+      type: "input_image",
+      image_url: dataUrlOf(image),
+      detail: "auto",
+    })),
+  ];
+}
+
+const encoderFor = ({ target }: WireRequest): HistoryEncoder => ({
+  user: (content) => [{ role: "user", content: contentOf(content) }],
+  assistant(message, replays) {
+    const calls = message.toolCalls.map((call) => ({
+      type: "function_call",
+      call_id: callId(call.id),
+      name: portableName(call.functionName),
+      arguments: argumentsTextOf(call),
+    }));
+    const state = replays ? stateOf<ResponsesState>(message, target) : undefined;
+    if (state)
+      return state.items.map((item) =>
+        item.type === "function_call" ? { ...item, ...calls.shift() } : item,
+      );
+    // Without their reasoning, items must go back without their ids.
+    return [...(message.text ? [{ role: "assistant", content: message.text }] : []), ...calls];
+  },
+  result: ({ callId: id }, content) => [
+    { type: "function_call_output", call_id: callId(id), output: contentOf(content) },
+  ],
+});
+
+/** A model that does not reason refuses these fields, and an older one the higher efforts. */
+function reasoningOf({ target: { id }, effort }: WireRequest): JsonObject {
+  const version = Number(/gpt-(\d+(?:\.\d+)?)/.exec(id)?.[1]);
+  if (version < 5 || /-chat\b|^chatgpt/.test(id)) return {};
+  const highest = version >= 5.6 ? "max" : version >= 5.2 ? "xhigh" : "high";
+  return {
+    reasoning: { effort: effort === "max" ? highest : effort, summary: "auto" },
+    include: ["reasoning.encrypted_content"],
+  };
+}
+
+export const responses: Wire = {
+  modelsPath: "/models",
+  headers: bearer,
+  prepare(request) {
+    const tools = toolsPiece(request, () =>
+      request.tools.map(({ name, description, parameters }) => ({
+        type: "function",
+        name,
+        description,
+        parameters: objectSchema(parameters),
+        // Otherwise every optional parameter becomes a required one.
+        strict: false,
+      })),
+    );
+    const fields = {
+      model: request.target.id,
+      stream: true,
+      store: false,
+      prompt_cache_key: request.cacheKey,
+      ...reasoningOf(request),
+      instructions: request.system || undefined,
+    };
+    const input = joined(historyPieces(request, encoderFor(request)));
+    return {
+      path: "/responses",
+      body: bodyOf(fields, { tools: [tools], input }),
+      reader: (draft) => new ResponsesReader(draft),
+    };
+  },
+};
