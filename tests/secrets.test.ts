@@ -72,7 +72,7 @@ describe("secrets", () => {
           return call("task_wait", { task_ids: [lastTaskId(request)] });
         },
         read({ cursor: 27 }),
-        bash("for i in $(seq 3000); do printf %s $(tail -n1 .env); done"),
+        bash("yes $(tail -n1 .env) | head -n 3000 | tr -d '\\n'"),
         bash("printf '%0100d' 0; cat .env | tr -d '\\n'; sleep 30", {
           terminal: "pty",
           wait_for: "PORT",
@@ -119,6 +119,20 @@ describe("secrets", () => {
     await world.ok(["exec", "--yolo", "go"]);
     expect(world.results()[1]).to.include("stands for a secret");
     expect(world.read(".env")).to.equal(files[".env"]);
+  });
+
+  it("count as read when a command prints them in the background", async () => {
+    const later = bash("until [ -e go ]; do sleep 0.05; done; sh show.sh", { yield_time_ms: 1 });
+    const world = await createWorld({
+      files: { ...files, "show.sh": "cat .env" },
+      script: inOrder(later),
+    });
+    const { client, ended } = await attend(world);
+    await ended();
+    expect(client.of("secrets.read")).to.deep.equal([]);
+    world.write("go", "");
+    await client.nth("secrets.read");
+    expectNone([SECRET], { events: JSON.stringify(client.events) });
   });
 
   const readings = {

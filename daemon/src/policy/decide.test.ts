@@ -298,6 +298,14 @@ describe("the policy", () => {
     await expectAll("ask", ["git push", "echo x > ../a"], more);
   });
 
+  it("takes a grant to run in a weak sandbox for no leave to run outside it", async () => {
+    const confinement = { level: "partial", gap: "It cannot cut off the network." };
+    const { concerns } = await shell("make", { confinement });
+    const granted = { call: false, kinds: new Set(concerns.map(({ kind }) => kind)) };
+    await expectAll("allow", ["make test"], { confinement, granted });
+    await expectAll("ask", ["make test"], { confinement, granted, escalate: "to install" });
+  });
+
   it("leaves restricted files and credential stores out of searches", () => {
     const site = siteOf([deny("secrets/**", "read_file"), prompt("*.pem", "read_file")]);
     const shown = (roots, path) =>

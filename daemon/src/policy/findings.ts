@@ -16,7 +16,8 @@ export interface Concern {
     | "protected"
     | "credentials"
     | "secrets"
-    | "sandbox";
+    | "sandbox"
+    | "escalation";
   reason: string;
 }
 

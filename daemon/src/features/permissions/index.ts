@@ -96,6 +96,8 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services): Featu
   return {
     methods: ruleMethods(home),
 
+    diagnose: async (folder) => [{ name: "sandbox", ...(await sandboxes.check(folder)) }],
+
     aroundRequest(turn, route, send) {
       tellMode(turn);
       return send(route);

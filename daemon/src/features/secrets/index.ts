@@ -16,6 +16,10 @@ const hasRead: Projection<{ secrets: boolean }> = {
   },
 };
 
+function noteReading(journal: Journal): void {
+  if (!journal.project(hasRead).secrets) journal.append("secrets.read", {});
+}
+
 /** The files that may hold secrets among the words of a command, or of a search's results. */
 function filesMentioned(text: string, { intent, turn }: ToolCall): string[] {
   if (!/\.(env|pem|key|p8|npmrc|dev\.vars)|id_/.test(text)) return [];
@@ -55,10 +59,15 @@ export const secrets = (rootJournalOf: (sessionId: string) => Journal): Feature 
     const result = await run();
     known.refresh();
     known.learnFrom([...named, ...filesMentioned(result.output, call)]);
-    if (namesSecrets || known.appearIn(result.output)) {
-      const journal = rootJournalOf(turn.sessionId);
-      if (!journal.project(hasRead).secrets) journal.append("secrets.read", {});
-    }
+    // A tool that cuts its own output has masked it already.
+    if (namesSecrets || holdsMask(result.output) || known.appearIn(result.output))
+      noteReading(rootJournalOf(turn.sessionId));
     return result;
+  },
+
+  // The output of a command that ends in the background is in no call's result.
+  onEvent({ type, payload }, { id }) {
+    if (type === "context.noted" && payload.source === "command" && holdsMask(payload.text))
+      noteReading(rootJournalOf(id));
   },
 });

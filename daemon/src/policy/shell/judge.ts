@@ -156,7 +156,7 @@ export class ShellCall {
     const { escalate } = this.command;
     if (escalate !== undefined) {
       const reason = `It asks to leave the sandbox: ${JSON.stringify(escalate)}.`;
-      if (!this.isVouchedFor()) concerns.push({ kind: "sandbox", reason });
+      if (!this.isVouchedFor()) concerns.push({ kind: "escalation", reason });
     } else if (confinement && confinement.level !== "full") {
       const isSafe = this.isPlain() && (confinement.level === "partial" || this.avoidsStores());
       if (!isSafe) concerns.push({ kind: "sandbox", reason: confinement.gap });
