@@ -1,5 +1,5 @@
 import { expect } from "chai";
-import { openTui, startTui } from "./support/screen.ts";
+import { openScreen, openTui, startTui } from "./support/screen.ts";
 import { until } from "./support/script.ts";
 import { KEY } from "./support/world.ts";
 
@@ -26,6 +26,14 @@ describe("the composer", () => {
       () => tui.rows()[screen().cursorY] === "› 你好ab" && screen().cursorX === 7,
       "the cursor",
     );
+  });
+
+  it("sends a prompt that was typed before the session was open", async () => {
+    const { w } = await startTui();
+    const tui = openScreen(w);
+    await tui.until(() => tui.terminal.modes.bracketedPasteMode, "the terminal to be taken over");
+    tui.send("early bird");
+    expect(await sent(w)).to.equal("early bird");
   });
 
   it("has a vim mode", async () => {

@@ -58,6 +58,8 @@ export class App implements PanelHost {
   preferences: Preferences = { theme: "auto", vimMode: false, terminalNotifications: true };
   toast: { text: string; color: Color } | undefined;
   waitingFor: string | undefined;
+  /** The text on which Enter was pressed before the first session was open. */
+  sendOnOpen: string | undefined;
   isConnected = true;
   lastKeyAt = Date.now();
   private end: (ending: Ending) => void = () => {};

@@ -55,5 +55,7 @@ export function routeKey(app: App, key: Key): void {
   const { composer, context } = app;
   app.requests.noteTyping();
   if (composer.claims(key) || runBinding(app, key) || composer.onKey(key)) return;
-  if (key.name === "enter" && context) app.attempt(() => submit(context));
+  if (key.name !== "enter") return;
+  if (context) app.attempt(() => submit(context));
+  else app.sendOnOpen = composer.buffer.text;
 }

@@ -2,7 +2,7 @@ import { showOverview } from "../features/overview.ts";
 import { firstRun } from "../features/first-run.ts";
 import { pickSession, resume } from "../features/sessions.ts";
 import type { App } from "./app.ts";
-import { send } from "./submit.ts";
+import { send, submit } from "./submit.ts";
 
 /** Takes the app from an empty screen to what the command line asked for. */
 export async function openFirst(app: App): Promise<void> {
@@ -38,11 +38,14 @@ export async function openFirst(app: App): Promise<void> {
 
   const { context } = app;
   if (!context) return app.exit();
-  if (!prompt) return;
-  app.attempt(() =>
-    send(context, prompt).catch((error: unknown) => {
-      app.composer.restore({ text: prompt, attachments: {} });
-      throw error;
-    }),
-  );
+  app.attempt(async () => {
+    if (prompt) {
+      await send(context, prompt).catch((error: unknown) => {
+        app.composer.restore({ text: prompt, attachments: {} });
+        throw error;
+      });
+    }
+    // What was typed ahead is sent only as it was typed, never joined to a saved draft.
+    if (app.sendOnOpen === app.composer.buffer.text) await submit(context);
+  });
 }

@@ -4,7 +4,7 @@ import type { App } from "./app.ts";
 import type { Request } from "./extension.ts";
 
 /** A request takes no key until typing has paused for this long. */
-const TYPING_PAUSE_MS = 500;
+export const TYPING_PAUSE_MS = 500;
 /** A key that is held or hit twice must not also answer the next request. */
 const REPEAT_GUARD_MS = 150;
 

@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Result } from "#protocol";
 import type { App } from "../app/app.ts";
+import { TYPING_PAUSE_MS } from "../app/requests.ts";
 import { choose } from "../panels/choice.ts";
 import { shortPath } from "../text/format.ts";
 import { bold, muted, span, wrap } from "../text/styled.ts";
@@ -44,6 +46,13 @@ export async function firstRun(app: App, config: Result<"config/read">): Promise
   const asksForTrust = config.trust === "unknown";
   // With `--model`, the default provider's key may be one that is not needed.
   const asksForKey = !config.hasKey && !app.options.settings.model?.includes("/");
+  // The end of a prompt that is being typed ahead must not answer these.
+  while (
+    (asksForTrust || asksForKey) &&
+    !app.composer.isEmpty &&
+    Date.now() - app.lastKeyAt < TYPING_PAUSE_MS
+  )
+    await sleep(TYPING_PAUSE_MS);
   if (asksForTrust && !(await askForTrust(app, "quit"))) return false;
   if (asksForKey) await askForKey(app, config.provider);
   if (!asksForTrust && !asksForKey) return true;

@@ -87,7 +87,13 @@ export const plan: Extension = {
       yieldsToTyping: true,
       panel: (answer) =>
         new ChoicePanel<Mode | undefined>(
-          { title: "Approve this plan?", tone: "blue", choices, cancelLabel: "keep planning" },
+          {
+            title: "Approve this plan?",
+            tone: "blue",
+            choices,
+            initial: "auto-edit",
+            cancelLabel: "keep planning",
+          },
           (mode) => answer(() => carryOut(context, mode)),
         ),
     };

@@ -8,7 +8,7 @@ export type ThemeName = "dark" | "light";
 const colors = {
   accent: { dark: [0x5cc8e8, 81], light: [0x00709a, 25] },
   muted: { dark: [0x9aa1ab, 247], light: [0x5d6570, 241] },
-  faint: { dark: [0x5c636e, 241], light: [0xa4abb5, 248] },
+  faint: { dark: [0x69717d, 243], light: [0x8a929d, 245] },
   success: { dark: [0x7dcf8a, 114], light: [0x1a7f37, 28] },
   warning: { dark: [0xe8bd6d, 179], light: [0x946200, 130] },
   danger: { dark: [0xf27d85, 210], light: [0xc4262e, 160] },

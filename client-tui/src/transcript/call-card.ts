@@ -31,6 +31,9 @@ const outcomes: Record<CallStatus, [Color, string]> = {
   indeterminate: ["warning", "outcome unknown"],
 };
 
+/** The end of a result that is meant for the model: the card's title, or `/agents`, tells the user. */
+const trailer = /\n(\[Exit code \d+\.\]|continuation_id: \S+)\s*$/;
+
 export const toolTitle = (name: string): string =>
   titles.get(name) ?? name.replace(/^mcp__(.+?)__/, "$1: ");
 
@@ -73,5 +76,8 @@ export function callCard(
   layout.folds ||= isQuiet;
   if (isQuiet && !layout.isExpanded) return head;
   const keep = request.action === "shell" ? "end" : "start";
-  return [...head, ...layout.output(result.output || (result.error ?? ""), keep)];
+  return [
+    ...head,
+    ...layout.output(result.output.replace(trailer, "") || (result.error ?? ""), keep),
+  ];
 }

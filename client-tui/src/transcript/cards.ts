@@ -33,7 +33,15 @@ export function promptCard(
   layout: CardLayout,
 ): Line[] {
   const text = textOfInput(input);
-  if (source) return [...layout.notice(`From ${source}`, "muted", "↻"), ...layout.output(text)];
+  if (source) {
+    // What follows its first paragraph is mostly instructions for the model.
+    const [gist = "", ...rest] = text.split("\n\n");
+    layout.folds = rest.length > 0;
+    return [
+      ...layout.notice(`From ${source}`, "muted", "↻"),
+      ...layout.output(layout.isExpanded ? text : gist),
+    ];
+  }
   const rows = layout.fold(text.split("\n"), (line) => wrap([span(line)], layout.width - 2), 8);
   return hang([accent(isSteering ? "↳ " : "› ")], rows).map((row) =>
     filled(row, layout.width, "raised"),
