@@ -6,7 +6,7 @@ import { spawn } from "node-pty";
 import { svgOf } from "./svg.mjs";
 
 const DEADLINE_MS = 60_000;
-const size = { cols: 100, rows: 40 };
+const size = { cols: 100, rows: 36 };
 
 const terminal = new xterm.Terminal({ ...size, allowProposedApi: true });
 const { NO_COLOR: _, COLORFGBG: __, ...env } = process.env;

@@ -17,17 +17,20 @@ function printFields({ session }: Context, title: string, pairs: Pairs): void {
 
 async function showStatus(context: Context): Promise<void> {
   const { app, client, session } = context;
-  const [{ daemon }, config, instructions] = await Promise.all([
+  const [{ daemon }, config, instructions, { checks }] = await Promise.all([
     client.hello(),
     app.readConfig(),
     client.request("instructions/list", app.site),
+    client.request("doctor/run", app.site),
   ]);
+  const sandbox = checks.find(({ name }) => name === "sandbox")?.detail ?? "none";
   const { id, cwd, settings, context: window, usage } = session.state;
   printFields(context, "Status", [
     ["Session", `${titleOf(session.state)}\n${id}`],
     ["Folder", `${shortPath(cwd)} (${config.trust === "trusted" ? "trusted" : "untrusted"})`],
     ["Model", `${settings.model}, effort ${settings.effort}`],
     ["Mode", settings.mode],
+    ["Sandbox", settings.mode === "full-auto" ? "off in full-auto" : sandbox],
     [
       "Instructions",
       [

@@ -34,13 +34,8 @@ export function promptCard(
 ): Line[] {
   const text = textOfInput(input);
   if (source) {
-    // What follows its first paragraph is mostly instructions for the model.
-    const [gist = "", ...rest] = text.split("\n\n");
-    layout.folds = rest.length > 0;
-    return [
-      ...layout.notice(`From ${source}`, "muted", "↻"),
-      ...layout.output(layout.isExpanded ? text : gist),
-    ];
+    const compact = text.replaceAll(/\n{2,}/g, "\n");
+    return [...layout.notice(`From ${source}`, "muted", "↻"), ...layout.output(compact)];
   }
   const rows = layout.fold(text.split("\n"), (line) => wrap([span(line)], layout.width - 2), 8);
   return hang([accent(isSteering ? "↳ " : "› ")], rows).map((row) =>

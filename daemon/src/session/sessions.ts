@@ -84,7 +84,7 @@ export class Sessions {
     const state = nextState({ ...source.state, id }, forked);
     const journal = Journal.begin(this.journals, state, [...source.journal.events(), forked]);
     const fork = this.adopt(journal, env);
-    if (source.state.turn) fork.tell("fork", WORK_STAYS_BEHIND);
+    if (source.state.turn?.suspended === false) fork.tell("fork", WORK_STAYS_BEHIND);
     return fork;
   }
 
