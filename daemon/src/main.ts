@@ -38,6 +38,7 @@ import { messages } from "./features/messages/index.ts";
 import { Mailbox } from "./features/messages/mailbox.ts";
 import { storedImages } from "./features/models/images.ts";
 import { modelLists } from "./features/models/index.ts";
+import { notifications } from "./features/notify/index.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { Sandboxes } from "./features/permissions/sandboxes.ts";
 import { planning } from "./features/planning/index.ts";
@@ -53,6 +54,8 @@ import { search } from "./features/search/index.ts";
 import { secrets } from "./features/secrets/index.ts";
 import { settings } from "./features/settings/index.ts";
 import { readSkills } from "./features/skills/catalog.ts";
+import { terminalsFeature } from "./features/terminals/index.ts";
+import { Terminals } from "./features/terminals/terminals.ts";
 import { skills } from "./features/skills/index.ts";
 import { storage } from "./features/storage/index.ts";
 import { supervisor } from "./features/supervisor/index.ts";
@@ -99,6 +102,7 @@ function createFeatures(
   };
   const sandboxes = new Sandboxes(children);
   const launcher = new Launcher(sandboxes, children);
+  const terminals = new Terminals(host.jobs, runtime);
   const commands = new Commands(host.jobs, runtime, sessions);
   const subagents = new Subagents({
     runtime,
@@ -128,6 +132,8 @@ function createFeatures(
     skills(runtime.home, pluginSkillFolders),
     files(children),
     commandsFeature(commands, launcher, runtime, sessions),
+    terminalsFeature(terminals, runtime.home, (id) => commands.ptyOf(id)),
+    notifications(sessions, children),
     web(install),
     browser(runtime.home, children),
     planning(),

@@ -21,6 +21,8 @@ export type * from "./methods/search.ts";
 export type * from "./methods/session.ts";
 export type * from "./methods/storage.ts";
 export type * from "./methods/subagents.ts";
+export type * from "./methods/tasks.ts";
+export type * from "./methods/terminals.ts";
 export type * from "./methods/workflows.ts";
 export type * from "./shapes.ts";
 export * from "./state.ts";

@@ -222,8 +222,8 @@ export type TaskStatus = Static<typeof TaskStatus>;
 
 export const TaskInfo = Type.Object({
   id: text(),
-  type: oneOf("turn", "command", "subagent", "workflow"),
-  sessionId: text(),
+  type: oneOf("turn", "command", "subagent", "workflow", "terminal"),
+  sessionId: text("Empty for a terminal"),
   ownerId: optional(text("The task whose cancellation cancels this one")),
   status: TaskStatus,
   description: text(),

@@ -41,12 +41,13 @@ export function routeKey(app: App, key: Key): void {
     app.theme.detected = key.name === "background:dark" ? "dark" : "light";
     return;
   }
+  const panel = app.panels.at(-1);
+  if (panel?.takesEveryKey) return panel.onKey(key);
   if (key.name === "ctrl+z") return app.terminal.suspend();
   if (Date.now() - app.lastKeyAt > AWAY_MS) noteReturn(app);
   app.lastKeyAt = Date.now();
   if (app.isConnected) app.toast = undefined;
 
-  const panel = app.panels.at(-1);
   if (key.name === "ctrl+c" && !app.session) return app.exit(130);
   if (panel) return panel.onKey(key.name === "ctrl+c" ? { name: "escape" } : key);
   if (KEYS_PAST_REQUESTS.has(key.name) && runBinding(app, key)) return;

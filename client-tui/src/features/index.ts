@@ -28,6 +28,7 @@ import { settings } from "./settings.ts";
 import { side } from "./side.ts";
 import { skills } from "./skills.ts";
 import { status } from "./status.ts";
+import { tasks } from "./tasks.ts";
 import { turn } from "./turn.ts";
 import { welcome } from "./welcome.ts";
 import { workflows } from "./workflows.ts";
@@ -42,6 +43,7 @@ export const extensions: Extension[] = [
   goal,
   side,
   recap,
+  tasks,
   agents,
   agentSummaries,
   workflows,

@@ -19,6 +19,8 @@ export type MaybePromise<Value> = Value | Promise<Value>;
 export interface Panel {
   /** Hides the transcript too. */
   readonly fullScreen?: boolean;
+  /** It also gets Ctrl+C and Ctrl+Z as they are. */
+  readonly takesEveryKey?: boolean;
   /** At most `size.height` rows. */
   render(size: Size): Line[];
   onKey(key: Key): void;
@@ -95,6 +97,7 @@ export function openFor<Value>(
     });
     const panel: Panel = {
       fullScreen: inner.fullScreen,
+      takesEveryKey: inner.takesEveryKey,
       render: (size) => inner.render(size),
       onKey: (key) => inner.onKey(key),
       onClose() {

@@ -11,6 +11,7 @@ const MAX_SCREEN_FILE_BYTES = 16 * 1024 * 1024;
 export class Job {
   readonly id: string;
   readonly onChange = new Listeners<[]>();
+  lastInputAt = 0;
   private readonly paths;
 
   constructor(
@@ -45,15 +46,16 @@ export class Job {
     this.onChange.call();
   }
 
-  /** Resolves when `isMet`, which is asked at each change; or on `signal`; or after `ms`. */
+  /** Waits until `isMet`, which is asked at each change. False if `signal` or `ms` came first. */
   until(isMet: () => boolean, { signal, ms }: { signal?: AbortSignal; ms?: number } = {}) {
-    return new Promise<void>((resolve) => {
-      if (isMet() || signal?.aborted) return resolve();
+    return new Promise<boolean>((resolve) => {
+      if (isMet()) return resolve(true);
+      if (signal?.aborted) return resolve(false);
       const finish = () => {
         clearTimeout(timer);
         stopListening();
         signal?.removeEventListener("abort", finish);
-        resolve();
+        resolve(isMet());
       };
       const timer = ms === undefined ? ms : setTimeout(finish, Math.min(ms, MAX_TIMER_MS));
       const stopListening = this.onChange.add(() => isMet() && finish());
@@ -69,6 +71,7 @@ export class Job {
 
   async type(keys: string, { isPrivate = false } = {}): Promise<void> {
     if (this.hasExited) throw new OrcaError(`${this.id} has ended, so it takes no input.`);
+    this.lastInputAt = Date.now();
     await this.host.call("type", { id: this.id, isPrivate }, Buffer.from(keys));
   }
 

@@ -41,6 +41,11 @@ export class OutputText {
     return { text: dropped + this.textOf(bytes.subarray(0, to - start)), cursor: to };
   }
 
+  tail(maxBytes: number): Page {
+    const from = this.end > maxBytes ? this.cutNear(this.end - maxBytes) : 0;
+    return this.page(from, maxBytes + MARGIN_BYTES);
+  }
+
   /** All from `cursor` on or, if that is too much, its head and its tail. */
   excerpt(
     cursor: number,

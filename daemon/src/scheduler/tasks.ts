@@ -145,6 +145,12 @@ export class Tasks {
     await Promise.all(owned.map((task) => this.cancel(task.id, reason)));
   }
 
+  /** Forgets a task that has finished. */
+  forget({ id, sessionId, createdAt }: Task): void {
+    this.table.remove([id]);
+    this.idsBySession.remove([sessionId, createdAt, id]);
+  }
+
   /** Forgets the finished tasks of a deleted session. */
   forgetSession(sessionId: string): void {
     for (const task of this.ofSession(sessionId))

@@ -46,7 +46,7 @@ export class Lifecycle {
           const advice =
             "Use --force to cancel the work, or `orca daemon restart`, which keeps it.";
           throw new OrcaError(
-            `${running} turn(s) or command(s) are running. ${advice}`,
+            `${running} turn(s), command(s) or terminal(s) are running. ${advice}`,
             ErrorCode.conflict,
           );
         }

@@ -9,6 +9,7 @@ import { fileEvents } from "./files.ts";
 import { imageEvents } from "./images.ts";
 import { permissionEvents } from "./permissions.ts";
 import { sessionEvents } from "./session.ts";
+import { shellEvents } from "./shell.ts";
 import { subagentEvents } from "./subagents.ts";
 import { supervisorEvents } from "./supervisor.ts";
 
@@ -20,6 +21,7 @@ export const events = {
   ...imageEvents,
   ...permissionEvents,
   ...fileEvents,
+  ...shellEvents,
   ...changeEvents,
   ...supervisorEvents,
   ...subagentEvents,

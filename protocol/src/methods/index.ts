@@ -18,6 +18,8 @@ import { sessionMethods } from "./session.ts";
 import { settingsMethods } from "./settings.ts";
 import { storageMethods } from "./storage.ts";
 import { subagentMethods } from "./subagents.ts";
+import { taskMethods } from "./tasks.ts";
+import { terminalMethods } from "./terminals.ts";
 import { turnMethods } from "./turn.ts";
 import { workflowMethods } from "./workflows.ts";
 
@@ -26,6 +28,8 @@ export const methods = {
   ...daemonMethods,
   ...sessionMethods,
   ...turnMethods,
+  ...taskMethods,
+  ...terminalMethods,
   ...ruleMethods,
   ...changeMethods,
   ...storageMethods,

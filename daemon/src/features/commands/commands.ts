@@ -3,6 +3,7 @@ import { ErrorCode, OrcaError } from "#protocol";
 import { Listeners } from "../../base/async.ts";
 import { identityOf } from "../../base/process-identity.ts";
 import type { JobSpec } from "../../commands/host-protocol.ts";
+import type { Job } from "../../commands/job.ts";
 import type { Jobs } from "../../commands/jobs.ts";
 import { conversationOf } from "../../context/conversation.ts";
 import type { Task } from "../../scheduler/tasks.ts";
@@ -57,6 +58,13 @@ export class Commands {
     const command = this.find(id);
     if (!command) throw new OrcaError(`No command has the id "${id}".`, ErrorCode.notFound);
     return command;
+  }
+
+  /** Undefined when no command has this id. */
+  ptyOf(id: string): Job | undefined {
+    const command = this.find(id);
+    if (command && !command.origin.hasPty) throw new OrcaError(`${id} has no terminal.`);
+    return command?.job;
   }
 
   /** Gives it a task, by which it can be listed, read and stopped. */

@@ -7,6 +7,7 @@ import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { bashTool } from "./bash.ts";
 import type { Commands } from "./commands.ts";
+import { taskMethods } from "./methods.ts";
 import { tellOfEnd } from "./notices.ts";
 import { taskTools } from "./task-tools.ts";
 
@@ -24,13 +25,17 @@ const reminder: Projection<{ wasGiven: boolean }> = {
 export function commandsFeature(
   commands: Commands,
   launcher: Launcher,
-  { tasks }: Runtime,
+  runtime: Runtime,
   sessions: Sessions,
 ): Feature {
+  const { tasks, home } = runtime;
   const tools = [bashTool(commands, launcher), ...taskTools(commands, tasks, sessions)];
-  commands.onUntoldEnd.add((command) => tellOfEnd(command, sessions.get(command.origin.sessionId)));
+  commands.onUntoldEnd.add((command) =>
+    tellOfEnd(command, sessions.get(command.origin.sessionId), home),
+  );
   return {
     tools: () => tools,
+    methods: taskMethods(commands, runtime, sessions),
     start: () => commands.recover(),
     sessionDeleted: (id) => commands.removeOutputOf(id),
 

@@ -8,8 +8,9 @@ import type { Task, Tasks } from "../../scheduler/tasks.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
-import { type Commands, recordOf } from "./commands.ts";
+import type { Commands } from "./commands.ts";
 import { withPatience } from "./patience.ts";
+import { isInReach, isUnder } from "./reach.ts";
 import { MAX_OUTPUT_BYTES, lines, takeNews } from "./report.ts";
 import { sendInputTool } from "./send-input.ts";
 
@@ -23,23 +24,9 @@ const MAX_REPORT_BYTES = 2000;
 const repeatable = (tool: Tool): Tool => ({ ...tool, resume: (call) => tool.run(call) });
 
 export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions): Tool[] {
-  function isWithin(sessionId: string | undefined, turn: Turn): boolean {
-    if (sessionId === undefined) return false;
-    if (sessionId === turn.sessionId) return true;
-    return isWithin(sessions.journals.summary(sessionId)?.parentId, turn);
-  }
-
-  /** Its own work, its subagents', and what any session left running for this workspace. */
-  function isInReach(task: Task, turn: Turn): boolean {
-    if (task.type === "turn") return false;
-    if (isWithin(task.sessionId, turn)) return true;
-    const origin = task.type === "command" ? recordOf(task).origin : undefined;
-    return origin?.startedBy === "model" && !origin.ownerId && origin.workspace === turn.workspace;
-  }
-
   function taskOf(id: string, turn: Turn): Task {
     const task = tasks.get(id);
-    if (task && isInReach(task, turn)) return task;
+    if (task && isInReach(sessions, task, turn)) return task;
     throw new OrcaError(`You have no task "${id}". task_list shows them.`, ErrorCode.notFound);
   }
 
@@ -122,7 +109,10 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     listed: true,
     intent({ task_id: id }, turn) {
       // Ending its own work needs no leave. Another session may be using a workspace's server.
-      return { action: isWithin(taskOf(id, turn).sessionId, turn) ? "read" : "write", target: id };
+      return {
+        action: isUnder(sessions, taskOf(id, turn).sessionId, turn.sessionId) ? "read" : "write",
+        target: id,
+      };
     },
     run: ({ args: { task_id: id }, turn }) =>
       commands.watching(commandsAmong([id]), async () => {
@@ -140,7 +130,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     run({ turn }) {
       const past = tasks.ofSession(turn.sessionId, 4 * MAX_LISTED);
       const rows = [...tasks.unfinished(), ...past.filter(({ status }) => isFinished(status))]
-        .filter((task) => isInReach(task, turn))
+        .filter((task) => isInReach(sessions, task, turn))
         .slice(0, MAX_LISTED)
         .map(({ id, type, status, description }) => `${id} ${type}, ${status}: ${description}`);
       return Promise.resolve({ output: rows.join("\n") || "There are no tasks." });

@@ -1,0 +1,86 @@
+// A command's PTY, as text: its escape sequences never reach the user's own terminal.
+import type { Client } from "#protocol";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Key } from "../terminal/keys.ts";
+import { span, wrap } from "../text/styled.ts";
+import { type Hint, type PanelHost, openFor, sheet } from "./panel.ts";
+
+/** A flood of output is looked at this often. */
+const FRAME_MS = 30;
+
+const sequences: Record<string, string> = {
+  enter: "\r",
+  tab: "\t",
+  "shift+tab": "\x1b[Z",
+  backspace: "\x7f",
+  delete: "\x1b[3~",
+  escape: "\x1b",
+  up: "\x1b[A",
+  down: "\x1b[B",
+  right: "\x1b[C",
+  left: "\x1b[D",
+  home: "\x1b[H",
+  end: "\x1b[F",
+  pageup: "\x1b[5~",
+  pagedown: "\x1b[6~",
+};
+
+function bytesOf({ name, text }: Key): string | undefined {
+  if (text !== undefined) return text.replaceAll("\n", "\r");
+  const letter = /^ctrl\+([a-z\\])$/.exec(name)?.[1];
+  return letter ? String.fromCharCode(letter.charCodeAt(0) & 0x1f) : sequences[name];
+}
+
+/** Calls `show` with each new state of a PTY's screen, until it ends or `signal` aborts. */
+export async function followScreen(
+  client: Client,
+  id: string,
+  signal: AbortSignal,
+  show: (text: string) => void,
+): Promise<void> {
+  for (let after: number | undefined; ;) {
+    const { text, cursor, ended } = await client.persist("pty/screen", { id, after });
+    if (signal.aborted) return;
+    show(text);
+    if (ended) return;
+    after = cursor;
+    await sleep(FRAME_MS);
+  }
+}
+
+/** Gives a running command the keyboard, until Ctrl+]. */
+export async function enterPty(
+  host: PanelHost,
+  client: Client,
+  { id, description }: { id: string; description: string },
+): Promise<void> {
+  const closed = new AbortController();
+  let [screen, hasEnded] = ["", false];
+  host.attempt(() =>
+    followScreen(client, id, closed.signal, (text) => {
+      screen = text;
+      host.redraw();
+    }).finally(() => (hasEnded = true)),
+  );
+  // It stays open after the end, so that the rest of a password is not typed into the composer.
+  const hints = (): Hint[] =>
+    hasEnded
+      ? [["esc", "close: the command has ended"]]
+      : [["ctrl+]", "leave it running. The model does not see what you type"]];
+  await openFor(host, (finish) => ({
+    fullScreen: true,
+    takesEveryKey: true,
+    render: (size) =>
+      sheet(
+        size,
+        { title: description.split("\n")[0] ?? "", hints: hints(), fillsHeight: true },
+        (room) => wrap([span(screen)], room.width, "anywhere").slice(-room.height),
+      ),
+    onKey(key) {
+      const keys = bytesOf(key);
+      if (key.name === "ctrl+]" || (hasEnded && ["escape", "ctrl+c"].includes(key.name))) finish();
+      else if (keys && !hasEnded) host.attempt(() => client.request("pty/type", { id, keys }));
+    },
+    onClose: () => closed.abort(),
+  }));
+}
