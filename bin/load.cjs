@@ -16,6 +16,8 @@ function isWritable(folder) {
   }
 }
 
+const inUserCache = (name) => join(require("node:os").homedir(), ".cache", "orca", name);
+
 /** Where a read-only install builds: named by its sources, so an upgrade never finds an old build. */
 function folderInUserCache() {
   const hash = require("node:crypto").createHash("sha256");
@@ -25,7 +27,7 @@ function folderInUserCache() {
       if (/\.(ts|md)$/.test(name)) hash.update(fs.readFileSync(join(packageRoot, part, name)));
     }
   }
-  return join(require("node:os").homedir(), ".cache", "orca", hash.digest("hex").slice(0, 16));
+  return inUserCache(hash.digest("hex").slice(0, 16));
 }
 
 function findOrMakeBuild() {
@@ -42,11 +44,15 @@ const install = {
   build: JSON.parse(fs.readFileSync(join(folder, "build.json"), "utf8")),
 };
 
+const cacheFolder = isWritable(folder) ? folder : inUserCache("code");
+
 /** Saved at exit, when the cache also holds the functions that the run compiled lazily. */
 function saveCache(script, name, path) {
   try {
-    for (const file of fs.readdirSync(folder)) {
-      if (file.startsWith(`${name}.`) && file.endsWith(".cache")) fs.rmSync(join(folder, file));
+    fs.mkdirSync(cacheFolder, { recursive: true });
+    for (const file of fs.readdirSync(cacheFolder)) {
+      if (file.startsWith(`${name}.`) && file.endsWith(".cache"))
+        fs.rmSync(join(cacheFolder, file));
     }
     fs.writeFileSync(`${path}.${process.pid}`, script.createCachedData());
     fs.renameSync(`${path}.${process.pid}`, path);
@@ -57,7 +63,7 @@ function saveCache(script, name, path) {
 
 function load(name) {
   const filename = join(folder, `${name}.cjs`);
-  const cachePath = join(folder, `${name}.${install.build.id}.cache`);
+  const cachePath = join(cacheFolder, `${name}.${install.build.id}.cache`);
   const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined;
   const source = `(function (module, require, __filename, __dirname, importMetaUrl) {${fs.readFileSync(filename, "utf8")}\n})`;
   const script = new Script(source, { filename, cachedData });

@@ -6,7 +6,6 @@ import {
   OrcaError,
   daemonScript,
   homePaths,
-  messageOf,
   orcaHomeOf,
   serviceEnvironment,
   socketPathOf,
@@ -70,7 +69,7 @@ import { Catalog } from "./models/catalog.ts";
 import { createModels } from "./models/index.ts";
 import { Leases } from "./scheduler/leases.ts";
 import { Tasks } from "./scheduler/tasks.ts";
-import { Lifecycle } from "./server/lifecycle.ts";
+import { Lifecycle, startFailure } from "./server/lifecycle.ts";
 import { listenLocally, tokenAt } from "./server/listen.ts";
 import { loginEnvironment } from "./server/login-environment.ts";
 import { remoteMethods } from "./server/remote.ts";
@@ -252,10 +251,7 @@ async function serve(install: Install): Promise<void> {
 
 export function main(install: Install): void {
   serve(install).catch((error: unknown) => {
-    const cause = messageOf(error);
-    process.stderr.write(
-      `${error instanceof OrcaError ? cause : `The daemon cannot start: ${cause}`}\n`,
-    );
+    process.stderr.write(`${startFailure(error, orcaHomeOf(process.env))}\n`);
     process.exit(1);
   });
 }

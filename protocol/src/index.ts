@@ -3,6 +3,7 @@ export * from "./client/browser.ts";
 export * from "./client/client.ts";
 export * from "./client/connection.ts";
 export * from "./client/cursor.ts";
+export * from "./client/feed.ts";
 export * from "./client/follow.ts";
 export * from "./client/local.ts";
 export * from "./diff-text.ts";

@@ -1,8 +1,7 @@
 // Driving a session from a script.
-import { OrcaError, type SessionState, statusOf, uniqueKey } from "#protocol";
+import { OrcaError, type SessionState, openFeed, statusOf, uniqueKey } from "#protocol";
 import { command, json, optionalSessionId, sessionId, toggle, words } from "../command.ts";
 import { note, oneLine, print, printJson, printListing } from "../output.ts";
-import { openFeed } from "../run/feed.ts";
 import { exitCodes } from "../run/reporter.ts";
 import { readPrompt } from "../run/stdin.ts";
 import { TextReporter } from "../run/text-reporter.ts";

@@ -1,15 +1,16 @@
 // Starts a turn and stays with it, through the session's queue and any restart of the daemon.
 import {
   type Client,
+  type Feed,
   type InputPart,
   type Params,
   type SessionState,
   type TurnResult,
   messageOf,
+  openFeed,
   uniqueKey,
 } from "#protocol";
 import { note, warn } from "../output.ts";
-import { type Feed, openFeed } from "./feed.ts";
 import { type Reporter, endedEarly } from "./reporter.ts";
 import { type Prompt, onLateInput } from "./stdin.ts";
 

@@ -1,6 +1,6 @@
-// When and how the daemon ends.
+// When and how the daemon ends, and why it may not start.
 import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
-import { type Build, ErrorCode, OrcaError } from "#protocol";
+import { type Build, ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
 import type { Task } from "../scheduler/tasks.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -10,6 +10,14 @@ const IDLE_EXIT_MS = 30 * 60_000;
 /** How long each stage of stopping may take. What is unfinished then is recovered as after a crash. */
 const STAGE_DEADLINE_MS = 10_000;
 const HANDOVER_WAIT_MS = 3000;
+
+/** One line for the client that tried to start the daemon. */
+export function startFailure(error: unknown, home: string): string {
+  if (error instanceof OrcaError) return error.message;
+  return codeOf(error) === "ENOSPC"
+    ? `The disk that holds ${home} is full. Free some space, and try again.`
+    : `The daemon cannot start: ${messageOf(error)}`;
+}
 
 interface LifecycleOptions {
   runtime: Runtime;

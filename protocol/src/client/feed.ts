@@ -1,11 +1,8 @@
-import {
-  type Client,
-  ErrorCode,
-  OrcaError,
-  type SessionEvent,
-  type SessionState,
-  followSession,
-} from "#protocol";
+import { ErrorCode, OrcaError } from "../errors.ts";
+import type { SessionEvent } from "../events/index.ts";
+import type { SessionState } from "../shapes.ts";
+import type { Client } from "./client.ts";
+import { followSession } from "./follow.ts";
 
 interface Update {
   event: SessionEvent;

@@ -1,0 +1,98 @@
+// What `import ... from "orca"` gives. `protocol/sdk.js` loads it.
+import { Client, type Dial, uniqueKey } from "./client/client.ts";
+import { openFeed } from "./client/feed.ts";
+import { followSession } from "./client/follow.ts";
+import { reachDaemon } from "./client/local.ts";
+import { remoteDial } from "./client/remote.ts";
+import { ErrorCode, OrcaError } from "./errors.ts";
+import type { SessionEvent } from "./events/index.ts";
+import { type Install, definedVariables } from "./home.ts";
+import type { Params } from "./methods/index.ts";
+import type { Environment, InputPart, TurnOptions, TurnResult } from "./shapes.ts";
+
+export interface ConnectOptions {
+  /** Finds the Orca home, and becomes the environment of sessions. By default, the process's. */
+  env?: Partial<Environment>;
+  /** `ws://HOST:PORT`, which needs `token`, or `ssh://HOST`. It is sent no environment. */
+  remote?: string;
+  token?: string;
+}
+
+export interface RunOptions extends TurnOptions {
+  /** Each event of the turn, once and in order. */
+  onEvent?: (event: SessionEvent) => void;
+}
+
+export class Orca {
+  constructor(
+    /** Every method of the protocol, typed. */
+    readonly client: Client,
+    private readonly openClient: () => Promise<Client>,
+    private readonly env: Environment | undefined,
+  ) {}
+
+  /** Returns the session's id. Its folder is by default the process's. */
+  async createSession(params: Partial<Params<"session/create">> = {}): Promise<string> {
+    const request = { cwd: process.cwd(), env: this.env, ...params };
+    return (await this.client.persist("session/create", request)).sessionId;
+  }
+
+  /**
+   * Runs a prompt to its end, through any restart of the daemon. A call that needs approval
+   * ends the turn, unless `unattended` is false: then it waits for any client to answer.
+   */
+  async run(
+    sessionId: string,
+    prompt: string | InputPart[],
+    { onEvent, ...options }: RunOptions = {},
+  ): Promise<TurnResult> {
+    const { env } = this;
+    // A connection has one subscription to a session, and the caller may be using that of `client`.
+    const client = await this.openClient();
+    try {
+      const feed = await openFeed(client, sessionId);
+      const { turnId } = await client.persist("turn/start", {
+        sessionId,
+        env,
+        input: typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt,
+        idempotencyKey: uniqueKey(),
+        unattended: true,
+        ...options,
+      });
+      for (;;) {
+        const { event, state } = await feed.next();
+        const { type, payload } = event;
+        const isLast = type === "turn.completed" && payload.turnId === turnId;
+        if (isLast || state.turn?.turnId === turnId) onEvent?.(event);
+        if (isLast) return payload;
+        if (type === "prompt.removed" && payload.turnId === turnId)
+          throw new OrcaError("The prompt was removed from the queue.", ErrorCode.conflict);
+        if (type === "turn.suspended") {
+          const unattended = state.turn?.options.unattended;
+          await client.persist("turn/continue", { sessionId, env, unattended });
+        }
+      }
+    } finally {
+      client.close();
+    }
+  }
+
+  /** Sessions and their work stay with the daemon, and a `run` in progress still gets its result. */
+  close(): void {
+    this.client.close();
+  }
+}
+
+export const main = (install: Install) => ({
+  /** Connects to the user's daemon, and starts it if none runs. */
+  connect: async ({ env = process.env, remote, token }: ConnectOptions = {}): Promise<Orca> => {
+    const dial: Dial = remote
+      ? remoteDial(remote, token)
+      : (info) => reachDaemon({ install, env }, info);
+    const open = () => Client.open(dial, "orca-sdk", install.build.version);
+    return new Orca(await open(), open, remote ? undefined : definedVariables(env));
+  },
+  followSession,
+  ErrorCode,
+  OrcaError,
+});

@@ -1,0 +1,125 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "chai";
+import { ErrorCode } from "#protocol";
+import { afterTest } from "./support/cleanup.ts";
+import { gate, inOrder, rejection, say } from "./support/script.ts";
+import { createWorld } from "./support/world.ts";
+
+const PAGE = 4096;
+
+/** A world whose Orca home is a small disk of its own. Mounting one takes root. */
+async function onSmallDisk(context, options) {
+  const w = await createWorld(options);
+  if (spawnSync("mount", ["-t", "tmpfs", "-o", "size=8m", "tmpfs", w.orcaHome]).status !== 0) {
+    console.log("      skipped: this user cannot mount a tmpfs");
+    context.skip();
+  }
+  afterTest(() => {
+    w.reboot();
+    spawnSync("umount", ["--lazy", w.orcaHome]);
+  });
+  w.configure("");
+  const filler = join(w.orcaHome, "filler");
+  return {
+    w,
+    fill: () => expect(() => writeFileSync(filler, Buffer.alloc(2 ** 23))).to.throw(/ENOSPC/),
+    free: () => rmSync(filler),
+  };
+}
+
+describe("a full disk", () => {
+  it("refuses a first start in one line, and starts once there is room", async function () {
+    const { w, fill, free } = await onSmallDisk(this);
+    fill();
+    const { code, err } = await w.run(["exec", "hi"]);
+    expect([code, err]).to.match(/^1,orca: The disk that holds \S+ is full\.[^\n]*\n$/);
+    free();
+    await w.ok(["exec", "hi"]);
+  });
+
+  it("acknowledges nothing that it cannot store, and carries the turn on when there is room", async function () {
+    const held = gate();
+    const answer = "A long answer. ".repeat(50_000);
+    const script = inOrder(() => held.then(() => say(answer)));
+    const { w, fill, free } = await onSmallDisk(this, { script });
+    const client = await w.client();
+    const sessionId = await client.open();
+    await client.prompt(sessionId, "go");
+    await client.nth("model.request.started");
+    fill();
+    held.open();
+    expect((await client.nth("storage.failed")).message).to.contain("Free some disk space");
+    expect((await rejection(client.prompt(sessionId, "more"))).code).to.equal(ErrorCode.storage);
+    expect(client.of("model.response.completed")).to.deep.equal([]);
+    expect(await w.json(["sessions", "list"])).to.have.length(1);
+    expect((await w.run(["exec", "hi"])).err).to.contain("Free some disk space");
+
+    free();
+    expect((await client.nth("turn.completed")).answer).to.equal(answer);
+    await w.ok(["daemon", "restart"]);
+    expect(await w.ok(["wait", sessionId])).to.equal(`${answer}\n`);
+  });
+
+  it("loses no stored session when the daemon dies meanwhile", async function () {
+    const { w, fill, free } = await onSmallDisk(this);
+    await w.ok(["exec", "KEPT"]);
+    w.reboot();
+    fill();
+    expect((await w.run(["exec", "hi"])).err).to.match(/is full|Free some disk space/);
+    free();
+    expect(await w.ok(["sessions", "list"])).to.contain("KEPT");
+  });
+});
+
+describe("a damaged store", () => {
+  const damages = {
+    "cut in half": (bytes) => bytes.subarray(0, bytes.length / 2),
+    emptied: (bytes) => bytes.subarray(0, 0),
+    "overwritten at its head": (bytes) => bytes.fill(0xab, 0, 2 * PAGE),
+  };
+
+  async function withSessions(damage) {
+    const w = await createWorld({
+      script: (request) => say(`${/TOPC\d/.exec(request.text)?.[0]} `.repeat(5000)),
+    });
+    const client = await w.client();
+    for (let n = 1; n <= 6; n++) {
+      await client.prompt(await client.open(), `TOPC${n}`);
+      await client.nth("turn.completed", n);
+    }
+    await w.ok(["daemon", "stop"]);
+    const folder = join(w.orcaHome, "store");
+    const damaged = damage(readFileSync(join(folder, "orca.mdb")));
+    writeFileSync(join(folder, "orca.mdb"), damaged);
+    const { code, err } = await w.run(["exec", "hi"]);
+    const kept = readdirSync(folder).filter((name) => /^damaged-.*mdb$/.test(name));
+    expect([code, kept.length], err).to.deep.equal([0, 1]);
+    expect(err).to.contain("store was damaged").and.contain(kept[0]);
+    expect(readFileSync(join(folder, kept[0])).equals(damaged)).to.equal(true);
+    return w;
+  }
+
+  for (const [how, damage] of Object.entries(damages)) {
+    it(`is set aside whole when it was ${how}, and work goes on`, () => withSessions(damage));
+  }
+
+  it("gives up only the damaged part of one session, and every session resumes", async () => {
+    const w = await withSessions((bytes) => {
+      const text = "TOPC3 ".repeat(100);
+      for (let at; (at = bytes.indexOf(text)) >= 0;) bytes.fill(0, at, at + text.length);
+      return bytes;
+    });
+    const sessions = await w.json(["sessions", "list"]);
+    expect(sessions).to.have.length(7);
+    for (const { id, title } of sessions.slice(1)) {
+      await w.ok(["exec", "resume", id, "go on"]);
+      const replies = w
+        .steps()
+        .at(-1)
+        .body.messages.filter(({ role }) => role === "assistant");
+      expect(replies.length, title).to.equal(title === "TOPC3" ? 0 : 1);
+    }
+  });
+});
