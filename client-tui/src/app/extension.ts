@@ -1,5 +1,6 @@
 import type { CallItem, Client, Payload, SessionEvent, StoredType } from "#protocol";
 import type { MaybePromise, Panel } from "../panels/panel.ts";
+import type { Key } from "../terminal/keys.ts";
 import type { Line } from "../text/styled.ts";
 import type { CardLayout } from "../transcript/card.ts";
 import type { App } from "./app.ts";
@@ -63,6 +64,8 @@ export interface Extension {
   /** Commands that come and go. Asked whenever the user starts a slash command. */
   dynamicCommands?(context: Context): Promise<Command[]>;
   keys?: KeyBinding[];
+  /** Sees a key or a paste that no binding took, before the composer. Returns whether it used it. */
+  takeKey?(context: Context, key: Key): boolean;
   completions?: CompletionSource[];
   /** How stored events look in the transcript. No rows, no card. */
   eventCards?: { [Type in StoredType]?: (payload: Payload<Type>, layout: CardLayout) => Line[] };

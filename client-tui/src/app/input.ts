@@ -55,7 +55,9 @@ export function routeKey(app: App, key: Key): void {
 
   const { composer, context } = app;
   app.requests.noteTyping();
-  if (composer.claims(key) || runBinding(app, key) || composer.onKey(key)) return;
+  if (composer.claims(key) || runBinding(app, key)) return;
+  if (context && app.extensions.some((each) => each.takeKey?.(context, key))) return;
+  if (composer.onKey(key)) return;
   if (key.name !== "enter") return;
   if (context) app.attempt(() => submit(context));
   else app.sendOnOpen = composer.buffer.text;

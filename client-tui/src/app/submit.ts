@@ -1,4 +1,11 @@
-import { type InputPart, MAX_PROMPT_BYTES, OrcaError, textOfInput, uniqueKey } from "#protocol";
+import {
+  type InputPart,
+  MAX_PROMPT_BYTES,
+  OrcaError,
+  requireImagesFit,
+  textOfInput,
+  uniqueKey,
+} from "#protocol";
 import { inputOf } from "../composer/draft.ts";
 import type { Command, Context } from "./extension.ts";
 
@@ -17,6 +24,7 @@ export async function send(
       `A prompt may hold ${MAX_PROMPT_BYTES / 2 ** 20} MiB. Save the text to a file and mention that.`,
     );
   }
+  requireImagesFit(parts);
   session.viewport.follow();
   await client.persist(method, {
     sessionId,

@@ -9,7 +9,7 @@ import type { Size } from "../terminal/display.ts";
 import type { Key } from "../terminal/keys.ts";
 import { plural } from "../text/format.ts";
 import { type Line, caret, faint, hang, muted, span } from "../text/styled.ts";
-import { type Draft, emptyDraft, expandedText, pruned } from "./draft.ts";
+import { type Draft, emptyDraft, expandedText, imageLabelsIn, pruned } from "./draft.ts";
 import { CompletionMenu } from "./menu.ts";
 import { ComposerStorage } from "./storage.ts";
 
@@ -93,9 +93,12 @@ export class Composer {
   /** Like `restore`, for a prompt that the daemon had. */
   restoreInput(input: InputPart[]): void {
     if (!this.isEmpty) this.buffer.set(`\n${this.buffer.text}`, 0);
-    for (const part of input) {
-      if (part.type === "text") this.paste(part.text);
-      else this.attach("Attachment", part);
+    for (const part of input) if (part.type === "text") this.paste(part.text);
+    const labels = imageLabelsIn(this.buffer.text).filter((label) => !this.attachments[label]);
+    for (const part of input.filter(({ type }) => type === "image")) {
+      const label = labels.shift();
+      if (label) this.attachments[label] = part;
+      else this.attach("Image", part);
     }
   }
 

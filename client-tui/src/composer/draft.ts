@@ -10,6 +10,10 @@ export const emptyDraft: Draft = { text: "", attachments: {} };
 
 const labels = /\[[A-Z]\w* #\d+[^[\]\n]*\]/g;
 
+export const imageLabelsIn = (text: string): string[] => [
+  ...new Set(text.match(/\[Image #\d+\]/g)),
+];
+
 /** Without the attachments whose labels were deleted. */
 export const pruned = ({ text, attachments }: Draft): Draft => ({
   text,

@@ -94,7 +94,9 @@ export class ComposerStorage {
   }
 
   remember(draft: Draft, cwd: string): void {
-    const line = this.lineOf(draft, cwd);
+    // Images belong to their session, and must go when it is deleted.
+    const pastes = Object.entries(draft.attachments).filter(([, { type }]) => type === "text");
+    const line = this.lineOf({ ...draft, attachments: Object.fromEntries(pastes) }, cwd);
     if (line.length > MAX_HISTORY_ENTRY_BYTES) return;
     mkdirSync(dirname(this.history), { recursive: true, mode: 0o700 });
     appendFileSync(this.history, line, { mode: 0o600 });

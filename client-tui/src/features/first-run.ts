@@ -5,6 +5,7 @@ import { TYPING_PAUSE_MS } from "../app/requests.ts";
 import { choose } from "../panels/choice.ts";
 import { shortPath } from "../text/format.ts";
 import { bold, muted, span, wrap } from "../text/styled.ts";
+import { setUpProvider } from "./provider-setup.ts";
 import { askForKey } from "./settings.ts";
 import { chooseMode } from "./modes.ts";
 
@@ -54,7 +55,8 @@ export async function firstRun(app: App, config: Result<"config/read">): Promise
   )
     await sleep(TYPING_PAUSE_MS);
   if (asksForTrust && !(await askForTrust(app, "quit"))) return false;
-  if (asksForKey) await askForKey(app, config.provider);
+  if (asksForKey && !(await askForKey(app, config.provider, "other providers")))
+    await setUpProvider(app);
   if (!asksForTrust && !asksForKey) return true;
   if (config.mode === undefined) {
     const body =

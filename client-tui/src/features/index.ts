@@ -13,6 +13,7 @@ import { goal } from "./goal.ts";
 import { help } from "./help.ts";
 import { memory } from "./memory.ts";
 import { mcp } from "./mcp.ts";
+import { images } from "./images.ts";
 import { mentions } from "./mentions.ts";
 import { models } from "./models.ts";
 import { modes } from "./modes.ts";
@@ -59,6 +60,7 @@ export const extensions: Extension[] = [
   background,
   editing,
   mentions,
+  images,
   skills,
   mcp,
   copy,

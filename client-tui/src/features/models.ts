@@ -18,7 +18,7 @@ const efforts: Choice<Effort>[] = [
   { value: "max", label: "max", detail: "Thinks for as long as it needs" },
 ];
 
-const offersOf = (providers: Providers): Offer[] =>
+export const offersOf = (providers: Providers): Offer[] =>
   providers.flatMap(({ name: provider, models = [] }) =>
     models.map(({ name, contextWindow, price }) => ({
       name,

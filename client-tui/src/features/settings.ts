@@ -23,19 +23,25 @@ const common: Setting[] = [
   { key: "auto_memory", label: "Automatic memory", values: [true, false] },
 ];
 
-export async function askForKey(app: App, provider: string): Promise<void> {
+/** Returns whether a key was saved. */
+export async function askForKey(
+  app: App,
+  provider: string,
+  cancelLabel = "skip",
+): Promise<boolean> {
   for (;;) {
     const body = `Paste your ${provider} API key. It is saved in auth.json in the Orca home, which only you can read.`;
     const key = await ask(app, {
       title: "Enter an API key",
       body,
       isSecret: true,
-      cancelLabel: "skip",
+      cancelLabel,
     });
-    if (!key) return;
+    if (!key) return false;
     try {
       await app.client.request("auth/save", { provider, key });
-      return app.notify("The key is saved.");
+      app.notify("The key is saved.");
+      return true;
     } catch (error) {
       app.notify(messageOf(error), "danger");
     }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { PassThrough } from "node:stream";
 import blessed from "blessed";
 import { inert } from "#protocol";
-import { type Line, type Span, fit, widthOf } from "../text/styled.ts";
+import { type Graphic, type Line, type Span, fit, widthOf } from "../text/styled.ts";
 import type { Theme } from "../text/theme.ts";
 import type { Display } from "./display.ts";
 
@@ -37,6 +37,7 @@ export class FullScreen implements Display {
   private painted: string[] = [];
   private paintedCaret = "";
   private title = "";
+  private graphic: Graphic | undefined;
 
   constructor(
     private readonly theme: Theme,
@@ -51,6 +52,7 @@ export class FullScreen implements Display {
   }
 
   leave(): void {
+    this.write(this.graphic?.hide ?? "");
     this.write(MODES_OFF.map((mode) => CSI + mode).join(""));
     this.screen?.leave();
   }
@@ -68,6 +70,10 @@ export class FullScreen implements Display {
   paint(rows: Line[]): void {
     const { cols = 0, rows: height = 0 } = this.screen?.program ?? {};
     let [changes, caret] = ["", `${CSI}?25l`];
+    const graphicRow = rows.findIndex((row) => row.at(-1)?.graphic);
+    const graphic = rows[graphicRow]?.at(-1)?.graphic;
+    // Some terminals keep a picture in the cells that it covers, until those are written again.
+    if (graphic !== this.graphic) this.painted = [];
     for (let index = 0; index < height; index++) {
       const row = fit(rows[index] ?? [], cols);
       const text = this.encodeRow(row);
@@ -75,6 +81,11 @@ export class FullScreen implements Display {
       this.painted[index] = text;
       const at = row.findIndex(({ isCaret }) => isCaret);
       if (at >= 0) caret = `${CSI}${index + 1};${widthOf(row.slice(0, at)) + 1}H${CSI}?25h`;
+    }
+    if (changes) {
+      const place = `${CSI}${graphicRow + 1};${widthOf(rows[graphicRow] ?? []) + 1}H`;
+      changes += (this.graphic?.hide ?? "") + (graphic ? place + graphic.show : "");
+      this.graphic = graphic;
     }
     if (!changes && caret === this.paintedCaret) return;
     this.paintedCaret = caret;
@@ -104,7 +115,9 @@ export class FullScreen implements Display {
 
   private encode(part: Span): string {
     const text = inert(part.text);
-    const parameters = this.theme.parameters(part.color, part.fill);
+    const parameters = part.pixels
+      ? this.theme.pixelParameters(part.pixels)
+      : this.theme.parameters(part.color, part.fill);
     for (const [name, code] of attributes) if (part[name]) parameters.push(code);
     return text && parameters.length > 0 ? `${CSI}${parameters.join(";")}m${text}${CSI}0m` : text;
   }

@@ -12,8 +12,18 @@ export interface Style {
   strike?: boolean;
   inverse?: boolean;
 }
+
+/** The escape sequences that draw a picture from the cursor's cell on, and that remove it. */
+export interface Graphic {
+  show: string;
+  hide: string;
+}
+
 export interface Span extends Style {
   text: string;
+  /** Two pixels of a picture, as the 24-bit colours of the text and of its background. */
+  pixels?: readonly [number, number];
+  graphic?: Graphic;
   isCaret?: boolean;
 }
 export type Line = Span[];

@@ -47,6 +47,15 @@ export class Theme {
     ];
   }
 
+  /** For colours that are a picture's own, and belong to no theme. */
+  pixelParameters(pixels: readonly [number, number]): string[] {
+    const step = (rgb: number, shift: number) => Math.round(((rgb >> shift) & 255) / 51);
+    return pixels.map((rgb, index) => {
+      const shade: Shade = [rgb, 16 + 36 * step(rgb, 16) + 6 * step(rgb, 8) + step(rgb, 0)];
+      return `${index === 0 ? 38 : 48};${this.code({ dark: shade, light: shade })}`;
+    });
+  }
+
   private code(shades: Shades): string {
     const [rgb, indexed] = shades[this.choice === "auto" ? this.detected : this.choice];
     return this.depth === "rgb"

@@ -3,9 +3,11 @@ import {
   type StoredEvent,
   type TextItem,
   type TranscriptItem,
+  imagesOfInput,
   textOfInput,
 } from "#protocol";
 import type { Extension } from "../app/extension.ts";
+import { imageLabelsIn } from "../composer/draft.ts";
 import { MarkdownStream } from "../text/markdown.ts";
 import {
   type Line,
@@ -32,7 +34,10 @@ export function promptCard(
   { input, source, isSteering }: Pick<PromptItem, "input" | "source" | "isSteering">,
   layout: CardLayout,
 ): Line[] {
-  const text = textOfInput(input);
+  const words = textOfInput(input);
+  // Images that did not come from a composer have no label in the text.
+  const labels = imagesOfInput(input).map((_, index) => `[Image #${index + 1}]`);
+  const text = [words, ...labels.slice(imageLabelsIn(words).length)].join(" ");
   if (source) {
     const compact = text.replaceAll(/\n{2,}/g, "\n");
     return [...layout.notice(`From ${source}`, "muted", "↻"), ...layout.output(compact)];
