@@ -126,7 +126,7 @@ function createFeatures(
     permissions({ home: runtime.home, rootJournalOf, sandboxes }),
     settings(runtime),
     project(children),
-    instructions(runtime.home),
+    instructions(runtime.home, sessions),
     plugins({ home: runtime.home, children, readSkills }),
     skills(runtime.home, pluginSkillFolders),
     files(children),

@@ -16,12 +16,17 @@ export function parseToml(path: string, text: string): Table {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the message quotes the file, which may hold a key.
     const reason = error.message.split("\n", 1)[0]?.replace("Invalid TOML document: ", "");
-    throw configError(`${path}, line ${error.line}: ${reason}`);
+    const isPasted = /[\u00A0\u2018\u2019\u201C\u201D]/.test(
+      text.split("\n")[error.line - 1] ?? "",
+    );
+    const hint = isPasted ? ". The line has a curly quote or a no-break space" : "";
+    throw configError(`${path}, line ${error.line}: ${reason}${hint}`);
   }
 }
 
-/** A missing file reads as an empty one. */
-export const readToml = (path: string): Table => parseToml(path, readTextFile(path) ?? "");
+/** A missing file reads as an empty one. A CR would stay in a command of several lines, and break it. */
+export const readToml = (path: string, maxBytes?: number): Table =>
+  parseToml(path, (readTextFile(path, maxBytes) ?? "").replaceAll("\r\n", "\n"));
 
 /** The parser's message is dropped, because it quotes the text, which may hold a key. */
 export function jsonOrNothing(text: string): unknown {

@@ -32,7 +32,7 @@ export const projectMethods = {
   ),
   "instructions/list": method(
     "The instruction files that a new session in this folder starts with, in order.",
-    site,
+    { ...site, sessionId: optional(text("Also those that this session has been given since")) },
     Type.Object({ files: Type.Array(Type.Object({ path: text() })), problems }),
   ),
 };

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
 import { exact, oneOf, optional, text } from "#protocol/schema";
-import { namesIn, readTextFile } from "../../base/files.ts";
+import { namesIn } from "../../base/files.ts";
 import { checkerOf } from "../../base/json-schema.ts";
 import { schemaFault } from "../../base/validate.ts";
 import { projectFolderOf } from "../../config/project-files.ts";
-import { type Table, isTable, jsonOrNothing, parseToml } from "../../config/toml.ts";
+import { type Table, isTable, jsonOrNothing, readToml } from "../../config/toml.ts";
 import type { Folder } from "../../session/feature.ts";
 
 const MAX_FILE_BYTES = 64 * 1024;
@@ -50,8 +50,7 @@ function parametersOf(given: unknown = {}): Table {
 }
 
 async function readDefinition(path: string, cwd: string): Promise<Definition> {
-  const source = readTextFile(path, MAX_FILE_BYTES) ?? "";
-  const file = parseToml(path, source.replaceAll("\r\n", "\n"));
+  const file = readToml(path, MAX_FILE_BYTES);
   const fault = schemaFault(ToolFile, file);
   if (fault) throw new OrcaError(fault);
   const fields = file as Static<typeof ToolFile>;

@@ -6,6 +6,7 @@ import { conversationOf } from "../../context/conversation.ts";
 import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
 import { folderFor } from "../../session/folder.ts";
+import type { Sessions } from "../../session/sessions.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { warnOnce } from "../../turn/warn-once.ts";
 import { digestOf } from "../../workspace/file.ts";
@@ -60,7 +61,7 @@ function nestedFiles(turn: Turn, path: string): string[] {
     .filter((file) => !digests.has(file));
 }
 
-export const instructions = (home: string): Feature => ({
+export const instructions = (home: string, sessions: Sessions): Feature => ({
   systemPrompt(turn) {
     const files = isBare(turn) ? [] : readWith(turn, (reader) => reader.atStart());
     return files.length > 0
@@ -97,7 +98,12 @@ export const instructions = (home: string): Feature => ({
   methods: {
     async "instructions/list"(params, peer) {
       const reader = new InstructionReader(await folderFor(home, params, peer));
-      return { files: reader.atStart().map(({ path }) => ({ path })), problems: reader.problems };
+      const { journal } = params.sessionId ? sessions.get(params.sessionId) : {};
+      const paths = new Set([
+        ...(journal?.project(given).keys() ?? []),
+        ...(journal?.state.settings.bare ? [] : reader.atStart().map(({ path }) => path)),
+      ]);
+      return { files: [...paths].map((path) => ({ path })), problems: reader.problems };
     },
   },
 });

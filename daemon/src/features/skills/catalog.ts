@@ -52,18 +52,8 @@ function fileOf(source: string, entry: string): { id: string; path: string } | u
   return isSkill ? { id: entry.slice(0, -".md".length), path: join(source, entry) } : undefined;
 }
 
-/** Other agents accept `description: Use when: ...`, which YAML does not, and many skills rely on that. */
-const withQuotedDescription = (text: string) =>
-  text.replace(
-    /^(description:[ \t]+)([^\s"'>|].*: .*)$(?!\r?\n[ \t]+\S)/m,
-    (_, key: string, value: string) => key + JSON.stringify(value),
-  );
-
 async function readSkill(path: string) {
-  const text = readTextFile(path, MAX_SKILL_BYTES) ?? "";
-  const { fields, body } = await splitFrontMatter(text).catch(() =>
-    splitFrontMatter(withQuotedDescription(text)),
-  );
+  const { fields, body } = await splitFrontMatter(readTextFile(path, MAX_SKILL_BYTES) ?? "");
   const description =
     typeof fields.description === "string" ? fields.description.replaceAll(/\s+/g, " ").trim() : "";
   if (!description) throw new Error("it must start with front matter that has a description");

@@ -1,17 +1,8 @@
 import { OrcaError, messageOf } from "#protocol";
-import { describeSchemaError } from "../../base/validate.ts";
+import { checkerOf } from "../../base/json-schema.ts";
 
 /** Returns a function that says what is wrong with an answer. Throws if the schema itself is wrong. */
-export async function resultChecker(
-  schema: object,
-): Promise<(answer: unknown) => string | undefined> {
-  const { Ajv2020 } = await import("ajv/dist/2020.js");
-  try {
-    const ajv = new Ajv2020({ strict: false, logger: false, meta: false, validateSchema: false });
-    const validate = ajv.compile(schema);
-    return (answer) =>
-      validate(answer) ? undefined : validate.errors?.map(describeSchemaError).join("; ");
-  } catch (error) {
+export const resultChecker = (schema: object) =>
+  checkerOf(schema).catch((error: unknown) => {
     throw new OrcaError(`The result schema is not valid JSON Schema: ${messageOf(error)}`);
-  }
-}
+  });
