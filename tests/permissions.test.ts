@@ -63,6 +63,26 @@ describe("modes", () => {
     expect(world.has("a")).to.equal(false);
   });
 
+  it("leaves a subagent in the mode that it was launched in", async () => {
+    const [launched, changed] = [gate(), gate()];
+    const child = inOrder(() => (launched.open(), changed.then(() => bash("touch ../child"))));
+    const parent = inOrder(
+      call("subagent", { description: "help", prompt: "CHILD-TASK" }),
+      bash("touch ../parent"),
+    );
+    const isChild = ({ body }) =>
+      body.messages.some(({ role, content }) => role === "user" && content.includes("CHILD-TASK"));
+    const world = await createWorld({
+      script: (request) => (isChild(request) ? child : parent)(request),
+    });
+    const { client, sessionId, ended } = await attend(world);
+    await launched;
+    await client.request("session/update", { sessionId, mode: "full-auto" });
+    changed.open();
+    await ended();
+    expect(["../child", "../parent"].filter(world.has)).to.deep.equal(["../parent"]);
+  });
+
   it("is restored with its session, by a new daemon too", async () => {
     const world = await createWorld({ script: inOrder(say("a plan"), write("a")) });
     await world.ok(["exec", "--plan", "look"]);
@@ -116,6 +136,16 @@ describe("rules", () => {
     await world.ok(["trust", "add"]);
     const run = await world.exec(["go"]);
     expect([run.code, ...statusesOf(run)]).to.deep.equal([3, "denied", "denied"]);
+  });
+
+  it("of an untrusted project are skipped, as stderr says", async () => {
+    const world = await createWorld({
+      files: { ".orca/config.toml": rule("deny", "write_file", "a") },
+      script: inOrder(write("a")),
+    });
+    const { err } = await world.run(["exec", "go"]);
+    expect(err).to.include("config.toml").and.include("orca trust add");
+    expect(world.has("a")).to.equal(true);
   });
 
   it("are named, with the flag, when nobody can answer, and the named rule works", async () => {

@@ -192,6 +192,15 @@ for (const { backend, user, uid } of combinations) {
       expect(readdirSync(path("home/.npm"))).to.include("_cacache");
     });
 
+    it("opens Gradle's caches, and not its settings, to a project that has its wrapper", async () => {
+      put("repo/android/gradlew");
+      await run("touch ~/.gradle/caches/a ~/.gradle/init.gradle");
+      const made = ["caches/a", "init.gradle"].filter((name) =>
+        existsSync(path(`home/.gradle/${name}`)),
+      );
+      expect(made).to.deep.equal(["caches/a"]);
+    });
+
     it("lets one command reach another's server, which gets to clean up", async () => {
       const serve =
         'process.on("SIGTERM", () => setTimeout(() => { console.log("closed"); process.exit() }, 50)); net.createServer((s) => s.end("served")).listen(0, "127.0.0.1", function () { console.log(String(this.address().port)) })';

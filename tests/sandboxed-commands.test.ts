@@ -79,6 +79,18 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       expect(world.results()[2]).to.include("cleaned up");
     });
 
+    it("can stop another command by its pid, or are told how to", async () => {
+      const world = await worldOf({
+        // The padding puts its pid past any that the next command has for itself.
+        script: inOrder(
+          bash("for i in $(seq 20); do env true; done; sleep 100 & echo $! > pid"),
+          bash("kill $(cat pid) && echo stopped"),
+        ),
+      });
+      await world.ok(["exec", "go"]);
+      expect(world.results()[1]).to.include(backend === "Landlock" ? "stopped" : "task_stop");
+    });
+
     it("say that the sandbox stopped them, and leave it once, by approval", async () => {
       const escalate = "It writes beside the project";
       const world = await worldOf({

@@ -43,7 +43,7 @@ function mountsOf(boundary: Boundary): string[] {
       continue;
     } else if (kindOf(path) === "folder") {
       mounts.push("--tmpfs", path);
-      sealed.add(path);
+      if (!boundary.sockets.includes(path)) sealed.add(path);
     } else {
       mounts.push("--ro-bind", "/dev/null", path);
     }

@@ -1,11 +1,15 @@
 // What everyday work needs outside the workspace, and what there would let a command out.
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { isAbsolute, join, sep } from "node:path";
 import type { Environment } from "#protocol";
 import { namesIn } from "../base/files.ts";
 import { realPathOf } from "../base/real-path.ts";
 import { mainCheckoutOf, repositoryOf } from "../base/repository.ts";
 import { findProgram } from "./detect.ts";
+
+/** A project brings these with it, at its top or in a part such as `android/`. */
+const wrappers = ["mvnw", "gradlew"];
+const MAX_PROJECT_PARTS = 200;
 
 /** Downloads and build results, by the programs that keep them. None is on PATH or holds settings. */
 function cachesByProgram(
@@ -44,9 +48,9 @@ function cachesByProgram(
       env.GOMODCACHE || join(go, "pkg/mod"),
       join(go, "pkg/sumdb"),
     ],
-    ["mvn java", join(home, ".m2/repository"), join(home, ".m2/wrapper")],
+    ["mvn mvnw", join(home, ".m2/repository"), join(home, ".m2/wrapper")],
     [
-      "gradle java",
+      "gradle gradlew",
       ...["caches", "wrapper", "daemon", "native", ".tmp"].map((name) => join(gradle, name)),
     ],
     ["dotnet", join(home, ".nuget/packages")],
@@ -66,10 +70,18 @@ function ensureFolder(path: string): boolean {
   }
 }
 
-/** The caches of the installed tools. A missing one is made, since a command could not make it. */
-export function prepareCaches(home: string, env: Environment): string[] {
+/**
+ * The caches of the tools at hand, and no others, since each adds a mount to every command.
+ * A missing one is made, since a command could not make it.
+ */
+export function prepareCaches(home: string, workspace: string, env: Environment): string[] {
+  const parts = namesIn(workspace).slice(0, MAX_PROJECT_PARTS);
+  const isAtHand = (name: string) =>
+    wrappers.includes(name)
+      ? [".", ...parts].some((part) => existsSync(join(workspace, part, name)))
+      : findProgram(name, env.PATH);
   return cachesByProgram(home, env)
-    .filter(([programs]) => programs.split(" ").some((name) => findProgram(name, env.PATH)))
+    .filter(([programs]) => programs.split(" ").some(isAtHand))
     .flatMap(([, ...folders]) => folders)
     .filter((folder) => isAbsolute(folder) && ensureFolder(folder))
     .map((folder) => realPathOf(folder));

@@ -32,7 +32,11 @@ async function boundaryOf(site: Site, isReadOnly: boolean): Promise<Boundary> {
   const git = isWithinAny(workspace, places.writable)
     ? prepareGitFolders(workspace)
     : { writable: [], frozen: [] };
-  const writable = [...places.writable, ...git.writable, ...prepareCaches(home, site.env)];
+  const writable = [
+    ...places.writable,
+    ...git.writable,
+    ...prepareCaches(home, workspace, site.env),
+  ];
   const frozen = [...git.frozen, join(workspace, ".orca"), join(workspace, ".mcp.json")].map(
     (path) => realPathOf(path),
   );
@@ -91,6 +95,8 @@ export class Sandboxes {
     if (!failed && !writeDenied.test(output) && !/: permission denied$/im.test(output))
       return undefined;
     const { backend, boundary } = await this.sandboxOf(site, mode);
+    if (backend?.name === "bubblewrap" && /kill.*no such process/i.test(output))
+      return "In the sandbox, a command sees only its own processes. Use task_stop to end another.";
     const wasStopped =
       [writeDenied, accessDenied, socketHidden, ...(boundary.network ? [] : [offline])].some(
         (sign) => sign.test(output),
