@@ -53,9 +53,13 @@ describe("configuration", () => {
 
   it("reads the file in every form that editors save", async () => {
     const w = await createWorld();
-    for (const [form, bytes] of savedForms('# é\nnotify_command = "héllo"\ntheme = "dark"\n')) {
+    const toml = '# é\nnotify_command = """\nhé\nllo"""\ntheme = "dark"\n';
+    for (const [form, bytes] of savedForms(toml)) {
       w.write(userFile(w), bytes);
-      expect(await w.json(["config"]), form).to.include({ notify_command: "héllo", theme: "dark" });
+      expect(await w.json(["config"]), form).to.include({
+        notify_command: "hé\nllo",
+        theme: "dark",
+      });
     }
   });
 
@@ -63,6 +67,7 @@ describe("configuration", () => {
     const w = await createWorld();
     const faults = [
       ['model = "auto"\nmode = = 3', /config\.toml, line 2/],
+      ["mode = “plan”", /line 1.*curly quote/],
       ['mode = "fast"', /config\.toml: mode must be one of plan, suggest/],
       ['[budget]\nmax_turns = "many"', /budget\.max_turns must be integer/],
       ['[[hooks]]\nevent = "on_save"\ncommand = "true"', /hooks\.0\.event must be one of/],

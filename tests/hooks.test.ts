@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect } from "chai";
+import { byRole, child, delegate, requestsOf } from "./support/agents.ts";
 import { processesWithHome } from "./support/processes.ts";
 import { bash, call, expectOnlyGrowth, inOrder, say, until } from "./support/script.ts";
 import { KEY, createWorld } from "./support/world.ts";
@@ -223,6 +224,23 @@ describe("a project's hooks", () => {
     await w.ok(["trust", "add"]);
     await w.ok(["exec", "go"]);
     expect(w.has("ran")).to.equal(true);
+  });
+
+  it("guard subagents too, even in a worktree that lacks them", async () => {
+    const w = await createWorld({
+      files: { ".gitignore": ".orca" },
+      script: byRole({
+        root: [delegate(child("a1"), child("a2", { isolation: "worktree" }))],
+        a: [write("a")],
+      }),
+    });
+    const guard = hook("pre_tool_use", files["scripts/guard.sh"], 'tool = "write_file"');
+    w.write(".orca/config.toml", guard + hook("session_start", LOG));
+    await w.ok(["trust", "add"]);
+    await w.ok(["exec", "ROLE-root"]);
+    for (const role of ["a1", "a2"])
+      expect(requestsOf(w, role).at(-1).results[0]).to.include("GUARDED");
+    expect(logOf(w)).to.have.length(1);
   });
 
   it("do not run a script that the agent has just rewritten", async () => {

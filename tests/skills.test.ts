@@ -54,9 +54,9 @@ describe("skills", () => {
     expect(attached).to.deep.equal([true, true, true, false]);
   });
 
-  it("load however they were saved, and with a colon in the description", async () => {
+  it("load however they were saved, and with the loose YAML that other agents accept", async () => {
     const w = await createWorld();
-    const forms = savedForms(skill("Use when: café", "body"));
+    const forms = savedForms(skill("Use when: café\nname:\u00A0s\nargument-hint: [a] [b]", "body"));
     for (const [index, [, bytes]] of forms.entries()) ownSkill(w, `s${index}.md`, bytes);
     const own = (await w.json(["skills"])).filter(({ origin }) => origin === "user");
     expect(own.map(({ description }) => description)).to.deep.equal(

@@ -35,6 +35,16 @@ export const skills: Extension = {
     { name: "skills", description: "Browse the skills", run: showSkills },
     { name: "skill", takes: "<id> [task]", description: "Run a skill", run: useSkill },
   ],
+  // The built-in ones would crowd the menu, and `/skill` reaches them.
+  dynamicCommands: async (context) =>
+    (await list(context)).skills
+      .filter(({ enabled, origin }) => enabled && origin !== "built-in")
+      .map(({ id, description }) => ({
+        name: id,
+        takes: "[task]",
+        description,
+        run: (current, task) => send(current, `$${id} ${task}`.trim()),
+      })),
   completions: [
     {
       trigger: "$",

@@ -17,10 +17,11 @@ function printFields({ session }: Context, title: string, pairs: Pairs): void {
 
 async function showStatus(context: Context): Promise<void> {
   const { app, client, session } = context;
-  const [{ daemon }, config, instructions, { checks }] = await Promise.all([
+  const [{ daemon }, config, instructions, { skills }, { checks }] = await Promise.all([
     client.hello(),
     app.readConfig(),
-    client.request("instructions/list", app.site),
+    client.request("instructions/list", { ...app.site, sessionId: context.sessionId }),
+    client.request("skills/list", app.site),
     client.request("doctor/run", app.site),
   ]);
   const sandbox = checks.find(({ name }) => name === "sandbox")?.detail ?? "none";
@@ -38,6 +39,7 @@ async function showStatus(context: Context): Promise<void> {
         ...instructions.problems,
       ].join("\n") || "none",
     ],
+    ["Skills", skills.flatMap(({ id, enabled }) => (enabled ? id : [])).join(", ") || "none"],
     [
       "Context",
       window ? `${tokens(window.usedTokens)} of ${tokens(window.limitTokens)} tokens` : "empty",
