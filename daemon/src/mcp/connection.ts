@@ -1,7 +1,7 @@
 // One live connection. This file and those that it imports load the SDK, so it is imported late.
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SseError } from "@modelcontextprotocol/sdk/client/sse.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import {
@@ -16,7 +16,7 @@ import {
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { OrcaError, codeOf, messageOf } from "#protocol";
+import { OrcaError, messageOf } from "#protocol";
 import { abortable } from "../base/async.ts";
 import type { Children } from "../base/children.ts";
 import * as lists from "./catalog.ts";
@@ -51,6 +51,11 @@ interface OpenRequest {
   caller: Caller;
   isAsking: boolean;
   deadline: NodeJS.Timeout;
+}
+
+function httpStatusOf(error: unknown): number | undefined {
+  const code = error instanceof StreamableHTTPError ? error.code : undefined;
+  return code !== undefined && code > 0 ? code : undefined;
 }
 
 export class Connection {
@@ -203,7 +208,7 @@ export class Connection {
         );
       if (error instanceof LoginNeeded || error instanceof SessionExpired) void this.close(error);
       else if (this.ending) throw new Unanswered(this.ending.message);
-      const isGatewayError = Number(codeOf(error)) >= 500 && !(error instanceof McpError);
+      const isGatewayError = (httpStatusOf(error) ?? 0) >= 500;
       throw isGatewayError ? new Unanswered(this.explain(error).message) : this.explain(error);
     } finally {
       clearTimeout(request.deadline);
@@ -257,8 +262,8 @@ export class Connection {
         .replaceAll(/^\s+at .*$/gm, "")
         .replaceAll(/\s+/g, " ")
         .trim();
-    const code = codeOf(error);
-    const status = typeof code === "number" && code >= 300 && code < 600 ? `HTTP ${code}: ` : "";
+    const code = httpStatusOf(error);
+    const status = code ? `HTTP ${code}: ` : "";
     const cause = line(local?.ending ?? status + messageOf(error)).slice(0, MAX_CAUSE_LENGTH);
     const isRefusal = error instanceof McpError && !local?.ending;
     const noise = isRefusal ? "" : line(local?.noise ?? "").slice(-MAX_CAUSE_LENGTH);

@@ -1,6 +1,6 @@
 // The `fetch` that the SDK is given: a session's proxy and CA settings apply, and no others.
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { Readable } from "node:stream";
+import type { Readable } from "node:stream";
 import { type Environment, OrcaError, codeOf } from "#protocol";
 import { describeNetworkError, httpRequest, isCertificateError } from "../base/http.ts";
 import { Unanswered } from "./errors.ts";
@@ -11,6 +11,19 @@ const failedBeforeSending = (error: unknown) =>
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$/.test(
     String(codeOf(error)),
   ) || isCertificateError(error);
+
+/** `Readable.toWeb` throws outside any promise when data comes after a cancellation. */
+function webStreamOf(body: Readable): ReadableStream<Uint8Array> {
+  const chunks: AsyncIterator<Uint8Array> = body.on("error", () => {})[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const next = await chunks.next();
+      if (next.done) controller.close();
+      else controller.enqueue(next.value);
+    },
+    cancel: () => void body.destroy(),
+  });
+}
 
 /** It follows no redirect; the SDK follows those that stay within the origin. */
 export function fetchWith(env: Environment, timeoutMs?: number): FetchLike {
@@ -32,7 +45,7 @@ export function fetchWith(env: Environment, timeoutMs?: number): FetchLike {
     const { statusCode: status } = response;
     const hasBody = !STATUSES_WITHOUT_BODY.has(status);
     if (!hasBody) await response.body.dump();
-    return new Response(hasBody ? (Readable.toWeb(response.body) as ReadableStream) : null, {
+    return new Response(hasBody ? webStreamOf(response.body) : null, {
       status,
       headers: Object.entries(response.headers).map(([name, value]) => [name, String(value)]),
     });
