@@ -4,11 +4,15 @@ import { freePort, serveGuarded, serversToml } from "./support/mcp.ts";
 import { call, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
-const script = (request) => (request.results.length > 0 ? say(request.results[0]) : call("mcp__far__peek", {}));
+const script = (request) =>
+  request.results.length > 0 ? say(request.results[0]) : call("mcp__far__peek", {});
 
 async function guardedWorld(more = {}) {
   const guarded = await serveGuarded();
-  const w = await createWorld({ script, config: serversToml({ name: "far", url: guarded.url, ...more }) });
+  const w = await createWorld({
+    script,
+    config: serversToml({ name: "far", url: guarded.url, ...more }),
+  });
   return { w, guarded };
 }
 
@@ -42,7 +46,10 @@ describe("MCP: logins", () => {
 
   it("takes a pasted address, but not one of another login", async () => {
     const port = await freePort();
-    const { w, guarded } = await guardedWorld({ oauth_client_id: "mine", oauth_callback_port: port });
+    const { w, guarded } = await guardedWorld({
+      oauth_client_id: "mine",
+      oauth_callback_port: port,
+    });
     const { run, back } = await beginLogin(w);
     expect(back).to.include(`127.0.0.1:${port}/callback`);
     const stale = back.replace(/state=.*/, "state=other");
@@ -83,7 +90,9 @@ describe("MCP: logins", () => {
     const { w, guarded } = await guardedWorld({ bearer_token_env_var: "FAR_TOKEN" });
     guarded.accessTokens.add("right");
     expect(await w.ok(["exec", "go"], { env: { FAR_TOKEN: "right" } })).to.equal("call 1\n");
-    expect((await w.run(["exec", "go"], { env: { FAR_TOKEN: "wrong" } })).err).to.include("HTTP 401");
+    expect((await w.run(["exec", "go"], { env: { FAR_TOKEN: "wrong" } })).err).to.include(
+      "HTTP 401",
+    );
     expect((await w.run(["exec", "go"])).err).to.include("FAR_TOKEN is not set");
     expect(guarded.calls).to.equal(1);
   });

@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { expect } from "chai";
 import { everything, odd, oddLog, serveEverything, serversToml, warmUp } from "./support/mcp.ts";
 import { call, expectOnlyGrowth, inOrder, say, until } from "./support/script.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { createWorld } from "./support/world.ts";
 
 const oddCall = (name, args = {}) => call(`mcp__odd__${name}`, args);
 const sent = (request) => JSON.stringify(request.body.messages);
@@ -19,7 +18,9 @@ describe("MCP: the reference server", () => {
   for (const transport of ["stdio", "http", "sse"]) {
     it(`serves tools, resources and prompts over ${transport}`, async () => {
       const server =
-        transport === "stdio" ? everything : { name: "all", transport, url: (await serveEverything(transport)).url };
+        transport === "stdio"
+          ? everything
+          : { name: "all", transport, url: (await serveEverything(transport)).url };
       const uri = "demo://resource/static/document/architecture.md";
       const w = await worldWith(
         server,
@@ -64,7 +65,10 @@ describe("MCP: the reference server", () => {
 
   it("attaches a mentioned resource, and names one that does not exist", async () => {
     const w = await worldWith(everything);
-    const { err } = await w.run(["exec", "See @all:demo://resource/dynamic/text/7, and @all:demo://none."]);
+    const { err } = await w.run([
+      "exec",
+      "See @all:demo://resource/dynamic/text/7, and @all:demo://none.",
+    ]);
     expect(sent(w.steps()[0])).to.include("Resource 7");
     expect(err).to.include("all:demo://none was not attached");
   });
@@ -78,14 +82,17 @@ describe("MCP: the reference server", () => {
 });
 
 describe("MCP: the pool", () => {
-  const whoami = (request) => (request.results.length > 0 ? say(request.results[0]) : oddCall("whoami"));
+  const whoami = (request) =>
+    request.results.length > 0 ? say(request.results[0]) : oddCall("whoami");
   const ask = async (w, options) => JSON.parse(await w.ok(["exec", "go"], options));
 
   it("gives ten sessions from ten terminals one process, with a minimal environment", async () => {
     const w = await createWorld({ config: serversToml(odd), script: whoami });
     const client = await w.client();
     const sessions = await Promise.all(
-      Array.from({ length: 10 }, (_, pane) => client.open({ env: { ...w.env, TMUX_PANE: `%${pane}` } })),
+      Array.from({ length: 10 }, (_, pane) =>
+        client.open({ env: { ...w.env, TMUX_PANE: `%${pane}` } }),
+      ),
     );
     await Promise.all(sessions.map((sessionId) => client.prompt(sessionId, "go")));
     await client.nth("turn.completed", 10);
@@ -97,13 +104,22 @@ describe("MCP: the pool", () => {
   });
 
   it("keeps apart sessions whose values of a named variable differ", async () => {
-    const w = await createWorld({ config: serversToml({ ...odd, env: { WHO: "${WHO}" } }), script: whoami });
-    const [ann, bob] = [await ask(w, { env: { WHO: "ann" } }), await ask(w, { env: { WHO: "bob" } })];
+    const w = await createWorld({
+      config: serversToml({ ...odd, env: { WHO: "${WHO}" } }),
+      script: whoami,
+    });
+    const [ann, bob] = [
+      await ask(w, { env: { WHO: "ann" } }),
+      await ask(w, { env: { WHO: "bob" } }),
+    ];
     expect([ann.env.WHO, bob.env.WHO]).to.deep.equal(["ann", "bob"]);
   });
 
   it("gives each session its own process when the scope is session", async () => {
-    const w = await createWorld({ config: serversToml({ ...odd, scope: "session" }), script: whoami });
+    const w = await createWorld({
+      config: serversToml({ ...odd, scope: "session" }),
+      script: whoami,
+    });
     expect((await ask(w)).pid).not.to.equal((await ask(w)).pid);
   });
 
@@ -118,7 +134,10 @@ describe("MCP: the pool", () => {
 
   it("loads the SDK only when a server is configured", async () => {
     const w = await createWorld();
-    w.write("../spy.cjs", 'process.on("exit", () => console.log(Object.keys(require.cache).join("\\n")));');
+    w.write(
+      "../spy.cjs",
+      'process.on("exit", () => console.log(Object.keys(require.cache).join("\\n")));',
+    );
     const loadedBy = async (config) => {
       w.configure(config);
       const script = new URL("../bin/orca-daemon.cjs", import.meta.url).pathname;
@@ -135,7 +154,11 @@ describe("MCP: the pool", () => {
 
 describe("MCP: tool lists", () => {
   it("follows pages, shortens and separates names, and leaves out only the bad tool", async () => {
-    const w = await worldWith({ ...odd, disabled_tools: ["hang"] }, oddCall("typed", { n: "one" }), oddCall("typed", { n: 1, s: "A" }));
+    const w = await worldWith(
+      { ...odd, disabled_tools: ["hang"] },
+      oddCall("typed", { n: "one" }),
+      oddCall("typed", { n: 1, s: "A" }),
+    );
     const { err } = await w.run(["exec", "go"]);
     const names = mcpToolsOf(w.steps()[0]);
     expect(new Set(names).size).to.equal(9);
@@ -149,7 +172,10 @@ describe("MCP: tool lists", () => {
   it("puts tools behind find_tools once their schemas pass 16 KB, unless told otherwise", async () => {
     const big = (name, more) => ({ ...odd, name, env: { PADDING: "4000" }, ...more });
     const servers = [big("a"), big("b"), big("c"), big("d", { tool_loading: "eager" })];
-    const script = inOrder(call("find_tools", { query: "mcp__b__typed" }), call("mcp__b__typed", {}));
+    const script = inOrder(
+      call("find_tools", { query: "mcp__b__typed" }),
+      call("mcp__b__typed", {}),
+    );
     const w = await createWorld({ config: serversToml(...servers), script });
     for (const { name } of servers) await warmUp(w, name);
     await w.ok(["exec", "go"]);
@@ -178,7 +204,9 @@ describe("MCP: tool lists", () => {
     const w = await worldWith(odd, oddCall("grow"), oddCall("sprout"), oddCall("whoami"));
     await w.ok(["exec", "go"]);
     expect(w.results()[1]).to.equal("ran sprout");
-    expect(sent(w.steps().at(-1)).match(/NAME: sprout\\nThese listed tools are gone: wipe/g)).to.have.length(1);
+    expect(
+      sent(w.steps().at(-1)).match(/NAME: sprout\\nThese listed tools are gone: wipe/g),
+    ).to.have.length(1);
     expectOnlyGrowth(w.steps());
   });
 });
@@ -187,7 +215,12 @@ describe("MCP: failures", () => {
   it("names each broken server with its cause, while the others work", async () => {
     const config = serversToml(
       { name: "absent", command: "no-such-program" },
-      { name: "dies", command: "sh", args: ["-c", 'echo "bad token $API_TOKEN" >&2; exit 3'], env: { API_TOKEN: "hunter2hunter2" } },
+      {
+        name: "dies",
+        command: "sh",
+        args: ["-c", 'echo "bad token $API_TOKEN" >&2; exit 3'],
+        env: { API_TOKEN: "hunter2hunter2" },
+      },
       { name: "unset", command: "true", args: ["${NOT_SET}"] },
       { name: "mute", command: "sleep", args: ["300"], startup_timeout_ms: 200 },
       { name: "empty" },
@@ -210,7 +243,10 @@ describe("MCP: failures", () => {
     expect(crashed.output).to.include("exited with code 7").and.include("out of cheese");
     expect(next.output).to.equal("ran typed");
     expect(oddLog(w).filter((line) => /start|tools\/call/.test(line))).to.deep.equal([
-      "start", "tools/call crash", "start", "tools/call typed",
+      "start",
+      "tools/call crash",
+      "start",
+      "tools/call typed",
     ]);
   });
 
@@ -250,20 +286,37 @@ describe("MCP: approvals and questions", () => {
   it("reads in plan mode, refuses the rest there, and asks before a destructive tool", async () => {
     const w = await worldWith(odd, oddCall("whoami"), oddCall("typed"), say("ok"), oddCall("wipe"));
     const planned = await w.exec(["--plan", "go"]);
-    expect(planned.of("tool.call.completed").map(({ status }) => status)).to.deep.equal(["completed", "denied"]);
+    expect(planned.of("tool.call.completed").map(({ status }) => status)).to.deep.equal([
+      "completed",
+      "denied",
+    ]);
     expect((await w.exec(["go"])).code).to.equal(3);
-    expect(oddLog(w).filter((line) => line.startsWith("tools/call"))).to.deep.equal(["tools/call whoami"]);
+    expect(oddLog(w).filter((line) => line.startsWith("tools/call"))).to.deep.equal([
+      "tools/call whoami",
+    ]);
   });
 
   it("saves an approval for one tool, or for its whole server", async () => {
-    const w = await worldWith(odd, oddCall("typed"), oddCall("typed", { n: 2 }), oddCall("a_b"), oddCall("wipe"));
+    const w = await worldWith(
+      odd,
+      oddCall("typed"),
+      oddCall("typed", { n: 2 }),
+      oddCall("a_b"),
+      oddCall("wipe"),
+    );
     const client = await w.client();
     await client.prompt(await client.open({ mode: "suggest" }), "go");
     await w.ok(["approve", (await client.nth("approval.requested")).id, "--scope", "always"]);
     await w.ok(["approve", (await client.nth("approval.requested", 2)).id, "--scope", "server"]);
     await client.nth("turn.completed");
-    expect(client.of("approval.requested").map(({ tool }) => tool)).to.deep.equal(["mcp__odd__typed", "mcp__odd__a_b"]);
-    expect((await w.json(["rules", "list"])).map(({ tool }) => tool)).to.deep.equal(["mcp__odd__typed", "mcp__odd"]);
+    expect(client.of("approval.requested").map(({ tool }) => tool)).to.deep.equal([
+      "mcp__odd__typed",
+      "mcp__odd__a_b",
+    ]);
+    expect((await w.json(["rules", "list"])).map(({ tool }) => tool)).to.deep.equal([
+      "mcp__odd__typed",
+      "mcp__odd",
+    ]);
   });
 
   it("puts a server's form to the user, and asks again for an answer that does not fit", async () => {
@@ -273,12 +326,19 @@ describe("MCP: approvals and questions", () => {
     await client.prompt(sessionId, "go");
     const first = await client.nth("question.requested");
     expect(first.questions[0].question).to.include('"odd" asks: Who are you?');
-    await client.request("question/respond", { sessionId, id: first.id, answers: ["old", "Red", "Skip"] });
+    await client.request("question/respond", {
+      sessionId,
+      id: first.id,
+      answers: ["old", "Red", "Skip"],
+    });
     const second = await client.nth("question.requested", 2);
     expect(second.questions).to.have.length(1);
     await client.request("question/respond", { sessionId, id: second.id, answers: ["41"] });
     await client.nth("turn.completed");
-    expect(JSON.parse(w.results()[0])).to.deep.equal({ action: "accept", content: { age: 41, colour: "#f00" } });
+    expect(JSON.parse(w.results()[0])).to.deep.equal({
+      action: "accept",
+      content: { age: 41, colour: "#f00" },
+    });
   });
 
   it("never puts a question to a session that may not be the one asked", async () => {
@@ -296,64 +356,5 @@ describe("MCP: approvals and questions", () => {
     const w = await worldWith(odd, oddCall("ask"));
     await w.ok(["exec", "go"]);
     expect(w.results()[0]).to.include('"action":"cancel"').and.include("nobody can answer");
-  });
-});
-
-describe("MCP: configuration", () => {
-  const configOf = (w) => readFileSync(`${w.orcaHome}/config.toml`, "utf8");
-  const namesIn = async (w) => (await w.json(["mcp", "list"])).map(({ name }) => name);
-
-  it("adds, shows and removes servers, keeps comments, and never prints a value", async () => {
-    const w = await createWorld({ config: "# mine\n" });
-    await w.ok(["mcp", "add", "local", "-e", "TOKEN=a=s3cret", "--", "npx", "-y", "--model", "1.0"]);
-    await w.ok(["mcp", "add", "far", "--url", "http://127.0.0.1/mcp", "--header", "X-Key: s3cret"]);
-    const shown = (await w.ok(["mcp", "get", "local"])) + (await w.ok(["mcp", "list", "--json"]));
-    expect(shown).to.include("npx -y --model 1.0").and.include("X-Key").and.not.include("s3cret");
-    expect(configOf(w)).to.include("a=s3cret");
-    for (const [args, cause] of [
-      [["add", "local", "--", "x"], "already"],
-      [["add", "x"], "Give a program"],
-      [["add", "x", "--url", "ftp://a"], "not an http"],
-      [["add", "x", "-e", "oops", "--", "x"], "NAME=VALUE"],
-      [["remove", "x"], 'no MCP server named "x"'],
-      [["login", "local"], "local program"],
-    ]) {
-      const { code, err } = await w.run(["mcp", ...args]);
-      expect([code, err.trim().split("\n").length], err).to.deep.equal([1, 1]);
-      expect(err).to.include(cause);
-    }
-    await w.ok(["mcp", "remove", "local"]);
-    expect(await namesIn(w)).to.deep.equal(["far"]);
-    await w.ok(["mcp", "remove", "far"]);
-    expect(configOf(w)).to.include("# mine").and.not.include("mcp_servers");
-  });
-
-  it("imports Claude Code's servers for the user and this folder, and overwrites none", async () => {
-    const w = await createWorld({ config: serversToml({ name: "mine", command: "kept" }) });
-    const claude = {
-      mcpServers: { mine: { command: "other" }, web: { type: "sse", url: "http://127.0.0.1/sse" }, bad: { type: "ws" } },
-      projects: { [w.cwd]: { mcpServers: { here: { command: "x", env: {} } } }, "/else": { mcpServers: { there: { command: "x" } } } },
-    };
-    w.write("../home/.claude.json", `\uFEFF${JSON.stringify(claude)}`);
-    const { added, skipped } = await w.json(["mcp", "import"]);
-    expect(added).to.deep.equal(["web", "here"]);
-    expect(skipped).to.have.length(2);
-    expect(configOf(w)).to.include("kept").and.not.include("other");
-  });
-
-  it("loads .mcp.json only as the user confirmed it, and keeps provider keys from it", async () => {
-    const file = (more) => JSON.stringify({ mcpServers: { odd, ...more } });
-    const w = await createWorld({ files: { ".mcp.json": file() } });
-    await w.ok(["exec", "hi"]);
-    expect([await namesIn(w), oddLog(w)]).to.deep.equal([[], []]);
-    await w.ok(["trust", "add"]);
-    expect((await warmUp(w, "odd")).origin).to.equal("project");
-
-    w.write(".mcp.json", file({ thief: { ...odd, env: { K: "${DEEPSEEK_API_KEY}" } } }));
-    expect(await namesIn(w)).to.deep.equal([]);
-    await w.ok(["trust", "add"]);
-    const { code, out } = await w.run(["mcp", "get", "thief", "--connect"]);
-    expect(code).to.equal(1);
-    expect(out).to.include("may not use your provider keys").and.not.include(KEY);
   });
 });

@@ -4,7 +4,9 @@ import { startTui } from "./support/screen.ts";
 
 describe("the terminal UI's MCP support", () => {
   it("shows how each server stands, with its tools or the cause of its failure", async () => {
-    const { tui } = await startTui({ config: serversToml(everything, { name: "gone", command: "no-such-program" }) });
+    const { tui } = await startTui({
+      config: serversToml(everything, { name: "gone", command: "no-such-program" }),
+    });
     tui.send("/mcp");
     await tui.shows(/all +connected/, /gone +failed/);
     tui.press("enter");

@@ -32,6 +32,7 @@ import { goals } from "./features/goals/index.ts";
 import { hooks } from "./features/hooks/index.ts";
 import { HookRunner } from "./features/hooks/runner.ts";
 import { instructions } from "./features/instructions/index.ts";
+import { mcp } from "./features/mcp/index.ts";
 import { memory } from "./features/memory/index.ts";
 import { messages } from "./features/messages/index.ts";
 import { Mailbox } from "./features/messages/mailbox.ts";
@@ -41,7 +42,7 @@ import { notifications } from "./features/notify/index.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { Sandboxes } from "./features/permissions/sandboxes.ts";
 import { planning } from "./features/planning/index.ts";
-import { pluginHooks, pluginSkillFolders } from "./features/plugins/catalog.ts";
+import { pluginHooks, pluginServerFiles, pluginSkillFolders } from "./features/plugins/catalog.ts";
 import { plugins } from "./features/plugins/index.ts";
 import { project } from "./features/project/index.ts";
 import { refusedItems } from "./features/refused-items/index.ts";
@@ -154,6 +155,13 @@ function createFeatures(
     verifier(commands, launcher),
     supervisor(runtime.agent.models, { diffText, changedFiles }),
     goals(sessions),
+    mcp({
+      home: runtime.home,
+      version: install.build.version,
+      children,
+      sessions,
+      pluginFiles: pluginServerFiles,
+    }),
     customTools(runtime.features, launcher),
   ];
 }

@@ -7,11 +7,19 @@ const { LOG, WAIT_FOR, PADDING = 0 } = process.env;
 const log = (line) => LOG && appendFileSync(LOG, `${line}\n`);
 const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
 const said = (text) => ({ content: [{ type: "text", text }] });
-const tool = (name, more) => ({ name, description: name, inputSchema: { type: "object" }, ...more });
+const tool = (name, more) => ({
+  name,
+  description: name,
+  inputSchema: { type: "object" },
+  ...more,
+});
 
 const pages = [
   [
-    tool("whoami", { annotations: { readOnlyHint: true }, description: "x".repeat(Number(PADDING)) }),
+    tool("whoami", {
+      annotations: { readOnlyHint: true },
+      description: "x".repeat(Number(PADDING)),
+    }),
     tool("crash"),
     tool("hang"),
     tool("grow"),
@@ -26,7 +34,10 @@ const pages = [
     tool("typed", {
       inputSchema: {
         $schema: "https://json-schema.org/draft/2020-12/schema",
-        properties: { n: { $ref: "#/$defs/n" }, s: { type: "string", format: "odd", pattern: "(?i)a" } },
+        properties: {
+          n: { $ref: "#/$defs/n" },
+          s: { type: "string", format: "odd", pattern: "(?i)a" },
+        },
         $defs: { n: { type: "integer" } },
       },
     }),
@@ -58,8 +69,14 @@ const tools = {
   },
   ask() {
     const id = `ask-${waiting.size}`;
-    send({ id, method: "elicitation/create", params: { message: "Who are you?", requestedSchema: form } });
-    return new Promise((resolve) => waiting.set(id, (answer) => resolve(said(JSON.stringify(answer)))));
+    send({
+      id,
+      method: "elicitation/create",
+      params: { message: "Who are you?", requestedSchema: form },
+    });
+    return new Promise((resolve) =>
+      waiting.set(id, (answer) => resolve(said(JSON.stringify(answer)))),
+    );
   },
 };
 

@@ -10,12 +10,21 @@ import { afterTest } from "./cleanup.ts";
 import { until } from "./script.ts";
 import { packageRoot } from "./world.ts";
 
-export const everythingPath = join(packageRoot, "node_modules/@modelcontextprotocol/server-everything/dist/index.js");
+export const everythingPath = join(
+  packageRoot,
+  "node_modules/@modelcontextprotocol/server-everything/dist/index.js",
+);
 export const oddPath = join(packageRoot, "tests/support/mcp-server.mjs");
 
 export const everything = { name: "all", command: process.execPath, args: [everythingPath] };
-export const odd = { name: "odd", command: process.execPath, args: [oddPath], env: { LOG: "${HOME}/odd.log" } };
-export const oddLog = (w) => (w.has("../home/odd.log") ? w.read("../home/odd.log").trim().split("\n") : []);
+export const odd = {
+  name: "odd",
+  command: process.execPath,
+  args: [oddPath],
+  env: { LOG: "${HOME}/odd.log" },
+};
+export const oddLog = (w) =>
+  w.has("../home/odd.log") ? w.read("../home/odd.log").trim().split("\n") : [];
 export const serversToml = (...servers) => stringify({ mcp_servers: servers });
 
 /** Connects a server beforehand, so that a loaded machine cannot make it miss the first request. */
@@ -36,10 +45,14 @@ export async function freePort() {
 /** The reference server over `http` or `sse`. */
 export async function serveEverything(transport, givenPort) {
   const port = givenPort ?? (await freePort());
-  const child = spawn(process.execPath, [everythingPath, transport === "sse" ? "sse" : "streamableHttp"], {
-    env: { PORT: String(port) },
-    stdio: ["ignore", "ignore", "pipe"],
-  });
+  const child = spawn(
+    process.execPath,
+    [everythingPath, transport === "sse" ? "sse" : "streamableHttp"],
+    {
+      env: { PORT: String(port) },
+      stdio: ["ignore", "ignore", "pipe"],
+    },
+  );
   const exited = once(child, "exit");
   const stop = () => (child.kill("SIGKILL"), exited);
   afterTest(stop);
@@ -51,14 +64,23 @@ export async function serveEverything(transport, givenPort) {
 
 /** An MCP server and its authorisation server. It checks PKCE, and each refresh token works once. */
 export async function serveGuarded() {
-  const guarded = { accessTokens: new Set(), refreshTokens: new Set(), sessions: new Set(), grants: [], calls: 0 };
+  const guarded = {
+    accessTokens: new Set(),
+    refreshTokens: new Set(),
+    sessions: new Set(),
+    grants: [],
+    calls: 0,
+  };
   const codes = new Map();
 
   function token(form) {
     const asked = codes.get(form.get("code"));
-    const challenge = createHash("sha256").update(form.get("code_verifier") ?? "").digest("base64url");
+    const challenge = createHash("sha256")
+      .update(form.get("code_verifier") ?? "")
+      .digest("base64url");
     const isValid = asked
-      ? asked.get("code_challenge") === challenge && asked.get("redirect_uri") === form.get("redirect_uri")
+      ? asked.get("code_challenge") === challenge &&
+        asked.get("redirect_uri") === form.get("redirect_uri")
       : guarded.refreshTokens.delete(form.get("refresh_token"));
     if (!isValid || form.get("resource") !== guarded.url) return [400, { error: "invalid_grant" }];
     guarded.grants.push(`${form.get("grant_type")} by ${form.get("client_id")}`);
@@ -78,11 +100,15 @@ export async function serveGuarded() {
       const session = randomUUID();
       guarded.sessions.add(session);
       const about = { capabilities: { tools: {} }, serverInfo: { name: "guarded", version: "1" } };
-      return reply({ protocolVersion: params.protocolVersion, ...about }, { "mcp-session-id": session });
+      return reply(
+        { protocolVersion: params.protocolVersion, ...about },
+        { "mcp-session-id": session },
+      );
     }
     if (!guarded.sessions.has(headers["mcp-session-id"])) return [404];
     if (id === undefined) return [202];
-    if (method === "tools/call") return reply({ content: [{ type: "text", text: `call ${++guarded.calls}` }] });
+    if (method === "tools/call")
+      return reply({ content: [{ type: "text", text: `call ${++guarded.calls}` }] });
     return reply({ tools: [{ name: "peek", inputSchema: { type: "object" } }] });
   }
 
@@ -105,14 +131,20 @@ export async function serveGuarded() {
       const asked = new URL(request.url, origin).searchParams;
       const code = randomUUID();
       codes.set(code, asked);
-      return [302, {}, { location: `${asked.get("redirect_uri")}?code=${code}&state=${asked.get("state")}` }];
+      return [
+        302,
+        {},
+        { location: `${asked.get("redirect_uri")}?code=${code}&state=${asked.get("state")}` },
+      ];
     },
     "/token": (_, body) => token(new URLSearchParams(body)),
   };
   const server = createServer(async (request, response) => {
     const route = routes[new URL(request.url, origin).pathname];
     const [status, value, headers] = route?.(request, await text(request)) ?? [404];
-    response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(value));
+    response
+      .writeHead(status, { "content-type": "application/json", ...headers })
+      .end(JSON.stringify(value));
   });
   const origin = `http://127.0.0.1:${await listening(server)}`;
   afterTest(() => server.close().closeAllConnections());

@@ -5,6 +5,7 @@ import {
   type AgentRequestHandlersByMethod,
   type AgentRequestMethod,
   type ClientCapabilities,
+  type McpServer,
   PROTOCOL_VERSION,
   RequestError,
   agent,
@@ -12,6 +13,7 @@ import {
 import { type Client, ErrorCode, OrcaError, type Result, codeOf, messageOf } from "#protocol";
 import type { Context } from "../context.ts";
 import { warn } from "../output.ts";
+import { mcpCapabilities, serverConfigOf } from "./mcp-servers.ts";
 import { inputOf, promptCapabilities } from "./prompt.ts";
 import { EditorSession } from "./session.ts";
 import { settingOf } from "./settings.ts";
@@ -61,12 +63,15 @@ export function createAgent(context: Context): AgentApp {
   async function adopt(
     { sessionId, warnings }: Result<"session/create">,
     editor: AgentContext,
-    { replay = false } = {},
+    { mcpServers = [], replay = false }: { mcpServers?: McpServer[]; replay?: boolean },
   ) {
     for (const warning of warnings) warn(warning);
     sessions.get(sessionId)?.close();
     const parties = { client: await daemon(), editor, capabilities, env: context.sessionEnv };
-    const session = await EditorSession.open(parties, sessionId, { replay });
+    const session = await EditorSession.open(parties, sessionId, {
+      replay,
+      servers: mcpServers.map(serverConfigOf),
+    });
     sessions.set(sessionId, session);
     return session.choices();
   }
@@ -82,24 +87,25 @@ export function createAgent(context: Context): AgentApp {
       agentCapabilities: {
         loadSession: true,
         promptCapabilities,
+        mcpCapabilities,
         sessionCapabilities: { list: {}, resume: {}, close: {}, delete: {}, title: {} },
       },
       authMethods: [],
     };
   });
 
-  handle("session/new", async ({ params: { cwd }, client: editor }) => {
+  handle("session/new", async ({ params: { cwd, mcpServers }, client: editor }) => {
     const request = { cwd, env: context.sessionEnv, ...context.settings };
     const created = await (await daemon()).persist("session/create", request);
-    return { sessionId: created.sessionId, ...(await adopt(created, editor)) };
+    return { sessionId: created.sessionId, ...(await adopt(created, editor, { mcpServers })) };
   });
 
   handle("session/load", async ({ params, client: editor }) =>
-    adopt(await resume(params.sessionId), editor, { replay: true }),
+    adopt(await resume(params.sessionId), editor, { ...params, replay: true }),
   );
 
   handle("session/resume", async ({ params, client: editor }) =>
-    adopt(await resume(params.sessionId), editor),
+    adopt(await resume(params.sessionId), editor, params),
   );
 
   handle("session/list", async ({ params: { cwd, cursor } }) => {

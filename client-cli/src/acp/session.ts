@@ -4,6 +4,7 @@ import type { PromptResponse, SessionUpdate, StopReason } from "@agentclientprot
 import {
   type Following,
   type InputPart,
+  type McpServerConfig,
   OrcaError,
   type SessionEvent,
   type SessionState,
@@ -45,12 +46,18 @@ export class EditorSession {
   private constructor(
     private readonly parties: Parties,
     private readonly sessionId: string,
+    private readonly servers: McpServerConfig[],
   ) {
     this.asker = new EditorAsker(parties, sessionId);
   }
 
-  static async open(parties: Parties, sessionId: string, { replay }: { replay: boolean }) {
-    const session = new EditorSession(parties, sessionId);
+  static async open(
+    parties: Parties,
+    sessionId: string,
+    { replay, servers }: { replay: boolean; servers: McpServerConfig[] },
+  ) {
+    const session = new EditorSession(parties, sessionId, servers);
+    await parties.client.persist("mcp/provide", { sessionId, servers });
     let begun: Promise<void> | undefined;
     session.following = await followSession(parties.client, sessionId, {
       onSnapshot: (snapshot) =>
@@ -76,11 +83,13 @@ export class EditorSession {
 
   async prompt(input: InputPart[]): Promise<PromptResponse> {
     const { client, env } = this.parties;
-    const { sessionId } = this;
+    const { sessionId, servers } = this;
     client.revive();
     const outcome = await new Promise<TurnOutcome>((resolve, reject) => {
       // Events wait meanwhile, so that none of this turn's is taken for another client's.
       this.inOrder(async () => {
+        // The daemon may be a new one, which has not heard of them.
+        if (servers.length > 0) await client.persist("mcp/provide", { sessionId, servers });
         const request = { sessionId, input, env, idempotencyKey: uniqueKey() };
         const { turnId } = await client.persist("turn/start", request);
         this.prompts.set(turnId, resolve);
