@@ -115,6 +115,24 @@ describe("ACP", () => {
     });
   }
 
+  it("shows a subagent as a card with its continuation", async () => {
+    const delegate = call("subagent", { description: "Look around", prompt: "Look." });
+    const w = await createWorld({ script: inOrder(delegate, say("Found it.")) });
+    const editor = await openEditor(w);
+    await editor.prompt(await editor.open(), "go");
+    const cards = editor.updates.filter(({ rawOutput }) => rawOutput?.task);
+    const { sessionUpdate, status, rawOutput, content } = cards.at(-1);
+    expect([cards[0].sessionUpdate, sessionUpdate, status]).to.deep.equal([
+      "tool_call",
+      "tool_call_update",
+      "completed",
+    ]);
+    expect(rawOutput.task.continuation)
+      .to.include({ resumable: true, indeterminate: false })
+      .and.include.keys("attemptId", "checkpointId");
+    expect(content[0].content.text).to.contain(rawOutput.task.continuation.continuationId);
+  });
+
   it("cancels a turn, and takes another prompt afterwards", async () => {
     const w = await createWorld({ script: inOrder(() => gate(), say("again")) });
     const editor = await openEditor(w);

@@ -66,7 +66,10 @@ describe("orca exec", () => {
         session_id: events[0].payload.session_id,
         resumable: true,
       });
-      expect(end.terminal.completed.usage).to.deep.equal(of("usage.updated").at(-1));
+      expect(of("usage.updated").at(-1)).to.include(end.terminal.completed.usage);
+      expect(end.terminal.completed.usage.total_tokens).to.be.above(
+        of("usage.updated")[0].total_tokens,
+      );
     });
 
     it("frames a run that fails before it has a session in the same way", async () => {

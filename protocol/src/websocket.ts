@@ -1,8 +1,16 @@
 import { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
+import { OrcaError } from "./errors.ts";
 
 const NEWLINE = 0x0a;
 const SPACE = 0x20;
+
+/** A lone port is one on loopback. */
+export function listenAddressOf(given: string): URL {
+  const text = given.replace(/^(?:(?:ws:\/\/)?:)?(\d+)$/, "ws://127.0.0.1:$1");
+  if (text.startsWith("ws://") && URL.canParse(text)) return new URL(text);
+  throw new OrcaError(`The address to listen at is PORT or ws://HOST:PORT, not "${given}".`);
+}
 
 /** An open WebSocket, which carries one message a frame, as the lines of `connectStreams`. */
 export function linesOver(socket: WebSocket): Duplex {

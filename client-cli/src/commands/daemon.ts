@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { type Link, OrcaError, findDaemon, homePaths, orcaHomeOf, stopDaemon } from "#protocol";
+import { listenAddressOf } from "#protocol/websocket";
 import { command, count, json, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
 import { ago, note, print, printJson, printTable } from "../output.ts";
@@ -92,6 +93,7 @@ const install = command({
   flags: { listen, "dry-run": toggle("Print the service's definition, and change nothing") },
   async run({ listen, "dry-run": dryRun }, context) {
     requireLocal(context);
+    if (listen !== undefined) listenAddressOf(listen);
     (await import("../service/install.ts")).installService(context, { listen, dryRun });
   },
 });
@@ -110,7 +112,7 @@ export const daemon = command({
   },
   async run({ listen, adopt }, context) {
     requireLocal(context);
-    if (listen === "") throw new OrcaError("--listen is empty.");
+    if (listen !== undefined) listenAddressOf(listen);
     const running = !listen && !adopt && (await runningDaemon(context));
     if (running) {
       const { pid } = running.hello.daemon;

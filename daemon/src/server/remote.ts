@@ -4,7 +4,7 @@ import type { IncomingMessage } from "node:http";
 import { type AddressInfo, type Socket, isIP } from "node:net";
 import { hostname } from "node:os";
 import { type Environment, MAX_FRAME_BYTES, OrcaError, codeOf, messageOf } from "#protocol";
-import { linesOver } from "#protocol/websocket";
+import { linesOver, listenAddressOf } from "#protocol/websocket";
 import type { Server, ServerHandlers } from "./server.ts";
 
 const MAX_CONNECTIONS = 256;
@@ -15,13 +15,6 @@ const unbracketed = (host: string) => host.replace(/^\[(.*)]$/, "$1");
 const urlOf = (text: string) => (URL.canParse(text) ? new URL(text) : undefined);
 const isLoopback = (host: string) =>
   isIP(host) ? /^(127\.|::1$|::ffff:127\.)/.test(host) : host === "localhost";
-
-/** A lone port is one on loopback. */
-function addressOf(given: string): URL {
-  const url = urlOf(given.replace(/^(?:(?:ws:\/\/)?:)?(\d+)$/, "ws://127.0.0.1:$1"));
-  if (url?.protocol === "ws:") return url;
-  throw new OrcaError(`The address to listen at is PORT or ws://HOST:PORT, not "${given}".`);
-}
 
 /**
  * Keeps web pages out. One from another site shows in Origin. One whose own name was pointed at
@@ -43,7 +36,7 @@ export function remoteMethods(
   return {
     async "daemon/listen"({ address }, peer) {
       if (peer.isRemote) throw new OrcaError("Only a client on the daemon's machine may do that.");
-      const url = addressOf(address);
+      const url = listenAddressOf(address);
       const ownName = unbracketed(url.hostname);
       const [{ createServer }, { WebSocketServer }] = await Promise.all([
         import("node:http"),
