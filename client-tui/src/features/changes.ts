@@ -42,7 +42,7 @@ async function restore(
     for (const remark of remarks) session.print((layout) => layout.notice(remark, "warning", "!"));
     return result;
   } catch (error) {
-    const wayOn = error instanceof OrcaError && waysOn.get(error.data);
+    const wayOn = error instanceof Error && "data" in error && waysOn.get(error.data);
     if (!wayOn) throw error;
     // The second line is about flags.
     const isWanted = await confirm(app, { ...wayOn, body: error.message.split("\n")[0] });

@@ -5,7 +5,7 @@ import type { Blobs } from "./blobs.ts";
 import type { Entry } from "./mirror-files.ts";
 import type { Difference } from "./mirror.ts";
 import type { Finding } from "./tracker.ts";
-import { isFolder } from "./versions.ts";
+import { isFile, isFolder, lstatIfAny } from "./versions.ts";
 
 /** A file system's clock trails the system's by up to a tick. */
 const CLOCK_SLACK_MS = 50;
@@ -29,6 +29,13 @@ export async function editsOf({ window, differences, mirror }: Finding, blobs: B
     bornAt > 0 &&
     bornAt < window.turnStartedAt - CLOCK_SLACK_MS;
 
+  /** Its old content would go to the other names of the file that has taken its place, too. */
+  const wasLinkedOver = ({ path, before, after }: Difference) =>
+    isFile(before) &&
+    isFile(after) &&
+    before?.ino !== after?.ino &&
+    (lstatIfAny(join(window.area.root, path))?.nlink ?? 0) > 1;
+
   function versionOf(path: string, entry: Entry | undefined): Version | undefined {
     if (entry?.isSkipped) {
       largeBytes += entry.size;
@@ -43,8 +50,9 @@ export async function editsOf({ window, differences, mirror }: Finding, blobs: B
 
   function editOf(difference: Difference): Edit | undefined {
     const { path, before, after } = difference;
-    if (before?.isSkipped || wasMovedIn(difference)) return undefined;
     try {
+      if (before?.isSkipped || wasMovedIn(difference) || wasLinkedOver(difference))
+        return undefined;
       return { path, before: versionOf(path, before), after: versionOf(path, after) };
     } catch {
       return undefined;

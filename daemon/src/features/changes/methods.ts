@@ -87,8 +87,10 @@ export function changeMethods(
     request: Omit<TakeBack, "edits" | "branches">,
     news?: string,
   ): Promise<Restoration> {
+    // A file that also changed without a snapshot, as a large one does, could only conflict.
+    const uncovered = new Set(records.flatMap(({ payload }) => payload.uncovered));
     const whole = {
-      edits: editsIn(records),
+      edits: editsIn(records).filter(({ path }) => !uncovered.has(path)),
       branches: records.map(({ payload }) => payload.branch),
       records: records.map(({ seq }) => seq),
     };

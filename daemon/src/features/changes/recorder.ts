@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { type Edit, type Payload, isFinished, messageOf } from "#protocol";
+import { abortable } from "../../base/async.ts";
 import { oneAtATime } from "../../base/replace-file.ts";
 import { ancestorsOf } from "../../base/repository.ts";
 import { placesOf } from "../../policy/places.ts";
@@ -47,7 +48,10 @@ export class Recorder {
     private readonly sessions: Sessions,
   ) {
     this.windows = runtime.store.table<Window>("change-windows");
-    runtime.tasks.onChange.add((task) => void this.commandChanged(task));
+    runtime.tasks.onChange.add((task) => {
+      if (task.type === "turn" && isFinished(task.status)) this.closeCallsOf(task.id);
+      else void this.commandChanged(task);
+    });
   }
 
   /** Opens the last daemon's windows again. After a reboot they would hold the user's edits too. */
@@ -125,12 +129,20 @@ export class Recorder {
     const { turn, taskId } = call;
     const area = areaOf(turn);
     const tracker = this.trackerOf(area);
-    const window = tracker.windows.get(taskId) ?? { ...this.authorOf(call), taskId, area };
+    const window = tracker.windows.get(taskId) ?? {
+      ...this.authorOf(call),
+      taskId,
+      callerId: turn.id,
+      area,
+    };
     if (!tracker.windows.has(taskId)) {
       for (const other of tracker.windows.values()) if (this.hasLapsed(other)) this.forget(other);
+      const opened = tracker.open(window);
       try {
-        await tracker.open(window);
+        await abortable(opened, turn.signal);
       } catch (error) {
+        opened.then(() => this.forget(window)).catch(() => {});
+        turn.signal.throwIfAborted();
         this.giveUp(window, messageOf(error));
         return run();
       }
@@ -139,10 +151,10 @@ export class Recorder {
     }
     let result: ToolResult | undefined;
     try {
-      turn.signal.throwIfAborted();
       return (result = await run());
     } finally {
-      const goesOn = result?.status === "running" && this.runtime.tasks.get(taskId);
+      // One with no owner is a server, meant to run beside the user's own work.
+      const goesOn = result?.status === "running" && this.runtime.tasks.get(taskId)?.ownerId;
       await this.close(window, goesOn ? { ...window, leftAt: Date.now() } : undefined);
       // It may have ended during that scan.
       if (goesOn) await this.commandChanged(this.runtime.tasks.require(taskId));
@@ -156,6 +168,14 @@ export class Recorder {
     if (!endedByItself || this.hasLapsed(window)) return this.forget(window);
     this.journalOf(window)?.append("changes.confirmed", { taskId: id });
     await this.close(window);
+  }
+
+  /** A turn can end without its call, which hung or was never picked up after a crash. */
+  private closeCallsOf(turnId: string): void {
+    for (const { tracker } of this.trackers.values()) {
+      for (const window of tracker.windows.values())
+        if (window.callerId === turnId && window.leftAt === undefined) void this.close(window);
+    }
   }
 
   private hasLapsed({ sessionId, turnId, leftAt }: Window): boolean {

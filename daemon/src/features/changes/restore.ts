@@ -50,14 +50,8 @@ export class Restorer {
       writes.flatMap(({ before, after }) => [before, after]),
       { flush: true },
     );
-    const givesWay = ({ before, after }: Edit) =>
-      before && ![isFile, isFolder].some((isKind) => isKind(before) && isKind(after));
-    const removals = writes.filter(givesWay).map(({ path, before }) => ({ path, before }));
-    const rest = writes
-      .filter(({ after }) => after)
-      .map((write) => (givesWay(write) ? { ...write, before: undefined } : write));
     const done: Edit[] = [];
-    for (const step of [...removals.reverse(), ...rest]) {
+    for (const step of stepsOf(writes)) {
       try {
         await this.write(step);
         done.push(step);
@@ -113,6 +107,20 @@ export class Restorer {
     if (before?.digest !== after.digest) await replaceFile(absolute, bytes, permissionsOf(after));
     await chmod(absolute, permissionsOf(after));
   }
+}
+
+/** Removals, deepest first; then the rest; then the modes that close a folder to its owner. */
+function stepsOf(writes: Edit[]): Edit[] {
+  const [removals, changes, closings]: [Edit[], Edit[], Edit[]] = [[], [], []];
+  for (const { path, before, after } of writes) {
+    const keepsKind = [isFile, isFolder].some((isKind) => isKind(before) && isKind(after));
+    if (before && !keepsKind) removals.push({ path, before });
+    if (!after) continue;
+    const open = isFolder(after) ? { mode: after.mode | 0o700 } : after;
+    changes.push({ path, before: keepsKind ? before : undefined, after: open });
+    if (!isSame(open, after)) closings.push({ path, before: open, after });
+  }
+  return [...removals.reverse(), ...changes, ...closings.reverse()];
 }
 
 /** A link or a file where a folder was. Nothing may be read or written through it. */

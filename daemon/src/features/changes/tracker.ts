@@ -16,6 +16,8 @@ export interface Author {
 
 export interface Window extends Author {
   taskId: string;
+  /** The turn that made the call: for a subagent, its own. */
+  callerId: string;
   area: Area;
   /** When the command outlived its call. The user may well be at work beside it from then on. */
   leftAt?: number;
@@ -73,6 +75,7 @@ export class Tracker {
   /** Records what has changed in a window, then closes it or puts `next` in its place. */
   close(window: Window, next?: Window): Promise<void> {
     return oneAtATime(this.folder, async () => {
+      if (!this.windows.has(window.taskId)) return;
       try {
         if (!this.mirror.hasBaseline) throw new Error("the snapshot from before it is gone");
         await this.scan({ ending: window });

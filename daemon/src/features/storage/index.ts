@@ -49,9 +49,13 @@ function coreSpaces({ home, tasks }: Runtime, sessions: Sessions): Space[] {
       description: "What commands printed",
       folder: spoolFolderOf(home),
       depth: 1,
-      isNeeded({ names: [name = ""] }) {
+      isNeeded({ names: [name = ""], usedAt }) {
         const task = tasks.get(name.split(".")[0] ?? "");
-        return task !== undefined && (!isFinished(task.status) || isAtWork(task.sessionId));
+        if (task) return !isFinished(task.status) || isAtWork(task.sessionId);
+        // A command that is still within its call has no task yet.
+        return sessions
+          .inMemory()
+          .some(({ state }) => state.turn && state.turn.startedAt <= usedAt);
       },
     },
     {

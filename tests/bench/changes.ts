@@ -1,0 +1,63 @@
+// What snapshots add to a shell step, and to the first request, in a small tree and a large one.
+import { bash, say } from "../support/script.ts";
+import { createWorld } from "../support/world.ts";
+import { benchmark, median, medianTime, report, scaled } from "./support.ts";
+
+const STEPS = 21;
+const FILES_PER_FOLDER = 25;
+
+async function measure(fileCount) {
+  let script;
+  const w = await createWorld({ script: (request) => script(request) });
+  for (let file = 0; file < fileCount; file++) {
+    const folder = Math.floor(file / FILES_PER_FOLDER);
+    w.write(`p${folder % 50}/m${folder}/f${file}.ts`, `export const value = ${file};\n`.repeat(20));
+  }
+  w.git("add", "-A");
+  w.git("-c", "gc.auto=0", "commit", "-qm", "files");
+  const client = await w.client();
+  let turns = 0;
+
+  /** The time to the first request, and from each answer to the next request. */
+  async function run(commands, settings = {}) {
+    const times = [];
+    const sessionId = await client.open({ mode: "full-auto", ...settings });
+    let since = performance.now();
+    script = () => {
+      times.push(performance.now() - since);
+      since = performance.now();
+      return times.length > commands.length ? say("done") : bash(commands[times.length - 1]);
+    };
+    await client.prompt(sessionId, "go");
+    await client.nth("turn.completed", ++turns);
+    return { first: times[0], steps: times.slice(1) };
+  }
+  const repeated = (make) => Array.from({ length: STEPS }, (_, step) => make(step));
+
+  await run(["echo warm"], { cwd: w.home });
+  const reading = median((await run(repeated((step) => `echo ${step}`))).steps);
+  const { first, steps } = await run(repeated((step) => `echo ${step} > out.txt`));
+  const gitStatus = await medianTime(9, () => w.git("status", "--porcelain"));
+  return { first, reading, snapshot: steps[0], writing: median(steps.slice(1)), gitStatus };
+}
+
+await benchmark("Snapshots", async () => {
+  const count = scaled(50_000);
+  const [small, large] = [await measure(20), await measure(count)];
+  report("20 files: a read-only step", small.reading, "ms");
+  report("20 files: what a step that writes adds", small.writing - small.reading, "ms");
+  report(`${count} files: a read-only step, against 20 files`, large.reading / small.reading, "x", {
+    atMost: 1.5,
+  });
+  report(`${count} files: git status`, large.gitStatus, "ms");
+  const added = large.writing - large.reading;
+  report(`${count} files: what a step that writes adds`, added, "ms");
+  report(`${count} files: the same, in runs of git status`, added / large.gitStatus, "x", {
+    atMost: 3,
+  });
+  report(`${count} files: the first snapshot`, large.snapshot, "ms");
+  const delay = Math.max(0, large.first - small.first) / large.snapshot;
+  report(`${count} files: the share of it that the first request waits`, delay, "x", {
+    atMost: 0.05,
+  });
+});
