@@ -28,7 +28,7 @@ describe("the browser", function () {
         <select><option>red<option>blue</select>
         <button onclick="confirm('Sure?') && (this.innerText = 'Bought ' + document.querySelector('select').value); missing()">Buy</button>
         <p style="height:3000px"><script>console.error("no stock"); onscroll = () => document.title = "At " + scrollY</script>`,
-      "/found": "<h1>Results</h1>",
+      "/found": (_, response) => setTimeout(() => response.end("A slow answer"), 700),
     });
     const buy = ({ results }) =>
       act("click", { selector: /"Buy" \[ref=(\w+)/.exec(results[0])[1] });

@@ -144,7 +144,7 @@ describe("rules", () => {
       script: inOrder(write("a")),
     });
     const { err } = await world.run(["exec", "go"]);
-    expect(err).to.include("config.toml").and.include("orca trust add");
+    expect(err).to.include("not trusted").and.include("orca trust add");
     expect(world.has("a")).to.equal(true);
   });
 

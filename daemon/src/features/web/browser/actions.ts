@@ -1,5 +1,4 @@
 // What the model can do in a browser, and what it is told afterwards.
-import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Page } from "playwright-core";
 import Type, { type Static } from "typebox";
@@ -38,8 +37,6 @@ export type BrowserArguments = Static<typeof BrowserArguments>;
 
 const MAX_STOPS = 5;
 const SCROLL_PIXELS = 600;
-/** Time for the requests and timers that an action sets off to show their effect. */
-const SETTLE_MS = 250;
 /** Past the limit of each of Playwright's waits, so only a page that hangs reaches it. */
 const HANG_MS = TIME_LIMIT_MS + 10_000;
 
@@ -101,10 +98,7 @@ export class Visit {
     const { gate } = window;
     for (let stops = 0; stops < MAX_STOPS; stops++) {
       const work = url ? window.page.goto(url.href) : interact(window.page, call.args);
-      const settled = work.then(async () => {
-        await sleep(SETTLE_MS);
-        await window.page.waitForLoadState();
-      });
+      const settled = work.then(() => window.settle());
       await this.bounded(settled).catch((error: unknown) => {
         if (!gate.stoppedOnWayTo || call.turn.signal.aborted) throw error;
       });

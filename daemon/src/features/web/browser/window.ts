@@ -1,6 +1,7 @@
 // A session's browser: the page that it shows, and what has happened there since the last call.
 import { setMaxListeners } from "node:events";
-import type { BrowserContext, Page } from "playwright-core";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { BrowserContext, CDPSession, Page, Request } from "playwright-core";
 import { OrcaError } from "#protocol";
 import type { Children } from "../../../base/children.ts";
 import type { RunningCall } from "../../../tools/tool.ts";
@@ -10,19 +11,25 @@ import { Gate } from "./gate.ts";
 
 const VIEWPORT = { width: 1280, height: 800 };
 const ELEMENT_TIMEOUT_MS = 10_000;
+/** Time for the timers and requests that an action sets off to begin. */
+const QUIET_MS = 150;
+/** A page may hold a request open for ever, to hear of changes. */
+const MAX_SETTLE_MS = 5000;
 const MAX_PAGES = 8;
 const MAX_REPORTS = 20;
 const MAX_REPORT_LENGTH = 300;
 
 export class BrowserWindow {
   private readonly reports = new Set<string>();
+  /** Requests of the latest action whose answers may yet change the page. */
+  private readonly awaited = new Set<Request>();
   private readonly closing = new AbortController();
   readonly gate: Gate;
 
   private constructor(
     private readonly chrome: Chrome,
     private readonly context: BrowserContext,
-    devtools: ConstructorParameters<typeof Gate>[0],
+    devtools: CDPSession,
     call: RunningCall,
   ) {
     setMaxListeners(0, this.closing.signal);
@@ -30,6 +37,11 @@ export class BrowserWindow {
     chrome.browser.on("disconnected", () => this.closing.abort());
     context.setDefaultTimeout(ELEMENT_TIMEOUT_MS);
     context.setDefaultNavigationTimeout(TIME_LIMIT_MS);
+    context.on("request", (request) => {
+      if (/^(document|script|fetch|xhr)$/.test(request.resourceType())) this.awaited.add(request);
+    });
+    context.on("requestfinished", (request) => this.awaited.delete(request));
+    context.on("requestfailed", (request) => this.awaited.delete(request));
     context.on("weberror", (fault) => this.report(`Uncaught ${String(fault.error())}`));
     context.on("console", (message) => {
       const { url } = message.location();
@@ -75,6 +87,19 @@ export class BrowserWindow {
     await Promise.all(this.context.pages().map((page) => page.close()));
     await this.context.newPage();
     this.reports.clear();
+  }
+
+  /** Waits until what an action set off has shown its effect. */
+  async settle(): Promise<void> {
+    const deadline = Date.now() + MAX_SETTLE_MS;
+    for (let isBusy = true; isBusy && Date.now() < deadline;) {
+      isBusy = this.awaited.size > 0;
+      await sleep(QUIET_MS);
+      // The answer comes after the page's news of what it has begun. A navigation cuts it off.
+      const hasAnswered = await this.page.evaluate("true").catch(() => false);
+      isBusy ||= !hasAnswered || this.awaited.size > 0;
+    }
+    this.awaited.clear();
   }
 
   report(line: string): void {
