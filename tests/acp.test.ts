@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { pathToFileURL } from "node:url";
 import { expect } from "chai";
+import sharp from "sharp";
 import { choose, openEditor } from "./support/editor.ts";
 import { call, gate, inOrder, rejection, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
@@ -59,6 +60,21 @@ describe("ACP", () => {
     expect(w.steps()[0].text).to.contain(w.path("my notes.md")).and.contain("UNSAVED");
     const audio = [{ type: "audio", data: "", mimeType: "audio/wav" }];
     expect((await rejection(editor.prompt(sessionId, audio))).message).to.contain("audio");
+  });
+
+  it("gives the model an image, and refuses bytes that are none", async () => {
+    const w = await createWorld({ config: '[models."*"]\nsupports_images = true' });
+    const editor = await openEditor(w);
+    const sessionId = await editor.open();
+    const image = (bytes) => [
+      { type: "image", mimeType: "image/png", data: bytes.toString("base64") },
+    ];
+    const pixels = { width: 8, height: 8, channels: 3, background: "red" };
+    await editor.prompt(sessionId, image(await sharp({ create: pixels }).png().toBuffer()));
+    expect(w.steps()[0].text).to.contain("data:image/png;base64,");
+    expect(
+      (await rejection(editor.prompt(sessionId, image(Buffer.from("words"))))).message,
+    ).to.match(/image/i);
   });
 
   it("shows the diff in a permission request, and remembers a session-wide allowance", async () => {

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import type { ContentBlock, PromptCapabilities } from "@agentclientprotocol/sdk";
 import { ErrorCode, type InputPart, OrcaError } from "#protocol";
 
-export const promptCapabilities: PromptCapabilities = { embeddedContext: true };
+export const promptCapabilities: PromptCapabilities = { embeddedContext: true, image: true };
 
 /** A file is named by its path, which the model's tools take; a fragment such as #L3:9 stays. */
 function placeOf(uri: string): string {
@@ -13,14 +13,24 @@ function placeOf(uri: string): string {
 
 function partOf(block: ContentBlock): InputPart {
   if (block.type === "text") return { type: "text", text: block.text };
+  if (block.type === "image") return { type: "image", data: block.data };
   if (block.type === "resource_link") return { type: "text", text: placeOf(block.uri) };
+  if (block.type === "resource" && "blob" in block.resource) {
+    const { uri, blob, mimeType } = block.resource;
+    // Of any other binary file, the model can use only the name.
+    return mimeType?.startsWith("image/")
+      ? { type: "image", data: blob, name: placeOf(uri) }
+      : { type: "text", text: placeOf(uri) };
+  }
   if (block.type === "resource" && "text" in block.resource) {
     const { uri, text } = block.resource;
     const source = JSON.stringify(placeOf(uri));
     return { type: "text", text: `<context source=${source}>\n${text}\n</context>` };
   }
-  const kind = block.type === "resource" ? "binary" : block.type;
-  throw new OrcaError(`Orca does not take ${kind} content in a prompt.`, ErrorCode.invalidParams);
+  throw new OrcaError(
+    `Orca does not take ${block.type} content in a prompt.`,
+    ErrorCode.invalidParams,
+  );
 }
 
 export const inputOf = (blocks: ContentBlock[]): InputPart[] => blocks.map(partOf);
