@@ -51,6 +51,15 @@ describe("configuration", () => {
       expect(err).to.include(key);
   });
 
+  it("lets a project choose a model, but not of another provider than the user's", async () => {
+    const project = '[roles]\nlight = "deepseek-flash"\nmid = "ollama/big"';
+    const w = await createWorld({ files: { ".orca/config.toml": project } });
+    await w.ok(["trust", "add"]);
+    expect((await w.json(["config"])).roles).to.deep.equal({ light: "deepseek-flash" });
+    const { roles } = await w.json(["config"], { env: { ORCA_MODEL: "ollama/small" } });
+    expect(roles).to.deep.equal({ mid: "ollama/big" });
+  });
+
   it("reads the file in every form that editors save", async () => {
     const w = await createWorld();
     const toml = '# é\nnotify_command = """\nhé\nllo"""\ntheme = "dark"\n';

@@ -104,7 +104,7 @@ describe("orca plugin", () => {
       [{ "plugin.json": '{"name": "../up", "description": "d"}' }, /name must match/],
       [{ "plugin.json": '{\n"name": "p",\n}' }, /plugin\.json, line 3/],
       [{ "hooks.json": '[{"event": "Stop", "command": "x"}]' }, /event must be one of/],
-      [{ "mcp.json": '{"mcpServers": {"s": {}}}' }, /s needs a command or a url/],
+      [{ "mcp.json": '{"mcpServers": {"s": {}}}' }, /"s": it has no command/],
       [{ "mcp.json": '{"s": {"command": "${PLUGIN_ROOT}/gone.js"}}' }, /needs gone\.js/],
       [{ "skills/tip.md": "text" }, /tip\.md.*description/],
     ];

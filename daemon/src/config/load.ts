@@ -95,6 +95,9 @@ export function loadConfig({
     savedKeys: readSavedKeys(home),
     warnings,
   };
-  const files = user.trusted ? withProject(user, trust) : withoutProject(user, trust, cwd);
-  return { ...files, ...environmentLayer(env) };
+  const fromEnvironment = environmentLayer(env);
+  // The project's limits are judged by the provider that is really in use.
+  const own = { ...user, ...fromEnvironment };
+  const files = own.trusted ? withProject(own, trust) : withoutProject(own, trust, cwd);
+  return { ...files, ...fromEnvironment };
 }

@@ -1,8 +1,8 @@
 // The `mcpServers` format of `.mcp.json`, of plugins, and of Claude Code's own config.
 import { type McpServerConfig, messageOf } from "#protocol";
 import { McpServerConfig as ServerSchema } from "#protocol/methods/mcp";
-import { readTextFile } from "../base/files.ts";
 import { schemaFault } from "../base/validate.ts";
+import { readJson } from "../config/json.ts";
 import { type Table, configError, isTable } from "../config/toml.ts";
 
 export interface ServerList {
@@ -12,19 +12,9 @@ export interface ServerList {
 }
 
 export function readJsonObject(path: string, maxBytes?: number): Table | undefined {
-  const text = readTextFile(path, maxBytes);
-  if (text === undefined) return undefined;
-  let value: unknown;
-  try {
-    value = JSON.parse(text.trim() ? text : "{}");
-  } catch (error) {
-    // The parser's own message may quote a token.
-    const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    const line = position && `, line ${text.slice(0, Number(position)).split("\n").length}`;
-    throw configError(`${path}${line ?? ""}: not valid JSON`);
-  }
-  if (!isTable(value)) throw configError(`${path}: must hold a JSON object`);
-  return value;
+  const value = readJson(path, maxBytes);
+  if (value === undefined || isTable(value)) return value;
+  throw configError(`${path}: must hold a JSON object`);
 }
 
 function serverOf(name: string, entry: Table): Table {

@@ -110,7 +110,7 @@ export const pluginHooks = (folder: Folder): Hook[] =>
 
 export const pluginServerFiles = (folder: Folder) =>
   runnableIn(folder)
-    .filter(({ servers }) => Object.keys(servers).length > 0)
+    .filter(({ servers }) => servers.length > 0)
     .map((plugin) => ({
       path: join(plugin.root, "mcp.json"),
       variables: variablesOf(plugin),

@@ -28,7 +28,7 @@ export function plugins({ home, children, readSkills }: Services): Feature {
       path: root,
       skills: (await readSkills(join(root, "skills"))).skills.map(({ id }) => id),
       hooks: hooks.map(({ event, command }) => ({ event, command })),
-      mcpServers: Object.keys(servers),
+      mcpServers: servers.map((server) => server.name),
     };
   }
 

@@ -1,0 +1,16 @@
+import { messageOf } from "#protocol";
+import { readTextFile } from "../base/files.ts";
+import { configError } from "./toml.ts";
+
+/** A JSON file that a user wrote, or undefined if there is none. An empty one is an empty object. */
+export function readJson(path: string, maxBytes?: number): unknown {
+  const text = readTextFile(path, maxBytes);
+  try {
+    return text === undefined ? undefined : JSON.parse(text.trim() ? text : "{}");
+  } catch (error) {
+    // The parser's own message may quote a token.
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position && `, line ${text?.slice(0, Number(position)).split("\n").length}`;
+    throw configError(`${path}${line ?? ""}: not valid JSON`);
+  }
+}
