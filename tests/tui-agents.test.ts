@@ -58,6 +58,20 @@ describe("subagents in the terminal UI", () => {
     await tui.shows(/Checkpoint +m\d+/);
   });
 
+  it("stops a child that is still queued", async () => {
+    const { tui } = await startTui({
+      config: "[subagents]\nmax_running = 1",
+      script: family(inOrder(delegate("one", "two")), () => gate()),
+    });
+    tui.send("go");
+    await tui.shows("1 running, 1 queued");
+    tui.send("/agents");
+    await tui.shows("Attempt");
+    tui.type("queued");
+    await tui.answer(/1\/1\n.*› ○ \w+ +queued/, "ctrl+s", "ctrl+u");
+    await tui.shows(/■ \w+ +cancelled/, /● \w+ +running/);
+  });
+
   it("retries with a fresh child, and refuses a follow-up to one that has changed", async () => {
     const { w, tui } = await startTui({
       script: family(inOrder(delegate("audit")), () => say("report")),

@@ -26,7 +26,7 @@ describe("the first run", () => {
     await (await openTui(w)).shows("suggest ·");
   });
 
-  it("goes on untrusted, without the project's configuration", async () => {
+  it("goes on untrusted, without the project's configuration, until /trust", async () => {
     const w = await createWorld({
       config: 'mode = "auto-edit"',
       files: { ".orca/config.toml": 'model = "deepseek-v4-pro"' },
@@ -34,6 +34,11 @@ describe("the first run", () => {
     const tui = openScreen(w);
     await tui.answer("Continue untrusted", "2");
     await tui.shows("deepseek-flash");
+    tui.send("/trust");
+    await tui.answer("Do you trust this folder?", "1");
+    await tui.shows("This folder is trusted");
+    tui.send("/new");
+    await tui.shows("deepseek-v4-pro");
   });
 
   it("names a fault in the configuration, on the normal screen", async () => {

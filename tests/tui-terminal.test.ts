@@ -100,7 +100,7 @@ describe("the terminal under the terminal UI", () => {
     await tui.shows("Ready.");
     tui.send("write");
     await tui.answer("1. Allow once", "1");
-    await tui.shows("All written");
+    await tui.shows("You: write", "Orca: All written");
     expect(new Set(tui.output.match(withEsc(/␛.[\d;?]*./g)))).to.deep.equal(
       new Set(["\u001b[?2004h", "\u001b[K"]),
     );

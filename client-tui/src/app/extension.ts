@@ -25,7 +25,7 @@ export interface Command {
   run(context: Context, argument: string): unknown;
 }
 
-export interface KeyBinding {
+interface KeyBinding {
   /** Names as in `Key`. The first is the one that help shows. */
   keys: string[];
   description: string;
@@ -41,7 +41,7 @@ export interface Completion {
   detail?: string;
 }
 
-export interface CompletionSource {
+interface CompletionSource {
   trigger: "@" | "$";
   /** `query` is what follows the trigger. */
   complete(context: Context, query: string): MaybePromise<Completion[]>;

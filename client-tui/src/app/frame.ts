@@ -1,8 +1,7 @@
 // What is on the screen: the transcript, and under it a panel or the composer.
-import { rule } from "../panels/panel.ts";
 import type { Size } from "../terminal/display.ts";
 import type { PlainLog } from "../terminal/plain.ts";
-import { type Line, indent, muted, span, wrap } from "../text/styled.ts";
+import { type Line, faint, indent, muted, span, spread, wrap } from "../text/styled.ts";
 import type { App } from "./app.ts";
 import { banner } from "./banner.ts";
 import { SPINNER_MS, activityRow, statusRows } from "./status.ts";
@@ -14,6 +13,8 @@ export interface Frame {
   rows: Line[];
   /** In how many milliseconds it changes by itself. */
   staleIn?: number;
+  /** It shows a request that takes no keys yet. */
+  isPassing?: boolean;
 }
 
 function toastRows({ toast }: App, width: number): Line[] {
@@ -28,23 +29,22 @@ function panelFrame(app: App, size: Size): Frame | undefined {
   const top = app.panels.at(-1);
   const glimpse = top?.fullScreen || size.height < 26 ? 0 : GLIMPSE_ROWS;
   const height = size.height - toast.length - glimpse;
-  const request = app.requests.current();
+  const shown = app.requests.current();
   if (top) {
-    const waits = request !== undefined;
+    const waits = shown !== undefined;
     const below = [
       ...toast,
-      ...(waits ? [[span(`  ◆ ${request.summary}`, { color: "warning" })]] : []),
+      ...(waits ? [[span(`  ◆ ${shown.request.summary}`, { color: "warning" })]] : []),
     ];
     return { rows: [...top.render({ ...size, height: height - Number(waits) }), ...below] };
   }
-  if (!request) return undefined;
-  if (request.armsIn === 0)
-    return { rows: [...request.panel.render({ ...size, height }), ...toast] };
+  if (!shown) return undefined;
+  if (shown.isArmed) return { rows: [...shown.panel.render({ ...size, height }), ...toast] };
   const composer = app.composer.rows({ ...size, height: 3 });
-  const waiting = request.panel
+  const waiting = shown.panel
     .render({ ...size, height: height - composer.length })
     .map((row) => row.map(({ text }) => muted(text)));
-  return { rows: [...waiting, ...composer, ...toast], staleIn: request.armsIn };
+  return { rows: [...waiting, ...composer, ...toast], isPassing: true };
 }
 
 function composerFrame(app: App, { width, height }: Size): Frame {
@@ -82,7 +82,9 @@ export function fullFrame(app: App, size: Size): Frame {
     (each) => (context && each.tail?.(context, size.width)) ?? [],
   );
   const transcript = viewport.rows({ ...size, height }, tail.length > 0 ? [[], ...tail] : []);
-  const gap = viewport.isScrolled ? rule(size.width, [muted("↓ more below · end to follow")]) : [];
+  const gap = viewport.isScrolled
+    ? spread([], [muted("↓ more below"), faint(" · end to follow")], size.width - 1)
+    : [];
   return { rows: [...transcript, gap, ...bottom], staleIn };
 }
 
@@ -92,16 +94,14 @@ export function plainFrame(app: App, size: Size, log: PlainLog): Frame {
   const roomy = { width: size.width, height: 500 };
   log.append(context?.session.viewport.takeSettled(roomy) ?? []);
   const panel = panelFrame(app, roomy);
-  if (panel) return panel.staleIn === undefined ? panel : { rows: [], staleIn: panel.staleIn };
+  if (panel) return panel.isPassing ? { rows: [] } : panel;
   if (!context) return { rows: [] };
   const { mode, model, effort } = context.session.state.settings;
+  log.announce(
+    `Orca in ${context.session.state.cwd}. Mode ${mode}, model ${model}, effort ${effort}.`,
+  );
   return {
     rows: [
-      [
-        span(
-          `Orca in ${context.session.state.cwd}. Mode ${mode}, model ${model}, effort ${effort}.`,
-        ),
-      ],
       [span(context.session.isBusy ? "Working. Escape interrupts." : "Ready.")],
       ...toastRows(app, size.width),
       ...composer.menu.rows(size.width, 5),

@@ -1,3 +1,4 @@
+import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Panel } from "../panels/panel.ts";
 import type { Key } from "../terminal/keys.ts";
 import type { App } from "./app.ts";
@@ -8,17 +9,23 @@ export const TYPING_PAUSE_MS = 500;
 /** A key that is held or hit twice must not also answer the next request. */
 const REPEAT_GUARD_MS = 150;
 
+interface Shown {
+  request: Request;
+  panel: Panel;
+  isArmed: boolean;
+}
+
 /** Shows the session's first open request, and keeps keys meant for the composer away from it. */
 export class Requests {
-  private shown: { request: Request; panel: Panel; isArmed: boolean } | undefined;
+  private shown: Shown | undefined;
   private readonly answered = new Set<string>();
   private typedAt = -Infinity;
   private answeredAt = -Infinity;
 
   constructor(private readonly app: App) {}
 
-  /** The panel to show, and how long it will still leave keys to the composer. */
-  current(): { panel: Panel; summary: string; armsIn: number } | undefined {
+  /** The panel to show, which leaves keys to the composer until it is armed. */
+  current(): Shown | undefined {
     const { app } = this;
     const { context } = app;
     const request =
@@ -28,19 +35,14 @@ export class Requests {
         .find((each) => each && !this.answered.has(each.id));
     if (!request) return (this.shown = undefined);
     if (request.id !== this.shown?.request.id) {
-      this.shown = {
-        request,
-        panel: request.panel((send) => this.answer(request.id, send)),
-        isArmed: false,
-      };
       // Someone with a draft may be about to go on with it.
       if (!app.composer.isEmpty) this.noteTyping();
+      const panel = request.panel((send) => this.answer(request.id, send));
+      this.shown = { request, panel, isArmed: this.armsIn() <= 0 };
+      if (!this.shown.isArmed) app.attempt(() => this.armAfterPause());
       app.alert(request.summary);
     }
-    const armsAt = Math.max(this.typedAt + TYPING_PAUSE_MS, this.answeredAt + REPEAT_GUARD_MS);
-    const armsIn = this.shown.isArmed ? 0 : Math.max(0, armsAt - performance.now());
-    this.shown.isArmed = armsIn === 0;
-    return { panel: this.shown.panel, summary: request.summary, armsIn };
+    return this.shown;
   }
 
   noteTyping(): void {
@@ -58,6 +60,22 @@ export class Requests {
     }
     panel.onKey(key);
     return true;
+  }
+
+  private armsIn(): number {
+    const at = Math.max(this.typedAt + TYPING_PAUSE_MS, this.answeredAt + REPEAT_GUARD_MS);
+    return at - performance.now();
+  }
+
+  /** A slow frame must not pass for a pause, so the keys that came meanwhile are read first. */
+  private async armAfterPause(): Promise<void> {
+    const { shown } = this;
+    while (shown && shown === this.shown && !shown.isArmed) {
+      const { typedAt } = this;
+      await setTimeout(Math.max(0, this.armsIn()));
+      await setImmediate();
+      shown.isArmed = typedAt === this.typedAt;
+    }
   }
 
   private answer(id: string, send: () => unknown): void {

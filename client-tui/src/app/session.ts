@@ -28,6 +28,7 @@ export class OpenSession {
   readonly viewport: Viewport;
   /** The events that came with the snapshot: the latest page. */
   readonly recentEvents: StoredEvent[];
+  lastEventType: SessionEvent["type"] | undefined;
   private hasContent: boolean;
   private following: Following | undefined;
   private loading: Promise<void> | undefined;
@@ -136,6 +137,7 @@ export class OpenSession {
   private receive(event: SessionEvent, state: SessionState): void {
     const hasChanged = state !== this.state;
     this.state = state;
+    this.lastEventType = event.type;
     this.transcript.apply(event);
     for (const listener of this.listeners) listener(event, hasChanged);
     this.hasContent ||= event.type !== "session.updated";

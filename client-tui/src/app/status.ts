@@ -65,7 +65,9 @@ export function windowTitle(session: OpenSession | undefined): string {
   return `${marks[statusOf(session.state)]}${session.state.title || basename(session.state.cwd)} · Orca`;
 }
 
-function doing({ state, transcript }: OpenSession): string {
+function doing({ state, transcript, lastEventType }: OpenSession): string {
+  if (lastEventType === "provider.queued") return "In the provider's queue";
+  if (lastEventType === "verification.started") return "Verifying";
   const last = transcript.items.at(-1);
   if (last?.kind === "call" && last.phase === "running")
     return last.request.action === "agent"

@@ -46,7 +46,7 @@ async function commandNamed(context: Context, name: string): Promise<Command> {
   return command;
 }
 
-export async function runCommand(context: Context, name: string, argument = ""): Promise<void> {
+async function runCommand(context: Context, name: string, argument = ""): Promise<void> {
   const command = await commandNamed(context, name);
   if (!argument && command.takes?.startsWith("<"))
     throw new OrcaError(`Usage: /${command.name} ${command.takes}`);

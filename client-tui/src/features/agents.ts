@@ -25,7 +25,7 @@ function controls({ app, client }: Context): PickerAction<SubagentInfo>[] {
       key: "ctrl+s",
       label: "stop",
       when: ({ task }) => !isFinished(task.status),
-      run: ({ continuationId }) => client.request("session/stop", { sessionId: continuationId }),
+      run: ({ task }) => client.request("task/stop", { taskId: task.id }),
     },
     {
       key: "ctrl+r",

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Result } from "#protocol";
 import type { App } from "../app/app.ts";
+import type { Extension } from "../app/extension.ts";
 import { TYPING_PAUSE_MS } from "../app/requests.ts";
 import { choose } from "../panels/choice.ts";
 import { shortPath } from "../text/format.ts";
@@ -10,7 +11,7 @@ import { askForKey } from "./settings.ts";
 import { chooseMode } from "./modes.ts";
 
 /** Asks whether a folder's own files may load. Returns false if the user backs out. */
-export async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
+async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
   const { cwd } = app.site;
   const { folder, offers, runs } = await app.client.request("trust/get", { cwd });
   const explanation =
@@ -72,3 +73,16 @@ export async function firstRun(app: App, config: Result<"config/read">): Promise
   await app.readConfig();
   return true;
 }
+
+export const trust: Extension = {
+  commands: [
+    {
+      name: "trust",
+      description: "Decide again whether this folder's own files may load",
+      async run({ app }) {
+        if (!(await askForTrust(app, "cancel"))) return;
+        app.notify(`This folder is ${(await app.readConfig()).trust}, from the next turn on.`);
+      },
+    },
+  ],
+};

@@ -9,6 +9,7 @@ import { copy } from "./copy.ts";
 import { editing } from "./editing.ts";
 import { events } from "./events.ts";
 import { find } from "./find.ts";
+import { trust } from "./first-run.ts";
 import { goal } from "./goal.ts";
 import { help } from "./help.ts";
 import { memory } from "./memory.ts";
@@ -53,6 +54,7 @@ export const extensions: Extension[] = [
   compaction,
   memory,
   settings,
+  trust,
   status,
   overview,
   turn,

@@ -7,6 +7,12 @@ const decoration = /[\u2500-\u259f●○◆⋯›]/g;
 const spoken = (row: Line): string =>
   inert(textOf(row)).replaceAll(decoration, " ").replaceAll(/ {2,}/g, " ").trim();
 
+/** The marks of a prompt and of a reply as words. A tool call has the reply's mark, but in colour. */
+function withSpeaker(row: Line): string {
+  const text = textOf(row);
+  return row[0]?.color ? text.replace(/^[›↳] /, "You: ") : text.replace(/^● /, "Orca: ");
+}
+
 /**
  * For screen readers: no colour, no alternate screen and no cursor movement. A row is printed when
  * it first appears, and the row with the caret stays last, as the line being typed.
@@ -14,6 +20,7 @@ const spoken = (row: Line): string =>
 export class PlainLog implements Display {
   private shown = new Set<string>();
   private typed = "";
+  private announced = "";
 
   enter(): void {
     process.stdout.write("\u001b[?2004h");
@@ -30,8 +37,14 @@ export class PlainLog implements Display {
 
   /** Adds rows for good, whether or not the same words were printed before. */
   append(rows: Line[]): void {
-    const lines = rows.map((row) => inert(textOf(row)).replaceAll(decoration, " ").trimEnd());
+    const lines = rows.map((row) => inert(withSpeaker(row)).replaceAll(decoration, " ").trimEnd());
     this.write(lines, this.typed);
+  }
+
+  /** Prints a standing fact when it differs from the last one. */
+  announce(fact: string): void {
+    if (fact !== this.announced) this.write([inert(fact)], this.typed);
+    this.announced = fact;
   }
 
   paint(rows: Line[]): void {

@@ -47,7 +47,7 @@ export const restyle = (line: Line, style: Style): Line =>
   line.map((part) => ({ ...part, ...style }));
 
 /** The part of a line between two offsets in its text. */
-export function sliceLine(line: Line, from: number, to = Infinity): Line {
+function sliceLine(line: Line, from: number, to = Infinity): Line {
   const sliced: Line = [];
   let start = 0;
   for (const part of line) {

@@ -30,7 +30,7 @@ export type Item = TranscriptItem<Note>;
 
 type EventCard = (payload: StoredEvent["payload"], layout: CardLayout) => Line[];
 
-export function promptCard(
+function promptCard(
   { input, source, isSteering }: Pick<PromptItem, "input" | "source" | "isSteering">,
   layout: CardLayout,
 ): Line[] {
