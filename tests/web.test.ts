@@ -1,6 +1,11 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:https";
 import { gzipSync } from "node:zlib";
 import { expect } from "chai";
 import { httpRequest } from "../daemon/src/base/http.ts";
+import { afterTest } from "./support/cleanup.ts";
+import { needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { call, inOrder, rejection } from "./support/script.ts";
 import { redirectTo, startSite } from "./support/site.ts";
@@ -131,6 +136,24 @@ describe("web_fetch", () => {
     expect(await body.text()).to.equal("pinned");
     expect(site.seen[0].headers.host).to.equal(`pinned.localhost:${site.port}`);
     expect((await rejection(get("localhost", []))).message).to.include("no address");
+  });
+
+  it("checks a certificate against the URL's name and the session's authorities", async function () {
+    needsProgram(this, "openssl");
+    const at = (host) => () => fetch(`https://${host}:${server.address().port}/`);
+    const world = await createWorld({
+      script: inOrder(at("docs.localhost"), at("other.localhost")),
+    });
+    const request =
+      "req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=docs.localhost";
+    execFileSync("openssl", request.split(" "), { cwd: world.cwd, stdio: "ignore" });
+    const identity = { key: world.read("key"), cert: world.read("cert") };
+    const server = createServer(identity, (_, response) => response.end("over TLS"));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    afterTest(() => server.close().closeAllConnections());
+    await world.ok(["exec", "--yolo", "go"], { env: { SSL_CERT_FILE: world.path("cert") } });
+    expect(world.results()[0]).to.include("over TLS");
+    expect(world.results()[1]).to.include("does not match");
   });
 
   it("goes through the session's proxy", async () => {

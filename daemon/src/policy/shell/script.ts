@@ -6,7 +6,7 @@ import { isShell, runsItsInput, wrappedCode, wrappedCommands } from "./wrappers.
 /** The operands of each `cd` that comes before something, in order. */
 export type Trail = Word[];
 
-export interface Redirect {
+interface Redirect {
   target: Word;
   trail: Trail;
 }
