@@ -199,8 +199,7 @@ async function serve(install: Install): Promise<void> {
   const opened = await openStore(home, [daemonScript(install), "--inspect-store"]);
   const { store } = opened;
   const features: Feature[] = [];
-  const catalog = new Catalog(home, log);
-  const models = new MeteredModels(createModels(catalog), catalog, store);
+  const models = new MeteredModels(createModels(new Catalog(home, log)), store);
   const runtime: Runtime = {
     home,
     log,

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { settleAfterAbort } from "../base/async.ts";
 import { attemptReply } from "./attempt.ts";
 import { Backoff } from "./backoff.ts";
 import type { Catalog } from "./catalog.ts";
@@ -60,6 +61,13 @@ class ModelClient implements Models {
       },
       hasKey: hasKey(target.provider, access),
     };
+  }
+
+  async lookUp(name: string, access: Access, signal: AbortSignal): Promise<ModelInfo> {
+    if (needsCatalog(targetOf(name, access)))
+      await settleAfterAbort(this.catalog.refresh(access), signal, 0, undefined);
+    signal.throwIfAborted();
+    return this.describe(name, access);
   }
 
   async offeredBy(provider: string, access: Access): Promise<ModelInfo[]> {

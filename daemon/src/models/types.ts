@@ -99,6 +99,8 @@ export interface ModelInfo {
 export interface Models {
   /** Resolves `auto`, aliases and, for undefined, the default. Throws for an unknown provider. */
   describe(name: string | undefined, access: Access): ModelInfo;
+  /** Like `describe`, but first waits for a refresh of the price list that is due. */
+  lookUp(name: string, access: Access, signal: AbortSignal): Promise<ModelInfo>;
   /** The models that a provider says it has. Throws a `ModelError`. */
   offeredBy(provider: string, access: Access): Promise<ModelInfo[]>;
   /** Streams one reply, with retries. Throws a `ModelError`, or the signal's reason. */

@@ -1,8 +1,6 @@
 // Every request of every session passes here once, so this is where money is counted and capped.
 import { ErrorCode, OrcaError, type Usage, addUsage, noUsage } from "#protocol";
-import type { Catalog } from "../../models/catalog.ts";
 import type { Access, ModelReply, ModelRequest, Models } from "../../models/types.ts";
-import { settleAfterAbort } from "../../base/async.ts";
 import type { Store } from "../../store/store.ts";
 import { TurnEnd } from "../../turn/turn.ts";
 
@@ -17,7 +15,6 @@ export class MeteredModels implements Models {
 
   constructor(
     private readonly models: Models,
-    private readonly catalog: Catalog,
     store: Store,
   ) {
     this.days = store.table<Usage>("daily-usage");
@@ -29,6 +26,10 @@ export class MeteredModels implements Models {
 
   describe(name: string | undefined, access: Access) {
     return this.models.describe(name, access);
+  }
+
+  lookUp(name: string, access: Access, signal: AbortSignal) {
+    return this.models.lookUp(name, access, signal);
   }
 
   offeredBy(provider: string, access: Access) {
@@ -49,11 +50,8 @@ export class MeteredModels implements Models {
 
   /** A cap cannot hold spending that counts as nothing. Returns whether the model really is free. */
   private async requirePrice({ model, access, signal }: ModelRequest): Promise<boolean> {
-    if (!this.describe(model, access).price) {
-      await settleAfterAbort(this.catalog.refresh(access), signal, 0, undefined);
-      signal.throwIfAborted();
-    }
-    const { name, price } = this.describe(model, access);
+    const known = this.describe(model, access);
+    const { name, price } = known.price ? known : await this.lookUp(model, access, signal);
     if (price) return price.input === 0 && price.output === 0;
     throw new OrcaError(
       `A cost budget is set, and the price of ${name} is unknown. Add [models.${JSON.stringify(name)}.pricing] to config.toml, or use --max-tokens in place of the cost budget.`,

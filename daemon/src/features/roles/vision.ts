@@ -13,6 +13,8 @@ import type { Turn } from "../../turn/turn.ts";
 const MAX_IMAGES = 20;
 const MAX_TASK_BYTES = 4000;
 
+const PASSING = new Set<ModelError["kind"]>(["unavailable", "auth", "quota"]);
+
 const INSTRUCTION =
   "You are the eyes of a coding agent that cannot see. Describe the image so that it can do its task. " +
   "Copy out all text, code and error messages exactly, then give the layout, colours and anything that looks wrong. " +
@@ -56,8 +58,8 @@ export function vision(models: Models): Feature {
       images: [id],
       signal: turn.signal,
     }).catch((error: unknown) => {
-      // A refusal would come again at every later request. An outage passes, and ends only this turn.
-      if (!(error instanceof ModelError) || error.kind !== "refused_item") throw error;
+      // A refusal would come again at every later request. The others end only this turn.
+      if (!(error instanceof ModelError) || PASSING.has(error.kind)) throw error;
       turn.warn(`An image was not described. ${error.reason}`);
       return { text: "(It was refused, so there is no description.)" };
     });
@@ -69,11 +71,16 @@ export function vision(models: Models): Feature {
       const { journal, config } = turn;
       const { sent, waiting } = journal.project(undescribed);
       if (sent.size + waiting.size === 0) return send(route);
-      const { supportsImages, provider, name } = models.describe(route.model, turn);
+      if (models.describe(route.model, turn).supportsImages) return send(route);
+      const { supportsImages, provider, name } = await models.lookUp(
+        route.model,
+        turn,
+        turn.signal,
+      );
       if (supportsImages) return send(route);
 
       const named = config.roles?.vision ?? (provider === DEEPSEEK ? FLASH : undefined);
-      const seer = named === undefined ? undefined : models.describe(named, turn);
+      const seer = named === undefined ? undefined : await models.lookUp(named, turn, turn.signal);
       // A steer may bring more while these are being described.
       const done = new Set<string>();
       const next = () =>

@@ -55,6 +55,9 @@ const encoderFor = (target: Target): HistoryEncoder => ({
     { role: "tool", tool_call_id: callId(id, target), content: text },
   ],
   resultImagesFollow: true,
+  bridge: isMistral(target)
+    ? piece([{ role: "assistant", content: "I have the results." }])
+    : undefined,
 });
 
 function assistantItems(message: AssistantMessage, target: Target, replays: boolean): JsonObject[] {

@@ -26,6 +26,8 @@ export interface HistoryEncoder {
   resultsField?: string;
   /** For an API whose results are text alone: their images follow in a user message. */
   resultImagesFollow?: boolean;
+  /** For an API that refuses a user message straight after results: what goes between them. */
+  bridge?: Buffer;
 }
 
 interface Encoded {
@@ -91,7 +93,10 @@ export function historyPieces(request: WireRequest, encoder: HistoryEncoder): Pi
     results.sort((a, b) => a.place - b.place);
     const items = results.map((result) => result.items);
     pieces.push(...(encoder.resultsField ? [[opening, ...joined(items), CLOSING]] : items));
-    for (const { following } of results) if (following) pieces.push(following);
+    const following = results.flatMap((result) => result.following ?? []);
+    if (encoder.bridge && (following.length > 0 || messages[index + 1]?.role === "user"))
+      pieces.push(encoder.bridge);
+    pieces.push(...following);
     results = [];
   }
   return pieces;
