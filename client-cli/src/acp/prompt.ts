@@ -1,7 +1,7 @@
 // An editor's prompt as Orca's input.
 import { fileURLToPath } from "node:url";
 import type { ContentBlock, PromptCapabilities } from "@agentclientprotocol/sdk";
-import { ErrorCode, type InputPart, OrcaError, requireImagesFit } from "#protocol";
+import { ErrorCode, type InputPart, OrcaError } from "#protocol";
 
 export const promptCapabilities: PromptCapabilities = { embeddedContext: true, image: true };
 
@@ -13,7 +13,6 @@ function placeOf(uri: string): string {
 
 function partOf(block: ContentBlock): InputPart {
   if (block.type === "text") return { type: "text", text: block.text };
-  if (block.type === "image") return { type: "image", data: block.data };
   if (block.type === "image") return { type: "image", data: block.data };
   if (block.type === "resource_link") return { type: "text", text: placeOf(block.uri) };
   if (block.type === "resource" && "blob" in block.resource) {
@@ -34,8 +33,4 @@ function partOf(block: ContentBlock): InputPart {
   );
 }
 
-export const inputOf = (blocks: ContentBlock[]): InputPart[] => {
-  const input = blocks.map(partOf);
-  requireImagesFit(input);
-  return input;
-};
+export const inputOf = (blocks: ContentBlock[]): InputPart[] => blocks.map(partOf);

@@ -2,6 +2,7 @@ import { type LookupAddress, lookup } from "node:dns";
 import type { LookupFunction } from "node:net";
 import type { SecureContext } from "node:tls";
 import type { Dispatcher } from "undici";
+import connect from "undici/lib/api/api-connect.js";
 import request from "undici/lib/api/api-request.js";
 import BaseDispatcher from "undici/lib/dispatcher/dispatcher.js";
 import EnvHttpProxyAgent from "undici/lib/dispatcher/env-http-proxy-agent.js";
@@ -18,6 +19,9 @@ export interface NetworkSettings {
 const MAX_CONNECTIONS_PER_HOST = 256;
 /** Longer than most tool calls, so that the next step needs no new handshake. */
 const KEEP_ALIVE_MS = 30_000;
+
+// A proxy's tunnel is opened with this method, which only undici's own entry point would add.
+Object.assign(BaseDispatcher.prototype, { connect });
 
 function pinnedLookup(host: string, addresses: LookupAddress[]): LookupFunction {
   return (name, options, answer) => {
