@@ -211,6 +211,14 @@ describe("reviewing by file and hunk", () => {
     expect([w.read("a.txt"), await open()]).to.deep.equal([text("top", "end"), []]);
   });
 
+  it("removes a new folder with the last of its files", async () => {
+    const { w, ask } = await review([write("new/a", "1"), write("new/b", "2")]);
+    await ask("revert", { path: "new/a" });
+    expect(readdirSync(w.path("new"))).to.deep.equal(["b"]);
+    await ask("revert", { path: "new/b" });
+    expect(w.has("new")).to.equal(false);
+  });
+
   it("lets an undo pass over a file that was reverted", async () => {
     const { w, ask } = await review([write("b", "1"), say("ok"), write("b", "2"), write("c", "3")]);
     await again(w);

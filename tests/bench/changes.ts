@@ -1,18 +1,25 @@
 // What snapshots add to a shell step, and to the first request, in a small tree and a large one.
-import { bash, say } from "../support/script.ts";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterTest } from "../support/cleanup.ts";
+import { bash, say, until } from "../support/script.ts";
 import { createWorld } from "../support/world.ts";
 import { benchmark, median, medianTime, report, scaled } from "./support.ts";
 
-const STEPS = 21;
+const STEPS = 11;
 const FILES_PER_FOLDER = 25;
 
 async function measure(fileCount) {
   let script;
-  const w = await createWorld({ script: (request) => script(request) });
+  const w = await createWorld({ script: (request) => script(request), git: false });
+  w.cwd = mkdtempSync(join(tmpdir(), "orca-bench-"));
+  afterTest(() => rmSync(w.cwd, { recursive: true }));
   for (let file = 0; file < fileCount; file++) {
     const folder = Math.floor(file / FILES_PER_FOLDER);
     w.write(`p${folder % 50}/m${folder}/f${file}.ts`, `export const value = ${file};\n`.repeat(20));
   }
+  w.git("init", "-q");
   w.git("add", "-A");
   w.git("-c", "gc.auto=0", "commit", "-qm", "files");
   const client = await w.client();
@@ -29,7 +36,8 @@ async function measure(fileCount) {
       return times.length > commands.length ? say("done") : bash(commands[times.length - 1]);
     };
     await client.prompt(sessionId, "go");
-    await client.nth("turn.completed", ++turns);
+    turns++;
+    await until(() => client.of("turn.completed").length === turns, "the turn", 600_000);
     return { first: times[0], steps: times.slice(1) };
   }
   const repeated = (make) => Array.from({ length: STEPS }, (_, step) => make(step));

@@ -6,7 +6,7 @@ import { pick } from "../panels/picker.ts";
 import { view } from "../panels/viewer.ts";
 import { diffLines, diffStat } from "../text/diff.ts";
 import { ago, plural } from "../text/format.ts";
-import { bold, muted, span } from "../text/styled.ts";
+import { type Line, bold, muted, restyle, span, wrap } from "../text/styled.ts";
 
 type How = Omit<Params<"changes/undo">, "sessionId">;
 type Part = Omit<Params<"changes/keep">, "sessionId">;
@@ -63,14 +63,38 @@ function reviewing(context: Context) {
   };
 }
 
-const showDiff = ({ app }: Context, title: string, diff: string) =>
-  view(app, { title, fullScreen: true, content: (width) => diffLines(diff, width) });
+const labelOf = ({ path, status }: FileDiff): Line => [
+  span(path),
+  muted(status === "modified" ? "" : ` (${status})`),
+];
 
-async function reviewHunks(context: Context, { path, header }: FileDiff): Promise<void> {
+/** The label says that a file is new or gone, so the header need not. */
+const rowsOfDiff = (file: FileDiff, width: number, maxLength = Infinity): Line[] =>
+  diffLines(
+    textOfDiff([file])
+      .replace(/^(new|deleted) file mode .*\n/m, "")
+      .slice(0, maxLength),
+    width,
+  );
+
+const showDiff = ({ app }: Context, title: string, files: FileDiff[]) =>
+  view(app, {
+    title,
+    fullScreen: true,
+    content: (width) =>
+      files.flatMap((file) => [
+        ...wrap(restyle(labelOf(file), { bold: true }), width),
+        ...rowsOfDiff(file, width),
+        [],
+      ]),
+  });
+
+async function reviewHunks(context: Context, file: FileDiff): Promise<void> {
+  const { path } = file;
   const { keep, revert } = reviewing(context);
   const hunks = async () =>
-    (await diffsOf(context, "unreviewed")).flatMap((file) =>
-      file.path === path ? file.hunks : [],
+    (await diffsOf(context, "unreviewed")).flatMap((each) =>
+      each.path === path ? each.hunks : [],
     );
   const closingWhenDone =
     (act: (part: Part) => unknown) => async (hunk: FileDiff["hunks"][number]) => {
@@ -89,9 +113,13 @@ async function reviewHunks(context: Context, { path, header }: FileDiff): Promis
       ],
       detail: diffStat(text),
     }),
-    preview: ({ text }, width) => diffLines(header + text.slice(0, PREVIEW_LENGTH), width),
+    preview: (hunk, width) => rowsOfDiff({ ...file, hunks: [hunk] }, width, PREVIEW_LENGTH),
     actions: [
-      { key: "enter", label: "view", run: ({ text }) => showDiff(context, path, header + text) },
+      {
+        key: "enter",
+        label: "view",
+        run: (hunk) => showDiff(context, "Hunk", [{ ...file, hunks: [hunk] }]),
+      },
       { key: "ctrl+k", label: "keep", run: closingWhenDone(keep) },
       { key: "ctrl+r", label: "revert", run: closingWhenDone(revert) },
     ],
@@ -109,12 +137,15 @@ async function reviewFiles(context: Context): Promise<void> {
     title: "Changes",
     fullScreen: true,
     items: () => diffsOf(context, "unreviewed"),
-    row: ({ path, status, added, removed, hunks }) => ({
-      id: `${path} ${hunks[0]?.id}`,
-      label: [span(path), muted(status === "modified" ? "" : ` (${status})`)],
-      detail: [span(`+${added}`, { color: "success" }), span(` -${removed}`, { color: "danger" })],
+    row: (file) => ({
+      id: `${file.path} ${file.hunks[0]?.id}`,
+      label: labelOf(file),
+      detail: [
+        span(`+${file.added}`, { color: "success" }),
+        span(` -${file.removed}`, { color: "danger" }),
+      ],
     }),
-    preview: (file, width) => diffLines(textOfDiff([file]).slice(0, PREVIEW_LENGTH), width),
+    preview: (file, width) => rowsOfDiff(file, width, PREVIEW_LENGTH),
     actions: [
       { key: "enter", label: "hunks", run: (file) => reviewHunks(context, file) },
       { key: "ctrl+k", label: "keep", run: ({ path }) => keep({ path }) },
@@ -171,8 +202,8 @@ export const changes: Extension = {
       description: "Show what this session, or its latest turn, changed",
       async run(context, of) {
         if (of && of !== "turn") throw new OrcaError("Use /diff or /diff turn.");
-        const diff = textOfDiff(await diffsOf(context, of ? "turn" : "session"));
-        if (diff) await showDiff(context, `Changes of this ${of || "session"}`, diff);
+        const files = await diffsOf(context, of ? "turn" : "session");
+        if (files.length > 0) await showDiff(context, `Changes of this ${of || "session"}`, files);
         else context.app.notify("Nothing has changed.");
       },
     },

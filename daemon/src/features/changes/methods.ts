@@ -1,5 +1,4 @@
 import {
-  type Edit,
   ErrorCode,
   OrcaError,
   type Params,
@@ -12,10 +11,11 @@ import type { MethodHandlers } from "../../session/feature.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import type { Blobs } from "./blobs.ts";
+import { foldersAbove } from "./coverage.ts";
 import { diffsOf } from "./diff.ts";
 import { type ChangeRecord, type Ledger, ledgerOf } from "./ledger.ts";
 import { netOf } from "./net.ts";
-import { splitAtHunk } from "./patch.ts";
+import { splitAtHunk, withoutFolders } from "./patch.ts";
 import type { Recorder } from "./recorder.ts";
 import { type TakeBack, listed, requireIdle, takeBack, warningsAbout } from "./take-back.ts";
 import { isFolder } from "./versions.ts";
@@ -38,12 +38,18 @@ const promptsAmong = (events: Iterable<StoredEvent>) =>
 async function partOf(ledger: Ledger, blobs: Blobs, { path, hunkId }: Params<"changes/keep">) {
   const net = await netOf(ledger.unreviewed, blobs);
   const edits = path === undefined ? [...net.values()].flat() : (net.get(path) ?? []);
-  if (hunkId === undefined && edits.length > 0) return { chosen: edits, rest: [] as Edit[] };
+  if (hunkId === undefined && edits.length > 0) {
+    // A folder that was made or removed for the file goes with it.
+    const folders = foldersAbove(path ?? "")
+      .flatMap((folder) => net.get(folder) ?? [])
+      .filter((edit) => !withoutFolders(edit) && !(edit.before && edit.after));
+    return { chosen: edits, folders, rest: [] };
+  }
   for (const edit of path === undefined ? [] : edits) {
     const split = await splitAtHunk(edit, hunkId ?? "", blobs);
     if (!split) continue;
     const rest = edits.map((each) => (each === edit ? { ...edit, before: split.only } : each));
-    return { chosen: [{ ...edit, before: split.without }], rest };
+    return { chosen: [{ ...edit, before: split.without }], folders: [], rest };
   }
   const what = hunkId === undefined ? "change" : "such hunk";
   throw new OrcaError(`No ${what}${path ? ` of ${path}` : ""} awaits review.`, ErrorCode.notFound);
@@ -140,8 +146,9 @@ export function changeMethods(
     "changes/revert": ({ sessionId, path, hunkId, ...how }) =>
       inTurn(sessionId, async (session, ledger, blobs) => {
         requireIdle(session);
-        const { chosen: edits } = await partOf(ledger, blobs, { sessionId, path, hunkId });
-        const paths = new Set(edits.map((edit) => edit.path));
+        const { chosen, folders } = await partOf(ledger, blobs, { sessionId, path, hunkId });
+        const edits = [...folders, ...chosen];
+        const paths = new Set(chosen.map((edit) => edit.path));
         const branches = ledger.standing
           .filter(({ payload }) => payload.edits.some((edit) => paths.has(edit.path)))
           .map(({ payload }) => payload.branch);
