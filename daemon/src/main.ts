@@ -67,6 +67,7 @@ import { ChildRecords } from "./features/subagents/records.ts";
 import { Subagents } from "./features/subagents/subagents.ts";
 import { workflows } from "./features/workflows/index.ts";
 import { Catalog } from "./models/catalog.ts";
+import { worktrees } from "./features/worktrees/index.ts";
 import { createModels } from "./models/index.ts";
 import { Leases } from "./scheduler/leases.ts";
 import { Tasks } from "./scheduler/tasks.ts";
@@ -133,6 +134,7 @@ function createFeatures(
     files(children),
     commandsFeature(commands, launcher, runtime, sessions),
     terminalsFeature(terminals, runtime.home, (id) => commands.ptyOf(id)),
+    worktrees({ runtime, sessions, terminals }, children),
     notifications(sessions, children),
     web(install),
     browser(runtime.home, children),

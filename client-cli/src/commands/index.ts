@@ -12,6 +12,7 @@ export const commands: Entry[] = [
   ["stop [id]", "Stop a session's turn, queue and commands", async () => (await import("./control.ts")).stop],
   ["status", "Show what is at work", async () => (await import("./control.ts")).status],
   ["task", "List, show or stop background work", async () => (await import("./task.ts")).task],
+  ["worktree", "Run agents side by side in git worktrees", async () => (await import("./worktree.ts")).worktree],
   ["terminal", "Keep shells and other agents running in terminals", async () => (await import("./terminal.ts")).terminal],
   ["inbox [id]", "List what waits for you", async () => (await import("./inbox.ts")).inbox],
   ["approve <id>", "Allow a call that waits", async () => (await import("./inbox.ts")).approve],

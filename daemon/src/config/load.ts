@@ -61,6 +61,7 @@ function withProject(user: Config, trust: Trust): Config {
   if (!confirmed) {
     delete file.hooks;
     delete file.mcp_servers;
+    delete file.worktrees;
   }
   const project = checkValues(path, file);
   return { ...(merge(user, project) as Config), project, confirmed, warnings };

@@ -34,6 +34,7 @@ const projectLimits: Record<string, Limit> = {
   permissions: { rules: (rule) => !isTable(rule) || rule.decision !== "allow" },
   skills: { built_in: anything, disabled: anything },
   hooks: anything,
+  worktrees: { setup: anything },
   mcp_servers: namesNoKey,
 };
 

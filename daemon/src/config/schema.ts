@@ -80,6 +80,7 @@ export const ConfigFile = table({
   mcp_servers: Type.Array(McpServerConfig),
   supervisor: table({ when: oneOf("smart", "changes", "steps", "final"), wait: flag() }),
   storage: table({ snapshots_mib: positive, mirrors_mib: positive, output_mib: positive }),
+  worktrees: table({ setup: text() }),
   subagents: table({ max_depth: count(), max_running: positive, max_queued: count() }),
   hooks: Type.Array(HookConfig),
   plugins: table({ disabled: texts }),

@@ -69,9 +69,10 @@ export function unsandboxedOf(home: string, workspace: string): Unsandboxed {
       ? [{ name, definitions: jsonOrNothing(decodeText(bytes)) ?? decodeText(bytes) }]
       : [];
   });
-  const { hooks, mcp_servers } = peekAtConfig(folder);
-  if (hooks || mcp_servers)
-    sources.unshift({ name: ".orca/config.toml", definitions: { hooks, mcp_servers } });
+  const { hooks, mcp_servers, worktrees } = peekAtConfig(folder);
+  const setup = isTable(worktrees) ? { command: worktrees.setup } : undefined;
+  if (hooks || mcp_servers || setup)
+    sources.unshift({ name: ".orca/config.toml", definitions: { hooks, mcp_servers, setup } });
   if (sources.length === 0) return { digest: undefined, runs: [] };
 
   const hash = createHash("sha256").update(JSON.stringify(sources));

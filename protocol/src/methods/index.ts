@@ -22,6 +22,7 @@ import { taskMethods } from "./tasks.ts";
 import { terminalMethods } from "./terminals.ts";
 import { turnMethods } from "./turn.ts";
 import { workflowMethods } from "./workflows.ts";
+import { worktreeMethods } from "./worktrees.ts";
 
 /** The one declaration of each method: types, validation and the reference all come from it. */
 export const methods = {
@@ -45,6 +46,7 @@ export const methods = {
   ...projectMethods,
   ...pluginMethods,
   ...mcpMethods,
+  ...worktreeMethods,
 };
 
 export const notifications = {

@@ -8,7 +8,7 @@ const cells = Type.Integer({ minimum: 2, maximum: 1000 });
 const keys = Type.String({ maxLength: 1024 * 1024 });
 const env = optional(Environment);
 
-const TerminalInfo = Type.Object({
+export const TerminalInfo = Type.Object({
   id: text(),
   title: text(),
   cwd: text(),

@@ -10,6 +10,8 @@ import type { Lease, Task } from "../../scheduler/tasks.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
+import { withoutKeys } from "../../commands/environment.ts";
+import { mayReadUnasked } from "../../policy/visibility.ts";
 import { addWorktree } from "../../workspace/worktrees.ts";
 import type { Ledger } from "./ledger.ts";
 import { type Child, type ChildRecords, attemptOf, digestOf } from "./records.ts";
@@ -105,12 +107,19 @@ export class Attempts {
     const parent = sessions.get(child.parentId);
     let { cwd, workspace } = parent.state;
     if (child.isolated) {
-      const worktree =
+      const scope = parent.scope();
+      const { path, branch } =
         child.worktree ??
         (await addWorktree(
-          { children, ...parent.scope(), home: runtime.home },
-          { branch: `orca/agent-${child.id}` },
+          { children, workspace, env: withoutKeys(scope), home: runtime.home },
+          {
+            branch: `orca/agent-${child.id}`,
+            mayExist: true,
+            // The model can write .worktreeinclude, and must not get a hidden file that way.
+            mayCopy: (file) => mayReadUnasked(scope, file),
+          },
         ));
+      const worktree = { path, branch };
       records.save({ ...this.childOf(task), worktree });
       const sameFolder = join(worktree.path, relative(workspace, cwd));
       [cwd, workspace] = [existsSync(sameFolder) ? sameFolder : worktree.path, worktree.path];
