@@ -181,7 +181,7 @@ describe("reading a model's stream", () => {
     const silent = await modelClient(inOrder({ raw: stalls }, { raw() {} }), { stallMs: 300 });
     const afterStalls = await silent.ask();
     expect(afterStalls.streamed).to.equal("done");
-    expect(afterStalls.retries.join()).to.match(/Body Timeout.*Headers Timeout/);
+    expect(afterStalls.retries.join()).to.match(/went silent.*went silent/);
 
     const busy = await modelClient(inOrder({ raw: keepAlives }), { dataMs: 1000, queuedMs: 1 });
     let isQueued = false;

@@ -12,7 +12,7 @@ export const apis = Object.keys(modelOf);
 
 export const keyOf = (api) => `key-of-${api}-0123456789`;
 
-export const providerTables = (url) =>
+const providerTables = (url) =>
   apis
     .map(
       (api) =>

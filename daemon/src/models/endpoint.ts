@@ -71,7 +71,7 @@ export function targetOf(given: string | undefined, access: Access): Target {
 }
 
 /** The everyday model of the first preset that has a key. */
-export function defaultModel(access: Access): string {
+function defaultModel(access: Access): string {
   for (const [name, id] of Object.entries(defaultModels)) {
     if (findKey(providerNamed(name, access.config), access)) return nameOf(name, id);
   }

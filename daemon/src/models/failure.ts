@@ -157,6 +157,8 @@ export function networkFailure(endpoint: Endpoint, error: unknown, env: Environm
   if (error instanceof OrcaError) return error;
   const { provider } = endpoint;
   const code = codeOf(error);
+  if (code === "UND_ERR_BODY_TIMEOUT" || code === "UND_ERR_HEADERS_TIMEOUT")
+    return brokenReply(endpoint, "went silent for too long");
   const cause = quoted(describeNetworkError(error, env), endpoint);
   if (code === "UND_ERR_INVALID_ARG") {
     return new ModelError(

@@ -50,7 +50,7 @@ interface Sender extends Access {
   budget?: { limits: BudgetLimits };
 }
 
-export interface Retry {
+interface Retry {
   attempt: number;
   maxAttempts: number;
   delayMs: number;
