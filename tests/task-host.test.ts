@@ -5,18 +5,19 @@ import { expect } from "chai";
 import { HostChildren } from "../daemon/src/commands/host-children.ts";
 import { TaskHost } from "../daemon/src/commands/task-host.ts";
 import { afterTest } from "./support/cleanup.ts";
-import { kill, processesWithHome } from "./support/processes.ts";
+import { pidsOf } from "./support/commands.ts";
+import { kill } from "./support/processes.ts";
 import { rejection, until } from "./support/script.ts";
 import { createWorld, packageRoot } from "./support/world.ts";
 
 /** Plays the daemon's part against the built task host. */
-async function hostedWorld({ buildId } = {}) {
+async function hostedWorld() {
   const world = await createWorld({ git: false });
-  const built = JSON.parse(readFileSync(join(packageRoot, "dist/build.json"), "utf8"));
+  const build = JSON.parse(readFileSync(join(packageRoot, "dist/build.json"), "utf8"));
   mkdirSync(join(world.orcaHome, "run"));
   writeFileSync(join(world.orcaHome, "run/token"), "a token\n");
   const options = {
-    install: { packageRoot, build: { ...built, id: buildId ?? built.id } },
+    install: { packageRoot, build },
     home: world.orcaHome,
     token: "a token",
     env: { HOME: world.home },
@@ -25,14 +26,8 @@ async function hostedWorld({ buildId } = {}) {
   afterTest(() => host.stop({ handover: false }));
   const children = new HostChildren(host);
   const place = { cwd: world.cwd, env: { PATH: world.env.PATH, HOME: world.home } };
-  const pidsOf = (pattern) =>
-    processesWithHome(world.home)
-      .filter(({ command }) => pattern.test(command))
-      .map(({ pid }) => pid);
   return {
-    host,
-    options,
-    pidsOf,
+    world,
     run: (spec) => children.run({ ...place, ...spec }),
     open: (spec) => children.open({ ...place, ...spec }),
   };
@@ -62,10 +57,10 @@ describe("the task host's children", () => {
   });
 
   it("are stopped with their whole tree at a deadline, or when their output is full", async () => {
-    const { run, pidsOf } = await hostedWorld();
+    const { run, world } = await hostedWorld();
     const late = await run({ script: "trap '' TERM; sleep 301 & sleep 302", timeoutMs: 300 });
     expect(late.timedOut).to.equal(true);
-    await until(() => pidsOf(/^sleep/).length === 0, "the tree to end");
+    await until(() => pidsOf(world, /^sleep/).length === 0, "the tree to end");
     const full = await run({ argv: ["yes"], maxOutputBytes: 1000, stopWhenFull: true });
     expect([full.stdout.length, full.truncated]).to.deep.equal([1000, true]);
   });
@@ -79,9 +74,9 @@ describe("the task host's children", () => {
   });
 
   it("end with no exit code when the host dies, and the next one gets a new host", async () => {
-    const { run, open, pidsOf } = await hostedWorld();
+    const { run, open, world } = await hostedWorld();
     const child = await open({ argv: ["cat"] });
-    kill(pidsOf(/orca-host/)[0]);
+    kill(pidsOf(world, /orca-host/)[0]);
     expect(await child.exited).to.deep.equal({ exitCode: null, signal: null });
     expect((await run({ argv: ["true"] })).exitCode).to.equal(0);
   });

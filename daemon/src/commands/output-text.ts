@@ -6,7 +6,7 @@ import type { Spool } from "./spool.ts";
 
 /** How far to either side of a cut a secret is looked for. A private key fits. */
 const MARGIN_BYTES = 4096;
-const STEPS_BACK = [0, 1, 2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048];
+const MAX_STEP_BACK = 2000;
 const MAX_STEP_TO_LINE_END = 1024;
 const HEAD_SHARE = 0.3;
 const NEWLINE = 0x0a;
@@ -33,12 +33,18 @@ export class OutputText {
   page(cursor: number, maxBytes: number): Page {
     if (cursor >= this.end) return { text: "", cursor: this.end };
     const from = this.safeCut(cursor);
-    const { start, bytes } = this.spool.read(from, Math.min(maxBytes, this.end - from));
-    const dropped = start > from ? `[${start - from} bytes of output were not kept.]\n` : "";
+    const wanted = Math.min(cursor + maxBytes, this.end) - from;
+    const { start, bytes } = this.spool.read(from, wanted);
     const limit = start + bytes.length;
-    const cut = limit < this.end && bytes.length === maxBytes ? this.cutNear(limit) : limit;
-    const to = cut > Math.max(start, cursor) ? cut : limit;
-    return { text: dropped + this.textOf(bytes.subarray(0, to - start)), cursor: to };
+    const isFull = limit < this.end && bytes.length === wanted;
+    const to = isFull ? this.cutNear(limit, Math.max(start, cursor)) : limit;
+    // A secret that is longer than the page must still be seen whole.
+    if (isFull && to <= Math.max(start, cursor)) return this.page(cursor, 2 * maxBytes);
+    // The rest of a line that borders on dropped output may be part of a secret.
+    const first = start > from ? bytes.indexOf(NEWLINE) + 1 : 0;
+    const last = isFull || limit >= this.end ? to - start : bytes.lastIndexOf(NEWLINE) + 1;
+    const dropped = start > from ? `[${start - from} bytes of output were not kept.]\n` : "";
+    return { text: dropped + this.textOf(bytes.subarray(first, last)), cursor: to };
   }
 
   tail(maxBytes: number): Page {
@@ -69,8 +75,9 @@ export class OutputText {
     return this.secrets.mask(asSeen(this.secrets.mask(bytes.toString())));
   }
 
-  private cutNear(offset: number): number {
-    const from = Math.max(0, offset - MAX_STEP_TO_LINE_END);
+  /** At the end of a line, if there is one close by and after `floor`. */
+  private cutNear(offset: number, floor = 0): number {
+    const from = Math.max(floor, offset - MAX_STEP_TO_LINE_END);
     const { start, bytes } = this.spool.read(from, offset - from);
     const lineEnd = start === from ? bytes.lastIndexOf(NEWLINE) : -1;
     return this.safeCut(lineEnd < 0 ? offset : from + lineEnd + 1);
@@ -84,8 +91,9 @@ export class OutputText {
       this.secrets.mask(withoutEscapes(bytes.toString("utf8", from, to)));
     const whole = shown(0);
     const isSafe = (at: number) => at <= 0 || shown(0, at) + shown(at) === whole;
-    const step = STEPS_BACK.find((back) => isSafe(offset - start - back)) ?? 0;
-    return Math.max(0, offset - step);
+    for (let back = 0; back < MAX_STEP_BACK; back++)
+      if (isSafe(offset - start - back)) return offset - back;
+    return offset;
   }
 
   private unfinishedBytes(): number {

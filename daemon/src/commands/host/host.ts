@@ -154,11 +154,15 @@ export class Host {
   }
 
   /** An environment is kept for exactly the sessions that have work in flight. */
+  private holdsWork(): boolean {
+    return this.jobs.size + this.environments.size > 0;
+  }
+
   private needsDaemon(): boolean {
-    return !this.daemon && !this.isEnding && this.environments.size > 0;
+    return !this.daemon && !this.isEnding && this.holdsWork();
   }
 
   private exitIfUnused(): void {
-    if (!this.daemon && this.jobs.size + this.environments.size === 0) this.exit();
+    if (!this.daemon && !this.holdsWork()) this.exit();
   }
 }

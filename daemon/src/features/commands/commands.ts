@@ -68,7 +68,8 @@ export class Commands {
   }
 
   /** Gives it a task, by which it can be listed, read and stopped. */
-  register({ id, job, origin }: Command): void {
+  register(command: Command): void {
+    const { id, job, origin } = command;
     const { tasks } = this.runtime;
     if (tasks.get(id)) return;
     const { sessionId, ownerId, description } = origin;
@@ -78,6 +79,7 @@ export class Commands {
       leader: announced ? identityOf(job.state.pid) : undefined,
     };
     tasks.create({ id, type: "command", sessionId, ownerId, description, announced, detail });
+    this.settle(command);
   }
 
   stop(command: Command, reason: string): Promise<void> {

@@ -95,8 +95,10 @@ export class ShellCall {
 
   private restrictions(): Finding[] {
     const { request, script, files } = this;
+    // What is typed into a shell is held to the same restrictions as what `bash` is given.
+    const tools = request.tool === "task_send_input" ? [request.tool, "bash"] : [request.tool];
     const own = request.rules.filter(
-      (rule) => rule.decision !== "allow" && coversTool(rule, request.tool),
+      (rule) => rule.decision !== "allow" && tools.some((tool) => coversTool(rule, tool)),
     );
     const matches = (rule: Rule) =>
       matchesText(rule, this.source) ||
