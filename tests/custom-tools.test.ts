@@ -71,6 +71,18 @@ describe("custom tools", () => {
     expect([of("tool.call.completed")[0].status, w.has("made")]).to.deep.equal(["denied", false]);
   });
 
+  it("obey a rule on their name, and have their changes undone like any other", async () => {
+    const script = ({ results }) => (results.length > 0 ? say("done") : call("t", { text: "" }));
+    const w = await createWorld({ script });
+    define(w, "t", "touch made", { kind: "shell" });
+    await w.ok(["exec", "--yolo", "go"]);
+    expect(w.has("made")).to.equal(true);
+    await w.ok(["undo"]);
+    w.configure('[[permissions.rules]]\ntool = "t"\ndecision = "deny"');
+    const { of } = await w.exec(["--yolo", "go"]);
+    expect([of("tool.call.completed")[0].status, w.has("made")]).to.deep.equal(["denied", false]);
+  });
+
   it("load however they were saved", async () => {
     const w = await createWorld({ script: inOrder(...[0, 1, 2, 3].map((n) => call(`t${n}`, {}))) });
     for (const n of [0, 1, 2, 3]) {

@@ -199,7 +199,7 @@ describe("hooks", () => {
 
 describe("a project's hooks", () => {
   const files = {
-    ".orca/config.toml": hook("pre_tool_use", "cd . && A=1 sh scripts/guard.sh"),
+    ".orca/config.toml": hook("pre_tool_use", "cd scripts && A=1 sh guard.sh"),
     "scripts/guard.sh": answers({ action: "deny", reason: "GUARDED" }),
     "sub/f": "",
   };
@@ -207,7 +207,7 @@ describe("a project's hooks", () => {
   it("run from the workspace once confirmed, and are skipped aloud when they or their script change", async () => {
     const script = ({ results }) => (results.length > 0 ? say("done") : write("a"));
     const w = await createWorld({ files, script });
-    expect(await w.ok(["trust", "add"])).to.include("sh scripts/guard.sh");
+    expect(await w.ok(["trust", "add"])).to.include("sh guard.sh");
     await w.ok(["exec", "go"], { cwd: w.path("sub") });
     expect(w.results()[0]).to.include("GUARDED");
 

@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import { until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
 describe("the project snapshot", () => {
@@ -15,6 +16,18 @@ describe("the project snapshot", () => {
     expect(snapshot).to.include("Files: README.md package.json pnpm-lock.yaml src/");
     expect(snapshot).to.match(/^Likely commands: pnpm run test$/m);
     expect(w.steps()[1].text.match(/Likely commands/g)).to.have.length(1);
+  });
+
+  it("names the uncommitted changes", async () => {
+    const w = await createWorld();
+    w.write("README.md", "changed");
+    w.write("néw", "");
+    // A loaded machine may miss the deadline for `git status`, and the snapshot then goes without.
+    const changes = await until(async () => {
+      await w.ok(["exec", "hi"]);
+      return /^Git: branch main, (.*)/m.exec(w.steps().at(-1).said[0])?.[1];
+    }, "a snapshot with the changes");
+    expect(changes).to.equal("2 uncommitted (M README.md, ?? néw)");
   });
 
   it("stays small in a crowded folder outside git, and quotes odd names", async () => {

@@ -3,7 +3,7 @@ import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
-export function encodeText(text: string, encoding: Encoding): Buffer {
+function encodeText(text: string, encoding: Encoding): Buffer {
   const bytes = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
   return encoding === "utf-16be" ? bytes.swap16() : bytes;
 }

@@ -38,12 +38,16 @@ function commandsIn(value: unknown, depth = 0): string[] {
 
 /** The words of a command line that name what it runs: each program, and what a launcher is given. */
 function programsIn(command: string): string[] {
+  let folder = "";
   return command.split(/[;&|()`\n]+/).flatMap((part) => {
     const words = (part.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? [])
       .map((word) => word.replaceAll(/["']/g, ""))
       .filter((word) => !/^(-|\w+=|[\d.]+[smh]?$)/.test(word));
+    if (words[0] === "cd") folder = `${words[1]}/`;
     const end = words.findIndex((word) => !launcher.test(basename(word)));
-    return end < 0 ? words : words.slice(0, end + 1);
+    return (end < 0 ? words : words.slice(0, end + 1)).flatMap((word) =>
+      folder ? [word, folder + word] : word,
+    );
   });
 }
 

@@ -12,6 +12,7 @@ import type { Folder } from "../../session/feature.ts";
 
 const MAX_FILE_BYTES = 64 * 1024;
 const MAX_TOOLS_PER_FOLDER = 200;
+const MAX_CHECKERS_KEPT = 1000;
 
 const ToolFile = exact({
   name: Type.String({ pattern: "^[A-Za-z_][A-Za-z0-9_-]{0,63}$" }),
@@ -49,13 +50,24 @@ function parametersOf(given: unknown = {}): Table {
   return parameters;
 }
 
+/** The files are read for every turn, and compiling their schemas is most of the work. */
+const checkers = new Map<string, Promise<Definition["findFault"]>>();
+
+function checkerFor(parameters: Table): Promise<Definition["findFault"]> {
+  const key = JSON.stringify(parameters);
+  const checker = checkers.get(key) ?? checkerOf(parameters);
+  if (checkers.size >= MAX_CHECKERS_KEPT) checkers.clear();
+  checkers.set(key, checker);
+  return checker;
+}
+
 async function readDefinition(path: string, cwd: string): Promise<Definition> {
   const file = readToml(path, MAX_FILE_BYTES);
   const fault = schemaFault(ToolFile, file);
   if (fault) throw new OrcaError(fault);
   const fields = file as Static<typeof ToolFile>;
   const parameters = parametersOf(fields.schema);
-  return { ...fields, path, cwd, parameters, findFault: await checkerOf(parameters) };
+  return { ...fields, path, cwd, parameters, findFault: await checkerFor(parameters) };
 }
 
 export const skipped = (path: string, cause: string): string =>

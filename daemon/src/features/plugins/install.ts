@@ -53,7 +53,8 @@ async function stage(installer: Installer, source: string, link: boolean, staged
       verbatimSymlinks: true,
       filter: (path) => basename(path) !== ".git",
     });
-  return contents;
+  // A link that led out of the folder may lead nowhere from the copy.
+  return link ? contents : installer.validate(staged);
 }
 
 /** The plugin appears by a rename, so no session sees half of one. A folder's `source` is absolute. */
