@@ -69,6 +69,18 @@ describe("one daemon for each home", () => {
     expect(readdirSync(w.orcaHome)).to.not.include("store");
   });
 
+  it("is reported when it hangs, rather than waited for without end", async () => {
+    const w = await createWorld();
+    await w.ok(["daemon", "start"]);
+    const { pid } = await status(w);
+    kill(pid, "SIGSTOP");
+    const { code, err } = await w.run(["exec", "hi"]);
+    expect([code, err]).to.match(/^1,orca: The daemon has not answered/);
+    expect(await w.ok(["daemon", "logs"])).to.contain(`"pid":${pid}`);
+    kill(pid);
+    await w.ok(["exec", "hi"]);
+  });
+
   it("keeps nothing of the terminal that started it", async function () {
     if (process.platform !== "linux") this.skip();
     const w = await createWorld();

@@ -1,6 +1,7 @@
 import { expect } from "chai";
 import { MAX_PROMPT_BYTES } from "#protocol";
 import { processesWithHome } from "./support/processes.ts";
+import { openScreen } from "./support/screen.ts";
 import { bash, call, gate, inOrder, say, until } from "./support/script.ts";
 import { createWorld, orcaBin } from "./support/world.ts";
 
@@ -216,6 +217,21 @@ describe("orca exec", () => {
       const huge = await w.run(["exec"], { stdin: "x".repeat(MAX_PROMPT_BYTES + 1) });
       expect([huge.code, huge.err]).to.match(/^1,orca: A prompt may be at most 4 MiB/);
       expect(await w.json(["sessions", "list"])).to.deep.equal([]);
+    });
+  });
+
+  describe("on a terminal", () => {
+    it("streams all of the model's text, and asks about each call", async () => {
+      const script = inOrder({ ...write, text: "First try." }, write, say("Written."));
+      const w = await createWorld({ script });
+      const screen = openScreen(w, ["exec", "--mode", "suggest", "go"]);
+      await screen.shows("First try.", "+a", "Allow?");
+      screen.type("ask me nicely\r");
+      await screen.shows(/Allow\?.*Allow\?/s);
+      expect([w.results()[0], w.has("a.txt")]).to.match(/ask me nicely.*,false$/s);
+      screen.type("y\r");
+      expect([await screen.exited, w.read("a.txt")]).to.deep.equal([0, "a"]);
+      expect(screen.text().match(/Written\./g)).to.have.length(1);
     });
   });
 

@@ -5,7 +5,8 @@ import { expect } from "chai";
 import { WebSocket } from "ws";
 import { afterTest } from "./support/cleanup.ts";
 import { conversation, hello } from "./support/raw-client.ts";
-import { gate, inOrder, rejection, say, until } from "./support/script.ts";
+import { openTui } from "./support/screen.ts";
+import { bash, gate, inOrder, rejection, say, until } from "./support/script.ts";
 import { createWorld, orcaBin } from "./support/world.ts";
 
 const SERVER_KEY = "sk-the-servers-own-key";
@@ -25,7 +26,14 @@ async function listening(options, address = "0") {
   const [url] = await until(() => /ws:\S+/.exec(keeper.seen.out), "the address");
   const token = (await w.ok(["daemon", "token"])).trim();
   const env = laptop(w, { ORCA_REMOTE_TOKEN: token });
-  return { w, keeper, url, token, run: (...args) => w.run(["--remote", url, ...args], { env }) };
+  return {
+    w,
+    keeper,
+    url,
+    token,
+    env,
+    run: (...args) => w.run(["--remote", url, ...args], { env }),
+  };
 }
 
 async function dial(url, headers = {}) {
@@ -55,6 +63,21 @@ describe("a daemon over WebSocket", () => {
     await until(() => w.steps().length, "the request");
     expect(w.steps()[0].headers.authorization).to.equal(`Bearer ${SERVER_KEY}`);
     expect((await client.ask("daemon/listen", { address: "0" })).error.message).to.match(/^Only/);
+  });
+
+  it("serves the terminal UI", async () => {
+    const { w, url, env } = await listening({ script: inOrder(say("From afar.")) });
+    await w.ok(["trust", "add"]);
+    const tui = await openTui(w, ["--remote", url], { env });
+    tui.send("hi");
+    await tui.shows("From afar.");
+    expect(w.steps()[0].headers.authorization).to.equal(`Bearer ${SERVER_KEY}`);
+  });
+
+  it("has its token kept from the commands of a local session", async () => {
+    const w = await createWorld({ script: inOrder(bash('echo "[$ORCA_REMOTE_TOKEN]"')) });
+    await w.ok(["exec", "--yolo", "hi"], { env: { ORCA_REMOTE_TOKEN: "short" } });
+    expect(w.results()[0]).to.contain("[]");
   });
 
   it("does nothing without the token", async () => {

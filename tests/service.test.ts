@@ -82,6 +82,16 @@ describe("orca daemon install", () => {
     expect(w.has(unitPath(w))).to.equal(false);
   });
 
+  it("defines a unit that systemd accepts, whatever is in its paths", async function () {
+    if (spawnSync("systemd-analyze", ["--version"]).status !== 0) this.skip();
+    const w = await createWorld();
+    const env = { ORCA_HOME: w.path('100% "a" $b') };
+    w.write("orca.service", await w.ok(["daemon", "install", "--dry-run"], { env }));
+    const { status, stderr } = spawnSync("systemd-analyze", ["verify", w.path("orca.service")]);
+    expect(String(stderr)).to.not.contain("orca.service");
+    expect(status).to.equal(0);
+  });
+
   it("passes on why systemd cannot be used", async function () {
     const w = await withSystemd(this, "echo Failed to connect to bus >&2; exit 1");
     const { code, err } = await w.run(["daemon", "install"]);

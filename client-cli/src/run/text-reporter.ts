@@ -15,7 +15,7 @@ const VERIFIER_TAIL_LINES = 20;
 /** Not `toLocaleString`, whose first use takes longer than the rest of a short run's client. */
 const grouped = (number: number) => String(number).replaceAll(/\B(?=(\d{3})+$)/g, ",");
 
-export function describeUsage(usage: Usage): string {
+function describeUsage(usage: Usage): string {
   const tokens = `${grouped(usage.inputTokens)} tokens in (${grouped(usage.cacheTokens)} cached), ${grouped(usage.outputTokens)} out`;
   const cost = `$${usage.estimatedCostUsd.toFixed(4)}`;
   if (!usage.unpriced) return `${tokens}, ${cost}`;

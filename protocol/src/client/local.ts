@@ -11,6 +11,7 @@ import type { Build, Environment } from "../shapes.ts";
 import { Connection } from "./connection.ts";
 
 const START_DEADLINE_MS = 60_000;
+const ANSWER_DEADLINE_MS = 20_000;
 const EXIT_WAIT_MS = 2000;
 const RETRY_MS = 10;
 
@@ -72,6 +73,11 @@ export async function findDaemon(
   const socket = await openSocket(options.socket ?? (await socketPathOf(home, "daemon")));
   if (!socket) return undefined;
   const connection = new Connection(socket);
+  let isStuck = false;
+  const deadline = setTimeout(() => {
+    isStuck = true;
+    connection.close();
+  }, ANSWER_DEADLINE_MS);
   try {
     const tokenPath = options.socket?.endsWith(join("run", "daemon.sock"))
       ? join(options.socket, "..", "token")
@@ -89,8 +95,15 @@ export async function findDaemon(
       return { connection, hello: { protocolVersion: 0, daemon, capabilities: { methods: [] } } };
     }
     connection.close();
+    if (isStuck) {
+      throw new OrcaError(
+        `The daemon has not answered for ${ANSWER_DEADLINE_MS / 1000} s. \`orca daemon logs\` shows its pid; \`kill -9\` of it loses no work.`,
+      );
+    }
     if (codeOf(error) === ErrorCode.disconnected) return undefined;
     throw error;
+  } finally {
+    clearTimeout(deadline);
   }
 }
 
