@@ -166,6 +166,13 @@ const importServers = command({
   },
 });
 
+const serve = command({
+  async run(_, context) {
+    const { serveOnStdio } = await import("../mcp-server/server.ts");
+    await serveOnStdio(context);
+  },
+});
+
 export const mcp = command({
   subcommands: [
     ["add <name> [command..]", "Add a server to your config", add],
@@ -175,5 +182,6 @@ export const mcp = command({
     ["login <name>", "Log in to a server with OAuth", login],
     ["logout <name>", "Forget a server's login", logout],
     ["import [file]", "Copy the servers of Claude Code's config", importServers],
+    ["serve", "Offer Orca itself as an MCP server, on stdio", serve],
   ],
 });
