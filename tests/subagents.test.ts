@@ -47,6 +47,37 @@ describe("a subagent", () => {
     expect(w.has("no.txt")).to.equal(false);
   });
 
+  it("works from a file that was written for Claude Code", async () => {
+    const types = ["reviewer", "careful", "planner", "gitonly"];
+    const w = await worldOf(
+      {
+        root: [delegate(...types.map((type) => child(type, { subagent_type: type })))],
+        careful: [delegate(child("below"))],
+        planner: [bash("touch planned.txt")],
+      },
+      { config: '[roles]\nfrontier = "deepseek-v4-pro"' },
+    );
+    const define = (name, keys) =>
+      w.write(`${w.orcaHome}/agents/${name}.md`, `---\nname: ${name}\n${keys}\n---\nBe exact.`);
+    const description = `description: Use when: ${"an example ".repeat(200)}`;
+    define("reviewer", `${description}\ntools: Read, Grep, Bash\nmodel: sonnet\ncolor: red`);
+    define("careful", "description: d\ndisallowedTools: Write, Edit\nmodel: opus");
+    define("planner", "description: d\npermissionMode: plan");
+    define("gitonly", "description: d\ntools: Read, Bash(git diff:*)");
+    await w.ok(["exec", "ROLE-root"]);
+
+    const [reviewer] = requestsOf(w, "reviewer");
+    expect(reviewer.model).to.equal("deepseek-flash");
+    expect(reviewer.tools).to.include.members(["read_file", "grep", "bash", "task_wait"]);
+    expect(reviewer.tools).not.to.include("edit");
+    for (const [request] of [requestsOf(w, "careful"), requestsOf(w, "below")]) {
+      expect(request.model).to.equal("deepseek-v4-pro");
+      expect(request.tools).to.include("bash").and.not.to.include("write_file");
+    }
+    expect(w.has("planned.txt")).to.equal(false);
+    expect(reportsOf(w).at(-1)).to.include("Bash(git diff:*) is no tool's name");
+  });
+
   it("starts nothing for a bad file, type, schema or model", async () => {
     const bad = [
       { subagent_type: "broken" },
@@ -215,4 +246,35 @@ describe("a background subagent", () => {
     expect(requestsOf(w, "a").at(-1).said.at(-1)).to.equal("Also check B");
     expect(reportsOf(w).at(-1)).to.include("completed");
   });
+
+  for (const [name, argsOf] of Object.entries({
+    task_wait: (id) => ({ task_ids: [id] }),
+    task_read_output: (id) => ({ task_id: id }),
+  })) {
+    it(`gives its whole report to ${name}, and not again as a message`, async () => {
+      const report = `${"start ".repeat(500)}MIDDLE${" end".repeat(500)}`;
+      const parentThinks = gate();
+      const w = await worldOf({
+        root: [
+          background,
+          async (request) => {
+            parentThinks.open();
+            await client.nth("subagent.completed");
+            return call(name, argsOf(lastTaskId(request)));
+          },
+        ],
+        a: [() => parentThinks.then(() => say(report))],
+      });
+      const client = await w.client();
+      await client.prompt(await client.open(), "ROLE-root");
+      await client.nth("turn.completed");
+
+      expect(reportsOf(w).at(-1)).to.include(report);
+      expect(
+        requestsOf(w, "root")
+          .at(-1)
+          .text.match(/MIDDLE/g),
+      ).to.have.length(1);
+    });
+  }
 });

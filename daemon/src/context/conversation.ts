@@ -35,7 +35,7 @@ export const hasImages = (message: Message): boolean =>
   message.role !== "assistant" && message.images !== undefined;
 
 const nothingWaiting = () => ({
-  notes: [] as string[],
+  notes: [] as Payload<"context.noted">[],
   noteImages: [] as string[],
   userWords: [] as Message[],
   wakes: false,
@@ -81,9 +81,9 @@ export class Conversation {
         this.addUserWords(event.payload.input);
         break;
       case "context.noted": {
-        const { source, text, wakes, images = [] } = event.payload;
+        const { wakes, images = [] } = event.payload;
         this.waiting.noteImages.push(...images);
-        this.waiting.notes.push(fromSource(source, text));
+        this.waiting.notes.push(event.payload);
         if (wakes) this.awaitsReply = this.waiting.wakes = true;
         break;
       }
@@ -111,6 +111,9 @@ export class Conversation {
       case "tool.call.completed": {
         const { id, status, output, images } = event.payload;
         this.addResult(id, output, status !== "completed" && status !== "running", images);
+        this.waiting.notes = this.waiting.notes.filter(
+          ({ text, unlessShown }) => !(unlessShown && output.includes(text)),
+        );
         break;
       }
     }
@@ -125,8 +128,8 @@ export class Conversation {
   /** Notes go first, so that the user's own words are the last thing the model reads. */
   private sendWaiting(): void {
     const { notes, noteImages, userWords } = this.waiting;
-    if (notes.length > 0)
-      this.messages.push({ role: "user", text: notes.join("\n"), ...withImages(noteImages) });
+    const noted = notes.map(({ source, text }) => fromSource(source, text)).join("\n");
+    if (noted) this.messages.push({ role: "user", text: noted, ...withImages(noteImages) });
     this.messages.push(...userWords);
     this.waiting = nothingWaiting();
   }

@@ -30,6 +30,10 @@ export function infoOf({
   return info;
 }
 
+/** How a model is told which task some news is of. */
+export const headingOf = ({ id, type, status, description }: Task): string =>
+  `task_id: ${id}\n${type}, ${status}: ${description}`;
+
 export class Tasks {
   /** Called in the tick of the change, so that a listener's writes commit together with it. */
   readonly onChange = new Listeners<[Task]>();

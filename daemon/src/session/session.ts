@@ -129,7 +129,11 @@ export class Session {
    * Gives the model a message from Orca. One that `wakes` starts a turn if none is running,
    * unless the last one was stopped, ran out of budget or failed: that is the user's to undo.
    */
-  tell(source: string, text: string, { wakes = false } = {}): void {
+  tell(
+    source: string,
+    text: string,
+    { wakes = false, unlessShown }: { wakes?: boolean; unlessShown?: boolean } = {},
+  ): void {
     const { turn, lastTurn, parentId, queue } = this.state;
     const endedWell = lastTurn?.status === "success" || lastTurn === undefined;
     const isIdle =
@@ -141,7 +145,7 @@ export class Session {
         this.journal.append("warning", { message: messageOf(error) });
       }
     }
-    this.journal.append("context.noted", { source, text, wakes });
+    this.journal.append("context.noted", { source, text, wakes, unlessShown });
   }
 
   /** Carries on a suspended turn. How it is attended is for the continuing client to say. */

@@ -26,6 +26,7 @@ export const agentEvents = {
     images: optional(Type.Array(ImageId)),
     wakes: optional(flag("The turn does not end until the model has answered it")),
     standsFor: optional(text("A topic. The latest note on each is repeated after a compaction")),
+    unlessShown: optional(flag("It is dropped if a tool result gives the same text first")),
   }),
   "context.updated": storedEvent("How full the model's window is.", {
     usedTokens: count(),

@@ -4,7 +4,7 @@ import { ErrorCode, OrcaError, isFinished } from "#protocol";
 import { count, flag, oneOf, optional, text } from "#protocol/schema";
 import { abortable } from "../../base/async.ts";
 import { cutMiddle } from "../../base/text.ts";
-import type { Task, Tasks } from "../../scheduler/tasks.ts";
+import { type Task, type Tasks, headingOf } from "../../scheduler/tasks.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
@@ -17,8 +17,7 @@ import { sendInputTool } from "./send-input.ts";
 const DEFAULT_WAIT_MS = 5 * 60_000;
 const MAX_AWAITED = 32;
 const MAX_LISTED = 50;
-/** An agent's whole report reaches the model as a message. */
-const MAX_REPORT_BYTES = 2000;
+const MAX_LAST_WORDS_BYTES = 2000;
 
 /** For tools that change nothing when they run twice. */
 const repeatable = (tool: Tool): Tool => ({ ...tool, resume: (call) => tool.run(call) });
@@ -39,7 +38,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     const news = command
       ? lines(takeNews(command, turn.secrets, maxBytes).text, `[${command.standing}]`)
       : cutMiddle(turn.secrets.mask(tasks.reportOf(task)), maxBytes);
-    return lines(`task_id: ${id}`, `${task.type}, ${task.status}: ${task.description}`, news);
+    return lines(headingOf(task), news);
   }
 
   const readOutput = defineTool({
@@ -95,9 +94,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
         await withPatience(turn, ms, (signal) => abortable<unknown>(met, signal).catch(() => {}));
         turn.signal.throwIfAborted();
         const share = Math.floor(MAX_OUTPUT_BYTES / ids.length);
-        const roomFor = (id: string) =>
-          tasks.require(id).type === "command" ? share : Math.min(share, MAX_REPORT_BYTES);
-        return { output: ids.map((id) => accountOf(id, turn, roomFor(id))).join("\n\n") };
+        return { output: ids.map((id) => accountOf(id, turn, share)).join("\n\n") };
       });
     },
   });
@@ -117,7 +114,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     run: ({ args: { task_id: id }, turn }) =>
       commands.watching(commandsAmong([id]), async () => {
         await tasks.cancel(id, "You stopped it.");
-        return { output: accountOf(id, turn, MAX_REPORT_BYTES) };
+        return { output: accountOf(id, turn, MAX_LAST_WORDS_BYTES) };
       }),
   });
 

@@ -6,7 +6,7 @@ import { OrcaError, type TaskStatus, type TurnResult, type TurnStatus, messageOf
 import type { Children } from "../../base/children.ts";
 import { conversationOf } from "../../context/conversation.ts";
 import type { Leases } from "../../scheduler/leases.ts";
-import type { Lease, Task } from "../../scheduler/tasks.ts";
+import { type Lease, type Task, headingOf } from "../../scheduler/tasks.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
@@ -190,8 +190,12 @@ export class Attempts {
       error: error ?? null,
     });
     if (!attempt.background) return;
-    const text = `The background subagent "${description}" (${id}) has ended.\n${reportOf(runtime.tasks.require(id), child)}`;
-    parent.tell("subagent", text, { wakes: status === "completed" || status === "failed" });
+    // The same words as `task_wait` gives, so that a parent which waited does not read them twice.
+    const ended = runtime.tasks.require(id);
+    parent.tell("subagent", `${headingOf(ended)}\n${reportOf(ended, child)}`, {
+      wakes: status === "completed" || status === "failed",
+      unlessShown: true,
+    });
   }
 
   private checkpointOf(childId: string): Pick<Child, "checkpoint"> {

@@ -7,6 +7,8 @@ export interface AgentDefinition {
   readOnly: boolean;
   /** The only tools that it may use, if its parent has them too. */
   tools?: string[];
+  /** Tools that it may not use, whatever `tools` says. */
+  deniedTools?: string[];
   /** A model, or a tier from `[roles]`. */
   model?: string;
 }

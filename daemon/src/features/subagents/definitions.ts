@@ -9,14 +9,20 @@ import { schemaFault } from "../../base/validate.ts";
 import { projectFolderOf } from "../../config/project-files.ts";
 import type { SessionScope } from "../../turn/turn.ts";
 import { type AgentDefinition, builtInAgents } from "./built-in.ts";
+import { narrowed, toolNamesIn, withCompanions } from "./tool-list.ts";
 
 const MAX_FILE_BYTES = 64 * 1024;
+/** Descriptions are in every request. */
+const MAX_DESCRIPTION_LENGTH = 1000;
 
+const ToolList = optional(Type.Union([Type.Array(text()), text()]));
 const FrontMatter = Type.Object({
   name: Type.String({ pattern: "^[\\w-]{1,64}$" }),
-  description: Type.String({ minLength: 1, maxLength: 1000 }),
+  description: Type.String({ minLength: 1 }),
   extends: optional(text()),
-  tools: optional(Type.Union([Type.Array(text()), text()])),
+  tools: ToolList,
+  disallowedTools: ToolList,
+  permissionMode: optional(text()),
   model: optional(text()),
 });
 type AgentFile = Type.Static<typeof FrontMatter> & { body: string; path: string };
@@ -49,14 +55,15 @@ function resolve(
     ? resolve(baseFile, files, [...below, file.name])
     : builtInAgents.find(({ name }) => name === baseName);
   if (!base) throw new OrcaError(`it extends "${baseName}", which is no agent`);
-  const listed =
-    typeof file.tools === "string" ? file.tools.split(/[\s,]+/).filter(Boolean) : file.tools;
+  const listed = file.tools === undefined ? undefined : withCompanions(toolNamesIn(file.tools));
+  const description = file.description.replaceAll(/\s+/g, " ").trim();
   return {
     name: file.name,
-    description: file.description.replaceAll(/\s+/g, " ").trim(),
+    description: description.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed(),
     role: [base.role, file.body].filter(Boolean).join("\n\n"),
-    readOnly: base.readOnly,
-    tools: listed?.filter((name) => base.tools?.includes(name) ?? true) ?? base.tools,
+    readOnly: base.readOnly || file.permissionMode === "plan",
+    tools: narrowed(listed, base.tools),
+    deniedTools: [...(base.deniedTools ?? []), ...toolNamesIn(file.disallowedTools)],
     model: file.model ?? base.model,
   };
 }

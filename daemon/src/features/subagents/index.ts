@@ -12,6 +12,7 @@ import { attemptOf } from "./records.ts";
 import { resultChecker } from "./result-schema.ts";
 import { SharedFiles } from "./shared-files.ts";
 import type { Subagents } from "./subagents.ts";
+import { covers } from "./tool-list.ts";
 import { subagentTools } from "./tools.ts";
 
 const MAX_SCHEMA_CORRECTIONS = 2;
@@ -106,7 +107,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
       const agent = childOf(turn)?.agent;
       if (!agent) return !(orchestrates(turn) && NOT_FOR_ORCHESTRATORS.has(name));
       if (name === "ask_user_question" || (agent.readOnly && FILE_WRITERS.has(name))) return false;
-      return agent.tools?.includes(name) ?? true;
+      return covers(agent.tools ?? ["*"], name) && !covers(agent.deniedTools ?? [], name);
     },
 
     async systemPrompt(turn) {

@@ -13,8 +13,11 @@ import { findAgent } from "./definitions.ts";
 import { type Attempt, type Child, attemptOf, digestOf } from "./records.ts";
 import { reportOf } from "./report.ts";
 import { resultChecker } from "./result-schema.ts";
+import { narrowed } from "./tool-list.ts";
 
 const TIERS = ["local", "flash", "mid", "frontier"] as const;
+/** Claude Code's names for sizes of model. */
+const tierAliases: Record<string, string> = { haiku: "flash", sonnet: "mid", opus: "frontier" };
 const MAX_DESCRIPTION_LENGTH = 200;
 const maxDepthOf = ({ config }: SessionScope): number => config.subagents?.max_depth ?? 2;
 
@@ -186,13 +189,13 @@ export class Subagents {
       throw new OrcaError(`A worktree needs a git repository, and ${parent.workspace} is none.`);
     }
     const inherited = above?.agent.tools ?? parent.journal.state.settings.tools;
-    const tools = agent.tools?.filter((name) => inherited?.includes(name) ?? true) ?? inherited;
+    const deniedTools = [...(above?.agent.deniedTools ?? []), ...(agent.deniedTools ?? [])];
     return {
       id: newId(),
       parentId: parent.sessionId,
       rootId: above?.rootId ?? parent.sessionId,
       depth,
-      agent: { ...agent, tools },
+      agent: { ...agent, tools: narrowed(agent.tools, inherited), deniedTools },
       model: this.modelFor(parent, model ?? agent.model),
       isolated,
       firstTaskId: taskId,
@@ -235,7 +238,7 @@ export class Subagents {
 
   /** A tier that has no model in `[roles]` is served by the parent's. */
   private modelFor(parent: SessionScope, asked: string | undefined): string {
-    const tier = TIERS.find((name) => name === asked);
+    const tier = TIERS.find((name) => name === asked || name === tierAliases[asked ?? ""]);
     const name = tier ? parent.config.roles?.[tier] : asked === "inherit" ? undefined : asked;
     return this.parts.runtime.agent.models.describe(
       name ?? parent.journal.state.settings.model,
