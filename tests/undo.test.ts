@@ -87,6 +87,14 @@ describe("undo and redo", () => {
     expect([w.read("a.txt"), w.has("b.txt")]).to.deep.equal([text("top", "MINE"), false]);
   });
 
+  it("work in a fork, on what the original did", async () => {
+    const w = await after([edit("top", "one")]);
+    const [{ id }] = await w.json(["sessions", "list"]);
+    const { session_id: forkId } = (await w.exec(["--fork", id, "next"])).end;
+    await w.ok(["undo", forkId]);
+    expect(w.read("a.txt")).to.equal(text("top", "end"));
+  });
+
   it("only list the files in a dry run", async () => {
     const w = await after([write("b.txt", "b")]);
     const { files } = await w.json(["undo", "--dry-run"]);

@@ -97,5 +97,9 @@ describe("a workspace's mirror", () => {
     write("d19/new");
     rmSync(at("d19/f4199"));
     expect(await changed(mirror)).to.deep.equal(["d1/f1", "d19/f4199", "d19/new"]);
+    for (const name of ["d19/new", "d2/f2"]) {
+      write(name, "again");
+      expect(await changed(mirror)).to.deep.equal([name]);
+    }
   });
 });

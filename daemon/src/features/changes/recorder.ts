@@ -81,8 +81,10 @@ export class Recorder {
 
   /** Takes the first snapshot ahead of need. A failure shows when a command needs it. */
   prepare(turn: Turn): void {
-    const tracker = this.trackerOf(areaOf(turn));
-    if (!tracker.isLoaded) tracker.open().catch(() => {});
+    const area = areaOf(turn);
+    const tracker = this.trackerOf(area);
+    // A question asked in a home folder is no reason to copy the user's documents.
+    if (!tracker.isLoaded && !area.isHome) tracker.open().catch(() => {});
   }
 
   /** For a call that names the paths that it writes. */

@@ -24,18 +24,24 @@ const IDLE_MS = 60_000;
 const THREAD = `
 const { lstatSync } = require("node:fs");
 const { parentPort } = require("node:worker_threads");
-parentPort.on("message", ({ root, paths }) => {
-  const names = paths.split("\\0");
-  const stamps = new Float64Array(names.length * 4);
-  names.forEach((name, index) => {
+let paths = [];
+parentPort.on("message", (share) => {
+  if (share) paths = share.names.split("\\0").map((name) => [share.root, name].join("/"));
+  const stamps = new Float64Array(paths.length * 4);
+  for (let index = 0; index < paths.length; index++) {
     try {
-      const { ctimeMs, mtimeMs, size, ino } = lstatSync(root + "/" + name);
-      stamps.set([ctimeMs, mtimeMs, size, ino], index * 4);
+      const stats = lstatSync(paths[index]);
+      stamps[index * 4] = stats.ctimeMs;
+      stamps[index * 4 + 1] = stats.mtimeMs;
+      stamps[index * 4 + 2] = stats.size;
+      stamps[index * 4 + 3] = stats.ino;
     } catch {}
-  });
+  }
   parentPort.postMessage(stamps, [stamps.buffer]);
 });`;
 
+/** A thread keeps its share of the paths, since most sweeps are of the same ones as the last. */
+const shares = new WeakMap<Worker, { root: string; paths: string[] }>();
 let threads: Worker[] = [];
 let idleTimer: NodeJS.Timeout | undefined;
 
@@ -44,19 +50,26 @@ function stopThreads(): void {
   threads = [];
 }
 
-async function sweepShare(thread: Worker, root: string, share: [string, Stamp][]) {
-  thread.postMessage({ root, paths: share.map(([path]) => path).join("\0") });
+async function sweepShare(thread: Worker, root: string, paths: string[], stamps: Stamp[]) {
+  const last = shares.get(thread);
+  const isKnown =
+    last?.root === root &&
+    last.paths.length === paths.length &&
+    last.paths.every((path, index) => path === paths[index]);
+  shares.set(thread, { root, paths });
+  thread.postMessage(isKnown ? undefined : { root, names: paths.join("\0") });
   thread.ref();
   const [seen] = (await once(thread, "message").finally(() => thread.unref())) as [Float64Array];
-  return share
-    .filter(
-      ([, { ctimeMs, mtimeMs, size, ino }], index) =>
-        seen[index * 4] !== ctimeMs ||
-        seen[index * 4 + 1] !== mtimeMs ||
-        seen[index * 4 + 2] !== size ||
-        seen[index * 4 + 3] !== ino,
-    )
-    .map(([path]) => path);
+  return paths.filter((_, index) => {
+    const stamp = stamps[index];
+    return (
+      !stamp ||
+      seen[index * 4] !== stamp.ctimeMs ||
+      seen[index * 4 + 1] !== stamp.mtimeMs ||
+      seen[index * 4 + 2] !== stamp.size ||
+      seen[index * 4 + 3] !== stamp.ino
+    );
+  });
 }
 
 /** In the map's order. In a small tree, that is every path. */
@@ -66,13 +79,14 @@ export async function suspectsAmong(root: string, known: Map<string, Stamp>): Pr
     clearTimeout(idleTimer);
     while (threads.length < Math.min(MAX_THREADS, availableParallelism()))
       threads.push(new Worker(THREAD, { eval: true, execArgv: [] }));
-    const all = [...known];
-    const size = Math.ceil(all.length / threads.length);
+    const [paths, stamps] = [[...known.keys()], [...known.values()]];
+    const size = Math.ceil(paths.length / threads.length);
     try {
-      const shares = threads.map((thread, index) =>
-        sweepShare(thread, root, all.slice(index * size, (index + 1) * size)),
-      );
-      const suspects = (await Promise.all(shares)).flat();
+      const sweeps = threads.map((thread, index) => {
+        const [start, end] = [index * size, (index + 1) * size];
+        return sweepShare(thread, root, paths.slice(start, end), stamps.slice(start, end));
+      });
+      const suspects = (await Promise.all(sweeps)).flat();
       idleTimer = setTimeout(stopThreads, IDLE_MS).unref();
       return suspects;
     } catch (error) {
