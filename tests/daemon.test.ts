@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, readdirSync, symlinkSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
 import { kill, processesWithHome } from "./support/processes.ts";
@@ -79,6 +79,21 @@ describe("one daemon for each home", () => {
     expect(await w.ok(["daemon", "logs"])).to.contain(`"pid":${pid}`);
     kill(pid);
     await w.ok(["exec", "hi"]);
+  });
+
+  it("gives a way back when its token has been deleted", async () => {
+    const w = await createWorld({ script: inOrder(bash("echo ran")) });
+    await w.ok(["daemon", "start"]);
+    const { pid } = await status(w);
+    rmSync(join(w.orcaHome, "run/token"));
+    expect((await w.run(["status"])).err).to.contain("its token cannot be read");
+    kill(pid, "SIGTERM");
+    await until(
+      async () => (await w.run(["daemon", "status"])).out.includes("No daemon"),
+      "the exit",
+    );
+    await w.ok(["exec", "--yolo", "hi"]);
+    expect(w.results()[0]).to.contain("ran");
   });
 
   it("keeps nothing of the terminal that started it", async function () {

@@ -62,8 +62,12 @@ function setAside(folder: string, path: string, inspector: string[]): void {
   requireSpace(folder, size + BYTES_TO_CREATE);
   const copy = join(folder, "salvage.mdb");
   rmSync(copy, { force: true });
-  for (let run = 0; size > 0 && run < MAX_SALVAGE_RUNS; run++)
-    if (inspect(inspector, path, copy)) break;
+  const progress = () => existsSync(copy) && stampOf(copy);
+  for (let run = 0; size > 0 && run < MAX_SALVAGE_RUNS; run++) {
+    const before = progress();
+    // A run that wrote nothing, as when the header is gone, would only be repeated.
+    if (inspect(inspector, path, copy) || progress() === before) break;
+  }
 
   const keptAs = join(folder, `damaged-${new Date().toISOString().replaceAll(":", "-")}.mdb`);
   writeFileSync(join(folder, "salvaged-from"), keptAs);

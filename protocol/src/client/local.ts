@@ -48,6 +48,16 @@ export async function handshake(
   }
 }
 
+function readToken(path: string): string {
+  try {
+    return readFileSync(path, "utf8").trim();
+  } catch (error) {
+    throw new OrcaError(
+      `A daemon runs, but its token cannot be read from ${path} (${String(codeOf(error))}). If it was deleted, kill the pid that \`orca daemon logs\` shows.`,
+    );
+  }
+}
+
 function openSocket(path: string): Promise<Socket | undefined> {
   return new Promise((resolve, reject) => {
     const socket = connect(path, () => resolve(socket));
@@ -82,7 +92,7 @@ export async function findDaemon(
     const tokenPath = options.socket?.endsWith(join("run", "daemon.sock"))
       ? join(options.socket, "..", "token")
       : homePaths(home).token;
-    const token = readFileSync(tokenPath, "utf8").trim();
+    const token = readToken(tokenPath);
     const hello = await connection.request("initialize", {
       protocolVersion: PROTOCOL_VERSION,
       client,
