@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect } from "chai";
+import { openEditor } from "./support/editor.ts";
 import { odd, oddLog, serversToml, warmUp } from "./support/mcp.ts";
+import { call, say } from "./support/script.ts";
 import { KEY, createWorld } from "./support/world.ts";
 
 describe("MCP: configuration", () => {
@@ -41,6 +43,34 @@ describe("MCP: configuration", () => {
     expect(await namesIn(w)).to.deep.equal(["far"]);
     await w.ok(["mcp", "remove", "far"]);
     expect(configOf(w)).to.include("# mine").and.not.include("mcp_servers");
+  });
+
+  const script = (request) =>
+    request.body.messages.at(-1).role === "tool" ? say("done") : call("mcp__odd__whoami", {});
+  const envSeenBy = (w) => JSON.parse(w.results().at(-1)).env;
+
+  it("gives an editor's servers to its session alone, also after the daemon's restart", async () => {
+    const w = await createWorld({ script });
+    const editor = await openEditor(w);
+    const env = [{ name: "TOKEN", value: "${LITERAL}" }];
+    const sessionId = await editor.open({ mcpServers: [{ ...odd, env }] });
+    await w.ok(["daemon", "restart"]);
+    await editor.prompt(sessionId, "go");
+    expect(envSeenBy(w).TOKEN).to.equal("${LITERAL}");
+    await w.ok(["exec", "go"]);
+    expect(w.results()[0]).to.include("no tool named");
+  });
+
+  it("starts a plugin's server, with the plugin's folders", async () => {
+    const w = await createWorld({ script });
+    const root = `${w.orcaHome}/plugins/kit`;
+    const server = { command: odd.command, args: odd.args, env: { AT: "${PLUGIN_ROOT}/x" } };
+    w.write(`${root}/plugin.json`, JSON.stringify({ name: "kit", description: "d" }));
+    w.write(`${root}/mcp.json`, JSON.stringify({ mcpServers: { odd: server } }));
+    await w.ok(["exec", "go"]);
+    expect(envSeenBy(w))
+      .to.include({ AT: `${root}/x` })
+      .and.have.property("PLUGIN_DATA");
   });
 
   it("imports Claude Code's servers for the user and this folder, and overwrites none", async () => {

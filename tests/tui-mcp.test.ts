@@ -1,5 +1,6 @@
 import { expect } from "chai";
-import { everything, serveGuarded, serversToml, warmUp } from "./support/mcp.ts";
+import { everything, odd, serveGuarded, serversToml, warmUp } from "./support/mcp.ts";
+import { call, inOrder } from "./support/script.ts";
 import { startTui } from "./support/screen.ts";
 
 describe("the terminal UI's MCP support", () => {
@@ -26,6 +27,20 @@ describe("the terminal UI's MCP support", () => {
     await tui.shows("Log in to far");
     await fetch(tui.clipboard);
     await tui.shows(/far +connected/, "logged in");
+  });
+
+  it("saves an approval for a whole server, and fills in the server's form", async () => {
+    const config = `mode = "suggest"\n${serversToml(odd)}`;
+    const { w, tui } = await startTui({ config, script: inOrder(call("mcp__odd__ask", {})) });
+    tui.send("go");
+    await tui.answer("5. Always allow every tool of this server", "5");
+    await tui.answer("Who are you?");
+    tui.send("41");
+    await tui.answer("Red", "enter");
+    await tui.answer("Skip", "enter");
+    await tui.shows("done");
+    expect(JSON.parse(w.results()[0]).content).to.deep.equal({ age: 41, colour: "#f00" });
+    expect((await w.json(["rules", "list"]))[0].tool).to.equal("mcp__odd");
   });
 
   it("completes resources after @, and runs a prompt as a slash command", async () => {

@@ -1,12 +1,14 @@
 import { basename } from "node:path";
-import type { SessionSummary } from "#protocol";
+import type { SessionSummary, TerminalInfo, Worktree } from "#protocol";
 import type { App } from "../app/app.ts";
 import type { Extension } from "../app/extension.ts";
 import { watchSessions } from "../app/watch.ts";
-import { pick } from "../panels/picker.ts";
+import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
+import { enterPty } from "../panels/pty.ts";
 import { ago, shortPath } from "../text/format.ts";
 import { fields, muted, span } from "../text/styled.ts";
 import { firstRun } from "./first-run.ts";
+import { discard, fleetPreview, fleetRow, isTerminal } from "./fleet-rows.ts";
 import { sessionActions, statusMark, titleOf } from "./session-rows.ts";
 
 const groups: Record<SessionSummary["status"], string> = {
@@ -17,15 +19,47 @@ const groups: Record<SessionSummary["status"], string> = {
 };
 const order = Object.keys(groups);
 
-/** Every session on the machine, live. Attaches to the one that the user picks. */
+type Item = SessionSummary | TerminalInfo | Worktree;
+
+const isSession = (item: Item): item is SessionSummary => "model" in item;
+
+const forSessions = (action: PickerAction<SessionSummary>): PickerAction<Item> => ({
+  ...action,
+  when: (item) => isSession(item) && (action.when?.(item) ?? true),
+  run: (item) => isSession(item) && action.run(item),
+});
+
+const sessionRow = (app: App, session: SessionSummary): PickerRow => ({
+  id: session.id,
+  label: [
+    statusMark(session),
+    span(titleOf(session)),
+    muted(session.id === app.session?.state.id ? " (this one)" : ""),
+  ],
+  detail: `${basename(session.cwd)} · ${ago(session.updatedAt)}`,
+  group: groups[session.status],
+});
+
+/** Every session on the machine, live, then the terminals and worktrees. Opens the one that the user picks. */
 export async function showOverview(app: App): Promise<void> {
   const { client } = app;
   const listed = await client.request("session/list", { limit: 500 });
   const sessions = new Map(listed.sessions.map((session) => [session.id, session]));
   let inbox: { sessionId: string; text: string }[] = [];
   let wantsNew = false;
+  let picked: SessionSummary | Worktree | undefined;
+  let worktrees: Worktree[] = [];
+  // This runs git in each repository, so the list does not wait for it, nor repeat it at each step.
+  const listWorktrees = async () => {
+    const listing = await client.persist("worktree/list", {
+      cwd: app.options.cwd,
+      env: app.env,
+      all: true,
+    });
+    worktrees = listing.worktrees.filter(({ kind }) => kind !== "main");
+  };
 
-  const picked = await pick<SessionSummary>(app, {
+  await pick<Item>(app, {
     title: "Sessions",
     fullScreen: true,
     async items() {
@@ -36,21 +70,14 @@ export async function showOverview(app: App): Promise<void> {
       // Running sessions keep their places, though each step updates them.
       const time = (session: SessionSummary) =>
         session.status === "idle" ? session.updatedAt : session.createdAt;
-      return all.sort(
-        (a, b) => order.indexOf(a.status) - order.indexOf(b.status) || time(b) - time(a),
-      );
+      all.sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status) || time(b) - time(a));
+      const { terminals } = await client.persist("terminal/list", {});
+      return [...all, ...terminals, ...worktrees];
     },
-    row: (session) => ({
-      id: session.id,
-      label: [
-        statusMark(session),
-        span(titleOf(session)),
-        muted(session.id === app.session?.state.id ? " (this one)" : ""),
-      ],
-      detail: `${basename(session.cwd)} · ${ago(session.updatedAt)}`,
-      group: groups[session.status],
-    }),
-    preview({ id, cwd, model, mode }, width) {
+    row: (item) => (isSession(item) ? sessionRow(app, item) : fleetRow(item)),
+    preview(item, width) {
+      if (!isSession(item)) return fleetPreview(item, width);
+      const { id, cwd, model, mode } = item;
       const asks = inbox
         .filter(({ sessionId }) => sessionId === id)
         .map(({ text }): [string, string] => ["Asks", text.slice(0, 200)]);
@@ -59,14 +86,34 @@ export async function showOverview(app: App): Promise<void> {
         width,
       );
     },
-    pickLabel: "attach",
     actions: [
       {
+        key: "enter",
+        label: "attach",
+        run(item) {
+          if (!isSession(item) && isTerminal(item))
+            return enterPty(
+              app,
+              client,
+              { id: item.id, description: item.title },
+              "leave it running",
+            );
+          picked = item;
+          return "close";
+        },
+      },
+      forSessions({
         key: "ctrl+s",
         label: "stop",
         run: ({ id }) => client.request("session/stop", { sessionId: id }),
+      }),
+      ...sessionActions(app).map(forSessions),
+      {
+        key: "ctrl+x",
+        label: "remove",
+        when: (item) => !isSession(item),
+        run: (item) => !isSession(item) && discard(app, item).then(listWorktrees),
       },
-      ...sessionActions(app),
     ],
     keys: [
       {
@@ -81,10 +128,13 @@ export async function showOverview(app: App): Promise<void> {
     empty: "No sessions yet.",
     watch(reload) {
       const watching = new AbortController();
+      const findWorktrees = () => app.attempt(() => listWorktrees().then(reload));
+      findWorktrees();
       app.attempt(() =>
         watchSessions(client, watching.signal, ({ session, deleted }) => {
           if (session.status === "waiting" && sessions.get(session.id)?.status !== "waiting")
             app.alert(`${titleOf(session)} needs you`);
+          if (!deleted && !sessions.has(session.id) && !session.archived) findWorktrees();
           if (deleted || session.archived || session.parentId) sessions.delete(session.id);
           else sessions.set(session.id, session);
           reload();
@@ -93,8 +143,9 @@ export async function showOverview(app: App): Promise<void> {
       return () => watching.abort();
     },
   });
-  if (picked) await app.attach(picked.id);
-  else if (wantsNew && (await firstRun(app, await app.readConfig()))) await app.newSession();
+  if (picked && isSession(picked)) await app.attach(picked.id);
+  else if ((picked ?? wantsNew) && (await firstRun(app, await app.readConfig())))
+    await app.newSession(picked?.path);
 }
 
 export const overview: Extension = {
@@ -103,7 +154,7 @@ export const overview: Extension = {
       name: "attach",
       aliases: ["overview"],
       takes: "[id]",
-      description: "See every session on this machine, live",
+      description: "See every session, terminal and worktree",
       run: async ({ app, client }, id) =>
         id ? app.attach((await client.request("session/find", { id })).id) : showOverview(app),
     },

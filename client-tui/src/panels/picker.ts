@@ -129,11 +129,12 @@ class Picker<Item> implements Panel {
 
   onKey(key: Key): void {
     const { matches, selected } = this.current();
-    const action = selected && this.options.actions?.find((each) => each.key === key.name);
+    const bound = this.options.actions?.filter((each) => each.key === key.name) ?? [];
+    const action = selected && bound.find((each) => each.when?.(selected.item) ?? true);
     const plain = this.options.keys?.find((each) => each.key === key.name);
     const step = stepOf(key) ?? { wheelup: -1, wheeldown: 1, pageup: -10, pagedown: 10 }[key.name];
-    if (action) {
-      if (action.when?.(selected.item) ?? true) this.act(() => action.run(selected.item));
+    if (selected && bound.length > 0) {
+      if (action) this.act(() => action.run(selected.item));
     } else if (plain) this.act(() => plain.run());
     else if (key.name === "escape") this.finish();
     else if (key.name === "enter" && selected) this.finish(selected.item);

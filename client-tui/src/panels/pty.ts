@@ -53,6 +53,7 @@ export async function enterPty(
   host: PanelHost,
   client: Client,
   { id, description }: { id: string; description: string },
+  leaveHint = "leave it running. The model does not see what you type",
 ): Promise<void> {
   const closed = new AbortController();
   let [screen, hasEnded] = ["", false];
@@ -64,9 +65,7 @@ export async function enterPty(
   );
   // It stays open after the end, so that the rest of a password is not typed into the composer.
   const hints = (): Hint[] =>
-    hasEnded
-      ? [["esc", "close: the command has ended"]]
-      : [["ctrl+]", "leave it running. The model does not see what you type"]];
+    hasEnded ? [["esc", "close: the command has ended"]] : [["ctrl+]", leaveHint]];
   await openFor(host, (finish) => ({
     fullScreen: true,
     takesEveryKey: true,
