@@ -183,6 +183,20 @@ describe("a command that outlasts its call", () => {
     expect(w.steps()[2].text).to.include("has ended");
   });
 
+  it("has the secrets of a file that it names masked in that notice", async () => {
+    const w = await createWorld({
+      script: inOrder(bash(`${awaitFile("go")}; cat ../.env`, soon), async (request) => {
+        w.write("go", "");
+        const show = () => w.json(["task", "show", lastTaskId(request)]);
+        await until(async () => (await show()).status === "completed", "its end");
+        return bash("true");
+      }),
+    });
+    w.write("../.env", "API_TOKEN=Zq81mXw4Lp09vTk3Rb\n");
+    await w.ok(["exec", "--yolo", "go"]);
+    expect(w.steps()[2].text).to.include("API_TOKEN=").and.not.include("Zq81mXw4");
+  });
+
   it("gets no notice when task_wait has told of its end", async () => {
     const { w, outputs } = await play([bash("sleep 1; echo late", soon), onLastTask("task_wait")]);
     expect(outputs[1]).to.match(/completed.*\nlate\n\[Exit code 0/);

@@ -1,7 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect } from "chai";
+import { socketPathOf } from "#protocol";
+import { Channel } from "../daemon/src/commands/channel.ts";
 import { HostChildren } from "../daemon/src/commands/host-children.ts";
 import { TaskHost } from "../daemon/src/commands/task-host.ts";
 import { afterTest } from "./support/cleanup.ts";
@@ -71,6 +74,18 @@ describe("the task host's children", () => {
     child.stdin.end(sent);
     expect((await text(child.stdout)) === sent).to.equal(true);
     expect(await child.exited).to.deep.equal({ exitCode: 0, signal: null });
+  });
+
+  it("are started only for one who has shown the home's token", async () => {
+    const { run, world } = await hostedWorld();
+    await run({ argv: ["true"] });
+    const stranger = new Channel(connect(await socketPathOf(world.orcaHome, "host")), {});
+    afterTest(() => stranger.close());
+    const hello = stranger.call("hello", { token: "a guess", daemonArgv: [] });
+    expect((await rejection(hello)).message).to.equal("Wrong token.");
+    const program = { id: "a", argv: ["/bin/sh", "-c", ": > made"], cwd: world.cwd, env: {} };
+    expect((await rejection(stranger.call("startChild", program))).message).to.include("not serve");
+    expect(world.has("made")).to.equal(false);
   });
 
   it("end with no exit code when the host dies, and the next one gets a new host", async () => {

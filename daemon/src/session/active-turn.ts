@@ -9,12 +9,11 @@ import {
   type SessionState,
   type TurnOutcome,
 } from "#protocol";
+import { MAX_TIMER_MS } from "../base/async.ts";
 import { conversationOf } from "../context/conversation.ts";
 import { Budget, budgetSpent, limitsOf } from "../turn/budget.ts";
 import { type SessionScope, type Turn, TurnEnd } from "../turn/turn.ts";
 import type { Asks } from "./asks.ts";
-
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** The running turn, as its tools and features see it. */
 export class ActiveTurn implements Turn {

@@ -1,8 +1,10 @@
 const ASTERISK = 0x2a;
+const RETURN = 0x0d;
 const MAX_EXPECTED_BYTES = 64 * 1024;
 // oxlint-disable-next-line no-control-regex
 const keysWithoutText = /\x1b(\[[0-?]*[@-~]|O.)|[\x00-\x1f\x7f]/g;
-const isLineEnd = (byte: number | undefined) => byte === 0x0a || byte === 0x0d;
+/** What a terminal adds as it echoes Backspace or Enter. */
+const editing = Buffer.from("\b \r\n");
 
 /** Hides a terminal's echo of what a person typed, for programs that ask for a secret with echo on. */
 export class EchoMask {
@@ -20,10 +22,11 @@ export class EchoMask {
     let at = this.expected.length > 3 ? Math.max(0, output.indexOf(this.expected)) : 0;
     let matched = 0;
     for (; at < output.length && matched < this.expected.length; at++) {
-      if (output[at] === this.expected[matched]) {
+      const byte = output.readUInt8(at);
+      if (byte === this.expected[matched]) {
         output[at] = ASTERISK;
         matched++;
-      } else if (matched === 0 || !isLineEnd(output[at])) {
+      } else if (!editing.includes(byte) || (byte === RETURN && matched === 0)) {
         // The program does not echo.
         matched = this.expected.length;
       }

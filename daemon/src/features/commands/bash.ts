@@ -101,6 +101,7 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
   async function attend(call: Call, command: Command): Promise<ToolResult> {
     const { args, turn } = call;
     const { job, origin } = command;
+    command.secrets = turn.secrets;
     const isFound = args.wait_for ? searchFor(args.wait_for, command, turn) : undefined;
     const ms = args.yield_time_ms ?? YIELD_MS[origin.hasPty && !isFound ? "pty" : "pipe"];
     const stopStreaming = streamOutput(call, command);

@@ -40,6 +40,8 @@ export class Command {
   isEndTold = false;
   /** How many calls are about to tell the model how it stands. */
   watchers = 0;
+  /** Those of the turn that started it, which may know of files that the script names. */
+  secrets: Secrets | undefined;
   /** What the model has typed since its last Enter. */
   typedLine = "";
 

@@ -9,8 +9,9 @@ const MAX_NOTICE_BYTES = 4000;
 /** Nothing, when the session's secrets cannot be known: they could not be masked. */
 function newOutputOf(command: Command, { env }: Session, home: string, maxBytes: number): string {
   try {
-    if (!env) return "";
-    return takeNews(command, secretsAt(home, command.origin.workspace, env), maxBytes).text;
+    const secrets = command.secrets ?? (env && secretsAt(home, command.origin.workspace, env));
+    secrets?.refresh();
+    return secrets ? takeNews(command, secrets, maxBytes).text : "";
   } catch {
     return "";
   }
