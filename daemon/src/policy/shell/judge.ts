@@ -24,15 +24,19 @@ import { mayHoldSecrets } from "../secret-files.ts";
 import { type Locate, locatorFrom, wordsRead, wordsWritten } from "./files.ts";
 import { reachesOtherHosts } from "./network.ts";
 import { isReadOnlyCommand, isTransparent } from "./read-only.ts";
-import { risksOf } from "./risk.ts";
+import { type Risk, risksOf } from "./risk.ts";
 import type { Command, Script } from "./script.ts";
 import { allowsCommand, mayRestrictCommand, restrictsCommand } from "./spellings.ts";
-import { programOf } from "./words.ts";
+import { here, programOf } from "./words.ts";
+import { isRunner } from "./wrappers.ts";
 
 const unclear: Concern = {
   kind: "unparsed",
   reason: "Orca cannot tell from its text what it would run.",
 };
+
+/** Shared memory, and the names by which bash tries a port of this machine. */
+const harmlessDevice = /^\/dev\/(shm|tcp\/(localhost|127\.0\.0\.1))\//;
 
 type Paths = (string | undefined)[];
 const known = (paths: Paths) => paths.filter((path) => path !== undefined);
@@ -45,6 +49,7 @@ export class ShellCall {
   private readonly files: { read: Paths; changed: Paths; redirected: Paths };
   /** They lift asks, and so have no bearing on plan mode, which refuses instead. */
   private readonly allowances: Rule[];
+  private knownRisks: [Command, Risk][] | undefined;
 
   constructor(
     private readonly request: Request,
@@ -166,11 +171,15 @@ export class ShellCall {
     return concerns;
   }
 
-  /** Whether every part is read-only or allowed by a rule. */
+  /** Whether every part is read-only or allowed by a rule, as all that an allowed `uv run` starts is. */
   private isPlain(): boolean {
+    const passes = (part: Command) =>
+      isReadOnlyCommand(part) ||
+      this.isAllowed(part) ||
+      (part.wrapper !== undefined && isRunner(part.wrapper.words));
     return (
       isTransparent(this.script) &&
-      this.script.commands.every((part) => isReadOnlyCommand(part) || this.isAllowed(part)) &&
+      this.script.commands.every(passes) &&
       this.files.redirected.every((path) => path !== undefined && this.isAllowedPath(path, "write"))
     );
   }
@@ -184,7 +193,7 @@ export class ShellCall {
       ...parts.flatMap((part) => wordsRead(part).map((word) => locate(word, part.trail))),
       ...parts
         .filter(({ words }) => /^(rg|[ef]?grep)$/.test(programOf(words)))
-        .map(({ trail }) => locate({ source: ".", text: ".", kind: "literal" }, trail)),
+        .map(({ trail }) => locate(here, trail)),
     ];
     const reaches = (path: string, store: string) =>
       /[*?[]/.test(path) ? store.startsWith(path.replace(/[*?[].*/s, "")) : isWithin(store, path);
@@ -199,20 +208,23 @@ export class ShellCall {
     const { places } = this.request;
     const { read, changed, redirected } = this.files;
     const isScratch = (path: string) =>
-      isWithinAny(path, places.temp) && !isWithin(path, places.workspace);
+      (isWithinAny(path, places.temp) || harmlessDevice.test(path)) &&
+      !isWithin(path, places.workspace);
     const over = (paths: string[], access: Access) =>
       paths.flatMap((path) => {
         const concern = pathConcern(path, access, places);
-        return concern && !(concern.kind === "outside" && isScratch(path))
+        return concern && !(concern.kind !== "credentials" && isScratch(path))
           ? [{ path, access, concern }]
           : [];
       });
-    const controls = known(changed).filter((path) => isProtected(path, places) && !isScratch(path));
+    const controls = known(changed).filter((path) => isProtected(path, places));
     return [...over(known(read), "read"), ...over([...known(redirected), ...controls], "write")];
   }
 
   private risks() {
-    return [...risksOf(this.source, this.script, this.locate, this.request.places)];
+    return (this.knownRisks ??= [
+      ...risksOf(this.source, this.script, this.locate, this.request.places),
+    ]);
   }
 
   private lacksWorkspace(): boolean {

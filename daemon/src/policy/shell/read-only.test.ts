@@ -16,6 +16,10 @@ const readOnly = [
   "cat <<'END'\n`touch x`\nEND",
   "ls \\\n  -l",
   "wc -l < file",
+  "awk -F, 'NR>=10 && NR<=20 {print $1}' file | LC_ALL=C sort",
+  "find . -name '*.ts' -exec grep -l a {} + | xargs -I{} head -1 {}",
+  "git remote get-url origin; git config user.name",
+  "cat <<'END' 2>&1 | wc -l\nit's $(touch x)\nEND",
 ];
 
 const notReadOnly = [
@@ -24,6 +28,15 @@ const notReadOnly = [
   "find . >/dev/null -delete",
   "ls && find . 2>&- -delete",
   "find . $FLAG",
+  "find . -exec {} \\;",
+  "find . -exec sort {} +",
+  `awk '{print > "f"}' file`,
+  `awk 'BEGIN {system("touch x")}'`,
+  "awk -i inplace 1 file",
+  "git config user.name x",
+  "cat <<'END' 2>&1 | wc -l\nEND\ntouch x\nEND",
+  "cat <<END 2>&1 | wc -l\n$(touch x)\nEND",
+  "echo a # <<'END'\ntouch x\nEND\ncat <<'B' 2>&1 | wc\nB",
   "find . -{delete,print}",
   "find . -del\\\nete",
   "sed -i s/a/b/ file",

@@ -43,6 +43,12 @@ const sed: Check = (args) =>
   only(/^-[nEr]+$/)(args.filter(isOption)) &&
   sedPrinting.test(args.find((word) => !isOption(word))?.text ?? "");
 
+/** Any `>` but that of `>=` may be a redirect, and gawk opens a connection for a name under /inet. */
+const awk: Check = (args) =>
+  args.every(isKnown) &&
+  only(/^-F/)(args.filter(isOption)) &&
+  !args.some(({ text }) => /system|getline|ARGV|inet|[|@]|>(?!=)|\\\n/.test(text));
+
 // Git and the GNU tools accept any unambiguous start of a long option.
 const gitQuery = without(/^(--(ou|ext|textc|op|filters|help)|-[a-zA-Z]*O)/);
 const gitQueries = new Set(
@@ -58,11 +64,16 @@ const listing =
 const gitListings = new Map<string, Check>([
   ["branch", only(/^(-[arv]+|--(all|list|remotes|show-current|merged|no-merged|sort=.*))$/)],
   ["tag", only(/^(-l|-n\d*|--list|--sort=.*)$/)],
-  ["remote", only(/^(-v|--verbose)$/)],
+  ["remote", (args) => only(/^(-v|--verbose)$/)(args) || listing(/^get-url$/)(args)],
   ["stash", listing(/^(list|show)$/)],
   ["worktree", listing(/^list$/)],
   ["reflog", listing(/^(show|-\d+|-n|)$/)],
-  ["config", listing(/^(--get|--get-all|--get-regexp|--list|-l)$/)],
+  [
+    "config",
+    (args) =>
+      listing(/^(--get|--get-all|--get-regexp|--list|-l)$/)(args) ||
+      (args.length === 1 && only(/^\w+\.[\w.-]+$/)(args)),
+  ],
 ]);
 
 const git: Check = ([first, ...rest]) => {
@@ -84,11 +95,12 @@ const wrapper =
   };
 
 const checks = new Map<string, Check>([
+  ["awk", awk],
   ["base64", without(/^(--o|-[a-zA-Z]*o)/)],
   ["command", wrapper(/^-[vV]$/)],
   ["date", only(/^(\+.*|-u|-R|-I\w*|--utc)$/s)],
   ["file", without(/^(--co|-[a-zA-Z]*C)/)],
-  ["find", without(/^-(delete|exec|ok|fprint|fls)/)],
+  ["find", without(/^-(delete|execdir|ok|fprint|fls)/)],
   ["git", git],
   ["nice", wrapper(/^(-n|\d+)$/)],
   ["printf", ([format]) => format?.kind === "literal" && !/^-|%[^a-zA-Z]*n/.test(format.text)],
@@ -100,13 +112,14 @@ const checks = new Map<string, Check>([
   ["timeout", wrapper(/^[\d.]+[smh]?$/)],
   ["tree", without(/^-[a-zA-Z]*[oR]/)],
   ["uniq", oneOperand],
-  ["xargs", wrapper(/^(-[0r]|-n\d*|\d+)$/)],
+  ["xargs", wrapper(/^(-[0r]|-n\d*|\d+|-I\{\})$/)],
   ["xxd", oneOperand],
 ]);
 
 /** A program given by its path could be anything, so only bare names count. */
 export function isReadOnlyCommand({ words: [program, ...args], assignments }: Command): boolean {
-  if (program?.kind !== "literal" || assignments.length > 0) return false;
+  const setsLocale = (assignment: string) => /^(LC_ALL|LANG)=[\w.-]+$/.test(assignment);
+  if (program?.kind !== "literal" || !assignments.every(setsLocale)) return false;
   return harmless.has(program.text) || (checks.get(program.text)?.(args) ?? false);
 }
 

@@ -1,17 +1,18 @@
 // Commands whose effects are hard to take back. This guards against mistakes, not against disguise.
-import { relative, sep } from "node:path";
-import { isWithin } from "../../base/real-path.ts";
 import type { Places } from "../places.ts";
+import { Deletes } from "./deletes.ts";
 import { type Locate, operandsOf } from "./files.ts";
 import { isReadOnlyCommand } from "./read-only.ts";
 import type { Command, Script } from "./script.ts";
-import { type Word, fromSubcommand, isOption, programOf } from "./words.ts";
+import { type Word, fromSubcommand, here, programOf, textOf } from "./words.ts";
 import { runsItsInput } from "./wrappers.ts";
 
 export interface Risk {
   reason: string;
   /** It cannot do its work inside the sandbox. */
   needsHost?: boolean;
+  /** All that it destroys is in the repository that it runs in. */
+  isLocal?: boolean;
 }
 
 const publishes = { reason: "It publishes.", needsHost: true };
@@ -26,8 +27,21 @@ const knownRisks: [program: RegExp, args: RegExp, risk: Risk][] = [
     /^(push|send-pack|(lfs|subtree) push)( |$)/,
     { reason: "It pushes to a remote.", needsHost: true },
   ],
-  [/^git$/, /^reset (.* )?--ha/, { reason: "A hard reset discards uncommitted work." }],
-  [/^git$/, /^clean(?!.* (-[a-zA-Z]*n|--dry-run))( |$)/, { reason: "It deletes untracked files." }],
+  [
+    /^git$/,
+    /^reset (.* )?--ha/,
+    { reason: "A hard reset discards uncommitted work.", isLocal: true },
+  ],
+  [
+    /^git$/,
+    /^((checkout|restore(?! (--staged|-S) (-- )?\S+$)) (.* )?(\.\/?|:\/|\*)|(checkout|switch) (.* )?(-f|--force|--discard-changes))( |$)/,
+    { reason: "It discards all uncommitted work, as a hard reset does.", isLocal: true },
+  ],
+  [
+    /^git$/,
+    /^clean(?!.* (-[a-zA-Z]*n|--dry-run))( |$)/,
+    { reason: "It deletes untracked files.", isLocal: true },
+  ],
   [
     /^git$/,
     /^(stash (drop|clear)|filter-(branch|repo)|reflog expire)/,
@@ -43,7 +57,11 @@ const knownRisks: [program: RegExp, args: RegExp, risk: Risk][] = [
     /^(npm )?((un)?publish|deprecate|yank)(?!.*--dry-run)( |$)/,
     publishes,
   ],
-  [/^(gem|docker|podman|helm|twine|dotnet)$/, /^((image|nuget) )?(push|upload)( |$)/, publishes],
+  [
+    /^(gem|docker|podman|helm|twine|dotnet)$/,
+    /^(((image|nuget|compose) )?(push|upload)|(buildx )?build (.* )?--push)( |$)/,
+    publishes,
+  ],
   [/^(mvnw?|gradlew?)$/, /(^| )(deploy|publish)( |$)/, publishes],
   [/^gh$/, /^(release (create|upload|delete)|pr merge|repo (create|delete))( |$)/, publishes],
   [/^yarn$/, /^global (add|remove|upgrade)/, installsGlobally],
@@ -61,7 +79,12 @@ const knownRisks: [program: RegExp, args: RegExp, risk: Risk][] = [
   ],
   [/^python[\d.]*$/, /^twine upload/, publishes],
   [/^(dropdb|mkfs(\..*)?)$/, /^/, { reason: "It destroys a database or a file system." }],
-  [/^prisma$/, /^migrate reset/, dropsData],
+  [/^(prisma|pnpm|yarn|bun)$/, /^(prisma )?migrate reset/, dropsData],
+  [
+    /^(docker|podman)(-compose)?$/,
+    /^(volume (rm|prune)|(system prune|(compose (.* )?)?down) (.* )?(-v|--volumes))( |$)/,
+    { reason: "It deletes containers' volumes.", needsHost: true },
+  ],
   [/^(rails|rake)$/, /^db:(drop|reset)/, dropsData],
   [
     /^(terraform|tofu|pulumi|kubectl)$/,
@@ -70,8 +93,6 @@ const knownRisks: [program: RegExp, args: RegExp, risk: Risk][] = [
   ],
 ];
 
-const textOf = (words: Word[]) => words.map((word) => word.text).join(" ");
-
 function isGlobalInstall(words: Word[]): boolean {
   const changes = /^(i|in|install|add|rm|remove|uninstall|up|update|upgrade|link)$/;
   return (
@@ -79,47 +100,6 @@ function isGlobalInstall(words: Word[]): boolean {
     changes.test(fromSubcommand(words)[0]?.text ?? "") &&
     words.some(({ text }) => /^(-g|--global|--location=global)$/.test(text))
   );
-}
-
-const buildOutput =
-  /^(node_modules|dist|build|out|target|obj|coverage|htmlcov|te?mp|_build|__pycache__|\.?venv|.+\.(egg-info|pyc|o|tsbuildinfo)|\.(build|cache|gradle|next|nuxt|output|parcel-cache|svelte-kit|tox|turbo|(mypy|pytest|ruff)_cache))$/;
-
-function isDisposable(path: string | undefined, { workspace, temp }: Places): boolean {
-  if (path === undefined || isWithin(workspace, path)) return false;
-  if (!isWithin(path, workspace)) {
-    return temp.some((folder) => isWithin(path, folder) && !/^\*?$/.test(relative(folder, path)));
-  }
-  const names = relative(workspace, path).split(sep);
-  const output = names.findIndex((name) => buildOutput.test(name));
-  // `src/build` is source code; a cache is a cache wherever it is.
-  return (
-    output >= 0 && (!names.slice(0, output).includes("src") || /[._]/.test(names[output] ?? ""))
-  );
-}
-
-/** `find` deletes, by itself or through `rm`. */
-const isDeletingFind = (words: Word[]) =>
-  programOf(words) === "find" && / -(delete|exec(dir)? rm)( |$)/.test(textOf(words));
-
-function deletesTooMuch(
-  { words, trail }: Command,
-  script: Script,
-  locate: Locate,
-  places: Places,
-): boolean {
-  const anyPrecious = (targets: Word[]) =>
-    targets.some((word) => !isDisposable(locate(word, trail), places));
-  if (isDeletingFind(words)) {
-    const name = /^[^!(]* -name (\S+)/.exec(textOf(words))?.[1] ?? "";
-    if (buildOutput.test(name) && !/ -(o|or|not) /.test(textOf(words))) return false;
-    const roots = words.slice(1, words.findIndex(isOption));
-    return roots.length === 0 || anyPrecious(roots);
-  }
-  const program = programOf(words);
-  const isRecursive = words.some(({ text }) => /^(-[a-zA-Z]*[rR]|--r)/.test(text));
-  if (program !== "rimraf" && !(program === "rm" && isRecursive)) return false;
-  const isJudgedAsFind = script.commands.some((other) => isDeletingFind(other.words));
-  return anyPrecious(operandsOf(words).filter(({ text }) => !(isJudgedAsFind && text === "{}")));
 }
 
 const databaseClient =
@@ -134,10 +114,24 @@ export function risksOf(
   places: Places,
 ): Map<Command, Risk> {
   const downloads = script.commands.some(({ words }) => /^(curl|wget)$/.test(programOf(words)));
-  const runsUnseenCode = (words: Word[]) =>
-    runsItsInput(words) ||
+  const runsUnseenCode = ({ words, isFed }: Command) =>
+    (isFed && runsItsInput(words)) ||
     (/^((ba|da|z)?sh|eval|source|\.|python[\d.]*|ruby)$/.test(programOf(words)) &&
       words.some((word) => word.kind === "computed" && /\b(curl|wget)\b/.test(word.text)));
+
+  const deletes = new Deletes(script, locate, places);
+
+  /** A clone or a database that was made for an experiment holds nothing of the user's. */
+  function worksOnScratch(command: Command): boolean {
+    const { words } = command;
+    if (programOf(words) === "git") {
+      const folder = words[1]?.text === "-C" ? words[2] : here;
+      const isPlain = words.length - fromSubcommand(words).length === (folder === here ? 1 : 3);
+      return isPlain && folder !== undefined && deletes.isScratch(folder, command);
+    }
+    const [file] = /^(sqlite3?|duckdb)$/.test(programOf(words)) ? operandsOf(words) : [];
+    return file !== undefined && (file.text === ":memory:" || deletes.isScratch(file, command));
+  }
 
   function riskOf(command: Command): Risk | undefined {
     const { words } = command;
@@ -145,15 +139,17 @@ export function risksOf(
     const program = programOf(words);
     const args = textOf(fromSubcommand(words));
     const known = knownRisks.find((row) => row[0].test(program) && row[1].test(args));
-    if (known) return known[2];
+    if (known) return known[2].isLocal && worksOnScratch(command) ? undefined : known[2];
     if (isGlobalInstall(words)) return installsGlobally;
-    if (deletesTooMuch(command, script, locate, places)) {
+    if (deletes.goTooFar(command)) {
       return { reason: "It deletes recursively, beyond build output." };
     }
-    if (downloads && runsUnseenCode(words)) return { reason: "It runs downloaded code." };
+    if (downloads && runsUnseenCode(command)) return { reason: "It runs downloaded code." };
     // The statement may come through a pipe or a here-document, or the client may run in a container.
     const isClient = words.some(({ text }) => databaseClient.test(text.split("/").at(-1) ?? ""));
-    return isClient && dropStatement.test(source) ? dropsData : undefined;
+    return isClient && dropStatement.test(source) && !worksOnScratch(command)
+      ? dropsData
+      : undefined;
   }
 
   const risks = new Map<Command, Risk>();

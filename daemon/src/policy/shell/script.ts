@@ -1,6 +1,7 @@
 // A shell command, taken apart into everything that it would run and every file that it redirects.
 import { type Parse, type SyntaxNode, childrenOf, parserFor } from "../../base/tree-sitter.ts";
-import { type Word, afterOptions, programOf, unknownWord, wordOf } from "./words.ts";
+import { hasSubstitution, withHereStrings } from "./heredocs.ts";
+import { type Word, afterOptions, programOf, textOf, unknownWord, wordOf } from "./words.ts";
 import { isShell, runsItsInput, wrappedCode, wrappedCommands } from "./wrappers.ts";
 
 /** The operands of each `cd` that comes before something, in order. */
@@ -16,6 +17,10 @@ export interface Command {
   trail: Trail;
   /** The `NAME=value` words before the program, as written. */
   assignments: string[];
+  /** The command that starts it with its own arguments, such as `env` or `xargs`. */
+  wrapper?: Command;
+  /** Its standard input is a pipe, a file or another command's output, and so not in the script. */
+  isFed: boolean;
 }
 
 export interface Script {
@@ -23,6 +28,8 @@ export interface Script {
   commands: Command[];
   writes: Redirect[];
   reads: Redirect[];
+  /** Every value that it gives to each variable, as written. */
+  variables: Map<string, string[]>;
   /** False when some of it could not be parsed, so that the lists above may lack something. */
   parsed: boolean;
   /** It runs a program or shell code whose text is known only at run time. */
@@ -38,19 +45,21 @@ const streams = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 
 /** The grammar splits a word at a line continuation or a carriage return, where the shell does not. */
 const splitsDifferently = /[^\s|&;]\\\n\S|\r/;
-const hasSubstitution = (text: string) => /`|\$\(/.test(text.replaceAll(/\\./gs, ""));
 
 class ScriptReader {
   readonly script: Script = {
     commands: [],
     writes: [],
     reads: [],
+    variables: new Map(),
     parsed: true,
     computesCode: false,
     altersShell: false,
   };
   private depth = 0;
   private trail: Trail = [];
+  /** Of the command whose code is being read, as in `sh -c`. */
+  private isFed = false;
 
   constructor(private readonly parse: Parse) {}
 
@@ -60,9 +69,36 @@ class ScriptReader {
       return;
     }
     this.parse(source, (root) => {
+      if (root.hasError && this.readWithHereStrings(source)) return;
       if (root.hasError) this.script.parsed = false;
       this.visit(root);
     });
+  }
+
+  /** Returns false, having read nothing, if that is no help. */
+  private readWithHereStrings(source: string): boolean {
+    const { text, offsets } = withHereStrings(source);
+    return (
+      offsets.length > 0 &&
+      this.parse(text, (root) => {
+        const isRedirectAt = (offset: number) => root.descendantForIndex(offset)?.type === "<<<";
+        if (root.hasError || !offsets.every(isRedirectAt)) return false;
+        this.visit(root);
+        return true;
+      })
+    );
+  }
+
+  private noteValues(node: SyntaxNode, nameField: string): void {
+    const { variables } = this.script;
+    const name = node.childForFieldName(nameField)?.text ?? "";
+    const values = node
+      .childrenForFieldName("value")
+      .map((each) => (each ? wordOf(each).text : ""));
+    // An addition, an empty value or a loop over the arguments leaves it unknown.
+    const isPlain = values.length > 0 && node.child(1)?.type !== "+=";
+    if (!variables.has(name)) variables.set(name, []);
+    for (const value of isPlain ? values : ["$?"]) variables.get(name)?.push(value);
   }
 
   /** Bounds the recursion, whatever the nesting of the input. */
@@ -95,9 +131,12 @@ class ScriptReader {
         if (/^`.*\\`/s.test(node.text)) script.parsed = false;
         break;
       case "variable_assignment":
-        if (node.parent?.type !== "command") script.altersShell = true;
+        if (node.parent?.type === "command") break;
+        script.altersShell = true;
+        this.noteValues(node, "name");
         break;
       case "for_statement":
+        this.noteValues(node, "variable");
         // Upper-case names, such as PATH, mean something to the shell and its children.
         if (/[A-Z]|^path$/.test(node.childForFieldName("variable")?.text ?? "")) {
           script.altersShell = true;
@@ -137,7 +176,12 @@ class ScriptReader {
     const words = nodes.map(wordOf);
     if (splitsDifferently.test(textOutside(node, children))) this.script.parsed = false;
     const assignments = children.filter(isAssignment).map((child) => child.text);
-    this.add({ words, assignments, trail: this.trail }, redirects.flatMap(inlineInput).at(-1));
+    const input = redirects.flatMap(inlineInput).at(-1);
+    const isFed =
+      input === undefined
+        ? this.isFed || isPipedTo(node) || redirects.some(({ text }) => text.startsWith("<"))
+        : /(`|\$\() *(curl|wget)\b/.test(input);
+    this.add({ words, assignments, trail: this.trail, isFed }, input);
   }
 
   private add(command: Command, input: string | undefined): void {
@@ -155,15 +199,18 @@ class ScriptReader {
     }
     const code = wrappedCode(words);
     if (code.some((word) => word.kind === "computed")) script.computesCode = true;
+    const { isFed } = this;
+    this.isFed = command.isFed;
     this.deeper(() => {
-      if (code.length > 0) this.read(code.map((word) => word.text).join(" "));
+      if (code.length > 0) this.read(textOf(code));
       else if (isShell(program) && runsItsInput(words)) {
         if (input === undefined) script.computesCode = true;
         else this.read(input);
       }
       for (const inner of wrappedCommands(words))
-        this.add({ ...command, words: inner, assignments: [] }, input);
+        this.add({ ...command, words: inner, assignments: [], wrapper: command }, input);
     });
+    this.isFed = isFed;
   }
 
   private readRedirect(node: SyntaxNode): void {
@@ -181,6 +228,13 @@ class ScriptReader {
 
 const isRedirect = (node: SyntaxNode) => node.type.endsWith("_redirect");
 const isAssignment = (node: SyntaxNode) => node.type === "variable_assignment";
+
+function isPipedTo(node: SyntaxNode): boolean {
+  const { parent } = node;
+  if (!parent) return false;
+  const follows = parent.type === "pipeline" && parent.startIndex < node.startIndex;
+  return follows || parent.firstChild?.type === ">(" || isPipedTo(parent);
+}
 
 const delimiterOf = (body: SyntaxNode) =>
   body.parent?.children.find((child) => child?.type === "heredoc_start")?.text ?? "";

@@ -4,9 +4,16 @@ import type { Command } from "./script.ts";
 import { type Word, fromSubcommand, isOption, programOf } from "./words.ts";
 
 /** An allowance covers a command as it is written, and not a look-alike. */
-export function allowsCommand(rule: Rule, { words, assignments }: Command): boolean {
+export function allowsCommand(rule: Rule, { words, assignments, wrapper }: Command): boolean {
   const written = [...assignments, ...words.map((word) => word.source)];
-  return matchesText(rule, written.join(" "));
+  if (matchesText(rule, written.join(" "))) return true;
+  // `timeout 60 make *` names the inner program, and `timeout *` does not.
+  const isNamed =
+    rule.pattern
+      ?.split(/[ *]/)
+      .slice(1)
+      .includes(words[0]?.source ?? " ") === true;
+  return isNamed && wrapper !== undefined && allowsCommand(rule, wrapper);
 }
 
 const longOptions = new Map([

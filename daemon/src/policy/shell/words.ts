@@ -13,6 +13,9 @@ export interface Word {
 /** Stands for the arguments that `xargs` and the like add. */
 export const unknownWord: Word = { source: "", text: "", kind: "computed" };
 
+/** The folder that a command runs in. */
+export const here: Word = { source: ".", text: ".", kind: "literal" };
+
 export function wordOf(node: SyntaxNode): Word {
   const source = node.text;
   const word = (text: string, kind: Word["kind"] = "literal") => ({ source, text, kind });
@@ -60,6 +63,8 @@ const startsString = (part: SyntaxNode) => part.startIndex === (part.parent?.sta
 /** The program's name without its folder: `/usr/bin/git` and `\git` are both `git`. */
 export const programOf = (words: Word[]): string => words[0]?.text.split("/").at(-1) ?? "";
 
+export const textOf = (words: Word[]): string => words.map((word) => word.text).join(" ");
+
 export const isOption = (word: Word): boolean => word.text.startsWith("-") && word.text !== "-";
 
 /** Drops the leading options, and the values of those that `valued` matches. */
@@ -73,8 +78,12 @@ export function afterOptions(args: Word[], valued?: RegExp): Word[] {
 }
 
 const valuedGlobalOptions =
-  /^(-[Ccn]|--(git-dir|work-tree|namespace|config-env|prefix|cwd|dir|filter|workspace|context|host|registry))$/;
+  /^(-[CcnF]|--(git-dir|work-tree|namespace|config-env|prefix|cwd|dir|filter|workspace|context|host|registry))$/;
 
 /** The arguments from the subcommand on: `git -C app push -f` gives `push -f`. */
 export const fromSubcommand = (words: Word[]): Word[] =>
-  afterOptions(words.slice(1), valuedGlobalOptions);
+  afterOptions(
+    // Rustup's `+nightly`.
+    words.slice(words[1]?.text.startsWith("+") ? 2 : 1),
+    programOf(words) === "npm" ? /^(-w|--(workspace|prefix|registry))$/ : valuedGlobalOptions,
+  );

@@ -1,5 +1,12 @@
 // Programs that run other programs.
-import { type Word, afterOptions, isOption, programOf, unknownWord } from "./words.ts";
+import {
+  type Word,
+  afterOptions,
+  fromSubcommand,
+  isOption,
+  programOf,
+  unknownWord,
+} from "./words.ts";
 
 interface Wrapper {
   /** Its options that take a value. */
@@ -36,6 +43,26 @@ const wrappers = new Map<string, Wrapper>(
   }),
 );
 
+/** By program, the subcommands that run a program in the project's environment. */
+const runners = new Map(
+  Object.entries({
+    bun: ["x"],
+    bundle: ["exec"],
+    npm: ["exec", "x"],
+    pdm: ["run"],
+    pipenv: ["run"],
+    pnpm: ["exec", "dlx"],
+    poetry: ["run"],
+    uv: ["run"],
+    yarn: ["exec", "dlx"],
+  }),
+);
+const runnerOptions = /^(-p|--(package|python|with|extra|group|project|directory|env-file))$/;
+
+export const isRunner = (words: Word[]): boolean =>
+  /^(np|bun)x$/.test(programOf(words)) ||
+  runners.get(programOf(words))?.includes(fromSubcommand(words)[0]?.text ?? "") === true;
+
 export const isShell = (program: string): boolean => /^(ba|da|z|k|a|fi)?sh$/.test(program);
 
 /** The commands that this one starts with its own arguments. */
@@ -44,6 +71,10 @@ export function wrappedCommands(words: Word[]): Word[][] {
   const args = words.slice(1);
   if (program === "find") return commandsOfFind(args);
   const wrapper = wrappers.get(program);
+  if (!wrapper && isRunner(words)) {
+    const command = afterOptions(fromSubcommand(words).slice(1), runnerOptions);
+    return command.length > 0 ? [command] : [];
+  }
   if (!wrapper || (program === "command" && /^-[vV]$/.test(args[0]?.text ?? ""))) return [];
   const rest = afterOptions(args, wrapper.valued).slice(wrapper.operands);
   const start = rest.findIndex((word) => !/^(\w+=|-$)/.test(word.text));
@@ -85,5 +116,8 @@ export function runsItsInput(words: Word[]): boolean {
   const program = programOf(words);
   if (!isShell(program) && !/^(python[\d.]*|node|perl|ruby|php)$/.test(program)) return false;
   const args = words.slice(1);
-  return args.some(({ text }) => /^(-s?|\/dev\/stdin)$/.test(text)) || args.every(isOption);
+  if (isShell(program) && args.some(({ text }) => text === "-s")) return true;
+  const file = args.find((word) => !isOption(word));
+  const namesModule = args.some(({ text }) => /^-m./.test(text));
+  return file ? /^(-|\/dev\/stdin)$/.test(file.text) : !namesModule;
 }
