@@ -1,7 +1,8 @@
 import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
-import { call, gate, inOrder, say, until } from "./support/script.ts";
+import { needsProgram } from "./support/processes.ts";
+import { bash, call, gate, inOrder, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
 const create = (w, ...args) => w.json(["worktree", "create", ...args]);
@@ -43,6 +44,18 @@ describe("orca worktree", () => {
     await w.ok(["worktree", "merge", "fix/login", "--commit", "Fix the login"]);
     await w.ok(["worktree", "remove", "fix/login"]);
     expect([w.read("fix.txt"), w.has(path), branches(w)]).to.deep.equal(["x", false, ["main"]]);
+  });
+
+  it("lets a sandboxed agent commit in its worktree, and not write to the user's tree", async function () {
+    needsProgram(this, "bwrap");
+    const work = () =>
+      bash(`touch ${w.cwd}/leak; touch a && git add a && git commit -qm Add`, {
+        yield_time_ms: 30_000,
+      });
+    const w = await createWorld({ script: inOrder(work) });
+    await w.ok(["wait", (await create(w, "x", "--prompt", "go")).sessionId]);
+    const { unmerged, uncommitted } = await w.json(["worktree", "show", "x"]);
+    expect([unmerged, uncommitted, w.has("leak")], w.results()[0]).to.deep.equal([1, [], false]);
   });
 
   it("finds a worktree by each form of selector, and lists the forms for a wrong one", async () => {

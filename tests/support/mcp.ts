@@ -10,11 +10,11 @@ import { afterTest } from "./cleanup.ts";
 import { until } from "./script.ts";
 import { packageRoot } from "./world.ts";
 
-export const everythingPath = join(
+const everythingPath = join(
   packageRoot,
   "node_modules/@modelcontextprotocol/server-everything/dist/index.js",
 );
-export const oddPath = join(packageRoot, "tests/support/mcp-server.mjs");
+const oddPath = join(packageRoot, "tests/support/mcp-server.mjs");
 
 export const everything = { name: "all", command: process.execPath, args: [everythingPath] };
 export const odd = {

@@ -36,6 +36,7 @@ const add = command({
       transport,
       command: [command, ...args],
     } = given;
+    if (!name.trim()) throw new OrcaError("The server's name is empty.");
     if (command === undefined && url === undefined)
       throw new OrcaError("Give a program after --, or a --url.");
     if (command && /^https?:\/\//.test(command)) throw new OrcaError("Give a URL with --url.");
@@ -60,7 +61,9 @@ const add = command({
       oauth_callback_port: given["callback-port"],
     };
     await context.request("mcp/add", { server });
-    note(`Added ${name}. \`orca mcp get --connect\` with its name tries it.`);
+    note(
+      `Added ${name}. To try it: orca mcp get ${/^[\w.-]+$/.test(name) ? name : "NAME"} --connect`,
+    );
   },
 });
 

@@ -109,10 +109,16 @@ async function showServers(context: Context): Promise<void> {
           view(app, { title: server.name, content: (width) => detailsOf(server, width) }),
       },
       { key: "ctrl+r", label: "reconnect", run: ({ name }) => reloadOnceSettled(name, true) },
-      { key: "ctrl+l", label: "log in", run: ({ name }) => logIn(context, name) },
+      {
+        key: "ctrl+l",
+        label: "log in",
+        when: ({ transport }) => transport !== "stdio",
+        run: ({ name }) => logIn(context, name),
+      },
       {
         key: "ctrl+x",
         label: "log out",
+        when: ({ loggedIn }) => loggedIn,
         run: ({ name }) => client.request("mcp/logout", { ...siteOf(context), name }),
       },
     ],

@@ -17,7 +17,7 @@ const MAX_TARGET_LENGTH = 2000;
 
 type Arguments = Record<string, unknown>;
 
-export const offeredBy = ({ config, server }: Attached): ServerTool[] =>
+const offeredBy = ({ config, server }: Attached): ServerTool[] =>
   server.catalog.tools.filter(({ name }) => offersTool(config, name));
 
 async function run(
