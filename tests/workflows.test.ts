@@ -1,5 +1,6 @@
 import { expect } from "chai";
 import { byRole, requestsOf } from "./support/agents.ts";
+import { openScreen } from "./support/screen.ts";
 import { call, gate, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
@@ -8,6 +9,12 @@ const TWO_STEPS = `${META}
 const first = await phase("one", () => agent("ROLE-first"));
 const second = await agent("ROLE-second " + Math.random() + Date.now());
 export default [first.result, first.cached, second.result].join();`;
+
+const FORGIVING = `const first = await agent("ROLE-first");
+const second = await agent("ROLE-second").catch(() => ({ result: "skipped" }));
+export default [first.cached, second.result].join();`;
+const writesOutside = { second: [call("write_file", { path: "../outside.txt", content: "x" })] };
+const resumeHintIn = ({ err }) => /orca (workflow resume \S+)/.exec(err)[1].split(" ");
 
 async function worldWith(script, roles = {}) {
   const w = await createWorld({ script: byRole(roles), files: { "flow.js": script } });
@@ -48,6 +55,11 @@ describe("a workflow", () => {
     "an import": ['import fs from "node:fs"; export default fs;', "node:fs"],
     "a use of process": ["export default process.env;", "process"],
     "a wait for nothing": ["await new Promise(() => {});", "never happen"],
+    "endless retries": ["for (;;) await agent(1).catch(() => {});", "at most 10000 times"],
+    "a missing argument": [
+      "export const meta = {}; export const args = { to: { required: true } };",
+      '"to" is required',
+    ],
     "a wrong option": ['await agent("x", { modle: 1 });', "modle"],
   };
   for (const [fault, [script, cause]] of Object.entries(faults)) {
@@ -105,6 +117,33 @@ describe("a workflow", () => {
       expect(await w.ok(["workflow", "resume", runId])).to.equal("first done,true,now\n");
     });
   }
+
+  it("ends at its budget, which the script cannot catch, and is resumed with a fresh one", async () => {
+    const w = await worldWith(FORGIVING);
+    const spent = await w.run(["workflow", "run", "flow.js", "--max-turns", "1"]);
+    expect(spent.code).to.equal(4);
+    expect(w.steps()).to.have.length(1);
+    expect(await w.ok([...resumeHintIn(spent), "--max-turns", "1"])).to.equal("true,second done\n");
+  });
+
+  it("exits 3 when nobody can approve, also on a resume, until a flag allows the call", async () => {
+    const w = await worldWith(FORGIVING, writesOutside);
+    const refused = await w.run(["workflow", "run", "flow.js"]);
+    const again = await w.run(resumeHintIn(refused));
+    expect([refused.code, again.code, w.has("../outside.txt")]).to.deep.equal([3, 3, false]);
+
+    await w.ok([...resumeHintIn(again), "--yolo"]);
+    expect(w.has("../outside.txt")).to.equal(true);
+  });
+
+  it("asks for approval at a terminal", async () => {
+    const w = await worldWith(FORGIVING, writesOutside);
+    const screen = openScreen(w, ["workflow", "run", "flow.js"]);
+    await screen.shows("outside.txt", "Allow?");
+    screen.type("y\r");
+    expect(await screen.exited).to.equal(0);
+    expect(screen.text()).to.include("completed: ROLE-second").and.include("false,second done");
+  });
 
   it("is run by name from a trusted project only, also by the model", async () => {
     const w = await worldWith("", {

@@ -1,16 +1,39 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { isatty } from "node:tty";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { OrcaError, type WorkflowRun, messageOf } from "#protocol";
-import { command, json, requiredWord, text, toggle } from "../command.ts";
+import {
+  type Client,
+  OrcaError,
+  type WorkflowRun,
+  followSession,
+  isFinished,
+  messageOf,
+} from "#protocol";
+import { type Args, command, json, requiredWord, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
 import { unless } from "../interruption.ts";
 import { ago, note, print, printJson, printListing, printTable, warn } from "../output.ts";
+import { budgetFlags, budgetOf } from "../run/flags.ts";
 import { exitCodes } from "../run/reporter.ts";
+import { TerminalAsker } from "../run/terminal-asker.ts";
 
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 const id = requiredWord("The id of a run");
-const detach = toggle("Print the run's id and leave it to the daemon");
+const runFlags = {
+  ...budgetFlags,
+  detach: toggle("Print the run's id and leave it to the daemon"),
+  json,
+} as const;
+type RunArgs = Args<typeof runFlags>;
+
+const isAtTerminal = () => isatty(0) && isatty(2);
+
+/** The approvals of a detached run wait in the inbox. */
+const termsOf = (flags: RunArgs) => ({
+  unattended: !flags.detach && !isAtTerminal(),
+  budget: budgetOf(flags),
+});
 
 const statusOf = ({ task, paused }: WorkflowRun) => (paused ? "paused" : task.status);
 
@@ -33,14 +56,27 @@ function parseArguments(given = "{}"): unknown {
   }
 }
 
-async function follow(
-  runId: string,
-  flags: { detach?: boolean; json?: boolean },
-  context: Context,
-) {
+/** Tells of each agent's end, and puts approvals to the person at the terminal. */
+async function attend(client: Client, sessionId: string, runId: string): Promise<void> {
+  const asker = isAtTerminal() ? new TerminalAsker(client) : undefined;
+  const following = await followSession(client, sessionId, {
+    // The wait for the run reports that.
+    onLost() {},
+    onEvent({ type, payload }, state) {
+      const task = type === "task.status.updated" ? payload.task : undefined;
+      if (task?.ownerId === runId && isFinished(task.status))
+        note(`${task.status}: ${task.description.replaceAll(/\s+/g, " ")}`);
+      asker?.update(state);
+    },
+  });
+  asker?.update(following.state);
+}
+
+async function follow(runId: string, sessionId: string, flags: RunArgs, context: Context) {
   if (flags.detach) return flags.json ? printJson({ runId }) : print(runId);
   const client = await context.connect();
   const { asked } = context.interruption.defer();
+  await attend(client, sessionId, runId);
   const ended = client.persist("workflow/wait", { runId });
   await unless(asked, ended).catch(() => client.persist("workflow/stop", { runId }));
   const run = await ended;
@@ -55,12 +91,12 @@ async function follow(
 
 const run = command({
   operands: { workflow: requiredWord("A file, or the name of a saved workflow") },
-  flags: { args: text("The script's arguments, as JSON"), detach, json },
+  flags: { args: text("The script's arguments, as JSON"), ...runFlags },
   async run({ workflow, args, ...flags }, context) {
     const request = {
       ...scriptAt(workflow),
       args: parseArguments(args),
-      unattended: !flags.detach,
+      ...termsOf(flags),
     };
     const { cwd, sessionEnv: env, settings } = context;
     const title = `Workflow ${request.name}`;
@@ -77,7 +113,7 @@ const run = command({
         await context.request("session/delete", { sessionId });
         throw error;
       });
-    return follow(runId, flags, context);
+    return follow(runId, sessionId, flags, context);
   },
 });
 
@@ -134,13 +170,16 @@ const control = (method: "workflow/stop" | "workflow/pause", done: string) =>
 
 const resume = command({
   operands: { id },
-  flags: { detach, json },
+  flags: runFlags,
   async run({ id, ...flags }, context) {
+    const { sessionId } = (await context.request("workflow/show", { runId: id })).run.task;
+    await context.request("session/update", { sessionId, ...context.settings });
     const { runId } = await context.request("workflow/resume", {
+      ...termsOf(flags),
       runId: id,
       env: context.sessionEnv,
     });
-    return follow(runId, flags, context);
+    return follow(runId, sessionId, flags, context);
   },
 });
 

@@ -1,9 +1,15 @@
 import Type, { type Static } from "typebox";
 import { Nothing, flag, method, optional, text } from "../schema.ts";
-import { Environment, TaskInfo, TurnStatus } from "../shapes.ts";
+import { BudgetLimits, Environment, TaskInfo, TurnStatus } from "../shapes.ts";
 
 const env = optional(Environment);
 const runId = text("The id of its task");
+
+const terms = {
+  unattended: optional(flag("Nobody can answer an approval")),
+  budget: optional(BudgetLimits),
+  env,
+};
 
 const WorkflowRun = Type.Object({
   task: TaskInfo,
@@ -23,9 +29,8 @@ export const workflowMethods = {
       name: text("Without `script`, the saved workflow to run"),
       script: optional(text()),
       args: optional(Type.Unknown()),
-      unattended: optional(flag("Nobody can answer an approval")),
       report: optional(flag("Tell the session's model the result")),
-      env,
+      ...terms,
     },
     Type.Object({ runId }),
   ),
@@ -49,8 +54,8 @@ export const workflowMethods = {
   "workflow/stop": method("Cancels a run and its agents.", { runId }, Nothing),
   "workflow/pause": method("Lets a run's agents finish, and starts no more.", { runId }, Nothing),
   "workflow/resume": method(
-    "Carries on a paused run. One that ended early runs again under a new id, and reuses its finished calls.",
-    { runId, env },
+    "Carries on a paused run, in its session's present mode. One that ended early runs again under a new id, with a fresh budget, and reuses its finished calls.",
+    { runId, ...terms },
     Type.Object({ runId }),
   ),
 };

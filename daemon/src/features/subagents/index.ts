@@ -168,6 +168,8 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
 
     async sessionDeleted(sessionId) {
       sharedFiles.forget(sessionId);
+      for (const task of runtime.tasks.ofSession(sessionId))
+        ledger.close(task.type === "subagent" ? attemptOf(task).scope : task.id);
       for (const child of records.childrenOf(sessionId)) {
         if (sessions.exists(child.id)) await sessions.delete(sessions.get(child.id));
         records.remove(child);

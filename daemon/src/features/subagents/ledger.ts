@@ -24,6 +24,10 @@ export class Ledger {
     this.accounts.put([scope], { limits, requests, toolCalls, usage, startedAt });
   }
 
+  close(scope: string): void {
+    this.accounts.remove([scope]);
+  }
+
   /** The limits for a child's own turn. They catch what the account cannot: time, and an unpriced model. */
   limitsForChild(scope: string): BudgetLimits | undefined {
     const account = this.accounts.get([scope]);

@@ -2,12 +2,12 @@
 // so a replay finds the task, and its result, instead of starting another.
 import { createHash } from "node:crypto";
 import Type from "typebox";
-import { type Mode, OrcaError, isFinished } from "#protocol";
+import { OrcaError, type TurnStatus, isFinished } from "#protocol";
 import { exact, oneOf, optional, text } from "#protocol/schema";
 import { schemaFault } from "../../base/validate.ts";
 import type { Tasks } from "../../scheduler/tasks.ts";
 import type { SessionScope } from "../../turn/turn.ts";
-import type { SubagentOutcome, Subagents } from "../subagents/subagents.ts";
+import type { Launch, Subagents } from "../subagents/subagents.ts";
 
 const MAX_CALLS = 10_000;
 const DESCRIPTION_LENGTH = 60;
@@ -21,18 +21,18 @@ const AgentRequest = exact({
   isolation: optional(oneOf("none", "worktree")),
   schema: optional(Type.Object({})),
 });
+type AgentRequest = Type.Static<typeof AgentRequest>;
 
 export interface CallSite {
   runId: string;
   /** Shared by a run and the runs that resume it. */
   lineage: string;
   scope: SessionScope;
-  mode: Mode;
-  unattended: boolean;
   /** Resolves when the run is not paused; rejects when it is over. */
-  mayStart(): Promise<void>;
-  onCall(call: { number: number; taskId: string; phase: string | undefined }): void;
-  onOutcome(outcome: SubagentOutcome): void;
+  mayStart(): Promise<Pick<Launch, "mode" | "unattended">>;
+  onCall(number: number, taskId: string, phase: string | undefined): void;
+  /** Ends the run, in a way that the script cannot catch. */
+  halt(ending: { outcome: TurnStatus; error: string | undefined }): void;
 }
 
 export class AgentCalls {
@@ -51,34 +51,45 @@ export class AgentCalls {
   }
 
   async serve(given: unknown): Promise<{ callId: string; cached: boolean; result: unknown }> {
+    const number = ++this.calls;
+    if (number > MAX_CALLS) {
+      const error = `A workflow may call agent() at most ${MAX_CALLS} times.`;
+      this.site.halt({ outcome: "failed", error });
+      throw new OrcaError(error);
+    }
     const fault = schemaFault(AgentRequest, given);
     if (fault) throw new OrcaError(`agent(): ${fault}`);
-    const number = ++this.calls;
-    if (number > MAX_CALLS)
-      throw new OrcaError(`A workflow may call agent() at most ${MAX_CALLS} times.`);
-    const { phase, ...request } = given as Type.Static<typeof AgentRequest>;
+    const { phase, ...request } = given as AgentRequest;
     const { taskId, cutShort } = this.findTask(JSON.stringify(request));
     const known = this.tasks.get(taskId);
     const cached = known !== undefined && isFinished(known.status);
 
-    const { runId: ownerId, scope: parent, mode, unattended } = this.site;
     const run = async () => {
-      if (!known) await this.site.mayStart();
-      const description = request.description ?? request.prompt.slice(0, DESCRIPTION_LENGTH);
-      const launch = { ...request, taskId, parent, ownerId, mode, unattended, description };
-      const again = cutShort && {
-        resumeFrom: cutShort,
-        prompt: `You were interrupted. Finish this task:\n${request.prompt}`,
-      };
-      if (!known) await this.subagents.launch({ ...launch, ...again });
-      this.site.onCall({ number, taskId, phase });
+      if (!known) await this.launch(request, taskId, cutShort);
+      this.site.onCall(number, taskId, phase);
       return this.subagents.outcome(taskId);
     };
     const outcome = await (cached ? run() : this.inSlot(run));
-    this.site.onOutcome(outcome);
+    // Every later call would run into the same wall.
+    if (outcome.turnStatus === "approval_required" || outcome.turnStatus === "budget_exhausted")
+      this.site.halt({ outcome: outcome.turnStatus, error: outcome.error });
     if (outcome.status !== "completed")
       throw new OrcaError(`An agent ended as ${outcome.status}: ${outcome.error}`);
     return { callId: taskId, cached, result: outcome.result };
+  }
+
+  private async launch(request: AgentRequest, taskId: string, resumeFrom?: string): Promise<void> {
+    const { prompt, description = prompt.slice(0, DESCRIPTION_LENGTH) } = request;
+    await this.subagents.launch({
+      ...request,
+      ...(await this.site.mayStart()),
+      taskId,
+      parent: this.site.scope,
+      ownerId: this.site.runId,
+      description,
+      resumeFrom,
+      prompt: resumeFrom ? `You were interrupted. Finish this task:\n${prompt}` : prompt,
+    });
   }
 
   /** An attempt that an earlier run left unfinished is followed by another, in the same conversation. */

@@ -11,7 +11,8 @@ import type { Sessions } from "../../session/sessions.ts";
 import { type RunningCall, type ToolResult, defineTool } from "../../tools/tool.ts";
 import { TurnEnd } from "../../turn/turn.ts";
 import type { Subagents } from "../subagents/subagents.ts";
-import { WorkflowRuns, accountOf, viewOf } from "./runs.ts";
+import { RunRecords, accountOf, viewOf } from "./records.ts";
+import { WorkflowRuns } from "./runs.ts";
 import { savedScript, savedWorkflows } from "./saved.ts";
 
 const Parameters = Type.Object({
@@ -31,8 +32,9 @@ export function workflows(
   subagents: Subagents,
   packageRoot: string,
 ): Feature {
-  const runs = new WorkflowRuns(runtime, sessions, subagents, packageRoot);
-  const { tasks } = runtime;
+  const { tasks, store } = runtime;
+  const records = new RunRecords(store, tasks);
+  const runs = new WorkflowRuns(runtime, sessions, subagents, records, packageRoot);
 
   async function runToEnd({
     args: { script, name, args },
@@ -56,7 +58,7 @@ export function workflows(
     await abortable(tasks.ended(runId), turn.signal).catch(() =>
       tasks.cancel(runId, "Its turn was interrupted."),
     );
-    const run = viewOf(runs.find(runId));
+    const run = viewOf(records.find(runId));
     if (run.outcome === "approval_required")
       throw new TurnEnd({ status: run.outcome, message: run.error });
     return {
@@ -83,23 +85,14 @@ export function workflows(
   return {
     start: () => runs.recover(),
     tools: (turn) => (subagents.mayDelegate(turn) ? [tool] : []),
-    sessionDeleted: (sessionId) => runs.forgetSession(sessionId),
+    sessionDeleted: (sessionId) => records.forgetSession(sessionId),
     methods: {
-      async "workflow/run"({ sessionId, name, script, env, args, unattended, report }, peer) {
+      async "workflow/run"({ sessionId, script, env, args, ...request }, peer) {
         const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));
-        const scope = session.scope();
-        const runId = newId("task");
-        const source = script ?? savedScript(scope, name);
-        await runs.start({
-          runId,
-          scope,
-          name,
-          source,
-          args,
-          unattended,
-          report,
-          mode: session.state.settings.mode,
-        });
+        const [runId, scope, { mode }] = [newId("task"), session.scope(), session.state.settings];
+        const source = script ?? savedScript(scope, request.name);
+        const { name, unattended, budget, report } = request;
+        await runs.start({ runId, scope, mode, name, source, args, unattended, budget, report });
         await sessions.keepEnvironment(session);
         return { runId };
       },
@@ -107,22 +100,24 @@ export function workflows(
         const config = loadConfig({ home: runtime.home, cwd, env: await peer.environment(env) });
         return {
           saved: savedWorkflows({ config, workspace: workspaceOf(cwd) }),
-          runs: runs.latest(sessionId),
+          runs: records.latest(sessionId),
         };
       },
-      "workflow/show": ({ runId }) => runs.show(runId),
-      "workflow/wait": async ({ runId }) => viewOf(await tasks.ended(runs.find(runId).id)),
+      "workflow/show": ({ runId }) => records.show(runId),
+      "workflow/wait": async ({ runId }) => viewOf(await tasks.ended(records.find(runId).id)),
       async "workflow/stop"({ runId }) {
-        await tasks.cancel(runs.find(runId).id, "Stopped by the user.");
+        await tasks.cancel(records.find(runId).id, "Stopped by the user.");
         return {};
       },
       "workflow/pause"({ runId }) {
         runs.pause(runId);
         return {};
       },
-      async "workflow/resume"({ runId, env }, peer) {
-        await sessions.withEnvironment(runs.find(runId).sessionId, () => peer.environment(env));
-        return { runId: runs.resume(runId) };
+      async "workflow/resume"({ runId, env, unattended, budget }, peer) {
+        const { sessionId } = records.find(runId);
+        const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));
+        const [scope, { mode }] = [session.scope(), session.state.settings];
+        return { runId: runs.resume(runId, { scope, mode, unattended, budget }) };
       },
     },
   };

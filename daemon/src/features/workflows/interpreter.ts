@@ -60,7 +60,7 @@ async function interpret({ name, source, checkOnly, ...setup }: ScriptSetup): Pr
 
   // The export declares the arguments, and must not hide the global that holds their values.
   const module = source.replace(
-    /^([ \t]*)export\s+const\s+args\s*=/m,
+    /((?:^|;)[ \t]*)export\s+const\s+args\s*=/m,
     "$1globalThis.declaredArgs =",
   );
   const evaluated = vm.evalCode(module, name, { type: "module", compileOnly: checkOnly });

@@ -3,6 +3,7 @@ import { Worker } from "node:worker_threads";
 import { OrcaError, messageOf } from "#protocol";
 import { abortable } from "../../base/async.ts";
 
+const MAX_SCRIPT_BYTES = 1024 * 1024;
 const MAX_RESULT_BYTES = 4 * 1024 * 1024;
 
 export interface ScriptSetup {
@@ -49,4 +50,12 @@ export async function runScript(
   if (result.length > MAX_RESULT_BYTES)
     throw new OrcaError(`The result of ${setup.name} is over 4 MiB.`);
   return JSON.parse(result);
+}
+
+/** Throws unless the script compiles. */
+export async function checkScript(packageRoot: string, setup: ScriptSetup): Promise<void> {
+  if (Buffer.byteLength(setup.source) > MAX_SCRIPT_BYTES)
+    throw new OrcaError("A workflow script may be at most 1 MiB.");
+  const { signal } = new AbortController();
+  await runScript(packageRoot, { ...setup, checkOnly: true }, () => Promise.resolve(), signal);
 }
