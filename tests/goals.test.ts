@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import { byRole, child, delegate, requestsOf, roleOf } from "./support/agents.ts";
 import { call, gate, inOrder, rejection, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
@@ -94,6 +95,18 @@ describe("a goal", () => {
     expect((await planning.reaches("paused")).goal.reason).to.include("Plan mode");
   });
 
+  it("goes on after a compaction that was asked for meanwhile", async () => {
+    const [asked, held] = [gate(), gate()];
+    const { client, sessionId, reaches } = await sessionWithGoal(
+      inOrder(() => (asked.open(), held.then(() => write("a")))),
+    );
+    await asked;
+    await client.request("session/compact", { sessionId });
+    held.open();
+    await reaches("stalled");
+    expect(client.of("context.compacted")).to.have.length(1);
+  });
+
   it("carries on through a crash, and pauses when interrupted", async () => {
     const { w, client, sessionId } = await sessionWithGoal(diligent());
     await client.nth("turn.completed", 2);
@@ -105,5 +118,46 @@ describe("a goal", () => {
     await later.request("session/stop", { sessionId });
     const { snapshot } = await later.request("session/attach", { sessionId });
     expect(snapshot.state.goal.status).to.equal("paused");
+  });
+});
+
+describe("a goal with background subagents", () => {
+  const inBackground = (...roles) =>
+    delegate(...roles.map((role) => child(role, { background: true })));
+  /** The goal's prompts are Orca's, so the root has no role. */
+  const rootAndChildren = (root, roles) => (request) =>
+    roleOf(request) ? byRole(roles)(request) : root(request);
+
+  it("waits for their reports without spending turns", async () => {
+    const held = gate();
+    const { client, reaches } = await sessionWithGoal(
+      rootAndChildren(inOrder(inBackground("a"), say("Waiting"), claim()), {
+        a: [() => held.then(() => say("Found it"))],
+      }),
+    );
+    await client.nth("turn.completed");
+    held.open();
+    await reaches("complete");
+    expect(client.of("turn.started").map(({ source }) => source)).to.eql(["goal", "subagent"]);
+  });
+
+  it("pauses when what it waits for is stopped", async () => {
+    const { client, sessionId, reaches } = await sessionWithGoal(
+      rootAndChildren(inOrder(inBackground("a")), { a: [() => gate()] }),
+    );
+    await client.nth("turn.completed");
+    await client.request("session/stop", { sessionId });
+    expect((await reaches("paused")).goal.reason).to.include("stopped");
+  });
+
+  it("holds them all to its token budget", async () => {
+    const busy = Array.from({ length: 30 }, (_, n) => ({ ...write(`f${n}`), usage }));
+    const { w, client, reaches } = await sessionWithGoal(
+      rootAndChildren(inOrder(inBackground("busy", "slow")), { busy, slow: [() => gate()] }),
+      { tokenBudget: 5000 },
+    );
+    await reaches("budget_exhausted");
+    await client.nth("subagent.completed", 2);
+    expect(requestsOf(w, "busy").length).to.be.at.most(6);
   });
 });

@@ -136,6 +136,29 @@ describe("a subagent", () => {
     expect(w.steps().length).to.be.within(5, 6);
   });
 
+  it("compacts, at the root's cost, and can still be continued", async () => {
+    const full = { ...write("a.txt"), usage: { prompt_tokens: 30_000, completion_tokens: 0 } };
+    const summary = { ...say("SUMMARY"), usage: { prompt_tokens: 50_000, completion_tokens: 0 } };
+    const roles = byRole({
+      root: [
+        delegate(child("a")),
+        (request) => delegate(child("again", { resume_from: continuationIn(request) })),
+      ],
+      a: [full],
+    });
+    const script = (request) => {
+      if (request.said.at(-1).includes("replaced by a summary")) return summary;
+      return request.text.includes("SUMMARY") ? say("ok") : roles(request);
+    };
+    const config = "[model_runtime]\nauto_compact_token_limit = 20000";
+    const w = await createWorld({ script, config });
+    await w.ok(["exec", "ROLE-root"]);
+    expect(requestsOf(w, "again")[0].text).to.include("SUMMARY").and.include("ROLE-a\\n");
+
+    w.write("flow.js", 'await agent("ROLE-a"); await agent("ROLE-b");');
+    expect((await w.run(["workflow", "run", "flow.js", "--max-tokens", "60000"])).code).to.equal(4);
+  });
+
   it("may nest only as deep as configured", async () => {
     const w = await worldOf({ root: [delegate(child("a"))], a: [delegate(child("b"))] });
     await w.ok(["exec", "ROLE-root"]);

@@ -156,7 +156,7 @@ function createFeatures(
     search(runtime, sessions),
     verifier(commands, launcher),
     supervisor(runtime.agent.models, { diffText, changedFiles }),
-    goals(sessions),
+    goals(sessions, runtime.tasks),
     mcp({
       home: runtime.home,
       version: install.build.version,

@@ -8,6 +8,9 @@ export const briefOn = ({ objective }: Goal): string =>
   `Your goal:\n${objective}\n\nWork toward it; you are asked to go on each time that you stop. ` +
   "When it is reached, or nothing more can be done, use update_goal with the evidence.";
 
+/** Its unfinished subagents and workflows. */
+export const agentsOf = ({ tasks }: SessionState) => tasks.filter(({ type }) => type !== "command");
+
 /** Why a claim does not stand, if it does not. */
 function doubtAbout(
   { claim, hasTried, failingCall }: Progress,
@@ -17,7 +20,7 @@ function doubtAbout(
   if (claim?.status !== "complete") return undefined;
   const openStep = state.plan?.plan.find(({ status }) => status !== "completed");
   if (openStep) return `the plan's step "${openStep.step}" is not completed`;
-  if (state.tasks.some(({ type }) => type !== "command")) return "subagents are still at work";
+  if (agentsOf(state).length > 0) return "subagents are still at work";
   return failingCall && `the last call before it, ${failingCall}, failed`;
 }
 

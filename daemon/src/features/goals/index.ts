@@ -1,13 +1,14 @@
 // A goal keeps a session working. Each round is a turn of its own, except in a scripted run,
 // whose budget, verifier and exit code have to span them all.
-import { type Goal, OrcaError, type TurnResult } from "#protocol";
+import { type Goal, OrcaError, type TurnResult, isFinished } from "#protocol";
 import type { Journal } from "../../journal/journal.ts";
+import type { Tasks } from "../../scheduler/tasks.ts";
 import type { Feature, MethodHandlers } from "../../session/feature.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { budgetSpent } from "../../turn/budget.ts";
 import { TurnEnd } from "../../turn/turn.ts";
-import { assess, briefOn } from "./assess.ts";
+import { agentsOf, assess, briefOn } from "./assess.ts";
 import { progressOf } from "./progress.ts";
 import { goalTools, setGoal } from "./tools.ts";
 
@@ -85,7 +86,7 @@ function goalMethods(sessions: Sessions): MethodHandlers {
   };
 }
 
-export const goals = (sessions: Sessions): Feature => ({
+export const goals = (sessions: Sessions, tasks: Tasks): Feature => ({
   methods: goalMethods(sessions),
   tools: ({ journal }) => (journal.state.parentId ? [] : goalTools),
 
@@ -95,7 +96,9 @@ export const goals = (sessions: Sessions): Feature => ({
       turn.note(SOURCE, briefOn(setGoal(turn, goal, turn.id)));
   },
 
-  aroundRequest({ journal }, route, send) {
+  aroundRequest({ sessionId }, route, send) {
+    // Subagents spend the goal's tokens too.
+    const { journal } = sessions.get(sessionId).root;
     const limit = activeGoal(journal)?.tokenBudget;
     if (limit !== undefined && progressOf(journal).tokensUsed >= limit) {
       throw budgetSpent("token_budget", limit, progressOf(journal).tokensUsed);
@@ -118,13 +121,30 @@ export const goals = (sessions: Sessions): Feature => ({
     return undefined;
   },
 
-  turnEnded({ journal, sessionId }, result) {
+  async turnEnded({ journal, sessionId }, result) {
     const active = activeGoal(journal);
     if (!active) return;
-    if (result.status !== "success") return void record(journal, haltedBy(result, active));
-    // The reports of its subagents will wake the session.
-    if (journal.state.tasks.some(({ type }) => type !== "command")) return;
+    if (result.status !== "success") {
+      const { status, reason = "" } = record(journal, haltedBy(result, active));
+      if (status === "budget_exhausted")
+        await Promise.all(agentsOf(journal.state).map(({ id }) => tasks.cancel(id, reason)));
+      return;
+    }
+    // A report or a compaction makes a turn of its own, and the round ends with that one.
+    const { queue } = journal.state;
+    const goesOn = queue.length > 0 && queue.every(({ source }) => source !== undefined);
+    if (goesOn || agentsOf(journal.state).length > 0) return;
     const next = endRound(journal, active);
     if (next) workToward(sessions.get(sessionId), next);
+  },
+
+  // An agent that is stopped wakes nobody, so the goal would seem active for ever.
+  onEvent({ type, payload }, { id, goal }) {
+    if (goal?.status !== "active" || type !== "task.status.updated") return;
+    if (!isFinished(payload.task.status) || !sessions.exists(id)) return;
+    const { journal, state } = sessions.get(id);
+    const active = activeGoal(journal);
+    if (active && !state.turn && agentsOf(state).length === 0)
+      record(journal, { ...active, status: "paused", reason: "What it waited for was stopped." });
   },
 });

@@ -146,8 +146,9 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
     async aroundRequest(turn, route, send) {
       await holdLease(turn);
       ledger.chargeRequest(scopeOf(turn));
+      const { seq } = turn.journal;
       const reply = await send(route);
-      ledger.chargeUsage(scopeOf(turn), reply.usage);
+      ledger.chargeUsage(scopeOf(turn), turn.journal.events(seq));
       return reply;
     },
 

@@ -1,6 +1,6 @@
 // One budget for a whole tree. It is kept apart from the root's journal because
 // background subagents can outlast the turn that set it.
-import { type BudgetLimits, type Usage, addUsage, noUsage } from "#protocol";
+import { type BudgetLimits, type StoredEvent, addUsage, noUsage } from "#protocol";
 import type { Store } from "../../store/store.ts";
 import { Budget, type Spending } from "../../turn/budget.ts";
 
@@ -51,8 +51,14 @@ export class Ledger {
     });
   }
 
-  chargeUsage(scope: string, usage: Usage): void {
-    this.change(scope, (account) => ({ usage: addUsage(account.usage, usage) }));
+  /** One step may take several requests, as with a compaction. Subagents charge their own. */
+  chargeUsage(scope: string, events: Iterable<StoredEvent>): void {
+    this.change(scope, ({ usage }) => {
+      for (const { type, payload } of events)
+        if (type === "usage.updated" && payload.spent.role !== "subagent")
+          usage = addUsage(usage, payload.spent.usage);
+      return { usage };
+    });
   }
 
   private change(scope: string, change: (account: Account) => Partial<Spending>): void {
