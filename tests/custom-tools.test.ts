@@ -60,6 +60,7 @@ describe("custom tools", () => {
     await w.ok(["exec", "go"], { env: { MARK: "a" } });
     await w.ok(["exec", "--plan", "go"], { env: { MARK: "b" } });
     expect(["a", "../a", "b", "../b"].filter(w.has)).to.deep.equal(["a"]);
+    expect(w.results().at(-1)).to.include("sandbox, which may have stopped it");
   });
 
   it("ask or are refused by their action_kind", async () => {

@@ -113,6 +113,13 @@ describe("secrets", () => {
     expect(world.results()[0]).to.include("0 20 3");
   });
 
+  it("include the shell's usual tokens, which commands can still use", async () => {
+    const world = await createWorld({ script: inOrder(bash("env; echo length ${#GITHUB_TOKEN}")) });
+    await world.ok(["exec", "go"], { env: { GITHUB_TOKEN: SECRET } });
+    expect(world.results()[0]).to.include(`length ${SECRET.length}`);
+    expectNone([SECRET], { result: world.results()[0] });
+  });
+
   it("are never overwritten by their mask", async () => {
     const copyBack = ({ results }) => call("write_file", { path: ".env", content: results[0] });
     const world = await createWorld({ files, script: inOrder(bash("cat .env"), copyBack) });
@@ -135,9 +142,24 @@ describe("secrets", () => {
     expectNone([SECRET], { events: JSON.stringify(client.events) });
   });
 
+  it("do not count as read when a command only names their file", async () => {
+    const site = await startSite({ "/search": "{}" });
+    const world = await createWorld({
+      config: `[web]\nsearxng_url = "${site.url}"`,
+      files,
+      script: inOrder(
+        bash(`ls -l .env && echo ".env" >> .dockerignore; git check-ignore .env`),
+        call("web_search", { query: "after" }),
+      ),
+    });
+    await world.ok(["exec", "go"]);
+    expect(site.seen).to.have.length(1);
+  });
+
   const readings = {
     read_file: call("read_file", { path: ".env" }),
     "a command that encodes them": bash("base64 .env"),
+    "a substitution": bash("ls .env; echo $(base64 .env)"),
     "a script that prints them": bash("sh show.sh"),
   };
   for (const [way, reading] of Object.entries(readings)) {

@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import { rule } from "./support/rules.ts";
 import { bash, call, expectOnlyGrowth, gate, inOrder, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
@@ -45,6 +46,15 @@ describe("the supervisor", () => {
     expect(checks()[1].body.messages).to.have.length(2);
     expect(w.steps()[2].said.at(-1)).to.contain("[Supervisor] It is red.");
     expectOnlyGrowth(w.steps());
+  });
+
+  it("is shown no line of a file that a rule keeps from the model", async () => {
+    const { briefs, run } = await supervised([bash("sh raise.sh")], {
+      config: rule("deny", "read_file", "payroll/**"),
+      files: { "payroll/a.csv": "ann,91000\n", "raise.sh": "echo bob,87000 >> payroll/a.csv" },
+    });
+    await run();
+    expect(briefs()[0]).to.contain("payroll/a.csv").and.not.contain("91000");
   });
 
   const moments = {

@@ -61,9 +61,21 @@ export function keyVariables(config: Config): string[] {
   ];
 }
 
-/** Every provider key that a session could use, wherever it was given. */
-export function providerKeys(config: Config, env: Environment): string[] {
-  const fromEnvironment = keyVariables(config).map((name) => env[name]);
+/** Commands need these, so they stay in the environment, where `env` would print them. */
+const tokenVariables = [
+  "AWS_SECRET_ACCESS_KEY",
+  "AWS_SESSION_TOKEN",
+  "GH_TOKEN",
+  "GITHUB_TOKEN",
+  "GITLAB_TOKEN",
+  "HF_TOKEN",
+  "NODE_AUTH_TOKEN",
+  "NPM_TOKEN",
+];
+
+/** Every provider key that a session could use, wherever it was given, and the usual tokens. */
+export function keysToMask(config: Config, env: Environment): string[] {
+  const fromEnvironment = [...keyVariables(config), ...tokenVariables].map((name) => env[name]);
   const keys = [...fromEnvironment, ...Object.values(config.savedKeys), config.api_key];
   return keys.flatMap((key) => key?.trim() || []);
 }

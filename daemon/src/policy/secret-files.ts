@@ -47,8 +47,11 @@ export function findSecretFiles(root: string, maxDepth = MAX_DEPTH): string[] {
 }
 
 const secretName =
-  /KEY|SECRET|TOKEN|PASS|PWD|CREDENTIAL|AUTH(?!OR)|PRIVATE|SALT|SIGNATURE|WEBHOOK|DSN/i;
+  /KEY(?!CLOAK|BOARD|WORD|SPACE)|SECRET|TOKEN(?!I[SZ])|(?<!BY|COM)PASS(?!PORT|IVE)|PWD|CREDENTIAL|AUTH(ORIZATION)?(_HEADER|_CONFIG)?$|PRIVATE|SALT|SIGNATURE|WEBHOOK|DSN/i;
 const publicName = /PUBLIC|PUBLISHABLE|_(PATH|FILE|DIR|HOST|PORT|NAME|TTL|ENABLED|REGION)$/i;
+/** About a secret, and not one. Masking its value would also mask the code that repeats it. */
+const settingName =
+  /(^|_)(MAX|MIN)_|(CACHE|SORT|PARTITION)_KEY$|_(ALGORITHM|AUDIENCE|EXPIR\w+|ISSUER|LENGTH|LIFETIME|LIMIT|PREFIX|ROUNDS|SCOPES?|TIMEOUT|TYPE)$/i;
 const notASecret =
   /^(true|false|yes|no|on|off|null|none|\d{1,3}|\$\{?\w+\}?|\.{0,2}\/[a-z\d_./-]*)?$/;
 const plainAddress = /^https?:\/\/[^/@?]+(\/[a-z/.-]*\d?)?$/;
@@ -63,9 +66,13 @@ export interface Secret {
   context?: { name: string } | "url";
 }
 
+const placeholder = /^((your[-_ ]|(change|replace)[-_ ]?(me|this))[a-z_ -]*|x+|0?123456789?0?)$/i;
+
 /** A password such as `postgres` is also an ordinary word, and is masked only beside its name. */
 const isDistinctive = (value: string) =>
-  value.length >= MIN_VALUE_LENGTH && !/^([a-z]{1,12}|[A-Z]{1,12})$/.test(value);
+  value.length >= MIN_VALUE_LENGTH &&
+  !placeholder.test(value) &&
+  !/^([a-z]{1,12}|[A-Z]{1,12})$/.test(value);
 
 export function secretsOfEnvFile(text: string): Secret[] {
   // Line by line too: a name may be set twice, or its old value kept in a comment.
@@ -75,7 +82,8 @@ export function secretsOfEnvFile(text: string): Secret[] {
     const password = /:\/\/[^\s:/@]*:([^\s/]+)@/.exec(value)?.[1];
     if (password) return [{ value: password, ...(!isDistinctive(password) && { context: "url" }) }];
     if (publicName.test(name) || notASecret.test(value) || plainAddress.test(value)) return [];
-    if (value.includes("PRIVATE KEY") || !(secretName.test(name) || looksRandom(value))) return [];
+    const isNamedSecret = secretName.test(name) && !settingName.test(name);
+    if (value.includes("PRIVATE KEY") || !(isNamedSecret || looksRandom(value))) return [];
     // Each line by itself, since tools number lines and show parts of files.
     const parts = value.split("\n").map((line) => line.trim());
     if (parts.length > 1) return parts.filter(isDistinctive).map((part) => ({ value: part }));

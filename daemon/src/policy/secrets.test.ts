@@ -43,6 +43,34 @@ describe("Secrets", () => {
     expect(mask("use postgres with t0k$n (one)")).to.equal(`use postgres with ${MASK}`);
   });
 
+  it("leaves settings whose names only resemble a secret's, and the code that repeats them", () => {
+    const settings = [
+      "MAX_TOKENS=4096",
+      "TOKEN_EXPIRY=3600",
+      "TOKENIZER=bert-base-uncased",
+      "AUTH_USER_MODEL=accounts.User",
+      "AUTH0_DOMAIN=acme.auth0.example",
+      "KEYCLOAK_REALM=my-company",
+      "SESSION_KEY_PREFIX=session:",
+      "CACHE_KEY=user_profile",
+      "OAUTH_REDIRECT_URI=http://localhost:3000/oauth2/call_back",
+      "PASSPORT_STRATEGY=passport-local",
+    ].join("\n");
+    put(".env", `${settings}\nJWT_SECRET=your-secret-key\nPIN_KEY=12345678`);
+    const code = 'const secret = process.env.JWT_SECRET || "your-secret-key"; // 0123456789';
+    expect(mask(`${settings}\n${code}`)).to.equal(`${settings}\n${code}`);
+    expect(mask("JWT_SECRET=your-secret-key")).to.equal(`JWT_SECRET=${MASK}`);
+  });
+
+  it("masks under every usual spelling of a secret's name", () => {
+    const names =
+      "PGPASSWORD apiKey SECRET_KEY_BASE BASIC_AUTH AUTH_HEADER API_TOKENS AUTH0_SECRET";
+    for (const name of names.split(" ")) {
+      put(".env", `${name}=plain-horse-battery`);
+      expect(mask("plain-horse-battery"), name).to.equal(MASK);
+    }
+  });
+
   it("reads nested files and files as Windows saves them, and leaves samples alone", () => {
     put(
       "apps/web/.env.local",

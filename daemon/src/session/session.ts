@@ -20,7 +20,7 @@ import {
 } from "#protocol";
 import { newId } from "../base/ids.ts";
 import { loadConfig } from "../config/load.ts";
-import { providerKeys } from "../config/providers.ts";
+import { keysToMask } from "../config/providers.ts";
 import { conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
 import { SessionImages } from "../models/images.ts";
@@ -85,7 +85,7 @@ export class Session {
       throw new OrcaError(`The folder of session ${this.id} no longer exists: ${cwd}`);
     }
     const config = loadConfig({ home: this.runtime.home, cwd, env });
-    const secrets = new Secrets(providerKeys(config, env), workspace);
+    const secrets = new Secrets(keysToMask(config, env), workspace);
     return {
       sessionId: this.id,
       journal: this.journal,

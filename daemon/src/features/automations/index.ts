@@ -7,7 +7,7 @@ import {
 } from "#protocol";
 import { newId } from "../../base/ids.ts";
 import { loadConfig } from "../../config/load.ts";
-import { presetProviders, providerKeys } from "../../config/providers.ts";
+import { presetProviders, keysToMask } from "../../config/providers.ts";
 import type { Config } from "../../config/schema.ts";
 import { Secrets } from "../../policy/secrets.ts";
 import type { Feature } from "../../session/feature.ts";
@@ -78,7 +78,7 @@ export function automationsFeature({ home, agent }: Runtime, automations: Automa
           config,
           env: clientEnv,
         });
-        const prompt = new Secrets(providerKeys(config, clientEnv), cwd).mask(definition.prompt);
+        const prompt = new Secrets(keysToMask(config, clientEnv), cwd).mask(definition.prompt);
         const automation: StoredAutomation = {
           id: newId(),
           name: name ?? prompt.trim().replaceAll(/\s+/g, " ").slice(0, NAME_LENGTH).toWellFormed(),

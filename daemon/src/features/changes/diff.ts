@@ -1,7 +1,9 @@
 // What a session, or one of its turns, has changed: for the user, the supervisor and a reviewer.
+import { resolve } from "node:path";
 import { type Edit, type FileDiff, textOfDiff } from "#protocol";
 import { decodeText } from "../../base/text.ts";
 import { mayHoldSecrets } from "../../policy/secret-files.ts";
+import { mayReadUnasked } from "../../policy/visibility.ts";
 import type { SessionScope } from "../../turn/turn.ts";
 import { type Blobs, MissingSnapshot } from "./blobs.ts";
 import { ledgerOf } from "./ledger.ts";
@@ -44,14 +46,18 @@ export async function diffsOf(scope: SessionScope, edits: Edit[]): Promise<FileD
   return diffs;
 }
 
-/** The unified diff of a root session or, with `afterSeq`, of what it has done since that event. */
+/** For a model: the unified diff of a root session or, with `afterSeq`, of what it has done since that event. */
 export async function diffText(scope: SessionScope, afterSeq?: number): Promise<string> {
   const { history, standing } = ledgerOf(scope.journal);
   const edits =
     afterSeq === undefined
       ? history
       : standing.filter(({ seq }) => seq > afterSeq).flatMap(({ payload }) => payload.edits);
-  return textOfDiff(await diffsOf(scope, edits));
+  const readable = (diff: FileDiff): FileDiff =>
+    mayReadUnasked(scope, resolve(scope.workspace, diff.path))
+      ? diff
+      : { ...diff, header: `${diff.header}Reading this file is restricted\n`, hunks: [] };
+  return textOfDiff((await diffsOf(scope, edits)).map(readable));
 }
 
 /** The files that a root session's calls have left changed. */

@@ -39,7 +39,10 @@ async function runTool(
     : exitCode === null
       ? `Ended by ${signal ?? "the loss of the task host"}.`
       : `Exit code ${exitCode}.`;
-  const output = [...printed, ...(failed ? [ending] : [])].join("\n");
+  const wasStopped =
+    failed && call.mode !== "full-auto" && (await launcher.explain(call, printed.join("\n"), true));
+  const hint = wasStopped ? " The tool runs in the sandbox, which may have stopped it." : "";
+  const output = [...printed, ...(failed ? [ending + hint] : [])].join("\n");
   return {
     output,
     status: failed ? "failed" : "completed",

@@ -4,6 +4,8 @@ import type { Journal, Projection } from "../../journal/journal.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
 import { mayHoldSecrets } from "../../policy/secret-files.ts";
 import { MASK, holdsMask } from "../../policy/secrets.ts";
+import { onlyNamesFiles } from "../../policy/shell/files.ts";
+import { parseScript } from "../../policy/shell/script.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { ToolCall } from "../../tools/tool.ts";
 
@@ -37,6 +39,17 @@ function filesMentioned(text: string, { intent, turn }: ToolCall): string[] {
   );
 }
 
+/** A script without the parts, such as `echo .env >> .gitignore`, that name a file and do not read it. */
+async function readingPartsOf(script: string): Promise<string> {
+  const { commands } = await parseScript(script);
+  return commands
+    .filter((part) => onlyNamesFiles(part) && part.words.every(({ kind }) => kind !== "computed"))
+    .reduce(
+      (rest, { words }) => rest.replace(words.map(({ source }) => source).join(" "), ""),
+      script,
+    );
+}
+
 export const secrets = (rootJournalOf: (sessionId: string) => Journal): Feature => ({
   beforeTool(call) {
     const { intent, args, turn } = call;
@@ -52,15 +65,19 @@ export const secrets = (rootJournalOf: (sessionId: string) => Journal): Feature 
   async aroundTool(call, run) {
     const { intent, turn } = call;
     const { secrets: known } = turn;
-    const named = [...(intent.paths ?? []), ...filesMentioned(intent.command?.script ?? "", call)];
+    const { paths = [], command: { script = "" } = {} } = intent;
+    const named = [...paths, ...filesMentioned(script, call)];
     // Before, since the call may move a file or stream it; after, since it may have made one.
     known.refresh();
-    const namesSecrets = known.learnFrom(named) && intent.action !== "write";
+    const readsSecrets =
+      known.learnFrom(named) &&
+      intent.action !== "write" &&
+      (!script || known.learnFrom(filesMentioned(await readingPartsOf(script), call)));
     const result = await run();
     known.refresh();
     known.learnFrom([...named, ...filesMentioned(result.output, call)]);
     // A tool that cuts its own output has masked it already.
-    if (namesSecrets || holdsMask(result.output) || known.appearIn(result.output))
+    if (readsSecrets || holdsMask(result.output) || known.appearIn(result.output))
       noteReading(rootJournalOf(turn.sessionId));
     return result;
   },

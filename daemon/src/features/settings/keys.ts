@@ -2,7 +2,7 @@
 import { parse } from "smol-toml";
 import { type KeySchema, describeUnknownKey, rootSchema, schemaOfKey } from "../../config/check.ts";
 import { editUserConfig } from "../../config/edit.ts";
-import { providerKeys } from "../../config/providers.ts";
+import { keysToMask } from "../../config/providers.ts";
 import { type Table, configError, isTable } from "../../config/toml.ts";
 import { schemaFault } from "../../base/validate.ts";
 import type { Site } from "../../policy/places.ts";
@@ -71,7 +71,7 @@ export function unsetKey(home: string, key: string): Promise<boolean> {
 
 /** The keys that are set, fit to be shown: credentials are hidden wherever they may sit. */
 export function shownValues({ config, env }: Site): Table {
-  const secrets = new Secrets(providerKeys(config, env));
+  const secrets = new Secrets(keysToMask(config, env));
   const show = (value: unknown, isSecret: boolean): unknown => {
     if (typeof value === "string") {
       return isSecret

@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { against, realPathOf } from "../../base/real-path.ts";
 import { expandHome } from "../places.ts";
 import type { Command, Trail } from "./script.ts";
-import { type Word, isOption, programOf } from "./words.ts";
+import { type Word, isOption, programOf, textOf } from "./words.ts";
 
 /** The real path of a word, or nothing when only running the command would tell. */
 export type Locate = (word: Word, trail: Trail) => string | undefined;
@@ -27,6 +27,11 @@ export const operandsOf = (words: Word[]): Word[] =>
 
 const readsNoContent =
   /^(:|basename|cd|chmod|date|dirname|echo|exit|expr|false|mkdir|printf|rm|rmdir|seq|sleep|test|touch|tr|true|type|which)$/;
+
+/** Whether it takes names, and tells nothing of what the files hold. */
+export const onlyNamesFiles = ({ words }: Command): boolean =>
+  readsNoContent.test(programOf(words)) ||
+  /^(ls|stat|git (check-ignore|ls-files|status))( |$)/.test(textOf(words));
 
 /** Any argument may be a file, and so may the value of `--file=x`, `if=x` or `@x`. */
 export function wordsRead({ words }: Command): Word[] {
