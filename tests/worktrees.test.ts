@@ -135,7 +135,7 @@ describe("orca worktree", () => {
     w.write("README.md", "unsaved\n");
     expect(await refusal(w, "merge", "clean")).to.include("main has uncommitted changes");
     expect(w.read("README.md")).to.equal("unsaved\n");
-    w.git("checkout", "README.md");
+    w.git("checkout", "-q", "README.md");
     expect(await w.json(["worktree", "merge", "clean"])).to.deep.equal({
       into: "main",
       commits: 1,
