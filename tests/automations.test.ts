@@ -90,6 +90,21 @@ describe("automations", () => {
     expect(w.steps()).to.have.length(2);
   });
 
+  it("go back to the model only as often as --verifier-retries says", async () => {
+    const w = await worldWithSavedKey();
+    const { id } = await w.add(YEARLY, ["--verifier", "false", "--verifier-retries", "0", "go"]);
+    await w.ok(["automation", "run", id]);
+    expect((await w.result()).text).to.include("verification_failed");
+    expect(w.steps()).to.have.length(1);
+  });
+
+  it("are not removed by a name that two of them share", async () => {
+    const w = await worldWithSavedKey();
+    for (const cron of [YEARLY, "0 0 2 7 *"]) await w.add(cron, ["Check"]);
+    expect((await w.run(["automation", "remove", "Check"])).err).to.include("No single");
+    expect(await w.json(["automation", "list"])).to.have.length(2);
+  });
+
   it("report a folder that has gone", async () => {
     const w = await worldWithSavedKey();
     w.write("sub/file", "");

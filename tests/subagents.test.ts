@@ -96,6 +96,13 @@ describe("a subagent", () => {
       expect(errors).to.include(cause);
   });
 
+  it("takes an empty parameter for one that was left out", async () => {
+    const empty = { subagent_type: "", model: "", resume_from: "" };
+    const w = await worldOf({ root: [delegate(child("a", empty))] });
+    await w.ok(["exec", "ROLE-root"]);
+    expect(reportsOf(w)[0]).to.include("a done");
+  });
+
   it("is held to its result schema", async () => {
     const schema = { type: "object", required: ["n"], properties: { n: { type: "integer" } } };
     const w = await worldOf({

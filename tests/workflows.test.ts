@@ -72,6 +72,20 @@ describe("a workflow", () => {
     });
   }
 
+  it("refuses an argument that the script does not declare", async () => {
+    const w = await worldWith('export const args = { folder: "src" }; await agent("ROLE-a");');
+    const { code, err } = await w.run(["workflow", "run", "flow.js", "--args", '{"foldr": "lib"}']);
+    expect([code, w.steps()]).to.deep.equal([1, []]);
+    expect(err).to.include('"foldr". The arguments: folder.').and.not.to.include("resume");
+  });
+
+  it("ends when its time is spent, and names the whole budget", async () => {
+    const w = await worldWith(FORGIVING, { second: [() => gate()] });
+    const { code, err } = await w.run(["workflow", "run", "flow.js", "--max-wall-time-secs", "1"]);
+    expect(code).to.equal(4);
+    expect(err).to.include("1000 milliseconds");
+  });
+
   it("reuses finished calls after a crash, though it uses the clock and dice", async () => {
     const held = gate();
     const w = await worldWith(TWO_STEPS, { second: [() => held.then(() => say("late"))] });

@@ -22,7 +22,7 @@ const add = command({
     json,
   },
   async run(args, context) {
-    const { verifier, budget } = turnOptionsOf(args);
+    const { verifier, verifierRetries, budget } = turnOptionsOf(args);
     const { automation, warnings } = await context.request("automation/add", {
       name: args.name,
       prompt: args.prompt.join(" "),
@@ -31,6 +31,7 @@ const add = command({
       cwd: context.cwd,
       settings: context.settings,
       verifier,
+      verifierRetries,
       budget,
       env: context.sessionEnv,
     });

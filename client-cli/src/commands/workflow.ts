@@ -81,9 +81,11 @@ async function follow(runId: string, sessionId: string, flags: RunArgs, context:
   await unless(asked, ended).catch(() => client.persist("workflow/stop", { runId }));
   const run = await ended;
   if (flags.json) printJson(run);
-  else if (run.error !== undefined)
-    note(`orca: ${run.error}\nIts finished calls are kept: orca workflow resume ${runId}`);
-  else print(typeof run.result === "string" ? run.result : JSON.stringify(run.result, null, 2));
+  else if (run.error !== undefined) {
+    note(`orca: ${run.error}`);
+    const { calls } = await client.persist("workflow/show", { runId });
+    if (calls.length > 0) note(`Its finished calls are kept: orca workflow resume ${runId}`);
+  } else print(typeof run.result === "string" ? run.result : JSON.stringify(run.result, null, 2));
   return run.outcome === "cancelled"
     ? context.interruption.exitCode
     : exitCodes[run.outcome ?? "failed"];

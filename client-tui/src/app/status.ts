@@ -67,6 +67,7 @@ export function windowTitle(session: OpenSession | undefined): string {
 
 function doing({ state, transcript, lastEventType }: OpenSession): string {
   if (lastEventType === "provider.queued") return "In the provider's queue";
+  if (lastEventType === "context.compacting") return "Compacting the conversation";
   if (lastEventType === "verification.started") return "Verifying";
   const last = transcript.items.at(-1);
   if (last?.kind === "call" && last.phase === "running")

@@ -34,7 +34,4 @@ export const compaction: Extension = {
     "context.setAside": ({ part, reason }, layout) =>
       layout.notice(`Set aside ${setAsideParts[part]}: ${reason}`, "warning", "!"),
   },
-  onEvent({ app }, { type }) {
-    if (type === "context.compacting") app.notify("Compacting the conversation…");
-  },
 };

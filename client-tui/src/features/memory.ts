@@ -4,11 +4,11 @@ import { pick } from "../panels/picker.ts";
 import { span, wrap } from "../text/styled.ts";
 
 async function remember({ app, client, session }: Context, argument: string): Promise<void> {
-  const [prefix = "", named] = /^(user|project):/.exec(argument) ?? [];
+  const [prefix = "", named] = /^(user|project):/i.exec(argument) ?? [];
   const { fact } = await client.request("memory/add", {
     cwd: session.state.cwd,
     text: argument.slice(prefix.length),
-    scope: named === "user" ? "user" : "project",
+    scope: named?.toLowerCase() === "user" ? "user" : "project",
     env: app.env,
   });
   app.notify(`Remembered for ${fact.scope === "user" ? "you, everywhere" : "this project"}.`);

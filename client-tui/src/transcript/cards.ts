@@ -38,7 +38,8 @@ function promptCard(
   // Images that did not come from a composer have no label in the text.
   const labels = imagesOfInput(input).map((_, index) => `[Image #${index + 1}]`);
   const text = [words, ...labels.slice(imageLabelsIn(words).length)].join(" ");
-  if (source) {
+  // A compaction's prompt is the command that the user typed.
+  if (source && source !== "compaction") {
     const compact = text.replaceAll(/\n{2,}/g, "\n");
     return [...layout.notice(`From ${source}`, "muted", "↻"), ...layout.output(compact)];
   }

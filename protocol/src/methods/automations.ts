@@ -8,6 +8,7 @@ const definition = {
   timeZone: optional(text("An IANA name; by default the daemon's")),
   cwd: text(),
   verifier: optional(text()),
+  verifierRetries: optional(count()),
   budget: optional(BudgetLimits),
 };
 

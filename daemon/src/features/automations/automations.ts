@@ -43,8 +43,10 @@ export class Automations {
   }
 
   find(given: string): StoredAutomation {
-    const named = this.all().find(({ name }) => name === given);
-    const [match, other] = named ? [named] : this.all().filter(({ id }) => id.startsWith(given));
+    // Names that were taken from prompts may be alike.
+    const named = this.all().filter(({ name }) => name === given);
+    const [match, other] =
+      named.length > 0 ? named : this.all().filter(({ id }) => id.startsWith(given));
     if (given && match && !other) return match;
     throw new OrcaError(
       `No single automation has the name or id "${given}". See \`orca automation list\`.`,
@@ -69,7 +71,7 @@ export class Automations {
 
   /** Returns the id of the run's session. */
   run(automation: StoredAutomation): string {
-    const { name, prompt, cwd, settings, verifier, budget, lastRun } = automation;
+    const { name, prompt, cwd, settings, verifier, verifierRetries, budget, lastRun } = automation;
     if (this.isRunning(automation)) {
       const message = `"${name}" is still running, in session ${lastRun?.sessionId}.`;
       throw new OrcaError(message, ErrorCode.conflict);
@@ -83,7 +85,7 @@ export class Automations {
     });
     session.enqueue({
       input: [{ type: "text", text: prompt }],
-      options: { headless: true, verifier, budget },
+      options: { headless: true, verifier, verifierRetries, budget },
     });
     this.save({ ...automation, lastRun: { sessionId: session.id, startedAt: Date.now() } });
     return session.id;

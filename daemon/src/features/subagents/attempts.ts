@@ -98,7 +98,7 @@ export class Attempts {
     });
     await runtime.tasks.ended(turnId);
     const result = session.state.lastTurn;
-    if (result && !isOver()) this.endWith(task, session, result);
+    if (result && !isOver()) this.endWith(task, session, ledger.restated(scope, result));
   }
 
   private async openSession(task: Task): Promise<Session> {

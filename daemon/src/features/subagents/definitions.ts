@@ -101,7 +101,9 @@ export async function loadAgents({ config, workspace }: SessionScope): Promise<A
   return { agents: [...agents.values()], faults };
 }
 
-export async function findAgent(scope: SessionScope, type: string): Promise<AgentDefinition> {
+/** Some models give an empty text for each parameter that they do not use. */
+export async function findAgent(scope: SessionScope, asked?: string): Promise<AgentDefinition> {
+  const type = asked || "general";
   const { agents, faults } = await loadAgents(scope);
   const agent = agents.find(({ name }) => name === type);
   if (agent) return agent;

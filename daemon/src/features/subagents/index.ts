@@ -22,6 +22,8 @@ const NOT_FOR_ORCHESTRATORS = new Set([...FILE_WRITERS, "bash", "task_send_input
 const CHILD_PROMPT =
   "You are a subagent. Another agent gave you this task and sees only your final message, " +
   "so make that a complete, brief report. Other agents may be changing files in this folder: keep to your task.";
+const WORKTREE_PROMPT =
+  "You work in a git worktree of your own, made from the last commit. Commit your changes to its branch, so that they can be merged.";
 const ORCHESTRATOR_PROMPT =
   "You coordinate. Read and plan, and hand every change and command to subagents.";
 
@@ -119,6 +121,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
       const types = agents.map(({ name, description }) => `${name} (${description})`).join("; ");
       const sections = [
         child && CHILD_PROMPT,
+        child?.isolated && !child.agent.readOnly && WORKTREE_PROMPT,
         child?.agent.role,
         orchestrates(turn) && ORCHESTRATOR_PROMPT,
         types && `Subagent types: ${types}.`,

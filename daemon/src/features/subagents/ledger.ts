@@ -1,8 +1,8 @@
 // One budget for a whole tree. It is kept apart from the root's journal because
 // background subagents can outlast the turn that set it.
-import { type BudgetLimits, type StoredEvent, addUsage, noUsage } from "#protocol";
+import { type BudgetLimits, type StoredEvent, type TurnResult, addUsage, noUsage } from "#protocol";
 import type { Store } from "../../store/store.ts";
-import { Budget, type Spending } from "../../turn/budget.ts";
+import { Budget, type Spending, budgetSpent } from "../../turn/budget.ts";
 
 interface Account extends Spending {
   limits: BudgetLimits;
@@ -35,6 +35,14 @@ export class Ledger {
     const { maxWallTimeMs } = account.limits;
     const timeLeft = maxWallTimeMs && Math.max(0, account.startedAt + maxWallTimeMs - Date.now());
     return { ...account.limits, maxWallTimeMs: timeLeft };
+  }
+
+  /** A child knew only the time that was left to it. Its end is told in terms of the whole budget. */
+  restated(scope: string, result: TurnResult): TurnResult {
+    const { limits: { maxWallTimeMs: limit } = {}, startedAt = 0 } =
+      this.accounts.get([scope]) ?? {};
+    if (result.budget?.kind !== "wall_time_budget" || limit === undefined) return result;
+    return { ...result, ...budgetSpent("wall_time_budget", limit, Date.now() - startedAt).outcome };
   }
 
   chargeRequest(scope: string): void {

@@ -11,7 +11,8 @@ export function reportOf(task: Task, child: Child): string {
     task.continuation?.indeterminate &&
       "One of its calls was cut off with an unknown outcome. Check before you repeat its work.",
     child.worktree &&
-      `Its work is on branch ${child.worktree.branch}, in the worktree ${child.worktree.path}`,
+      `Its work is on branch ${child.worktree.branch}, in the worktree ${child.worktree.path}\n` +
+        "None of it is in your folder, and a merge brings only what it committed.",
     `continuation_id: ${child.id}`,
   ];
   return lines.filter(Boolean).join("\n");

@@ -67,9 +67,7 @@ export class Subagents {
   async launch(request: Launch): Promise<Task> {
     const { runtime, leases, records, ledger } = this.parts;
     const { taskId, parent, ownerId, prompt, schema } = request;
-    const agent = request.resumeFrom
-      ? undefined
-      : await findAgent(parent, request.type ?? "general");
+    const agent = request.resumeFrom ? undefined : await findAgent(parent, request.type);
     if (schema) await resultChecker(schema);
     const launched = runtime.tasks.get(taskId);
     if (launched) return launched;
@@ -196,7 +194,7 @@ export class Subagents {
       rootId: above?.rootId ?? parent.sessionId,
       depth,
       agent: { ...agent, tools: narrowed(agent.tools, inherited), deniedTools },
-      model: this.modelFor(parent, model ?? agent.model),
+      model: this.modelFor(parent, model || agent.model),
       isolated,
       firstTaskId: taskId,
       lastTaskId: taskId,

@@ -71,7 +71,7 @@ export function subagentTools(subagents: Subagents): Tool[] {
     listed: true,
     concurrent: true,
     waits: true,
-    async intent({ description, subagent_type: type = "general", resume_from: resumeFrom }, turn) {
+    async intent({ description, subagent_type: type, resume_from: resumeFrom }, turn) {
       const agent = resumeFrom
         ? subagents.findOwn(resumeFrom, turn.sessionId).agent
         : await findAgent(turn, type);

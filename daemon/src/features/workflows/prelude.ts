@@ -20,6 +20,11 @@ export const prelude = String.raw`(host, setup) => {
   globalThis.args = given;
   Object.defineProperty(globalThis, "declaredArgs", {
     set(declared) {
+      if (typeof given !== "object" || Array.isArray(given)) throw new Error("The arguments must be a JSON object.");
+      const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
+      if (unknown !== undefined) {
+        throw new Error('There is no argument "' + unknown + '". The arguments: ' + (Object.keys(declared).join(", ") || "none") + ".");
+      }
       for (const [name, entry] of Object.entries(declared)) {
         const isSpec = ["type", "required", "default", "description"].some((key) => key in Object(entry));
         const { type, required, default: fallback } = isSpec ? entry : { default: entry };
