@@ -105,6 +105,27 @@ describe("automations", () => {
     expect(await w.json(["automation", "list"])).to.have.length(2);
   });
 
+  it("do not take the place of the user's latest session, until the user writes to one", async () => {
+    const w = await worldWithSavedKey();
+    const { id } = await w.add(YEARLY, ["go"]);
+    const latest = async () => (await w.exec(["--continue", "more"])).end.session_id;
+    const own = (await w.exec(["mine"])).end.session_id;
+    const { sessionId } = await w.json(["automation", "run", id]);
+    await w.result();
+    expect(await latest()).to.equal(own);
+
+    await w.ok(["exec", "resume", sessionId, "explain"]);
+    expect(await latest()).to.equal(sessionId);
+  });
+
+  it("report a run that a reboot cut off", async () => {
+    const w = await worldWithSavedKey({ script: () => gate() });
+    const { sessionId } = await w.json(["automation", "run", (await w.add(YEARLY, ["go"])).id]);
+    await until(() => w.steps().length > 0, "its request");
+    w.reboot();
+    expect((await w.result()).text).to.include(`orca exec resume ${sessionId}`);
+  });
+
   it("report a folder that has gone", async () => {
     const w = await worldWithSavedKey();
     w.write("sub/file", "");

@@ -251,6 +251,7 @@ export const SessionSummary = Type.Object({
   mode: Mode,
   archived: flag(),
   parentId: optional(text("Set for a subagent's conversation, which lists leave out")),
+  scheduled: optional(flag("An automation's run that the user has not written to")),
   createdAt: count(),
   updatedAt: count(),
 });
@@ -261,6 +262,7 @@ export const SessionState = Type.Object({
   cwd: text(),
   workspace: text(),
   parentId: optional(text()),
+  scheduled: optional(flag()),
   title: text(),
   archived: flag(),
   createdAt: count(),

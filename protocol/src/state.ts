@@ -83,7 +83,14 @@ export function nextState(state: SessionState, event: StoredEvent): SessionState
 
   switch (event.type) {
     case "session.forked":
-      return { ...state, ...noWork, parentId: undefined, archived: false, createdAt: event.at };
+      return {
+        ...state,
+        ...noWork,
+        parentId: undefined,
+        scheduled: undefined,
+        archived: false,
+        createdAt: event.at,
+      };
     case "session.updated": {
       const { title = state.title, archived = state.archived, settings } = event.payload;
       return { ...state, title, archived, settings: { ...state.settings, ...settings } };
@@ -108,6 +115,7 @@ export function nextState(state: SessionState, event: StoredEvent): SessionState
       const progress = { requests: 0, toolCalls: 0, usage: noUsage, suspended: false };
       return {
         ...state,
+        ...(state.scheduled && state.lastTurn && !prompt.source && { scheduled: undefined }),
         title: state.title || titleFrom(prompt.input),
         queue: queueWithout(prompt.turnId),
         turn: { ...prompt, seq: event.seq, startedAt: event.at, ...progress },

@@ -25,9 +25,9 @@ const SET_ASIDE = "[Orca removed this, because the provider refused the request 
 const IMAGES_SET_ASIDE = "[Orca removed the images here, because the provider refused them.]";
 const NO_RESULT = "This call has no result: the conversation was cut or copied while it was open.";
 
-/** Marks text that Orca wrote, so that the model can tell it from the user's. */
+/** Marks text that Orca wrote, so that the model can tell it from the user's. What it quotes cannot end the mark. */
 const fromSource = (source: string | undefined, text: string) =>
-  source ? `<orca source="${source}">\n${text}\n</orca>` : text;
+  source ? `<orca source="${source}">\n${text.replaceAll("</orca", "<\\/orca")}\n</orca>` : text;
 
 const withImages = (images: string[] = []) => (images.length > 0 ? { images } : {});
 

@@ -32,7 +32,7 @@ const summaryEvent = /^(session|turn|prompt|approval|question)\./;
 export const changesSummary = (event: { type: string }): boolean => summaryEvent.test(event.type);
 
 export function summarise(state: SessionState, updatedAt: number): SessionSummary {
-  const { id, title, cwd, workspace, archived, parentId, createdAt, settings } = state;
+  const { id, title, cwd, workspace, archived, parentId, scheduled, createdAt, settings } = state;
   const { model, mode } = settings;
   return {
     id,
@@ -44,6 +44,7 @@ export function summarise(state: SessionState, updatedAt: number): SessionSummar
     mode,
     archived,
     parentId,
+    scheduled,
     createdAt,
     updatedAt,
   };
@@ -215,6 +216,15 @@ export class JournalStore {
     ].flatMap(({ value }) => this.summary(value) ?? []);
     const [next] = sessions.splice(limit);
     return { sessions, nextCursor: next && `${next.updatedAt}:${next.id}` };
+  }
+
+  /** The one that was used last. A run on a schedule is not what a user means by that. */
+  latest(cwd: string | undefined): SessionSummary | undefined {
+    for (const { value } of this.lists.range({ prefix: listKey(cwd, false), reverse: true })) {
+      const summary = this.summary(value);
+      if (summary && !summary.scheduled) return summary;
+    }
+    return this.list({ cwd, limit: 1 }).sessions[0];
   }
 
   /** The sessions that are not idle. */

@@ -62,7 +62,7 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
 
     "session/find"({ id, cwd }) {
       if (id !== undefined) return journals.findByPrefix(id);
-      const [latest] = journals.list({ cwd: cwd && existingFolder(cwd), limit: 1 }).sessions;
+      const latest = journals.latest(cwd && existingFolder(cwd));
       if (!latest)
         throw new OrcaError(
           `There is no session${cwd ? ` in ${cwd}` : ""} yet.`,

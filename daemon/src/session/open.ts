@@ -26,13 +26,14 @@ interface OpenRequest extends Partial<Settings> {
   cwd: string;
   env: Environment;
   title?: string;
+  scheduled?: boolean;
 }
 
 /** Makes a session whose settings are those asked for, else the configured ones, else the defaults. */
 export function openSession(
   sessions: Sessions,
   runtime: Runtime,
-  { cwd: folder, env, title, ...asked }: OpenRequest,
+  { cwd: folder, env, title, scheduled, ...asked }: OpenRequest,
 ): { session: Session; provider: string; warnings: string[] } {
   const cwd = existingFolder(folder);
   const config = loadConfig({ home: runtime.home, cwd, env });
@@ -43,7 +44,7 @@ export function openSession(
     mode: asked.mode ?? config.mode ?? "auto-edit",
     effort: asked.effort ?? config.reasoning_effort ?? "max",
   };
-  const session = sessions.create({ cwd, workspace: workspaceOf(cwd), settings }, env);
+  const session = sessions.create({ cwd, workspace: workspaceOf(cwd), settings, scheduled }, env);
   session.update({ title });
   const choice = modelAdvice(model, (asked.model ?? config.model) !== undefined, config);
   return {

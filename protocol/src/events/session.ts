@@ -20,6 +20,7 @@ export const sessionEvents = {
     workspace: text(),
     settings: Settings,
     parentId: optional(text()),
+    scheduled: optional(flag("An automation made it")),
   }),
   "session.forked": storedEvent("The events before this one are a copy of another session's.", {
     from: text(),

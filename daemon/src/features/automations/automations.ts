@@ -82,6 +82,7 @@ export class Automations {
       cwd,
       env,
       title: name,
+      scheduled: true,
     });
     session.enqueue({
       input: [{ type: "text", text: prompt }],
@@ -93,12 +94,16 @@ export class Automations {
 
   /** Posts the result of a run. Later turns of its session are the user's own. */
   turnEnded(sessionId: string, { status, answer, message }: TurnResult): void {
-    const automation = [...this.byId.values()].find(
-      ({ lastRun }) => lastRun?.sessionId === sessionId && !lastRun.status,
-    );
+    const automation = this.runningIn(sessionId);
     if (!automation?.lastRun) return;
     this.save({ ...automation, lastRun: { ...automation.lastRun, status } });
     this.post(automation, sessionId, status === "success" ? answer : `${status}: ${message}`);
+  }
+
+  turnSuspended(sessionId: string): void {
+    const automation = this.runningIn(sessionId);
+    const text = `A restart cut it off. To carry on: orca exec resume ${sessionId}`;
+    if (automation) this.post(automation, sessionId, text);
   }
 
   /** Runs what is due, and sets the timer for what is next. */
@@ -130,6 +135,12 @@ export class Automations {
       const hasFailedBefore = due.lastRun !== undefined && due.lastRun.sessionId === undefined;
       if (!hasFailedBefore) this.post(automation, "", `It could not start: ${messageOf(error)}`);
     }
+  }
+
+  private runningIn(sessionId: string): StoredAutomation | undefined {
+    return [...this.byId.values()].find(
+      ({ lastRun }) => lastRun?.sessionId === sessionId && !lastRun.status,
+    );
   }
 
   private post({ name }: StoredAutomation, sessionId: string, text: string): void {

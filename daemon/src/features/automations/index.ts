@@ -59,6 +59,7 @@ export function automationsFeature({ home, agent }: Runtime, automations: Automa
     keepsDaemonAlive: () => automations.all().length > 0,
     onEvent({ type, payload }, { id }) {
       if (type === "turn.completed") automations.turnEnded(id, payload);
+      if (type === "turn.suspended") automations.turnSuspended(id);
     },
 
     methods: {

@@ -23,24 +23,15 @@ export function subagentTools(subagents: Subagents): Tool[] {
     taskId,
     mode,
   }: RunningCall<Type.Static<typeof Parameters>>): Promise<ToolResult> {
-    const {
-      subagent_type: type,
-      resume_from: resumeFrom,
-      description,
-      prompt,
-      model,
-      background,
-      isolation,
-      schema,
-    } = args;
+    const { description, prompt, model, background, isolation, schema } = args;
     const task = await subagents.launch({
       taskId,
       parent: turn,
       ownerId: turn.id,
       mode,
       unattended: turn.options.unattended,
-      type,
-      resumeFrom,
+      type: args.subagent_type,
+      resumeFrom: args.resume_from,
       description,
       prompt,
       model,
