@@ -59,6 +59,25 @@ describe("the browser", function () {
     expect(JSON.stringify(world.steps().at(-1).body)).to.include("data:image/png;base64,");
   });
 
+  it("takes refs, keys and paths as models write them, on a page that never finishes loading", async () => {
+    const site = await startSite({ "/never.png": () => {} });
+    const page = `<input onkeydown="console.error(event.ctrlKey, event.key)" onclick="missing()">
+      <img src="${site.url}/never.png"><script>document.title = location.hash</script>`;
+    const world = await createWorld({
+      files: { "a.html": page },
+      script: inOrder(
+        open("a.html#/cart"),
+        ({ results }) => act("click", { selector: /textbox.*(\[ref=\w+\])/.exec(results[0])?.[1] }),
+        act("press", { key: "ctrl+enter" }),
+      ),
+    });
+    await world.ok(["exec", "go"]);
+    const [opened, clicked, pressed] = world.results();
+    expect(opened).to.include("Title: #/cart");
+    expect(clicked).to.match(/missing is not defined at .*a\.html.*:1:/);
+    expect(pressed).to.include("true Enter");
+  });
+
   it("holds no key, store or debugging port, and ends with its session", async () => {
     let seen;
     const world = await createWorld({

@@ -109,6 +109,17 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       expect(["../a", "../b", "../c"].filter(world.has)).to.deep.equal(["../b"]);
     });
 
+    it("say that the sandbox may be why a program finds no login", async () => {
+      const gh = `cat ~/.config/gh/hosts.yml 2>/dev/null ||
+        echo "To get started with GitHub CLI, please run:  gh auth login"`;
+      const world = await worldOf({
+        files: { "gh.sh": gh, "../home/.config/gh/hosts.yml": "token" },
+        script: inOrder(bash("sh gh.sh | tail")),
+      });
+      await world.ok(["exec", "go"]);
+      expect(world.results()[0]).to.include("hides credentials").and.include("`escalate`");
+    });
+
     it("push once approved, without a second question", async () => {
       const world = await worldOf({ script: inOrder(bash("git push -q ../remote.git main")) });
       world.git("init", "-q", "--bare", "../remote.git");

@@ -36,6 +36,22 @@ describe("web_fetch", () => {
     expect(page.split("</web_content>")).to.have.length(2);
   });
 
+  it("keeps the lines of highlighted code, and says when a page needs its scripts", async () => {
+    const site = await startSite({
+      "/": `<base href="/v2/"><h2><button>Install</button></h2><a href="a">next</a>
+        <pre><code><span>a<br></span><span>b<br></span></code><button>Copy</button></pre>
+        <pre><div>c</div><div>d</div>\n<div>e</div></pre><pre>\`\`\`js</pre>`,
+      "/app": "<title>App</title><div id=root></div><script src=app.js></script>",
+    });
+    const [page, app] = await resultsOf(fetch(site.url), fetch(`${site.url}/app`));
+    expect(page).to.include("## Install").and.include(`[next](${site.url}/v2/a)`);
+    expect(page).to.include("```\na\nb\n```\n\n```\nc\nd\ne\n```\n\n````\n```js\n````");
+    expect([page, app].map((text) => text.includes("try the browser"))).to.deep.equal([
+      false,
+      true,
+    ]);
+  });
+
   it("reads other character sets and compressed answers, and names what it cannot read", async () => {
     const site = await startSite({
       "/sjis": sending(

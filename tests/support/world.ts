@@ -6,9 +6,9 @@ import {
   mkdtempSync,
   readFileSync,
   realpathSync,
-  rmSync,
   writeFileSync,
 } from "node:fs";
+import { rm } from "node:fs/promises";
 import { constants, homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -201,6 +201,7 @@ class World {
   async destroy() {
     this.reboot();
     await this.model.close();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    // Chrome's helpers overwrite their environment, so they are not found, and write on for a moment.
+    await rm(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -16,6 +16,10 @@ const samples = {
     "export default function App() {\n  return <a onClick={() => 1} />;\n}\nexports.b = function () {};",
     ["1-3 function App()", "4-4 exports.b = function ()"],
   ],
+  "a.tsx": [
+    "export const List = memo(forwardRef((props) => {\n  const a = props.map(() => {\n  });\n}));\nconst b = c.map((d) => d);",
+    ["1-4 List = memo(forwardRef((props)"],
+  ],
   "a.py": [
     "class A(B):\r\n    # why\r\n    @property\r\n    async def go(self) -> int:\r\n        return 1\r\n",
     ["1-5 class A(B)", " 4-5 async def go(self) -> int"],

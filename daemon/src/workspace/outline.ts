@@ -67,7 +67,18 @@ function headOf(node: SyntaxNode): SyntaxNode | undefined {
     return parent && /^(field_)?declaration$/.test(parent.type) ? parent : undefined;
   }
   if (!anonymous.test(type) || node.childForFieldName("name")) return node;
-  return parent && naming.test(parent.type) ? parent : undefined;
+  return parent && naming.test(parent.type) ? parent : wrappingDeclarationOf(node);
+}
+
+/** As in `const List = memo(() => {})`. Inside a function, such a callback is only a step. */
+function wrappingDeclarationOf(node: SyntaxNode): SyntaxNode | undefined {
+  let outer = node;
+  while (outer.parent?.type === "arguments" && !outer.previousNamedSibling && outer.parent.parent)
+    outer = outer.parent.parent;
+  const declarator = outer.parent;
+  const isAtTop = /^(program|export_statement)$/.test(declarator?.parent?.parent?.type ?? "");
+  const isBlock = node.endPosition.row > node.startPosition.row;
+  return declarator?.type === "variable_declarator" && isAtTop && isBlock ? declarator : undefined;
 }
 
 /** Where the declaration's own words start, after its annotations. */

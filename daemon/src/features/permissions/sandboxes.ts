@@ -15,6 +15,11 @@ const accessDenied =
   /permission denied|operation not permitted|\bEACCES\b|\bEPERM\b|no new privileges/i;
 const socketHidden =
   /docker daemon|docker\.sock|connect to.* bus|tmux-\d+|authentication agent|host key verification/i;
+/** What gh, aws, gcloud, kubectl, git and gpg say when their store is hidden. */
+const loggedOut =
+  /please run: +gh auth login|unable to locate credentials|do not currently have an active account|server localhost:8080 was refused|could not read username for|gpg failed to sign|permission denied \(publickey/i;
+/** A failed `pkill` or `lsof` says nothing, and shows only when the old server still has its port. */
+const unseenProcess = /kill.*no such process|EADDRINUSE|address already in use/i;
 const offline =
   /network is unreachable|could not resolve|name resolution|EAI_AGAIN|ENETUNREACH|ENOTFOUND|ECONNREFUSED|(couldn't|failed to) connect/i;
 
@@ -92,15 +97,20 @@ export class Sandboxes {
     output: string,
     failed: boolean,
   ): Promise<string | undefined> {
-    if (!failed && !writeDenied.test(output) && !/: permission denied$/im.test(output))
-      return undefined;
+    // A pipe to `tail` hides the exit code.
+    const plainSigns = [writeDenied, loggedOut, /: permission denied$/im];
+    if (!failed && !plainSigns.some((sign) => sign.test(output))) return undefined;
     const { backend, boundary } = await this.sandboxOf(site, mode);
-    if (backend?.name === "bubblewrap" && /kill.*no such process/i.test(output))
+    if (backend?.name === "bubblewrap" && unseenProcess.test(output))
       return "In the sandbox, a command sees only its own processes. Use task_stop to end another.";
     const wasStopped =
-      [writeDenied, accessDenied, socketHidden, ...(boundary.network ? [] : [offline])].some(
-        (sign) => sign.test(output),
-      ) ||
+      [
+        writeDenied,
+        accessDenied,
+        socketHidden,
+        loggedOut,
+        ...(boundary.network ? [] : [offline]),
+      ].some((sign) => sign.test(output)) ||
       (/no such file|ENOENT/i.test(output) &&
         boundary.hidden.some((path) => output.includes(path)));
     if (!backend || !wasStopped) return undefined;

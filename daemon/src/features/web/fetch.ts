@@ -109,9 +109,11 @@ export const fetchTool = (install: Install): Tool =>
       const whole = await readable(install, { url: url.href, contentType, bytes: body }, signal);
       const { output, truncated } = quotedPage(secrets.mask(whole), call.args.offset);
       const cut = isCut ? ` Only its first ${MAX_MEGABYTES} MB were read.` : "";
+      const isBlank = /html/i.test(contentType) && /^(Title: .*)?$/.test(whole.trim());
+      const advice = isBlank ? " It has no text until its scripts run: try the browser." : "";
       return {
         status: statusCode < 400 ? "completed" : "failed",
-        output: `HTTP ${statusCode} from ${url.href}.${cut}\n${output}`,
+        output: `HTTP ${statusCode} from ${url.href}.${cut}${advice}\n${output}`,
         truncated: truncated || isCut,
       };
     },

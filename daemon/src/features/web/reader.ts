@@ -14,13 +14,40 @@ interface Element {
   nodeName: string;
   textContent: string;
   isBlock: boolean;
+  parentNode: Element | null;
+  nextSibling: Element | null;
+  childNodes: ArrayLike<Element>;
   getAttribute(name: string): string | null;
 }
 
 const unread = /^(script|style|noscript|template|svg|canvas|iframe|nav|button|select)$/i;
 const charsetIn = (text: string) => /charset\s*=\s*["']?([\w.:-]+)/i.exec(text)?.[1];
 
-function toMarkdown(html: string, base: string): string {
+/** Highlighters end a line with `<br>`, or give each its own `<div>`. */
+function codeOf(node: Element): string {
+  if (node.nodeName === "#text") return node.textContent;
+  if (node.nodeName === "BR") return "\n";
+  if (unread.test(node.nodeName)) return "";
+  const text = Array.from(node.childNodes, codeOf).join("");
+  const isLine = node.nodeName === "DIV" && !text.endsWith("\n");
+  const breaksAnyway = node.nextSibling?.textContent.startsWith("\n");
+  return isLine && !breaksAnyway ? `${text}\n` : text;
+}
+
+function fenced(code: string): string {
+  const fence = code.includes("```") ? "````" : "```";
+  return `\n\n${fence}\n${code.trimEnd()}\n${fence}\n\n`;
+}
+
+/** A button in a heading, as in a list of questions that unfold, is the heading's text. */
+const isUnread = (node: Element) =>
+  node.getAttribute("hidden") === "" ||
+  (unread.test(node.nodeName) &&
+    !(node.nodeName === "BUTTON" && /^H\d$/.test(node.parentNode?.nodeName ?? "")));
+
+function toMarkdown(html: string, url: string): string {
+  const declared = /<base\s[^<>]*href=["']?([^"'\s>]+)/i.exec(html)?.[1] ?? url;
+  const base = URL.canParse(declared, url) ? new URL(declared, url).href : url;
   const converter = new Turndown({
     headingStyle: "atx",
     bulletListMarker: "-",
@@ -44,7 +71,7 @@ function toMarkdown(html: string, base: string): string {
   // The text is read and never rendered, and a backslash in `snake\_case` would be copied into code.
   converter.escape = (text) => text;
   rule(named("TITLE"), (text) => `Title: ${text}\n\n`);
-  rule(named("PRE"), (_, node) => `\n\n\`\`\`\n${node.textContent.trimEnd()}\n\`\`\`\n\n`);
+  rule(named("PRE"), (_, node) => fenced(codeOf(node)));
   rule(named("IMG"), (_, node) => node.getAttribute("alt") ?? "");
   rule(named("THEAD", "TBODY", "TFOOT"), (text) => text);
   rule(named("TR"), (text) => `|${text}\n`);
@@ -54,10 +81,7 @@ function toMarkdown(html: string, base: string): string {
     const leads = !/^(#|javascript:|data:)/i.test(href) && URL.canParse(href, base);
     return leads && text.trim() ? `[${oneLine(text)}](${new URL(href, base).href})` : text;
   });
-  rule(
-    (node) => unread.test(node.nodeName) || node.getAttribute("hidden") === "",
-    () => "",
-  );
+  rule(isUnread, () => "");
   return converter.turndown(html);
 }
 

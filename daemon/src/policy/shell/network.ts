@@ -3,7 +3,7 @@ import { programOf } from "./words.ts";
 
 const transferProgram = /^(curl|wget|https?|xh|nc|ncat|netcat|socat|ftp|sftp|scp)$/;
 const thisMachine =
-  /^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(:(\d+|\$\w+|\$\{\w+\}))?([/?]|$)/;
+  /^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(:(\d+|\$[^@]+))?([/?]|$)/;
 const anyHost = /^\w+:\/\/|^[\w.-]+\.[a-z]{2,}[:/]/i;
 
 /** Whether it is a program for sending data, and not plainly aimed at this machine alone. */

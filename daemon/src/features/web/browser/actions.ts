@@ -36,6 +36,7 @@ export const BrowserArguments = Type.Object({
 export type BrowserArguments = Static<typeof BrowserArguments>;
 
 const MAX_STOPS = 5;
+const LOAD_MS = 10_000;
 const SCROLL_PIXELS = 600;
 /** Past the limit of each of Playwright's waits, so only a page that hangs reaches it. */
 const HANG_MS = TIME_LIMIT_MS + 10_000;
@@ -46,10 +47,25 @@ export function required(args: BrowserArguments, name: "url" | "text" | "key"): 
   return value;
 }
 
+/** `ctrl+a` and `enter` are `Control+a` and `Enter`. */
+const keyOf = (given: string) =>
+  given
+    .replaceAll(/\b[a-z](?=\w)/g, (letter) => letter.toUpperCase())
+    .replace(/\bCtrl\b/, "Control")
+    .replace(/\bCmd\b/, "Meta")
+    .replace(/\bEsc$/, "Escape");
+
+/** A picture or a font that never arrives must not keep the page from being read. */
+async function goTo(page: Page, url: URL): Promise<void> {
+  await page.goto(url.href, { waitUntil: "domcontentloaded" });
+  await page.waitForLoadState("load", { timeout: LOAD_MS }).catch(() => {});
+}
+
 async function interact(page: Page, args: BrowserArguments): Promise<unknown> {
   const { action, selector, x, y } = args;
-  const element = selector && page.locator(selector.replace(/^(?=(f\d+)?e\d+$)/, "aria-ref="));
-  if (action === "press") return page.keyboard.press(required(args, "key"));
+  const element =
+    selector && page.locator(selector.replace(/^\[?(?:ref=)?((?:f\d+)?e\d+)\]?$/, "aria-ref=$1"));
+  if (action === "press") return page.keyboard.press(keyOf(required(args, "key")));
   if (action === "scroll") {
     if (element) return element.scrollIntoViewIfNeeded();
     return page.mouse.wheel(x ?? 0, y ?? (x ? 0 : SCROLL_PIXELS));
@@ -97,7 +113,7 @@ export class Visit {
     const { window, call } = this;
     const { gate } = window;
     for (let stops = 0; stops < MAX_STOPS; stops++) {
-      const work = url ? window.page.goto(url.href) : interact(window.page, call.args);
+      const work = url ? goTo(window.page, url) : interact(window.page, call.args);
       const settled = work.then(() => window.settle());
       await this.bounded(settled).catch((error: unknown) => {
         if (!gate.stoppedOnWayTo || call.turn.signal.aborted) throw error;

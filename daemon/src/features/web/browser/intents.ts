@@ -16,7 +16,10 @@ export function urlToOpen(text: string, turn: Turn): URL {
   if (/^file:/i.test(text)) return new URL(text);
   if (/^([\w.-]+:\d+|localhost)(\/|$)/.test(text)) return webUrl(`http://${text}`);
   if (/^[a-z][\w+.-]+:/i.test(text)) return webUrl(text);
-  return pathToFileURL(against(turn.cwd, expandHome(text, placesOf(turn).home)));
+  const [, path = text, route = ""] = /^(.+?\.html?)([?#].*)$/.exec(text) ?? [];
+  return new URL(
+    pathToFileURL(against(turn.cwd, expandHome(path, placesOf(turn).home))).href + route,
+  );
 }
 
 export function visitIntent(url: URL, turn: Turn): Intent {

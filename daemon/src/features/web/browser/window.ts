@@ -42,7 +42,11 @@ export class BrowserWindow {
     });
     context.on("requestfinished", (request) => this.awaited.delete(request));
     context.on("requestfailed", (request) => this.awaited.delete(request));
-    context.on("weberror", (fault) => this.report(`Uncaught ${String(fault.error())}`));
+    context.on("weberror", (fault) => {
+      const error = fault.error();
+      const place = /\n\s+(at .*)/.exec(error.stack ?? "")?.[1];
+      this.report(`Uncaught ${String(error)}${place ? ` ${place}` : ""}`);
+    });
     context.on("console", (message) => {
       const { url } = message.location();
       if (message.type() !== "error" || url.endsWith("/favicon.ico")) return;
