@@ -226,6 +226,33 @@ describe("a project's hooks", () => {
     expect(w.has("ran")).to.equal(true);
   });
 
+  it("stop a call that they guarded, and no other, until a change is confirmed", async () => {
+    const read = call("read_file", { path: "README.md" });
+    const guard = { tool: "write_file", command: "sh scripts/guard.sh" };
+    const layouts = [
+      { ".orca/config.toml": hook("pre_tool_use", guard.command, 'tool = "write_file"') },
+      {
+        ".orca/plugins/p/plugin.json": '{"name": "p", "description": "d"}',
+        ".orca/plugins/p/hooks.json": JSON.stringify({ hooks: { before_tool: [guard] } }),
+      },
+    ];
+    for (const layout of layouts) {
+      const w = await createWorld({
+        files: { ...layout, "scripts/guard.sh": files["scripts/guard.sh"] },
+        script: ({ results }) => [read, write("a")][results.length] ?? say("done"),
+      });
+      await w.ok(["trust", "add"]);
+      w.write("scripts/guard.sh", "touch ran");
+      const { code, err } = await w.run(["exec", "go"]);
+      expect([code, w.has("ran"), w.has("a")]).to.deep.equal([1, false, false]);
+      expect(err).to.match(/hook that checks write_file cannot run.*orca trust add/);
+      expect(w.results()[0]).to.include("sample");
+      await w.ok(["trust", "add"]);
+      await w.ok(["exec", "go"]);
+      expect([w.has("ran"), w.has("a")]).to.deep.equal([true, true]);
+    }
+  });
+
   it("guard subagents too, even in a worktree that lacks them", async () => {
     const w = await createWorld({
       files: { ".gitignore": ".orca" },

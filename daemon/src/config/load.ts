@@ -43,14 +43,15 @@ function readLayer(path: string, warnings: string[]): Table {
 }
 
 export const unconfirmedWarning = (workspace: string) =>
-  `The hooks and MCP servers of ${workspace} are new or have changed, and were skipped. Review them, then run \`orca trust add\`.`;
+  `The hooks, MCP servers or worktree set-up command of ${workspace} are new or have changed, so all were skipped. Review them, then run \`orca trust add\`.`;
 
 function withProject(user: Config, trust: Trust): Config {
   const warnings = [...user.warnings];
   const confirmed = isConfirmed(trust, unsandboxedOf(user.home, trust.workspace).digest);
   if (!confirmed) warnings.push(unconfirmedWarning(trust.workspace));
+  const standing = { confirmed, unguarded: confirmed ? [] : trust.guarded, warnings };
   const folder = projectFolderOf(user.home, trust.workspace);
-  if (!folder) return { ...user, confirmed, warnings };
+  if (!folder) return { ...user, ...standing };
 
   const path = join(folder, "config.toml");
   const file = readLayer(path, warnings);
@@ -64,7 +65,7 @@ function withProject(user: Config, trust: Trust): Config {
     delete file.worktrees;
   }
   const project = checkValues(path, file);
-  return { ...(merge(user, project) as Config), project, confirmed, warnings };
+  return { ...(merge(user, project) as Config), project, ...standing };
 }
 
 function withoutProject(user: Config, { workspace }: Trust, cwd: string): Config {

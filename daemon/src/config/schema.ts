@@ -102,6 +102,8 @@ export interface Config extends ConfigFile {
   trusted: boolean;
   /** Whether its hooks and MCP servers (`.mcp.json` and plugins too) are as the user confirmed them. */
   confirmed: boolean;
+  /** While they are not: the tools that the confirmed hooks checked, and that nothing checks now. */
+  unguarded?: string[];
   /** What the project's file added. The merged lists hold these very entries, after the user's. */
   project: ConfigFile;
   /** The contents of auth.json: keys by the name of their variable. */

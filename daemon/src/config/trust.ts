@@ -11,6 +11,8 @@ const Entry = Type.Object({
   level: oneOf("trusted", "untrusted"),
   /** By checkout: the digest of the hooks and MCP servers that the user confirmed there. */
   confirmed: optional(Type.Record(text(), text())),
+  /** By checkout: the tools that those hooks checked. */
+  guarded: optional(Type.Record(text(), Type.Array(text()))),
 });
 type Entry = Static<typeof Entry>;
 const Entries = Type.Record(text(), Entry);
@@ -23,6 +25,8 @@ export interface Trust {
   /** The folder whose entry decided. */
   decidedBy?: string;
   confirmedDigests: string[];
+  /** The tools that the hooks checked when they were last confirmed. */
+  guarded: string[];
 }
 
 export const trustPathOf = (home: string) => join(home, "folder_trust.toml");
@@ -45,12 +49,14 @@ export function trustOf(home: string, cwd: string): Trust {
   const decidedBy = ancestorsOf(start).find(
     (each) => entries[each] && (each.length <= folder.length || entries[each].level !== "trusted"),
   );
+  const { confirmed = {}, guarded = {} } = entries[folder] ?? {};
   return {
     level: (decidedBy && entries[decidedBy]?.level) || "unknown",
     workspace,
     folder,
     decidedBy,
-    confirmedDigests: Object.values(entries[folder]?.confirmed ?? {}),
+    confirmedDigests: Object.values(confirmed),
+    guarded: (workspace in confirmed ? guarded[workspace] : guarded[folder]) ?? [],
   };
 }
 

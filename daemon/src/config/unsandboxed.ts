@@ -5,13 +5,15 @@ import { namesIn, readSmallFile } from "../base/files.ts";
 import { isWithin } from "../base/real-path.ts";
 import { decodeText } from "../base/text.ts";
 import { peekAtConfig, projectFolderOf } from "./project-files.ts";
-import { isTable, jsonOrNothing } from "./toml.ts";
+import { type Table, isTable, jsonOrNothing } from "./toml.ts";
 
 export interface Unsandboxed {
   /** Undefined when the project defines nothing of the kind. */
   digest: string | undefined;
   /** Each command or address, after the file that names it. */
   runs: string[];
+  /** The `tool` of each hook that runs before a call, and so may refuse it. */
+  guarded: string[];
 }
 
 const MAX_DEPTH = 8;
@@ -27,14 +29,19 @@ function bytesIfReadable(path: string): Buffer | undefined {
   }
 }
 
-/** The command lines and addresses in a definition file, whatever its layout. */
-function commandsIn(value: unknown, depth = 0): string[] {
-  if (isTable(value) && typeof value.command === "string")
-    return [[value.command, value.args].flat().join(" ").trim()];
-  if (isTable(value) && typeof value.url === "string") return [value.url];
-  const isWalked = depth < MAX_DEPTH && (isTable(value) || Array.isArray(value));
-  return isWalked ? Object.values(value).flatMap((inner) => commandsIn(inner, depth + 1)) : [];
+/** The hooks and servers in a definition file, whatever its layout. A hook may be listed under its event. */
+function entriesIn(value: unknown, key = "", depth = 0): Table[] {
+  if (isTable(value) && (typeof value.command === "string" || typeof value.url === "string"))
+    return [{ event: key, ...value }];
+  if (depth >= MAX_DEPTH) return [];
+  if (Array.isArray(value)) return value.flatMap((inner) => entriesIn(inner, key, depth + 1));
+  return isTable(value)
+    ? Object.entries(value).flatMap(([name, inner]) => entriesIn(inner, name, depth + 1))
+    : [];
 }
+
+const commandOf = ({ command, args, url }: Table): string =>
+  typeof command === "string" ? [command, args].flat().join(" ").trim() : String(url);
 
 /** The words of a command line that name what it runs: each program, and what a launcher is given. */
 function programsIn(command: string): string[] {
@@ -77,16 +84,20 @@ export function unsandboxedOf(home: string, workspace: string): Unsandboxed {
   const setup = isTable(worktrees) ? { command: worktrees.setup } : undefined;
   if (hooks || mcp_servers || setup)
     sources.unshift({ name: ".orca/config.toml", definitions: { hooks, mcp_servers, setup } });
-  if (sources.length === 0) return { digest: undefined, runs: [] };
+  if (sources.length === 0) return { digest: undefined, runs: [], guarded: [] };
 
   const hash = createHash("sha256").update(JSON.stringify(sources));
   const runs: string[] = [];
+  const guarded: string[] = [];
   for (const { name, definitions } of sources) {
-    for (const command of commandsIn(definitions)) {
+    for (const entry of entriesIn(definitions)) {
+      if (entry.event === "pre_tool_use" || entry.event === "before_tool")
+        guarded.push(typeof entry.tool === "string" ? entry.tool : "*");
+      const command = commandOf(entry);
       runs.push(`${name}: ${command}`);
       for (const script of scriptsOf(command, workspace, join(workspace, name)))
         hash.update("\0").update(script);
     }
   }
-  return { digest: hash.digest("hex"), runs };
+  return { digest: hash.digest("hex"), runs, guarded };
 }

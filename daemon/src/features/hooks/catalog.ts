@@ -21,11 +21,12 @@ export function configuredHooks({ config, workspace }: Folder): Hook[] {
   );
 }
 
-/** `tool` is written as in a permission rule. Several are separated by `|` or commas. */
-export function hooksFor(all: Hook[], event: HookEvent, toolName?: string): Hook[] {
-  const covers = ({ tool }: Hook) =>
-    !tool?.trim() ||
-    toolName === undefined ||
-    tool.split(/[|,\s]+/).some((each) => coversTool({ tool: each, decision: "deny" }, toolName));
-  return all.filter((hook) => eventOf(hook) === event && covers(hook));
-}
+/** `tools` is written as in a permission rule. Several are separated by `|` or commas. */
+export const covers = (tools: string | undefined, toolName: string): boolean =>
+  !tools?.trim() ||
+  tools.split(/[|,\s]+/).some((tool) => coversTool({ tool, decision: "deny" }, toolName));
+
+export const hooksFor = (all: Hook[], event: HookEvent, toolName?: string): Hook[] =>
+  all.filter(
+    (hook) => eventOf(hook) === event && (toolName === undefined || covers(hook.tool, toolName)),
+  );

@@ -9,7 +9,7 @@ import type { Sessions } from "../../session/sessions.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
 import { warnOnce } from "../../turn/warn-once.ts";
 import { nearlySpent } from "./budget-warnings.ts";
-import { type Hook, configuredHooks, hooksFor } from "./catalog.ts";
+import { type Hook, configuredHooks, covers, hooksFor } from "./catalog.ts";
 import { type HookRunner, stoppedBy } from "./runner.ts";
 import { runAfterTool, runBeforeTool } from "./tool-hooks.ts";
 
@@ -21,24 +21,24 @@ interface Services {
 }
 
 export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature {
-  const known = new WeakMap<Turn, { all: Hook[]; warnedOf: Set<string> }>();
+  const known = new WeakMap<Turn, ReturnType<typeof load> & { warnedOf: Set<string> }>();
   /** The sessions whose start has been reported and whose end has not, with their latest turn. */
   const open = new Map<string, Turn>();
 
-  function load(turn: Turn): Hook[] {
+  function load(turn: Turn) {
     const { root } = sessions.get(turn.sessionId);
-    const hooksOf = (folder: Folder) => [
-      ...configuredHooks(folder),
-      ...(root.state.settings.bare ? [] : pluginHooks(folder)),
-    ];
+    const hooksOf = (folder: Folder) => ({
+      all: [...configuredHooks(folder), ...(root.state.settings.bare ? [] : pluginHooks(folder))],
+      unguarded: folder.config.unguarded ?? [],
+    });
     const own = hooksOf(turn);
     // A subagent's worktree lacks the project's hooks unless they are committed and unchanged.
-    const lacksProject = turn.workspace !== root.state.workspace && !own.some((h) => h.project);
+    const lacksProject = turn.workspace !== root.state.workspace && !own.all.some((h) => h.project);
     return lacksProject ? hooksOf(root.scope()) : own;
   }
 
   function stateOf(turn: Turn) {
-    const state = known.get(turn) ?? { all: load(turn), warnedOf: new Set() };
+    const state = known.get(turn) ?? { ...load(turn), warnedOf: new Set() };
     known.set(turn, state);
     return state;
   }
@@ -139,8 +139,15 @@ export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature
       await fire(turn, "post_compact", { ...before, after_messages: count() });
     },
 
-    beforeTool: (call) =>
-      runBeforeTool(runner, select(call.turn, "pre_tool_use", call.tool.name), call),
+    beforeTool(call) {
+      const { turn, tool } = call;
+      // Otherwise an edit to a guard's script, which the agent can make, would switch the guard off.
+      if (stateOf(turn).unguarded.some((tools) => covers(tools, tool.name))) {
+        const message = `The project's hook that checks ${tool.name} cannot run, so the call was not made. Review what has changed, then run \`orca trust add\`.`;
+        throw new TurnEnd({ status: "failed", errorClass: "hook", message });
+      }
+      return runBeforeTool(runner, select(turn, "pre_tool_use", tool.name), call);
+    },
 
     aroundTool(call, run) {
       const after = select(call.turn, "post_tool_use", call.tool.name);

@@ -18,7 +18,7 @@ const tableIn = (table: Table, key: string): Table =>
 
 export async function setTrust(home: string, cwd: string, level: Trust["level"]): Promise<void> {
   const { folder, workspace, decidedBy } = trustOf(home, cwd);
-  const { digest } = unsandboxedOf(home, workspace);
+  const { digest, guarded } = unsandboxedOf(home, workspace);
   await editToml(trustPathOf(home), (file) => {
     const folders = tableIn(file, "folders");
     // A hand-written entry for a subfolder would otherwise overrule this decision.
@@ -29,7 +29,12 @@ export async function setTrust(home: string, cwd: string, level: Trust["level"])
       return;
     }
     const entry = Object.assign(tableIn(folders, folder), { level });
-    if (level === "untrusted") delete entry.confirmed;
-    else if (digest) tableIn(entry, "confirmed")[workspace] = digest;
+    if (level === "untrusted") {
+      delete entry.confirmed;
+      delete entry.guarded;
+      return;
+    }
+    if (digest) tableIn(entry, "confirmed")[workspace] = digest;
+    if (guarded.length > 0 || entry.guarded) tableIn(entry, "guarded")[workspace] = guarded;
   });
 }
