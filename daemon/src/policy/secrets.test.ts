@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -80,6 +81,15 @@ describe("Secrets", () => {
     expect(mask("first-value-1 other-value-2 your-key-here")).to.equal(
       `${MASK} ${MASK} your-key-here`,
     );
+  });
+
+  it("masks in a worktree what its main checkout's .env holds", () => {
+    put("main/.env", "KEY=first-value-1");
+    execSync(
+      "git init -q && git -c user.name=a -c user.email=a@example.com commit -qm a --allow-empty && git worktree add -q ../tree",
+      { cwd: join(workspace, "main") },
+    );
+    expect(new Secrets([], join(workspace, "tree")).mask("first-value-1")).to.equal(MASK);
   });
 
   it("learns new values and remembers old ones", () => {

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { projectOf } from "../base/repository.ts";
 import { decodeText } from "../base/text.ts";
 import {
   type Secret,
@@ -29,6 +30,9 @@ function patternsOf({ value, context }: Secret): string[] {
     return [`(?<=\\b${escaped(context.name)}["']? ?[=:] ?["']?)${escaped(value)}(?!\\w)`];
   return [value, JSON.stringify(value).slice(1, -1)].map(escaped);
 }
+
+/** A worktree lacks the ignored files, such as `.env`, that its main checkout has. */
+const checkoutsOf = (workspace: string) => [...new Set([workspace, projectOf(workspace)])];
 
 /** The values that must not reach the model, the journal or a log. */
 export class Secrets {
@@ -94,7 +98,8 @@ export class Secrets {
   }
 
   private matcherFor(text: string): RegExp | undefined {
-    if (!this.searched && this.workspace) this.learnFrom(findSecretFiles(this.workspace));
+    if (!this.searched && this.workspace)
+      this.learnFrom(checkoutsOf(this.workspace).flatMap((root) => findSecretFiles(root)));
     this.searched = true;
     this.add(privateKeyLines(text).map((value) => ({ value })));
     if (this.patterns.size === 0) return undefined;

@@ -1,5 +1,7 @@
 // The files that a command names. The sandbox is the guard; this lets rules and approvals see them first.
-import { isAbsolute } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
+import picomatch from "picomatch";
+import { namesIn } from "../../base/files.ts";
 import { against, realPathOf } from "../../base/real-path.ts";
 import { expandHome } from "../places.ts";
 import type { Command, Trail } from "./script.ts";
@@ -22,6 +24,22 @@ export const locatorFrom =
     return path && realPathOf(path);
   };
 
+const MAX_MATCHES = 1000;
+
+/** The real paths that the shell would find for an absolute path with wildcards in it. */
+export function matchesOf(pattern: string): string[] {
+  let paths: string[] = [sep];
+  for (const part of pattern.split(sep).filter(Boolean)) {
+    const matches = /[*?[]/.test(part) && picomatch(part, { noextglob: true, nonegate: true });
+    const namesOf = (folder: string) =>
+      matches ? namesIn(folder).filter((name) => matches(name)) : [part];
+    paths = paths
+      .flatMap((folder) => namesOf(folder).map((name) => join(folder, name)))
+      .slice(0, MAX_MATCHES);
+  }
+  return paths.map((path) => realPathOf(path));
+}
+
 export const operandsOf = (words: Word[]): Word[] =>
   words.slice(1).filter((word) => !isOption(word));
 
@@ -33,11 +51,12 @@ export const onlyNamesFiles = ({ words }: Command): boolean =>
   readsNoContent.test(programOf(words)) ||
   /^(ls|stat|git (check-ignore|ls-files|status))( |$)/.test(textOf(words));
 
-/** Any argument may be a file, and so may the value of `--file=x`, `if=x` or `@x`. */
+/** Any argument may be a file, and so may the value of `--file=x`, `if=x`, `@x` or git's `HEAD:x`. */
 export function wordsRead({ words }: Command): Word[] {
   if (readsNoContent.test(programOf(words))) return [];
+  const revision = programOf(words) === "git" ? /^[\w~^@{}/.-]*:(?=\S+$)(?!\/)/ : "";
   return words.slice(1).flatMap((word) => {
-    const text = word.text.replace(/^([\w-]+=@?|@|-\w(?=[~/]))/, "");
+    const text = word.text.replace(revision, "").replace(/^([\w-]+=@?|@|-\w(?=[~/]))/, "");
     return text.startsWith("-") && word.kind === "literal" ? [] : [{ ...word, text }];
   });
 }

@@ -208,6 +208,21 @@ describe("the policy for commands", () => {
     await expectAll("allow", ["echo git clean", "git status $X", "rm -f a"], more);
   });
 
+  it("holds a rule on a file to the wildcards and revisions that name it", async () => {
+    const rules = [deny("notes.txt", "read_file"), deny("notes.txt", "edit")];
+    const more = { mode: "full-auto", rules };
+    await expectAll(
+      "deny",
+      ["cat *.txt", "head ../r*/n*", "git show HEAD~1:notes.txt", "rm *"],
+      more,
+    );
+    await expectAll(
+      "allow",
+      ["cat *.md */*/*", "ls *", "git show HEAD:a.txt", "cat '*.txt'"],
+      more,
+    );
+  });
+
   it("refuses in plan mode, and never asks", async () => {
     const more = { mode: "plan", rules: [allow("*")] };
     await expectAll("allow", ["node script.js", "git log"], more);

@@ -19,9 +19,17 @@ import {
   isAboutAccess,
   matchesPath,
   matchesText,
+  restrictionsOn,
 } from "../rules.ts";
 import { mayHoldSecrets } from "../secret-files.ts";
-import { type Locate, locatorFrom, wordsRead, wordsWritten } from "./files.ts";
+import {
+  type Locate,
+  locatorFrom,
+  matchesOf,
+  onlyNamesFiles,
+  wordsRead,
+  wordsWritten,
+} from "./files.ts";
 import { reachesOtherHosts } from "./network.ts";
 import { isReadOnlyCommand, isTransparent } from "./read-only.ts";
 import { type Risk, risksOf } from "./risk.ts";
@@ -114,12 +122,27 @@ export class ShellCall {
       script.commands.some((part) => mayRestrictCommand(rule, part));
     return [
       ...own.filter(matches).map(ruleFinding),
-      ...known(files.read).flatMap((path) => pathRestrictions(request, path, "read")),
-      ...known([...files.changed, ...files.redirected]).flatMap((path) =>
+      ...[...known(files.read), ...this.matched("read")].flatMap((path) =>
+        pathRestrictions(request, path, "read"),
+      ),
+      ...known([...files.changed, ...files.redirected, ...this.matched("write")]).flatMap((path) =>
         pathRestrictions(request, path, "write"),
       ),
       ...(own.some(mayMatch) && !this.hasAllowance(exactPattern(this.source)) ? [unclear] : []),
     ];
+  }
+
+  /** The files that its wildcards find. They are looked for only where a rule could care. */
+  private matched(access: Access): string[] {
+    if (restrictionsOn(this.request.rules, access).length === 0) return [];
+    const wordsOf = (part: Command) =>
+      access === "write" ? wordsWritten(part) : onlyNamesFiles(part) ? [] : wordsRead(part);
+    const patterns = this.script.commands.flatMap((part) =>
+      wordsOf(part)
+        .filter(({ kind }) => kind === "pattern")
+        .map((word) => this.locate(word, part.trail)),
+    );
+    return known([...new Set(patterns)]).flatMap(matchesOf);
   }
 
   private partConcerns(): Concern[] {

@@ -30,6 +30,7 @@ const notReadOnly = [
   "find . $FLAG",
   "find . -exec {} \\;",
   "find . -exec sort {} +",
+  "find . -exec git log + --output=x \\;",
   `awk '{print > "f"}' file`,
   `awk 'BEGIN {system("touch x")}'`,
   "awk -i inplace 1 file",

@@ -86,7 +86,9 @@ function commandsOfFind(args: Word[]): Word[][] {
   return args.flatMap((word, index) => {
     if (!/^-(exec|ok)(dir)?$/.test(word.text)) return [];
     const rest = args.slice(index + 1);
-    const end = rest.findIndex(({ text }) => text === ";" || text === "+");
+    const end = rest.findIndex(
+      ({ text }, at) => text === ";" || (text === "+" && rest[at - 1]?.text === "{}"),
+    );
     const command = end < 0 ? rest : rest.slice(0, end);
     return [
       command.map((each) => (each.text.includes("{}") ? { ...each, kind: "computed" } : each)),
