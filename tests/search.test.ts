@@ -98,6 +98,15 @@ describe("orca search", () => {
     expect(await find("capybara")).to.deep.equal([1]);
   });
 
+  it("finds what a workflow's agents reported", async () => {
+    const w = await createWorld({
+      script: () => say("A quokka hides in the parser"),
+      files: { "flow.js": 'await agent("Look");' },
+    });
+    await w.ok(["workflow", "run", "flow.js"]);
+    expect(await w.ok(["search", "quokka"])).to.include("Workflow flow.js");
+  });
+
   it("narrows to this workspace, and refuses a query without words", async () => {
     const { w } = await worldWith("An ibex");
     expect(await w.json(["search", "ibex", "--here"])).to.have.length(1);

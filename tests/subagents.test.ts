@@ -25,7 +25,8 @@ describe("a subagent", () => {
       indeterminate: false,
     });
     expect(of("usage.updated")).to.have.length(4);
-    expect(end.terminal.completed.usage).to.deep.equal(of("usage.updated").at(-1));
+    expect(of("usage.updated").at(-1)).to.include(end.terminal.completed.usage);
+    expect(of("usage.updated").at(-1).by_role.subagent.total_tokens).to.equal(220);
     expect(await w.json(["sessions", "list"])).to.have.length(1);
   });
 
@@ -76,6 +77,14 @@ describe("a subagent", () => {
     }
     expect(w.has("planned.txt")).to.equal(false);
     expect(reportsOf(w).at(-1)).to.include("Bash(git diff:*) is no tool's name");
+  });
+
+  it("warns of a name in its file that is no tool", async () => {
+    const w = await worldOf({});
+    const keys = "description: d\ntools: readfile, Bash, mcp__docs\ndisallowedTools: wirte_file";
+    w.write(`${w.orcaHome}/agents/typo.md`, `---\n${keys}\n---\n`);
+    const { err } = await w.run(["exec", "ROLE-root"]);
+    expect(err).to.include('The agent "typo" names tools that do not exist: readfile, wirte_file.');
   });
 
   it("starts nothing for a bad file, type, schema or model", async () => {

@@ -150,6 +150,21 @@ describe("a workflow", () => {
     expect(w.has("../outside.txt")).to.equal(true);
   });
 
+  it("starts its next agent in a lower mode once its session has been put in one", async () => {
+    const held = gate();
+    const first = [() => held.then(() => say("ok"))];
+    const w = await worldWith(FORGIVING, { first, ...writesOutside });
+    const client = await w.client();
+    const sessionId = await client.open({ mode: "full-auto" });
+    const run = await client.request("workflow/run", { sessionId, name: "w", script: FORGIVING });
+    await w.asked("first");
+    await client.request("session/update", { sessionId, mode: "plan" });
+    held.open();
+
+    expect((await client.request("workflow/wait", run)).outcome).to.equal("success");
+    expect(w.has("../outside.txt")).to.equal(false);
+  });
+
   it("asks for approval at a terminal", async () => {
     const w = await worldWith(FORGIVING, writesOutside);
     const screen = openScreen(w, ["workflow", "run", "flow.js"]);

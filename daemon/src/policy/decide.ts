@@ -18,7 +18,7 @@ export type Decision =
   | { verdict: "allow"; leavesSandbox: boolean }
   | { verdict: "ask"; reason: string; concerns: Concern[]; leavesSandbox: boolean };
 
-const modesByPower: Mode[] = ["plan", "suggest", "auto-edit", "full-auto"];
+export const modesByPower: Mode[] = ["plan", "suggest", "auto-edit", "full-auto"];
 
 const notInPlan = (reason = "") =>
   forbidden(

@@ -61,11 +61,12 @@ export function search({ store, log }: Runtime, { journals }: Sessions): Feature
   return {
     methods: { "session/search": async (params) => ({ hits: await find(params) }) },
 
-    // A subagent's work is found through its report, in its parent's transcript.
+    // A subagent's work is found through its report, in its root's transcript.
     onEvent(event, { id, parentId }) {
-      if (parentId || event.seq === undefined || !changesSummary(event)) return;
+      const endsWork = event.type === "turn.completed" || event.type === "subagent.completed";
+      if (parentId || event.seq === undefined || !(endsWork || changesSummary(event))) return;
       indexer.markBehind(id);
-      if (event.type === "turn.completed") indexSoon();
+      if (endsWork) indexSoon();
     },
 
     sessionDeleted: (sessionId) => indexer.forget(sessionId),

@@ -23,6 +23,8 @@ export function passageOf({ type, payload, seq, at }: StoredEvent): Passage | un
       return passage("user", textOfInput(payload.input));
     case "model.response.completed":
       return passage("assistant", payload.assistantContent);
+    case "subagent.completed":
+      return passage("assistant", payload.output);
     case "tool.call.requested":
       return passage("tool", payload.target, MAX_OUTPUT_LENGTH);
     case "tool.call.completed":

@@ -4,8 +4,10 @@ import { abortable, deferred } from "../../base/async.ts";
 import { jsonIn } from "../../base/text.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
+import { toolsOf } from "../../tools/catalog.ts";
 import { recordUsage } from "../../turn/budget.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
+import type { AgentDefinition } from "./built-in.ts";
 import { loadAgents } from "./definitions.ts";
 import { type DiffSource, subagentMethods } from "./methods.ts";
 import { attemptOf } from "./records.ts";
@@ -88,6 +90,17 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
       .finally(stopListening);
   }
 
+  /** MCP tools are left out, because their servers may connect later. */
+  async function warnOfUnknownTools(turn: Turn, agents: AgentDefinition[]): Promise<void> {
+    for (const { name, tools: allowed = [], deniedTools = [] } of agents) {
+      const named = [...allowed, ...deniedTools].filter((tool) => !/^mcp__|\*$/.test(tool));
+      const known = named.length > 0 ? await toolsOf(turn, runtime.features) : [];
+      const unknown = named.filter((tool) => !known.some((each) => each.name === tool));
+      if (unknown.length > 0)
+        turn.warn(`The agent "${name}" names tools that do not exist: ${unknown.join(", ")}.`);
+    }
+  }
+
   function relayToRoot(event: SessionEvent, { id }: SessionState): void {
     const { journal } = sessions.get(id).root;
     if (event.type === "usage.updated")
@@ -118,6 +131,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
       const delegates = subagents.mayDelegate(turn) && (chosen?.includes("subagent") ?? !bare);
       const { agents, faults } = delegates ? await loadAgents(turn) : { agents: [], faults: [] };
       if (!child) for (const { message } of faults) turn.warn(message);
+      if (!child && !chosen && !orchestrates(turn)) await warnOfUnknownTools(turn, agents);
       const types = agents.map(({ name, description }) => `${name} (${description})`).join("; ");
       const sections = [
         child && CHILD_PROMPT,

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { ErrorCode, type Mode, OrcaError, type TaskStatus, type TurnStatus } from "#protocol";
 import { newId } from "../../base/ids.ts";
 import { jsonIn } from "../../base/text.ts";
+import { modesByPower } from "../../policy/decide.ts";
 import type { Task } from "../../scheduler/tasks.ts";
 import { limitsOf } from "../../turn/budget.ts";
 import type { SessionScope } from "../../turn/turn.ts";
@@ -65,7 +66,7 @@ export class Subagents {
   }
 
   async launch(request: Launch): Promise<Task> {
-    const { runtime, leases, records, ledger } = this.parts;
+    const { runtime, sessions, leases, records, ledger } = this.parts;
     const { taskId, parent, ownerId, prompt, schema } = request;
     const agent = request.resumeFrom ? undefined : await findAgent(parent, request.type);
     if (schema) await resultChecker(schema);
@@ -75,7 +76,10 @@ export class Subagents {
     const child = agent ? this.newChild(request, agent) : this.continuedChild(request);
 
     const scope = this.scopeOf(parent.sessionId, ownerId);
-    const mode = child.agent.readOnly ? "plan" : request.mode;
+    // The root's mode may have been lowered since the workflow or the parent began.
+    const ceilings = [request.mode, sessions.get(child.rootId).state.settings.mode];
+    const lowest = modesByPower.find((each) => ceilings.includes(each));
+    const mode = (!child.agent.readOnly && lowest) || "plan";
     const { background = false, unattended = false } = request;
     const detail: Attempt = {
       childId: child.id,
