@@ -34,6 +34,40 @@ describe("recording what commands change", () => {
     expect([w.read("README.md"), w.has("late")]).to.deep.equal(["sample\n", false]);
   });
 
+  it("covers a write across a crash of the daemon", async () => {
+    const config = `[[hooks]]\nevent = "post_tool_use"\ncommand = "${paused("true")}"`;
+    const w = await createWorld({ config, script: inOrder(write("README.md", "new")) });
+    const id = (await w.ok(["exec", "--yolo", "--detach", "go"])).trim();
+    await until(() => w.has("../started"), "the hook that follows the write");
+    await w.killDaemon();
+    w.write("../go", "");
+    await w.ok(["wait", id]);
+    await w.ok(["undo"]);
+    expect(w.read("README.md")).to.equal("sample\n");
+  });
+
+  it("takes nothing of the user's for a command that a reboot cut off", async () => {
+    const command = bash(`touch early; ${paused("true")}`, { yield_time_ms: 60_000 });
+    const w = await createWorld({ script: inOrder(write("tool.txt", "x"), command) });
+    await w.ok(["exec", "--yolo", "--detach", "go"]);
+    await until(() => w.has("../started"), "the command");
+    w.reboot();
+    w.write("mine", "");
+    expect(await refusal(w, ["undo"])).to.match(/was interrupted.*orca stop/);
+    await w.ok(["stop"]);
+    const { files, warnings } = await w.json(["undo"]);
+    expect(files).to.deep.equal([{ path: "tool.txt", action: "removed" }]);
+    expect(warnings.join()).to.contain("was not recorded");
+  });
+
+  it("covers what the verifier changes", async () => {
+    const w = await createWorld({ script: inOrder(write("new.txt", "x")) });
+    const before = treeOf(w.cwd);
+    await w.ok(["exec", "--verifier", "echo formatted | tee -a new.txt README.md", "go"]);
+    await w.ok(["undo"]);
+    expect(treeOf(w.cwd)).to.deep.equal(before);
+  });
+
   it("covers what an interrupted command had done, and nothing that comes later", async () => {
     const script = inOrder(
       bash(`touch early; ${paused("true")}`, { yield_time_ms: 60_000 }),

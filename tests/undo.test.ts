@@ -142,6 +142,46 @@ describe("undo and redo", () => {
     expect(["thesis.txt", "README.md", "moved.md"].map(w.has)).to.deep.equal([true, true, false]);
   });
 
+  it("keep the only copy of a file that was moved in and then renamed", async () => {
+    const files = { "../thesis.txt": "mine" };
+    const w = await after([bash("mv ../thesis.txt ."), bash("mv thesis.txt final.txt")], { files });
+    await w.ok(["undo"]);
+    expect([w.read("thesis.txt"), w.has("final.txt")]).to.deep.equal(["mine", false]);
+  });
+
+  it("keep what a file without a snapshot was turned into", async () => {
+    const files = { "big.log": Buffer.alloc(17e6), "dist/app.js": "built" };
+    const pack = bash("gzip big.log; tar cf dist.tar dist; rm -r dist; touch other");
+    const w = await after([pack], { files, git: false });
+    const { warnings } = await w.json(["undo"]);
+    expect(["big.log.gz", "dist.tar", "other"].map(w.has)).to.deep.equal([true, true, false]);
+    expect(warnings.join()).to.contain("big.log.gz");
+  });
+
+  it("say where a folder without a snapshot was moved to", async () => {
+    const w = await after([bash("mv app web")], { files: { "app/node_modules/a.js": "" } });
+    expect((await w.json(["undo"])).warnings.join()).to.contain("web/node_modules/");
+  });
+
+  it("work in a fork whose original was deleted", async () => {
+    const w = await after([edit("top", "one")]);
+    const [{ id }] = await w.json(["sessions", "list"]);
+    const client = await w.client();
+    await client.request("session/fork", { sessionId: id, env: w.env });
+    await client.request("session/delete", { sessionId: id });
+    await w.ok(["undo"]);
+    expect(w.read("a.txt")).to.equal(text("top", "end"));
+  });
+
+  it("do not advise switching back when the turn worked on two branches", async () => {
+    const w = await after([edit("top", "one"), bash("git checkout -qb next"), edit("end", "two")]);
+    expect(await refusal(w, ["undo"]))
+      .to.contain("on main and next")
+      .and.not.contain("Switch");
+    await w.ok(["undo", "--force"]);
+    expect(w.read("a.txt")).to.equal(text("top", "end"));
+  });
+
   it("bring back a file that was overwritten with one too large for the mirror", async () => {
     const w = await after([bash("head -c 20000000 /dev/zero > a.txt")]);
     await w.ok(["undo"]);

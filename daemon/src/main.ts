@@ -154,7 +154,7 @@ function createFeatures(
     messages(sessions, mailbox),
     automationsFeature(runtime, automations),
     search(runtime, sessions),
-    verifier(commands, launcher),
+    verifier(commands, launcher, recordedChanges.recordCommand),
     supervisor(runtime.agent.models, { diffText, changedFiles }),
     goals(sessions, runtime.tasks),
     mcp({

@@ -56,6 +56,8 @@ export interface Feature extends TurnHooks {
   sessionLeft?(sessionId: string): void;
   /** The session leaves memory; it may be loaded again. */
   sessionUnloaded?(sessionId: string): void;
+  /** Before the fork is used: the place to give it what its copied events name. */
+  sessionForked?(sourceId: string, forkId: string): void;
   sessionDeleted?(sessionId: string): MaybePromise<void>;
   /** Its lines of `orca doctor`. It must not use the network. */
   diagnose?(folder: Folder): MaybePromise<Check[]>;

@@ -75,6 +75,7 @@ export class Sessions {
     if (this.runtime.store.failure) throw this.runtime.store.failure;
     const id = newId();
     source.images.copyTo(id);
+    for (const feature of this.runtime.features) feature.sessionForked?.(source.id, id);
     const forked = {
       seq: source.journal.seq + 1,
       at: Date.now(),

@@ -23,6 +23,7 @@ export const changeEvents = {
     edits: Type.Array(Edit),
     uncovered: Type.Array(text(), { description: "Paths that changed, and cannot be restored" }),
     shared: optional(flag("A command of another session was running in the same workspace")),
+    lost: optional(flag("What the call changed could not be recorded")),
     awaitsTask: optional(text("It counts only once `changes.confirmed` names this command")),
   }),
   "changes.confirmed": storedEvent("A command that outlived its call has ended by itself.", {

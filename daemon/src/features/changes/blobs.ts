@@ -1,5 +1,6 @@
 // The versions that a session's records name. They are raw bytes, so only the user may read them.
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { copyFileSync, existsSync, linkSync, mkdirSync, readdirSync } from "node:fs";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ErrorCode, OrcaError, type Version } from "#protocol";
 import { isMissing } from "../../base/files.ts";
@@ -9,6 +10,8 @@ import { bytesAt, lstatIfAny } from "./versions.ts";
 
 /** A version is held in memory while it is saved, merged or restored. */
 const MAX_VERSION_BYTES = 128 * 2 ** 20;
+
+export const snapshotsFolderOf = (home: string): string => join(home, "snapshots");
 
 export class MissingSnapshot extends OrcaError {
   constructor(path: string) {
@@ -22,9 +25,28 @@ export class MissingSnapshot extends OrcaError {
 /** Versions are kept in memory until they are saved, so that a preview writes nothing. */
 export class Blobs {
   private readonly unsaved = new Map<string, Buffer>();
+  private readonly folder: string;
 
-  /** @param folders The session's own, then those of the sessions that it was forked from. */
-  constructor(private readonly folders: [string, ...string[]]) {}
+  constructor(home: string, sessionId: string) {
+    this.folder = join(snapshotsFolderOf(home), sessionId);
+  }
+
+  /** Hard links take no room, and outlast the deletion of either session. */
+  shareWith({ folder }: Blobs): void {
+    if (!existsSync(this.folder)) return;
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const name of readdirSync(this.folder)) {
+      try {
+        linkSync(join(this.folder, name), join(folder, name));
+      } catch (error) {
+        if (!isMissing(error)) copyFileSync(join(this.folder, name), join(folder, name));
+      }
+    }
+  }
+
+  removeAll(): Promise<void> {
+    return rm(this.folder, { recursive: true, force: true });
+  }
 
   add(mode: number, bytes: Buffer): Version {
     const digest = digestOf(bytes);
@@ -47,18 +69,16 @@ export class Blobs {
     if (!digest) return Buffer.alloc(0);
     const held = this.unsaved.get(digest);
     if (held) return held;
-    for (const folder of this.folders) {
-      const bytes = await readFile(join(folder, fileNameOf(digest))).catch((error: unknown) => {
-        if (!isMissing(error)) throw error;
-      });
-      if (bytes && digestOf(bytes) === digest) return bytes;
-    }
+    const bytes = await readFile(join(this.folder, fileNameOf(digest))).catch((error: unknown) => {
+      if (!isMissing(error)) throw error;
+    });
+    if (bytes && digestOf(bytes) === digest) return bytes;
     throw new MissingSnapshot(path);
   }
 
   /** With `flush`, they outlast a power cut. */
   async save(versions: (Version | undefined)[], { flush = false } = {}): Promise<void> {
-    const [folder] = this.folders;
+    const { folder } = this;
     for (const version of versions) {
       const bytes = version?.digest && this.unsaved.get(version.digest);
       if (!bytes || !version.digest) continue;

@@ -5,7 +5,7 @@ import { decodeText } from "../../base/text.ts";
 import { mayHoldSecrets } from "../../policy/secret-files.ts";
 import { mayReadUnasked } from "../../policy/visibility.ts";
 import type { SessionScope } from "../../turn/turn.ts";
-import { type Blobs, MissingSnapshot } from "./blobs.ts";
+import { Blobs, MissingSnapshot } from "./blobs.ts";
 import { ledgerOf } from "./ledger.ts";
 import { netOf } from "./net.ts";
 import { diffOfEdit, withoutFolders } from "./patch.ts";
@@ -30,7 +30,7 @@ async function learnOldSecrets({ secrets }: SessionScope, history: Edit[], blobs
 /** `scope` is of a root session. Secrets are masked. */
 export async function diffsOf(scope: SessionScope, edits: Edit[]): Promise<FileDiff[]> {
   const ledger = ledgerOf(scope.journal);
-  const blobs = ledger.blobs(scope.config.home);
+  const blobs = new Blobs(scope.config.home, scope.sessionId);
   await learnOldSecrets(scope, ledger.history, blobs);
   const diffs: FileDiff[] = [];
   let length = 0;
@@ -63,7 +63,7 @@ export async function diffText(scope: SessionScope, afterSeq?: number): Promise<
 /** The files that a root session's calls have left changed. */
 export async function changedFiles({ journal, config }: SessionScope): Promise<string[]> {
   const ledger = ledgerOf(journal);
-  const net = await netOf(ledger.history, ledger.blobs(config.home));
+  const net = await netOf(ledger.history, new Blobs(config.home, journal.state.id));
   return [...net.values()].flatMap(([edit]) =>
     edit && !isFolder(edit.after ?? edit.before) ? [edit.path] : [],
   );

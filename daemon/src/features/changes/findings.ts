@@ -1,5 +1,5 @@
 // Turns what a scan found into edits whose versions are in the session's own store.
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { Edit, Version } from "#protocol";
 import type { Blobs } from "./blobs.ts";
 import type { Entry } from "./mirror-files.ts";
@@ -12,22 +12,34 @@ const CLOCK_SLACK_MS = 50;
 /** For files that are too large for the mirror, and were made or overwritten by one command. */
 const MAX_LARGE_BYTES = 256 * 2 ** 20;
 
+const stemOf = (path: string) => posix.basename(path).replace(/(?<=.)\..*/s, "");
+
 export async function editsOf({ window, differences, mirror }: Finding, blobs: Blobs) {
   const edits: Edit[] = [];
   const uncovered: string[] = [];
   const knownInodes = new Set(
     differences.flatMap(({ before }) => (before?.digest ? before.ino : [])),
   );
+  const lostStems = new Set(
+    differences.flatMap(({ path, before, after }) =>
+      before?.isSkipped && !after ? stemOf(path) : [],
+    ),
+  );
   let largeBytes = 0;
 
+  const isOlderThanTurn = ({ bornAt }: Difference) =>
+    bornAt > 0 && bornAt < window.turnStartedAt - CLOCK_SLACK_MS;
+
   /** Removing a file that was moved here from an uncovered place would remove its only copy. */
-  const wasMovedIn = ({ before, after, bornAt }: Difference) =>
-    !before &&
-    after !== undefined &&
-    !isFolder(after) &&
-    !knownInodes.has(after.ino) &&
-    bornAt > 0 &&
-    bornAt < window.turnStartedAt - CLOCK_SLACK_MS;
+  const wasMovedIn = (difference: Difference, { ino }: Entry) =>
+    !knownInodes.has(ino) && isOlderThanTurn(difference);
+
+  /** A namesake of what went without a snapshot is likely all that is left of it, as after `gzip`. */
+  const mayBeOnlyCopy = (difference: Difference) => {
+    const { path, before, after } = difference;
+    if (before || !after || isFolder(after)) return false;
+    return wasMovedIn(difference, after) || lostStems.has(stemOf(path));
+  };
 
   /** Its old content would go to the other names of the file that has taken its place, too. */
   const wasLinkedOver = ({ path, before, after }: Difference) =>
@@ -50,8 +62,11 @@ export async function editsOf({ window, differences, mirror }: Finding, blobs: B
 
   function editOf(difference: Difference): Edit | undefined {
     const { path, before, after } = difference;
+    // A folder that was closed to its owner cannot be listed, and opens again with its old mode.
+    if (before && after && isFolder(before) && isFolder(after) && before.mode !== after.mode)
+      return { path, before: { mode: before.mode }, after: { mode: after.mode } };
     try {
-      if (before?.isSkipped || wasMovedIn(difference) || wasLinkedOver(difference))
+      if (before?.isSkipped || mayBeOnlyCopy(difference) || wasLinkedOver(difference))
         return undefined;
       return { path, before: versionOf(path, before), after: versionOf(path, after) };
     } catch {
@@ -62,7 +77,7 @@ export async function editsOf({ window, differences, mirror }: Finding, blobs: B
   for (const difference of differences) {
     const { path, before, after } = difference;
     // Most builds and test runs make such a folder, and nothing is lost by that.
-    if (!before && after?.isSkipped && isFolder(after)) continue;
+    if (!before && after?.isSkipped && isFolder(after) && !isOlderThanTurn(difference)) continue;
     const edit = editOf(difference);
     if (edit) await blobs.save([edit.before, edit.after]);
     if (edit) edits.push(edit);

@@ -1,21 +1,32 @@
 // Records what calls change, and lets the user review it and take it back.
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
 import { isPlainlyReadOnly } from "../../policy/shell/read-only.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import type { Turn } from "../../turn/turn.ts";
 import type { Space } from "../storage/spaces.ts";
-import { snapshotsFolderOf } from "./ledger.ts";
+import { Blobs, snapshotsFolderOf } from "./blobs.ts";
 import { changeMethods } from "./methods.ts";
 import { Recorder, mirrorsFolderOf } from "./recorder.ts";
 
 /** How long a model has been thinking when the first snapshot begins, unless a command needs it sooner. */
 const PREPARE_AFTER_MS = 300;
 
-export function changes(runtime: Runtime, sessions: Sessions): Feature & { spaces: Space[] } {
+/** Records what a command changes that no tool call started. `taskId` is the command's. */
+export type RecordCommand = <Value>(
+  turn: Turn,
+  taskId: string,
+  run: () => Promise<Value>,
+) => Promise<Value>;
+
+interface Changes extends Feature {
+  spaces: Space[];
+  recordCommand: RecordCommand;
+}
+
+export function changes(runtime: Runtime, sessions: Sessions): Changes {
   const recorder = new Recorder(runtime, sessions);
+  const blobsOf = (sessionId: string) => new Blobs(runtime.home, sessionId);
 
   /** Plan mode changes nothing, and a subagent's worktree is reviewed as a branch. */
   const isRecorded = ({ sessionId, workspace }: Turn, mode: string) =>
@@ -45,6 +56,10 @@ export function changes(runtime: Runtime, sessions: Sessions): Feature & { space
 
   return {
     spaces,
+    recordCommand: (turn, taskId, run) =>
+      isRecorded(turn, turn.journal.state.settings.mode)
+        ? recorder.aroundCommand({ id: taskId, turn, taskId }, run)
+        : run(),
     methods: changeMethods(sessions, recorder, runtime.home),
     start: () => recorder.recover(),
 
@@ -62,10 +77,10 @@ export function changes(runtime: Runtime, sessions: Sessions): Feature & { space
         return run();
       if (action === "write" && paths?.length) return recorder.aroundWrite(call, paths, run);
       if (command && (await isPlainlyReadOnly(command.script))) return run();
-      return recorder.aroundCommand(call, run);
+      return recorder.aroundCommand(call, run, ({ status }) => status === "running");
     },
 
-    sessionDeleted: (sessionId) =>
-      rm(join(snapshotsFolderOf(runtime.home), sessionId), { recursive: true, force: true }),
+    sessionForked: (sourceId, forkId) => blobsOf(sourceId).shareWith(blobsOf(forkId)),
+    sessionDeleted: (sessionId) => blobsOf(sessionId).removeAll(),
   };
 }

@@ -1,15 +1,11 @@
 // What a session's records add up to. A rewind of the conversation leaves the files as they are,
 // so this reads every event, rewound ones too.
-import { join } from "node:path";
 import type { Edit, StoredEvent } from "#protocol";
 import type { Journal } from "../../journal/journal.ts";
-import { Blobs } from "./blobs.ts";
 
 export type ChangeRecord = StoredEvent<"changes.recorded">;
 type Restored = StoredEvent<"changes.restored">;
 type Step = ChangeRecord | Restored | StoredEvent<"changes.kept">;
-
-export const snapshotsFolderOf = (home: string): string => join(home, "snapshots");
 
 export class Ledger {
   /** What a redo would reverse, the latest last. */
@@ -18,15 +14,7 @@ export class Ledger {
   private readonly undone = new Set<number>();
   private readonly confirmed = new Set<string>();
   private readonly keptPaths = new Set<string>();
-  private readonly origins: string[] = [];
   private seq = 0;
-
-  constructor(private readonly sessionId: string) {}
-
-  blobs(home: string): Blobs {
-    const folderOf = (id: string) => join(snapshotsFolderOf(home), id);
-    return new Blobs([folderOf(this.sessionId), ...this.origins.map(folderOf)]);
-  }
 
   /** The agent's records that have not been undone, oldest first, without files reverted since. */
   get standing(): ChangeRecord[] {
@@ -51,6 +39,11 @@ export class Ledger {
     return this.records
       .filter((record) => turnIds.has(record.payload.turnId) && !this.counts(record))
       .flatMap(({ payload }) => payload.edits.map(({ path }) => path));
+  }
+
+  /** Whether a call of one of these turns went unrecorded. */
+  hasGapIn(turnIds: Set<string>): boolean {
+    return this.records.some(({ payload }) => payload.lost && turnIds.has(payload.turnId));
   }
 
   /** Every edit that Orca has made, undos included, so that they cancel out. */
@@ -99,7 +92,6 @@ export class Ledger {
 
   private apply(event: StoredEvent): void {
     this.seq = event.seq;
-    if (event.type === "session.forked") this.origins.unshift(event.payload.from);
     if (event.type === "changes.confirmed") this.confirmed.add(event.payload.taskId);
     if (event.type === "changes.recorded" || event.type === "changes.kept") this.steps.push(event);
     if (event.type === "changes.kept")
@@ -116,7 +108,7 @@ export class Ledger {
 const ledgers = new WeakMap<Journal, Ledger>();
 
 export function ledgerOf(journal: Journal): Ledger {
-  const ledger = ledgers.get(journal) ?? new Ledger(journal.state.id);
+  const ledger = ledgers.get(journal) ?? new Ledger();
   ledgers.set(journal, ledger);
   return ledger.caughtUpWith(journal);
 }

@@ -10,7 +10,7 @@ import { oneAtATime } from "../../base/replace-file.ts";
 import type { MethodHandlers } from "../../session/feature.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
-import type { Blobs } from "./blobs.ts";
+import { Blobs } from "./blobs.ts";
 import { foldersAbove } from "./coverage.ts";
 import { diffsOf } from "./diff.ts";
 import { type ChangeRecord, type Ledger, ledgerOf } from "./ledger.ts";
@@ -25,6 +25,16 @@ const PROMPT_START_LENGTH = 200;
 const NOTHING: Restoration = { files: [], conflicts: [], warnings: [] };
 
 const editsIn = (records: ChangeRecord[]) => records.flatMap(({ payload }) => payload.edits);
+
+/** A file goes back as far as its last change without a snapshot. Earlier edits could only conflict. */
+function reversibleEditsIn(records: ChangeRecord[]) {
+  const uncoveredAt = new Map(
+    records.flatMap(({ seq, payload }) => payload.uncovered.map((path) => [path, seq] as const)),
+  );
+  return records.flatMap(({ seq, payload }) =>
+    payload.edits.filter(({ path }) => seq > (uncoveredAt.get(path) ?? 0)),
+  );
+}
 
 /** The records of the latest turn that has any left. */
 function latestTurnOf({ standing }: Ledger): ChangeRecord[] {
@@ -70,7 +80,7 @@ export function changeMethods(
     return oneAtATime(`review of ${workspace}`, async () => {
       await recorder.activeIn(workspace)?.settled();
       const ledger = ledgerOf(session.journal);
-      return work(session, ledger, ledger.blobs(home));
+      return work(session, ledger, new Blobs(home, session.id));
     });
   }
 
@@ -93,10 +103,8 @@ export function changeMethods(
     request: Omit<TakeBack, "edits" | "branches">,
     news?: string,
   ): Promise<Restoration> {
-    // A file that also changed without a snapshot, as a large one does, could only conflict.
-    const uncovered = new Set(records.flatMap(({ payload }) => payload.uncovered));
     const whole = {
-      edits: editsIn(records).filter(({ path }) => !uncovered.has(path)),
+      edits: reversibleEditsIn(records),
       branches: records.map(({ payload }) => payload.branch),
       records: records.map(({ seq }) => seq),
     };

@@ -1,7 +1,7 @@
 // Records what each call changes, in the journal of the session that the user attends.
 import { createHash } from "node:crypto";
-import { dirname, join } from "node:path";
-import { type Edit, type Payload, isFinished, messageOf } from "#protocol";
+import { join } from "node:path";
+import { type Payload, isFinished, messageOf } from "#protocol";
 import { abortable } from "../../base/async.ts";
 import { oneAtATime } from "../../base/replace-file.ts";
 import { ancestorsOf } from "../../base/repository.ts";
@@ -9,21 +9,22 @@ import { placesOf } from "../../policy/places.ts";
 import type { Task } from "../../scheduler/tasks.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
-import type { RunningCall, ToolResult } from "../../tools/tool.ts";
+import type { RunningCall } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { Blobs } from "./blobs.ts";
 import { branchOf } from "./branch.ts";
 import { type Area, limitsOf } from "./coverage.ts";
 import { editsOf } from "./findings.ts";
-import { snapshotsFolderOf } from "./ledger.ts";
 import { type Author, type Finding, Tracker, type Window } from "./tracker.ts";
-import { isSame, lstatIfAny, nameIn } from "./versions.ts";
+import { nameIn } from "./versions.ts";
+import { type PendingWrite, beginWrite, outcomeOf } from "./writes.ts";
 
 const EDITS_PER_EVENT = 1000;
 const MAX_UNCOVERED_NAMES = 50;
 const UNLOAD_AFTER_MS = 10 * 60_000;
 /** After its turn, the longer a command runs the likelier it is that a change is the user's. */
 const MAX_BACKGROUND_MS = 5 * 60_000;
+const STOPPED = "the machine or the task host stopped";
 
 export const mirrorsFolderOf = (home: string): string => join(home, "mirrors");
 const mirrorNameOf = (root: string) => createHash("sha256").update(root).digest("hex").slice(0, 24);
@@ -34,13 +35,14 @@ function areaOf(turn: Turn): Area {
   return { root, orcaHome: turn.config.home, isHome: ancestorsOf(home).includes(root) };
 }
 
-type Run = () => Promise<ToolResult>;
+type Call = Pick<RunningCall, "id" | "turn" | "taskId">;
 
 export class Recorder {
   /** By the name of the mirror's folder. */
   private readonly trackers = new Map<string, { tracker: Tracker; timer: NodeJS.Timeout }>();
-  /** The open windows, for the daemon that follows a crash. */
+  /** The open windows and the writes under way, for the daemon that follows a crash. */
   private readonly windows;
+  private readonly writes;
   private readonly warnings = new WeakMap<object, Set<string>>();
 
   constructor(
@@ -48,24 +50,32 @@ export class Recorder {
     private readonly sessions: Sessions,
   ) {
     this.windows = runtime.store.table<Window>("change-windows");
+    this.writes = runtime.store.table<PendingWrite>("change-writes");
     runtime.tasks.onChange.add((task) => {
       if (task.type === "turn" && isFinished(task.status)) this.closeCallsOf(task.id);
       else void this.commandChanged(task);
     });
   }
 
-  /** Opens the last daemon's windows again. After a reboot they would hold the user's edits too. */
-  recover(): void {
+  /** Picks up the last daemon's calls. After a reboot their changes would hold the user's edits too. */
+  async recover(): Promise<void> {
+    const wasKeptAlive = ({ sessionId }: Author) =>
+      this.sessions.exists(sessionId) && this.sessions.get(sessionId).env !== undefined;
+    for (const { key, value: pending } of this.writes.range()) {
+      if (wasKeptAlive(pending)) await this.endWrite(String(key[0]), pending);
+      else {
+        this.writes.remove(key);
+        this.giveUp(pending, STOPPED);
+      }
+    }
     for (const { key, value: window } of this.windows.range()) {
-      const session = this.sessions.exists(window.sessionId) && this.sessions.get(window.sessionId);
-      if (session && session.env) {
+      if (wasKeptAlive(window)) {
         this.trackerOf(window.area).windows.set(window.taskId, window);
         const task = this.runtime.tasks.get(window.taskId);
         if (task) void this.commandChanged(task);
       } else {
         this.windows.remove(key);
-        if (window.leftAt === undefined)
-          this.giveUp(window, "the machine or the task host stopped");
+        if (window.leftAt === undefined) this.giveUp(window, STOPPED);
       }
     }
   }
@@ -88,37 +98,24 @@ export class Recorder {
   }
 
   /** For a call that names the paths that it writes. */
-  aroundWrite(call: RunningCall, paths: string[], run: Run): Promise<ToolResult> {
+  aroundWrite<Value>(call: Call, paths: string[], run: () => Promise<Value>): Promise<Value> {
     const { workspace } = call.turn;
     const author = this.authorOf(call);
     const blobs = this.blobsOf(author);
-    const capture = (path: string) => {
-      try {
-        return blobs.capture(path);
-      } catch {
-        return "uncovered" as const;
-      }
-    };
     const write = async () => {
-      const newFolders = paths.flatMap((path) => ancestorsOf(dirname(path))).filter(isAbsent);
-      const befores = new Map(
-        [...newFolders, ...paths].map((path) => [path, capture(path)] as const),
-      );
+      const pending = beginWrite(author, workspace, paths, blobs);
       try {
-        return await run();
-      } finally {
-        const [edits, uncovered]: [Edit[], string[]] = [[], []];
-        for (const [absolute, before] of befores) {
-          const [path, after] = [nameIn(workspace, absolute), capture(absolute)];
-          if (before === "uncovered" || after === "uncovered") {
-            if (before !== after) uncovered.push(path);
-          } else if (!isSame(before, after)) edits.push({ path, before, after });
-        }
-        await blobs.save(edits.flatMap(({ before, after }) => [before, after])).then(
-          () => this.append(author, { edits, uncovered }),
-          (error: unknown) => this.giveUp(author, messageOf(error)),
+        await blobs.save(
+          pending.befores.flatMap(({ before }) => (before === "uncovered" ? [] : before)),
         );
+        this.writes.put([call.taskId], pending);
+        await this.runtime.store.committedOrFailed();
+      } catch (error) {
+        this.writes.remove([call.taskId]);
+        this.giveUp(author, messageOf(error));
+        return run();
       }
+      return run().finally(() => this.endWrite(call.taskId, pending));
     };
     const names = paths.map((path) => nameIn(workspace, path));
     return oneAtATime(`changes to ${paths.join()}`, () =>
@@ -127,7 +124,11 @@ export class Recorder {
   }
 
   /** For a call that may write anywhere. Its run goes ahead even if no snapshot can be taken. */
-  async aroundCommand(call: RunningCall, run: Run): Promise<ToolResult> {
+  async aroundCommand<Value>(
+    call: Call,
+    run: () => Promise<Value>,
+    isStillRunning?: (result: Value) => boolean,
+  ): Promise<Value> {
     const { turn, taskId } = call;
     const area = areaOf(turn);
     const tracker = this.trackerOf(area);
@@ -151,16 +152,25 @@ export class Recorder {
       this.windows.put([taskId], window);
       if (area.isHome || tracker.isFull) this.warnOnce(window, limitsNotice(area));
     }
-    let result: ToolResult | undefined;
+    let result: Value | undefined;
     try {
       return (result = await run());
     } finally {
       // One with no owner is a server, meant to run beside the user's own work.
-      const goesOn = result?.status === "running" && this.runtime.tasks.get(taskId)?.ownerId;
+      const goesOn = result && isStillRunning?.(result) && this.runtime.tasks.get(taskId)?.ownerId;
       await this.close(window, goesOn ? { ...window, leftAt: Date.now() } : undefined);
       // It may have ended during that scan.
       if (goesOn) await this.commandChanged(this.runtime.tasks.require(taskId));
     }
+  }
+
+  private async endWrite(taskId: string, pending: PendingWrite): Promise<void> {
+    try {
+      this.append(pending, await outcomeOf(pending, this.blobsOf(pending)));
+    } catch (error) {
+      this.giveUp(pending, messageOf(error));
+    }
+    this.writes.remove([taskId]);
   }
 
   private async commandChanged({ id, type, status }: Task): Promise<void> {
@@ -231,6 +241,9 @@ export class Recorder {
   }
 
   private giveUp(author: Author, cause: string): void {
+    const { turnId, callId } = author;
+    const gap = { turnId, callId, edits: [], uncovered: [], lost: true };
+    this.journalOf(author)?.append("changes.recorded", gap);
     this.warnOnce(author, `What a call changed was not recorded, and cannot be undone: ${cause}.`);
   }
 
@@ -243,7 +256,7 @@ export class Recorder {
   }
 
   /** A subagent that works between its root's turns adds to the last one. */
-  private authorOf({ id: callId, turn }: RunningCall): Author {
+  private authorOf({ id: callId, turn }: Call): Author {
     const { state } = this.sessions.get(turn.sessionId).root;
     return {
       sessionId: state.id,
@@ -259,7 +272,7 @@ export class Recorder {
   }
 
   private blobsOf({ sessionId }: Author): Blobs {
-    return new Blobs([join(snapshotsFolderOf(this.runtime.home), sessionId)]);
+    return new Blobs(this.runtime.home, sessionId);
   }
 
   private trackerOf(area: Area): Tracker {
@@ -277,8 +290,6 @@ export class Recorder {
     return tracker;
   }
 }
-
-const isAbsent = (path: string) => lstatIfAny(path) === undefined;
 
 function limitsNotice(area: Area): string {
   const { entries, bytes } = limitsOf(area);

@@ -88,10 +88,14 @@ export class Restorer {
 
   private async willBeEmpty(folder: string, planned: Map<string, Write>): Promise<boolean> {
     const absolute = resolve(this.workspace, folder);
-    return (await readdir(absolute)).every((name) => {
-      const write = planned.get(nameIn(this.workspace, resolve(absolute, name)));
-      return write !== undefined && write.after === undefined;
-    });
+    const names = await readdir(absolute).catch(() => undefined);
+    return (
+      names !== undefined &&
+      names.every((name) => {
+        const write = planned.get(nameIn(this.workspace, resolve(absolute, name)));
+        return write !== undefined && write.after === undefined;
+      })
+    );
   }
 
   /** Makes, removes or changes one path, and never turns one kind of thing into another. */
@@ -109,19 +113,30 @@ export class Restorer {
   }
 }
 
-/** Removals, deepest first; then the rest; then the modes that close a folder to its owner. */
+/**
+ * First the modes that open a folder to its owner; then removals, deepest first; then the rest;
+ * then the modes that close a folder.
+ */
 function stepsOf(writes: Edit[]): Edit[] {
-  const [removals, changes, closings]: [Edit[], Edit[], Edit[]] = [[], [], []];
+  const [openings, removals, changes, closings]: [Edit[], Edit[], Edit[], Edit[]] = [
+    [],
+    [],
+    [],
+    [],
+  ];
   for (const { path, before, after } of writes) {
+    const [from, to] = [opened(before), opened(after)];
     const keepsKind = [isFile, isFolder].some((isKind) => isKind(before) && isKind(after));
-    if (before && !keepsKind) removals.push({ path, before });
-    if (!after) continue;
-    const open = isFolder(after) ? { mode: after.mode | 0o700 } : after;
-    changes.push({ path, before: keepsKind ? before : undefined, after: open });
-    if (!isSame(open, after)) closings.push({ path, before: open, after });
+    if (!isSame(before, from)) openings.push({ path, before, after: from });
+    if (from && !keepsKind) removals.push({ path, before: from });
+    if (to) changes.push({ path, before: keepsKind ? from : undefined, after: to });
+    if (!isSame(to, after)) closings.push({ path, before: to, after });
   }
-  return [...removals.reverse(), ...changes, ...closings.reverse()];
+  return [...openings, ...removals.reverse(), ...changes, ...closings.reverse()];
 }
+
+const opened = (version: Version | undefined) =>
+  version && isFolder(version) ? { mode: version.mode | 0o700 } : version;
 
 /** A link or a file where a folder was. Nothing may be read or written through it. */
 const obstacleAbove = (path: string): string | undefined =>

@@ -35,8 +35,12 @@ export const listed = (names: string[], separator = ", "): string =>
 
 export function requireIdle({ id, state }: Session): void {
   if (statusOf(state) === "idle" && state.tasks.every(({ type }) => type === "command")) return;
+  const standing =
+    statusOf(state) === "interrupted"
+      ? "was interrupted in mid-turn. Resume it"
+      : "is still at work. Let it finish";
   throw new OrcaError(
-    `Session ${id} is still at work. Let it finish, stop it with \`orca stop ${id}\`, or name another session.`,
+    `Session ${id} ${standing}, stop it with \`orca stop ${id}\`, or name another session.`,
     ErrorCode.conflict,
   );
 }
@@ -47,14 +51,18 @@ export function warningsAbout(records: ChangeRecord[], session: Session): string
     paths.length > 0 ? [`${what}: ${listed([...new Set(paths)])}`] : [];
   const all = records.map(({ payload }) => payload);
   const turnIds = new Set(all.map(({ turnId }) => turnId));
+  const ledger = ledgerOf(session.journal);
   return [
+    ...(ledger.hasGapIn(turnIds)
+      ? ["What one of the calls changed was not recorded, so it stays"]
+      : []),
     ...about(
       "No snapshot covers these, so they stay as they are",
       all.flatMap(({ uncovered }) => uncovered),
     ),
     ...about(
       "These changed beside a background command, perhaps by your hand, and those changes stay",
-      ledgerOf(session.journal).unconfirmedIn(turnIds),
+      ledger.unconfirmedIn(turnIds),
     ),
     ...about(
       "Another session's command was running when these changed, and may have changed them",
@@ -78,10 +86,12 @@ export async function takeBack(
 ): Promise<Restoration> {
   const { workspace } = session.state;
   const branch = branchOf(workspace);
-  const other = branches.find((each) => each && each !== branch);
-  if (other && branch && !force) {
+  const madeOn = [...new Set(branches.filter(Boolean))];
+  if (branch && !force && madeOn.some((each) => each !== branch)) {
+    const wayOn =
+      madeOn.length > 1 ? "--force takes them all back here." : "Switch back, or use --force.";
     throw new OrcaError(
-      `These changes were made on ${other}, and ${branch} is checked out now.\nSwitch back, or use --force.`,
+      `These changes were made on ${madeOn.join(" and ")}, and ${branch} is checked out now.\n${wayOn}`,
       ErrorCode.conflict,
       "force",
     );

@@ -6,6 +6,7 @@ import type { Launcher } from "../../commands/launcher.ts";
 import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
+import type { RecordCommand } from "../changes/index.ts";
 import type { Command } from "./command.ts";
 import type { Commands } from "./commands.ts";
 import { descriptionOf, lines } from "./report.ts";
@@ -26,11 +27,10 @@ const progress: Projection<{ failuresInARow: number; openTaskId?: string }> = {
   },
 };
 
-export function verifier(commands: Commands, launcher: Launcher): Feature {
-  async function start(turn: Turn, script: string): Promise<Command> {
+export function verifier(commands: Commands, launcher: Launcher, record: RecordCommand): Feature {
+  async function start(turn: Turn, script: string, id: string): Promise<Command> {
     const { journal, cwd, workspace, sessionId } = turn;
     const { mode } = journal.state.settings;
-    const id = newId("task");
     const env = { ...withoutKeys(turn), ...unattended, [JOB_VARIABLE]: id };
     const { isSandboxed, ...program } = await launcher.prepare(
       { turn, mode },
@@ -64,11 +64,15 @@ export function verifier(commands: Commands, launcher: Launcher): Feature {
   async function run(turn: Turn, script: string): Promise<Command> {
     const { openTaskId = "" } = turn.journal.project(progress);
     const earlier = commands.find(openTaskId);
-    const command = earlier && !earlier.job.isLost ? earlier : await start(turn, script);
-    await command.job.until(() => command.job.hasExited, { signal: turn.signal });
-    await commands.stop(command, "The turn was ended.");
-    turn.signal.throwIfAborted();
-    return command;
+    const resumed = earlier && !earlier.job.isLost ? earlier : undefined;
+    const id = resumed ? openTaskId : newId("task");
+    return record(turn, id, async () => {
+      const command = resumed ?? (await start(turn, script, id));
+      await command.job.until(() => command.job.hasExited, { signal: turn.signal });
+      await commands.stop(command, "The turn was ended.");
+      turn.signal.throwIfAborted();
+      return command;
+    });
   }
 
   return {
