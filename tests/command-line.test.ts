@@ -29,6 +29,16 @@ describe("the command line", () => {
       "daemon status --listen 1": "listen",
       "approve zzz": 'Nothing with the id "zzz"',
       "fix it": "needs a terminal",
+      "read README.md": "needs a terminal",
+      "model the domain with types": "needs a terminal",
+      "-- sesions list": "needs a terminal",
+      "sesions list --json": "Did you mean `orca sessions`?",
+      "deamon status": "Did you mean `orca daemon`?",
+      "exce go": "Did you mean `orca exec`?",
+      "exec --plan=yes go": "--plan takes no value",
+      "undo --dry-run=1": "--dry-run takes no value",
+      "exec --no-verifier go": "Unknown argument: no-verifier",
+      "sessions rename zzz ": "The title is empty",
     })) {
       const { code, out, err } = await w.run(line.split(" "));
       expect([code, out], line).to.deep.equal([1, ""]);
@@ -45,7 +55,9 @@ describe("the command line", () => {
       .to.contain("orca exec")
       .and.contain("orca daemon");
     expect(await w.ok(["exec", "--help"])).to.contain("--verifier");
-    expect(await w.ok(["--version"])).to.match(/^\d+\.\d+\.\d+\n$/);
+    expect(await w.ok(["help", "exec"])).to.contain("--verifier");
+    for (const word of ["--version", "version"])
+      expect(await w.ok([word])).to.match(/^\d+\.\d+\.\d+\n$/);
     expect(await w.ok(["--get-yargs-completions", "orca", "sess"])).to.contain("sessions");
     expect((await w.run(["daemon", "status"])).code).to.equal(1);
   });

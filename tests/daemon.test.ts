@@ -171,6 +171,22 @@ describe("replacing the daemon", () => {
     expect(await status(w)).to.include({ pid });
   });
 
+  it("is done just once by a client whose install has been downgraded under it", async () => {
+    const w = await createWorld({ script: inOrder(waiting, say("Finished.")) });
+    const command = installAs(w, "99.0.0");
+    const run = w.run(["exec", "--yolo", "build"], { command });
+    await until(() => w.has("runs"), "the command");
+    const { pid } = await status(w);
+    const older = { version: "0.0.1", id: "older", builtAt: 1 };
+    w.write(join(command, "../../dist/build.json"), JSON.stringify(older));
+    kill(pid);
+    w.write("go", "");
+    expect(await run).to.include({ code: 0, out: "Finished.\n" });
+    const log = await w.ok(["daemon", "logs"]);
+    expect(log.split('"msg":"stopping"').length - 1).to.be.at.most(1);
+    expect(await status(w)).to.include({ version: "0.0.1" });
+  });
+
   it("is done by the task host when a crash finds no client attached", async () => {
     const w = await createWorld({
       script: inOrder(waiting, call("write_file", { path: "a", content: "" })),

@@ -83,7 +83,7 @@ describe("orca daemon install", () => {
   });
 
   it("defines a unit that systemd accepts, whatever is in its paths", async function () {
-    if (spawnSync("systemd-analyze", ["--version"]).status !== 0) this.skip();
+    needsProgram(this, "systemd-analyze");
     const w = await createWorld();
     const env = { ORCA_HOME: w.path('100% "a" $b') };
     w.write("orca.service", await w.ok(["daemon", "install", "--dry-run"], { env }));

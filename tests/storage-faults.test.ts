@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect } from "chai";
 import { ErrorCode } from "#protocol";
 import { afterTest } from "./support/cleanup.ts";
+import { skipBecause } from "./support/processes.ts";
 import { gate, inOrder, rejection, say } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
@@ -12,10 +13,8 @@ const PAGE = 4096;
 /** A world whose Orca home is a small disk of its own. Mounting one takes root. */
 async function onSmallDisk(context, options) {
   const w = await createWorld(options);
-  if (spawnSync("mount", ["-t", "tmpfs", "-o", "size=8m", "tmpfs", w.orcaHome]).status !== 0) {
-    console.log("      skipped: this user cannot mount a tmpfs");
-    context.skip();
-  }
+  if (spawnSync("mount", ["-t", "tmpfs", "-o", "size=8m", "tmpfs", w.orcaHome]).status !== 0)
+    skipBecause(context, "this user cannot mount a tmpfs");
   afterTest(() => {
     w.reboot();
     spawnSync("umount", ["--lazy", w.orcaHome]);

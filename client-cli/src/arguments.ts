@@ -1,4 +1,6 @@
 // Prepares the command line for yargs, which would read some of the user's words as syntax.
+import type { Options } from "yargs";
+import { OrcaError } from "#protocol";
 
 /** No argument can hold a NUL, so one in front marks a word that is only text. */
 const LITERAL = "\0";
@@ -18,8 +20,10 @@ function protect(word: string, index: number): string {
   return word.replace(/^(--[\w-]+=)(?=["'])/, `$1${LITERAL}`);
 }
 
-/** `--mode=server`, `--mode=acp` and `-p PROMPT` are other spellings of commands. */
+/** `--mode=server`, `--mode=acp`, `-p PROMPT`, `help COMMAND` and `version` are other spellings. */
 function respell(words: string[], commandNames: Set<string>): string[] {
+  if (words[0] === "help" && commandNames.has(words[1] ?? "")) return [...words.slice(1), "--help"];
+  if (words.join(" ") === "version") return ["--version"];
   for (const [index, word] of words.entries()) {
     if (commandNames.has(word)) break;
     const next = words[index + 1];
@@ -41,6 +45,18 @@ export function prepareArguments(words: string[], commandNames: Set<string>): st
     ...respell(words.slice(0, end).map(protect), commandNames),
     ...words.slice(end + 1).map((word) => LITERAL + word),
   ];
+}
+
+/** yargs reads `--plan=yes` as false, and `--no-verifier` as the text flag's value. */
+export function refuseMisusedFlags(words: string[], declared: Record<string, Options>): void {
+  for (const word of words) {
+    const [, negation, name = "", value] = /^--(no-)?([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
+    const flag = Object.hasOwn(declared, name) ? declared[name] : undefined;
+    if (flag?.type === "boolean" && !["true", "false", undefined].includes(value))
+      throw new OrcaError(`--${name} takes no value. See --help.`);
+    if (negation && flag?.type === "string" && !flag.coerce)
+      throw new OrcaError(`Unknown argument: no-${name}. See --help.`);
+  }
 }
 
 /** Undoes the marks of {@link prepareArguments} in a parsed value or a message. */

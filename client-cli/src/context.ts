@@ -18,7 +18,7 @@ import {
   definedVariables,
   reachDaemon,
 } from "#protocol";
-import { type Args, text, toggle } from "./command.ts";
+import { type Args, lastOf, text, toggle } from "./command.ts";
 import type { Interruption } from "./interruption.ts";
 
 export const sharedFlags = {
@@ -30,7 +30,12 @@ export const sharedFlags = {
     alias: "approval-mode",
     choices: ["plan", "suggest", "auto-edit", "full-auto"],
   },
-  supervisor: text("A model that checks the work, or `off`"),
+  supervisor: {
+    ...text("A model that checks the work, or `off`"),
+    // yargs makes `--no-supervisor` false.
+    coerce: (given: string | false | (string | false)[]) =>
+      lastOf(given) === false ? "off" : String(lastOf(given)),
+  },
   yolo: toggle("Short for --mode full-auto"),
   plan: toggle("Short for --mode plan"),
   "base-url": text("The endpoint of the default provider"),
@@ -88,8 +93,7 @@ export class Context {
       ...(mode && { mode }),
       ...(model && { model }),
       ...(effort && { effort }),
-      // yargs makes `--no-supervisor` false.
-      ...(supervisor !== undefined && { supervisor: supervisor || "off" }),
+      ...(supervisor && { supervisor }),
     };
     this.cwd = remote ? (flags.cwd ?? process.cwd()) : localFolder(flags.cwd);
     this.remote = remote;

@@ -1,16 +1,18 @@
 import type { Argv, Options } from "yargs";
 import yargs from "yargs/yargs";
 import { type Install, OrcaError, codeOf, messageOf } from "#protocol";
-import { prepareArguments, unmarked } from "./arguments.ts";
+import { prepareArguments, refuseMisusedFlags, unmarked } from "./arguments.ts";
 import { type Args, type Command, type Entry, lastOf } from "./command.ts";
 import { commands } from "./commands/index.ts";
 import { Context, sharedFlags } from "./context.ts";
 import { Interruption } from "./interruption.ts";
 import { note } from "./output.ts";
+import { refuseMistypedCommand } from "./typos.ts";
 
 interface Invocation {
   run: NonNullable<Command["run"]>;
   args: Record<string, unknown>;
+  declared: Record<string, Options>;
 }
 
 /** A command's file is evaluated only when it is the one in use. */
@@ -45,7 +47,7 @@ function register(
         const value = unmarked(parsed[name]);
         return [name, array || type === "array" || coerce ? value : lastOf(value)] as const;
       });
-      if (run) choose({ run, args: Object.fromEntries(values) });
+      if (run) choose({ run, args: Object.fromEntries(values), declared });
     },
   );
 }
@@ -53,9 +55,12 @@ function register(
 const namesOf = ([usage]: Entry) => [usage].flat().map((spelling) => spelling.replace(/ .*/, ""));
 
 /** Resolves to nothing when yargs has answered by itself, as for `--help`. */
-async function parse(words: string[], version: string): Promise<Invocation | undefined> {
+async function parse(given: string[], version: string): Promise<Invocation | undefined> {
   let chosen: Invocation | undefined;
-  const parser = yargs(prepareArguments(words, new Set(commands.flatMap(namesOf))))
+  const commandNames = new Set(commands.flatMap(namesOf));
+  const words = prepareArguments(given, commandNames);
+  refuseMistypedCommand(words, commandNames);
+  const parser = yargs(words)
     .scriptName("orca")
     .detectLocale(false)
     .parserConfiguration({
@@ -78,6 +83,7 @@ async function parse(words: string[], version: string): Promise<Invocation | und
     });
   for (const entry of commands) register(parser, entry, sharedFlags, (found) => (chosen = found));
   await parser.parseAsync();
+  if (chosen) refuseMisusedFlags(words, chosen.declared);
   return chosen;
 }
 

@@ -39,10 +39,14 @@ export function killAllWithHome(home) {
   }
 }
 
-/** Call with a test's `this`. Skips it where the program is missing; in CI that is a failure. */
-export function needsProgram(context, program) {
-  if (spawnSync("sh", ["-c", 'command -v "$1"', "sh", program]).status === 0) return;
-  if (process.env.CI) throw new Error(`${program} is not installed, and CI skips nothing.`);
-  console.log(`      skipped: ${program} is not installed`);
+/** Call with a test's `this`. In CI it is a failure. */
+export function skipBecause(context, reason) {
+  if (process.env.CI) throw new Error(`${reason}, and CI skips nothing.`);
+  console.log(`      skipped: ${reason}`);
   context.skip();
+}
+
+export function needsProgram(context, program) {
+  if (spawnSync("sh", ["-c", 'command -v "$1"', "sh", program]).status !== 0)
+    skipBecause(context, `${program} is not installed`);
 }

@@ -1,4 +1,4 @@
-import { type Client, type SessionSummary } from "#protocol";
+import { type Client, OrcaError, type SessionSummary } from "#protocol";
 import {
   command,
   count,
@@ -84,11 +84,13 @@ const show = command({
 
 const rename = command({
   operands: { id: sessionId, title: words("The new title") },
-  async run({ id, title }, context) {
+  async run({ id, title: typed }, context) {
+    const title = typed.join(" ").trim();
+    if (!title) throw new OrcaError("The title is empty.");
     const session = await context.findSession(id);
     const renamed = await context.request("session/update", {
       sessionId: session.id,
-      title: title.join(" ").trim(),
+      title,
     });
     note(`Renamed ${session.id} to "${renamed.title}".`);
   },
