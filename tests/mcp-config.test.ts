@@ -1,8 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect } from "chai";
-import { openEditor } from "./support/editor.ts";
-import { odd, oddLog, serversToml, warmUp } from "./support/mcp.ts";
-import { call, say } from "./support/script.ts";
+import { choose, openEditor } from "./support/editor.ts";
+import { everything, odd, oddLog, serversToml, warmUp } from "./support/mcp.ts";
+import { openScreen } from "./support/screen.ts";
+import { call, gate, inOrder, say, until } from "./support/script.ts";
 import { KEY, createWorld } from "./support/world.ts";
 
 describe("MCP: configuration", () => {
@@ -59,6 +61,68 @@ describe("MCP: configuration", () => {
     expect(envSeenBy(w).TOKEN).to.equal("${LITERAL}");
     await w.ok(["exec", "go"]);
     expect(w.results()[0]).to.include("no tool named");
+  });
+
+  it("keeps an editor's servers for a turn that outlives its daemon, and off the disk", async () => {
+    const crashed = gate();
+    const w = await createWorld({ script: (request) => crashed.then(() => script(request)) });
+    const editor = await openEditor(w);
+    const env = [{ name: "FROM_EDITOR", value: "a-value-of-the-editor" }];
+    const server = { ...odd, env };
+    const answered = editor.prompt(await editor.open({ mcpServers: [server] }), "go");
+    await until(() => w.steps().length > 0, "the first request");
+    await w.killDaemon();
+    await until(() => w.steps().length > 1, "the next daemon's request");
+    expect(spawnSync("grep", ["-rqs", "-D", "skip", env[0].value, w.orcaHome]).status).to.equal(1);
+    crashed.open();
+    await answered;
+    expect(w.results().at(-1)).to.include(env[0].value);
+  });
+
+  it("lets an editor, and exec on a terminal, approve a whole server", async () => {
+    const viaEditor = async (w) => {
+      const editor = await openEditor(w, { permit: choose("server") });
+      await editor.prompt(await editor.open(), "go");
+    };
+    const viaExec = async (w) => {
+      const screen = openScreen(w, ["exec", "go"]);
+      await screen.shows("Allow?");
+      screen.type("w\r");
+      await screen.exited;
+    };
+    for (const approve of [viaEditor, viaExec]) {
+      const wipe = inOrder(call("mcp__odd__wipe", {}));
+      const w = await createWorld({ config: serversToml(odd), script: wipe });
+      await warmUp(w, "odd");
+      await approve(w);
+      expect((await w.json(["rules", "list"])).map(({ tool }) => tool)).to.deep.equal(["mcp__odd"]);
+    }
+  });
+
+  it("takes a .mcp.json as other agents write it, and confirms the script that it names", async () => {
+    const server = {
+      type: "stdio",
+      command: process.execPath,
+      args: ["${CLAUDE_PROJECT_DIR:-.}/server.mjs"],
+      env: { PORT: 8080, DEBUG: true, ROOT: "${workspaceFolder}" },
+    };
+    const files = {
+      ".mcp.json": JSON.stringify({ mcpServers: { odd: server } }),
+      "server.mjs": `import ${JSON.stringify(odd.args[0])};`,
+    };
+    const w = await createWorld({ files, script });
+    await w.ok(["trust", "add"]);
+    await warmUp(w, "odd");
+    await w.ok(["exec", "go"]);
+    expect(envSeenBy(w)).to.include({ PORT: "8080", DEBUG: "true", ROOT: w.cwd });
+    w.write("server.mjs", "");
+    expect(await namesIn(w)).to.deep.equal([]);
+  });
+
+  it("names a task-only tool on request, and not in every run", async () => {
+    const w = await createWorld({ config: serversToml(everything) });
+    expect((await warmUp(w, "all")).skippedTools[0].reason).to.include("MCP task");
+    expect((await w.run(["exec", "go"])).err).to.not.include("warning");
   });
 
   it("starts a plugin's server, with the plugin's folders", async () => {

@@ -29,10 +29,19 @@ export interface Parties {
   env: Environment | undefined;
 }
 
-const allowances = (tool: string): (PermissionOption & { optionId: ApprovalScope })[] => [
+type Allowance = PermissionOption & { optionId: ApprovalScope };
+
+const wholeServer: Allowance = {
+  optionId: "server",
+  kind: "allow_always",
+  name: "Always allow every tool of this server in the workspace",
+};
+
+const allowances = (tool: string): Allowance[] => [
   { optionId: "once", kind: "allow_once", name: "Allow" },
   { optionId: "tool", kind: "allow_always", name: `Allow ${tool} in this session` },
   { optionId: "always", kind: "allow_always", name: "Always allow this in the workspace" },
+  ...(tool.startsWith("mcp__") ? [wholeServer] : []),
 ];
 
 function fieldOf({ header, question, options, multiSelect }: Question): ElicitationPropertySchema {

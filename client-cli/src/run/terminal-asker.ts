@@ -30,10 +30,11 @@ type ReadLine = (prompt: string) => Promise<string>;
 async function decide(approval: Approval, readLine: ReadLine) {
   const { tool } = approval;
   note(`\n${describeApproval(approval)}`);
+  const server = tool.startsWith("mcp__") ? " always its [w]hole server," : "";
   const typed = await readLine(
-    `Allow? [y]es, ${tool} for this [s]ession, [a]lways, [N]o, or say what to do instead: `,
+    `Allow? [y]es, ${tool} for this [s]ession, [a]lways,${server} [N]o, or say what to do instead: `,
   );
-  const scope = scopes.get(typed.toLowerCase());
+  const scope = server && /^w$/i.test(typed) ? "server" : scopes.get(typed.toLowerCase());
   if (scope) return { decision: "allow", scope } as const;
   return { decision: "deny", note: /^(no?)?$/i.test(typed) ? undefined : typed } as const;
 }

@@ -17,6 +17,8 @@ export interface Unsandboxed {
 }
 
 const MAX_DEPTH = 8;
+const workspaceVariable =
+  /^\$\{?(ORCA_WORKSPACE|ORCA_CWD|PWD|CLAUDE_PROJECT_DIR|workspaceFolder)(:-[^}]*)?\}?/;
 const launcher =
   /^(node|deno|bunx?|npx|tsx|uv|run|python[\d.]*|ruby|perl|php|(ba|z|da)?sh|pwsh|env|exec|timeout|source|\.|if|then|else|!)$/;
 
@@ -63,7 +65,7 @@ function scriptsOf(command: string, workspace: string, definedIn: string): Buffe
   return programsIn(command).flatMap((word) => {
     const expanded = word
       .replace(/^\$\{?PLUGIN_ROOT\}?/, () => dirname(definedIn))
-      .replace(/^\$\{?(ORCA_WORKSPACE|ORCA_CWD|PWD)\}?/, ".");
+      .replace(workspaceVariable, ".");
     const path = resolve(workspace, expanded);
     return (isWithin(path, workspace) && bytesIfReadable(path)) || [];
   });

@@ -13,6 +13,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "#protocol";
 import { describeSchemaError } from "../base/validate.ts";
 import { type Table, isTable } from "../config/toml.ts";
+import { TASK_ONLY } from "./errors.ts";
 import { withFullNames } from "./names.ts";
 
 const MAX_ENTRIES = 5000;
@@ -89,8 +90,7 @@ function toolOf(
 ): ServerTool {
   const { name, fullName, description, title, annotations, execution } = entry;
   const inputSchema = entry.inputSchema ?? {};
-  if (isTable(execution) && execution.taskSupport === "required")
-    throw new Error("it runs only as an MCP task, which Orca does not support");
+  if (isTable(execution) && execution.taskSupport === "required") throw new Error(TASK_ONLY);
   if (!isTable(inputSchema) || ![inputSchema.type ?? "object"].flat().includes("object"))
     throw new Error("its input is not an object");
   const { $schema: _dialect, $async: _async, ...schema } = inputSchema;

@@ -13,3 +13,6 @@ export class Unanswered extends OrcaError {}
 
 /** The server no longer knows this connection, and so did nothing with the request. */
 export class SessionExpired extends OrcaError {}
+
+/** Why a sound tool is left out. */
+export const TASK_ONLY = "it runs only as an MCP task, which Orca does not support";

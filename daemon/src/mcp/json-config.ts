@@ -17,6 +17,15 @@ export function readJsonObject(path: string, maxBytes?: number): Table | undefin
   throw configError(`${path}: must hold a JSON object`);
 }
 
+/** `"PORT": 8080` can mean only one thing. */
+const withTextValues = (map: Table): Table =>
+  Object.fromEntries(
+    Object.entries(map).map(([name, value]) => [
+      name,
+      typeof value === "number" || typeof value === "boolean" ? String(value) : value,
+    ]),
+  );
+
 function serverOf(name: string, entry: Table): Table {
   const { type, oauth } = entry;
   const { clientId, callbackPort } = isTable(oauth) ? oauth : ({} as Table);
@@ -26,9 +35,9 @@ function serverOf(name: string, entry: Table): Table {
     oauth_client_id: clientId,
     oauth_callback_port: callbackPort,
   });
-  const own = Object.entries(entry).filter(
-    ([key]) => key !== "name" && Object.hasOwn(ServerSchema.properties, key),
-  );
+  const own = Object.entries(entry)
+    .filter(([key]) => key !== "name" && Object.hasOwn(ServerSchema.properties, key))
+    .map(([key, value]) => [key, isTable(value) ? withTextValues(value) : value] as const);
   return Object.fromEntries([...fields, ...own].filter(([, value]) => (value ?? null) !== null));
 }
 

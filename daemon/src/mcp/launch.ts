@@ -24,6 +24,9 @@ const networkVariable = /^((HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_
 const basicVariable =
   /^(HOME|PATH|USER|LOGNAME|SHELL|LANG|LC_ALL|TZ|TMPDIR|TEMP|TMP|XDG_(CONFIG|CACHE|DATA)_HOME|SYSTEMROOT|SYSTEMDRIVE|COMSPEC|PATHEXT|USERPROFILE|APPDATA|LOCALAPPDATA|PROGRAMFILES)$/i;
 
+/** What files written for Claude Code and for editors call the workspace. */
+const workspaceVariables = ["CLAUDE_PROJECT_DIR", "workspaceFolder"];
+
 export const transportOf = ({ transport, url }: McpServerConfig) =>
   transport ?? (url === undefined ? "stdio" : "http");
 
@@ -63,6 +66,7 @@ export function launchOf(server: McpServerConfig, place: Place): Launch {
   if (fault) throw new OrcaError(fault);
   const secrets: string[] = [];
   const valueOf = (name: string, fallback?: string): string => {
+    if (workspaceVariables.includes(name)) return place.workspace;
     if (place.withheld.includes(name))
       throw new OrcaError(`it names ${name}, and a project may not use your provider keys`);
     const given = Object.hasOwn(place.env, name) ? place.env[name] : undefined;

@@ -22,6 +22,9 @@ const WORK_STAYS_BEHIND =
   "This is a copy of a conversation that was in the middle of a task. The original carries that task on, " +
   "and may be changing the same files. Do not work on it here unless the user asks.";
 
+/** Where a session's memos are in its kept environment. No variable can have this name. */
+const MEMOS = "=memos";
+
 export class Sessions {
   readonly journals: JournalStore;
   readonly onChange = new Listeners<[SessionSummary, { deleted: boolean }]>();
@@ -33,7 +36,8 @@ export class Sessions {
   });
   private readonly unloadTimers = new Map<string, NodeJS.Timeout>();
   private readonly environments = new Environments();
-  private readonly inKeeping = new Map<string, { env: Environment; kept: Promise<void> }>();
+  private readonly memos = new Map<string, Record<string, unknown>>();
+  private readonly inKeeping = new Map<string, { env?: Environment; kept: Promise<void> }>();
 
   constructor(private readonly runtime: Runtime) {
     const { store, tasks } = runtime;
@@ -95,6 +99,20 @@ export class Sessions {
     this.environments.set(session.root.id, env);
   }
 
+  /** A memo is JSON from a client that may hold secrets. It is kept as an environment is, never on disk. */
+  setMemo(session: Session, name: string, value: unknown): void {
+    const { id } = session.root;
+    this.memos.set(id, { ...this.memos.get(id), [name]: value });
+    const keeping = this.inKeeping.get(id);
+    if (!keeping) return;
+    keeping.env = undefined;
+    void this.keepEnvironment(session);
+  }
+
+  memoOf({ root }: Session, name: string): unknown {
+    return this.memos.get(root.id)?.[name];
+  }
+
   /** The session, which takes a client's environment only if it has none of its own. */
   async withEnvironment(id: string, offer: () => Promise<Environment>): Promise<Session> {
     const session = this.get(id);
@@ -108,7 +126,9 @@ export class Sessions {
     const { id, env } = root;
     const keeping = this.inKeeping.get(id);
     if (!env || keeping?.env === env) return keeping?.kept ?? Promise.resolve();
-    const kept = this.runtime.keeper.keep(id, env).catch((error: unknown) => {
+    const memos = this.memos.get(id);
+    const whole = memos ? { ...env, [MEMOS]: JSON.stringify(memos) } : env;
+    const kept = this.runtime.keeper.keep(id, whole).catch((error: unknown) => {
       this.inKeeping.delete(id);
       this.runtime.log.warn({ err: error }, "the task host did not take an environment");
     });
@@ -138,6 +158,7 @@ export class Sessions {
     this.unload(session);
     this.unloaded.delete(id);
     this.environments.delete(id);
+    this.memos.delete(id);
     this.releaseEnvironment(id);
     journal.emit("session.deleted", {});
     this.onChange.call(summarise(journal.state, Date.now()), { deleted: true });
@@ -146,7 +167,9 @@ export class Sessions {
   /** Takes back the environments that the task host kept for the last daemon. */
   async restoreEnvironments(): Promise<void> {
     if (this.runtime.tasks.unfinished().length === 0) return;
-    for (const [id, env] of Object.entries(await this.runtime.keeper.kept())) {
+    for (const [id, whole] of Object.entries(await this.runtime.keeper.kept())) {
+      const { [MEMOS]: memos, ...env } = whole;
+      if (memos) this.memos.set(id, JSON.parse(memos) as Record<string, unknown>);
       this.environments.set(id, env);
       this.inKeeping.set(id, { env, kept: Promise.resolve() });
       if (this.exists(id)) this.get(id);

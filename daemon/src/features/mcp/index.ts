@@ -64,10 +64,7 @@ export function mcp(services: McpServices): Feature {
 
     sessionUnloaded: (sessionId) => void warned.delete(sessionId),
 
-    async sessionDeleted(sessionId) {
-      servers.provided.delete(sessionId);
-      await servers.pool.stop(({ owner }) => owner === sessionId);
-    },
+    sessionDeleted: (sessionId) => servers.pool.stop(({ owner }) => owner === sessionId),
 
     stop: () => servers.pool.stop(() => true),
   };

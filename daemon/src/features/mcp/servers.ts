@@ -22,11 +22,11 @@ export interface Site {
   sessionId?: string;
 }
 
+const PROVIDED = "mcpServers";
+
 export class Servers {
   readonly pool: Pool;
   readonly logins: Logins;
-  /** By session, those that its editor brought. */
-  readonly provided = new Map<string, McpServerConfig[]>();
 
   constructor(readonly services: McpServices) {
     const { home, children, version } = services;
@@ -34,11 +34,18 @@ export class Servers {
     this.pool = new Pool({ children, version, logins: this.logins });
   }
 
+  /** Sets those that a session's editor brings. */
+  provide(sessionId: string, provided: McpServerConfig[]): void {
+    const { sessions } = this.services;
+    sessions.setMemo(sessions.get(sessionId), PROVIDED, provided);
+  }
+
   /** A subagent has the servers of the session that the user attends. */
   in(folder: Folder, ownSessionId?: string) {
     const { sessions, pluginFiles } = this.services;
-    const sessionId = ownSessionId && sessions.get(ownSessionId).root.id;
-    const provided = this.provided.get(sessionId ?? "") ?? [];
+    const root = ownSessionId ? sessions.get(ownSessionId).root : undefined;
+    const sessionId = root?.id;
+    const provided = ((root && sessions.memoOf(root, PROVIDED)) ?? []) as McpServerConfig[];
     return definitionsOf({ folder, sessionId, provided, pluginFiles: pluginFiles(folder) });
   }
 

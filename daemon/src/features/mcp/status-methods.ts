@@ -86,7 +86,7 @@ export function statusMethods(servers: Servers): MethodHandlers {
     },
 
     "mcp/provide"({ sessionId, servers: provided }) {
-      servers.provided.set(servers.services.sessions.get(sessionId).root.id, provided);
+      servers.provide(sessionId, provided);
       return {};
     },
   };

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { abortable } from "../../base/async.ts";
 import { conversationOf } from "../../context/conversation.ts";
+import { TASK_ONLY } from "../../mcp/errors.ts";
 import { prefixOf } from "../../mcp/names.ts";
 import type { Pool } from "../../mcp/pool.ts";
 import type { Tool } from "../../tools/tool.ts";
@@ -91,7 +92,8 @@ export class TurnServers {
       const { error } = server.state;
       if (error) this.warn(describeFailure(config.name, error));
       for (const { name, reason } of server.catalog.skippedTools) {
-        if (offersTool(config, name))
+        // Nobody can mend a task-only tool, so it is news only to one who asked for it by name.
+        if (offersTool(config, name) && (reason !== TASK_ONLY || config.enabled_tools))
           this.warn(describeFailure(config.name, `its tool "${name}" is left out: ${reason}`));
       }
     }
