@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import { dataFrame } from "./support/model-server/frames.ts";
 import { modelOf, pricing, read, worldWithProviders } from "./support/providers.ts";
 import { call, inOrder, say, until } from "./support/script.ts";
 import { startSite } from "./support/site.ts";
@@ -64,6 +65,32 @@ describe("cost", () => {
       ["subagent", 1],
     ]);
     expect([total.estimatedCostUsd, today.estimatedCostUsd]).to.deep.equal([3, 3]);
+  });
+
+  it("counts replies that were of no use, though the turn fails", async () => {
+    const w = await createWorld({
+      config: quiet + pricing("deepseek-*"),
+      script: () => ({ text: "", usage: dollar }),
+    });
+    const run = await w.exec(["go"]);
+    const { today } = await (await w.client()).request("usage/get", {});
+    expect([run.code, costOf(run), today.estimatedCostUsd]).to.deep.equal([1, 3, 3]);
+  });
+
+  it("estimates an interrupted reply, with what went before it as cached", async () => {
+    const started = dataFrame({ choices: [{ delta: { content: "word".repeat(1000) } }] });
+    const w = await createWorld({
+      config: quiet,
+      script: inOrder(read("README.md"), { raw: (response) => response.write(started) }),
+    });
+    const client = await w.client();
+    const sessionId = await client.open();
+    await client.prompt(sessionId, "go");
+    await client.nth("assistant.message.delta");
+    await client.request("turn/interrupt", { sessionId });
+    const { usage } = await client.nth("turn.completed");
+    expect(usage.outputTokens).to.equal(1010);
+    expect(usage.cacheTokens / usage.inputTokens).to.be.within(0.8, 0.999);
   });
 
   describe("from the price list", () => {

@@ -147,6 +147,63 @@ describe("reading a model's stream", () => {
     expect(sent[2].tool_call_id).to.match(/^[a-z0-9]{9}$/);
   });
 
+  it("makes roles alternate for Mistral's and Gemma's models, whoever serves them", async () => {
+    const { ask, server } = await modelClient(inOrder());
+    const toolCalls = [{ id: "toolu_long_id", functionName: "a", arguments: "{}" }];
+    const messages = [
+      { role: "user", text: "a note" },
+      { role: "user", text: "a prompt" },
+      { role: "assistant", text: "", toolCalls },
+      { role: "tool", callId: "toolu_long_id", text: "r" },
+      { role: "assistant", text: "", toolCalls: [] },
+      { role: "user", text: "more" },
+    ];
+    for (const id of ["mistralai/Devstral-Small-2", "gemma-3-12b-it", "qwen3"])
+      await ask(`chat/${id}`, { messages });
+    const sent = server.requests.map(({ body }) => body.messages.slice(1));
+    expect(sent.map((each) => each.map(({ role }) => role[0]).join(""))).to.deep.equal([
+      "uauatau",
+      "uauatau",
+      "uuatu",
+    ]);
+    expect(sent[0][4].tool_call_id).to.match(/^[a-z0-9]{9}$/);
+  });
+
+  it("does without reasoning summaries for an OpenAI account that may not have them", async () => {
+    const message = "Your organization must be verified to generate reasoning summaries.";
+    const { ask, server } = await modelClient(({ body, headers }) =>
+      body.reasoning.summary && headers.authorization.endsWith("first-key")
+        ? { status: 400, message }
+        : say("ok"),
+    );
+    for (const key of ["first-key", "first-key", "verified"]) await ask("responses/o3", { key });
+    expect(server.requests.map(({ body }) => body.reasoning.summary)).to.deep.equal([
+      "auto",
+      undefined,
+      undefined,
+      "auto",
+    ]);
+  });
+
+  it("asks each OpenAI model only for an effort that it takes", async () => {
+    const { ask, server } = await modelClient(inOrder());
+    for (const id of ["gpt-5.1", "gpt-5.2", "gpt-5.6-sol"]) await ask(`responses/${id}`);
+    await ask("responses/gpt-5-pro", { effort: "low" });
+    expect(server.requests.map(({ body }) => body.reasoning.effort).join()).to.equal(
+      "high,xhigh,max,high",
+    );
+  });
+
+  it("knows an overflow in the words of Together and LM Studio", async () => {
+    for (const message of [
+      "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4097.",
+      "However, the model is loaded with context length of only 32768 tokens",
+    ]) {
+      const { ask } = await modelClient(() => ({ status: 400, message }));
+      expect((await rejection(ask())).kind).to.equal("overflow");
+    }
+  });
+
   it("hides call markup that leaks into the text, unless it is quoted", async () => {
     const texts = (...contents) =>
       streamOf(...contents.map((content) => delta({ content })), "[DONE]");

@@ -199,6 +199,16 @@ describe("providers", () => {
       }
     });
 
+    it("sets nothing aside for an error that speaks of images when there are none", async () => {
+      const message = "The model gpt-image-9 does not exist";
+      const w = await createWorld({ script: inOrder(read("README.md"), { status: 404, message }) });
+      const { code, err } = await w.run(["exec", "my words"]);
+      expect([code, w.steps().length]).to.deep.equal([1, 2]);
+      expect(err).to.match(/does not exist.*orca models/);
+      await w.ok(["exec", "resume", "--last", "again"]);
+      expect(w.results()[0]).to.include("sample");
+    });
+
     it("retries overload, an error inside a stream and a cut connection, and doubles no text", async () => {
       const partial = { choices: [{ delta: { content: "par" } }] };
       const cut = {

@@ -142,11 +142,12 @@ function createFeatures(
     storage(runtime, sessions, recordedChanges.spaces),
     subagentsFeature(subagents, diffText),
     workflows(runtime, sessions, subagents, install.packageRoot),
-    light(runtime.agent.models),
     fallback(runtime.agent.models),
     vision(runtime.agent.models),
     compaction(runtime, sessions, changedFiles),
     refusedItems(),
+    // Inside those, so that nothing is compacted or set aside for the light model's sake.
+    light(runtime.agent.models),
     modelLists(runtime.agent.models, runtime.home),
     storedImages(sessions),
     asides(sessions, runtime.agent.models),

@@ -3,7 +3,7 @@ import { messageIdAt } from "#protocol";
 import { conversationOf } from "../context/conversation.ts";
 import type { ModelReply, Models, Prompt } from "../models/types.ts";
 import { listedTools } from "../tools/catalog.ts";
-import { recordUsage } from "../turn/budget.ts";
+import { usageRecorder } from "../turn/budget.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { Route, TurnHooks } from "./hooks.ts";
 import basePrompt from "./system-prompt.md";
@@ -40,7 +40,7 @@ async function send(
     journal.emit(type, { turnId, text, offset: offsets[type] });
     offsets[type] += text.length;
   };
-  const reply = await models.complete({
+  return models.complete({
     ...frozen,
     messages,
     model,
@@ -51,13 +51,12 @@ async function send(
     onText: streamAs("assistant.message.delta"),
     onReasoning: streamAs("assistant.reasoning.delta"),
     onQueued: () => journal.emit("provider.queued", {}),
+    onUsage: usageRecorder(journal, role),
     onRetry(retry) {
       offsets = { "assistant.message.delta": 0, "assistant.reasoning.delta": 0 };
       journal.append("provider.retry", { ...retry, reason: turn.secrets.mask(retry.reason) });
     },
   });
-  recordUsage(journal, role, reply.model, reply.usage);
-  return reply;
 }
 
 /** Asks the model for its next step, and records the reply that the features let stand. */

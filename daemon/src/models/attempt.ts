@@ -2,18 +2,17 @@
 import type { ToolCallRequest } from "#protocol";
 import { newId } from "../base/ids.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { estimatedCounts, unfinishedCounts } from "./estimate.ts";
 import { brokenReply, streamFailure } from "./failure.ts";
 import { type JsonObject, parseObject } from "./json.ts";
-import { type Deadlines, stream } from "./transport.ts";
+import { type Deadlines, type StreamListener, stream } from "./transport.ts";
 import type { Message, ModelReply, ModelRequest } from "./types.ts";
 import { wires } from "./wires/index.ts";
 import type { Draft, WireRequest } from "./wires/wire.ts";
 
-const BYTES_PER_TOKEN = 4;
-const TOKENS_PER_IMAGE = 1500;
 const ATTEMPTS_WHEN_EMPTY = 3;
 
-/** Fills in `draft`. After a failure it still holds the tokens that the provider counted. */
+/** Fills in `draft`. After a failure it holds the tokens that the provider is likely to bill. */
 export async function attemptReply(
   request: ModelRequest & WireRequest,
   endpoint: Endpoint,
@@ -46,7 +45,7 @@ export async function attemptReply(
     body,
     signal: request.signal,
   };
-  await stream(exchange, deadlines, {
+  const listener: StreamListener = {
     onData(data) {
       if (data.startsWith("[DONE]")) return (sawDone = true);
       const event = parseObject(data);
@@ -59,36 +58,24 @@ export async function attemptReply(
     },
     onPause: passOn,
     onQueued: () => request.onQueued?.(),
-  });
-  reader.end(sawDone);
-  passOn();
-
-  if (!draft.finish) throw brokenReply(endpoint, "ended the stream before the reply was complete");
+  };
+  try {
+    await stream(exchange, deadlines, listener);
+    reader.end(sawDone);
+    passOn();
+    if (!draft.finish)
+      throw brokenReply(endpoint, "ended the stream before the reply was complete");
+  } catch (error) {
+    draft.counts = unfinishedCounts(request, draft);
+    throw error;
+  }
   if (draft.finish === "stop" && !draft.text.trim() && draft.calls.length === 0) {
     throw brokenReply(endpoint, "sent an empty reply", ATTEMPTS_WHEN_EMPTY);
   }
   draft.calls = withDistinctIds(draft.calls, request.messages);
   // Budgets and compaction need a figure even from a server that reports none.
-  const written = draft.calls.reduce(
-    (sum, call) => sum + call.arguments.length,
-    draft.text.length + draft.reasoning.length,
-  );
-  draft.counts ??= {
-    input: estimatedInput(body, request),
-    cacheRead: 0,
-    cacheWrite: 0,
-    output: Math.ceil(written / BYTES_PER_TOKEN),
-  };
+  draft.counts ??= estimatedCounts(request, draft);
   return draft.finish;
-}
-
-/** By the size of the body, unless images would make that far too high. */
-function estimatedInput(body: Buffer, { messages, system, tools }: ModelRequest): number {
-  const images = messages.flatMap((message) =>
-    message.role === "assistant" ? [] : (message.images ?? []),
-  );
-  const bytes = images.length > 0 ? JSON.stringify([system, tools, messages]).length : body.length;
-  return Math.ceil(bytes / BYTES_PER_TOKEN) + images.length * TOKENS_PER_IMAGE;
 }
 
 /** Some servers give no ids, or the same ones in every reply, which other providers then refuse. */

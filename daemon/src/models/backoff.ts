@@ -12,7 +12,8 @@ interface Pause {
   count: number;
 }
 
-const accountOf = ({ provider, key }: Endpoint, model: string) =>
+/** Providers limit each key and model apart. */
+export const accountOf = ({ provider, key }: Endpoint, model: string): string =>
   createHash("sha256").update(`${provider.base_url} ${key} ${model}`).digest("base64");
 
 export class Backoff {
@@ -20,28 +21,20 @@ export class Backoff {
 
   constructor(private readonly firstDelayMs: number) {}
 
-  /** How long a request must still wait because another met a rate limit. Providers limit each model apart. */
-  remainingMs(endpoint: Endpoint, model: string): number {
-    const pause = this.pauses.size > 0 ? this.pauses.get(accountOf(endpoint, model)) : undefined;
-    return Math.max(0, (pause?.until ?? 0) - Date.now());
+  /** How long a request must still wait because another met a rate limit. */
+  remainingMs(account: string): number {
+    return Math.max(0, (this.pauses.get(account)?.until ?? 0) - Date.now());
   }
 
   /** The wait after a failure of attempt number `attempt`, which was sent at `sentAt`. */
-  delayAfter(
-    error: ModelError,
-    attempt: number,
-    sentAt: number,
-    endpoint: Endpoint,
-    model: string,
-  ): number {
+  delayAfter(error: ModelError, attempt: number, sentAt: number, account: string): number {
     const { status, retryAfterMs } = error.details;
     if (status !== 429) return retryAfterMs ?? this.doubling(attempt);
 
     const now = Date.now();
-    for (const [account, { until }] of this.pauses) {
-      if (until + MAX_BACKOFF_MS < now) this.pauses.delete(account);
+    for (const [other, { until }] of this.pauses) {
+      if (until + MAX_BACKOFF_MS < now) this.pauses.delete(other);
     }
-    const account = accountOf(endpoint, model);
     let pause = this.pauses.get(account);
     // Requests that were already under way met the same limit, and do not lengthen the pause.
     if (!pause || sentAt > pause.since) {
@@ -54,9 +47,7 @@ export class Backoff {
   }
 
   /** A request that was sent after the pause began has succeeded, so the limit has lifted. */
-  succeeded(sentAt: number, endpoint: Endpoint, model: string): void {
-    if (this.pauses.size === 0) return;
-    const account = accountOf(endpoint, model);
+  succeeded(sentAt: number, account: string): void {
     if (sentAt > (this.pauses.get(account)?.since ?? Infinity)) this.pauses.delete(account);
   }
 

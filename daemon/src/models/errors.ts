@@ -9,15 +9,19 @@ export type ModelErrorKind =
   | "overflow"
   /** Limited, overloaded, down or out of reach. */
   | "unavailable"
-  /** Something in the conversation, such as an image, will be refused each time that it is sent. */
+  /** Something in the conversation, such as a tool's result, will be refused each time that it is sent. */
   | "refused_item"
   /** The provider no longer accepts reasoning state that it gave out. */
   | "stale_reasoning"
+  /** The account may not ask for summaries of the model's reasoning. */
+  | "no_summaries"
   | "other";
 
 export interface FailureDetails {
   /** The HTTP status, or its equivalent for an error inside a stream. */
   status?: number;
+  /** The provider speaks of images, which matters only if the request held some. */
+  blamesImages?: boolean;
   /** How long the provider asked us to wait. */
   retryAfterMs?: number;
   /** The most attempts that this failure is worth. By default, only `unavailable` is retried. */
@@ -35,3 +39,14 @@ export class ModelError extends OrcaError {
     super(advice ? `${reason}${/[.!?]$/.test(reason) ? "" : "."} ${advice}` : reason);
   }
 }
+
+/** What happened, for a warning that has its own remedy. */
+export const reasonOf = (error: OrcaError): string =>
+  error instanceof ModelError ? error.reason : error.message;
+
+/** Whether the fault lies in what was sent, and not with the provider or the account. */
+export const isAboutContent = (error: unknown): boolean =>
+  error instanceof ModelError &&
+  (error.kind === "overflow" ||
+    error.kind === "refused_item" ||
+    (error.kind === "other" && error.details.blamesImages === true));

@@ -11,13 +11,15 @@ const MAX_MESSAGE_CHARS = 600;
 const ATTEMPTS_WHEN_UNREACHABLE = 4;
 
 const OVERFLOW =
-  /maximum (context|prompt) length|context[_ ]length[_ ]exceeded|prompt is too long|exceeds the (available )?context|greater than the context length|input token count.*exceeds|reduce the length of the messages|exceed context limit|request_too_large/i;
+  /maximum (context|prompt) length|context[_ ]length[_ ]exceeded|prompt is too long|exceeds the (available )?context|greater than the context length|input token count.*exceeds|reduce the length of the messages|exceed context limit|request_too_large|`max_new_tokens` must be <=|context length of only/i;
 const NO_CREDIT =
   /insufficient[_ ](balance|quota|credits)|enforced_spend_limit_reached|credit balance is too low/i;
 const BAD_KEY = /API[_ ]key[_ ](not valid|invalid)|incorrect API key/i;
 const STALE_REASONING =
   /invalid `?signature`? in `?thinking|thinking` blocks .*cannot be modified|invalid_encrypted_content|item with id 'rs_|required (following|'reasoning') item|thought[_ ]signature/i;
-const REFUSED_ITEM = /content exists risk|content[_ ](policy|filter)|invalid_prompt|\bimage/i;
+const NO_SUMMARIES = /verified to generate reasoning summaries/i;
+const REFUSED_ITEM = /content exists risk|content[_ ](policy|filter)|invalid_prompt/i;
+const IMAGE = /\bimage/i;
 
 /** Errors inside a 200 have no status of their own, only a name. */
 const statusByName: [RegExp, number][] = [
@@ -34,6 +36,7 @@ function kindOf(status: number, said: string): ModelErrorKind {
   if (status === 408 || status === 409 || status >= 500) return "unavailable";
   if (status === 403) return "auth";
   if (STALE_REASONING.test(said)) return "stale_reasoning";
+  if (NO_SUMMARIES.test(said)) return "no_summaries";
   return REFUSED_ITEM.test(said) ? "refused_item" : "other";
 }
 
@@ -113,6 +116,7 @@ function failure(
   const reason = `${endpoint.provider.name} ${lead}${words && `: ${words}`}`;
   return new ModelError(kind, reason, adviceFor(kind, status, endpoint), {
     status,
+    blamesImages: IMAGE.test(body),
     retryAfterMs: retryAfterMs(headers, body),
     maxAttempts: shouldRetry === "false" ? 1 : undefined,
   });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { settleAfterAbort } from "../base/async.ts";
 import { attemptReply } from "./attempt.ts";
-import { Backoff } from "./backoff.ts";
+import { Backoff, accountOf } from "./backoff.ts";
 import type { Catalog } from "./catalog.ts";
 import { type Target, endpointOf, hasKey, nameOf, providerNamed, targetOf } from "./endpoint.ts";
 import { ModelError } from "./errors.ts";
@@ -38,6 +38,8 @@ function waitTooLong({ reason, advice, details }: ModelError, ms: number): Model
 
 class ModelClient implements Models {
   private readonly backoff: Backoff;
+  /** The accounts that were refused summaries of reasoning. */
+  private readonly withoutSummaries = new Set<string>();
 
   constructor(
     private readonly catalog: Prices,
@@ -86,12 +88,13 @@ class ModelClient implements Models {
     const target = targetOf(request.model, access);
     const endpoint = endpointOf(target.provider, access);
     const limits = request.hasFallback ? patience.withFallback : patience.alone;
+    const account = accountOf(endpoint, target.id);
+    const cacheKey = digest(access.sessionId);
     let replayFrom = messages.findLastIndex((message) => opaqueOf(message)?.dropsEarlier);
-    let costOfFailures = 0;
     if (needsCatalog(target)) void this.catalog.refresh(access);
 
     for (let attempt = 1; ; attempt++) {
-      const pauseMs = this.backoff.remainingMs(endpoint, target.id);
+      const pauseMs = this.backoff.remainingMs(account);
       // A pause too long to sit out is put to the test: the provider then says why in its own words.
       if (pauseMs > 0 && pauseMs <= limits.maxWaitMs) {
         if (attempt === 1) request.onQueued?.();
@@ -106,16 +109,15 @@ class ModelClient implements Models {
       const readImage = facts.supportsImages
         ? (id: string) => access.images.base64Of(id)
         : undefined;
+      const asksForSummary = !this.withoutSummaries.has(account);
       try {
         const finish = await attemptReply(
-          { ...request, target, replayFrom, readImage, cacheKey: digest(access.sessionId) },
+          { ...request, target, replayFrom, readImage, cacheKey, asksForSummary },
           endpoint,
           this.timing,
           draft,
-        );
-        this.backoff.succeeded(sentAt, endpoint, target.id);
-        const usage = usageSoFar();
-        usage.estimatedCostUsd += costOfFailures;
+        ).finally(() => draft.counts && request.onUsage?.(target.name, usageSoFar()));
+        this.backoff.succeeded(sentAt, account);
         const opaque = opaqueFor(target, draft.state, replayFrom === messages.length);
         return {
           model: target.name,
@@ -123,18 +125,19 @@ class ModelClient implements Models {
           reasoning: draft.reasoning,
           toolCalls: draft.calls,
           finish,
-          usage,
+          usage: usageSoFar(),
           opaque,
         };
       } catch (error) {
         if (!(error instanceof ModelError)) throw error;
-        costOfFailures += usageSoFar().estimatedCostUsd;
         let delayMs = 0;
         const maxAttempts = Math.min(limits.maxAttempts, error.details.maxAttempts ?? Infinity);
         if (error.kind === "stale_reasoning" && replayFrom < messages.length)
           replayFrom = messages.length;
+        else if (error.kind === "no_summaries" && asksForSummary)
+          this.withoutSummaries.add(account);
         else if (error.kind === "unavailable") {
-          delayMs = this.backoff.delayAfter(error, attempt, sentAt, endpoint, target.id);
+          delayMs = this.backoff.delayAfter(error, attempt, sentAt, account);
           if (delayMs > limits.maxWaitMs) throw waitTooLong(error, delayMs);
           if (attempt >= maxAttempts) throw error;
         } else throw error;

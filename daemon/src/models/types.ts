@@ -69,6 +69,8 @@ export interface ModelRequest extends Prompt {
   /** The text and reasoning given so far are void. */
   onRetry?: (retry: Retry) => void;
   onQueued?: () => void;
+  /** Called for each attempt that the provider bills, also one that failed or was interrupted. */
+  onUsage?: (model: string, usage: Usage) => void;
 }
 
 export interface ModelReply {

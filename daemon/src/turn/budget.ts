@@ -47,6 +47,11 @@ export function recordUsage(journal: Journal, role: string, model: string, usage
   journal.append("usage.updated", { ...total, spent: { role, model, usage } });
 }
 
+/** For a request's `onUsage`. A request may outlive its session. */
+export const usageRecorder = (journal: Journal, role: string) => (model: string, usage: Usage) => {
+  if (!journal.isClosed) recordUsage(journal, role, model, usage);
+};
+
 export interface Spending {
   requests: number;
   toolCalls: number;

@@ -2,7 +2,8 @@
 import type { Effort } from "#protocol";
 import type { Config } from "../config/schema.ts";
 import type { ModelReply, Models } from "../models/types.ts";
-import { recordUsage } from "./budget.ts";
+import { usageRecorder } from "./budget.ts";
+import { withFallback } from "./fallback.ts";
 import type { SessionScope } from "./turn.ts";
 
 export interface SideRequest {
@@ -32,16 +33,22 @@ export async function sideRequest(
   { role, model, system, text, images, effort = "low", givesUpSoon, signal }: SideRequest,
 ): Promise<Pick<ModelReply, "model" | "text" | "finish" | "usage">> {
   const { journal, config, secrets } = scope;
-  const reply = await models.complete({
+  const request = {
     system: secrets.mask(system),
     tools: [],
-    messages: [{ role: "user", text: secrets.mask(text), images }],
+    messages: [{ role: "user" as const, text: secrets.mask(text), images }],
     model: model ?? modelFor(role, config) ?? journal.state.settings.model,
     effort,
     access: scope,
     hasFallback: givesUpSoon,
     signal,
-  });
-  recordUsage(journal, role, reply.model, reply.usage);
+    onUsage: usageRecorder(journal, role),
+  };
+  // The fallback stands in for the session's model alone.
+  const reply = await (request.model === journal.state.settings.model && !givesUpSoon
+    ? withFallback(models, scope, request.model, (choice) =>
+        models.complete({ ...request, ...choice }),
+      )
+    : models.complete(request));
   return { ...reply, text: secrets.mask(reply.text).toWellFormed() };
 }

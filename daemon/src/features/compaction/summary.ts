@@ -1,9 +1,10 @@
 // Asks the model for its own account of the conversation.
 import { conversationOf } from "../../context/conversation.ts";
 import { excerptOf } from "../../context/excerpt.ts";
-import { ModelError } from "../../models/errors.ts";
+import { isAboutContent } from "../../models/errors.ts";
 import type { Message, Models } from "../../models/types.ts";
-import { recordUsage } from "../../turn/budget.ts";
+import { usageRecorder } from "../../turn/budget.ts";
+import { withFallback } from "../../turn/fallback.ts";
 import type { Turn } from "../../turn/turn.ts";
 
 const INSTRUCTION =
@@ -43,20 +44,25 @@ export async function summarise(
     : INSTRUCTION;
   for (const earlier of attempts) {
     try {
-      const reply = await models.complete({
-        ...frozen,
-        messages: [...earlier, { role: "user", text }],
+      const reply = await withFallback(
+        models,
+        turn,
         model,
-        effort: journal.state.settings.effort,
-        access: turn,
-        signal,
-      });
-      recordUsage(journal, "compaction", reply.model, reply.usage);
+        (choice) =>
+          models.complete({
+            ...frozen,
+            messages: [...earlier, { role: "user", text }],
+            ...choice,
+            effort: journal.state.settings.effort,
+            access: turn,
+            signal,
+            onUsage: usageRecorder(journal, "compaction"),
+          }),
+        (message) => turn.warn(message),
+      );
       return turn.secrets.mask(reply.text).toWellFormed();
     } catch (error) {
-      const isAboutContent =
-        error instanceof ModelError && (error.kind === "overflow" || error.kind === "refused_item");
-      if (!isAboutContent) throw error;
+      if (!isAboutContent(error)) throw error;
     }
   }
   return "";

@@ -43,9 +43,13 @@ export class MeteredModels implements Models {
       const isFree = await this.requirePrice(request);
       if (dailyCap !== undefined && !isFree) this.admit(dailyCap);
     }
-    const reply = await this.models.complete(request);
-    this.days.put(today(), addUsage(this.spentToday, reply.usage));
-    return reply;
+    return this.models.complete({
+      ...request,
+      onUsage: (model, usage) => {
+        this.days.put(today(), addUsage(this.spentToday, usage));
+        request.onUsage?.(model, usage);
+      },
+    });
   }
 
   /** A cap cannot hold spending that counts as nothing. Returns whether the model really is free. */

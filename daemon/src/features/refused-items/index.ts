@@ -8,9 +8,16 @@ import type { Turn } from "../../turn/turn.ts";
 type Part = Payload<"context.setAside">["part"];
 
 /** Providers do not say which item they mean, so the likeliest go first. */
-function suspectIn({ journal }: Turn, { reason }: ModelError, tried: Set<Part>): Part {
+function suspectIn(
+  { journal }: Turn,
+  { kind, details }: ModelError,
+  tried: Set<Part>,
+): Part | undefined {
   const { unanswered, messages } = conversationOf(journal);
-  if ((/image/i.test(reason) ? messages : unanswered).some(hasImages)) return "images";
+  const isRefusal = kind === "refused_item" || kind === "other";
+  if (isRefusal && details.blamesImages && messages.some(hasImages)) return "images";
+  if (kind !== "refused_item") return undefined;
+  if (unanswered.some(hasImages)) return "images";
   const hasResults = unanswered.some(({ role }) => role === "tool");
   return hasResults && !tried.has("results") ? "results" : "prompt";
 }
@@ -22,13 +29,14 @@ export const refusedItems = (): Feature => ({
       try {
         return await send(route);
       } catch (error) {
-        if (!(error instanceof ModelError) || error.kind !== "refused_item") throw error;
+        if (!(error instanceof ModelError)) throw error;
         const part = suspectIn(turn, error, tried);
+        if (!part) throw error;
         tried.add(part);
         turn.journal.append("context.setAside", { part, reason: turn.secrets.mask(error.reason) });
         if (part === "prompt") {
           const advice = "The prompt was set aside. Reword it, rewind, or choose another model.";
-          throw new ModelError("other", error.reason, advice);
+          throw new ModelError("refused_item", error.reason, advice);
         }
       }
     }

@@ -1,8 +1,8 @@
 // A short question goes to the light model, which keeps it for as long as it only reads.
-import { imagesOfInput, textOfInput } from "#protocol";
-import { conversationOf } from "../../context/conversation.ts";
-import { ModelError } from "../../models/errors.ts";
-import type { ModelReply, Models } from "../../models/types.ts";
+import { OrcaError, imagesOfInput, textOfInput } from "#protocol";
+import { conversationOf, hasImages } from "../../context/conversation.ts";
+import { reasonOf } from "../../models/errors.ts";
+import type { ModelInfo, ModelReply, Models } from "../../models/types.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Turn } from "../../turn/turn.ts";
 
@@ -10,6 +10,8 @@ const MAX_QUESTION_LENGTH = 300;
 const MAX_REQUESTS = 6;
 /** The light model reads the conversation uncached. Past this, the main model's cache is cheaper. */
 const MAX_CONTEXT_TOKENS = 30_000;
+/** The rest is for the question, what it reads and its answer. */
+const SHARE_OF_WINDOW = 0.5;
 const READING_TOOLS = new Set(["read_file", "grep", "glob", "code_outline"]);
 
 const QUESTION = /^(what|which|where|when|who|how (many|much|does|is))\b|[?？]$/i;
@@ -24,6 +26,11 @@ function isSimpleQuestion({ input, source, options, journal }: Turn): boolean {
     return false;
   const text = textOfInput(input).trim();
   return text.length <= MAX_QUESTION_LENGTH && QUESTION.test(text) && !ASKS_FOR_WORK.test(text);
+}
+
+function canFollow({ contextWindow, supportsImages }: ModelInfo, { journal }: Turn): boolean {
+  const fits = (journal.state.context?.usedTokens ?? 0) <= contextWindow * SHARE_OF_WINDOW;
+  return fits && (supportsImages || !conversationOf(journal).messages.some(hasImages));
 }
 
 /** Read from the journal, so that a turn which was handed over stays so after a restart. */
@@ -42,15 +49,17 @@ const onlyReads = ({ finish, toolCalls }: ModelReply) =>
 export const light = (models: Models): Feature => ({
   async aroundRequest(turn, route, send) {
     const name = turn.config.roles?.light;
-    if (!name || !isSimpleQuestion(turn)) return send(route);
-    const model = models.describe(name, turn).name;
-    if (model === route.model || !isStillWith(model, turn)) return send(route);
+    if (!name || route.role !== "main" || !isSimpleQuestion(turn)) return send(route);
+    const info = models.describe(name, turn);
+    const model = info.name;
+    if (model === route.model || !isStillWith(model, turn) || !canFollow(info, turn))
+      return send(route);
     try {
       const reply = await send({ model, role: "light", hasFallback: true });
       if (onlyReads(reply)) return reply;
     } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
-      turn.warn(`${error.reason} · ${route.model} answers in place of ${model}.`);
+      if (!(error instanceof OrcaError)) throw error;
+      turn.warn(`${reasonOf(error)} · ${route.model} answers in place of ${model}.`);
     }
     // The light model's reply is dropped unrecorded, so none of its calls runs.
     turn.budget.admitRequest();

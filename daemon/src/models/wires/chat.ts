@@ -22,8 +22,14 @@ const isDeepSeek = ({ provider, id }: Target) =>
   provider.name === DEEPSEEK || (!provider.isPreset && id.startsWith(DEEPSEEK));
 const isMistral = ({ provider }: Target) => provider.name === "mistral";
 
+/** These rules are in the models' own chat templates, so they hold on any server. */
+const hasMistralRules = (target: Target) =>
+  isMistral(target) ||
+  /mistral|mixtral|ministral|devstral|codestral|magistral|pixtral/i.test(target.id);
+const mustAlternate = (target: Target) => hasMistralRules(target) || /gemma/i.test(target.id);
+
 const callId = (id: string, target: Target) =>
-  isMistral(target) ? portableId(id, /^[a-zA-Z0-9]{9}$/, 9) : portableId(id, /^.{1,40}$/);
+  hasMistralRules(target) ? portableId(id, /^[a-zA-Z0-9]{9}$/, 9) : portableId(id, /^.{1,40}$/);
 
 function reasoningFields(
   message: AssistantMessage,
@@ -55,9 +61,7 @@ const encoderFor = (target: Target): HistoryEncoder => ({
     { role: "tool", tool_call_id: callId(id, target), content: text },
   ],
   resultImagesFollow: true,
-  bridge: isMistral(target)
-    ? piece([{ role: "assistant", content: "I have the results." }])
-    : undefined,
+  bridge: mustAlternate(target) ? piece([{ role: "assistant", content: "Noted." }]) : undefined,
 });
 
 function assistantItems(message: AssistantMessage, target: Target, replays: boolean): JsonObject[] {

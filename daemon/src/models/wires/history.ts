@@ -26,7 +26,7 @@ export interface HistoryEncoder {
   resultsField?: string;
   /** For an API whose results are text alone: their images follow in a user message. */
   resultImagesFollow?: boolean;
-  /** For an API that refuses a user message straight after results: what goes between them. */
+  /** For a model that takes a user message only after one of its own: what stands in for that. */
   bridge?: Buffer;
 }
 
@@ -75,6 +75,12 @@ export function historyPieces(request: WireRequest, encoder: HistoryEncoder): Pi
   const pieces: Piece[] = [];
   let calls: AssistantMessage["toolCalls"] = [];
   let results: (Encoded & { place: number })[] = [];
+  let isUsersTurn = true;
+  const addUserMessage = (items: Buffer) => {
+    if (encoder.bridge && !isUsersTurn) pieces.push(encoder.bridge);
+    pieces.push(items);
+    isUsersTurn = false;
+  };
 
   for (const [index, message] of messages.entries()) {
     const replays = index >= replayFrom;
@@ -82,9 +88,14 @@ export function historyPieces(request: WireRequest, encoder: HistoryEncoder): Pi
     const encoded = encodings.get(message, variant, () =>
       encode(message, replays, request, encoder),
     );
-    if (message.role === "assistant") calls = message.toolCalls;
-    if (message.role !== "tool") {
+    if (message.role === "user") {
+      addUserMessage(encoded.items);
+      continue;
+    }
+    if (message.role === "assistant") {
+      calls = message.toolCalls;
       pieces.push(encoded.items);
+      if (encoded.items.length > 0) isUsersTurn = calls.length === 0;
       continue;
     }
     results.push({ ...encoded, place: calls.findIndex(({ id }) => id === message.callId) });
@@ -93,10 +104,7 @@ export function historyPieces(request: WireRequest, encoder: HistoryEncoder): Pi
     results.sort((a, b) => a.place - b.place);
     const items = results.map((result) => result.items);
     pieces.push(...(encoder.resultsField ? [[opening, ...joined(items), CLOSING]] : items));
-    const following = results.flatMap((result) => result.following ?? []);
-    if (encoder.bridge && (following.length > 0 || messages[index + 1]?.role === "user"))
-      pieces.push(encoder.bridge);
-    pieces.push(...following);
+    for (const { following } of results) if (following) addUserMessage(following);
     results = [];
   }
   return pieces;

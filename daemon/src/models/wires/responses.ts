@@ -51,13 +51,14 @@ const encoderFor = ({ target }: WireRequest): HistoryEncoder => ({
   ],
 });
 
-/** A model that does not reason refuses these fields, and an older one the higher efforts. */
-function reasoningOf({ target: { id }, effort }: WireRequest): JsonObject {
+/** A model that does not reason refuses these fields, an older one the higher efforts, and a pro one the lower. */
+function reasoningOf({ target: { id }, effort, asksForSummary }: WireRequest): JsonObject {
   const version = Number(/gpt-(\d+(?:\.\d+)?)/.exec(id)?.[1]);
   if (version < 5 || /-chat\b|^chatgpt/.test(id)) return {};
   const highest = version >= 5.6 ? "max" : version >= 5.2 ? "xhigh" : "high";
+  const efforts = { low: /-pro\b/.test(id) ? "high" : "low", high: "high", max: highest };
   return {
-    reasoning: { effort: effort === "max" ? highest : effort, summary: "auto" },
+    reasoning: { effort: efforts[effort], summary: asksForSummary ? "auto" : undefined },
     include: ["reasoning.encrypted_content"],
   };
 }

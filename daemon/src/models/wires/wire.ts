@@ -11,6 +11,8 @@ export interface WireRequest extends Prompt {
   replayFrom: number;
   /** Sends a conversation's requests to the same cache. */
   cacheKey: string;
+  /** False once the account has been refused summaries of reasoning. */
+  asksForSummary: boolean;
   /** An image in base64. Absent for a model that cannot see. */
   readImage?: (id: string) => string | undefined;
 }
