@@ -6,8 +6,7 @@ import type { Journal, Projection } from "../../journal/journal.ts";
 /** On the low side for prose and code, so that estimates err toward compacting early. */
 export const BYTES_PER_TOKEN = 3.5;
 
-export const tokensIn = (text: string): number =>
-  Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 
 interface Size {
   tokens: number;

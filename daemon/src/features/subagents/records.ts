@@ -7,7 +7,7 @@ import type { Task } from "../../scheduler/tasks.ts";
 import type { Store } from "../../store/store.ts";
 import type { AgentDefinition } from "./built-in.ts";
 
-export interface Checkpoint {
+interface Checkpoint {
   id: string;
   messages: number;
   digest: string;
