@@ -60,6 +60,14 @@ describe("instructions", () => {
     for (const name of ["gone.md", "outside.md", "link.md", ".env"]) expect(err).to.include(name);
   });
 
+  it("follow a CLAUDE.md's @PATH line, and leave one that names no file", async () => {
+    const w = await trustedWorld({
+      files: { "CLAUDE.md": "@docs/style.md\n@pytest.fixture\n", "docs/style.md": "STYLE-RULE" },
+    });
+    await w.ok(["exec", "hi"]);
+    expect(w.steps()[0].body.messages[0].content).to.include("STYLE-RULE\n@pytest.fixture");
+  });
+
   it("skip a file that is over the limit, and keep the rest", async () => {
     const files = { "AGENTS.md": "x".repeat(300_000), ".orca/rules/a.md": "KEPT-RULE" };
     const w = await trustedWorld({ files });

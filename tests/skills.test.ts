@@ -64,6 +64,33 @@ describe("skills", () => {
     );
   });
 
+  it("take front matter that is not YAML as text, unless a bracket or quote stays open", async () => {
+    const w = await createWorld();
+    const heads = {
+      wrapped: ["Use when: the user\n  says: hello", "Use when: the user says: hello"],
+      below: ["\n  Use when: asked.\n  Also later", "Use when: asked. Also later"],
+      quoted: ['"Ship" means: release', '"Ship" means: release'],
+      hash: ["Fixes issue #12\n# a comment", "Fixes issue #12"],
+      folded: [">-\n  two\n  lines\nmetadata:\n  a: 1", "two lines"],
+      others: ["d\nname: A: b\nglobs: *.ts\nallowed-tools: [Read] [Grep]\nname: twice", "d"],
+    };
+    for (const [id, [head]] of Object.entries(heads)) ownSkill(w, `${id}/skill.md`, skill(head));
+    ownSkill(w, "open.md", skill("d\nname: [open"));
+    const found = await listed(w);
+    for (const [id, [, description]] of Object.entries(heads))
+      expect(found[id]?.description, id).to.equal(description);
+    expect((await w.run(["skills"])).err).to.match(/open\.md.*not valid YAML at name/);
+  });
+
+  it("keep from the model one that only the user may start", async () => {
+    const w = await createWorld({ script: inOrder(call("read_skill", { id: "2prod" })) });
+    ownSkill(w, "2prod.md", skill("PROD-HINT\ndisable-model-invocation: true", "PROD-BODY"));
+    await w.ok(["exec", "go"]);
+    expect(w.steps().at(-1).text).to.not.match(/PROD-(HINT|BODY)/);
+    await w.ok(["exec", "$2prod"]);
+    expect(w.steps().at(-1).text).to.include("PROD-BODY");
+  });
+
   it("name a broken one with its cause, and the rest keep working", async () => {
     const w = await createWorld({
       files: {

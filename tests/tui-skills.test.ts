@@ -36,7 +36,7 @@ describe("instructions and skills in the terminal UI", () => {
     expect(w.steps().map(({ text }) => text.match(/SHIP-BODY/g).length)).to.deep.equal([1, 2]);
   });
 
-  it("$ completes a skill, and /skills picks one", async () => {
+  it("$ and @ complete a skill, and /skills picks one", async () => {
     const { tui } = await start();
     tui.type("/skills\r");
     await tui.shows("code-review");
@@ -46,5 +46,7 @@ describe("instructions and skills in the terminal UI", () => {
     await tui.shows("$ship");
     tui.type("$refa");
     await tui.shows("restructuring code");
+    tui.type(" @secu");
+    await tui.shows("auditing or hardening");
   });
 });

@@ -113,6 +113,33 @@ describe("orca worktree", () => {
     ]);
   });
 
+  it("removes a squash-merged worktree, keeping its commits, but not one with later work", async () => {
+    const w = await createWorld();
+    const { path } = await create(w, "work");
+    for (const name of ["a.txt", "b.txt"]) commitIn(w, path, name, name);
+    w.git("merge", "-q", "--squash", "work");
+    w.git("commit", "-qm", "Squashed");
+    commitIn(w, w.cwd, "other.txt", "other");
+    commitIn(w, path, "later.txt", "later");
+    expect(await refusal(w, "remove", "work")).to.include("unmerged work");
+    w.git("-C", path, "reset", "-q", "--hard", "HEAD~");
+    expect((await w.json(["worktree", "show", "work"])).unmerged).to.equal(0);
+    expect((await w.json(["worktree", "remove", "work"])).keptBranch).to.equal("work");
+    expect([w.has(path), branches(w)]).to.deep.equal([false, ["main", "work"]]);
+  });
+
+  it("checks out a branch that only a remote has, and tracks it", async () => {
+    const w = await createWorld();
+    w.git("clone", "-q", ".", "../theirs");
+    w.git("-C", "../theirs", "switch", "-qc", "fix/theirs");
+    commitIn(w, "../theirs", "theirs.txt", "x");
+    w.git("remote", "add", "origin", "../theirs");
+    w.git("fetch", "-q");
+    const { path } = await create(w, "fix/theirs");
+    expect(w.has(join(path, "theirs.txt"))).to.equal(true);
+    expect(w.git("-C", path, "status", "-sb")).to.include("...origin/fix/theirs");
+  });
+
   it("removes a worktree whose folder was deleted, and keeps a branch that it did not make", async () => {
     const w = await createWorld();
     w.git("branch", "mine");

@@ -30,6 +30,11 @@ async function useSkill(context: Context, argument: string): Promise<void> {
   await send(context, `$${argument}`);
 }
 
+const completions = async (context: Context, trigger: string, query: string) =>
+  (await list(context)).skills
+    .filter(({ id, enabled }) => enabled && id.startsWith(query))
+    .map(({ id, description }) => ({ text: trigger + id, detail: description }));
+
 export const skills: Extension = {
   commands: [
     { name: "skills", description: "Browse the skills", run: showSkills },
@@ -46,12 +51,8 @@ export const skills: Extension = {
         run: (current, task) => send(current, `$${id} ${task}`.trim()),
       })),
   completions: [
-    {
-      trigger: "$",
-      complete: async (context, query) =>
-        (await list(context)).skills
-          .filter(({ id, enabled }) => enabled && id.startsWith(query))
-          .map(({ id, description }) => ({ text: `$${id}`, detail: description })),
-    },
+    { trigger: "$", complete: (context, query) => completions(context, "$", query) },
+    // An `@` alone asks for files.
+    { trigger: "@", complete: (context, query) => (query ? completions(context, "@", query) : []) },
   ],
 };

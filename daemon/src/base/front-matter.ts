@@ -1,16 +1,24 @@
 import { OrcaError, messageOf } from "#protocol";
 
+const isUnclosed = (value: string) => /^(\[[^\]]*|\{[^}]*|"[^"]*|'[^']*)$/.test(value);
+
 /**
  * Other agents accept `description: Use when: ...` and `argument-hint: [a] [b]`, which YAML does not,
- * and many files rely on that. Text that was copied from a page may have a no-break space after a key.
+ * and many files rely on that. So a value that is not YAML is taken as the text that it is.
  */
-const mended = (head: string) =>
-  head
-    .replaceAll(/^([\w-]+:)\u00A0/gm, "$1 ")
-    .replaceAll(
-      /^(description|argument-hint):[ \t]+([^\s"'>|].*)$(?!\n[ \t]+\S)/gm,
-      (_, key: string, value: string) => `${key}: ${JSON.stringify(value.trim())}`,
-    );
+function fieldsIn(entry: string, parse: (yaml: string) => unknown): unknown {
+  const [, key, rest = ""] = /^([\w-]+):(\s.*)/s.exec(entry) ?? [];
+  const value = rest.replaceAll(/\s+/g, " ").trim();
+  // YAML would cut "Fixes issue #12" short.
+  if (key === "description" && /^[^"'>|]/.test(value)) return { description: value };
+  try {
+    return parse(entry) ?? {};
+  } catch (error) {
+    if (key && !isUnclosed(value)) return { [key]: value };
+    const cause = messageOf(error).replace(/ at line \d.*/s, "");
+    throw new OrcaError(`its front matter is not valid YAML${key ? ` at ${key}` : ""}: ${cause}`);
+  }
+}
 
 /** Splits a Markdown file into its YAML front matter, if it has any, and its body. */
 export async function splitFrontMatter(
@@ -21,13 +29,14 @@ export async function splitFrontMatter(
   const [, head, body = ""] = /^---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms.exec(source) ?? [];
   if (head === undefined) throw new OrcaError("its front matter has no closing ---");
   const { parse } = await import("yaml");
-  let fields: unknown;
-  try {
-    fields = parse(mended(head), { logLevel: "error" }) ?? {};
-  } catch (error) {
-    throw new OrcaError(`its front matter is not valid YAML: ${messageOf(error).split("\n")[0]}`);
+  const fields: Record<string, unknown> = {};
+  // Text that was copied from a page may have a no-break space after a key.
+  const entries = head.replaceAll(/^([\w-]+:)\u00A0/gm, "$1 ").replaceAll(/^#.*\n/gm, "");
+  for (const entry of entries.split(/\n(?=[\w-]+:\s)/)) {
+    const found = fieldsIn(entry, (yaml) => parse(yaml, { logLevel: "error" }));
+    if (typeof found !== "object" || Array.isArray(found))
+      throw new OrcaError("its front matter is not a list of keys");
+    Object.assign(fields, found);
   }
-  if (typeof fields !== "object" || Array.isArray(fields))
-    throw new OrcaError("its front matter is not a list of keys");
-  return { fields: { ...fields }, body: body.trim() };
+  return { fields, body: body.trim() };
 }

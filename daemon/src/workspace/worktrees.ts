@@ -102,6 +102,12 @@ async function copyIncluded(git: Git, to: string, mayCopy: (path: string) => boo
   }
 }
 
+/** As for `git switch`, a name that exactly one remote has means that branch. */
+async function remoteBranchOf(git: Git, branch: string): Promise<string | undefined> {
+  const refs = await git.run("for-each-ref", "--format=%(refname)", `refs/remotes/*/${branch}`);
+  return refs && !refs.includes("\n") ? refs : undefined;
+}
+
 interface NewWorktree {
   branch: string;
   /** Where the branch starts, if it is new. */
@@ -131,7 +137,8 @@ export async function addWorktree(
       await git.run("worktree", "add", "-q", "--", path, branch);
       return { path, branch };
     }
-    const start = await git.commitOf(from ?? "HEAD");
+    const remote = from === undefined ? await remoteBranchOf(git, branch) : undefined;
+    const start = remote ?? (await git.commitOf(from ?? "HEAD"));
     if (!start)
       throw new OrcaError(
         from === undefined

@@ -102,11 +102,18 @@ export class InstructionReader {
     let isInCode = false;
     const lines = text.split(/\r\n?|\n/).map((line) => {
       if (/^\s*(```|~~~)/.test(line)) isInCode = !isInCode;
-      const name = isInCode ? undefined : /^@include\s+(["']?)(.+)\1$/.exec(line.trim())?.[2];
-      return name
-        ? this.expand(against(base, expandHome(name, placesOf(this.folder).home)), owner, depth + 1)
-        : line;
+      const path = isInCode ? undefined : this.includedBy(line.trim(), base);
+      return path ? this.expand(path, owner, depth + 1) : line;
     });
     return lines.join("\n").trim();
+  }
+
+  /** A CLAUDE.md has `@PATH` lines. Such a line may also be a handle, so it needs a file of that name. */
+  private includedBy(line: string, base: string): string | undefined {
+    const pathOf = (name: string) => against(base, expandHome(name, placesOf(this.folder).home));
+    const name = /^@include\s+(["']?)(.+)\1$/.exec(line)?.[2];
+    if (name) return pathOf(name);
+    const path = /^@\S+\.\w+$/.test(line) ? pathOf(line.slice(1)) : undefined;
+    return path && existsSync(path) ? path : undefined;
   }
 }

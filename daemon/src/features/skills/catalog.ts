@@ -14,7 +14,12 @@ import { builtInSkills } from "./built-in.ts";
 const MAX_SKILL_BYTES = 256 * 1024;
 const MAX_SKILLS_PER_FOLDER = 500;
 
-export type Skill = Result<"skills/list">["skills"][number] & { name: string; body: string };
+export type Skill = Result<"skills/list">["skills"][number] & {
+  name: string;
+  body: string;
+  /** Only the user may start it. */
+  isManual?: boolean;
+};
 
 export interface Catalog {
   skills: Skill[];
@@ -46,8 +51,10 @@ function sourcesOf(folder: Folder, plugins: Source[]): [Skill["origin"], Source]
 }
 
 function fileOf(source: string, entry: string): { id: string; path: string } | undefined {
-  const inFolder = join(source, entry, "SKILL.md");
-  if (existsSync(inFolder)) return { id: entry, path: inFolder };
+  const inFolder = ["SKILL.md", "skill.md"]
+    .map((name) => join(source, entry, name))
+    .find(existsSync);
+  if (inFolder) return { id: entry, path: inFolder };
   const isSkill = entry.endsWith(".md") && !/^(\.|readme\.md$)/i.test(entry);
   return isSkill ? { id: entry.slice(0, -".md".length), path: join(source, entry) } : undefined;
 }
@@ -57,7 +64,13 @@ async function readSkill(path: string) {
   const description =
     typeof fields.description === "string" ? fields.description.replaceAll(/\s+/g, " ").trim() : "";
   if (!description) throw new Error("it must start with front matter that has a description");
-  return { name: typeof fields.name === "string" ? fields.name : undefined, description, body };
+  const name = typeof fields.name === "string" ? fields.name : undefined;
+  return {
+    name,
+    description,
+    body,
+    isManual: String(fields["disable-model-invocation"]) === "true",
+  };
 }
 
 /** `admit` throws for a real path that must not be read. */

@@ -36,7 +36,7 @@ const named = (skills: Skill[], word: string) =>
   skills.find(({ id }) => id === word) ?? skills.find(({ name }) => name === word);
 
 const textOf = ({ path, body }: Skill) =>
-  path && basename(path) === "SKILL.md"
+  path && basename(path).toLowerCase() === "skill.md"
     ? `${body}\n\n(This skill's own files are in ${dirname(path)})`
     : body;
 
@@ -47,7 +47,7 @@ function partOf(whole: string, part: number): string {
   return `${parts[part - 1] ?? ""}\n[Part ${part} of ${parts.length}.${advice}]`;
 }
 
-const mention = /(?:(?<![^\s(])[$@]|^\/)\p{L}[\p{L}\p{N}_-]*(?:\.[\p{L}\p{N}]+)*\/?/gu;
+const mention = /(?:(?<![^\s(])[$@]|^\/)[\p{L}\p{N}][\p{L}\p{N}_-]*(?:\.[\p{L}\p{N}]+)*\/?/gu;
 
 /** `$id` or `@id` anywhere, or `/id` as the first word. An `@` means a file first, if there is one. */
 const mentionsIn = (turn: Turn): string[] =>
@@ -62,7 +62,8 @@ export function skills(home: string, pluginFolders: SkillFolders): Feature {
     const catalog = catalogs.get(turn) ?? load(turn);
     catalogs.set(turn, catalog);
     const { skills: all, problems } = await catalog;
-    return { enabled: all.filter(({ enabled }) => enabled), problems };
+    const enabled = all.filter((skill) => skill.enabled);
+    return { enabled, offered: enabled.filter(({ isManual }) => !isManual), problems };
   };
 
   const readSkill = defineTool({
@@ -72,11 +73,11 @@ export function skills(home: string, pluginFolders: SkillFolders): Feature {
     concurrent: true,
     intent: ({ id }) => ({ action: "read", target: id }),
     async run({ args, turn }) {
-      const { enabled } = await enabledIn(turn);
-      const skill = named(enabled, args.id);
+      const { offered } = await enabledIn(turn);
+      const skill = named(offered, args.id);
       if (!skill)
         throw new OrcaError(
-          `There is no skill "${args.id}". The skills: ${enabled.map(({ id }) => id).join(", ") || "none"}.`,
+          `There is no skill "${args.id}". The skills: ${offered.map(({ id }) => id).join(", ") || "none"}.`,
         );
       return { output: partOf(turn.secrets.mask(textOf(skill)), args.part || 1) };
     },
@@ -88,9 +89,9 @@ export function skills(home: string, pluginFolders: SkillFolders): Feature {
     async systemPrompt(turn) {
       const { bare, tools } = turn.journal.state.settings;
       if (bare || (tools && !tools.includes(readSkill.name))) return undefined;
-      const { enabled, problems } = await enabledIn(turn);
+      const { offered, problems } = await enabledIn(turn);
       warnOnce(turn, problems);
-      return enabled.length > 0 ? listingOf(enabled) : undefined;
+      return offered.length > 0 ? listingOf(offered) : undefined;
     },
 
     async turnStarted(turn) {

@@ -25,7 +25,7 @@ async function headOf(git: Git, { path, repository }: Worktree): Promise<string>
 }
 
 /** The commits that no other branch or tag has. Having pushed its own branch does not count. */
-export async function unmergedIn(git: Git, worktree: Worktree): Promise<number> {
+async function ownCommitsIn(git: Git, worktree: Worktree): Promise<number> {
   const { branch, repository } = worktree;
   const except = (pattern: string) => (branch ? [`--exclude=${pattern}`] : []);
   const elsewhere = [...except(`${branch}`), "--branches", ...except(`*/${branch}`), "--remotes"];
@@ -35,6 +35,25 @@ export async function unmergedIn(git: Git, worktree: Worktree): Promise<number> 
       .at(repository)
       .run("rev-list", "--count", "--ignore-missing", head, "--not", ...elsewhere, "--tags", "--"),
   );
+}
+
+/** After a squash or a rebase, merging it would change nothing. Git can tell from version 2.38. */
+async function isAbsorbed(git: Git, worktree: Worktree): Promise<boolean> {
+  const main = git.at(worktree.repository);
+  const base = worktree.base ?? (await checkoutsOf(main))[0]?.branch;
+  if (!base || base === worktree.branch) return false;
+  const head = await headOf(git, worktree);
+  for (const ref of [`refs/heads/${base}`, `${base}@{upstream}`]) {
+    const target = await main.commitOf(ref);
+    const merged = target && (await main.ask(["merge-tree", "--write-tree", target, head]));
+    if (merged && merged === (await main.run("rev-parse", `${target}^{tree}`))) return true;
+  }
+  return false;
+}
+
+export async function unmergedIn(git: Git, worktree: Worktree): Promise<number> {
+  const commits = await ownCommitsIn(git, worktree);
+  return commits > 0 && (await isAbsorbed(git, worktree)) ? 0 : commits;
 }
 
 async function commitAll(git: Git, message: string): Promise<void> {
@@ -127,8 +146,8 @@ export async function removeWorktree(
       throw refusal(`The worktree ${name} has uncommitted work (${filesOf(changes)}). ${advice}`);
     await commitAll(git.at(path), "Work in progress, saved when its worktree was removed");
   }
-  const unmerged = await unmergedIn(git, worktree);
-  if (unmerged > 0 && !force)
+  const unmerged = await ownCommitsIn(git, worktree);
+  if (unmerged > 0 && !force && !(await isAbsorbed(git, worktree)))
     throw refusal(
       `The worktree ${name} has unmerged work (${unmerged} commit${unmerged > 1 ? "s" : ""}). ${advice}`,
     );
