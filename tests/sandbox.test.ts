@@ -163,6 +163,14 @@ for (const { backend, user, uid } of combinations) {
       expect(readdirSync(path("extra"))).to.deep.equal(["a", "b"]);
     });
 
+    it("starts though a file beside a hidden one has just gone", async () => {
+      put("home/a passing file");
+      const { argv, env } = await launchOf("cat ~/.netrc; echo '--ro' started");
+      rmSync(path("home/a passing file"));
+      const options = { cwd: repo, env, stdio: "pipe", ...identity } as const;
+      expect(execFileSync(argv[0], argv.slice(1), options).toString()).to.equal("--ro started\n");
+    });
+
     it("changes nothing in plan mode", async () => {
       const { out } = await run("touch planned; git log --format=%s", { mode: "plan" });
       expect(out).to.include("start");

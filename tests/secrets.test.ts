@@ -39,8 +39,13 @@ describe("secrets", () => {
         bash("cat .env deploy.pem notes.txt", { terminal: "pty" }),
         call("edit", { path: ".env", old_text: "PORT=3000", new_text: "PORT=4000" }),
         call("edit", { path: "notes.txt", old_text: "key sk-other", new_text: "" }),
+        call("subagent", { description: "d", prompt: "Look", subagent_type: "payer" }),
       ),
     });
+    world.write(
+      join(world.orcaHome, "agents/payer.md"),
+      `---\nname: payer\ndescription: Has ${SECRET}\n---\nUse ${SECRET}.`,
+    );
     const { events, end } = await world.exec([`Is ${KEY} mine?`], { stdin: files[".env"] });
     expect(world.results()[0]).to.include("PORT=3000").and.include("STRIPE_KEY=");
     expect(world.read(".env")).to.equal(`PORT=4000\nSTRIPE_KEY=${SECRET}\n`);

@@ -17,6 +17,23 @@ const devices = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pt
 );
 const SHARED_MEMORY = "/dev/shm";
 
+/**
+ * The launcher fails on a path that is gone, and files come and go in a home folder while a command
+ * waits to start. So they are looked at once more, and the slow rewrite is only for when one has gone.
+ */
+const DROP_VANISHED = `
+for word; do
+  case $word in --) exec "$@";; /*) [ -e "$word" ] || break;; esac
+done
+left=$# past=
+while [ $left -gt 0 ]; do
+  case $past$1 in
+    --r[ow]) [ -e "$2" ] && set -- "$@" "$1" "$2"; shift 2; left=$((left - 2));;
+    *) [ "$1" = -- ] && past=1; set -- "$@" "$1"; shift; left=$((left - 1));;
+  esac
+done
+exec "$@"`;
+
 let library: Promise<typeof import("@deepseek-ai/node-addon-landlock-run")> | undefined;
 
 const holdsAny = (folder: string, paths: string[]) => paths.some((path) => isWithin(path, folder));
@@ -78,7 +95,7 @@ export async function tryLandlock(
       });
       const lostTemp = scratch[0] !== undefined && scratch[0] !== boundary.temp[0];
       return {
-        argv: [...start, ...grants, "--", ...argv],
+        argv: ["/bin/sh", "-c", DROP_VANISHED, "sh", ...start, ...grants, "--", ...argv],
         env: lostTemp ? { ...env, TMPDIR: scratch[0] ?? "" } : env,
       };
     },

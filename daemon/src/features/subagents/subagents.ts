@@ -73,7 +73,12 @@ export class Subagents {
     const launched = runtime.tasks.get(taskId);
     if (launched) return launched;
     if (!prompt.trim()) throw new OrcaError("The subagent's prompt is empty.");
-    const child = agent ? this.newChild(request, agent) : this.continuedChild(request);
+    const masked = agent && {
+      ...agent,
+      description: parent.secrets.mask(agent.description),
+      role: parent.secrets.mask(agent.role),
+    };
+    const child = masked ? this.newChild(request, masked) : this.continuedChild(request);
 
     const scope = this.scopeOf(parent.sessionId, ownerId);
     // The root's mode may have been lowered since the workflow or the parent began.
