@@ -1,6 +1,15 @@
 import { expect } from "chai";
 import { ErrorCode, MAX_PROMPT_BYTES, followSession } from "#protocol";
-import { call, expectOnlyGrowth, gate, inOrder, rejection, say, until } from "./support/script.ts";
+import {
+  call,
+  expectOnlyGrowth,
+  gate,
+  inOrder,
+  pausedReply,
+  rejection,
+  say,
+  until,
+} from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
 const words = (text) => [{ type: "text", text }];
@@ -10,21 +19,6 @@ const question = call("ask_user_question", {
   questions: [{ header: "Drink", question: "Which?", options }],
 });
 const stored = (client) => client.events.filter(({ seq }) => seq !== undefined);
-
-/** A reply that sends `before`, waits for the gate, and then sends `after`. */
-const pausedReply = (before, held, after) => ({
-  async raw(response) {
-    const send = (delta, finish_reason = null) =>
-      response.write(
-        `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`,
-      );
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    send({ content: before });
-    await held;
-    send({ content: after }, "stop");
-    response.end("data: [DONE]\n\n");
-  },
-});
 
 describe("one session, many clients", () => {
   it("gives a latecomer the partial reply, then the rest, with nothing twice", async () => {

@@ -37,6 +37,16 @@ describe("subagents in the terminal UI", () => {
     }
   });
 
+  it("lists children that start together in the order that they were asked for", async () => {
+    const names = Array.from({ length: 12 }, (_, index) => `job ${index + 1}`);
+    const { tui } = await startTui({ script: family(inOrder(delegate(...names)), () => gate()) });
+    tui.send("split it");
+    await tui.shows("Agents 12 running");
+    tui.send("/agents");
+    await tui.shows("1/12");
+    expect(tui.text().match(/job \d+/g)).to.deep.equal(names);
+  });
+
   it("opens a child's conversation, stops it, resumes it and follows it up", async () => {
     let isHeld = true;
     const child = readFirst(({ said }) => (isHeld ? gate() : say(`heard: ${said.at(-1)}`)));

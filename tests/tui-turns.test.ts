@@ -1,6 +1,7 @@
 import { expect } from "chai";
 import { openScreen, openTui, startTui } from "./support/screen.ts";
-import { call, gate, inOrder, say, until } from "./support/script.ts";
+import { call, gate, inOrder, pausedReply, say, until } from "./support/script.ts";
+import { KEY } from "./support/world.ts";
 
 const write = (path, content = "NEW-LINE\n") => call("write_file", { path, content });
 const after = (held, reply) => () => held.then(() => reply);
@@ -109,12 +110,24 @@ describe("approvals in the terminal UI", () => {
     });
     tui.send("write");
     await tui.shows("esc to interrupt");
-    const typing = setInterval(() => tui.type("1"), 20);
-    await tui.shows("› 111");
+    // Load can stretch any gap between keys into a pause, so only the pause's least length is checked.
+    const sentAt = [performance.now()];
+    tui.type("x");
+    await tui.shows("› x");
     held.open();
-    await tui.shows("Allow once").finally(() => clearInterval(typing));
-    await tui.answer("Allow once", "escape");
-    await tui.shows("denied", "› 111");
+    await tui.shows("Allow once");
+    await until(() => {
+      if (tui.takesAnswer() || sentAt.length === 60) return true;
+      sentAt.push(performance.now());
+      tui.type("x");
+      return false;
+    }, "the end of the typing");
+    await tui.until(tui.takesAnswer, "the approval to take keys");
+    const armedBy = performance.now();
+    tui.press("escape");
+    await tui.shows("denied", "› x");
+    const { length: kept } = tui.text().match(/› (x+)/)[1];
+    expect(armedBy - sentAt[kept - 1]).to.be.at.least(490);
     expect(w.has("a.txt")).to.equal(false);
   });
 
@@ -230,6 +243,17 @@ describe("side conversations and recaps", () => {
       /port the parser.*why so slow.*first aside/,
     );
     expect(w.steps()[1].text).not.to.match(/why so slow|aside/);
+  });
+
+  it("shows a side answer as it comes, without the start of a secret", async () => {
+    const held = gate();
+    const reply = pausedReply(`The key is ${KEY.slice(0, 20)}`, held, `${KEY.slice(20)}, I think.`);
+    const { tui } = await startTui({ side: () => reply });
+    tui.send("/side which key");
+    await tui.shows("● The key is");
+    held.open();
+    await tui.shows(/● The key is \S+masked\S+ I think\./);
+    expect(tui.output).not.to.include(KEY.slice(0, 12));
   });
 
   it("gives a side question back when the model refuses it", async () => {

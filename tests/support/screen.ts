@@ -102,11 +102,15 @@ class Screen {
     this.press("enter");
   }
 
+  /** Until typing has paused, a request sits above the composer and leaves the keys to it. */
+  takesAnswer = () => /esc \w[\w ]*$/.test(this.text().trimEnd());
+
   /** Waits for an approval or a question that shows `pattern` and takes keys, then presses these. */
   async answer(pattern, ...keys) {
-    // Until typing has paused, such a panel sits above the composer and leaves the keys to it.
-    const isArmed = () => /esc \w[\w ]*$/.test(this.text().trimEnd());
-    await this.until(() => holds(this.text(), pattern) && isArmed(), `a panel with ${pattern}`);
+    await this.until(
+      () => holds(this.text(), pattern) && this.takesAnswer(),
+      `a panel with ${pattern}`,
+    );
     this.press(...keys);
   }
 

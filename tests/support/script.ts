@@ -22,6 +22,21 @@ export function gate() {
   return Object.assign(opened, { open });
 }
 
+/** A reply that sends `before`, waits for the gate, and then sends `after`. */
+export const pausedReply = (before, held, after) => ({
+  async raw(response) {
+    const send = (delta, finish_reason = null) =>
+      response.write(
+        `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`,
+      );
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    send({ content: before });
+    await held;
+    send({ content: after }, "stop");
+    response.end("data: [DONE]\n\n");
+  },
+});
+
 /** The id in the latest result that names a task. */
 export const lastTaskId = (request) =>
   [...request.results.join("\n").matchAll(/task_id: (\S+)/g)].at(-1)[1];

@@ -1,8 +1,10 @@
+import { uniqueKey } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
 import { Field } from "../panels/field.ts";
 import { type Hint, openFor, sheet } from "../panels/panel.ts";
 import { Scroller } from "../panels/scroller.ts";
+import type { Key } from "../terminal/keys.ts";
 import { markdown } from "../text/markdown.ts";
 import { type Line, accent, bold, hang, muted, span, wrap } from "../text/styled.ts";
 
@@ -20,44 +22,57 @@ class SideConversation {
   readonly body = new Scroller((width) => this.rows(width));
   field = this.emptyField();
   private readonly exchanges: Exchange[] = [];
-  private pending: string | undefined;
+  private pending: Exchange | undefined;
+  private isScrolled = false;
 
   /** A question that fails goes back into the field. */
   async ask({ app, client, sessionId }: Context, question: string): Promise<void> {
-    if (this.pending !== undefined) return;
-    [this.pending, this.field] = [question, this.emptyField()];
-    this.showEnd();
+    if (this.pending) return;
+    const [pending, streamId] = [{ question, answer: "" }, uniqueKey()];
+    [this.pending, this.field, this.isScrolled] = [pending, this.emptyField(), false];
+    this.layOut();
+    const stop = client.on("side/delta", (delta) => {
+      if (delta.streamId !== streamId) return;
+      pending.answer = pending.answer.slice(0, delta.offset) + delta.text;
+      this.layOut();
+      app.redraw();
+    });
     try {
       const earlier = this.exchanges.slice(-MAX_EXCHANGES);
-      const request = { sessionId, question, earlier, env: app.env };
+      const request = { sessionId, question, earlier, streamId, env: app.env };
       this.exchanges.push({ question, ...(await client.request("side/ask", request)) });
     } catch (error) {
       this.field = new Field({ initial: question });
       throw error;
     } finally {
+      stop();
       this.pending = undefined;
-      this.showEnd();
+      this.layOut();
     }
+  }
+
+  onKey(key: Key): void {
+    if (this.body.onKey(key)) this.isScrolled = true;
+    else this.field.onKey(key);
   }
 
   private emptyField(): Field {
     return new Field({ placeholder: "Ask a quick question" });
   }
 
-  private showEnd(): void {
+  private layOut(): void {
     this.body.replace((width) => this.rows(width));
-    this.body.scroll(Infinity);
+    if (!this.isScrolled) this.body.scroll(Infinity);
   }
 
   private rows(width: number): Line[] {
-    const asked = (question: string) => hang([accent("› ")], wrap([bold(question)], width - 2));
-    const blocks = [
-      ...this.exchanges.flatMap(({ question, answer }) => [
-        asked(question),
-        hang([span("● ")], markdown(answer || "(no answer)", width - 2)),
-      ]),
-      ...(this.pending === undefined ? [] : [asked(this.pending), [[muted("⋯ thinking")]]]),
-    ];
+    const { exchanges, pending } = this;
+    const blocks = [...exchanges, ...(pending ? [pending] : [])].flatMap((exchange) => [
+      hang([accent("› ")], wrap([bold(exchange.question)], width - 2)),
+      exchange === pending && !exchange.answer
+        ? [[muted("⋯ thinking")]]
+        : hang([span("● ")], markdown(exchange.answer || "(no answer)", width - 2)),
+    ]);
     if (blocks.length === 0) return wrap([muted(INTRODUCTION)], width);
     return blocks.flatMap((block, index) => (index > 0 ? [[], ...block] : block));
   }
@@ -85,7 +100,7 @@ async function openSide(context: Context, first: string): Promise<void> {
     onKey(key) {
       if (key.name === "escape") finish();
       else if (key.name === "enter") ask(talk.field.text.trim());
-      else if (!talk.body.onKey(key)) talk.field.onKey(key);
+      else talk.onKey(key);
     },
   }));
 }

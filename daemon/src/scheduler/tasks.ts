@@ -43,6 +43,7 @@ export class Tasks {
   private readonly open = new Map<string, { task: Task; ended: Deferred<Task> }>();
   private readonly stoppers = new Map<Task["type"], StopTask>();
   private readonly reporters = new Map<Task["type"], (task: Task) => string>();
+  private lastCreatedAt = 0;
 
   constructor(store: Store) {
     this.table = store.table<Task>("tasks");
@@ -68,12 +69,14 @@ export class Tasks {
   }
 
   create(fields: NewTask): Task {
+    // Lists are in the order of this time, so no two tasks share one.
+    this.lastCreatedAt = Math.max(Date.now(), this.lastCreatedAt + 1);
     const task: Task = {
       status: "running",
       announced: false,
       ...fields,
       epoch: 1,
-      createdAt: Date.now(),
+      createdAt: this.lastCreatedAt,
     };
     this.open.set(task.id, { task, ended: deferred() });
     this.unfinishedIds.put([task.id], task.id);
@@ -118,7 +121,8 @@ export class Tasks {
   ): boolean {
     if (!this.holds(lease)) return false;
     const task = { ...this.require(lease.id), ...change };
-    this.save(isFinished(task.status) ? { ...task, endedAt: Date.now() } : task);
+    const endedAt = Math.max(Date.now(), task.createdAt);
+    this.save(isFinished(task.status) ? { ...task, endedAt } : task);
     return true;
   }
 

@@ -1,7 +1,7 @@
 // One request beside a session's conversation: no tools, no history, and nothing of it is replayed.
 import type { Effort } from "#protocol";
 import type { Config } from "../config/schema.ts";
-import type { ModelReply, Models } from "../models/types.ts";
+import type { ModelReply, ModelRequest, Models } from "../models/types.ts";
 import { usageRecorder } from "./budget.ts";
 import { withFallback } from "./fallback.ts";
 import type { SessionScope } from "./turn.ts";
@@ -20,17 +20,43 @@ export interface SideRequest {
   /** Work waits for it and can do without it, so a failure is hardly retried. */
   givesUpSoon?: boolean;
   signal: AbortSignal;
+  /** Gets the whole reply so far, as it grows. A retry starts it again. */
+  onProgress?: (text: string) => void;
 }
 
 function modelFor(role: string, { roles = {} }: Config): string | undefined {
   return Object.entries(roles).find(([name]) => name === role)?.[1] ?? roles.light;
 }
 
+function streamTo(
+  onProgress: (text: string) => void,
+  secrets: SessionScope["secrets"],
+): Pick<ModelRequest, "onText" | "onRetry"> {
+  let text = "";
+  return {
+    onText(more) {
+      const masked = secrets.mask((text += more));
+      onProgress(masked.slice(0, masked.length - secrets.danglingStartIn(masked).length));
+    },
+    onRetry: () => (text = ""),
+  };
+}
+
 /** Secrets are masked both ways. Throws what `Models.complete` throws. */
 export async function sideRequest(
   models: Models,
   scope: SessionScope,
-  { role, model, system, text, images, effort = "low", givesUpSoon, signal }: SideRequest,
+  {
+    role,
+    model,
+    system,
+    text,
+    images,
+    effort = "low",
+    givesUpSoon,
+    signal,
+    onProgress,
+  }: SideRequest,
 ): Promise<Pick<ModelReply, "model" | "text" | "finish" | "usage">> {
   const { journal, config, secrets } = scope;
   const request = {
@@ -44,11 +70,11 @@ export async function sideRequest(
     signal,
     onUsage: usageRecorder(journal, role),
   };
+  const complete = (choice: Partial<ModelRequest> = {}) =>
+    models.complete({ ...request, ...choice, ...(onProgress && streamTo(onProgress, secrets)) });
   // The fallback stands in for the session's model alone.
   const reply = await (request.model === journal.state.settings.model && !givesUpSoon
-    ? withFallback(models, scope, request.model, (choice) =>
-        models.complete({ ...request, ...choice }),
-      )
-    : models.complete(request));
+    ? withFallback(models, scope, request.model, complete)
+    : complete());
   return { ...reply, text: secrets.mask(reply.text).toWellFormed() };
 }

@@ -17,6 +17,7 @@ export const asideMethods = {
           description: "The side conversation so far, which the daemon does not keep",
         }),
       ),
+      streamId: optional(text("Of your choice. With it, the answer also comes as `side/delta`")),
     },
     Type.Object({ answer: text() }),
   ),

@@ -66,6 +66,10 @@ export const notifications = {
     "After `session/watch`: a session was made, changed or deleted.",
     Type.Object({ session: SessionSummary, deleted: optional(flag()) }),
   ),
+  "side/delta": notification(
+    "More of the answer to a `side/ask`. `text` replaces everything from `offset` on.",
+    Type.Object({ streamId: text(), offset: count(), text: text() }),
+  ),
   "daemon/stopping": notification(
     "The daemon is about to exit. Clients should come back only after a handover.",
     Type.Object({ handover: flag() }),

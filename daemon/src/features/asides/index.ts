@@ -3,7 +3,7 @@ import { OrcaError, statusOf } from "#protocol";
 import { conversationOf } from "../../context/conversation.ts";
 import { excerptOf } from "../../context/excerpt.ts";
 import type { Models } from "../../models/types.ts";
-import type { Feature } from "../../session/feature.ts";
+import type { Feature, Peer } from "../../session/feature.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { sideRequest } from "../../turn/side-request.ts";
@@ -25,6 +25,16 @@ const RECAP_ROLE =
 
 const excerpt = ({ journal }: Session) =>
   `<conversation>\n${excerptOf(conversationOf(journal).messages, MAX_EXCERPT_BYTES)}\n</conversation>`;
+
+/** Sends only what the client does not have yet. */
+function streamTo(peer: Peer, streamId: string): (answer: string) => void {
+  let sent = "";
+  return (answer) => {
+    const offset = answer.startsWith(sent) ? sent.length : 0;
+    peer.notify("side/delta", { streamId, offset, text: answer.slice(offset) });
+    sent = answer;
+  };
+}
 
 export function asides(sessions: Sessions, models: Models): Feature {
   /** Terminals that return together share one request. */
@@ -57,7 +67,7 @@ export function asides(sessions: Sessions, models: Models): Feature {
 
   return {
     methods: {
-      async "side/ask"({ sessionId, env, question, earlier = [] }, peer) {
+      async "side/ask"({ sessionId, env, question, earlier = [], streamId }, peer) {
         const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));
         const exchanges = earlier.map(
           (each) => `Question: ${each.question}\nYour answer: ${each.answer}`,
@@ -68,6 +78,7 @@ export function asides(sessions: Sessions, models: Models): Feature {
           system: SIDE_ROLE,
           text: [excerpt(session), ...exchanges, `Question: ${question}`].join("\n\n"),
           signal: peer.closed,
+          onProgress: streamId === undefined ? undefined : streamTo(peer, streamId),
         });
         return { answer: text.trim() };
       },
