@@ -261,3 +261,40 @@ describe("reviewing by file and hunk", () => {
     expect([w.has("b"), w.has("c")]).to.deep.equal([false, false]);
   });
 });
+
+describe("a review in a session that has changed nothing", () => {
+  async function fresh(files) {
+    const w = await createWorld({ files });
+    const client = await w.client();
+    const sessionId = await client.open();
+    return { w, review: () => client.request("subagent/review", { sessionId }) };
+  }
+
+  it("is of the uncommitted changes, staged or not, without their secrets", async () => {
+    const { w, review } = await fresh({
+      ".gitattributes": "crlf.txt eol=crlf\n",
+      ".env": "API_TOKEN=tok_9f8e7d6c5b4a39281706\n",
+      "crlf.txt": "same\r\nold\r\n",
+      "gone.txt": "GONE\n",
+    });
+    expect((await rejection(review())).message).to.contain("no changes to review");
+    w.write("README.md", "STAGED\n");
+    w.git("add", "README.md");
+    w.git("rm", "-q", "gone.txt", ".env");
+    w.write("crlf.txt", "same\r\nnew\r\n");
+    w.write("a b/\u00fc.txt", "UNTRACKED tok_9f8e7d6c5b4a39281706\n");
+    await review();
+    const prompt = (await until(() => w.steps()[0], "the reviewer")).said.join();
+    for (const line of ["-sample", "+STAGED", "-GONE", "+UNTRACKED", " same\r\n-old"])
+      expect(prompt).to.contain(line);
+    expect(prompt).not.to.contain("tok_9f8e");
+  });
+
+  it("runs no filter that the repository defines", async () => {
+    const { w, review } = await fresh({ ".gitattributes": "* filter=mine\n" });
+    w.git("config", "filter.mine.clean", "touch ../ran; cat");
+    w.write("README.md", "simple\n");
+    expect((await rejection(review())).message).to.contain("has filters");
+    expect(w.has("../ran")).to.equal(false);
+  });
+});

@@ -1,6 +1,15 @@
 import { expect } from "chai";
 import { rule } from "./support/rules.ts";
-import { bash, call, expectOnlyGrowth, gate, inOrder, say, until } from "./support/script.ts";
+import {
+  bash,
+  call,
+  expectOnlyGrowth,
+  gate,
+  inOrder,
+  rejection,
+  say,
+  until,
+} from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
 const MODEL = "deepseek-v4-pro";
@@ -138,6 +147,23 @@ describe("the supervisor", () => {
     const { briefs, run } = await supervised([bash("echo B=1 >> .env")], { files });
     await run();
     expect(briefs()[0]).to.contain("+B=1").and.not.contain("tok_9f8e");
+  });
+
+  it("is refused at the start when its name is mistyped, or it has no key", async () => {
+    const { w, run } = await supervised([]);
+    for (const [name, cause] of [
+      ["deepseek-v4-por", "is no model that Orca knows"],
+      ["antropic/claude", 'no provider "antropic"'],
+      ["anthropic/claude", "no API key for the supervisor"],
+    ]) {
+      const { code, err } = await run("--supervisor", name);
+      expect([code, w.model.requests.length]).to.deep.equal([1, 0]);
+      expect(err).to.contain(cause);
+    }
+    const client = await w.client();
+    const sessionId = await client.open({ supervisor: "deepseek/a-newer-model" });
+    const update = client.request("session/update", { sessionId, supervisor: "of" });
+    expect((await rejection(update)).message).to.contain('"of" is no model');
   });
 
   it("is turned off and on by flags", async () => {

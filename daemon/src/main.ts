@@ -18,7 +18,7 @@ import { TaskHost } from "./commands/task-host.ts";
 import { Automations } from "./features/automations/automations.ts";
 import { automationsFeature } from "./features/automations/index.ts";
 import { asides } from "./features/asides/index.ts";
-import { changedFiles, diffText } from "./features/changes/diff.ts";
+import { changedFiles, diffText, diffToReview } from "./features/changes/diff.ts";
 import { changes } from "./features/changes/index.ts";
 import { Commands } from "./features/commands/commands.ts";
 import { commandsFeature } from "./features/commands/index.ts";
@@ -140,7 +140,7 @@ function createFeatures(
     browser(runtime.home, children),
     planning(),
     storage(runtime, sessions, recordedChanges.spaces),
-    subagentsFeature(subagents, diffText),
+    subagentsFeature(subagents, (scope) => diffToReview(scope, children)),
     workflows(runtime, sessions, subagents, install.packageRoot),
     fallback(runtime.agent.models),
     vision(runtime.agent.models),

@@ -1,4 +1,5 @@
 import { type Environment, ErrorCode, OrcaError, type Result, type Settings } from "#protocol";
+import { checkSupervisor } from "../models/advice.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { existingFolder, openSession } from "../session/open.ts";
 import type { Session } from "../session/session.ts";
@@ -22,6 +23,7 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
   ) {
     const scope = session.scope(env);
     const model = models.describe(changes.model ?? session.state.settings.model, scope);
+    checkSupervisor(changes.supervisor, models, scope);
     const rewindTo = resumeAt === undefined ? undefined : session.endOfMessage(resumeAt);
     return (target: Session, title?: string): Result<"session/resume"> => {
       if (rewindTo !== undefined) target.rewind(rewindTo);
@@ -86,6 +88,8 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
       const session = sessions.get(sessionId);
       if (settings.model !== undefined)
         settings.model = models.describe(settings.model, session.scope()).name;
+      if (settings.supervisor !== undefined)
+        checkSupervisor(settings.supervisor, models, session.scope());
       if (archived) await session.stop("Its session was archived.");
       session.update({ title, archived, settings });
       return summaryOf(session);

@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { type Environment, OrcaError, type Settings, codeOf } from "#protocol";
 import { workspaceOf } from "../base/repository.ts";
 import { loadConfig } from "../config/load.ts";
-import { modelAdvice } from "../models/advice.ts";
+import { checkSupervisor, modelAdvice } from "../models/advice.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Session } from "./session.ts";
 import type { Sessions } from "./sessions.ts";
@@ -38,6 +38,7 @@ export function openSession(
   const cwd = existingFolder(folder);
   const config = loadConfig({ home: runtime.home, cwd, env });
   const model = runtime.agent.models.describe(asked.model ?? config.model, { config, env });
+  checkSupervisor(asked.supervisor, runtime.agent.models, { config, env });
   const settings = {
     ...asked,
     model: model.name,

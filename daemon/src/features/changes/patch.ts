@@ -6,7 +6,7 @@ import type { Secrets } from "../../policy/secrets.ts";
 import { digestOf, isBinary } from "../../workspace/file.ts";
 import { type Blobs, MissingSnapshot } from "./blobs.ts";
 import { type Region, applyRegions, bytesOf, linesOf, regionsOf } from "./lines.ts";
-import { isFile, isFolder, isLink } from "./versions.ts";
+import { gitModeOf, isFile, isFolder } from "./versions.ts";
 
 const CONTEXT_LINES = 3;
 const MAX_COMPARED_BYTES = 4 * 2 ** 20;
@@ -58,14 +58,11 @@ export async function splitAtHunk(edit: Edit, hunkId: string, blobs: Blobs) {
 /** Git's quoting, so that a name with a line end in it cannot pass for more of the diff. */
 const quoted = (name: string) => (/[\p{Cc}"\\]/u.test(name) ? JSON.stringify(name) : name);
 
-const gitModeOf = (version: Version) =>
-  isLink(version) ? "120000" : version.mode & 0o100 ? "100755" : "100644";
-
 function headerOf({ path, before, after }: Edit): string {
   const [a, b] = ["a", "b"].map((side) => quoted(`${side}/${path.replace(/^\//, "")}`));
   const lines = [`diff --git ${a} ${b}`];
-  if (!before && after) lines.push(`new file mode ${gitModeOf(after)}`);
-  if (before && !after) lines.push(`deleted file mode ${gitModeOf(before)}`);
+  if (!before && after) lines.push(`new file mode ${gitModeOf(after).toString(8)}`);
+  if (before && !after) lines.push(`deleted file mode ${gitModeOf(before).toString(8)}`);
   if (before && after && before.mode !== after.mode)
     lines.push(`old mode ${before.mode.toString(8)}`, `new mode ${after.mode.toString(8)}`);
   if (before?.digest !== after?.digest)

@@ -22,6 +22,10 @@ export const isFolder = hasType(constants.S_IFDIR);
 
 export const permissionsOf = ({ mode }: Version): number => mode & 0o7777;
 
+/** Git knows only links, programs and other files. */
+export const gitModeOf = (version: Version): number =>
+  isLink(version) ? 0o120000 : version.mode & 0o100 ? 0o100755 : 0o100644;
+
 export const isSame = (a: Version | undefined, b: Version | undefined): boolean =>
   a?.mode === b?.mode && a?.digest === b?.digest;
 

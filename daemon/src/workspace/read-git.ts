@@ -1,0 +1,55 @@
+// Asks git about a repository that may not be trusted, so that it runs no program of that repository's.
+import { delimiter, isAbsolute, join } from "node:path";
+import { type Environment, definedVariables } from "#protocol";
+import type { Children } from "../base/children.ts";
+import { readTextFile } from "../base/files.ts";
+import type { Repository } from "../base/repository.ts";
+
+const SETTINGS = ["core.fsmonitor=", "core.hooksPath=/dev/null", "core.quotePath=false"];
+
+interface Query {
+  args: string[];
+  env: Environment;
+  timeoutMs: number;
+  maxOutputBytes: number;
+  signal?: AbortSignal;
+}
+
+/**
+ * `git status` runs the filters that a repository's own config defines or includes, and no flag turns
+ * them all off. It runs here outside the sandbox, so such a repository is left alone.
+ */
+function mayRunPrograms({ gitDir, commonDir }: Repository): boolean {
+  const files = [join(commonDir, "config"), join(gitDir, "config.worktree")];
+  return files.some((file) => /\[\s*(filter|include)|extension\./i.test(readTextFile(file) ?? ""));
+}
+
+/** Undefined if git fails, or cannot be run safely. */
+export async function readGit(
+  repository: Repository,
+  children: Children,
+  { args, env, ...limits }: Query,
+) {
+  if (mayRunPrograms(repository)) return undefined;
+  const result = await children.run({
+    argv: [
+      "git",
+      `--git-dir=${repository.gitDir}`,
+      `--work-tree=${repository.root}`,
+      "--no-optional-locks",
+      ...SETTINGS.flatMap((setting) => ["-c", setting]),
+      ...args,
+    ],
+    cwd: repository.root,
+    env: {
+      ...definedVariables(env, (name) =>
+        /^(HOME|USERPROFILE|XDG_CONFIG_HOME|SYSTEMROOT)$/i.test(name),
+      ),
+      PATH: (env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter),
+      // A partial clone would fetch missing objects, through a program that its config names.
+      GIT_ALLOW_PROTOCOL: "none",
+    },
+    ...limits,
+  });
+  return result.exitCode === 0 ? result : undefined;
+}
