@@ -1,5 +1,5 @@
 // Edits as unified diffs, and as hunks that can be kept or reverted one by one.
-import type { Edit, FileDiff, Version } from "#protocol";
+import type { Edit, FileDiff } from "#protocol";
 import { encodingOf } from "../../base/encoding.ts";
 import { decodeText } from "../../base/text.ts";
 import type { Secrets } from "../../policy/secrets.ts";

@@ -51,7 +51,7 @@ export class Restorer {
       { flush: true },
     );
     const done: Edit[] = [];
-    for (const step of stepsOf(writes)) {
+    for (const step of stepsOf([...this.readOnlyFoldersOf(writes), ...writes])) {
       try {
         await this.write(step);
         done.push(step);
@@ -63,6 +63,17 @@ export class Restorer {
         );
       }
     }
+  }
+
+  /** As edits that change nothing, so that each is opened for the writes and closed again. */
+  private readOnlyFoldersOf(writes: Edit[]): Edit[] {
+    const written = new Set(writes.map(({ path }) => resolve(this.workspace, path)));
+    return [...new Set([...written].map((path) => dirname(path)))].flatMap((folder) => {
+      const stats = written.has(folder) || obstacleAbove(folder) ? undefined : lstatIfAny(folder);
+      if (!stats?.isDirectory() || stats.mode & 0o200) return [];
+      const version = { mode: stats.mode };
+      return { path: nameIn(this.workspace, folder), before: version, after: version };
+    });
   }
 
   private async planPath(path: string, net: Edit[], planned: Map<string, Write>) {

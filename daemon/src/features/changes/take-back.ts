@@ -57,7 +57,7 @@ export function warningsAbout(records: ChangeRecord[], session: Session): string
       ? ["What one of the calls changed was not recorded, so it stays"]
       : []),
     ...about(
-      "No snapshot covers these, so they stay as they are",
+      "No snapshot covers these, so their changes stay",
       all.flatMap(({ uncovered }) => uncovered),
     ),
     ...about(

@@ -37,9 +37,9 @@ export async function uncommittedEdits(
     );
   };
   const status = (await git(STATUS.split(" "))).toString().split("\0");
-  const entries = status.flatMap((line) =>
-    statusEntries.flatMap((form) => form.exec(line)?.groups ?? []),
-  );
+  const entries = status
+    .map((line) => statusEntries.find((form) => form.test(line))?.exec(line)?.groups)
+    .filter((groups) => groups !== undefined);
   if (entries.length > MAX_FILES)
     throw new OrcaError(
       `Over ${MAX_FILES} files are uncommitted, which is too many for one review.`,
