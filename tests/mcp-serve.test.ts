@@ -127,9 +127,8 @@ describe("orca mcp serve", () => {
     const { use, refused } = await connect(w, { PATH: `${w.path("../bin")}:${w.env.PATH}` });
     const { terminalId: terminal } = await use("worktree_create", { branch: "x", agent: "claude" });
     expect((await use("terminal_wait", { terminal })).timedOut).to.equal(false);
-    expect(await refused("terminal_send", { terminal, text: "!touch ran" })).to.include(
-      "ALLOW_EXEC",
-    );
+    for (const text of ["!touch ran", "a\u007f!touch ran"])
+      expect(await refused("terminal_send", { terminal, text })).to.include("ALLOW_EXEC");
     await use("terminal_send", { terminal, text: "CSV", enter: true });
     await use("terminal_wait", { terminal, for: "exit" });
     expect((await use("terminal_read", { terminal })).text).to.include("chose CSV");

@@ -94,13 +94,14 @@ describe("a terminal", () => {
     const { w, id, enter, shows } = await openTerminal();
     await enter("echo before-$((1+1))");
     await shows("before-2");
-    const attached = openScreen(w, ["terminal", "attach", id], { columns: 90, rows: 20 });
+    const attached = openScreen(w, ["terminal", "attach", "--json", id], { columns: 90, rows: 20 });
     await attached.shows("before-2");
     await w.ok(["daemon", "restart"]);
     attached.type("stty size\r");
     await attached.shows("20 90");
     attached.type("\u001d");
     expect(await attached.exited).to.equal(0);
+    await attached.shows('"detached": true');
     expect((await w.json(["terminal", "list"]))[0]).to.include({
       kind: "shell",
       status: "running",

@@ -67,6 +67,7 @@ describe("orca worktree", () => {
       "a/b",
       "branch:a/b",
       `id:${id}`,
+      `id:repo::${path}`,
       `path:${path}`,
       "name:Seven",
       "issue:7",

@@ -1,7 +1,6 @@
 // Joins this terminal to one of the daemon's, byte for byte.
 import { type Client, OrcaError } from "#protocol";
 import { type Interruption, unless } from "./interruption.ts";
-import { note } from "./output.ts";
 
 /* oxlint-disable no-control-regex */
 /** Ctrl+], also as a program that has asked for the kitty protocol or modifyOtherKeys gets it. */
@@ -62,8 +61,5 @@ export async function attachTerminal(client: Client, id: string, interruption: I
     stdin.setRawMode(false).pause();
     await write(RESTORE);
   }
-  note(
-    left.signal.aborted ? `Detached. Return with: orca terminal attach ${id}` : `${id} has ended.`,
-  );
-  return interruption.cause ? interruption.exitCode : 0;
+  return { id, detached: left.signal.aborted };
 }

@@ -101,7 +101,15 @@ const wait = command({
 
 const attach = command({
   operands: { id },
-  run: async ({ id }, context) => attachTerminal(await context.connect(), id, context.interruption),
+  flags: { json },
+  async run({ id, json }, context) {
+    const { interruption } = context;
+    const end = await attachTerminal(await context.connect(), id, interruption);
+    if (json) printJson(end);
+    else
+      note(end.detached ? `Detached. Return with: orca terminal attach ${id}` : `${id} has ended.`);
+    return interruption.cause ? interruption.exitCode : 0;
+  },
 });
 
 const close = command({

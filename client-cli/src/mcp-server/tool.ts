@@ -70,7 +70,9 @@ export function requireExec({ allowsExec }: Call, what: string): void {
     );
 }
 
-/** Claude Code and Codex run a line that starts with `!` in a shell, unasked. */
+/** Claude Code and Codex run a line that starts with `!` in a shell, unasked. Editing keys can bring any `!` there. */
 export function checkForShellEscape(call: Call, text = ""): void {
-  if (/^\s*!/m.test(text)) requireExec(call, "Giving an agent a line that starts with !");
+  const hasEditingKeys = /(?![\t\n\r])\p{Cc}/u.test(text);
+  if (hasEditingKeys ? text.includes("!") : /^\s*!/m.test(text))
+    requireExec(call, "Giving an agent a line that starts with !");
 }

@@ -89,8 +89,9 @@ export class Registry {
 
   /** `staysNear`: inside a repository, only an id or a path may name a worktree of another. */
   async find(git: Git, selector: string, { staysNear = false } = {}): Promise<Worktree> {
+    // Prompts written for orca-cli-mcp have `id:REPO::PATH`.
     const [, form = "branch", value = selector] =
-      /^(id|path|name|branch|issue):([^]*)$/.exec(selector) ?? [];
+      /^(id|path|name|branch|issue):([^]*)$/.exec(selector.replace(/^id:.*?::/, "path:")) ?? [];
     const path = form === "path" && value ? realPathOf(resolve(git.cwd, value)) : undefined;
     const root = path && existsSync(path) ? repositoryOf(path)?.root : path;
     const matches = (worktree: Worktree) =>
