@@ -112,6 +112,24 @@ describe("images", () => {
     expect(of("usage.updated").at(-1).by_role).to.have.keys("main", "vision");
   });
 
+  for (const [model, seen] of [
+    ["deepseek-flash", "data:image/png"],
+    ["deepseek-v4-pro", "Red and blue."],
+  ]) {
+    it(`still shows ${model} the prompt's image after an overflow`, async () => {
+      const overflow = { status: 400, message: "This model's maximum context length is 9 tokens." };
+      const w = await createWorld({
+        config: "auto_memory = false",
+        files: await withShot(),
+        script: inOrder(say("first"), overflow, say("A summary.")),
+        side: () => say("Red and blue."),
+      });
+      await w.ok(["exec", "-m", model, "start"]);
+      await w.ok(["exec", "--image", "shot.png", "resume", "--last", "look"]);
+      expect(w.steps().at(-1).text).to.include("A summary.").and.include(seen);
+    });
+  }
+
   it("warns when no model can see, and sends the image to no other provider", async () => {
     const w = await worldWithProviders({ files: await withShot() });
     const { code, err } = await w.run(["exec", "-m", modelOf.chat, "--image", "shot.png", "look"]);

@@ -84,6 +84,7 @@ describe("reading a model's stream", () => {
     ],
     "the name after the id": [
       calling({ index: 0, id: "x" }),
+      calling({ index: 0, function: null }),
       calling(part({ index: 0 }, "a", A)),
       calling(part({ index: 1, id: "y" }, "b", B)),
     ],

@@ -125,6 +125,16 @@ describe("providers", () => {
     expect((await w.run(["exec", "hi"])).err).not.to.include("Using");
   });
 
+  it("says that another maker's model needs its provider's name", async () => {
+    const w = await createWorld();
+    const env = { DEEPSEEK_API_KEY: "", ORCA_BASE_URL: "" };
+    const client = await w.client();
+    const warningsFor = async (model) =>
+      (await client.request("session/create", { cwd: w.cwd, env, model })).warnings.join();
+    expect(await warningsFor("gpt-5.6-terra")).to.include("PROVIDER/gpt-5.6-terra");
+    expect(await warningsFor("deepseek-v5")).to.equal("");
+  });
+
   it("lists what each provider with a key offers", async () => {
     const w = await worldWithProviders();
     const listed = await w.json(["models"], { env: { CHAT_KEY: "" } });

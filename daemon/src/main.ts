@@ -143,8 +143,8 @@ function createFeatures(
     subagentsFeature(subagents, (scope) => diffToReview(scope, children)),
     workflows(runtime, sessions, subagents, install.packageRoot),
     fallback(runtime.agent.models),
-    vision(runtime.agent.models),
     compaction(runtime, sessions, changedFiles),
+    vision(runtime.agent.models),
     refusedItems(),
     // Inside those, so that nothing is compacted or set aside for the light model's sake.
     light(runtime.agent.models),

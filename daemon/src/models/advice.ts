@@ -11,6 +11,15 @@ export function modelAdvice(model: ModelInfo, wasNamed: boolean, config: Config)
     return [
       `Using ${name}, because ${provider} is the first provider with a key. Choose with --model, or set model in config.toml.`,
     ];
+  if (
+    provider === DEEPSEEK &&
+    !name.startsWith(DEEPSEEK) &&
+    !config.providers?.[DEEPSEEK] &&
+    !config.base_url
+  )
+    return [
+      `${name} names no provider, so it goes to DeepSeek. For another, write PROVIDER/${name}; \`orca models\` lists them.`,
+    ];
   if (provider === "ollama" && usersWindow(name, config) === undefined)
     return [
       `Ollama silently drops what does not fit its context length. Set that length as context_window under [models.${JSON.stringify(name)}], so that Orca compacts in time.`,

@@ -7,6 +7,7 @@ import type { Feature } from "../../session/feature.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
+import { showImagesAgain } from "./images.ts";
 import { handoffOf } from "./handoff.ts";
 import { recordOf } from "./record.ts";
 import { BYTES_PER_TOKEN, largestPartOf, sizeOf } from "./size.ts";
@@ -113,6 +114,7 @@ export function compaction(
         if (!hasReplies(turn) && !holdsEndedRequest) throw tooLarge(turn, error);
       }
       await compact(turn, route.model, "overflow");
+      showImagesAgain(turn);
       return send(route).catch((error: unknown) => {
         throw isOverflow(error) ? tooLarge(turn, error) : error;
       });

@@ -17,7 +17,7 @@ export interface ChatState {
 interface CallDelta {
   index?: number;
   id?: string | null;
-  function?: { name?: string | null; arguments?: unknown };
+  function?: { name?: string | null; arguments?: unknown } | null;
   extra_content?: unknown;
 }
 
@@ -153,12 +153,8 @@ export class ChatReader implements ReplyReader {
     });
   }
 
-  private readCall({
-    index,
-    id,
-    function: { name, arguments: given } = {},
-    extra_content,
-  }: CallDelta): void {
+  private readCall({ index, id, function: fields, extra_content }: CallDelta): void {
+    const { name, arguments: given } = fields ?? {};
     const hasIndex = typeof index === "number";
     let call = hasIndex
       ? this.callAt.get(index)
