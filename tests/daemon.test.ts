@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
 import { kill, processesWithHome } from "./support/processes.ts";
@@ -58,6 +58,39 @@ describe("one daemon for each home", () => {
     expect(await status(w, { env: { TMPDIR: w.cwd } })).to.include({ pid });
     await w.ok(["daemon", "stop"]);
   });
+
+  it("takes a ~ in ORCA_HOME that no shell has expanded", async () => {
+    const w = await createWorld();
+    await w.ok(["daemon", "start"]);
+    const { pid } = await status(w);
+    expect(await status(w, { env: { ORCA_HOME: "~/.orca" } })).to.include({ pid });
+  });
+
+  for (const [how, remove] of Object.entries({
+    deleted: (home) => rmSync(home, { recursive: true, maxRetries: 5 }),
+    moved: (home) => renameSync(home, `${home}.old`),
+  })) {
+    it(`ends with its work when the home is ${how}, and spares the next home's daemon`, async () => {
+      const w = await createWorld({ script: inOrder(waiting) });
+      await detach(w, "--yolo");
+      await until(() => w.has("runs"), "the command");
+      const old = processesWithHome(w.home).map(({ pid }) => pid);
+      const { pid: orphan } = await status(w);
+      kill(orphan, "SIGSTOP");
+      remove(w.orcaHome);
+      w.configure("");
+      await w.ok(["exec", "--yolo", "--verifier", "true", "hi"]);
+      const { pid } = await status(w);
+      kill(orphan, "SIGCONT");
+      await until(
+        () => processesWithHome(w.home).every((left) => !old.includes(left.pid)),
+        "the old processes to end",
+      );
+      expect(await status(w)).to.include({ pid });
+      expect(w.read(join(w.orcaHome, "run/daemon.lock.1"))).to.contain(pid);
+      expect(w.read(join(w.orcaHome, "run/host.lock.1"))).to.not.equal("");
+    });
+  }
 
   it("refuses a home that another host is using, and says how to take it back", async () => {
     const w = await createWorld();

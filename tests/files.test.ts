@@ -162,6 +162,20 @@ describe("glob and grep", () => {
     ]);
   });
 
+  it("take brackets in a name as they are, and say that folders are not listed", async () => {
+    const page = "app/(shop)/[id]/page.tsx";
+    const calls = [
+      glob("app/(shop)/[id]/*.tsx"),
+      glob("**/(shop)/**/*.@(ts|tsx)"),
+      glob("copy (1).txt"),
+      grep("x", { glob: "app/(shop)/**" }),
+    ];
+    const w = await scripted({ [page]: "x", "copy (1).txt": "" }, ...calls, glob("app/*"));
+    const results = await resultsOf(w);
+    expect(results.slice(0, -1)).to.deep.equal([page, page, "copy (1).txt", `${page}:1:x`]);
+    expect(results.at(-1)).to.contain("read_file lists a folder");
+  });
+
   it("take case, context and pages, and treat a pattern as no flag", async () => {
     const w = await scripted(
       files,

@@ -144,6 +144,13 @@ describe("orca app-server", () => {
     expect((await client.ended).code).to.equal(0);
   });
 
+  it("answers a last request that has no line end", async () => {
+    const w = await createWorld();
+    await w.ok(["daemon", "start"]);
+    const stdin = frame(1, "initialize", hello()).trimEnd();
+    expect(JSON.parse(await w.ok(["app-server"], { stdin })).result.protocolVersion).to.equal(1);
+  });
+
   it("hides a crash and a restart from its editor: no event is missed or repeated", async () => {
     const write = call("write_file", { path: "a.txt", content: "a" });
     const w = await createWorld({ script: inOrder(() => gate(), write, say("Written.")) });

@@ -91,6 +91,18 @@ describe("the agent loop", () => {
     expect(err).to.include('no tool named "grpe"');
   });
 
+  it("gives a session all its tools back with --tools all, as a mistyped list advises", async () => {
+    const w = await createWorld();
+    await w.ok(["exec", "go"]);
+    await w.ok(["exec", "--last", "--tools", "grep", "go"]);
+    await w.ok(["exec", "--last", "--tools", "all", "go"]);
+    const { err } = await w.run(["exec", "--last", "--tools", "grpe", "go"]);
+    expect(err).to.contain("--tools all");
+    await w.ok(["exec", "--last", "--tools", "all", "go"]);
+    const [all, ...later] = w.steps().map(({ tools }) => tools);
+    expect(later).to.deep.equal([["grep"], all, all]);
+  });
+
   it("ends as blocked, and the calls after the report do not run", async () => {
     const calls = [
       { name: "report_blocker", args: { kind: "access", summary: "No database password." } },

@@ -220,9 +220,12 @@ async function serve(install: Install): Promise<void> {
 
   const socket = await socketPathOf(home, "daemon");
   const exit = () => {
-    stopListening();
     try {
-      opened.markClean();
+      // Otherwise the socket and the store at these paths are another daemon's.
+      if (lock.isHeld()) {
+        stopListening();
+        opened.markClean();
+      }
     } finally {
       lock.release();
       process.exit(0);
@@ -255,6 +258,7 @@ async function serve(install: Install): Promise<void> {
   for (const signal of ["SIGTERM", "SIGHUP"])
     process.on(signal, () => void lifecycle.stop({ handover: true }));
   if (flags["on-demand"]) lifecycle.exitWhenIdle();
+  lifecycle.exitWhenHomeGoes(lock.isHeld);
   log.info({ build, afterCrash: lock.lastHolderCrashed }, "listening");
   process.stdout.write(`Orca daemon ${build.version} listens at ${socket}\n`);
 }

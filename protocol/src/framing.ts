@@ -20,17 +20,20 @@ export interface FrameLimits {
   mayRead?(): boolean;
 }
 
-/** Calls `onLine` for each line of `input`, and `onOversize` once for each line past the limit. */
+/**
+ * Calls `onLine` for each line of `input`, and `onOversize` once for each line past the limit.
+ * Returns the function that takes what has come since the last line end as a line.
+ */
 export function readLines(
   input: Readable,
   limits: FrameLimits,
   onLine: (line: string) => void,
   onOversize: () => void,
-): void {
+): () => void {
   let pieces: Buffer[] = [];
   let size = 0;
   let skipping = false;
-  input.on("data", (chunk: Buffer) => {
+  const read = (chunk: Buffer) => {
     for (let start = 0; start < chunk.length;) {
       const newline = chunk.indexOf(NEWLINE, start);
       const end = newline < 0 ? chunk.length : newline;
@@ -45,7 +48,9 @@ export function readLines(
       [pieces, size, skipping, start] = [[], 0, false, end + 1];
       if (line.trim()) onLine(line);
     }
-  });
+  };
+  input.on("data", read);
+  return () => read(Buffer.of(NEWLINE));
 }
 
 const isObject = (value: unknown): value is Record<string, unknown> =>

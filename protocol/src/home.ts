@@ -9,8 +9,9 @@ export interface Install {
   build: Build;
 }
 
+/** No shell expands the `~` of a variable that an editor's settings or a Dockerfile sets. */
 export const orcaHomeOf = (env: Partial<Environment>): string =>
-  resolve(env.ORCA_HOME || join(env.HOME || homedir(), ".orca"));
+  resolve((env.ORCA_HOME || "~/.orca").replace(/^~(?=[/\\]|$)/, () => env.HOME || homedir()));
 
 export const homePaths = (home: string) => ({
   run: join(home, "run"),

@@ -37,7 +37,11 @@ export const Settings = Type.Object({
   mode: Mode,
   model: text(),
   effort: Effort,
-  tools: optional(Type.Array(text(), { description: "Offer exactly these tools" })),
+  tools: optional(
+    Type.Union([Type.Array(text()), Type.Null()], {
+      description: "Offer exactly these tools; null lifts that",
+    }),
+  ),
   bare: optional(flag("No instructions, skills, memory, MCP, plugins or subagents")),
   supervisor: optional(
     text("A model that checks the work, or `off`. By default `roles.supervisor`"),

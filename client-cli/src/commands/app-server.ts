@@ -64,8 +64,10 @@ export const appServer = command({
       ErrorCode.invalidRequest,
       `A frame may be at most ${MAX_FRAME_BYTES} bytes.`,
     );
-    readLines(stdin, { maxFrameBytes: MAX_FRAME_BYTES }, receive, () => write(tooLarge));
+    const limits = { maxFrameBytes: MAX_FRAME_BYTES };
+    const endLastLine = readLines(stdin, limits, receive, () => write(tooLarge));
     await finished(stdin, { writable: false });
+    endLastLine();
     await Promise.race([Promise.all(unanswered), sleep(LAST_ANSWERS_MS)]);
   },
 });

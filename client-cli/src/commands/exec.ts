@@ -17,7 +17,7 @@ const flags = {
   },
   image: { ...text("Attach an image. Repeat it for more"), array: true, nargs: 1 },
   bare: toggle("No instructions, skills, memory, MCP, plugins or subagents; only reading tools"),
-  tools: text("Offer exactly these tools, as in read_file,grep"),
+  tools: text("Offer exactly these tools, as in read_file,grep; or `all` again"),
   orchestrate: toggle("Only read, plan and delegate to subagents"),
   goal: word("Keep working until this, or the prompt, is achieved"),
   "goal-tokens": count("goal-tokens", "The goal's token budget"),
@@ -29,7 +29,7 @@ const prompt = words("What to do. With none, or `-`, it is read from stdin");
 
 function openingOf(args: ExecArgs, context: Context): Opening {
   const { resume, fork, continue: latest, "resume-at": resumeAt, bare, orchestrate } = args;
-  const tools = args.tools?.split(/[\s,]+/).filter(Boolean);
+  const tools = args.tools === "all" ? null : args.tools?.split(/[\s,]+/).filter(Boolean);
   const settings = { ...context.settings, bare, tools, orchestrate };
   const named = [resume, fork, latest || undefined].filter((choice) => choice !== undefined);
   if (named.length > 1) throw new OrcaError("Give only one of --resume, --continue and --fork.");

@@ -1,7 +1,15 @@
 // Lets one process at a time hold a name in a folder, and passes it on when the holder dies.
 // Lock files are numbered and a contender links the next number, which only one can do:
 // taking over from a dead holder never involves deleting a file that a rival has just made.
-import { linkSync, readFileSync, readdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  linkSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { OrcaError, codeOf } from "#protocol/errors";
@@ -12,7 +20,7 @@ interface Holder extends ProcessIdentity {
 }
 
 export type LockAttempt =
-  | { acquired: true; lastHolderCrashed: boolean; release: () => void }
+  | { acquired: true; lastHolderCrashed: boolean; isHeld: () => boolean; release: () => void }
   | { acquired: false; holderPid: number };
 
 /** Undefined for a released lock, which is an empty file. */
@@ -56,10 +64,17 @@ export function acquireLock(folder: string, name: string): LockAttempt {
       const all = generations();
       if (Math.max(...all) > ours) continue;
       for (const older of all) if (older < ours) rmSync(pathOf(older), { force: true });
+      // If the folder is deleted and made again, the same name may be another process's lock.
+      // A file that is there but cannot be read just now, as when descriptors run out, still counts.
+      const isHeld = () =>
+        existsSync(pathOf(ours)) && (holderOf(pathOf(ours))?.pid ?? process.pid) === process.pid;
       return {
         acquired: true,
         lastHolderCrashed: holder !== undefined,
-        release: () => truncateSync(pathOf(ours)),
+        isHeld,
+        release() {
+          if (isHeld()) truncateSync(pathOf(ours));
+        },
       };
     }
   } finally {

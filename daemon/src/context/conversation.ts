@@ -67,7 +67,8 @@ export class Conversation {
         break;
       case "session.updated": {
         const { tools, bare, orchestrate } = event.payload.settings ?? {};
-        if ((tools ?? bare ?? orchestrate) !== undefined) this.frozen = undefined;
+        if ([tools, bare, orchestrate].some((value) => value !== undefined))
+          this.frozen = undefined;
         break;
       }
       case "turn.started":

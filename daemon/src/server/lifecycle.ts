@@ -1,4 +1,5 @@
 // When and how the daemon ends, and why it may not start.
+import { watch } from "node:fs";
 import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
 import { type Build, ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
 import type { Task } from "../scheduler/tasks.ts";
@@ -77,6 +78,17 @@ export class Lifecycle {
     }, IDLE_EXIT_MS);
     server.onPeersChange.add(() => timer.refresh());
     runtime.tasks.onChange.add(() => timer.refresh());
+  }
+
+  /** No client can reach a daemon whose home was deleted or moved, so its work must not go on. */
+  exitWhenHomeGoes(isOurs: () => boolean): void {
+    const { home, log } = this.options.runtime;
+    const warn = (error: unknown) => log.warn({ err: error }, "cannot watch the home");
+    try {
+      watch(home, () => void (isOurs() || this.stop({ handover: false }))).on("error", warn);
+    } catch (error) {
+      warn(error);
+    }
   }
 
   /** A handover leaves all work to the next daemon; any other stop cancels it. */

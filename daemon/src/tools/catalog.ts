@@ -87,7 +87,9 @@ export async function listedTools(turn: Turn, hooks: ToolHooks[]): Promise<ToolS
   const unknown = names?.find((name) => !tools.some((tool) => tool.name === name));
   if (unknown !== undefined) {
     const known = (await offeredTools(turn, hooks)).map(({ name }) => name).join(", ");
-    throw new OrcaError(`There is no tool named "${unknown}". The tools are: ${known}.`);
+    throw new OrcaError(
+      `There is no tool named "${unknown}". The tools are: ${known}. \`--tools all\` offers them all.`,
+    );
   }
   return tools.filter((tool) => names ?? tool.listed).map(specOf);
 }

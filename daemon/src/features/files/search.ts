@@ -21,6 +21,7 @@ import { MAX_PAGE_BYTES, missingFile } from "./read-file.ts";
 
 const DEFAULT_LIMIT = 200;
 const MAX_CONTEXT_LINES = 20;
+const ONLY_FILES = "glob lists only files; read_file lists a folder's entries.";
 const paging = { head_limit: optional(count()), offset: optional(count()) };
 
 interface Paging {
@@ -29,7 +30,9 @@ interface Paging {
 }
 
 /** A glob's fixed start becomes part of the root, so that it is authorised, and searched even if ignored. */
-function splitGlob(path = ".", pattern = ""): { root: string; glob: string } {
+function splitGlob(path = ".", given = ""): { root: string; glob: string } {
+  // picomatch would read the parentheses of a name, as in `app/(shop)/`, as a group.
+  const pattern = given.replaceAll(/(?<![\\@?+*!])\(([^()|]*)\)/g, "[(]$1[)]");
   const { base, glob, negated } = picomatch.scan(pattern, { unescape: true });
   if (negated || !pattern.includes("/")) return { root: path, glob: pattern };
   return { root: base.startsWith("~/") ? base : against(path, base), glob: glob && `./${glob}` };
@@ -98,9 +101,9 @@ export const globTool = (children: Children): Tool =>
         splitGlob(".", call.args.pattern).glob,
       );
       const { items, isPartial } = await listFiles(search);
-      return pageOf(items.filter(isVisible), isPartial, call.args, (path) =>
-        nameOf(call.turn, path),
-      );
+      const files = items.filter(isVisible);
+      const page = pageOf(files, isPartial, call.args, (path) => nameOf(call.turn, path));
+      return files.length > 0 ? page : { ...page, output: `${page.output} ${ONLY_FILES}` };
     },
   });
 

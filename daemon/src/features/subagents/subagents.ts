@@ -195,7 +195,7 @@ export class Subagents {
     if (isolated && !existsSync(join(parent.workspace, ".git"))) {
       throw new OrcaError(`A worktree needs a git repository, and ${parent.workspace} is none.`);
     }
-    const inherited = above?.agent.tools ?? parent.journal.state.settings.tools;
+    const inherited = above?.agent.tools ?? parent.journal.state.settings.tools ?? undefined;
     const deniedTools = [...(above?.agent.deniedTools ?? []), ...(agent.deniedTools ?? [])];
     return {
       id: newId(),
