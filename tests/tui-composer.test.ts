@@ -66,6 +66,12 @@ describe("the composer", () => {
     await tui.shows("config.toml", /─\n› my careful prompt\n─/);
   });
 
+  it("leaves the composer empty when a command on its own has nothing to do", async () => {
+    const { tui } = await startTui();
+    tui.send("/recap");
+    await tui.shows("There is nothing to recap yet.", "› Describe a task");
+  });
+
   it("keeps the draft and the history over a restart", async () => {
     const { w, tui } = await startTui();
     tui.send("earlier prompt");

@@ -67,6 +67,18 @@ describe("sessions in the terminal UI", () => {
     await until(async () => (await titles(w)).length === 2, "the unused session to go");
   });
 
+  it("starts afresh on /clear, and keeps the earlier session", async () => {
+    const { w, tui } = await startTui();
+    tui.send("the old topic");
+    await tui.shows("● done");
+    tui.send("/clear");
+    await tui.hides("the old topic");
+    tui.send("the new topic");
+    await tui.shows("● done");
+    expect(w.steps().at(-1).text).not.to.include("the old topic");
+    expect(await w.json(["sessions", "list"])).to.have.length(2);
+  });
+
   it("renames, archives, deletes and copies the id of a session in the picker", async () => {
     const w = await createWorld({ script: echo });
     for (const prompt of ["oldest", "middle", "newest"]) await w.ok(["exec", prompt]);

@@ -107,6 +107,18 @@ describe("the terminal under the terminal UI", () => {
     expect(tui.output).not.to.match(/[─│●]/);
   });
 
+  it("keeps the goal's state, the commands' descriptions and the usage readable at 50 columns", async () => {
+    const { tui } = await startTui({ columns: 50, rows: 20 });
+    tui.type("/mod");
+    await tui.shows(/\/model +Change the model and its effort/);
+    tui.press("ctrl+u");
+    tui.send("/goal ship it");
+    await tui.shows("goal stalled", "cached", "Working toward the goal");
+    expect(tui.text()).not.to.include("update_goal");
+    tui.send("/usage");
+    await tui.shows(/main +\S+ · deepseek-flash/);
+  });
+
   it("shows the whole status and approval at 50 columns, and survives a tiny window", async () => {
     const content = `${"wide ".repeat(20)}END\n`;
     const { tui } = await startTui({

@@ -136,6 +136,27 @@ describe("the transcript", () => {
     await copies("/copy code", code);
   });
 
+  it("keeps what is meant for the model out of a call's card", async () => {
+    const { tui } = await startTui({
+      script: inOrder(
+        call("find_tools", { query: "web_fetch" }),
+        call("bash", { command: "echo up; sleep 600", yield_time_ms: 100 }),
+        call("bash", { command: "git push origin main" }),
+      ),
+    });
+    tui.send("go");
+    await tui.answer("Deny, and say", "5");
+    await tui.shows("What should it do instead?");
+    tui.send("open a pull request");
+    await tui.shows(
+      "● Find tools web_fetch",
+      "in the background",
+      "│ open a pull request",
+      "● done",
+    );
+    expect(tui.text()).not.to.match(/"parameters"|task_id|Still running|The user denied/);
+  });
+
   it("clears the screen on Ctrl+L, and keeps the conversation", async () => {
     const { w, tui } = await startTui({ script: inOrder(say("first answer")) });
     tui.send("one");

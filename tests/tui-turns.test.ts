@@ -256,6 +256,20 @@ describe("side conversations and recaps", () => {
     expect(tui.output).not.to.include(KEY.slice(0, 12));
   });
 
+  it("answers a side question that was asked before the last answer was whole", async () => {
+    const held = gate();
+    const { w, tui } = await startTui({
+      side: inOrder(pausedReply("First half,", held, " second half."), say("Next answer.")),
+    });
+    tui.send("/side one");
+    await tui.shows("● First half,");
+    tui.send("two");
+    await tui.shows("› two", "⋯ thinking");
+    held.open();
+    await tui.shows("● Next answer.");
+    expect(w.model.requests.at(-1).text).to.include("First half, second half.");
+  });
+
   it("gives a side question back when the model refuses it", async () => {
     const { tui } = await startTui({ side: () => ({ status: 402, message: "No balance" }) });
     tui.send("/side what is this");

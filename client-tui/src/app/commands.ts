@@ -21,12 +21,15 @@ export class Commands {
     ]);
   }
 
-  /** The exact name first, then names that start with `query`, then those that hold it. */
+  /** The exact name first, then names and aliases that start with `query`, then those that hold it. */
   matching(query: string): Command[] {
     const rank = ({ name, aliases = [] }: Command) =>
-      [[name, ...aliases].includes(query), name.startsWith(query), name.includes(query)].indexOf(
-        true,
-      );
+      [
+        [name, ...aliases].includes(query),
+        name.startsWith(query),
+        aliases.some((alias) => alias.startsWith(query)),
+        name.includes(query),
+      ].indexOf(true);
     return this.known.filter((command) => rank(command) >= 0).sort((a, b) => rank(a) - rank(b));
   }
 }

@@ -6,8 +6,8 @@ import {
   accent,
   faint,
   fit,
-  joined,
   muted,
+  packed,
   span,
   spread,
   widthOf,
@@ -27,7 +27,7 @@ const modeColors: Record<Mode, Color> = {
   "full-auto": "danger",
 };
 
-/** Mode and model, then as much about usage as fits in two rows. */
+/** Mode, model, usage and the extensions' parts. */
 export function statusRows(context: Context, width: number): Line[] {
   const { settings, usage, context: window } = context.session.state;
   const left = window ? window.limitTokens - window.usedTokens : 1;
@@ -46,12 +46,11 @@ export function statusRows(context: Context, width: number): Line[] {
     ...(usage.inputTokens > 0
       ? [[muted(`${percent(usage.cacheTokens, usage.inputTokens)} cached`)]]
       : []),
-    ...context.app.extensions
-      .map((each) => each.status?.(context))
-      .filter((part) => part !== undefined),
   ];
-  const whole = joined([...identity, ...figures]);
-  const rows = widthOf(whole) <= width ? [whole] : [joined(identity), joined(figures)];
+  const work = context.app.extensions
+    .map((each) => each.status?.(context))
+    .filter((part) => part !== undefined);
+  const rows = packed([...identity, ...figures, ...work], width);
   const hint = [faint("? for keys")];
   return rows.map((row, index) =>
     index === 0 && widthOf([...row, ...hint]) + 2 <= width ? spread(row, hint, width) : row,

@@ -34,11 +34,13 @@ export async function send(
   });
 }
 
+const among = (commands: Command[], name = "") =>
+  commands.find((each) => each.name === name || each.aliases?.includes(name));
+
 async function commandNamed(context: Context, name: string): Promise<Command> {
-  const among = (commands: Command[]) =>
-    commands.find((each) => each.name === name || each.aliases?.includes(name));
   const command =
-    among(context.app.commands.known) ?? among(await context.app.commands.refresh(context));
+    among(context.app.commands.known, name) ??
+    among(await context.app.commands.refresh(context), name);
   if (!command)
     throw new OrcaError(
       `There is no /${name} command. Type / to list them, or start with a space to send this as it is.`,
@@ -53,7 +55,7 @@ async function runCommand(context: Context, name: string, argument = ""): Promis
   await command.run(context, argument);
 }
 
-/** Acts on what is in the composer. Whatever is refused comes back to it. */
+/** Acts on what is in the composer. A prompt that is refused comes back to it. */
 export async function submit(context: Context, method?: "turn/steer"): Promise<void> {
   const { composer } = context.app;
   if (!composer.buffer.text.trim()) return;
@@ -66,7 +68,9 @@ export async function submit(context: Context, method?: "turn/steer"): Promise<v
     else if (name && draft.text.startsWith("/")) await runCommand(context, name, argument);
     else await send(context, input, method);
   } catch (error) {
-    composer.restore(draft);
+    // A command on its own has nothing to correct, and would be in the way of the next prompt.
+    const command = argument ? undefined : among(context.app.commands.known, name);
+    if (!command || command.takes?.startsWith("<")) composer.restore(draft);
     throw error;
   }
 }

@@ -3,8 +3,9 @@ import type { Completion, Context } from "../app/extension.ts";
 import type { TextBuffer } from "../editor/buffer.ts";
 import { stepOf } from "../panels/panel.ts";
 import type { Key } from "../terminal/keys.ts";
-import { type Line, accent, muted, pad, span } from "../text/styled.ts";
-import { textWidth } from "../text/width.ts";
+import { type Line, accent, labelColumn, muted, spaces, span, widthOf } from "../text/styled.ts";
+
+const ROOMY_COLUMNS = 70;
 
 /** The completions of the `/command`, `@mention` or `$skill` at the cursor. */
 export class CompletionMenu {
@@ -63,16 +64,19 @@ export class CompletionMenu {
   rows(width: number, height: number): Line[] {
     const { items } = this.shown;
     const first = Math.max(0, Math.min(this.selected - (height >> 1), items.length - height));
-    const column = Math.min(
-      width >> 1,
-      Math.max(0, ...items.map(({ text, label = text }) => textWidth(label))),
+    // In a narrow window, what a command does matters more than what it takes.
+    const labels = items.map(({ text, label = text }) =>
+      width < ROOMY_COLUMNS && text.startsWith("/") ? text : label,
     );
-    return items.slice(first, first + height).map(({ text, label = text, detail }, index) => {
+    const column = labelColumn(labels, width - 2);
+    return items.slice(first, first + height).map(({ detail }, index) => {
       const isSelected = first + index === this.selected;
-      const name = [span(label, isSelected ? { color: "accent", bold: true } : {})];
+      const style = isSelected ? ({ color: "accent", bold: true } as const) : {};
+      const name = [span(labels[first + index] ?? "", style)];
       return [
         accent(isSelected ? "› " : "  "),
-        ...(detail ? [...pad(name, column), muted(`  ${detail}`)] : name),
+        ...name,
+        ...(detail ? [spaces(column - widthOf(name)), muted(`  ${detail}`)] : []),
       ];
     });
   }

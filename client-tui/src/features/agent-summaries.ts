@@ -2,7 +2,7 @@
 import type { SessionEvent } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
-import { type Line, accent, bold, faint, fit, muted, span } from "../text/styled.ts";
+import { type Line, accent, bold, faint, muted, pad, span, widthOf } from "../text/styled.ts";
 import { relativeTo, toolTitle } from "../transcript/call-card.ts";
 
 const MAX_SUMMARIES = 4;
@@ -39,11 +39,12 @@ function summaries({ session }: Context, width: number): Line[] {
   );
   const counts = `${running.length} running${queued.length > 0 ? `, ${queued.length} queued` : ""}`;
   const shown = running.slice(0, MAX_SUMMARIES);
+  const widest = Math.max(...shown.map(({ description }) => widthOf([span(description)])));
   return [
     [accent("○ "), bold("Agents"), muted(` ${counts}`), faint(" · /agents")],
     ...shown.map(({ description, activity = "Thinking" }, index) => [
       faint(index === shown.length - 1 ? "  └ " : "  ├ "),
-      ...fit([span(description)], width >> 1),
+      ...pad([span(description)], Math.min(widest, width >> 1)),
       muted(`  ${activity}`),
     ]),
   ];

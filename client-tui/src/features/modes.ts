@@ -72,6 +72,7 @@ export const modes: Extension = {
   commands: [
     {
       name: "mode",
+      aliases: ["permissions", "approvals"],
       takes: "[name]",
       description: "Change what may run without asking",
       async run(context, name) {

@@ -18,14 +18,7 @@ const follow = ({ session }: Context) => session.viewport.follow();
 export const scrolling: Extension = {
   commands: [
     { name: "expand", description: "Expand or fold all output and reasoning", run: expandAll },
-    {
-      name: "clear",
-      description: "Clear the screen. The conversation stays; /new starts afresh",
-      run(context) {
-        clear(context);
-        context.app.notify("The model still has the conversation. /new starts afresh.");
-      },
-    },
+    { name: "cls", description: "Clear the screen, and keep the conversation", run: clear },
   ],
   keys: [
     {

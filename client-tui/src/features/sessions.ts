@@ -89,6 +89,7 @@ export const sessions: Extension = {
   commands: [
     {
       name: "new",
+      aliases: ["clear"],
       description: "Start a new session. Running work goes on",
       run: ({ app }) => app.newSession(),
     },

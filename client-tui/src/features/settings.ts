@@ -27,7 +27,7 @@ const common: Setting[] = [
 export async function askForKey(
   app: App,
   provider: string,
-  cancelLabel = "skip",
+  cancelLabel = "cancel",
 ): Promise<boolean> {
   for (;;) {
     const body = `Paste your ${provider} API key. It is saved in auth.json in the Orca home, which only you can read.`;

@@ -22,31 +22,26 @@ class SideConversation {
   readonly body = new Scroller((width) => this.rows(width));
   field = this.emptyField();
   private readonly exchanges: Exchange[] = [];
-  private pending: Exchange | undefined;
+  /** Asked and not yet answered. Each waits for the one before, so that it can build on it. */
+  private readonly pending = new Set<Exchange>();
+  private latest: Promise<unknown> = Promise.resolve();
   private isScrolled = false;
 
   /** A question that fails goes back into the field. */
-  async ask({ app, client, sessionId }: Context, question: string): Promise<void> {
-    if (this.pending) return;
-    const [pending, streamId] = [{ question, answer: "" }, uniqueKey()];
-    [this.pending, this.field, this.isScrolled] = [pending, this.emptyField(), false];
+  async ask(context: Context, question: string): Promise<void> {
+    const exchange = { question, answer: "" };
+    this.pending.add(exchange);
+    [this.field, this.isScrolled] = [this.emptyField(), false];
     this.layOut();
-    const stop = client.on("side/delta", (delta) => {
-      if (delta.streamId !== streamId) return;
-      pending.answer = pending.answer.slice(0, delta.offset) + delta.text;
-      this.layOut();
-      app.redraw();
-    });
+    const answered = this.latest.then(() => this.answer(context, exchange));
+    this.latest = Promise.allSettled([answered]);
     try {
-      const earlier = this.exchanges.slice(-MAX_EXCHANGES);
-      const request = { sessionId, question, earlier, streamId, env: app.env };
-      this.exchanges.push({ question, ...(await client.request("side/ask", request)) });
+      await answered;
     } catch (error) {
-      this.field = new Field({ initial: question });
+      this.field = new Field({ initial: `${question} ${this.field.text}`.trimEnd() });
       throw error;
     } finally {
-      stop();
-      this.pending = undefined;
+      this.pending.delete(exchange);
       this.layOut();
     }
   }
@@ -54,6 +49,19 @@ class SideConversation {
   onKey(key: Key): void {
     if (this.body.onKey(key)) this.isScrolled = true;
     else this.field.onKey(key);
+  }
+
+  private async answer({ app, client, sessionId }: Context, exchange: Exchange): Promise<void> {
+    const [{ question }, streamId] = [exchange, uniqueKey()];
+    const stop = client.on("side/delta", (delta) => {
+      if (delta.streamId !== streamId) return;
+      exchange.answer = exchange.answer.slice(0, delta.offset) + delta.text;
+      this.layOut();
+      app.redraw();
+    });
+    const earlier = this.exchanges.slice(-MAX_EXCHANGES);
+    const request = { sessionId, question, earlier, streamId, env: app.env };
+    this.exchanges.push({ question, ...(await client.request("side/ask", request).finally(stop)) });
   }
 
   private emptyField(): Field {
@@ -66,10 +74,9 @@ class SideConversation {
   }
 
   private rows(width: number): Line[] {
-    const { exchanges, pending } = this;
-    const blocks = [...exchanges, ...(pending ? [pending] : [])].flatMap((exchange) => [
+    const blocks = [...this.exchanges, ...this.pending].flatMap((exchange) => [
       hang([accent("› ")], wrap([bold(exchange.question)], width - 2)),
-      exchange === pending && !exchange.answer
+      this.pending.has(exchange) && !exchange.answer
         ? [[muted("⋯ thinking")]]
         : hang([span("● ")], markdown(exchange.answer || "(no answer)", width - 2)),
     ]);

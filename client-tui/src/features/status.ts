@@ -1,10 +1,12 @@
 import type { Usage } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
-import { cost, percent, shortPath, tokens } from "../text/format.ts";
+import { cost, percent, plural, shortPath, tokens } from "../text/format.ts";
 import { type Line, bold, fields, indent, span } from "../text/styled.ts";
 import { table } from "../text/table.ts";
 import { relativeTo } from "../transcript/call-card.ts";
 import { titleOf } from "./session-rows.ts";
+
+const MIN_TABLE_WIDTH = 76;
 
 type Pairs = [label: string, value: string | Line][];
 
@@ -79,18 +81,19 @@ async function showUsage({ client, session, sessionId }: Context): Promise<void>
     ["This session", cost(total)],
     ["All sessions today", cost(today)],
   ];
+  const inWords: Pairs = rows.map(({ role, model, requests, usage }) => {
+    const [input, cached, output, spent] = figures(usage);
+    const counts = `${input} in (${cached} cached), ${output} out`;
+    return [role, `${spent} · ${model}\n${plural(requests, "request")}, ${counts}`];
+  });
+  const alignments = header.map((_, at) => (at < 2 ? "left" : "right"));
+  const byRole = (width: number) =>
+    width < MIN_TABLE_WIDTH || body.length === 0
+      ? fields(inWords, width)
+      : table(header, body, width, alignments);
   session.print((layout) => [
     ...layout.heading([bold("Usage")], "accent", "◆"),
-    ...indent(
-      body.length > 0
-        ? table(
-            header,
-            body,
-            layout.width - 2,
-            header.map((_, at) => (at < 2 ? "left" : "right")),
-          )
-        : [],
-    ),
+    ...indent(byRole(layout.width - 2)),
     ...indent(fields(sums, layout.width - 2)),
   ]);
 }
@@ -99,6 +102,7 @@ export const status: Extension = {
   commands: [
     {
       name: "status",
+      aliases: ["context"],
       description: "Show the session, its model, sandbox and instructions",
       run: showStatus,
     },

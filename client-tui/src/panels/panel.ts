@@ -3,10 +3,10 @@ import type { Key } from "../terminal/keys.ts";
 import {
   type Line,
   type Span,
-  faint,
   fit,
   indent,
   muted,
+  packed,
   span,
   widthOf,
   wrap,
@@ -44,16 +44,11 @@ export const rowsOf = (content: Content | undefined, width: number): Line[] =>
 export type Hint = [key: string, action: string];
 
 /** `enter open · esc close`, on as many rows as it takes. */
-export function hintRows(hints: Hint[], width: number): Line[] {
-  const rows: Line[] = [];
-  for (const [key, action] of hints) {
-    const hint = [span(key), muted(` ${action}`)];
-    const last = rows.at(-1);
-    if (last && widthOf([...last, ...hint]) + 3 <= width) last.push(faint(" · "), ...hint);
-    else rows.push(hint);
-  }
-  return rows;
-}
+export const hintRows = (hints: Hint[], width: number): Line[] =>
+  packed(
+    hints.map(([key, action]) => [span(key), muted(` ${action}`)]),
+    width,
+  );
 
 export function rule(width: number, label: Line = [], color: Color = "faint"): Line {
   const dashes = (count: number): Span => span("─".repeat(Math.max(0, count)), { color });

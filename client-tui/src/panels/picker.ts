@@ -239,7 +239,7 @@ class Picker<Item> implements Panel {
           : [span("  "), ...slot.label];
       return spread(
         label,
-        fit(slot.detail, Math.max(width >> 2, width - widthOf(label) - 2)),
+        fit(slot.detail, Math.max(width >> 1, width - widthOf(label) - 2)),
         width,
       );
     });

@@ -124,13 +124,33 @@ export const indent = (rows: Line[], count = 2): Line[] => hang([spaces(count)],
 export const joined = (parts: Line[], separator: Span = faint(" · ")): Line =>
   parts.flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
 
-/** Labels in one column and their wrapped values in another. */
+/** Parts that are joined on as many rows as it takes to keep each of them whole. */
+export function packed(parts: Line[], width: number): Line[] {
+  const rows: Line[] = [];
+  for (const part of parts) {
+    const longer = joined([rows.at(-1) ?? [], part]);
+    if (rows.length > 0 && widthOf(longer) <= width) rows.splice(-1, 1, longer);
+    else rows.push(part);
+  }
+  return rows;
+}
+
+const MAX_LABEL_WIDTH = 26;
+
+/** The width of a column of labels. A few long ones must not take the room of every value. */
+export function labelColumn(labels: string[], width: number): number {
+  const limit = Math.min(MAX_LABEL_WIDTH, width * 0.38);
+  return Math.max(0, ...labels.map((label) => textWidth(label)).filter((each) => each <= limit));
+}
+
+/** Labels in one column and their wrapped values in another. A long label gets a row of its own. */
 export function fields(pairs: [label: string, value: string | Line][], width: number): Line[] {
-  const column = Math.min(Math.max(...pairs.map(([label]) => textWidth(label))) + 2, width >> 1);
-  return pairs.flatMap(([label, value]) =>
-    hang(
-      [...pad([muted(label)], column - 1), spaces(1)],
-      wrap(typeof value === "string" ? [span(value)] : value, width - column),
-    ),
-  );
+  const labels = pairs.map(([label]) => label);
+  const column = labelColumn(labels, width) + 2;
+  return pairs.flatMap(([label, value]) => {
+    const rows = wrap(typeof value === "string" ? [span(value)] : value, width - column);
+    return textWidth(label) < column
+      ? hang(pad([muted(label)], column), rows)
+      : [fit([muted(label)], width), ...indent(rows, column)];
+  });
 }

@@ -19,6 +19,22 @@ const titles = new Map(
     read_skill: "Skill",
     subagent: "Agent",
     ask_user_question: "Ask",
+    code_outline: "Outline",
+    browser: "Browser",
+    find_tools: "Find tools",
+    task_list: "List tasks",
+    task_read_output: "Task output",
+    task_send_input: "Task input",
+    task_wait: "Wait for",
+    task_stop: "Stop task",
+    subagent_message: "Message agent",
+    session_message: "Message session",
+    list_mcp_resources: "List resources",
+    read_mcp_resource: "Read resource",
+    get_goal: "Read goal",
+    create_goal: "Set goal",
+    update_goal: "Update goal",
+    report_blocker: "Report blocker",
   }),
 );
 
@@ -31,8 +47,12 @@ const outcomes: Record<CallStatus, [Color, string]> = {
   indeterminate: ["warning", "outcome unknown"],
 };
 
-/** The end of a result that is meant for the model: the card's title, or `/agents`, tells the user. */
-const trailer = /\n(\[Exit code \d+\.\]|continuation_id: \S+)\s*$/;
+/** What these return is only shown once the card is expanded. */
+const quietTools = new Set(["read_file", "read_skill", "find_tools", "get_goal"]);
+
+/** The parts of a result that the card's title, the dock or `/agents` tells the user. */
+const forTheModel =
+  /^The user denied this call\. (Do not try it another way\.|Their note: )|((^|\n)(\[Exit code \d+\.\]|\[Still running\.\]|(task|continuation)_id: \S+)){1,3}\s*$/g;
 
 export const toolTitle = (name: string): string =>
   titles.get(name) ?? name.replace(/^mcp__(.+?)__/, "$1: ");
@@ -48,10 +68,10 @@ export function callCard(
   const pending: [Color, string] =
     phase === "abandoned" ? ["muted", "no result"] : [phase === "running" ? "accent" : "faint", ""];
   const [color, word] = result ? outcomes[result.status] : pending;
-  const isQuiet = result?.status === "completed" && request.name === "read_file";
+  const isQuiet = result?.status === "completed" && quietTools.has(request.name);
   const remark: Line = result?.diff
     ? diffStat(result.diff)
-    : isQuiet
+    : isQuiet && request.name === "read_file"
       ? [muted(plural(result.output.trimEnd().split("\n").length, "line"))]
       : [span(result?.exitCode ? `exit ${result.exitCode}` : word, { color })];
 
@@ -78,6 +98,6 @@ export function callCard(
   const keep = request.action === "shell" ? "end" : "start";
   return [
     ...head,
-    ...layout.output(result.output.replace(trailer, "") || (result.error ?? ""), keep),
+    ...layout.output((result.output || (result.error ?? "")).replace(forTheModel, ""), keep),
   ];
 }

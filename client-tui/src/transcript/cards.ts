@@ -38,6 +38,12 @@ function promptCard(
   // Images that did not come from a composer have no label in the text.
   const labels = imagesOfInput(input).map((_, index) => `[Image #${index + 1}]`);
   const text = [words, ...labels.slice(imageLabelsIn(words).length)].join(" ");
+  // Each round of a goal opens with the same instructions to the model.
+  if (source === "goal") {
+    layout.folds = true;
+    const instructions = layout.isExpanded ? layout.output(text) : [];
+    return [...layout.notice("Working toward the goal", "muted", "↻"), ...instructions];
+  }
   // A compaction's prompt is the command that the user typed.
   if (source && source !== "compaction") {
     const compact = text.replaceAll(/\n{2,}/g, "\n");
