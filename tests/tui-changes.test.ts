@@ -23,7 +23,7 @@ describe("changes in the terminal UI", () => {
     tui.send("/changes");
     await tui.shows("Changes", /a\.txt +\+2 -2/, "b.txt (added)");
     tui.press("enter");
-    await tui.shows("line 1  top", "line 19  end");
+    await tui.shows("line 1  top", "line 22  end");
     tui.press("ctrl+k");
     await tui.hides("line 1  top");
     tui.press("ctrl+r");

@@ -63,8 +63,19 @@ function reviewing(context: Context) {
   };
 }
 
+/** A line end in a name would pass for a second file. */
+const onOneLine = (path: string) => path.replaceAll("\n", "\\n");
+
+/** A hunk's header counts from its context. */
+const firstChangedLine = (hunk: string) =>
+  Number(/\+(\d+)/.exec(hunk)?.[1]) +
+  hunk
+    .split("\n")
+    .slice(1)
+    .findIndex((row) => !row.startsWith(" "));
+
 const labelOf = ({ path, status }: FileDiff): Line => [
-  span(path),
+  span(onOneLine(path)),
   muted(status === "modified" ? "" : ` (${status})`),
 ];
 
@@ -108,7 +119,7 @@ async function reviewHunks(context: Context, file: FileDiff): Promise<void> {
     row: ({ id, text }) => ({
       id,
       label: [
-        muted(`line ${/\+(\d+)/.exec(text)?.[1]}  `),
+        muted(`line ${firstChangedLine(text)}  `),
         span(/\n[+-](.*)/.exec(text)?.[1]?.trim() ?? ""),
       ],
       detail: diffStat(text),
@@ -235,7 +246,7 @@ export const changes: Extension = {
       const count = edits.length > 0 ? plural(edits.length, "path") : "no file had to change";
       return [
         ...layout.heading([bold(titles[action]), muted(` · ${count}`)], "violet", "↶"),
-        ...layout.output(names.join("\n")),
+        ...layout.output(names.map(onOneLine).join("\n")),
       ];
     },
   },
