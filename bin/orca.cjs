@@ -1,2 +1,9 @@
 #!/usr/bin/env node
+try {
+  // Libraries read it as they load, and would die with a stack trace.
+  process.cwd();
+} catch {
+  console.error("orca: The current folder no longer exists. Change to another.");
+  process.exit(1);
+}
 require("./load.cjs")("cli");

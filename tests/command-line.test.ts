@@ -1,6 +1,6 @@
 import { expect } from "chai";
 import { call, gate, inOrder, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, orcaBin } from "./support/world.ts";
 
 const write = call("write_file", { path: "a.txt", content: "a" });
 const detach = async (w, ...args) => (await w.ok(["exec", "--detach", ...args])).trim();
@@ -60,6 +60,13 @@ describe("the command line", () => {
       expect(await w.ok([word])).to.match(/^\d+\.\d+\.\d+\n$/);
     expect(await w.ok(["--get-yargs-completions", "orca", "sess"])).to.contain("sessions");
     expect((await w.run(["daemon", "status"])).code).to.equal(1);
+  });
+
+  it("says so in one line when the current folder has been deleted", async () => {
+    const w = await createWorld();
+    const lines = 'mkdir gone; cd gone; rmdir ../gone; "$0" sessions list';
+    const { code, err } = await w.run(["-c", lines, orcaBin], { command: "sh" });
+    expect([code, err]).to.match(/^1,orca: The current folder no longer exists[^\n]*\n$/);
   });
 
   it("says how to give a key when there is none", async () => {

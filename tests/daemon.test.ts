@@ -1,9 +1,17 @@
-import { cpSync, readFileSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import {
+  cpSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
 import { kill, processesWithHome } from "./support/processes.ts";
 import { bash, call, expectOnlyGrowth, gate, inOrder, say, until } from "./support/script.ts";
-import { createWorld, packageRoot } from "./support/world.ts";
+import { createWorld, orcaBin, packageRoot } from "./support/world.ts";
 
 const waiting = bash("echo x >> runs; until [ -e go ]; do sleep 0.05; done; echo built-$((6*7))", {
   yield_time_ms: 60_000,
@@ -137,6 +145,21 @@ describe("one daemon for each home", () => {
     expect(environment)
       .to.contain("HOME=")
       .and.not.match(/PRIVATE|API_KEY/);
+  });
+
+  it("gives each session its own terminal's umask", async () => {
+    const script = inOrder(
+      call("write_file", { path: "new/deep/written", content: "" }),
+      bash("touch piped"),
+      bash("touch typed", { terminal: "pty", yield_time_ms: 60_000 }),
+    );
+    const w = await createWorld({ script });
+    const lines = 'umask 077; "$0" daemon start; umask 002; "$0" exec go';
+    await w.ok(["-c", lines, orcaBin], { command: "sh" });
+    const modes = ["new", "new/deep", "new/deep/written", "piped", "typed"].map((name) =>
+      (statSync(w.path(name)).mode & 0o777).toString(8),
+    );
+    expect(modes).to.deep.equal(["775", "775", "664", "664", "664"]);
   });
 
   it("wants --force to stop while work runs, and then cancels it", async () => {

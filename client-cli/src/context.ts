@@ -18,6 +18,7 @@ import {
   definedVariables,
   reachDaemon,
 } from "#protocol";
+import { withOwnUmask } from "#protocol/umask";
 import { type Args, lastOf, text, toggle } from "./command.ts";
 import type { Interruption } from "./interruption.ts";
 
@@ -68,7 +69,9 @@ export class Context {
   /** Absolute. With `--remote`, a folder of the other machine. */
   readonly cwd: string;
   /** This process's environment, with `--base-url` in it, and no token that a command could misuse. */
-  readonly env: Environment = definedVariables(process.env, (name) => name !== "ORCA_REMOTE_TOKEN");
+  readonly env: Environment = withOwnUmask(
+    definedVariables(process.env, (name) => name !== "ORCA_REMOTE_TOKEN"),
+  );
   /** Only those that flags named. */
   readonly settings: Partial<Settings>;
   readonly remote: string | undefined;

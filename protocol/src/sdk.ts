@@ -9,6 +9,7 @@ import type { SessionEvent } from "./events/index.ts";
 import { type Install, definedVariables } from "./home.ts";
 import type { Params } from "./methods/index.ts";
 import type { Environment, InputPart, TurnOptions, TurnResult } from "./shapes.ts";
+import { withOwnUmask } from "./umask.ts";
 
 export interface ConnectOptions {
   /** Finds the Orca home, and becomes the environment of sessions. By default, the process's. */
@@ -90,7 +91,7 @@ export const main = (install: Install) => ({
       ? remoteDial(remote, token)
       : (info) => reachDaemon({ install, env }, info);
     const open = () => Client.open(dial, "orca-sdk", install.build.version);
-    return new Orca(await open(), open, remote ? undefined : definedVariables(env));
+    return new Orca(await open(), open, remote ? undefined : withOwnUmask(definedVariables(env)));
   },
   followSession,
   ErrorCode,

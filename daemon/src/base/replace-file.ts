@@ -17,6 +17,16 @@ export async function oneAtATime<Value>(key: string, work: () => Promise<Value>)
   }
 }
 
+/** Makes a file and its folders with the modes that `umask`, and not the daemon's own, gives. */
+export async function createFile(path: string, bytes: Uint8Array, umask: number): Promise<void> {
+  const topmost = await mkdir(dirname(path), { recursive: true });
+  for (let made = dirname(path); topmost && made.length >= topmost.length; made = dirname(made)) {
+    const inherited = (await stat(made)).mode & ~0o777;
+    await chmod(made, inherited | (0o777 & ~umask));
+  }
+  await replaceFile(path, bytes, 0o666 & ~umask);
+}
+
 /** A rename would cut the file off from its other names, so it is overwritten, behind a backup. */
 async function overwriteInPlace(path: string, bytes: Uint8Array, backup: string): Promise<void> {
   await copyFile(path, backup);

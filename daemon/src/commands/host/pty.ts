@@ -8,7 +8,7 @@ import type { IPty } from "node-pty";
 import type { ChildExit } from "../../base/children.ts";
 import type { Program, Screen, TerminalSize } from "../host-protocol.ts";
 import { EchoMask } from "./echo-mask.ts";
-import { checkProgram, privateFds } from "./spawn.ts";
+import { checkProgram, privateFds, withUmaskOf } from "./spawn.ts";
 
 const SCROLLBACK_LINES = 500;
 /** The process is held back while the emulator is this far behind. */
@@ -75,7 +75,9 @@ export class PtyProcess {
     const { argv, cwd, env, verbatim } = program;
     const [file = "", ...args] = argv;
     // With an encoding, node-pty sets IUTF8, so that Backspace erases a whole character.
-    const pty = spawn(file, verbatim ? args.join(" ") : args, { ...grid, cwd, env });
+    const pty = withUmaskOf(program, () =>
+      spawn(file, verbatim ? args.join(" ") : args, { ...grid, cwd, env }),
+    );
     return new PtyProcess(pty, emulator, serializer, onOutput);
   }
 

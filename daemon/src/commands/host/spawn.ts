@@ -6,6 +6,7 @@ import { Socket } from "node:net";
 import { devNull } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import { codeOf, messageOf } from "#protocol/errors";
+import { otherUmaskOf } from "#protocol/umask";
 import type { ChildExit } from "../../base/children.ts";
 import type { Program } from "../host-protocol.ts";
 import { takePipes } from "./pipes.ts";
@@ -35,6 +36,18 @@ export function checkProgram({ argv, cwd, env }: Program): void {
     throw failure("A command cannot hold a NUL character.", "EINVAL");
 }
 
+/** A child inherits the umask, so the host takes on the program's while `start` runs. */
+export function withUmaskOf<Child>({ env }: Program, start: () => Child): Child {
+  const mask = otherUmaskOf(env);
+  if (mask === undefined) return start();
+  const own = process.umask(mask);
+  try {
+    return start();
+  } finally {
+    process.umask(own);
+  }
+}
+
 const causes: Record<string, string> = {
   ENOENT: "it is not installed, or not on the PATH",
   EACCES: "it is not executable",
@@ -62,19 +75,21 @@ export async function spawnPiped(
   const outputs = outPipes.map(({ readFd: fd }) => new Socket({ fd, writable: false }));
   const input = inPipe && new Socket({ fd: inPipe.writeFd, readable: false });
   try {
-    const child = spawn(file, args, {
-      cwd: program.cwd,
-      env: program.env,
-      detached: process.platform !== "win32",
-      windowsHide: true,
-      windowsVerbatimArguments: program.verbatim,
-      stdio: [
-        inPipe?.readFd ?? (hasInput ? "pipe" : "ignore"),
-        outPipes[0]?.writeFd ?? "pipe",
-        outPipes.at(-1)?.writeFd ?? "pipe",
-        ...coversForPrivateFds(),
-      ],
-    });
+    const child = withUmaskOf(program, () =>
+      spawn(file, args, {
+        cwd: program.cwd,
+        env: program.env,
+        detached: process.platform !== "win32",
+        windowsHide: true,
+        windowsVerbatimArguments: program.verbatim,
+        stdio: [
+          inPipe?.readFd ?? (hasInput ? "pipe" : "ignore"),
+          outPipes[0]?.writeFd ?? "pipe",
+          outPipes.at(-1)?.writeFd ?? "pipe",
+          ...coversForPrivateFds(),
+        ],
+      }),
+    );
     if (child.pid === undefined) await once(child, "spawn");
     const started = {
       pid: child.pid ?? 0,

@@ -1,8 +1,9 @@
 // The steps that `edit` and `write_file` share: read, work out the new bytes, write them whole.
 import { access, constants, readFile } from "node:fs/promises";
 import { OrcaError } from "#protocol";
+import { otherUmaskOf } from "#protocol/umask";
 import type { MaybePromise } from "../../base/async.ts";
-import { oneAtATime, replaceFile } from "../../base/replace-file.ts";
+import { createFile, oneAtATime, replaceFile } from "../../base/replace-file.ts";
 import { cutMiddle } from "../../base/text.ts";
 import { MASK, holdsMask } from "../../policy/secrets.ts";
 import type { ToolCall, ToolResult } from "../../tools/tool.ts";
@@ -80,7 +81,9 @@ export const changesFile = <Args>(plan: Plan<Args>) => ({
       const target = await readTarget(call);
       const { bytes, summary } = await plan(call, target);
       const isChanged = !target.bytes?.equals(bytes);
-      if (isChanged) await replaceFile(target.path, bytes);
+      const umask = otherUmaskOf(call.turn.env);
+      if (!target.bytes && umask !== undefined) await createFile(target.path, bytes, umask);
+      else if (isChanged) await replaceFile(target.path, bytes);
       // An edit does not show the model the rest of the file, so a stale view stays stale.
       if (!target.isStale) markSeen(call.turn, target.path, digestOf(bytes));
       if (!isChanged) return { output: `${target.name} already has this content.` };
