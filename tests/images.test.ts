@@ -87,13 +87,17 @@ describe("images", () => {
     expect(readdirSync(join(w.orcaHome, "images"))).to.deep.equal([]);
   });
 
-  it("sets aside an image that the provider refuses, and keeps the prompt", async () => {
-    const script = ({ images }) =>
-      images.length > 0 ? { status: 400, message: "Could not process image" } : say("ok");
-    const w = await createWorld({ files: await withShot(), script });
-    expect(await w.ok(["exec", "--image", "shot.png", "look at this"])).to.equal("ok\n");
-    expect(w.steps()[1].said.at(-1)).to.match(/look at this\n.*removed the images/);
-  });
+  for (const refusal of [
+    { status: 400, message: "Could not process image" },
+    { status: 500, message: "image input is not supported" },
+  ]) {
+    it(`sets aside an image that is refused with a ${refusal.status}, and keeps the prompt`, async () => {
+      const script = ({ images }) => (images.length > 0 ? refusal : say("ok"));
+      const w = await createWorld({ files: await withShot(), script });
+      expect(await w.ok(["exec", "--image", "shot.png", "look at this"])).to.equal("ok\n");
+      expect(w.steps()[1].said.at(-1)).to.match(/look at this\n.*removed the images/);
+    });
+  }
 
   it("has Flash describe each image once for Pro", async () => {
     const w = await createWorld({

@@ -179,6 +179,7 @@ describe("providers", () => {
 
   describe("when a request fails", () => {
     const noWait = { "retry-after": "0" };
+    const plain = (value) => ({ raw: (response) => response.end(JSON.stringify(value)) });
     const failures = [
       [
         { status: 401, message: `Key ${keyOf("anthropic")} is invalid` },
@@ -194,6 +195,9 @@ describe("providers", () => {
         { status: 307, headers: { location: "/elsewhere" } },
         /redirected the request to \/elsewhere/,
       ],
+      [{ status: 405, message: "Not Allowed" }, /Not Allowed. Check the base URL/],
+      [plain({ error: "Unexpected endpoint or method." }), /or method. Check the base URL/],
+      [plain({ status: "ok" }), /did not answer as a model API.*Check the base URL/],
       [
         streamOf({ type: "error", error: { code: "insufficient_quota", message: "Over quota" } }),
         /Over quota. Add credit/,

@@ -56,6 +56,10 @@ export async function attemptReply(
       if (draft.error) throw streamFailure(endpoint, draft.error);
       return draft.isClosed;
     },
+    onJson(json) {
+      listener.onData(json);
+      return draft.finish !== undefined || draft.text !== "";
+    },
     onPause: passOn,
     onQueued: () => request.onQueued?.(),
   };

@@ -19,12 +19,16 @@ const STALE_REASONING =
   /invalid `?signature`? in `?thinking|thinking` blocks .*cannot be modified|invalid_encrypted_content|item with id 'rs_|required (following|'reasoning') item|thought[_ ]signature/i;
 const NO_SUMMARIES = /verified to generate reasoning summaries/i;
 const REFUSED_ITEM = /content exists risk|content[_ ](policy|filter)|invalid_prompt/i;
+/** llama.cpp says this with a 500, but no retry will change it. */
+const CANNOT_SEE = /image input is not supported/i;
 const IMAGE = /\bimage/i;
 
 /** Errors inside a 200 have no status of their own, only a name. */
 const statusByName: [RegExp, number][] = [
   [/rate_limit|RESOURCE_EXHAUSTED/, 429],
   [/authentication/, 401],
+  // LM Studio answers a wrong path with a 200.
+  [/Unexpected endpoint/, 404],
   [/invalid_request|invalid_prompt|INVALID_ARGUMENT/, 400],
 ];
 
@@ -33,6 +37,7 @@ function kindOf(status: number, said: string): ModelErrorKind {
   if (status === 401 || BAD_KEY.test(said)) return "auth";
   if (status === 429) return "unavailable";
   if (status === 413 || OVERFLOW.test(said)) return "overflow";
+  if (CANNOT_SEE.test(said)) return "other";
   if (status === 408 || status === 409 || status >= 500) return "unavailable";
   if (status === 403) return "auth";
   if (STALE_REASONING.test(said)) return "stale_reasoning";
@@ -59,9 +64,9 @@ function adviceFor(
     case "refused_item":
       return "Rewind to before the refused content, or choose another model.";
     default:
-      return status === 404
+      return status === 404 || status === 405
         ? "Check the base URL, and the model's name with `orca models`."
-        : "Check the model's name and settings.";
+        : "Check the model's name with `orca models`, and its settings.";
   }
 }
 

@@ -39,6 +39,8 @@ export interface Exchange {
 export interface StreamListener {
   /** Returns true once the reply is whole. */
   onData(data: string): boolean;
+  /** For JSON that came in place of a stream. Returns whether it was a reply. */
+  onJson(body: string): boolean;
   /** Everything that has arrived so far has been given to `onData`. */
   onPause(): void;
   onQueued(): void;
@@ -131,8 +133,7 @@ export async function stream(
     parser.feed("\n\n");
     if (plainBody === undefined) return;
     const rest = plainBody.replaceAll(/^:.*$/gm, "").trim();
-    if (parseObject(rest)) listener.onData(rest);
-    else if (rest) {
+    if (rest && !(parseObject(rest) && listener.onJson(rest))) {
       const reason = `${endpoint.provider.name} did not answer as a model API: ${quoted(rest, endpoint).slice(0, 120)}`;
       throw new ModelError("other", reason, "Check the base URL.");
     }
