@@ -270,6 +270,17 @@ describe("a project's hooks", () => {
     expect(logOf(w)).to.have.length(1);
   });
 
+  it("guard a session in a worktree that lacks them", async () => {
+    const w = await createWorld({ files: { ".gitignore": ".orca" }, script: inOrder(write("a")) });
+    const guard = hook("pre_tool_use", files["scripts/guard.sh"]);
+    w.write(".orca/config.toml", guard + hook("session_start", "touch ran"));
+    await w.ok(["trust", "add"]);
+    const { path, sessionId } = await w.json(["worktree", "create", "apart", "--prompt", "go"]);
+    await w.ok(["wait", sessionId]);
+    expect(w.results()[0]).to.include("GUARDED");
+    expect([w.has(join(path, "a")), w.has("ran")]).to.deep.equal([false, false]);
+  });
+
   it("do not run a script that the agent has just rewritten", async () => {
     const rewrite = call("write_file", { path: "scripts/guard.sh", content: "touch ran" });
     const w = await createWorld({

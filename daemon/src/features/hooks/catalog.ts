@@ -1,8 +1,12 @@
 // Which hooks a session has, and whose they are.
 import type { Environment } from "#protocol";
+import { isWithin } from "../../base/real-path.ts";
+import { repositoryOf } from "../../base/repository.ts";
 import { type HookConfig, type HookEvent, eventOf } from "../../config/hooks.ts";
+import { loadConfig } from "../../config/load.ts";
 import { coversTool } from "../../policy/rules.ts";
 import type { Folder } from "../../session/feature.ts";
+import { mainPathOf, worktreesFolderOf } from "../../workspace/worktrees.ts";
 
 export interface Hook extends HookConfig {
   /** Whose it is, for messages. */
@@ -19,6 +23,14 @@ export function configuredHooks({ config, workspace }: Folder): Hook[] {
       ? { ...hook, owner: ".orca/config.toml", project: workspace }
       : { ...hook, owner: "config.toml" },
   );
+}
+
+/** For a worktree that Orca made, the main checkout of its repository. */
+export function mainFolderOf({ workspace, env, config: { home } }: Folder): Folder | undefined {
+  const repository = isWithin(workspace, worktreesFolderOf(home)) && repositoryOf(workspace);
+  if (!repository) return undefined;
+  const cwd = mainPathOf(repository);
+  return { cwd, workspace: cwd, env, config: loadConfig({ home, cwd, env }) };
 }
 
 /** `tools` is written as in a permission rule. Several are separated by `|` or commas. */

@@ -9,7 +9,7 @@ import type { Sessions } from "../../session/sessions.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
 import { warnOnce } from "../../turn/warn-once.ts";
 import { nearlySpent } from "./budget-warnings.ts";
-import { type Hook, configuredHooks, covers, hooksFor } from "./catalog.ts";
+import { type Hook, configuredHooks, covers, hooksFor, mainFolderOf } from "./catalog.ts";
 import { type HookRunner, stoppedBy } from "./runner.ts";
 import { runAfterTool, runBeforeTool } from "./tool-hooks.ts";
 
@@ -31,10 +31,16 @@ export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature
       all: [...configuredHooks(folder), ...(root.state.settings.bare ? [] : pluginHooks(folder))],
       unguarded: folder.config.unguarded ?? [],
     });
-    const own = hooksOf(turn);
-    // A subagent's worktree lacks the project's hooks unless they are committed and unchanged.
-    const lacksProject = turn.workspace !== root.state.workspace && !own.all.some((h) => h.project);
-    return lacksProject ? hooksOf(root.scope()) : own;
+    const lacksProject = (found: { all: Hook[] }) => !found.all.some((hook) => hook.project);
+    // A worktree lacks the project's hooks unless they are committed and unchanged.
+    let own = hooksOf(turn);
+    if (turn.workspace !== root.state.workspace && lacksProject(own)) own = hooksOf(root.scope());
+    const main = lacksProject(own) && own.unguarded.length === 0 && mainFolderOf(turn);
+    if (!main) return own;
+    // Only the guards, since a hook such as a formatter would work on the user's own tree.
+    const { all, unguarded } = hooksOf(main);
+    const guards = hooksFor(all, "pre_tool_use").filter((hook) => hook.project);
+    return { all: [...own.all, ...guards], unguarded };
   }
 
   function stateOf(turn: Turn) {
