@@ -63,6 +63,14 @@ describe("changes in the terminal UI", () => {
     expect([w.read("a.txt"), w.has("b.txt")]).to.deep.equal([text("top", "end"), false]);
   });
 
+  it("opens the rewind on a second Esc", async () => {
+    const { tui } = await startTui();
+    tui.send("hello");
+    await tui.shows("● done", "Describe a task");
+    tui.press("escape", "escape");
+    await tui.shows("Rewind to just before");
+  });
+
   for (const [command, words] of [
     ["/review naming", "+ONE"],
     ["/explore Where is top?", "Where is top?"],

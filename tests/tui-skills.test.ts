@@ -1,5 +1,5 @@
 import { expect } from "chai";
-import { openTui } from "./support/screen.ts";
+import { openTui, startTui } from "./support/screen.ts";
 import { call, inOrder } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
@@ -48,5 +48,12 @@ describe("instructions and skills in the terminal UI", () => {
     await tui.shows("restructuring code");
     tui.type(" @secu");
     await tui.shows("auditing or hardening");
+  });
+
+  it("asks the model for an AGENTS.md on /init", async () => {
+    const { w, tui } = await startTui();
+    tui.send("/init");
+    await tui.shows("● done");
+    expect(w.steps()[0].said.join()).to.include("write its AGENTS.md");
   });
 });

@@ -7,7 +7,7 @@ describe("commands in the terminal UI", () => {
   it("shows a ! command live, and gives its result to the model with the next prompt", async () => {
     const { w, tui } = await startTui();
     tui.send(`!echo out-$((6*7)); ${awaitFile("go")}; exit 3`);
-    await tui.shows("out-42", "/tasks");
+    await tui.shows("out-42", "/tasks to type in it");
     w.write("go", "");
     await tui.shows("· exit 3", "out-42");
     expect(w.steps()).to.deep.equal([]);

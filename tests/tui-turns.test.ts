@@ -190,6 +190,16 @@ describe("approvals in the terminal UI", () => {
     await tui.shows("● done");
     expect(w.results()[0]).to.match(/> Redis[^]*> Docs, Tests[^]*> willy/);
   });
+
+  it("keeps a long question's choices in sight in a small window", async () => {
+    const question = `${"There is much to weigh here. ".repeat(30)}So which one?`;
+    const questions = [{ header: "Store", question, options: [option("SQLite"), option("Redis")] }];
+    const script = inOrder(call("ask_user_question", { questions }));
+    const { tui } = await startTui({ columns: 50, rows: 20, script });
+    tui.send("ask");
+    await tui.answer("2. Redis", ...Array(5).fill("pagedown"));
+    await tui.shows("one?", "3. Something else");
+  });
 });
 
 describe("modes in the terminal UI", () => {

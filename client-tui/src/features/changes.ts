@@ -1,6 +1,7 @@
 // Reviewing what the agent changed, and taking it back.
 import { type FileDiff, OrcaError, type Params, type Restoration, textOfDiff } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
+import { secondPress } from "../app/second-press.ts";
 import { choose, confirm } from "../panels/choice.ts";
 import { pick } from "../panels/picker.ts";
 import { view } from "../panels/viewer.ts";
@@ -204,6 +205,8 @@ async function rewind(context: Context): Promise<void> {
 
 const titles = { undo: "Undone", redo: "Redone", rewind: "Code rewound", revert: "Reverted" };
 
+const isSecondPress = secondPress();
+
 export const changes: Extension = {
   commands: [
     { name: "changes", description: "Keep or revert changes, by file or hunk", run: reviewFiles },
@@ -238,6 +241,19 @@ export const changes: Extension = {
       name: "rewind",
       description: "Go back to before a prompt: code, conversation or both",
       run: rewind,
+    },
+  ],
+  keys: [
+    {
+      keys: ["escape"],
+      description: "Twice, between turns: rewind",
+      when: ({ app, session }) =>
+        app.composer.isEmpty &&
+        !session.isUnused &&
+        !session.isBusy &&
+        !session.viewport.isScrolled,
+      run: (context) =>
+        isSecondPress() ? rewind(context) : context.app.notify("Press esc again to rewind."),
     },
   ],
   eventCards: {

@@ -15,6 +15,7 @@ import { help } from "./help.ts";
 import { memory } from "./memory.ts";
 import { mcp } from "./mcp.ts";
 import { images } from "./images.ts";
+import { init } from "./init.ts";
 import { mentions } from "./mentions.ts";
 import { models } from "./models.ts";
 import { modes } from "./modes.ts";
@@ -53,6 +54,7 @@ export const extensions: Extension[] = [
   secondOpinions,
   compaction,
   memory,
+  init,
   settings,
   trust,
   status,

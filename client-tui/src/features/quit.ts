@@ -1,10 +1,9 @@
 import { statusOf } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
+import { secondPress } from "../app/second-press.ts";
 import { choose } from "../panels/choice.ts";
 
-const SECOND_PRESS_MS = 2000;
-
-let pressedAt = 0;
+const isSecondPress = secondPress();
 
 async function leave({ app, client, session, sessionId }: Context): Promise<void> {
   const isAtWork =
@@ -29,9 +28,7 @@ async function cancel(context: Context): Promise<void> {
     app.composer.take();
     return app.notify("Cleared. ↑ brings it back.");
   }
-  const isSecond = Date.now() - pressedAt < SECOND_PRESS_MS;
-  pressedAt = Date.now();
-  if (isSecond) return leave(context);
+  if (isSecondPress()) return leave(context);
   app.notify("Press ctrl+c again to quit.");
   if (session.isBusy) await client.request("turn/interrupt", { sessionId });
 }

@@ -5,7 +5,7 @@ import type { OpenSession } from "../app/session.ts";
 import { pick } from "../panels/picker.ts";
 import { enterPty, followScreen } from "../panels/pty.ts";
 import { view } from "../panels/viewer.ts";
-import { type Line, bold, faint, fit, muted, span, spread } from "../text/styled.ts";
+import { type Line, accent, bold, faint, fit, muted, span, spread } from "../text/styled.ts";
 import { type CardLayout, RAIL_WIDTH, rail } from "../transcript/card.ts";
 import { taskMark, taskState, watchTasks } from "./task-rows.ts";
 
@@ -93,7 +93,7 @@ export const tasks: Extension = {
       .filter(({ session }) => session === context.session)
       .flatMap(({ command, screen }) => [
         [],
-        fit([span("! ", { color: "accent" }), bold(oneLine(command))], width),
+        spread([accent("! "), bold(oneLine(command))], [faint("/tasks to type in it")], width - 1),
         ...rail(
           (screen ? screen.split("\n").slice(-LIVE_ROWS) : []).map((line) =>
             fit([muted(line)], width - RAIL_WIDTH),
@@ -101,7 +101,9 @@ export const tasks: Extension = {
         ),
       ]),
   dock({ session }, width) {
-    const running = session.state.tasks.filter(({ type }) => type === "command");
+    const running = session.state.tasks.filter(
+      ({ id, type }) => type === "command" && live.get(id)?.session !== session,
+    );
     const hidden = running.length - MAX_DOCKED;
     const rows = running
       .slice(-MAX_DOCKED)

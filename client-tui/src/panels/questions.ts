@@ -13,6 +13,7 @@ class Page {
   answer: Answers[number] | undefined;
   readonly ticked = new Set<number>();
   readonly own = new Field({ placeholder: "Your answer" });
+  readonly text = new Scroller((width) => wrap([bold(this.question.question)], width));
   readonly previews: Scroller[];
 
   constructor(readonly question: Question) {
@@ -57,7 +58,7 @@ export class QuestionsPanel implements Panel {
   render(size: Size): Line[] {
     const page = this.pages[this.index];
     if (!page) return [];
-    const { header, question, options, multiSelect } = page.question;
+    const { header, options, multiSelect } = page.question;
     const hasSeveral = this.pages.length > 1;
     const hints: Hint[] = [
       ["enter", multiSelect ? "confirm" : "choose"],
@@ -67,7 +68,9 @@ export class QuestionsPanel implements Panel {
     if (multiSelect) hints.unshift(["space", "tick"]);
     const title = hasSeveral ? `Question ${this.index + 1} of ${this.pages.length}` : header;
     return sheet(size, { title, hints }, ({ width, height }) => {
-      const head = [...(hasSeveral ? [this.tabs()] : []), ...wrap([bold(question)], width), []];
+      // A long question scrolls, so that its choices stay in sight.
+      const text = page.text.rows(width, Math.max(2, height - options.length - 6));
+      const head = [...(hasSeveral ? [this.tabs()] : []), ...text, []];
       const box = (index: number) =>
         multiSelect ? (page.ticked.has(index) ? "[x] " : "[ ] ") : "";
       const choices = [
@@ -102,7 +105,8 @@ export class QuestionsPanel implements Panel {
     else if (page.isTyping && page.own.onKey(key)) return;
     else if (key.name === "tab" || key.name === "right") this.turn(1);
     else if (key.name === "left") this.turn(-1);
-    else if (!page.previews[page.selected]?.onKey(key)) {
+    else if (page.text.onKey(key)) page.previews[page.selected]?.onKey(key);
+    else {
       const index =
         key.name === " " && page.question.multiSelect ? page.selected : numberedIndex(key, count);
       if (index === undefined) return;
