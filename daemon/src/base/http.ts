@@ -35,8 +35,8 @@ const settingsOf = (env: Environment): NetworkSettings => ({
   caFolders: env.SSL_CERT_DIR?.split(delimiter).filter(Boolean) ?? [],
 });
 
-/** The keep-alive pool for this environment, also fit for the `dispatcher` of undici's `fetch`. */
-export async function dispatcherFor(env: Environment): Promise<SettingsDispatcher> {
+/** The keep-alive pool for this environment. */
+async function dispatcherFor(env: Environment): Promise<SettingsDispatcher> {
   const { SettingsDispatcher } = await import("./http-dispatcher.ts");
   const settings = settingsOf(env);
   const changedAt = [...settings.caFiles, ...settings.caFolders].map(
