@@ -1,6 +1,8 @@
 // Results go to stdout, and everything else to stderr. A terminal never gets text that it would obey.
 import { inert } from "#protocol";
 
+export { ago } from "#protocol/ago";
+
 /** A line of the result. A pipe or a file gets it unchanged. */
 export function print(text: string): void {
   const line = text.endsWith("\n") ? text : `${text}\n`;
@@ -42,14 +44,4 @@ export function printListing<Item>(items: Item[], { json, empty, columns }: List
   if (items.length === 0) return note(empty);
   const rows = items.map((item) => Object.values(columns).map((cell) => cell(item)));
   printTable([Object.keys(columns), ...rows]);
-}
-
-/** How long ago a time was, as in "5m ago". */
-export function ago(time: number): string {
-  const minutes = Math.floor((Date.now() - time) / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes}m ago`;
-  return minutes < 48 * 60
-    ? `${Math.floor(minutes / 60)}h ago`
-    : `${Math.floor(minutes / 1440)}d ago`;
 }

@@ -14,14 +14,7 @@ export function duration(ms: number): string {
     : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
-export function ago(time: number): string {
-  const minutes = Math.floor((Date.now() - time) / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes}m ago`;
-  return minutes < 48 * 60
-    ? `${Math.floor(minutes / 60)}h ago`
-    : `${Math.floor(minutes / 1440)}d ago`;
-}
+export { ago } from "#protocol/ago";
 
 export function tokens(count: number): string {
   if (count < 1000) return String(count);

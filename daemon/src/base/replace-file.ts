@@ -1,7 +1,19 @@
 import { randomBytes } from "node:crypto";
-import { chmod, copyFile, mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
+import type { Stats } from "node:fs";
+import {
+  access,
+  chmod,
+  constants,
+  copyFile,
+  mkdir,
+  open,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { messageOf } from "#protocol";
+import { OrcaError, codeOf, messageOf } from "#protocol";
 import { isMissing } from "./files.ts";
 
 const queues = new Map<string, Promise<unknown>>();
@@ -27,9 +39,17 @@ export async function createFile(path: string, bytes: Uint8Array, umask: number)
   await replaceFile(path, bytes, 0o666 & ~umask);
 }
 
-/** A rename would cut the file off from its other names, so it is overwritten, behind a backup. */
+const isWritable = (path: string) =>
+  access(path, constants.W_OK).then(
+    () => true,
+    () => false,
+  );
+
+/** Only root may give a new file to someone else. */
+const isForeign = ({ uid }: Stats) => ![undefined, 0, uid].includes(process.geteuid?.());
+
+/** For a file that a rename would part from its other names or its owner. `backup` is its copy. */
 async function overwriteInPlace(path: string, bytes: Uint8Array, backup: string): Promise<void> {
-  await copyFile(path, backup);
   try {
     await writeFile(path, bytes, { flush: true });
   } catch (error) {
@@ -47,14 +67,22 @@ export async function replaceFile(path: string, bytes: Uint8Array, mode?: number
     if (!isMissing(error)) throw error;
   });
   const sibling = join(dirname(path), `.orca-${randomBytes(6).toString("hex")}`);
-  if (old && old.nlink > 1) {
-    if (mode !== undefined) await chmod(path, mode);
+  const refuseFolder = (error: unknown) => {
+    const isRefused = codeOf(error) === "EACCES" || codeOf(error) === "EROFS";
+    throw isRefused ? new OrcaError(`The folder ${dirname(path)} is read-only.`) : error;
+  };
+  const changesMode = old && mode !== undefined && (mode & 0o777) !== (old.mode & 0o777);
+  if (old && (old.nlink > 1 || (isForeign(old) && !changesMode && (await isWritable(path))))) {
+    await copyFile(path, `${sibling}.bak`).catch(refuseFolder);
+    if (changesMode) await chmod(path, mode);
     return overwriteInPlace(path, bytes, `${sibling}.bak`);
   }
   if (!old) await mkdir(dirname(path), { recursive: true });
 
   const finalMode = mode ?? old?.mode;
-  const temporary = await open(sibling, "wx", finalMode === undefined ? 0o666 : 0o600);
+  const temporary = await open(sibling, "wx", finalMode === undefined ? 0o666 : 0o600).catch(
+    refuseFolder,
+  );
   try {
     await temporary.writeFile(bytes);
     // Only root may give a file away. Anyone else keeps the new file as their own.

@@ -30,18 +30,16 @@ export interface LocalOptions {
 export const daemonScript = (install: Install): string =>
   join(install.packageRoot, "bin", "orca-daemon.cjs");
 
+const initialize = (connection: Connection, client: ClientInfo, token: string | undefined) =>
+  connection.request("initialize", { protocolVersion: PROTOCOL_VERSION, client, token });
+
 export async function handshake(
   connection: Connection,
   client: ClientInfo,
   token?: string,
 ): Promise<Link> {
   try {
-    const hello = await connection.request("initialize", {
-      protocolVersion: PROTOCOL_VERSION,
-      client,
-      token,
-    });
-    return { connection, hello };
+    return { connection, hello: await initialize(connection, client, token) };
   } catch (error) {
     connection.close();
     throw error;
@@ -92,13 +90,7 @@ export async function findDaemon(
     const tokenPath = options.socket?.endsWith(join("run", "daemon.sock"))
       ? join(options.socket, "..", "token")
       : homePaths(home).token;
-    const token = readToken(tokenPath);
-    const hello = await connection.request("initialize", {
-      protocolVersion: PROTOCOL_VERSION,
-      client,
-      token,
-    });
-    return { connection, hello };
+    return { connection, hello: await initialize(connection, client, readToken(tokenPath)) };
   } catch (error) {
     if (codeOf(error) === ErrorCode.unsupportedVersion) {
       const daemon = await connection.request("daemon/status", {});
