@@ -131,6 +131,14 @@ describe("approvals in the terminal UI", () => {
     expect(w.has("a.txt")).to.equal(false);
   });
 
+  it("keeps the reason and the outcome of a long command in sight", async () => {
+    const command = `${"echo step\n".repeat(60)}git push origin main`;
+    const { tui } = await startTui({ script: inOrder(call("bash", { command })) });
+    tui.send("go");
+    await tui.answer(/pushes to a remote[^]*pgdn for more/, "escape");
+    await tui.shows(/more lines.* · denied/);
+  });
+
   it("shows the control characters of what it asks about", async () => {
     const { tui } = await startTui({
       args: suggest,

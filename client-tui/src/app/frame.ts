@@ -78,10 +78,11 @@ export function fullFrame(app: App, size: Size): Frame {
     return { rows: [...top, ...bottom], staleIn };
   }
   const { context } = app;
-  const tail = app.extensions.flatMap(
-    (each) => (context && each.tail?.(context, size.width)) ?? [],
-  );
-  const transcript = viewport.rows({ ...size, height }, tail.length > 0 ? [[], ...tail] : []);
+  const tail = app.extensions.flatMap((each) => {
+    const part = (context && each.tail?.(context, size.width)) ?? [];
+    return part.length > 0 ? [[], ...part] : [];
+  });
+  const transcript = viewport.rows({ ...size, height }, tail);
   const gap = viewport.isScrolled
     ? spread([], [muted("↓ more below"), faint(" · end to follow")], size.width - 1)
     : [];

@@ -24,9 +24,10 @@ function bodyOf(
       ? diffLines(text, width)
       : hang([faint(action === "shell" ? "$ " : "")], wrap([span(text)], width - 2, "anywhere"));
   return [
+    // The reason comes first, since a long command would push it out of sight.
+    ...wrap([muted(description)], width),
     ...(name && name !== text ? wrap([bold(name)], width) : []),
     ...shown,
-    ...wrap([muted(description)], width),
   ];
 }
 

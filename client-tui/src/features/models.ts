@@ -18,12 +18,15 @@ const efforts: Choice<Effort>[] = [
   { value: "max", label: "max", detail: "Thinks for as long as it needs" },
 ];
 
+const dollars = (amount: number): string =>
+  `$${amount.toLocaleString("en-US", { minimumFractionDigits: 2 })}`;
+
 export const offersOf = (providers: Providers): Offer[] =>
   providers.flatMap(({ name: provider, models = [] }) =>
     models.map(({ name, contextWindow, price }) => ({
       name,
       provider,
-      facts: `${tokens(contextWindow)} context${price ? ` · $${price.input} in, $${price.output} out` : ""}`,
+      facts: `${tokens(contextWindow)} context${price ? ` · ${dollars(price.input)} in, ${dollars(price.output)} out` : ""}`,
     })),
   );
 

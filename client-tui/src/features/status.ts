@@ -84,7 +84,7 @@ async function showUsage({ client, session, sessionId }: Context): Promise<void>
   const inWords: Pairs = rows.map(({ role, model, requests, usage }) => {
     const [input, cached, output, spent] = figures(usage);
     const counts = `${input} in (${cached} cached), ${output} out`;
-    return [role, `${spent} · ${model}\n${plural(requests, "request")}, ${counts}`];
+    return [role, `${spent} · ${model}\n${plural(requests, "request")}\n${counts}`];
   });
   const alignments = header.map((_, at) => (at < 2 ? "left" : "right"));
   const byRole = (width: number) =>

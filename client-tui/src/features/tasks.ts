@@ -91,8 +91,8 @@ export const tasks: Extension = {
   tail: (context, width) =>
     [...live.values()]
       .filter(({ session }) => session === context.session)
-      .flatMap(({ command, screen }) => [
-        [],
+      .flatMap(({ command, screen }, index) => [
+        ...(index > 0 ? [[]] : []),
         spread([accent("! "), bold(oneLine(command))], [faint("/tasks to type in it")], width - 1),
         ...rail(
           (screen ? screen.split("\n").slice(-LIVE_ROWS) : []).map((line) =>

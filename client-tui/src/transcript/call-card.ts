@@ -2,7 +2,7 @@ import { sep } from "node:path";
 import type { CallItem, CallStatus } from "#protocol";
 import { diffLines, diffStat } from "../text/diff.ts";
 import { plural } from "../text/format.ts";
-import { type Line, bold, faint, hang, indent, muted, span, wrap } from "../text/styled.ts";
+import { type Line, bold, hang, indent, muted, packed, span, wrap } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";
 import type { CardLayout } from "./card.ts";
 
@@ -82,8 +82,8 @@ export function callCard(
     .split("\n")
     .map((text): Line => [span(text)]);
   lines[0]?.unshift(bold(toolTitle(request.name) + (target.trim() && " ")));
-  if (remark[0]?.text) lines.at(-1)?.push(faint(" · "), ...remark);
   const title = layout.fold(lines, (line) => wrap(line, layout.width - 2), 3);
+  if (remark[0]?.text) title.push(...packed([title.pop() ?? [], remark], layout.width - 2));
   const head = hang([span(result ? "● " : "○ ", { color })], title);
 
   if (!result) return [...head, ...layout.output(liveOutput, "end")];
