@@ -11,7 +11,7 @@ const BARE_TOOLS = ["read_file", "grep", "glob"];
 const MAX_FOUND = 8;
 const MAX_HINT_LENGTH = 500;
 
-export const specOf = ({ name, description, parameters }: Tool): ToolSpec => ({
+const specOf = ({ name, description, parameters }: Tool): ToolSpec => ({
   name,
   description,
   parameters: { ...parameters },
