@@ -47,6 +47,15 @@ describe("MCP: configuration", () => {
     expect(configOf(w)).to.include("# mine").and.not.include("mcp_servers");
   });
 
+  it("answers in JSON when it adds, logs out of and removes a server", async () => {
+    const w = await createWorld();
+    expect([
+      await w.json(["mcp", "add", "far", "--url", "http://127.0.0.1/mcp"]),
+      await w.json(["mcp", "logout", "far"]),
+      await w.json(["mcp", "remove", "far"]),
+    ]).to.deep.equal([{ added: "far" }, { loggedOut: "far" }, { removed: "far" }]);
+  });
+
   const script = (request) =>
     request.body.messages.at(-1).role === "tool" ? say("done") : call("mcp__odd__whoami", {});
   const envSeenBy = (w) => JSON.parse(w.results().at(-1)).env;

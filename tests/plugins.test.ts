@@ -52,6 +52,14 @@ describe("orca plugin", () => {
     });
   }
 
+  it("answers in JSON when it starts, disables and uninstalls a plugin", async () => {
+    const w = await createWorld();
+    expect(await w.json(["plugin", "init", "p"])).to.deep.equal({ path: w.path("p") });
+    await w.ok(["plugin", "install", "p"]);
+    expect(await w.json(["plugin", "disable", "p"])).to.deep.equal({ name: "p", enabled: false });
+    expect(await w.json(["plugin", "uninstall", "p", "--purge"])).to.deep.equal({ removed: "p" });
+  });
+
   it("starts TypeScript that builds, and never over existing files", async () => {
     const w = await createWorld();
     await w.ok(["plugin", "init", "p"]);

@@ -21,6 +21,7 @@ function pairsOf(given: string[] | undefined, separator: RegExp, usage: string) 
 const add = command({
   operands: { name, command: words("After --, the program and its arguments") },
   flags: {
+    json,
     env: { ...repeatable("A variable for the program, as NAME=VALUE"), alias: "e" },
     url: text("The address of a remote server"),
     transport: { ...text("How to reach it"), choices: ["stdio", "http", "sse"] },
@@ -61,6 +62,7 @@ const add = command({
       oauth_callback_port: given["callback-port"],
     };
     await context.request("mcp/add", { server });
+    if (given.json) return printJson({ added: name });
     note(
       `Added ${name}. To try it: orca mcp get ${/^[\w.-]+$/.test(name) ? name : "NAME"} --connect`,
     );
@@ -124,8 +126,10 @@ const get = command({
 
 const remove = command({
   operands: { name },
-  async run({ name }, context) {
+  flags: { json },
+  async run({ name, json }, context) {
     await context.request("mcp/remove", { name });
+    if (json) return printJson({ removed: name });
     note(`Removed ${name}.`);
   },
 });
@@ -152,8 +156,10 @@ const login = command({
 
 const logout = command({
   operands: { name },
-  async run({ name }, context) {
+  flags: { json },
+  async run({ name, json }, context) {
     await context.request("mcp/logout", { ...siteOf(context), name });
+    if (json) return printJson({ loggedOut: name });
     note(`Logged out of ${name}.`);
   },
 });

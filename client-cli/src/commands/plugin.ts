@@ -20,6 +20,7 @@ function report(lead: string, plugin: Result<"plugins/validate">, asJson?: boole
 const init = command({
   operands: { folder: requiredWord("A new folder. Its name is the plugin's") },
   flags: {
+    json,
     language: {
       ...text("The language of its hook and its MCP server"),
       alias: "lang",
@@ -28,12 +29,13 @@ const init = command({
     typescript: { ...toggle("Short for --language typescript, the default"), alias: "ts" },
     python: { ...toggle("Short for --language python"), alias: "py" },
   },
-  run({ folder, language, typescript, python }, context) {
+  run({ folder, language, typescript, python, json }, context) {
     const isPython = python ?? language?.startsWith("py");
     if (isPython && (typescript ?? language?.startsWith("t")))
       throw new OrcaError("The flags ask for two languages. Give one.");
     const path = resolve(context.cwd, folder);
     createPlugin(context.install.packageRoot, path, isPython ? "python" : "typescript");
+    if (json) return printJson({ path });
     print(`Created ${path}.`);
     note("To use it while you work on it, give that folder to `orca plugin install --link`.");
   },
@@ -87,17 +89,20 @@ const list = command({
 const switchTo = (enabled: boolean) =>
   command({
     operands: { name },
-    async run({ name }, context) {
+    flags: { json },
+    async run({ name, json }, context) {
       await context.request("plugins/enable", { ...siteOf(context), name, enabled });
+      if (json) return printJson({ name, enabled });
       note(`${enabled ? "Enabled" : "Disabled"} ${name}.`);
     },
   });
 
 const uninstall = command({
   operands: { name },
-  flags: { purge: toggle("Delete its data too") },
-  async run({ name, purge }, context) {
+  flags: { json, purge: toggle("Delete its data too") },
+  async run({ name, purge, json }, context) {
     const { keptData } = await context.request("plugins/uninstall", { name, purge });
+    if (json) return printJson({ removed: name, keptData });
     note(`Uninstalled ${name}.${keptData ? ` Its data stays in ${keptData}.` : ""}`);
   },
 });
