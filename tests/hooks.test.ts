@@ -181,6 +181,15 @@ describe("hooks", () => {
     expect([end.status, rest]).to.deep.equal(["budget_exhausted", []]);
   });
 
+  it("fail a run for an unknown action at its end, and not for other output", async () => {
+    const w = await createWorld({ config: hook("session_end", answers({ ok: true })) });
+    await w.ok(["exec", "go"]);
+    w.configure(hook("session_end", answers({ action: "explode" })));
+    const { code, err } = await w.run(["exec", "go"]);
+    expect(code).to.equal(1);
+    expect(err).to.match(/session_end hook .* gave an answer that is not valid/);
+  });
+
   it("see an attended session start once, compact, and end when its client leaves", async () => {
     const events = ["session_start", "pre_compact", "post_compact", "session_end"];
     const w = await createWorld({ config: events.map((event) => hook(event, LOG)).join("") });

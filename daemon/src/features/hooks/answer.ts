@@ -15,10 +15,12 @@ const Answer = Type.Object({
 });
 export type Answer = Static<typeof Answer>;
 
+export const namesAction = (output: string): boolean => /"action"\s*:/.test(output);
+
 /** A script often logs a line before its answer. A denial must not pass for plain text because of that. */
 function jsonIn(output: string): unknown {
   const whole = jsonOrNothing(output);
-  if (whole !== undefined || !/"action"\s*:/.test(output)) return whole;
+  if (whole !== undefined || !namesAction(output)) return whole;
   throw new OrcaError(
     'printed "action" in something that is not one JSON object; logs belong on stderr',
   );

@@ -7,7 +7,7 @@ import { eventOf } from "../../config/hooks.ts";
 import { isConfirmed, trustOf } from "../../config/trust.ts";
 import { unsandboxedOf } from "../../config/unsandboxed.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
-import { type Answer, parseAnswer } from "./answer.ts";
+import { type Answer, namesAction, parseAnswer } from "./answer.ts";
 import type { Hook } from "./catalog.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -85,8 +85,13 @@ export class HookRunner {
         signal,
       });
       requireCleanExit(result, timeoutMs, turn);
-      if (event === "session_end") return { action: "allow" };
-      const answer = parseAnswer(event, decodeText(result.stdout));
+      const output = decodeText(result.stdout);
+      if (event === "session_end") {
+        // Nothing is left to act on, and what such a hook prints is often a webhook's reply.
+        if (namesAction(output)) parseAnswer(event, output);
+        return { action: "allow" };
+      }
+      const answer = parseAnswer(event, output);
       const context = turn.secrets.mask(answer.context ?? "").toWellFormed();
       const standsFor = event === "session_start" ? `hook ${hook.command}` : undefined;
       if (context) turn.note("hook", cutMiddle(context, MAX_CONTEXT_BYTES), { standsFor });
