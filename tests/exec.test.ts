@@ -265,6 +265,20 @@ describe("orca exec", () => {
       );
     });
 
+    for (const { command, resumable } of [
+      { command: ["stop"], resumable: true },
+      { command: ["sessions", "delete"], resumable: false },
+    ]) {
+      it(`ends with resumable ${resumable} after \`orca ${command.join(" ")}\` in mid-run`, async () => {
+        const w = await createWorld({ script: inOrder(bash("touch started; sleep 321")) });
+        const run = w.exec(["--yolo", "go"]);
+        await until(() => w.has("started"), "the command");
+        const [{ id }] = await w.json(["sessions", "list"]);
+        await w.ok([...command, id]);
+        expect((await run).end).to.include({ status: "cancelled", resumable });
+      });
+    }
+
     it("keeps nothing of a --no-history run", async () => {
       const w = await createWorld();
       const { end } = await w.exec(["--no-history", "go"]);

@@ -79,6 +79,18 @@ export async function runHeadless(run: HeadlessRun, context: Context): Promise<n
     // The daemon would do it once this client has left, but a script may look straight away.
     await unless(insisted, context.request("session/delete", { sessionId })).catch(() => {});
   }
-  reporter.ended(result, { isKept: sessionId !== undefined && !run.options.deleteSession });
+  let isKept = sessionId !== undefined && !run.options.deleteSession;
+  // Either may be the doing of another client, which deleted the session.
+  if (
+    isKept &&
+    !asked.aborted &&
+    (result.status === "cancelled" || result.errorClass === "refused")
+  ) {
+    isKept = await unless(asked, context.request("session/find", { id: sessionId })).then(
+      () => true,
+      (error: unknown) => codeOf(error) !== ErrorCode.notFound,
+    );
+  }
+  reporter.ended(result, { isKept });
   return result.status === "cancelled" ? context.interruption.exitCode : exitCodes[result.status];
 }

@@ -63,6 +63,8 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
     },
 
     "session/find"({ id, cwd }) {
+      if (id !== undefined && sessions.isBeingDeleted(id))
+        throw new OrcaError("The session is being deleted.", ErrorCode.notFound);
       if (id !== undefined) return journals.findByPrefix(id);
       const latest = journals.latest(cwd && existingFolder(cwd));
       if (!latest)

@@ -34,6 +34,7 @@ export class Sessions {
   private readonly collected = new FinalizationRegistry<string>((id) => {
     if (!this.unloaded.get(id)?.deref()) this.unloaded.delete(id);
   });
+  private readonly deletions = new Set<string>();
   private readonly unloadTimers = new Map<string, NodeJS.Timeout>();
   private readonly environments = new Environments();
   private readonly memos = new Map<string, Record<string, unknown>>();
@@ -146,7 +147,17 @@ export class Sessions {
     };
   }
 
-  async delete(session: Session): Promise<void> {
+  /** Its turn has ended, and clients have heard so, some time before it is gone. */
+  isBeingDeleted(id: string): boolean {
+    return this.deletions.has(id);
+  }
+
+  delete(session: Session): Promise<void> {
+    this.deletions.add(session.id);
+    return this.erase(session).finally(() => this.deletions.delete(session.id));
+  }
+
+  private async erase(session: Session): Promise<void> {
     const { id, journal } = session;
     await session.stop("Its session was deleted.");
     for (const feature of this.runtime.features) await feature.sessionDeleted?.(id);
