@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import { byRole, child, delegate } from "./support/agents.ts";
 import { everything, odd, oddLog, serveEverything, serversToml, warmUp } from "./support/mcp.ts";
 import { call, expectOnlyGrowth, inOrder, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
@@ -212,6 +213,23 @@ describe("MCP: tool lists", () => {
 });
 
 describe("MCP: failures", () => {
+  it("warns of a broken server in the session, and not again in its subagent", async () => {
+    const w = await createWorld({
+      config: serversToml({ name: "broken", command: "${NOT_SET_ANYWHERE}" }),
+      script: byRole({ root: [delegate(child("helper"))] }),
+    });
+    const client = await w.client();
+    await client.prompt(await client.open(), "ROLE-root");
+    await client.nth("turn.completed");
+    expect(client.of("warning").map(({ message }) => message.includes("broken"))).to.deep.equal([
+      true,
+    ]);
+    const [{ continuationId: sessionId }] = client.of("subagent.started");
+    await client.request("session/attach", { sessionId, afterSeq: 0 });
+    await client.nth("turn.completed", 2);
+    expect(client.of("warning")).to.have.length(1);
+  });
+
   it("names each broken server with its cause, while the others work", async () => {
     const config = serversToml(
       { name: "absent", command: "no-such-program" },

@@ -18,12 +18,13 @@ function mayUseServers({ journal }: Turn): boolean {
 export function mcp(services: McpServices): Feature {
   const servers = new Servers(services);
   const ofTurn = new WeakMap<Turn, TurnServers>();
-  /** By session, what its user has been warned of. */
+  /** By session, what its user has been warned of. A subagent adds only what its root has not said. */
   const warned = new Map<string, Set<string>>();
 
   const warnOnce = (turn: Turn) => (message: string) => {
     const known = warned.get(turn.sessionId) ?? new Set();
-    if (known.has(message)) return;
+    const { root } = services.sessions.get(turn.sessionId);
+    if (known.has(message) || warned.get(root.id)?.has(message)) return;
     warned.set(turn.sessionId, known.add(message));
     turn.warn(message);
   };
