@@ -63,7 +63,7 @@ for (const { backend, user, uid } of combinations) {
         env: { ...env, ...more },
         config: { home: join(home, ".orca"), sandbox },
       };
-      planner.send({ site, mode, argv: ["bash", "-c", script] });
+      planner.send({ site, mode, script });
       const [{ detail, launch }] = await once(planner, "message");
       expect(detail).to.match(new RegExp(`^${backend}:`));
       return launch;

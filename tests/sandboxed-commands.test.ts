@@ -25,6 +25,35 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       return world;
     }
 
+    it("make a tool's folder in the home only once a command or the project needs it", async () => {
+      let untouched;
+      const world = await worldOf({
+        script: inOrder(
+          patiently("touch a"),
+          () => {
+            untouched = readdirSync(world.home);
+            return patiently("cargo");
+          },
+          call("write_file", { path: "pom.xml", content: "" }),
+          patiently("./build"),
+        ),
+        files: { build: "mvn" },
+      });
+      world.write("../tools/cargo", "touch ~/.cargo/registry/crate");
+      world.write("../tools/mvn", "touch ~/.m2/repository/jar");
+      for (const name of ["build", "../tools/cargo", "../tools/mvn"])
+        chmodSync(world.path(name), 0o755);
+      world.env.PATH = world.path("../tools") + delimiter + world.env.PATH;
+      await world.ok(["exec", "build it"]);
+      expect(
+        ["../home/.cargo/registry/crate", "../home/.m2/repository/jar"].map(world.has),
+      ).to.deep.equal([true, true]);
+      expect(untouched.filter((name) => name !== ".cache")).to.have.members([
+        ".gitconfig",
+        ".orca",
+      ]);
+    });
+
     it("install a package, build with a cache, and commit from a subfolder", async () => {
       const world = await worldOf({
         files: {

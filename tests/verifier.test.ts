@@ -1,7 +1,12 @@
+import { join } from "node:path";
+import { launcherPath } from "@deepseek-ai/node-addon-landlock-run";
 import { expect } from "chai";
 import { awaitFile, untilRunning } from "./support/commands.ts";
+import { pathWithout } from "./support/path-without.ts";
+import { needsProgram } from "./support/processes.ts";
+import { rule } from "./support/rules.ts";
 import { bash, inOrder, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, orcaBin } from "./support/world.ts";
 
 describe("the verifier", () => {
   it("sends a failure back to the model, and passes once the cause is fixed", async () => {
@@ -51,4 +56,47 @@ describe("the verifier", () => {
     expect((await run).code).to.equal(130);
     await untilRunning(w, /^sleep 320/, 0);
   });
+});
+
+describe("the verifier on a machine with no sandbox", () => {
+  before(function () {
+    needsProgram(this, "bwrap");
+  });
+
+  /** Its sessions have no bwrap on their PATH, and its daemon sees no Landlock launcher. */
+  async function bareWorld() {
+    const w = await createWorld();
+    const without = ["--dev-bind", "/", "/", "--ro-bind", "/dev/null", launcherPath()];
+    await w.ok([...without, orcaBin, "daemon", "start"], { command: "bwrap" });
+    w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
+    return w;
+  }
+
+  it("runs unasked only if it plainly reads, or a rule or the mode allows it", async () => {
+    const w = await bareWorld();
+    const { code, err } = await w.run(["exec", "--verifier", "touch ran", "fix"]);
+    expect([code, w.has("ran")]).to.deep.equal([3, false]);
+    expect(err).to.include("There is no sandbox").and.include('pattern = "touch ran"');
+    await w.ok(["exec", "--verifier", "grep sample README.md", "fix"]);
+    await w.ok(["exec", "--yolo", "--verifier", "touch free", "fix"]);
+    w.configure(rule("allow", "bash", "touch ran"));
+    await w.ok(["exec", "--verifier", "touch ran", "fix"]);
+    expect([w.has("free"), w.has("ran")]).to.deep.equal([true, true]);
+  });
+
+  for (const { decision, status } of [
+    { decision: "allow", status: "success" },
+    { decision: "deny", status: "verification_failed" },
+  ]) {
+    it(`ends in ${status} when the user answers ${decision}`, async () => {
+      const w = await bareWorld();
+      const client = await w.client();
+      const sessionId = await client.open();
+      await client.prompt(sessionId, "fix", { verifier: "touch ran" });
+      const { id } = await client.nth("approval.requested");
+      await client.request("approval/respond", { sessionId, id, decision });
+      expect(await client.nth("turn.completed")).to.include({ status });
+      expect(w.has("ran")).to.equal(decision === "allow");
+    });
+  }
 });

@@ -115,6 +115,7 @@ function createFeatures(
   });
   const mailbox = new Mailbox(store);
   const automations = new Automations(runtime, sessions, mailbox, serviceEnvironment(process.env));
+  const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes });
   const recordedChanges = changes(runtime, sessions);
   return [
     // Features stop in reverse, and the others may need the host until they have.
@@ -125,7 +126,7 @@ function createFeatures(
     recordedChanges,
     hooks({ runner: new HookRunner(children), sessions, log, pluginHooks }),
     secrets(rootJournalOf),
-    permissions({ home: runtime.home, rootJournalOf, sandboxes }),
+    policy,
     settings(runtime),
     project(children),
     instructions(runtime.home, sessions),
@@ -155,7 +156,12 @@ function createFeatures(
     messages(sessions, mailbox),
     automationsFeature(runtime, automations),
     search(runtime, sessions),
-    verifier(commands, launcher, recordedChanges.recordCommand),
+    verifier({
+      commands,
+      launcher,
+      record: recordedChanges.recordCommand,
+      authorise: (call) => policy.authorise(call),
+    }),
     supervisor(runtime.agent.models, { diffText, changedFiles }),
     goals(sessions, runtime.tasks),
     mcp({

@@ -11,7 +11,7 @@ const sandboxes = new Sandboxes({
 });
 
 const uid = Number(process.argv[2]);
-process.on("message", async ({ site, mode, argv }) => {
+process.on("message", async ({ site, mode, script }) => {
   if (uid !== process.getuid()) {
     // Modules load on first use, and the other user may have no way to them.
     await sandboxes.check({ ...site, env: { ...site.env, PATH: "" } });
@@ -20,5 +20,6 @@ process.on("message", async ({ site, mode, argv }) => {
     process.setuid(uid);
   }
   const { detail } = await sandboxes.check(site);
-  process.send({ detail, launch: await sandboxes.wrap(site, mode, { argv, env: site.env }) });
+  const bare = { argv: ["bash", "-c", script], env: site.env };
+  process.send({ detail, launch: await sandboxes.wrap(site, mode, bare, script) });
 });

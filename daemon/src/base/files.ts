@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
 import { decodeText } from "./text.ts";
 
@@ -32,5 +32,15 @@ export function namesIn(folder: string): string[] {
     return statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : [];
   } catch {
     return [];
+  }
+}
+
+/** Returns whether the folder is now there. */
+export function ensureFolder(path: string): boolean {
+  try {
+    mkdirSync(path, { recursive: true });
+    return true;
+  } catch {
+    return false;
   }
 }

@@ -1,6 +1,7 @@
 // The one way from a script to the program that runs it inside its mode's sandbox.
 import type { Environment, Mode } from "#protocol";
 import type { Children, RunResult, RunSpec } from "../base/children.ts";
+import type { Confinement } from "../policy/findings.ts";
 import type { Intent } from "../policy/intent.ts";
 import type { Site } from "../policy/places.ts";
 import type { Launch } from "../sandbox/boundary.ts";
@@ -9,8 +10,9 @@ import type { Program } from "./host-protocol.ts";
 import { scriptLaunch } from "./shell.ts";
 
 export interface Sandboxing {
-  /** Gives nothing on a machine that has no sandbox. */
-  wrap(site: Site, mode: Mode, launch: Launch): Promise<Launch | undefined>;
+  confinement(site: Site, mode: Mode): Promise<Confinement>;
+  /** `launch` runs `script`. Gives nothing on a machine that has no sandbox. */
+  wrap(site: Site, mode: Mode, launch: Launch, script: string): Promise<Launch | undefined>;
   /** A word for the model, when this output looks as if the sandbox stopped the command. */
   explain(site: Site, mode: Mode, output: string, failed: boolean): Promise<string | undefined>;
   /** Whether the policy let the call with this very intent out of the sandbox. */
@@ -38,17 +40,19 @@ export class Launcher {
     private readonly children: Children,
   ) {}
 
-  /**
-   * Where there is no sandbox, the program is bare. For a call whose intent has a `command`,
-   * the policy has then asked; any other caller must tell the user.
-   */
+  /** Whether the mode promises a sandbox that this machine cannot give in full. */
+  async fallsShort({ turn, mode }: Authority): Promise<boolean> {
+    return mode !== "full-auto" && (await this.sandboxes.confinement(turn, mode)).level !== "full";
+  }
+
+  /** Where there is no sandbox, the program is bare, so the policy must have passed the script. */
   async prepare(
     { turn, mode, intent }: Authority,
     { script, cwd, env }: Script,
   ): Promise<Program & { isSandboxed: boolean }> {
     const bare = scriptLaunch(script, env);
     const isFree = mode === "full-auto" || (intent && this.sandboxes.isReleased(intent));
-    const wrapped = isFree ? undefined : await this.sandboxes.wrap(turn, mode, bare);
+    const wrapped = isFree ? undefined : await this.sandboxes.wrap(turn, mode, bare, script);
     return { ...(wrapped ?? bare), cwd, isSandboxed: wrapped !== undefined };
   }
 

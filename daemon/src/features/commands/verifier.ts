@@ -2,11 +2,13 @@
 import { newId } from "../../base/ids.ts";
 import { unattended, withoutKeys } from "../../commands/environment.ts";
 import { JOB_VARIABLE } from "../../commands/host-protocol.ts";
-import type { Launcher } from "../../commands/launcher.ts";
+import type { Authority, Launcher } from "../../commands/launcher.ts";
 import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
+import type { ToolCall } from "../../tools/tool.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
 import type { RecordCommand } from "../changes/index.ts";
+import { bashTool } from "./bash.ts";
 import type { Command } from "./command.ts";
 import type { Commands } from "./commands.ts";
 import { descriptionOf, lines } from "./report.ts";
@@ -27,20 +29,39 @@ const progress: Projection<{ failuresInARow: number; openTaskId?: string }> = {
   },
 };
 
-export function verifier(commands: Commands, launcher: Launcher, record: RecordCommand): Feature {
-  async function start(turn: Turn, script: string, id: string): Promise<Command> {
+interface Services {
+  commands: Commands;
+  launcher: Launcher;
+  record: RecordCommand;
+  /** Returns why the policy or the user refuses a call, or nothing. */
+  authorise: (call: ToolCall) => Promise<string | undefined>;
+}
+
+export function verifier({ commands, launcher, record, authorise }: Services): Feature {
+  const bash = bashTool(commands, launcher);
+
+  /** The user chose the command, but the model wrote what it runs: unconfined, it is judged as the model's. */
+  async function authorityFor(turn: Turn, script: string): Promise<Authority> {
+    const authority = { turn, mode: turn.journal.state.settings.mode };
+    if (!(await launcher.fallsShort(authority))) return authority;
+    const args = { command: script };
+    const intent = await bash.intent(args, turn);
+    if (!(await authorise({ id: "verifier", tool: bash, args, intent, turn })))
+      return { ...authority, intent };
+    const message =
+      "The verifier was not allowed to run without a full sandbox, so the work is unchecked. See `orca doctor`.";
+    throw new TurnEnd({ status: "verification_failed", message });
+  }
+
+  async function start(
+    authority: Authority,
+    turn: Turn,
+    script: string,
+    id: string,
+  ): Promise<Command> {
     const { journal, cwd, workspace, sessionId } = turn;
-    const { mode } = journal.state.settings;
     const env = { ...withoutKeys(turn), ...unattended, [JOB_VARIABLE]: id };
-    const { isSandboxed, ...program } = await launcher.prepare(
-      { turn, mode },
-      { script, cwd, env },
-    );
-    if (!isSandboxed && mode !== "full-auto") {
-      turn.warn(
-        "This machine has no sandbox, so the verifier runs without one. See `orca doctor`.",
-      );
-    }
+    const { isSandboxed, ...program } = await launcher.prepare(authority, { script, cwd, env });
     const description = descriptionOf(script, turn.secrets);
     journal.append("verification.started", { command: turn.secrets.mask(script), taskId: id });
     await journal.committed();
@@ -55,24 +76,28 @@ export function verifier(commands: Commands, launcher: Launcher, record: RecordC
         cwd,
         workspace,
         hasPty: false,
-        sandbox: isSandboxed ? mode : undefined,
+        sandbox: isSandboxed ? authority.mode : undefined,
       },
     );
+  }
+
+  async function finish(turn: Turn, command: Command): Promise<Command> {
+    await command.job.until(() => command.job.hasExited, { signal: turn.signal });
+    await commands.stop(command, "The turn was ended.");
+    turn.signal.throwIfAborted();
+    return command;
   }
 
   /** A run that was lost with its host says nothing about the work, and a check can be repeated. */
   async function run(turn: Turn, script: string): Promise<Command> {
     const { openTaskId = "" } = turn.journal.project(progress);
     const earlier = commands.find(openTaskId);
-    const resumed = earlier && !earlier.job.isLost ? earlier : undefined;
-    const id = resumed ? openTaskId : newId("task");
-    return record(turn, id, async () => {
-      const command = resumed ?? (await start(turn, script, id));
-      await command.job.until(() => command.job.hasExited, { signal: turn.signal });
-      await commands.stop(command, "The turn was ended.");
-      turn.signal.throwIfAborted();
-      return command;
-    });
+    if (earlier && !earlier.job.isLost)
+      return record(turn, openTaskId, () => finish(turn, earlier));
+    // Before the recording, or what the user changes while an approval waits would count as the turn's.
+    const authority = await authorityFor(turn, script);
+    const id = newId("task");
+    return record(turn, id, async () => finish(turn, await start(authority, turn, script, id)));
   }
 
   return {

@@ -23,7 +23,7 @@ interface Services {
   sandboxes: Sandboxes;
 }
 
-export function permissions({ home, rootJournalOf, sandboxes }: Services): Feature {
+export function permissions({ home, rootJournalOf, sandboxes }: Services) {
   /** A turn's config was read before these were saved. */
   const savedDuring = new WeakMap<Turn, Rule[]>();
 
@@ -113,5 +113,5 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services): Featu
       if (!refusal && decision.leavesSandbox) sandboxes.release(call.intent);
       return refusal;
     },
-  };
+  } satisfies Feature;
 }

@@ -7,8 +7,9 @@ import type { Confinement } from "../../policy/findings.ts";
 import type { Intent } from "../../policy/intent.ts";
 import { type Site, isHidden, isWithinAny, placesOf } from "../../policy/places.ts";
 import type { Boundary, Launch } from "../../sandbox/boundary.ts";
+import { type Caches, prepareCaches } from "../../sandbox/caches.ts";
 import { type Detection, detectBackend, findProgram, improvementOf } from "../../sandbox/detect.ts";
-import { prepareCaches, prepareGitFolders, socketsOf } from "../../sandbox/surroundings.ts";
+import { prepareGitFolders, socketsOf } from "../../sandbox/surroundings.ts";
 
 const writeDenied = /read-only file system|\bEROFS\b|\.git\/config.*(busy|not permitted)/i;
 const accessDenied =
@@ -23,7 +24,12 @@ const unseenProcess = /kill.*no such process|EADDRINUSE|address already in use/i
 const offline =
   /network is unreachable|could not resolve|name resolution|EAI_AGAIN|ENETUNREACH|ENOTFOUND|ECONNREFUSED|(couldn't|failed to) connect/i;
 
-async function boundaryOf(site: Site, isReadOnly: boolean): Promise<Boundary> {
+interface Layout {
+  boundary: Boundary;
+  caches?: Caches;
+}
+
+async function layoutOf(site: Site, isReadOnly: boolean): Promise<Layout> {
   const places = placesOf(site);
   const { home, workspace, exposed } = places;
   // For a home with a long path, the daemon's socket is in the temp folder.
@@ -32,20 +38,18 @@ async function boundaryOf(site: Site, isReadOnly: boolean): Promise<Boundary> {
     ? places.hidden
     : [...places.hidden, socketFolder];
   const closed = { hidden, exposed, sockets: socketsOf(home, site.env) };
-  if (isReadOnly) return { ...closed, writable: [], temp: [], frozen: [], network: false };
+  if (isReadOnly)
+    return { boundary: { ...closed, writable: [], temp: [], frozen: [], network: false } };
 
   const git = isWithinAny(workspace, places.writable)
     ? prepareGitFolders(workspace)
     : { writable: [], frozen: [] };
-  const writable = [
-    ...places.writable,
-    ...git.writable,
-    ...prepareCaches(home, workspace, site.env),
-  ];
+  const caches = prepareCaches(home, workspace, site.env);
+  const writable = [...places.writable, ...git.writable, ...caches.folders];
   const frozen = [...git.frozen, join(workspace, ".orca"), join(workspace, ".mcp.json")].map(
     (path) => realPathOf(path),
   );
-  return {
+  const boundary = {
     ...closed,
     writable: writable.filter((path) => !isHidden(path, places)),
     temp: places.temp,
@@ -53,11 +57,10 @@ async function boundaryOf(site: Site, isReadOnly: boolean): Promise<Boundary> {
     frozen: frozen.filter((path) => isWithinAny(path, writable) && !isHidden(path, places)),
     network: site.config.sandbox?.network ?? true,
   };
+  return { boundary, caches };
 }
 
-interface Sandbox extends Detection {
-  boundary: Boundary;
-}
+type Sandbox = Detection & Layout;
 
 export class Sandboxes {
   /** By the path of bwrap, or by nothing for a session that has none on its PATH. */
@@ -85,8 +88,9 @@ export class Sandboxes {
   }
 
   /** The launch inside the mode's sandbox, or nothing when this machine has none. */
-  async wrap(site: Site, mode: Mode, launch: Launch): Promise<Launch | undefined> {
-    const { backend, boundary } = await this.sandboxOf(site, mode);
+  async wrap(site: Site, mode: Mode, launch: Launch, script: string): Promise<Launch | undefined> {
+    const { backend, boundary, caches } = await this.sandboxOf(site, mode);
+    if (backend) caches?.prepareFor(script);
     return backend?.wrap(boundary, launch);
   }
 
@@ -151,7 +155,7 @@ export class Sandboxes {
     const known = mode === "plan" ? this.readOnly : this.writing;
     const prepare = async () => ({
       ...(await this.detect(site)),
-      boundary: await boundaryOf(site, mode === "plan"),
+      ...(await layoutOf(site, mode === "plan")),
     });
     const sandbox = known.get(site) ?? prepare();
     known.set(site, sandbox);
