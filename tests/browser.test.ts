@@ -3,7 +3,7 @@ import { readFileSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "chai";
-import { needsProgram, processesWithHome } from "./support/processes.ts";
+import { needsLinux, needsProgram, processesWithHome } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { call, inOrder, until } from "./support/script.ts";
 import { redirectTo, startSite } from "./support/site.ts";
@@ -18,7 +18,7 @@ const chromesOf = (world) =>
 describe("the browser", function () {
   this.timeout(120_000);
   before(function () {
-    if (process.platform !== "linux") this.skip();
+    needsLinux(this);
     needsProgram(this, "chromium");
   });
 

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "chai";
 import fc from "fast-check";
 import { followSession } from "#protocol";
-import { kill, processesWithHome } from "./support/processes.ts";
+import { kill, needsLinux, processesWithHome } from "./support/processes.ts";
 import { bash, call, expectOnlyGrowth, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
@@ -78,7 +78,7 @@ async function expectNothingLost(w, client, { job, sessionId, seen, following, p
 
 describe("kill -9 of the daemon", () => {
   it(`loses no event, repeats no command and strands no session (${KILLS} kills, seed ${SEED})`, async function () {
-    if (process.platform !== "linux") this.skip();
+    needsLinux(this);
     this.timeout(60_000 + KILLS * 20_000);
     const w = await createWorld({ script: model, git: false, config: "auto_memory = false" });
     const client = await w.client();

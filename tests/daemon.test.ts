@@ -9,7 +9,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
-import { kill, processesWithHome } from "./support/processes.ts";
+import { kill, needsLinux, processesWithHome } from "./support/processes.ts";
 import { bash, call, expectOnlyGrowth, gate, inOrder, say, until } from "./support/script.ts";
 import { createWorld, orcaBin, packageRoot } from "./support/world.ts";
 
@@ -138,7 +138,7 @@ describe("one daemon for each home", () => {
   });
 
   it("keeps nothing of the terminal that started it", async function () {
-    if (process.platform !== "linux") this.skip();
+    needsLinux(this);
     const w = await createWorld();
     await w.ok(["daemon", "start"], { env: { PRIVATE: "1" } });
     const environment = readFileSync(`/proc/${(await status(w)).pid}/environ`, "utf8");

@@ -4,6 +4,7 @@ import { expect } from "chai";
 import sharp from "sharp";
 import { openEditor } from "./support/editor.ts";
 import { picture, shapeOf } from "./support/pictures.ts";
+import { needsLinux } from "./support/processes.ts";
 import { apis, modelOf, read, worldWithProviders } from "./support/providers.ts";
 import { inOrder, say } from "./support/script.ts";
 import { openTui, startTui } from "./support/screen.ts";
@@ -160,7 +161,7 @@ describe("images in the terminal UI", () => {
   });
 
   it("waits for the clipboard before it sends", async function () {
-    if (process.platform !== "linux") this.skip();
+    needsLinux(this);
     const { w } = await startTui({ files: await withShot() });
     w.write("../bin/xclip", `#!/bin/sh\nuntil [ -e go ]; do sleep 0.05; done\ncat shot.png\n`);
     chmodSync(w.path("../bin/xclip"), 0o755);

@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { expect } from "chai";
 import { attend } from "./support/attended.ts";
 import { pathWithout } from "./support/path-without.ts";
-import { needsProgram } from "./support/processes.ts";
+import { needsLinux, needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { bash, call, inOrder, lastTaskId } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
@@ -194,7 +194,7 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
 
 describe("a sandbox that cannot keep its promise", () => {
   before(function () {
-    if (process.platform !== "linux") this.skip();
+    needsLinux(this);
   });
 
   async function worldWithBubblewrapAt(folder, script, options) {

@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
 import { launchdAgent } from "../client-cli/src/service/definitions.ts";
-import { needsProgram } from "./support/processes.ts";
+import { needsLinux, needsProgram } from "./support/processes.ts";
 import { bash, gate, inOrder, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
@@ -59,7 +59,7 @@ describe("orca daemon install", () => {
 
   /** Stand-ins that note their arguments, so that no test touches the real service manager. */
   async function withSystemd(context, ending = "") {
-    if (process.platform !== "linux") context.skip();
+    needsLinux(context);
     const w = await createWorld();
     for (const name of ["systemctl", "loginctl"]) {
       w.write(`bin/${name}`, `#!/bin/sh\necho ${name} "$*" >> calls\n${ending}\n`);

@@ -108,6 +108,11 @@ export class Context {
     return this.remote ? undefined : this.env;
   }
 
+  /** The parameters of a request about this folder. */
+  get site(): { cwd: string; env: Environment | undefined } {
+    return { cwd: this.cwd, env: this.sessionEnv };
+  }
+
   readonly dial: Dial = async (client) => {
     if (!this.remote) return reachDaemon(this.local, client);
     const { remoteDial } = await import("#protocol/client/remote");

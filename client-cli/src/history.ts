@@ -1,5 +1,5 @@
 // A stored conversation, for reading outside the terminal UI.
-import { type Client, type SessionSummary, type StoredEvent, textOfInput } from "#protocol";
+import { type Client, type SessionSummary, type StoredEvent, fenced, textOfInput } from "#protocol";
 import { oneLine } from "./output.ts";
 
 const PAGE_EVENTS = 1000;
@@ -51,13 +51,6 @@ export function outlineOf(events: StoredEvent[]): Message[] {
     }
   }
   return messages;
-}
-
-/** A code block whose fence is longer than any run of backticks in it. */
-export function fenced(text: string, language = ""): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
 function blocksOf({ type, payload }: StoredEvent): string[] {

@@ -1,8 +1,6 @@
 // Results go to stdout, and everything else to stderr. A terminal never gets text that it would obey.
 import { inert } from "#protocol";
 
-export { ago } from "#protocol/ago";
-
 /** A line of the result. A pipe or a file gets it unchanged. */
 export function print(text: string): void {
   const line = text.endsWith("\n") ? text : `${text}\n`;

@@ -15,19 +15,19 @@ import { acquireLock } from "./base/process-lock.ts";
 import { HostChildren } from "./commands/host-children.ts";
 import { Launcher } from "./commands/launcher.ts";
 import { TaskHost } from "./commands/task-host.ts";
+import { asides } from "./features/asides/index.ts";
 import { Automations } from "./features/automations/automations.ts";
 import { automationsFeature } from "./features/automations/index.ts";
-import { asides } from "./features/asides/index.ts";
 import { changedFiles, diffText, diffToReview } from "./features/changes/diff.ts";
 import { changes } from "./features/changes/index.ts";
 import { Commands } from "./features/commands/commands.ts";
 import { commandsFeature } from "./features/commands/index.ts";
 import { verifier } from "./features/commands/verifier.ts";
 import { compaction } from "./features/compaction/index.ts";
-import { customTools } from "./features/custom-tools/index.ts";
-import { files } from "./features/files/index.ts";
 import { cost } from "./features/cost/index.ts";
 import { MeteredModels } from "./features/cost/meter.ts";
+import { customTools } from "./features/custom-tools/index.ts";
+import { files } from "./features/files/index.ts";
 import { goals } from "./features/goals/index.ts";
 import { hooks } from "./features/hooks/index.ts";
 import { HookRunner } from "./features/hooks/runner.ts";
@@ -54,20 +54,20 @@ import { search } from "./features/search/index.ts";
 import { secrets } from "./features/secrets/index.ts";
 import { settings } from "./features/settings/index.ts";
 import { readSkills } from "./features/skills/catalog.ts";
-import { terminalsFeature } from "./features/terminals/index.ts";
-import { Terminals } from "./features/terminals/terminals.ts";
 import { skills } from "./features/skills/index.ts";
 import { storage } from "./features/storage/index.ts";
-import { supervisor } from "./features/supervisor/index.ts";
-import { browser } from "./features/web/browser/index.ts";
-import { web } from "./features/web/index.ts";
 import { subagentsFeature } from "./features/subagents/index.ts";
 import { Ledger } from "./features/subagents/ledger.ts";
 import { ChildRecords } from "./features/subagents/records.ts";
 import { Subagents } from "./features/subagents/subagents.ts";
+import { supervisor } from "./features/supervisor/index.ts";
+import { terminalsFeature } from "./features/terminals/index.ts";
+import { Terminals } from "./features/terminals/terminals.ts";
+import { browser } from "./features/web/browser/index.ts";
+import { web } from "./features/web/index.ts";
 import { workflows } from "./features/workflows/index.ts";
-import { Catalog } from "./models/catalog.ts";
 import { worktrees } from "./features/worktrees/index.ts";
+import { Catalog } from "./models/catalog.ts";
 import { createModels } from "./models/index.ts";
 import { Leases } from "./scheduler/leases.ts";
 import { Tasks } from "./scheduler/tasks.ts";
@@ -86,7 +86,10 @@ import { inspectStore } from "./store/inspector.ts";
 import { openStore } from "./store/open.ts";
 import { ToolPipeline } from "./tools/pipeline.ts";
 
-/** Hooks run in this order, and tools are listed in it. */
+/**
+ * The order matters. Hooks run in it, so an earlier `around…` hook wraps the later ones. Tools and
+ * sections of the system prompt are listed in it. Features start in it, and stop in reverse.
+ */
 function createFeatures(
   runtime: Runtime,
   sessions: Sessions,
@@ -118,12 +121,13 @@ function createFeatures(
   const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes });
   const recordedChanges = changes(runtime, sessions);
   return [
-    // Features stop in reverse, and the others may need the host until they have.
+    // Stops last, since the others may need the host until they have.
     { stop: (how) => host.stop(how) },
     tiedTurns(sessions, clients),
     throwawaySessions(sessions, store, log),
     // Outside the hooks, so that what a formatter does to a written file is undone with it.
     recordedChanges,
+    // A hook's rewrite of a call is checked for masks, and judged by the policy, like any other call.
     hooks({ runner: new HookRunner(children), sessions, log, pluginHooks }),
     secrets(rootJournalOf),
     policy,
@@ -143,6 +147,7 @@ function createFeatures(
     storage(runtime, sessions, recordedChanges.spaces),
     subagentsFeature(subagents, (scope) => diffToReview(scope, children)),
     workflows(runtime, sessions, subagents, install.packageRoot),
+    // Outermost of these, so that a request is fitted afresh to the model that stands in.
     fallback(runtime.agent.models),
     compaction(runtime, sessions, changedFiles),
     vision(runtime.agent.models),
@@ -156,6 +161,7 @@ function createFeatures(
     messages(sessions, mailbox),
     automationsFeature(runtime, automations),
     search(runtime, sessions),
+    // The first to object sends the model back, so each judges only work that those before it passed.
     verifier({
       commands,
       launcher,

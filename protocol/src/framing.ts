@@ -9,6 +9,7 @@ import {
   createMessageConnection,
 } from "vscode-jsonrpc/node";
 import { ErrorCode } from "./errors.ts";
+import { isObject } from "./json.ts";
 import { MAX_FRAME_BYTES } from "./limits.ts";
 
 const NEWLINE = 0x0a;
@@ -53,8 +54,6 @@ export function readLines(
   return () => read(Buffer.of(NEWLINE));
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 const isId = (id: unknown) => typeof id === "string" || typeof id === "number";
 
 function isMessage(value: unknown): value is Message {

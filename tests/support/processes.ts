@@ -50,3 +50,7 @@ export function needsProgram(context, program) {
   if (spawnSync("sh", ["-c", 'command -v "$1"', "sh", program]).status !== 0)
     skipBecause(context, `${program} is not installed`);
 }
+
+export function needsLinux(context) {
+  if (process.platform !== "linux") skipBecause(context, "It needs Linux");
+}

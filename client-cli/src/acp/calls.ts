@@ -8,8 +8,14 @@ import type {
   ToolKind,
 } from "@agentclientprotocol/sdk";
 import { parsePatch } from "diff";
-import type { ActionKind, Approval, Payload, TaskInfo, TaskStatus } from "#protocol";
-import { fenced } from "../history.ts";
+import {
+  type ActionKind,
+  type Approval,
+  type Payload,
+  type TaskInfo,
+  type TaskStatus,
+  fenced,
+} from "#protocol";
 import { oneLine } from "../output.ts";
 
 const TITLE_LENGTH = 200;

@@ -3,11 +3,11 @@ import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import {
   type SessionEvent,
   type SessionState,
+  fenced,
   isFinished,
   textOfInput,
   voidsPartialReply,
 } from "#protocol";
-import { fenced } from "../history.ts";
 import { completedCall, requestedCall, taskCard, textContent } from "./calls.ts";
 
 const LIVE_OUTPUT_LENGTH = 4096;

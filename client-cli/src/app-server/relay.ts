@@ -6,6 +6,7 @@ import {
   OrcaError,
   PROTOCOL_VERSION,
   type Params,
+  isObject,
   uniqueKey,
 } from "#protocol";
 import type { Context } from "../context.ts";
@@ -52,7 +53,7 @@ export class Relay {
     if (method === "initialize") return this.initialize(given as Partial<Params<"initialize">>);
     if (!this.upstream) throw new OrcaError("Call `initialize` first.", ErrorCode.unauthenticated);
     const { client, subscriptions, methodsWithEnv } = await this.upstream;
-    const params = isFields(given)
+    const params = isObject(given)
       ? this.completed(method, given, methodsWithEnv.has(method))
       : given;
     client.revive();
@@ -113,6 +114,3 @@ export class Relay {
     };
   }
 }
-
-const isFields = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,6 +1,6 @@
-import type { Automation } from "#protocol";
+import { type Automation, ago } from "#protocol";
 import { command, json, requiredWord, text, words } from "../command.ts";
-import { ago, note, print, printJson, printListing, warn } from "../output.ts";
+import { note, print, printJson, printListing, warn } from "../output.ts";
 import { turnFlags, turnOptionsOf } from "../run/flags.ts";
 
 const id = requiredWord("An automation's name or id");

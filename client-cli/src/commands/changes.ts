@@ -1,7 +1,7 @@
 // Seeing what a session changed, and taking it back.
-import { OrcaError, type Restoration, textOfDiff } from "#protocol";
+import { OrcaError, type Restoration, ago, textOfDiff } from "#protocol";
 import { type Args, command, json, optionalSessionId, text, toggle } from "../command.ts";
-import { ago, note, oneLine, print, printJson, printListing, printTable, warn } from "../output.ts";
+import { note, oneLine, print, printJson, printListing, printTable, warn } from "../output.ts";
 
 export const diff = command({
   operands: { id: optionalSessionId },

@@ -1,22 +1,18 @@
 import { join } from "node:path";
-import { OrcaError, orcaHomeOf } from "#protocol";
+import { OrcaError, isObject, orcaHomeOf } from "#protocol";
 import { command, json, requiredWord } from "../command.ts";
 import type { Context } from "../context.ts";
 import { note, print, printJson, warn } from "../output.ts";
 
 const key = requiredWord("A dotted key, such as budget.max_turns");
 
-const read = (context: Context) =>
-  context.request("config/read", { cwd: context.cwd, env: context.sessionEnv });
-
-const isTable = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+const read = (context: Context) => context.request("config/read", context.site);
 
 /** Every table and value, by its dotted key. */
 function flatten(table: object, prefix = ""): [string, unknown][] {
   return Object.entries(table).flatMap(([name, value]: [string, unknown]) => {
     const dotted = prefix + (/^[\w-]+$/.test(name) ? name : JSON.stringify(name));
-    return [[dotted, value], ...(isTable(value) ? flatten(value, `${dotted}.`) : [])];
+    return [[dotted, value], ...(isObject(value) ? flatten(value, `${dotted}.`) : [])];
   });
 }
 
@@ -26,7 +22,7 @@ const list = command({
     const { values, warnings, path } = await read(context);
     warnings.forEach(warn);
     if (json) return printJson(values);
-    const leaves = flatten(values).filter(([, value]) => !isTable(value));
+    const leaves = flatten(values).filter(([, value]) => !isObject(value));
     if (leaves.length === 0) note(`Nothing is set, so the defaults apply. Your file is ${path}.`);
     for (const [name, value] of leaves) print(`${name} = ${JSON.stringify(value)}`);
   },

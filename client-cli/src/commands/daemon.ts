@@ -1,9 +1,17 @@
 import { existsSync, readFileSync } from "node:fs";
-import { type Link, OrcaError, findDaemon, homePaths, orcaHomeOf, stopDaemon } from "#protocol";
+import {
+  type Link,
+  OrcaError,
+  ago,
+  findDaemon,
+  homePaths,
+  orcaHomeOf,
+  stopDaemon,
+} from "#protocol";
 import { listenAddressOf } from "#protocol/websocket";
 import { command, count, json, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
-import { ago, note, print, printJson, printTable } from "../output.ts";
+import { note, print, printJson, printTable } from "../output.ts";
 
 const clientInfo = ({ install }: Context) => ({ name: "orca-cli", version: install.build.version });
 

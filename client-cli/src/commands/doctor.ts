@@ -8,10 +8,7 @@ type Check = Result<"doctor/run">["checks"][number];
 async function askDaemon(context: Context): Promise<Check[]> {
   try {
     const { pid, socket } = await context.request("daemon/status", {});
-    const { checks } = await context.request("doctor/run", {
-      cwd: context.cwd,
-      env: context.sessionEnv,
-    });
+    const { checks } = await context.request("doctor/run", context.site);
     return [{ name: "daemon", status: "ok", detail: `pid ${pid} at ${socket}` }, ...checks];
   } catch (error) {
     return [

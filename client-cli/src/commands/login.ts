@@ -41,10 +41,7 @@ export const login = command({
   operands: { provider: word("deepseek by default") },
   flags: { remove: toggle("Remove the saved key instead") },
   async run({ provider = "deepseek", remove }, context) {
-    const { providers } = await context.request("auth/list", {
-      cwd: context.cwd,
-      env: context.sessionEnv,
-    });
+    const { providers } = await context.request("auth/list", context.site);
     const known = providers.find(({ name }) => name === provider);
     // The word is not repeated, because it may be the key itself.
     if (!known) {

@@ -1,11 +1,9 @@
 import { createInterface } from "node:readline";
 import { type McpServer, OrcaError, messageOf, openInBrowser } from "#protocol";
 import { command, count, json, requiredWord, text, toggle, word, words } from "../command.ts";
-import type { Context } from "../context.ts";
 import { note, oneLine, print, printJson, printListing, printTable, warn } from "../output.ts";
 
 const name = requiredWord("The server's name");
-const siteOf = ({ cwd, sessionEnv }: Context) => ({ cwd, env: sessionEnv });
 const repeatable = (describe: string) => ({ ...text(describe), array: true }) as const;
 
 /** A malformed pair may be a secret, so the message does not repeat it. */
@@ -72,7 +70,7 @@ const add = command({
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const { servers, problems } = await context.request("mcp/list", siteOf(context));
+    const { servers, problems } = await context.request("mcp/list", context.site);
     problems.forEach((problem) => warn(problem));
     printListing(servers, {
       json,
@@ -114,7 +112,7 @@ const get = command({
   operands: { name },
   flags: { json, connect: toggle("Connect first, and exit 1 if that fails") },
   async run({ name, json, connect }, context) {
-    const site = siteOf(context);
+    const { site } = context;
     const server = connect
       ? await context.request("mcp/connect", { ...site, name })
       : (await context.request("mcp/list", site)).servers.find((each) => each.name === name);
@@ -137,7 +135,7 @@ const remove = command({
 const login = command({
   operands: { name },
   async run({ name }, context) {
-    const { loginId, url } = await context.request("mcp/login", { ...siteOf(context), name });
+    const { loginId, url } = await context.request("mcp/login", { ...context.site, name });
     note("Log in at this address:");
     print(url);
     note("If the browser is on another machine, paste here the address that it ends up at.");
@@ -158,7 +156,7 @@ const logout = command({
   operands: { name },
   flags: { json },
   async run({ name, json }, context) {
-    await context.request("mcp/logout", { ...siteOf(context), name });
+    await context.request("mcp/logout", { ...context.site, name });
     if (json) return printJson({ loggedOut: name });
     note(`Logged out of ${name}.`);
   },
@@ -168,7 +166,7 @@ const importServers = command({
   operands: { file: word("A JSON file with `mcpServers`; by default ~/.claude.json") },
   flags: { json },
   async run({ file, json }, context) {
-    const result = await context.request("mcp/import", { ...siteOf(context), path: file });
+    const result = await context.request("mcp/import", { ...context.site, path: file });
     if (json) return printJson(result);
     for (const reason of result.skipped) warn(`skipped ${reason}`);
     note(`Added ${result.added.join(", ") || "no server"} from ${result.path}.`);

@@ -7,7 +7,7 @@ export const models = command({
   operands: { provider: word("Ask only this provider, such as ollama") },
   flags: { json },
   async run({ provider, json }, context) {
-    const site = { cwd: context.cwd, env: context.sessionEnv };
+    const { site } = context;
     const { defaultModel, providers } = await context.request("model/list", { ...site, provider });
     const offered = providers.flatMap(({ name, models = [] }) =>
       models.map((model) => ({ ...model, provider: name, isDefault: model.name === defaultModel })),

@@ -1,12 +1,10 @@
 import { resolve } from "node:path";
 import { OrcaError, type Result } from "#protocol";
 import { command, json, requiredWord, text, toggle, word } from "../command.ts";
-import type { Context } from "../context.ts";
 import { note, oneLine, print, printJson, printListing, warn } from "../output.ts";
 import { createPlugin } from "../plugin-template.ts";
 
 const name = requiredWord("The plugin's name");
-const siteOf = ({ cwd, sessionEnv }: Context) => ({ cwd, env: sessionEnv });
 
 function report(lead: string, plugin: Result<"plugins/validate">, asJson?: boolean): void {
   if (asJson) return printJson(plugin);
@@ -60,7 +58,7 @@ const install = command({
     force: toggle("Replace an installed plugin of the same name"),
   },
   async run({ source, link, force: replace, json }, context) {
-    const params = { ...siteOf(context), source, link, replace };
+    const params = { ...context.site, source, link, replace };
     const plugin = await context.request("plugins/install", params);
     report(`Installed ${plugin.name} in ${plugin.path}.`, plugin, json);
     if (plugin.hooks.length + plugin.mcpServers.length > 0)
@@ -71,7 +69,7 @@ const install = command({
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const { plugins, problems } = await context.request("plugins/list", siteOf(context));
+    const { plugins, problems } = await context.request("plugins/list", context.site);
     problems.forEach(warn);
     printListing(plugins, {
       json,
@@ -91,7 +89,7 @@ const switchTo = (enabled: boolean) =>
     operands: { name },
     flags: { json },
     async run({ name, json }, context) {
-      await context.request("plugins/enable", { ...siteOf(context), name, enabled });
+      await context.request("plugins/enable", { ...context.site, name, enabled });
       if (json) return printJson({ name, enabled });
       note(`${enabled ? "Enabled" : "Disabled"} ${name}.`);
     },

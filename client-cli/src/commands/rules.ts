@@ -4,10 +4,7 @@ import { note, printListing } from "../output.ts";
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const { rules } = await context.request("rules/list", {
-      cwd: context.cwd,
-      env: context.sessionEnv,
-    });
+    const { rules } = await context.request("rules/list", context.site);
     printListing(rules, {
       json,
       empty:

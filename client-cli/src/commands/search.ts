@@ -1,5 +1,6 @@
+import { ago } from "#protocol";
 import { command, count, json, toggle, words } from "../command.ts";
-import { ago, note, oneLine, print, printJson } from "../output.ts";
+import { note, oneLine, print, printJson } from "../output.ts";
 
 export const search = command({
   operands: { text: words("Words that one turn holds; the last may be a prefix") },

@@ -1,4 +1,4 @@
-import { type Client, OrcaError, type SessionSummary } from "#protocol";
+import { type Client, OrcaError, type SessionSummary, ago } from "#protocol";
 import {
   command,
   count,
@@ -10,7 +10,7 @@ import {
   words,
 } from "../command.ts";
 import { outlineOf, readHistory, toMarkdown } from "../history.ts";
-import { ago, note, print, printJson, printListing, printTable } from "../output.ts";
+import { note, print, printJson, printListing, printTable } from "../output.ts";
 
 const PAGE_SIZE = 1000;
 

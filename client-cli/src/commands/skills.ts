@@ -4,10 +4,7 @@ import { oneLine, printListing, warn } from "../output.ts";
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const { skills, problems } = await context.request("skills/list", {
-      cwd: context.cwd,
-      env: context.sessionEnv,
-    });
+    const { skills, problems } = await context.request("skills/list", context.site);
     problems.forEach(warn);
     printListing(skills, {
       json,

@@ -1,6 +1,6 @@
-import type { TaskView } from "#protocol";
+import { type TaskView, ago } from "#protocol";
 import { command, count, json, requiredWord, word } from "../command.ts";
-import { ago, note, oneLine, print, printJson, printListing, printTable } from "../output.ts";
+import { note, oneLine, print, printJson, printListing, printTable } from "../output.ts";
 
 const MAX_DESCRIPTION_LENGTH = 80;
 const id = requiredWord("The id of a task");

@@ -1,7 +1,7 @@
-import { OrcaError, type TerminalInfo } from "#protocol";
+import { OrcaError, type TerminalInfo, ago } from "#protocol";
 import { attachTerminal } from "../attach-terminal.ts";
 import { amount, command, count, json, requiredWord, text, toggle, words } from "../command.ts";
-import { ago, note, print, printJson, printListing } from "../output.ts";
+import { note, print, printJson, printListing } from "../output.ts";
 
 /** As for timeout(1). */
 const TIMED_OUT = 124;
@@ -19,8 +19,7 @@ const create = command({
   },
   async run({ program, command: script, title, json }, context) {
     const terminal = await context.request("terminal/create", {
-      cwd: context.cwd,
-      env: context.sessionEnv,
+      ...context.site,
       title,
       command: script,
       argv: program.length > 0 ? program : undefined,

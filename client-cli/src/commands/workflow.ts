@@ -6,6 +6,7 @@ import {
   type Client,
   OrcaError,
   type WorkflowRun,
+  ago,
   followSession,
   isFinished,
   messageOf,
@@ -13,7 +14,7 @@ import {
 import { type Args, command, json, requiredWord, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
 import { unless } from "../interruption.ts";
-import { ago, note, print, printJson, printListing, printTable, warn } from "../output.ts";
+import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
 import { budgetFlags, budgetOf } from "../run/flags.ts";
 import { exitCodes } from "../run/reporter.ts";
 import { TerminalAsker } from "../run/terminal-asker.ts";
@@ -122,10 +123,7 @@ const run = command({
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const listing = await context.request("workflow/list", {
-      cwd: context.cwd,
-      env: context.sessionEnv,
-    });
+    const listing = await context.request("workflow/list", context.site);
     if (json) return printJson(listing);
     printListing(listing.saved, {
       json,

@@ -1,7 +1,6 @@
-import type { BusyWorktree, LaunchedWorktree, Worktree } from "#protocol";
+import { type BusyWorktree, type LaunchedWorktree, type Worktree, ago } from "#protocol";
 import { command, count, json, requiredWord, text, toggle } from "../command.ts";
-import type { Context } from "../context.ts";
-import { ago, note, print, printJson, printListing, printTable, warn } from "../output.ts";
+import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
 
 const selector = requiredWord("A branch name, or id:, path:, name:, branch: or issue: and a value");
 const all = toggle("Of every repository that Orca has used");
@@ -11,7 +10,6 @@ const agentFlags = {
   json,
 } as const;
 
-const siteOf = ({ cwd, sessionEnv }: Context) => ({ cwd, env: sessionEnv });
 const branchOf = ({ branch }: Worktree) => branch ?? "(detached)";
 
 function report(launched: LaunchedWorktree, json: boolean | undefined): void {
@@ -34,7 +32,7 @@ const create = command({
   },
   async run({ branch, from, name, issue, setup, agent, prompt, json }, context) {
     const asked = { branch, from, name, issue, setup, agent, prompt, ...context.settings };
-    report(await context.request("worktree/create", { ...siteOf(context), ...asked }), json);
+    report(await context.request("worktree/create", { ...context.site, ...asked }), json);
   },
 });
 
@@ -43,14 +41,14 @@ const launch = command({
   flags: agentFlags,
   async run({ selector, agent, prompt, json }, context) {
     const asked = { selector, agent, prompt, ...context.settings };
-    report(await context.request("worktree/launch", { ...siteOf(context), ...asked }), json);
+    report(await context.request("worktree/launch", { ...context.site, ...asked }), json);
   },
 });
 
 const list = command({
   flags: { all, json },
   async run({ all, json }, context) {
-    printListing((await context.request("worktree/list", { ...siteOf(context), all })).worktrees, {
+    printListing((await context.request("worktree/list", { ...context.site, all })).worktrees, {
       json,
       empty: "There are no worktrees. In a repository: orca worktree create BRANCH",
       columns: {
@@ -76,7 +74,7 @@ const workersIn = ({ sessions, terminals }: BusyWorktree) => [
 const ps = command({
   flags: { all, json },
   async run({ all, json }, context) {
-    const { worktrees } = await context.request("worktree/ps", { ...siteOf(context), all });
+    const { worktrees } = await context.request("worktree/ps", { ...context.site, all });
     if (json) return printJson(worktrees);
     printListing(
       worktrees.flatMap((worktree) =>
@@ -101,7 +99,7 @@ const show = command({
   operands: { selector },
   flags: { json },
   async run({ selector, json }, context) {
-    const worktree = await context.request("worktree/show", { ...siteOf(context), selector });
+    const worktree = await context.request("worktree/show", { ...context.site, selector });
     if (json) return printJson(worktree);
     const { id, name, path, repository, base, issue, unmerged, uncommitted } = worktree;
     printTable([
@@ -126,7 +124,7 @@ const merge = command({
   },
   async run({ selector, into, commit, json }, context) {
     const merged = await context.request("worktree/merge", {
-      ...siteOf(context),
+      ...context.site,
       selector,
       into,
       commit,
@@ -142,7 +140,7 @@ const remove = command({
   flags: { force: toggle("Commit its changes and keep its branch, instead of refusing"), json },
   async run({ selector, force, json }, context) {
     const removed = await context.request("worktree/remove", {
-      ...siteOf(context),
+      ...context.site,
       selector,
       force,
     });

@@ -1,3 +1,5 @@
+import { shortened } from "#protocol";
+
 const MAX_RESULT_LENGTH = 60_000;
 
 /** Valid JSON within the limit. Lists lose their ends and texts their tails, and `truncated` says so. */
@@ -7,8 +9,7 @@ export function cappedJson(result: object): string {
     const [maxLength, maxItems] = [Math.max(room, 200), Math.floor(room / 50)];
     json = JSON.stringify({ ...result, truncated: true }, (_key, value: unknown) => {
       if (Array.isArray(value)) return value.slice(0, maxItems) as unknown[];
-      const isLong = typeof value === "string" && value.length > maxLength;
-      return isLong ? `${value.slice(0, maxLength).toWellFormed()}…` : value;
+      return typeof value === "string" ? shortened(value, maxLength) : value;
     });
   }
   return json;

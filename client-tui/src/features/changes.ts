@@ -1,12 +1,19 @@
 // Reviewing what the agent changed, and taking it back.
-import { type FileDiff, OrcaError, type Params, type Restoration, textOfDiff } from "#protocol";
+import {
+  type FileDiff,
+  OrcaError,
+  type Params,
+  type Restoration,
+  ago,
+  textOfDiff,
+} from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import { secondPress } from "../app/second-press.ts";
 import { choose, confirm } from "../panels/choice.ts";
 import { pick } from "../panels/picker.ts";
 import { view } from "../panels/viewer.ts";
 import { diffLines, diffStat } from "../text/diff.ts";
-import { ago, plural } from "../text/format.ts";
+import { plural } from "../text/format.ts";
 import { type Line, bold, muted, restyle, span, wrap } from "../text/styled.ts";
 
 type How = Omit<Params<"changes/undo">, "sessionId">;

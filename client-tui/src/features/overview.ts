@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import type { SessionSummary, TerminalInfo, Worktree } from "#protocol";
+import { type SessionSummary, type TerminalInfo, type Worktree, ago } from "#protocol";
 import type { App } from "../app/app.ts";
 import type { Extension } from "../app/extension.ts";
 import { watchSessions } from "../app/watch.ts";
 import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
 import { enterPty } from "../panels/pty.ts";
-import { ago, shortPath } from "../text/format.ts";
+import { shortPath } from "../text/format.ts";
 import { fields, muted, span } from "../text/styled.ts";
 import { firstRun } from "./first-run.ts";
 import { discard, fleetPreview, fleetRow, isTerminal } from "./fleet-rows.ts";

@@ -1,8 +1,8 @@
-import type { SessionSummary, Settings } from "#protocol";
+import { type SessionSummary, type Settings, ago } from "#protocol";
 import type { App } from "../app/app.ts";
 import type { Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
-import { ago, shortPath } from "../text/format.ts";
+import { shortPath } from "../text/format.ts";
 import { muted, span, wrap } from "../text/styled.ts";
 import { forkTitle, rename, sessionActions, statusLabel, titleOf } from "./session-rows.ts";
 

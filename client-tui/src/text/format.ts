@@ -14,8 +14,6 @@ export function duration(ms: number): string {
     : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
-export { ago } from "#protocol/ago";
-
 export function tokens(count: number): string {
   if (count < 1000) return String(count);
   return count < 999_950

@@ -57,3 +57,16 @@ export class Listeners<Args extends unknown[]> {
     for (const listener of this.listeners) listener(...args);
   }
 }
+
+const queues = new Map<string, Promise<unknown>>();
+
+/** Runs one change at a time for each key, so that no read-then-write loses another's work. */
+export async function oneAtATime<Value>(key: string, work: () => Promise<Value>): Promise<Value> {
+  const mine = (queues.get(key) ?? Promise.resolve()).then(work, work);
+  queues.set(key, mine);
+  try {
+    return await mine;
+  } finally {
+    if (queues.get(key) === mine) queues.delete(key);
+  }
+}

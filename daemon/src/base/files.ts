@@ -44,3 +44,12 @@ export function ensureFolder(path: string): boolean {
     return false;
   }
 }
+
+export function kindOf(path: string): "folder" | "file" | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && (stats.isDirectory() ? "folder" : "file");
+  } catch {
+    return undefined;
+  }
+}

@@ -16,19 +16,6 @@ import { dirname, join } from "node:path";
 import { OrcaError, codeOf, messageOf } from "#protocol";
 import { isMissing } from "./files.ts";
 
-const queues = new Map<string, Promise<unknown>>();
-
-/** Runs one change at a time for each key, so that no read-then-write loses another's work. */
-export async function oneAtATime<Value>(key: string, work: () => Promise<Value>): Promise<Value> {
-  const mine = (queues.get(key) ?? Promise.resolve()).then(work, work);
-  queues.set(key, mine);
-  try {
-    return await mine;
-  } finally {
-    if (queues.get(key) === mine) queues.delete(key);
-  }
-}
-
 /** Makes a file and its folders with the modes that `umask`, and not the daemon's own, gives. */
 export async function createFile(path: string, bytes: Uint8Array, umask: number): Promise<void> {
   const topmost = await mkdir(dirname(path), { recursive: true });

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, win32 } from "node:path";
 import type { Environment } from "#protocol";
-import { findProgram } from "../sandbox/detect.ts";
+import { findProgram } from "../base/find-program.ts";
 import type { Program } from "./host-protocol.ts";
 
 /** Before the PATH, on which a project may have a `bash` of its own. macOS's dates from 2007. */

@@ -1,9 +1,11 @@
 // auth.json: saved keys, by the name of the variable that each stands in for.
 import { join } from "node:path";
+import { jsonOrNothing } from "#protocol";
+import { oneAtATime } from "../base/async.ts";
 import { readTextFile } from "../base/files.ts";
 import { realPathOf } from "../base/real-path.ts";
-import { oneAtATime, replaceFile } from "../base/replace-file.ts";
-import { configError, isTable, jsonOrNothing } from "./toml.ts";
+import { replaceFile } from "../base/replace-file.ts";
+import { configError, isTable } from "./toml.ts";
 
 export const authPathOf = (home: string) => join(home, "auth.json");
 

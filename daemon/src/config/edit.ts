@@ -1,10 +1,11 @@
 // Changes the user's TOML files as an editor would: comments, layout, encoding and links survive.
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "#protocol";
+import { oneAtATime } from "../base/async.ts";
 import { encodeLike } from "../base/encoding.ts";
 import { readSmallFile } from "../base/files.ts";
 import { realPathOf } from "../base/real-path.ts";
-import { oneAtATime, replaceFile } from "../base/replace-file.ts";
+import { replaceFile } from "../base/replace-file.ts";
 import { decodeText } from "../base/text.ts";
 import { checkValues, dropUnknownKeys } from "./check.ts";
 import { userConfigPathOf } from "./load.ts";

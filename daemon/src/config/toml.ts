@@ -1,11 +1,11 @@
 import { TomlError, parse } from "smol-toml";
-import { ErrorCode, OrcaError } from "#protocol";
+import { ErrorCode, OrcaError, isObject } from "#protocol";
 import { readTextFile } from "../base/files.ts";
 
 export type Table = Record<string, unknown>;
 
 export const isTable = (value: unknown): value is Table =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+  isObject(value) && !(value instanceof Date);
 
 export const configError = (message: string) => new OrcaError(message, ErrorCode.config);
 
@@ -27,12 +27,3 @@ export function parseToml(path: string, text: string): Table {
 /** A missing file reads as an empty one. A CR would stay in a command of several lines, and break it. */
 export const readToml = (path: string, maxBytes?: number): Table =>
   parseToml(path, (readTextFile(path, maxBytes) ?? "").replaceAll("\r\n", "\n"));
-
-/** The parser's message is dropped, because it quotes the text, which may hold a key. */
-export function jsonOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,11 +1,12 @@
 // A project's hooks and MCP servers run outside the sandbox, so the user confirms them as they stand.
 import { createHash } from "node:crypto";
 import { basename, dirname, join, resolve } from "node:path";
+import { jsonOrNothing } from "#protocol";
 import { namesIn, readSmallFile } from "../base/files.ts";
 import { isWithin } from "../base/real-path.ts";
 import { decodeText } from "../base/text.ts";
 import { peekAtConfig, projectFolderOf } from "./project-files.ts";
-import { type Table, isTable, jsonOrNothing } from "./toml.ts";
+import { type Table, isTable } from "./toml.ts";
 
 export interface Unsandboxed {
   /** Undefined when the project defines nothing of the kind. */

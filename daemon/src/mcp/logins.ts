@@ -5,7 +5,8 @@ import type {
   OAuthTokens,
 } from "@modelcontextprotocol/sdk/shared/auth.js";
 import { join } from "node:path";
-import { oneAtATime, replaceFile } from "../base/replace-file.ts";
+import { oneAtATime } from "../base/async.ts";
+import { replaceFile } from "../base/replace-file.ts";
 import { readJsonObject } from "./json-config.ts";
 
 /** Who issued the tokens, and to whom: all that a refresh needs. */

@@ -12,8 +12,9 @@ import {
   imageTypeOf,
   messageOf,
 } from "#protocol";
+import { oneAtATime } from "../base/async.ts";
 import { namesIn } from "../base/files.ts";
-import { oneAtATime, replaceFile } from "../base/replace-file.ts";
+import { replaceFile } from "../base/replace-file.ts";
 
 /** Providers scale anything larger down themselves, or refuse it when a request holds many. */
 const MAX_SIDE = 1568;

@@ -1,16 +1,13 @@
-export type JsonObject = Record<string, unknown>;
+import { isObject, jsonOrNothing } from "#protocol";
 
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+export { isObject };
+
+export type JsonObject = Record<string, unknown>;
 
 /** Undefined for anything but the JSON of an object. */
 export function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = jsonOrNothing(text);
+  return isObject(value) ? value : undefined;
 }
 
 /** Providers refuse a lone surrogate, and one in the history would block a session for good. */

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Environment } from "#protocol";
 import { isWithin } from "../base/real-path.ts";
@@ -39,15 +38,6 @@ export type Trial = (argv: string[]) => Promise<string | undefined>;
 export const rootCapabilities = ["chown", "dac_override", "fowner"];
 
 export const isRoot = (): boolean => process.getuid?.() === 0;
-
-export function kindOf(path: string): "folder" | "file" | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats && (stats.isDirectory() ? "folder" : "file");
-  } catch {
-    return undefined;
-  }
-}
 
 export interface Layer {
   path: string;

@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { kindOf } from "../base/files.ts";
 import {
   type Backend,
   type Boundary,
@@ -7,7 +8,6 @@ import {
   accessAt,
   foldersToPin,
   isRoot,
-  kindOf,
   layersOf,
   rootCapabilities,
 } from "./boundary.ts";

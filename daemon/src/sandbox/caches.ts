@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import type { Environment } from "#protocol";
 import { ensureFolder, namesIn } from "../base/files.ts";
+import { findProgram } from "../base/find-program.ts";
 import { isWithin, realPathOf } from "../base/real-path.ts";
-import { findProgram } from "./detect.ts";
 
 /** A project brings these with it, at its top or in a part such as `android/`. */
 const wrappers = ["mvnw", "gradlew"];

@@ -1,9 +1,9 @@
 // Picks the best backend by trying each.
-import { delimiter, isAbsolute, join } from "node:path";
 import { messageOf } from "#protocol";
 import type { Children } from "../base/children.ts";
-import { isWithin, realPathOf } from "../base/real-path.ts";
-import { type Backend, type Trial, kindOf } from "./boundary.ts";
+import { kindOf } from "../base/files.ts";
+import { findProgram } from "../base/find-program.ts";
+import type { Backend, Trial } from "./boundary.ts";
 import { tryBubblewrap } from "./bubblewrap.ts";
 import { tryLandlock } from "./landlock.ts";
 import { trySeatbelt } from "./seatbelt.ts";
@@ -15,19 +15,6 @@ export interface Detection {
   backend: Backend | undefined;
   /** Why each better backend was passed over. */
   faults: string[];
-}
-
-/** Skips the folders in `untrusted`, where a command could have put a program of that name. */
-export function findProgram(name: string, path = "", untrusted: string[] = []): string | undefined {
-  return path
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder))
-    .map((folder) => join(folder, name))
-    .find(
-      (file) =>
-        kindOf(file) === "file" &&
-        !untrusted.some((folder) => isWithin(file, folder) || isWithin(realPathOf(file), folder)),
-    );
 }
 
 export async function detectBackend(

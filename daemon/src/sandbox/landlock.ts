@@ -1,15 +1,9 @@
 // Landlock only grants. To hide a folder, all that is beside it and beside each of its parents is granted.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { kindOf } from "../base/files.ts";
 import { isWithin } from "../base/real-path.ts";
-import {
-  type Backend,
-  type Boundary,
-  type Trial,
-  isRoot,
-  kindOf,
-  rootCapabilities,
-} from "./boundary.ts";
+import { type Backend, type Boundary, type Trial, isRoot, rootCapabilities } from "./boundary.ts";
 
 /** The rest of /dev stays closed, since root could read whole disks there. */
 const devices = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts"].map(

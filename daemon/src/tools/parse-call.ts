@@ -1,4 +1,4 @@
-import { messageOf } from "#protocol";
+import { isObject, messageOf } from "#protocol";
 import { schemaFault } from "../base/validate.ts";
 import type { OpenCall } from "../context/conversation.ts";
 import { callTool } from "./catalog.ts";
@@ -9,9 +9,6 @@ export type ParsedCall = { name: string; rawArguments: string } & (
   | { tool: Tool; args: unknown }
   | { fault: string }
 );
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export function argumentFault(tool: Tool, args: unknown): string | undefined {
   const fault = tool.findFault ? tool.findFault(args) : schemaFault(tool.parameters, args);
@@ -36,7 +33,7 @@ function parse(name: string, rawArguments: string, tools: Tool[]): ParsedCall {
       `The arguments are not valid JSON (${messageOf(error)}), so the call did not run.`,
     );
   }
-  if (!isRecord(args)) return refuse("The arguments must be a JSON object.");
+  if (!isObject(args)) return refuse("The arguments must be a JSON object.");
 
   if (tool === callTool && typeof args.name === "string" && args.name !== callTool.name) {
     const inner = args.arguments ?? {};

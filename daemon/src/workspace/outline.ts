@@ -1,5 +1,6 @@
 // The classes and functions of a source file, from its syntax tree.
 import { extname } from "node:path";
+import { shortened } from "#protocol";
 import { type SyntaxNode, childrenOf, parserFor } from "../base/tree-sitter.ts";
 
 const MAX_SIGNATURE_LENGTH = 160;
@@ -101,7 +102,7 @@ function signatureOf(source: string, head: SyntaxNode, node: SyntaxNode): string
     .replaceAll(/\s+/g, " ")
     .replaceAll(/(?<=\() |,? (?=\))/g, "")
     .replace(/\s*(=>|[:;])?\s*$/, "");
-  return line.length > MAX_SIGNATURE_LENGTH ? `${line.slice(0, MAX_SIGNATURE_LENGTH)}…` : line;
+  return shortened(line, MAX_SIGNATURE_LENGTH);
 }
 
 /** In the order of the file. Undefined for a language that has no grammar here. */

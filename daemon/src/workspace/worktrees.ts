@@ -4,10 +4,10 @@ import { constants, existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { type Environment, OrcaError } from "#protocol";
+import { oneAtATime } from "../base/async.ts";
 import type { Children } from "../base/children.ts";
 import { readTextFile } from "../base/files.ts";
 import { isWithin, realPathOf } from "../base/real-path.ts";
-import { oneAtATime } from "../base/replace-file.ts";
 import { type Repository, mainCheckoutOf, repositoryOf } from "../base/repository.ts";
 import { Git } from "./git.ts";
 

@@ -6,7 +6,7 @@ import {
   type StoredEvent,
   textOfInput,
 } from "#protocol";
-import { oneAtATime } from "../../base/replace-file.ts";
+import { oneAtATime } from "../../base/async.ts";
 import type { MethodHandlers } from "../../session/feature.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";

@@ -2,8 +2,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { type Payload, isFinished, messageOf } from "#protocol";
-import { abortable } from "../../base/async.ts";
-import { oneAtATime } from "../../base/replace-file.ts";
+import { abortable, oneAtATime } from "../../base/async.ts";
 import { ancestorsOf } from "../../base/repository.ts";
 import { placesOf } from "../../policy/places.ts";
 import type { Task } from "../../scheduler/tasks.ts";

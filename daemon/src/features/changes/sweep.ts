@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { oneAtATime } from "../../base/replace-file.ts";
+import { oneAtATime } from "../../base/async.ts";
 
 /** What `lstat` says that changes when a path's content does. */
 export interface Stamp {

@@ -1,7 +1,7 @@
 // Decides whose change each difference in a workspace is. While a command runs it has a window open,
 // and what changes with no window open is the user's.
 import { isAbsolute } from "node:path";
-import { oneAtATime } from "../../base/replace-file.ts";
+import { oneAtATime } from "../../base/async.ts";
 import { type Area, foldersAbove } from "./coverage.ts";
 import { type Difference, Mirror } from "./mirror.ts";
 

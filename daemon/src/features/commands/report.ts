@@ -1,4 +1,5 @@
 // What the model reads about commands.
+import { shortened } from "#protocol";
 import type { Secrets } from "../../policy/secrets.ts";
 import { MAX_RESULT_BYTES, type ToolResult } from "../../tools/tool.ts";
 import type { Command } from "./command.ts";
@@ -8,9 +9,7 @@ export const MAX_OUTPUT_BYTES = MAX_RESULT_BYTES - 2000;
 const MAX_DESCRIPTION_LENGTH = 300;
 
 export function descriptionOf(script: string, secrets: Secrets): string {
-  const whole = secrets.mask(script).trim();
-  if (whole.length <= MAX_DESCRIPTION_LENGTH) return whole;
-  return `${whole.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed()}…`;
+  return shortened(secrets.mask(script).trim(), MAX_DESCRIPTION_LENGTH);
 }
 
 export const lines = (...parts: (string | false | undefined)[]): string =>

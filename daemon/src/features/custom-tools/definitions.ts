@@ -1,13 +1,13 @@
 // tools/*.toml in the Orca home and in a trusted project's .orca. The project's wins a name.
 import { join } from "node:path";
 import Type, { type Static } from "typebox";
-import { OrcaError, messageOf } from "#protocol";
+import { OrcaError, jsonOrNothing, messageOf } from "#protocol";
 import { exact, oneOf, optional, text } from "#protocol/schema";
 import { namesIn } from "../../base/files.ts";
 import { checkerOf } from "../../base/json-schema.ts";
 import { schemaFault } from "../../base/validate.ts";
 import { projectFolderOf } from "../../config/project-files.ts";
-import { type Table, isTable, jsonOrNothing, readToml } from "../../config/toml.ts";
+import { type Table, isTable, readToml } from "../../config/toml.ts";
 import type { Folder } from "../../session/feature.ts";
 
 const MAX_FILE_BYTES = 64 * 1024;

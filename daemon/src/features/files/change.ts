@@ -2,8 +2,8 @@
 import { access, constants, readFile } from "node:fs/promises";
 import { OrcaError } from "#protocol";
 import { otherUmaskOf } from "#protocol/umask";
-import type { MaybePromise } from "../../base/async.ts";
-import { createFile, oneAtATime, replaceFile } from "../../base/replace-file.ts";
+import { type MaybePromise, oneAtATime } from "../../base/async.ts";
+import { createFile, replaceFile } from "../../base/replace-file.ts";
 import { cutMiddle } from "../../base/text.ts";
 import { MASK, holdsMask } from "../../policy/secrets.ts";
 import type { ToolCall, ToolResult } from "../../tools/tool.ts";

@@ -1,10 +1,10 @@
 // What a hook prints, and what that means.
 import Type, { type Static } from "typebox";
-import { OrcaError } from "#protocol";
+import { OrcaError, jsonOrNothing } from "#protocol";
 import { oneOf, optional, text } from "#protocol/schema";
 import { schemaFault } from "../../base/validate.ts";
 import type { HookEvent } from "../../config/hooks.ts";
-import { isTable, jsonOrNothing } from "../../config/toml.ts";
+import { isTable } from "../../config/toml.ts";
 
 const Answer = Type.Object({
   action: oneOf("allow", "deny", "modify", "inject"),

@@ -2,13 +2,14 @@
 import { dirname, join } from "node:path";
 import { type Mode, socketPathOf } from "#protocol";
 import type { Children } from "../../base/children.ts";
+import { findProgram } from "../../base/find-program.ts";
 import { realPathOf } from "../../base/real-path.ts";
 import type { Confinement } from "../../policy/findings.ts";
 import type { Intent } from "../../policy/intent.ts";
 import { type Site, isHidden, isWithinAny, placesOf } from "../../policy/places.ts";
 import type { Boundary, Launch } from "../../sandbox/boundary.ts";
 import { type Caches, prepareCaches } from "../../sandbox/caches.ts";
-import { type Detection, detectBackend, findProgram, improvementOf } from "../../sandbox/detect.ts";
+import { type Detection, detectBackend, improvementOf } from "../../sandbox/detect.ts";
 import { prepareGitFolders, socketsOf } from "../../sandbox/surroundings.ts";
 
 const writeDenied = /read-only file system|\bEROFS\b|\.git\/config.*(busy|not permitted)/i;

@@ -2,9 +2,9 @@
 import { cp, lstat, mkdir, mkdtemp, rename, rm, symlink } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { type Environment, ErrorCode, OrcaError, type Params } from "#protocol";
+import { oneAtATime } from "../../base/async.ts";
 import type { Children } from "../../base/children.ts";
 import { isWithin, realPathOf } from "../../base/real-path.ts";
-import { oneAtATime } from "../../base/replace-file.ts";
 import { dataFolderOf, pluginsFolderOf } from "./catalog.ts";
 import { type Contents, PLUGIN_NAME } from "./manifest.ts";
 

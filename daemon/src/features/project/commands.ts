@@ -1,7 +1,8 @@
 // The commands that probably build and test a project, from the files at its top.
 import { join } from "node:path";
+import { jsonOrNothing } from "#protocol";
 import { readTextFile } from "../../base/files.ts";
-import { isTable, jsonOrNothing } from "../../config/toml.ts";
+import { isTable } from "../../config/toml.ts";
 
 const usualTasks = ["build", "test", "lint", "check", "typecheck"];
 

@@ -1,6 +1,6 @@
 // Brings the index up to the journals, off the path of any turn.
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import { oneAtATime } from "../../base/replace-file.ts";
+import { oneAtATime } from "../../base/async.ts";
 import type { JournalStore } from "../../journal/journal-store.ts";
 import type { Store } from "../../store/store.ts";
 import { type Passage, passageOf } from "./passages.ts";

@@ -1,7 +1,7 @@
 // Shows what the Orca home holds, prunes it on request, and keeps what grows by itself under caps.
 import { dirname, join } from "node:path";
 import { OrcaError, homePaths, isFinished } from "#protocol";
-import { oneAtATime } from "../../base/replace-file.ts";
+import { oneAtATime } from "../../base/async.ts";
 import { spoolFolderOf } from "../../commands/spool.ts";
 import { loadConfig } from "../../config/load.ts";
 import type { Config } from "../../config/schema.ts";

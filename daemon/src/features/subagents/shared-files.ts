@@ -1,6 +1,6 @@
 // Subagents that share a folder must not overwrite each other. An edit splices, and write_file refuses
 // a file that changed after it was read. That leaves a file that the writer has never seen.
-import { oneAtATime } from "../../base/replace-file.ts";
+import { oneAtATime } from "../../base/async.ts";
 import type { Store } from "../../store/store.ts";
 import type { ToolCall, ToolResult } from "../../tools/tool.ts";
 import { digestOf } from "../../workspace/file.ts";

@@ -2,6 +2,8 @@
 import { basename, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Environment, OrcaError, type Params } from "#protocol";
+import { kindOf } from "../../base/files.ts";
+import { findProgram } from "../../base/find-program.ts";
 import { workspaceOf } from "../../base/repository.ts";
 import { onPty } from "../../commands/environment.ts";
 import type { Program } from "../../commands/host-protocol.ts";
@@ -9,8 +11,6 @@ import type { Job } from "../../commands/job.ts";
 import { OutputText } from "../../commands/output-text.ts";
 import { secretsAt } from "../../commands/secrets-at.ts";
 import { scriptLaunch, shellOf } from "../../commands/shell.ts";
-import { kindOf } from "../../sandbox/boundary.ts";
-import { findProgram } from "../../sandbox/detect.ts";
 import type { Feature } from "../../session/feature.ts";
 import { existingFolder } from "../../session/open.ts";
 import { ptyMethods } from "./pty-methods.ts";

@@ -2,6 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import Turndown from "turndown";
+import { fenced } from "#protocol/wording";
 
 export interface Document {
   url: string;
@@ -34,10 +35,7 @@ function codeOf(node: Element): string {
   return isLine && !breaksAnyway ? `${text}\n` : text;
 }
 
-function fenced(code: string): string {
-  const fence = code.includes("```") ? "````" : "```";
-  return `\n\n${fence}\n${code.trimEnd()}\n${fence}\n\n`;
-}
+const codeBlock = (code: string) => `\n\n${fenced(code)}\n\n`;
 
 /** A button in a heading, as in a list of questions that unfold, is the heading's text. */
 const isUnread = (node: Element) =>
@@ -71,7 +69,7 @@ function toMarkdown(html: string, url: string): string {
   // The text is read and never rendered, and a backslash in `snake\_case` would be copied into code.
   converter.escape = (text) => text;
   rule(named("TITLE"), (text) => `Title: ${text}\n\n`);
-  rule(named("PRE"), (_, node) => fenced(codeOf(node)));
+  rule(named("PRE"), (_, node) => codeBlock(codeOf(node)));
   rule(named("IMG"), (_, node) => node.getAttribute("alt") ?? "");
   rule(named("THEAD", "TBODY", "TFOOT"), (text) => text);
   rule(named("TR"), (text) => `|${text}\n`);

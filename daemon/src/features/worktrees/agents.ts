@@ -6,8 +6,8 @@ import {
   type Params,
   type Worktree,
 } from "#protocol";
+import { findProgram } from "../../base/find-program.ts";
 import { onPty } from "../../commands/environment.ts";
-import { findProgram } from "../../sandbox/detect.ts";
 import type { Folder } from "../../session/feature.ts";
 import { existingFolder, openSession } from "../../session/open.ts";
 import type { Runtime } from "../../session/runtime.ts";

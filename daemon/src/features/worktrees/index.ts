@@ -1,7 +1,7 @@
 // Worktrees, so that several agents can change one repository side by side.
 import { type Environment, OrcaError, type Params, type Worktree, messageOf } from "#protocol";
+import { oneAtATime } from "../../base/async.ts";
 import type { Children } from "../../base/children.ts";
-import { oneAtATime } from "../../base/replace-file.ts";
 import { repositoryOf } from "../../base/repository.ts";
 import { withoutKeys } from "../../commands/environment.ts";
 import type { Feature, Folder, Peer } from "../../session/feature.ts";

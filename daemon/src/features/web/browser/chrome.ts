@@ -4,9 +4,10 @@ import { join } from "node:path";
 import type { Browser, ConnectOverCDPTransport } from "playwright-core";
 import { OrcaError, homePaths, messageOf } from "#protocol";
 import type { Children, DuplexChild } from "../../../base/children.ts";
+import { kindOf } from "../../../base/files.ts";
+import { findProgram } from "../../../base/find-program.ts";
 import { type Site, expandHome, placesOf } from "../../../policy/places.ts";
-import { isRoot, kindOf } from "../../../sandbox/boundary.ts";
-import { findProgram } from "../../../sandbox/detect.ts";
+import { isRoot } from "../../../sandbox/boundary.ts";
 
 const programs = [
   "google-chrome",

@@ -1,0 +1,22 @@
+// Small pieces of text that the daemon and its clients both write.
+
+/** How long ago a time was, as in "5m ago". */
+export function ago(time: number): string {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes}m ago`;
+  return minutes < 48 * 60
+    ? `${Math.floor(minutes / 60)}h ago`
+    : `${Math.floor(minutes / 1440)}d ago`;
+}
+
+/** The first `length` characters, and an ellipsis if there were more. */
+export const shortened = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+
+/** A code block whose fence is longer than any run of backticks in it. */
+export function fenced(text: string, language = ""): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
