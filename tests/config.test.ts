@@ -14,6 +14,15 @@ async function expectRefusal(w, args, ...causes) {
 }
 
 describe("configuration", () => {
+  it("answers in JSON when it sets a key, unsets it or names its file", async () => {
+    const w = await createWorld();
+    expect([
+      await w.json(["config", "set", "theme", "dark"]),
+      await w.json(["config", "unset", "theme"]),
+      await w.json(["config", "path"]),
+    ]).to.deep.equal([{ key: "theme" }, { key: "theme", removed: true }, { path: userFile(w) }]);
+  });
+
   it("takes a flag over the environment, over a trusted project, over the user's file", async () => {
     const w = await createWorld({
       config: 'reasoning_effort = "low"',

@@ -44,26 +44,34 @@ const get = command({
 
 const set = command({
   operands: { key, value: requiredWord("Text, or a TOML number, boolean, list or table") },
-  async run({ key, value }, context) {
+  flags: { json },
+  async run({ key, value, json }, context) {
     await context.request("config/set", { key, value });
+    if (json) return printJson({ key });
     note(`Set ${key}.`);
   },
 });
 
 const unset = command({
   operands: { key },
-  async run({ key }, context) {
+  flags: { json },
+  async run({ key, json }, context) {
     const { removed } = await context.request("config/unset", { key });
+    if (json) return printJson({ key, removed });
     note(removed ? `Removed ${key}.` : `Your config.toml does not set ${key}.`);
   },
 });
 
 /** It needs no daemon here, so it also works when the file is broken. */
 const path = command({
-  run: async (_, context) =>
-    print(
-      context.remote ? (await read(context)).path : join(orcaHomeOf(context.env), "config.toml"),
-    ),
+  flags: { json },
+  async run({ json }, context) {
+    const path = context.remote
+      ? (await read(context)).path
+      : join(orcaHomeOf(context.env), "config.toml");
+    if (json) printJson({ path });
+    else print(path);
+  },
 });
 
 export const config = {
