@@ -39,7 +39,7 @@ export const sharedFlags = {
   },
   yolo: toggle("Short for --mode full-auto"),
   plan: toggle("Short for --mode plan"),
-  "base-url": text("The endpoint of the default provider"),
+  "base-url": text("Another endpoint for DeepSeek, the default provider"),
   socket: text("Use the daemon at this socket"),
   remote: text("Use the daemon at ws://HOST:PORT or ssh://HOST"),
 } as const;
