@@ -13,7 +13,8 @@ import { newId } from "../base/ids.ts";
 import { JournalStore, changesSummary, summarise } from "../journal/journal-store.ts";
 import { Journal } from "../journal/journal.ts";
 import { type Task, infoOf } from "../scheduler/tasks.ts";
-import { Environments, type Runtime } from "./runtime.ts";
+import { Environments } from "./environments.ts";
+import type { Runtime } from "./runtime.ts";
 import { Session } from "./session.ts";
 
 const UNLOAD_AFTER_MS = 30_000;
@@ -21,9 +22,6 @@ const MAX_IDLE_SESSIONS = 16;
 const WORK_STAYS_BEHIND =
   "This is a copy of a conversation that was in the middle of a task. The original carries that task on, " +
   "and may be changing the same files. Do not work on it here unless the user asks.";
-
-/** Where a session's memos are in its kept environment. No variable can have this name. */
-const MEMOS = "=memos";
 
 export class Sessions {
   readonly journals: JournalStore;
@@ -36,13 +34,12 @@ export class Sessions {
   });
   private readonly deletions = new Set<string>();
   private readonly unloadTimers = new Map<string, NodeJS.Timeout>();
-  private readonly environments = new Environments();
-  private readonly memos = new Map<string, Record<string, unknown>>();
-  private readonly inKeeping = new Map<string, { env?: Environment; kept: Promise<void> }>();
+  private readonly environments: Environments;
 
   constructor(private readonly runtime: Runtime) {
     const { store, tasks } = runtime;
     this.journals = new JournalStore(store);
+    this.environments = new Environments(runtime);
     tasks.setStopper("turn", (task, reason) => this.get(task.sessionId).interrupt(reason, task.id));
     tasks.onChange.add((task) => this.announce(task));
     store.onFailure.add(({ message }) => {
@@ -101,17 +98,12 @@ export class Sessions {
   }
 
   /** A memo is JSON from a client that may hold secrets. It is kept as an environment is, never on disk. */
-  setMemo(session: Session, name: string, value: unknown): void {
-    const { id } = session.root;
-    this.memos.set(id, { ...this.memos.get(id), [name]: value });
-    const keeping = this.inKeeping.get(id);
-    if (!keeping) return;
-    keeping.env = undefined;
-    void this.keepEnvironment(session);
+  setMemo({ root }: Session, name: string, value: unknown): void {
+    this.environments.setMemo(root.id, root.env, name, value);
   }
 
   memoOf({ root }: Session, name: string): unknown {
-    return this.memos.get(root.id)?.[name];
+    return this.environments.memoOf(root.id, name);
   }
 
   /** The session, which takes a client's environment only if it has none of its own. */
@@ -124,17 +116,7 @@ export class Sessions {
 
   /** Resolves once the session's environment would outlive a crash of the daemon. */
   keepEnvironment({ root }: Session): Promise<void> {
-    const { id, env } = root;
-    const keeping = this.inKeeping.get(id);
-    if (!env || keeping?.env === env) return keeping?.kept ?? Promise.resolve();
-    const memos = this.memos.get(id);
-    const whole = memos ? { ...env, [MEMOS]: JSON.stringify(memos) } : env;
-    const kept = this.runtime.keeper.keep(id, whole).catch((error: unknown) => {
-      this.inKeeping.delete(id);
-      this.runtime.log.warn({ err: error }, "the task host did not take an environment");
-    });
-    this.inKeeping.set(id, { env, kept });
-    return kept;
+    return this.environments.keep(root.id, root.env);
   }
 
   /** Returns the function that detaches. A session with a client stays in memory. */
@@ -169,8 +151,6 @@ export class Sessions {
     this.unload(session);
     this.unloaded.delete(id);
     this.environments.delete(id);
-    this.memos.delete(id);
-    this.releaseEnvironment(id);
     journal.emit("session.deleted", {});
     this.onChange.call(summarise(journal.state, Date.now()), { deleted: true });
   }
@@ -178,14 +158,10 @@ export class Sessions {
   /** Takes back the environments that the task host kept for the last daemon. */
   async restoreEnvironments(): Promise<void> {
     if (this.runtime.tasks.unfinished().length === 0) return;
-    for (const [id, whole] of Object.entries(await this.runtime.keeper.kept())) {
-      const { [MEMOS]: memos, ...env } = whole;
-      if (memos) this.memos.set(id, JSON.parse(memos) as Record<string, unknown>);
-      this.environments.set(id, env);
-      this.inKeeping.set(id, { env, kept: Promise.resolve() });
+    await this.environments.restore((id) => {
       if (this.exists(id)) this.get(id);
-      else this.releaseEnvironment(id);
-    }
+      else this.environments.release(id);
+    });
   }
 
   /** Carries on each open turn; one whose environment is gone is suspended instead. */
@@ -247,15 +223,11 @@ export class Sessions {
     if (session.journal.isClosed) return;
     if (!this.loaded.has(session.id)) this.hold(session);
     if (this.hasWork(session)) void this.keepEnvironment(session);
-    else this.releaseEnvironment(session.id);
+    else this.environments.release(session.id);
     this.scheduleUnload(session);
     if (statusOf(session.state) === "idle" && session.attachments === 0) {
       for (const feature of this.runtime.features) feature.sessionLeft?.(session.id);
     }
-  }
-
-  private releaseEnvironment(id: string): void {
-    if (this.inKeeping.delete(id)) this.runtime.keeper.release(id);
   }
 
   private scheduleUnload(session: Session): void {
@@ -279,7 +251,7 @@ export class Sessions {
     if (this.hasWork(session) && !session.journal.isClosed) return;
     this.loaded.delete(id);
     this.unloaded.set(id, new WeakRef(session));
-    this.releaseEnvironment(id);
+    this.environments.release(id);
     for (const feature of this.runtime.features) feature.sessionUnloaded?.(id);
   }
 }
