@@ -1,16 +1,8 @@
 // Anthropic's Messages API.
 import type { JsonObject } from "../json.ts";
 import { AnthropicReader, type AnthropicState } from "./anthropic-reader.ts";
-import {
-  argumentsOf,
-  bodyOf,
-  joined,
-  portableId,
-  portableName,
-  stateOf,
-  toolsPiece,
-} from "./encoding.ts";
-import { type Content, type HistoryEncoder, historyPieces } from "./history.ts";
+import { argumentsOf, portableId, portableName, stateOf, toolsPiece } from "./encoding.ts";
+import { type Content, type HistoryEncoder, bodyOf } from "./history.ts";
 import { objectSchema } from "./schemas.ts";
 import type { Wire, WireRequest } from "./wire.ts";
 
@@ -95,10 +87,9 @@ export const anthropic: Wire = {
       ...cached,
       system: system.length > 0 ? system : undefined,
     };
-    const messages = joined(historyPieces(request, encoderFor(request)));
     return {
       path: "/v1/messages",
-      body: bodyOf(fields, { tools: [tools], messages }),
+      body: bodyOf(request, { fields, tools, list: "messages" }, encoderFor(request)),
       reader: (draft) => new AnthropicReader(draft),
     };
   },

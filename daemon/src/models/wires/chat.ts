@@ -5,15 +5,13 @@ import { ChatReader, type ChatState } from "./chat-reader.ts";
 import {
   type AssistantMessage,
   argumentsTextOf,
-  bodyOf,
-  joined,
   piece,
   portableId,
   portableName,
   stateOf,
   toolsPiece,
 } from "./encoding.ts";
-import { type Content, type HistoryEncoder, dataUrlOf, historyPieces } from "./history.ts";
+import { type Content, type HistoryEncoder, dataUrlOf, bodyOf } from "./history.ts";
 import { objectSchema } from "./schemas.ts";
 import type { Wire, WireRequest } from "./wire.ts";
 
@@ -110,16 +108,11 @@ export const chat: Wire = {
         function: { name, description, parameters: objectSchema(parameters) },
       })),
     );
-    const messages = joined([
-      piece(system ? [{ role: "system", content: system }] : []),
-      ...historyPieces(request, encoderFor(target)),
-    ]);
+    const fields = { model: target.id, stream: true, ...settingsOf(request) };
+    const opening = system ? [{ role: "system", content: system }] : [];
     return {
       path: "/chat/completions",
-      body: bodyOf(
-        { model: target.id, stream: true, ...settingsOf(request) },
-        { tools: [tools], messages },
-      ),
+      body: bodyOf(request, { fields, tools, list: "messages", opening }, encoderFor(target)),
       reader: (draft) => new ChatReader(draft, target.provider.ends_without_finish ?? false),
     };
   },

@@ -1,4 +1,4 @@
-// Request bodies are joined from pieces that are serialised once, so a step's work is that of its new messages.
+// What the four APIs share in writing a request.
 import { createHash } from "node:crypto";
 import type { ToolCallRequest } from "#protocol";
 import type { Target } from "../endpoint.ts";
@@ -16,8 +16,6 @@ export interface Opaque {
   dropsEarlier?: true;
 }
 
-const COMMA = Buffer.from(",");
-
 export const opaqueOf = (message: Message): Opaque | undefined =>
   message.role === "assistant" && isObject(message.opaque)
     ? (message.opaque as unknown as Opaque)
@@ -34,48 +32,19 @@ export function stateOf<State>(
     : undefined;
 }
 
-/** Keeps the latest value made for each object, for as long as its variant stays the same. */
-export class Memo<Value> {
-  private readonly entries = new WeakMap<object, { variant: string; value: Value }>();
-
-  get(source: object, variant: string, make: () => Value): Value {
-    const entry = this.entries.get(source);
-    if (entry?.variant === variant) return entry.value;
-    const value = make();
-    this.entries.set(source, { variant, value });
-    return value;
-  }
-}
-
 /** The JSON of some items of an array, without its brackets. */
 export const piece = (items: readonly unknown[]): Buffer => Buffer.from(toJson(items).slice(1, -1));
 
-const pieces = new Memo<Buffer>();
+const toolPieces = new WeakMap<object, { api: string; bytes: Buffer }>();
 
-export const toolsPiece = ({ tools, target }: WireRequest, items: () => unknown[]): Buffer =>
-  tools.length > 0 ? pieces.get(tools, target.provider.api, () => piece(items())) : Buffer.alloc(0);
-
-/** Items of an array, as bytes or as a run of them. */
-export type Piece = Buffer | Buffer[];
-
-/** The pieces that hold something, with commas between them. */
-export function joined(parts: Piece[]): Buffer[] {
-  const result: Buffer[] = [];
-  for (const part of parts) {
-    if (part.length === 0) continue;
-    if (result.length > 0) result.push(COMMA);
-    if (Array.isArray(part)) result.push(...part);
-    else result.push(part);
-  }
-  return result;
-}
-
-/** `fields`, then an array for each of `lists` that is not empty. */
-export function bodyOf(fields: JsonObject, lists: Record<string, Buffer[]>): Buffer {
-  const arrays = Object.entries(lists)
-    .filter(([, parts]) => parts.some((part) => part.length > 0))
-    .flatMap(([name, parts]) => [Buffer.from(`,"${name}":[`), ...parts, Buffer.from("]")]);
-  return Buffer.concat([Buffer.from(toJson(fields).slice(0, -1)), ...arrays, Buffer.from("}")]);
+/** A session's tools are frozen, so they are serialised once for each API. */
+export function toolsPiece({ tools, target }: WireRequest, items: () => unknown[]): Buffer {
+  const { api } = target.provider;
+  const known = toolPieces.get(tools);
+  if (known?.api === api) return known.bytes;
+  const bytes = piece(tools.length > 0 ? items() : []);
+  toolPieces.set(tools, { api, bytes });
+  return bytes;
 }
 
 export const digest = (...parts: (string | Buffer)[]): string =>

@@ -3,14 +3,12 @@ import type { JsonObject } from "../json.ts";
 import {
   type AssistantMessage,
   argumentsOf,
-  bodyOf,
-  joined,
   portableName,
   stateOf,
   toolsPiece,
 } from "./encoding.ts";
 import { GeminiReader, type GeminiState } from "./gemini-reader.ts";
-import { type HistoryEncoder, historyPieces } from "./history.ts";
+import { type HistoryEncoder, bodyOf } from "./history.ts";
 import { objectSchema } from "./schemas.ts";
 import type { Wire, WireRequest } from "./wire.ts";
 
@@ -87,11 +85,10 @@ export const gemini: Wire = {
       generationConfig: { thinkingConfig: thinkingOf(request) },
       systemInstruction: system ? { parts: [{ text: system }] } : undefined,
     };
-    const contents = joined(historyPieces(request, encoderFor(request)));
     const model = encodeURIComponent(target.id.replace(/^models\//, ""));
     return {
       path: `/v1beta/models/${model}:streamGenerateContent?alt=sse`,
-      body: bodyOf(fields, { tools: [tools], contents }),
+      body: bodyOf(request, { fields, tools, list: "contents" }, encoderFor(request)),
       reader: (draft) => new GeminiReader(draft),
     };
   },

@@ -1,8 +1,8 @@
-// A conversation in one API's terms. Each message is encoded once, and its bytes are used again.
+// A request's body in one API's terms. It is kept, so that the next one only adds its new messages.
 import { mediaTypeOf } from "../images.ts";
-import type { JsonObject } from "../json.ts";
+import { type JsonObject, toJson } from "../json.ts";
 import type { Message } from "../types.ts";
-import { type AssistantMessage, Memo, type Piece, joined, piece } from "./encoding.ts";
+import { type AssistantMessage, piece } from "./encoding.ts";
 import type { WireRequest } from "./wire.ts";
 
 type Result = Extract<Message, { role: "tool" }>;
@@ -30,13 +30,17 @@ export interface HistoryEncoder {
   bridge?: Buffer;
 }
 
-interface Encoded {
-  items: Buffer;
-  following?: Buffer;
+/** All of a body but the conversation, which goes at the end of its `list`. */
+export interface Frame {
+  fields: JsonObject;
+  tools: Buffer;
+  list: string;
+  /** Items before the conversation. */
+  opening?: JsonObject[];
 }
 
-const CLOSING = Buffer.from("]}");
-const encodings = new Memo<Encoded>();
+const CLOSING = "]}";
+const GROWTH = 1.5;
 
 export const dataUrlOf = ({ mediaType, base64 }: Image): string =>
   `data:${mediaType};base64,${base64}`;
@@ -51,61 +55,110 @@ function contentOf(text: string, ids: string[] = [], { readImage }: WireRequest)
   return content;
 }
 
-function encode(
-  message: Message,
-  replays: boolean,
-  request: WireRequest,
-  encoder: HistoryEncoder,
-): Encoded {
-  if (message.role === "assistant") return { items: piece(encoder.assistant(message, replays)) };
-  const content = contentOf(message.text, message.images, request);
-  if (message.role === "user") return { items: piece(encoder.user(content)) };
-  const items = piece(encoder.result(message, content));
-  if (!encoder.resultImagesFollow || content.images.length === 0) return { items };
-  const text = `<orca source="${message.name}">\nThe images of call ${message.callId}.\n</orca>`;
-  return { items, following: piece(encoder.user({ text, images: content.images })) };
+class Body {
+  private readonly written: Message[] = [];
+  private buffer = Buffer.alloc(0);
+  private length = 0;
+  private isListEmpty = true;
+  private isUsersTurn = true;
+
+  /** `variant` names all that the bytes depend on, apart from the messages and the tools. */
+  constructor(
+    private readonly variant: string,
+    private readonly frame: Frame,
+  ) {
+    const { fields, tools, list, opening = [] } = frame;
+    this.write(Buffer.from(toJson(fields).slice(0, -1)));
+    if (tools.length > 0) this.write(Buffer.from(',"tools":['), tools, Buffer.from("]"));
+    this.write(Buffer.from(`,"${list}":[`));
+    this.addItems(piece(opening));
+  }
+
+  begins(variant: string, { tools }: Frame, messages: readonly Message[]): boolean {
+    return (
+      this.variant === variant &&
+      this.frame.tools.equals(tools) &&
+      this.written.every((message, index) => message === messages[index])
+    );
+  }
+
+  /** The bytes are good until the next call, which writes over their end. */
+  extendTo(request: WireRequest, encoder: HistoryEncoder): Buffer {
+    const { messages, replayFrom } = request;
+    const results: Result[] = [];
+    for (let index = this.written.length, message; (message = messages[index]); index++) {
+      if (message.role === "user") {
+        this.addUserMessage(contentOf(message.text, message.images, request), encoder);
+      } else if (message.role === "assistant") {
+        const items = encoder.assistant(message, index >= replayFrom);
+        this.addItems(piece(items));
+        if (items.length > 0) this.isUsersTurn = message.toolCalls.length === 0;
+      } else {
+        results.push(message);
+        if (messages[index + 1]?.role !== "tool")
+          this.addResults(results.splice(0), request, encoder);
+      }
+      this.written.push(message);
+    }
+    this.write(Buffer.from(CLOSING));
+    const whole = this.buffer.subarray(0, this.length);
+    this.length -= CLOSING.length;
+    return whole;
+  }
+
+  private addResults(results: Result[], request: WireRequest, encoder: HistoryEncoder): void {
+    const calls = this.written.findLast((message) => message.role === "assistant")?.toolCalls ?? [];
+    const placeOf = ({ callId }: Result) => calls.findIndex(({ id }) => id === callId);
+    // Calls end in any order, and some models match results to them by position.
+    const ordered = results
+      .sort((a, b) => placeOf(a) - placeOf(b))
+      .map((result) => ({ result, content: contentOf(result.text, result.images, request) }));
+    const items = ordered.flatMap(({ result, content }) => encoder.result(result, content));
+    const { resultsField, resultImagesFollow } = encoder;
+    this.addItems(piece(resultsField ? [{ role: "user", [resultsField]: items }] : items));
+    for (const { result, content } of resultImagesFollow ? ordered : []) {
+      const text = `<orca source="${result.name}">\nThe images of call ${result.callId}.\n</orca>`;
+      if (content.images.length > 0) this.addUserMessage({ ...content, text }, encoder);
+    }
+  }
+
+  private addUserMessage(content: Content, encoder: HistoryEncoder): void {
+    if (encoder.bridge && !this.isUsersTurn) this.addItems(encoder.bridge);
+    this.addItems(piece(encoder.user(content)));
+    this.isUsersTurn = false;
+  }
+
+  private addItems(items: Buffer): void {
+    if (items.length === 0) return;
+    this.write(Buffer.from(this.isListEmpty ? "" : ","), items);
+    this.isListEmpty = false;
+  }
+
+  private write(...parts: Buffer[]): void {
+    for (const part of parts) {
+      const needed = this.length + part.length;
+      if (needed > this.buffer.length) {
+        const larger = Buffer.allocUnsafe(Math.ceil(needed * GROWTH));
+        this.buffer.copy(larger, 0, 0, this.length);
+        this.buffer = larger;
+      }
+      this.length += part.copy(this.buffer, this.length);
+    }
+  }
 }
 
-/** One piece for each item of the request's list of messages. Some may be empty. */
-export function historyPieces(request: WireRequest, encoder: HistoryEncoder): Piece[] {
-  const { messages, target, replayFrom, readImage } = request;
-  const plain = `${target.provider.api} ${target.name} ${readImage !== undefined}`;
-  const replaying = `${plain} replays`;
-  const opening = Buffer.from(`{"role":"user","${encoder.resultsField}":[`);
-  const pieces: Piece[] = [];
-  let calls: AssistantMessage["toolCalls"] = [];
-  let results: (Encoded & { place: number })[] = [];
-  let isUsersTurn = true;
-  const addUserMessage = (items: Buffer) => {
-    if (encoder.bridge && !isUsersTurn) pieces.push(encoder.bridge);
-    pieces.push(items);
-    isUsersTurn = false;
-  };
+/** By a conversation's first message. Its requests are sent one after another. */
+const bodies = new WeakMap<object, Body>();
 
-  for (const [index, message] of messages.entries()) {
-    const replays = index >= replayFrom;
-    const variant = replays && message.role === "assistant" ? replaying : plain;
-    const encoded = encodings.get(message, variant, () =>
-      encode(message, replays, request, encoder),
-    );
-    if (message.role === "user") {
-      addUserMessage(encoded.items);
-      continue;
-    }
-    if (message.role === "assistant") {
-      calls = message.toolCalls;
-      pieces.push(encoded.items);
-      if (encoded.items.length > 0) isUsersTurn = calls.length === 0;
-      continue;
-    }
-    results.push({ ...encoded, place: calls.findIndex(({ id }) => id === message.callId) });
-    if (messages[index + 1]?.role === "tool") continue;
-    // Calls end in any order, and some models match results to them by position.
-    results.sort((a, b) => a.place - b.place);
-    const items = results.map((result) => result.items);
-    pieces.push(...(encoder.resultsField ? [[opening, ...joined(items), CLOSING]] : items));
-    for (const { following } of results) if (following) addUserMessage(following);
-    results = [];
-  }
-  return pieces;
+export function bodyOf(request: WireRequest, frame: Frame, encoder: HistoryEncoder): Buffer {
+  const { messages, target, replayFrom, readImage } = request;
+  const variant = JSON.stringify([
+    [target.provider.api, target.name, replayFrom, readImage !== undefined],
+    [frame.fields, frame.opening],
+  ]);
+  const key = messages[0] ?? request;
+  const known = bodies.get(key);
+  const body = known?.begins(variant, frame, messages) ? known : new Body(variant, frame);
+  bodies.set(key, body);
+  return body.extendTo(request, encoder);
 }

@@ -1,16 +1,8 @@
 // OpenAI's Responses API, used without its server-side storage.
 import type { JsonObject } from "../json.ts";
 import { bearer } from "./chat.ts";
-import {
-  argumentsTextOf,
-  bodyOf,
-  joined,
-  portableId,
-  portableName,
-  stateOf,
-  toolsPiece,
-} from "./encoding.ts";
-import { type Content, type HistoryEncoder, dataUrlOf, historyPieces } from "./history.ts";
+import { argumentsTextOf, portableId, portableName, stateOf, toolsPiece } from "./encoding.ts";
+import { type Content, type HistoryEncoder, dataUrlOf, bodyOf } from "./history.ts";
 import { ResponsesReader, type ResponsesState } from "./responses-reader.ts";
 import { objectSchema } from "./schemas.ts";
 import type { Wire, WireRequest } from "./wire.ts";
@@ -85,10 +77,9 @@ export const responses: Wire = {
       ...reasoningOf(request),
       instructions: request.system || undefined,
     };
-    const input = joined(historyPieces(request, encoderFor(request)));
     return {
       path: "/responses",
-      body: bodyOf(fields, { tools: [tools], input }),
+      body: bodyOf(request, { fields, tools, list: "input" }, encoderFor(request)),
       reader: (draft) => new ResponsesReader(draft),
     };
   },
