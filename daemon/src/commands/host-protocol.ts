@@ -27,6 +27,8 @@ export interface JobSpec extends Program {
   /** Gives stderr a spool of its own. */
   splitsOutput?: boolean;
   timeoutMs?: number;
+  /** The same job as a program that can be started ahead of time, and then given `input`. */
+  standby?: Program & { sessionId: string; input: string };
   /** JSON that the host hands to the next daemon, unread. */
   label: unknown;
 }

@@ -16,6 +16,7 @@ import { Job } from "./job.ts";
 import { ProcessTree } from "./process-tree.ts";
 import type { PtyProcess } from "./pty.ts";
 import { Revival } from "./revival.ts";
+import { StandbyShells } from "./standby.ts";
 
 const HELLO_DEADLINE_MS = 30_000;
 const MAX_HELLO_BYTES = 64 * 1024;
@@ -26,6 +27,7 @@ export class Host {
   private readonly jobs = new Map<string, Job>();
   private readonly children = new Map<string, Promise<Child>>();
   private readonly environments = new Map<string, Environment>();
+  private readonly standbyShells = new StandbyShells();
   private readonly revival = new Revival(() => this.needsDaemon());
   private daemon: DaemonChannel | undefined;
   private isHandingOver = false;
@@ -99,8 +101,9 @@ export class Host {
       },
       handOver: () => void (this.isHandingOver = true),
       keep: ({ sessionId, env }) => {
-        if (env) environments.set(sessionId, env);
-        else environments.delete(sessionId);
+        if (env) return void environments.set(sessionId, env);
+        environments.delete(sessionId);
+        this.standbyShells.drop(sessionId);
       },
 
       startJob: async (spec) => {
@@ -132,9 +135,12 @@ export class Host {
   }
 
   private startJob(spec: JobSpec): Job {
-    const job = new Job(spec, this.home, (state) => {
+    const job = new Job(spec, this.home, this.standbyShells, (state) => {
       // The daemon must not take the host's own end for the command's.
       if (!this.isEnding) this.daemon?.notify("jobChanged", state);
+      // Only a session at work has its environment kept, and the shell goes when that does.
+      if (state.isOver && spec.standby && this.environments.has(spec.standby.sessionId))
+        this.standbyShells.prepare(spec.standby);
     });
     this.jobs.set(spec.id, job);
     job.started.catch(() => this.jobs.delete(spec.id));

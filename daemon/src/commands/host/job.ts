@@ -8,6 +8,7 @@ import { SpoolWriter, spoolPaths } from "../spool.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { PtyProcess } from "./pty.ts";
 import { drained, spawnPiped } from "./spawn.ts";
+import type { StandbyShells } from "./standby.ts";
 
 /** Output is reported this often at most. On a PTY, someone may be waiting for the echo of a key. */
 const REPORT_MS = { pipe: 50, pty: 4 };
@@ -32,6 +33,7 @@ export class Job {
   constructor(
     spec: JobSpec,
     home: string,
+    private readonly standbyShells: StandbyShells,
     private readonly onChange: (state: JobState) => void,
   ) {
     const { id, label } = spec;
@@ -59,10 +61,11 @@ export class Job {
   }
 
   private async start(spec: JobSpec): Promise<void> {
-    const { terminal, splitsOutput = false, timeoutMs, env } = spec;
+    const { terminal, splitsOutput = false, timeoutMs, env, standby } = spec;
     const started = terminal
       ? (this.pty = await PtyProcess.start(spec, terminal, (data) => this.spool(this.output, data)))
-      : await spawnPiped(spec, { hasInput: false, splitsOutput });
+      : ((standby && (await this.standbyShells.run(standby))) ??
+        (await spawnPiped(spec, { hasInput: false, splitsOutput })));
     this.state.pid = started.pid;
     this.tree = new ProcessTree(started.pid, env[JOB_VARIABLE] === spec.id ? spec.id : undefined);
     if ("outputs" in started) this.streams = started.outputs;

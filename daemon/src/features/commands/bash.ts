@@ -5,6 +5,7 @@ import { against, realPathOf } from "../../base/real-path.ts";
 import { onPty, unattended, withoutKeys } from "../../commands/environment.ts";
 import { JOB_VARIABLE } from "../../commands/host-protocol.ts";
 import type { Launcher } from "../../commands/launcher.ts";
+import { standbyLaunch } from "../../commands/shell.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
 import { UNKNOWN_OUTCOME } from "../../tools/record.ts";
 import { type RunningCall, type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
@@ -67,7 +68,7 @@ function searchFor(pattern: string, command: Command, turn: Turn): () => boolean
 export function bashTool(commands: Commands, launcher: Launcher): Tool {
   const environments = new WeakMap<Turn, Environment>();
 
-  function prepare(call: Call) {
+  async function prepare(call: Call) {
     const { args, turn, taskId } = call;
     if (!args.command.trim()) throw new OrcaError("The command is empty.");
     const base = environments.get(turn) ?? withoutKeys(turn);
@@ -75,7 +76,13 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     const cwd = call.intent.command?.cwd ?? turn.cwd;
     const env = args.terminal === "pty" ? onPty(base) : { ...base, ...unattended };
     Object.assign(env, { [JOB_VARIABLE]: taskId, PWD: cwd });
-    return launcher.prepare(call, { script: args.command, cwd, env });
+    const program = await launcher.prepare(call, { script: args.command, cwd, env });
+    // A sandbox is built from the files as they stand when its command starts, never earlier.
+    const early =
+      !program.isSandboxed && args.terminal !== "pty"
+        ? standbyLaunch(args.command, env)
+        : undefined;
+    return { ...program, standby: early && { ...early, cwd, sessionId: turn.sessionId } };
   }
 
   function start(call: Call, { isSandboxed, ...program }: Awaited<ReturnType<typeof prepare>>) {
