@@ -54,6 +54,12 @@ function register(
 
 const namesOf = ([usage]: Entry) => [usage].flat().map((spelling) => spelling.replace(/ .*/, ""));
 
+/** yargs lays out a command's help on every run, in case it fails. That is a tenth of a short run. */
+function skipUnaskedHelp(parser: Argv): void {
+  const inner = parser as unknown as { getInternalMethods(): { getUsageInstance(): object } };
+  Object.assign(inner.getInternalMethods().getUsageInstance(), { cacheHelpMessage() {} });
+}
+
 /** Resolves to nothing when yargs has answered by itself, as for `--help`. */
 async function parse(given: string[], version: string): Promise<Invocation | undefined> {
   let chosen: Invocation | undefined;
@@ -81,6 +87,7 @@ async function parse(given: string[], version: string): Promise<Invocation | und
       const cause = unmarked(message ?? error.message).replaceAll(/\s*\n\s*/g, " ");
       throw new OrcaError(`${cause.replace(/\.$/, "")}. See --help.`);
     });
+  skipUnaskedHelp(parser);
   for (const entry of commands) register(parser, entry, sharedFlags, (found) => (chosen = found));
   await parser.parseAsync();
   if (chosen) refuseMisusedFlags(words, chosen.declared);

@@ -33,7 +33,9 @@ async function send(
   const request = (journal.state.turn?.requests ?? 0) + 1;
   journal.append("model.request.started", { turnId, request, model });
   const { messages } = conversationOf(journal);
-  await journal.committed();
+  // A request that a crash cuts off is only sent again, so it need not wait for its own record.
+  // No money is spent while nothing can be stored, though.
+  if (journal.isStoreFailing) await journal.committed();
 
   let offsets = { "assistant.message.delta": 0, "assistant.reasoning.delta": 0 };
   const streamAs = (type: keyof typeof offsets) => (text: string) => {

@@ -81,6 +81,10 @@ export class JournalStore {
     this.turnsByKey = store.table<string>("idempotency-keys");
   }
 
+  get isFailing(): boolean {
+    return this.store.failure !== undefined;
+  }
+
   committed(): Promise<void> {
     return this.store.committed();
   }

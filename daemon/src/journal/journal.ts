@@ -95,6 +95,10 @@ export class Journal {
     }
   }
 
+  get isStoreFailing(): boolean {
+    return this.store.isFailing;
+  }
+
   /** Await this before any effect that the journal must know of. */
   committed(): Promise<void> {
     return this.store.committed();

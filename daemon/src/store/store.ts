@@ -27,7 +27,8 @@ interface Batch {
 
 export const openDatabase = (path: string, readOnly = false): RootDatabase<string, Key> =>
   // Without overlappingSync, a commit has been flushed to disk by the time that it resolves.
-  open({ path, readOnly, encoding: "string", overlappingSync: false });
+  // The store batches by itself, so lmdb need not wait for the end of the event loop's turn.
+  open({ path, readOnly, encoding: "string", overlappingSync: false, eventTurnBatching: false });
 
 export class Store {
   /** Set while commits fail. Staged writes are kept, and tried again until they succeed. */
