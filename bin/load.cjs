@@ -23,7 +23,8 @@ function folderInUserCache() {
   const hash = require("node:crypto").createHash("sha256");
   hash.update(fs.readFileSync(join(packageRoot, "package.json")));
   for (const part of ["protocol", "daemon", "client-cli", "client-tui"]) {
-    for (const name of fs.readdirSync(join(packageRoot, part), { recursive: true }).sort()) {
+    const names = fs.readdirSync(join(packageRoot, part), { recursive: true, encoding: "utf8" });
+    for (const name of names.sort((a, b) => (a < b ? -1 : 1))) {
       if (/\.(ts|md)$/.test(name)) hash.update(fs.readFileSync(join(packageRoot, part, name)));
     }
   }
