@@ -10,7 +10,16 @@ import {
 import { join } from "node:path";
 import { expect } from "chai";
 import { kill, needsLinux, processesWithHome } from "./support/processes.ts";
-import { bash, call, expectOnlyGrowth, gate, inOrder, say, until } from "./support/script.ts";
+import {
+  bash,
+  call,
+  expectOnlyGrowth,
+  gate,
+  inOrder,
+  rejection,
+  say,
+  until,
+} from "./support/script.ts";
 import { createWorld, orcaBin, packageRoot } from "./support/world.ts";
 
 const waiting = bash("echo x >> runs; until [ -e go ]; do sleep 0.05; done; echo built-$((6*7))", {
@@ -218,6 +227,17 @@ describe("replacing the daemon", () => {
       expect(after.version).to.equal(how === "a newer client" ? "99.0.0" : before.version);
     });
   }
+
+  it("is not finished by a client that was closed while it waited for the next daemon", async () => {
+    const w = await createWorld();
+    const client = await w.client();
+    const isWaiting = new Promise((resolve) => client.onLinkChange(resolve));
+    await client.request("daemon/stop", { handover: true });
+    await isWaiting;
+    client.close();
+    expect((await rejection(client.hello())).message).to.equal("The client was closed.");
+    expect((await w.run(["daemon", "status"])).out).to.include("No daemon");
+  });
 
   it("is never done by an older client", async () => {
     const w = await createWorld();

@@ -172,13 +172,15 @@ export class Client {
     if (this.isHandingOver) await sleep(HEAD_START_MS);
     this.isHandingOver = false;
     for (let attempt = 0; ; attempt++) {
+      // To dial may be to start a daemon, which nobody would use.
+      if (this.isClosed) throw new OrcaError("The client was closed.", ErrorCode.disconnected);
       try {
         const link = await this.dial(this.info);
         if (this.isClosed) link.connection.close();
         return this.adopt(link);
       } catch (error) {
         const mayPass = codeOf(error) === ErrorCode.disconnected;
-        if (!mayPass || attempt === RECONNECT_ATTEMPTS || this.isClosed) throw error;
+        if (!mayPass || attempt === RECONNECT_ATTEMPTS) throw error;
         await sleep(FIRST_RECONNECT_DELAY_MS * 2 ** attempt);
       }
     }
