@@ -67,8 +67,8 @@ const signsByProgram: Record<string, string[]> = {
   bun: ["bunx", "bun.lock", "bun.lockb"],
   cargo: ["Cargo.toml"],
   go: ["go.mod"],
-  mvn: ["pom.xml"],
-  gradle: ["build.gradle", "build.gradle.kts"],
+  mvn: ["pom.xml", "mvnw"],
+  gradle: ["build.gradle", "build.gradle.kts", "gradlew"],
   dotnet: ["global.json", "Directory.Build.props"],
 };
 
