@@ -38,6 +38,8 @@ export class Journal {
   readonly published: Published;
   /** Hears stored events after their commit, and live ones in their place among them. */
   readonly listeners = new Listeners<[SessionEvent]>();
+  /** Hears each event as it is appended, so that what it writes commits with that event. */
+  readonly onAppend = new Listeners<[StoredEvent]>();
   /** Set when the session is deleted: late work may still append, and nothing is kept. */
   isClosed = false;
   private outbox: Outgoing[] = [];
@@ -81,6 +83,7 @@ export class Journal {
     this.store.write(event, this.state);
     this.outbox.push({ event, state: this.state });
     this.publishOnceCommitted();
+    this.onAppend.call(event);
     return event as StoredEvent<Type>;
   }
 

@@ -8,6 +8,7 @@ import type {
   Result,
   SessionEvent,
   SessionState,
+  StoredEvent,
   TurnResult,
 } from "#protocol";
 import type { TurnHooks } from "../agent/hooks.ts";
@@ -42,7 +43,9 @@ export interface Feature extends TurnHooks {
   stop?(how: { handover: boolean }): MaybePromise<void>;
   /** Whether an idle daemon must stay up for it. */
   keepsDaemonAlive?(): boolean;
-  /** Each event of any loaded session, as clients get it. */
+  /** Each stored event, before its commit. For what the very next step must already see. */
+  onAppend?(event: StoredEvent, state: SessionState): void;
+  /** Each event of any loaded session, as clients get it. The turn may have moved on by then. */
   onEvent?(event: SessionEvent, state: SessionState): void;
   /** Wraps a compaction. It may throw a `TurnEnd`. */
   aroundCompaction?(

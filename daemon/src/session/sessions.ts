@@ -181,6 +181,9 @@ export class Sessions {
     const ownEnv = env ?? this.environments.get(id);
     if (ownEnv) this.setEnvironment(session, ownEnv);
     journal.listeners.add((event) => this.observe(session, event));
+    journal.onAppend.add((event) => {
+      for (const feature of this.runtime.features) feature.onAppend?.(event, journal.state);
+    });
     this.collected.register(session, id);
     return this.hold(session);
   }

@@ -83,7 +83,7 @@ export const secrets = (rootJournalOf: (sessionId: string) => Journal): Feature 
   },
 
   // The output of a command that ends in the background is in no call's result.
-  onEvent({ type, payload }, { id }) {
+  onAppend({ type, payload }, { id }) {
     if (type === "context.noted" && payload.source === "command" && holdsMask(payload.text))
       noteReading(rootJournalOf(id));
   },

@@ -1,5 +1,5 @@
 // How subagents take part in turns: their parents' and their own.
-import { type SessionEvent, type SessionState, messageOf } from "#protocol";
+import { type SessionState, type StoredEvent, messageOf } from "#protocol";
 import { abortable, deferred } from "../../base/async.ts";
 import { jsonIn } from "../../base/text.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
@@ -101,7 +101,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
     }
   }
 
-  function relayToRoot(event: SessionEvent, { id }: SessionState): void {
+  function relayToRoot(event: StoredEvent, { id }: SessionState): void {
     const { journal } = sessions.get(id).root;
     if (event.type === "usage.updated")
       recordUsage(journal, "subagent", event.payload.spent.model, event.payload.spent.usage);
@@ -176,7 +176,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
       return schema && schemaObjection(turn.journal, schema, answer);
     },
 
-    onEvent(event, state) {
+    onAppend(event, state) {
       if (
         state.parentId &&
         (event.type === "usage.updated" || event.type === "tool.call.requested")
