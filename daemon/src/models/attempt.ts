@@ -29,9 +29,9 @@ export async function attemptReply(
     if (reasoning) request.onReasoning?.(reasoning);
     if (text) request.onText?.(text);
   };
-  const readEvent = (event: JsonObject) => {
+  const readEvent = (event: JsonObject, data: string) => {
     try {
-      reader.read(event);
+      reader.read(event, data);
     } catch {
       throw brokenReply(endpoint, `sent an event that is not of the ${endpoint.provider.api} API`);
     }
@@ -48,11 +48,12 @@ export async function attemptReply(
   const listener: StreamListener = {
     onData(data) {
       if (data.startsWith("[DONE]")) return (sawDone = true);
+      if (reader.readRepeat?.(data)) return false;
       const event = parseObject(data);
       // Skipping it could drop part of a call's arguments.
       if (!event) throw brokenReply(endpoint, "sent an event that is not JSON");
       if (event.error || event.type === "error") draft.error = event;
-      else readEvent(event);
+      else readEvent(event, data);
       if (draft.error) throw streamFailure(endpoint, draft.error);
       return draft.isClosed;
     },

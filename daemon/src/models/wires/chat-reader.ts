@@ -2,6 +2,7 @@
 import { type JsonObject, isObject, parseObject, tokens } from "../json.ts";
 import type { ModelReply } from "../types.ts";
 import { DsmlFilter } from "./dsml.ts";
+import { Mould } from "./mould.ts";
 import type { Draft, ReplyReader } from "./wire.ts";
 
 /** What a compatible server wants back with its message. */
@@ -74,12 +75,18 @@ const finishes: Record<string, ModelReply["finish"]> = {
   content_filter: "refusal",
 };
 const BROKEN_FINISHES = new Set(["insufficient_system_resource", "aborted", "error"]);
+const textFields = ["content", "reasoning_content"] as const;
+type TextField = (typeof textFields)[number];
+/** Some servers vary another field too, so that no mould ever fits. */
+const MAX_UNUSED_MOULDS = 4;
 
 export class ChatReader implements ReplyReader {
   private readonly calls: PartialCall[] = [];
   private readonly callAt = new Map<number, PartialCall>();
   private readonly dsml = new DsmlFilter();
   private readonly state: ChatState = {};
+  private repeat: { mould: Mould; field: TextField; delta: Delta } | undefined;
+  private unusedMoulds = 0;
 
   constructor(
     private readonly draft: Draft,
@@ -87,7 +94,7 @@ export class ChatReader implements ReplyReader {
     private readonly endsSilently: boolean,
   ) {}
 
-  read(event: JsonObject): void {
+  read(event: JsonObject, data: string): void {
     const chunk = event as Chunk;
     const choice = chunk.choices?.[0];
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage;
@@ -95,10 +102,20 @@ export class ChatReader implements ReplyReader {
     const delta = choice?.delta ?? choice?.message;
     if (delta) this.readDelta(delta);
     const reason = choice?.finish_reason;
+    if (delta && !usage && !reason) this.expectRepeats(delta, data);
     if (!reason) return;
     this.draft.finish = finishes[reason] ?? "stop";
     if (BROKEN_FINISHES.has(reason))
       this.draft.error = { error: choice.error ?? `the reply was broken off (${reason})` };
+  }
+
+  readRepeat(data: string): boolean {
+    const text = this.repeat?.mould.valueIn(data);
+    if (!this.repeat || text === undefined) return false;
+    this.unusedMoulds = 0;
+    this.repeat.delta[this.repeat.field] = text;
+    this.readDelta(this.repeat.delta);
+    return true;
   }
 
   end(sawDone: boolean): void {
@@ -114,6 +131,14 @@ export class ChatReader implements ReplyReader {
     if (draft.finish === "stop" && calls.length === 0 && lostCalls) draft.finish = "malformed_call";
     if (calls.some(({ extra }) => extra)) state.extras = calls.map(({ extra }) => extra);
     if (Object.keys(state).length > 0) draft.state = state;
+  }
+
+  private expectRepeats(delta: Delta, data: string): void {
+    const field = textFields.find((name) => delta[name]);
+    if (!field || delta.tool_calls || delta.reasoning_details) return;
+    if (++this.unusedMoulds > MAX_UNUSED_MOULDS) return;
+    const mould = Mould.of(data, field, (event: Chunk) => event.choices?.[0]?.delta?.[field]);
+    this.repeat = mould && { mould, field, delta };
   }
 
   private readDelta(delta: Delta): void {

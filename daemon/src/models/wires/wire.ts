@@ -61,7 +61,10 @@ export class Draft {
 }
 
 export interface ReplyReader {
-  read(event: JsonObject): void;
+  /** `data` is the event before it was parsed. */
+  read(event: JsonObject, data: string): void;
+  /** A short cut past parsing. Returns whether it has read the event. */
+  readRepeat?(data: string): boolean;
   /** The stream has ended; `sawDone` if it did so with `[DONE]`. */
   end(sawDone: boolean): void;
 }
