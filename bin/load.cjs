@@ -47,7 +47,6 @@ const install = {
 
 const cacheFolder = isWritable(folder) ? folder : inUserCache("code");
 
-/** Saved at exit, when the cache also holds the functions that the run compiled lazily. */
 function saveCache(script, name, path) {
   try {
     fs.mkdirSync(cacheFolder, { recursive: true });
@@ -62,15 +61,25 @@ function saveCache(script, name, path) {
   }
 }
 
-function load(name) {
+const cacheSavers = [];
+
+/** A cache holds the functions that have run so far, so the later it is saved the better. */
+function saveCacheLater(script, name, path) {
+  const { cachedDataVersionTag } = require("node:v8");
+  const tagAtStart = cachedDataVersionTag();
+  // Once a V8 flag has been changed, the next start would reject what is saved.
+  const save = () => cachedDataVersionTag() === tagAtStart && saveCache(script, name, path);
+  cacheSavers.push(save);
+  process.once("exit", save);
+}
+
+function load(name, cacheName = name) {
   const filename = join(folder, `${name}.cjs`);
-  const cachePath = join(cacheFolder, `${name}.${install.build.id}.cache`);
+  const cachePath = join(cacheFolder, `${cacheName}.${install.build.id}.cache`);
   const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined;
   const source = `(function (module, require, __filename, __dirname, importMetaUrl) {${fs.readFileSync(filename, "utf8")}\n})`;
   const script = new Script(source, { filename, cachedData });
-  if (!cachedData || script.cachedDataRejected) {
-    process.once("exit", () => saveCache(script, name, cachePath));
-  }
+  if (!cachedData || script.cachedDataRejected) saveCacheLater(script, cacheName, cachePath);
   const bundle = { exports: {} };
   const requireInBundle = (id) => (id === "#tui" ? load("tui") : require(id));
   requireInBundle.resolve = require.resolve;
@@ -85,4 +94,7 @@ function load(name) {
 }
 
 /** Runs the `main` of a bundle, telling it which install it belongs to. */
-module.exports = (name) => load(name).main(install);
+exports.run = (name, cacheName) => load(name, cacheName).main(install);
+
+/** For a process that may not live to its exit, or may change a flag before then. */
+exports.saveCaches = () => cacheSavers.forEach((save) => save());

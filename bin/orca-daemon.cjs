@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-require("./load.cjs")("daemon");
+const { run, saveCaches } = require("./load.cjs");
+
+void run("daemon").then(saveCaches);

@@ -1,2 +1,2 @@
 // The task host. The daemon starts it.
-require("./load.cjs")("host");
+require("./load.cjs").run("host");

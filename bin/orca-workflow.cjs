@@ -1,2 +1,2 @@
 // The entry of the worker thread that runs a workflow script.
-void require("./load.cjs")("workflow");
+void require("./load.cjs").run("workflow");

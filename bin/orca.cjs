@@ -6,4 +6,5 @@ try {
   console.error("orca: The current folder no longer exists. Change to another.");
   process.exit(1);
 }
-require("./load.cjs")("cli");
+// Scripts run `exec` many times over, so it has a code cache of its own functions.
+require("./load.cjs").run("cli", process.argv[2] === "exec" ? "exec" : "cli");

@@ -1,3 +1,3 @@
-import load from "../bin/load.cjs";
+import { run } from "../bin/load.cjs";
 
-export const { connect, followSession, ErrorCode, OrcaError } = load("sdk");
+export const { connect, followSession, ErrorCode, OrcaError } = run("sdk");

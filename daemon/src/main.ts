@@ -275,8 +275,9 @@ async function serve(install: Install): Promise<void> {
   process.stdout.write(`Orca daemon ${build.version} listens at ${socket}\n`);
 }
 
-export function main(install: Install): void {
-  serve(install).catch((error: unknown) => {
+/** Resolves once the daemon listens. */
+export function main(install: Install): Promise<void> {
+  return serve(install).catch((error: unknown) => {
     process.stderr.write(`${startFailure(error, orcaHomeOf(process.env))}\n`);
     process.exit(1);
   });
