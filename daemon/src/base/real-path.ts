@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 
 const MAX_LINKS = 40;
@@ -9,10 +9,12 @@ const MAX_LINKS = 40;
  */
 export function realPathOf(path: string, linksFollowed = 0): string {
   try {
-    return realpathSync.native(path);
+    // Most paths that are asked for are missing, and an exception costs more than a look.
+    if (existsSync(path)) return realpathSync.native(path);
   } catch {
-    if (dirname(path) === path) return path;
+    // It has just gone, or is too long. Its parts are followed one by one.
   }
+  if (dirname(path) === path) return path;
   const folder = realPathOf(dirname(path), linksFollowed);
   const entry = join(folder, basename(path));
   const target = linksFollowed < MAX_LINKS ? linkTargetOf(entry) : undefined;

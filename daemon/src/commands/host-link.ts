@@ -3,7 +3,13 @@ import { spawn } from "node:child_process";
 import { type Socket, connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Environment, type Install, OrcaError, daemonScript, socketPathOf } from "#protocol";
+import {
+  type Environment,
+  type Install,
+  OrcaError,
+  daemonArguments,
+  socketPathOf,
+} from "#protocol";
 import { Channel, type Handlers } from "./channel.ts";
 import {
   type DaemonCalls,
@@ -43,7 +49,7 @@ export async function findHost(
   const socket = await openSocket(await socketPathOf(home, "host"));
   if (!socket) return undefined;
   const channel = new Channel<HostCalls, DaemonCalls>(socket, handlers);
-  const daemonArgv = [process.execPath, daemonScript(install), "--on-demand"];
+  const daemonArgv = [process.execPath, ...daemonArguments(install)];
   const welcome = await channel.call("hello", { token, daemonArgv }).catch(() => undefined);
   if (welcome?.version === HOST_PROTOCOL_VERSION) return { channel, welcome };
   if (welcome) channel.notify("shutDown", null);

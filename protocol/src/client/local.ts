@@ -30,6 +30,13 @@ export interface LocalOptions {
 export const daemonScript = (install: Install): string =>
   join(install.packageRoot, "bin", "orca-daemon.cjs");
 
+/** Left to itself, V8 lets the heap grow to four times what is alive before it collects. */
+export const daemonArguments = (install: Install): string[] => [
+  "--heap-growing-percent=30",
+  daemonScript(install),
+  "--on-demand",
+];
+
 const initialize = (connection: Connection, client: ClientInfo, token: string | undefined) =>
   connection.request("initialize", { protocolVersion: PROTOCOL_VERSION, client, token });
 
@@ -112,7 +119,7 @@ export async function findDaemon(
 /** Resolves when the daemon listens, or has left the home to another; rejects with its last words. */
 async function spawnDaemon({ install, env }: LocalOptions): Promise<boolean> {
   const { spawn } = await import("node:child_process");
-  const child = spawn(process.execPath, [daemonScript(install), "--on-demand"], {
+  const child = spawn(process.execPath, daemonArguments(install), {
     cwd: install.packageRoot,
     env: { ...serviceEnvironment(env), ORCA_HOME: orcaHomeOf(env) },
     detached: true,
