@@ -1,4 +1,5 @@
 // What snapshots add to a shell step, and to the first request, in a small tree and a large one.
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,7 +8,7 @@ import { bash, say, until } from "../support/script.ts";
 import { createWorld } from "../support/world.ts";
 import { benchmark, median, medianTime, report, scaled } from "./support.ts";
 
-const STEPS = 11;
+const STEPS = 21;
 const FILES_PER_FOLDER = 25;
 
 async function measure(fileCount) {
@@ -22,6 +23,8 @@ async function measure(fileCount) {
   w.git("init", "-q");
   w.git("add", "-A");
   w.git("-c", "gc.auto=0", "commit", "-qm", "files");
+  // Or the first commits to the store would wait for these files to reach the disk.
+  execFileSync("sync");
   const client = await w.client();
   let turns = 0;
 
@@ -44,9 +47,17 @@ async function measure(fileCount) {
 
   await run(["echo warm"], { cwd: w.home });
   const reading = median((await run(repeated((step) => `echo ${step}`))).steps);
+  // Plan mode takes no snapshot, and its first request waits for the same `git status`.
+  const { first: withoutSnapshot } = await run([], { mode: "plan" });
   const { first, steps } = await run(repeated((step) => `echo ${step} > out.txt`));
   const gitStatus = await medianTime(9, () => w.git("status", "--porcelain"));
-  return { first, reading, snapshot: steps[0], writing: median(steps.slice(1)), gitStatus };
+  return {
+    delay: Math.max(0, first - withoutSnapshot),
+    reading,
+    snapshot: steps[0],
+    writing: median(steps.slice(1)),
+    gitStatus,
+  };
 }
 
 await benchmark("Snapshots", async () => {
@@ -64,7 +75,7 @@ await benchmark("Snapshots", async () => {
     atMost: 3,
   });
   report(`${count} files: the first snapshot`, large.snapshot, "ms");
-  const delay = Math.max(0, large.first - small.first) / large.snapshot;
+  const delay = large.delay / large.snapshot;
   report(`${count} files: the share of it that the first request waits`, delay, "x", {
     atMost: 0.05,
   });
