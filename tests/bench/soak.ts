@@ -21,6 +21,8 @@ function script(request) {
   return repliesIn(request) > 0 || !n ? say("That is done.") : actions[n % actions.length](n);
 }
 
+const descriptorsOf = ({ pid }) => readdirSync(`/proc/${pid}/fd`);
+
 await benchmark("Soak", async () => {
   const w = await createWorld({ script });
   const { pid } = await lightClient(w);
@@ -49,7 +51,8 @@ await benchmark("Soak", async () => {
       turns,
       daemonMB: Math.round(memoryOf(pid)),
       allMB: Math.round(processes.reduce((sum, each) => sum + memoryOf(each.pid), 0)),
-      descriptors: processes.flatMap((each) => readdirSync(`/proc/${each.pid}/fd`)).length,
+      daemonFds: descriptorsOf({ pid }).length,
+      otherFds: processes.filter((each) => each.pid !== pid).flatMap(descriptorsOf).length,
       processes: processes.length,
       storeMB: Math.round(statSync(`${w.orcaHome}/store/orca.mdb`).size / 1e6),
     });
@@ -62,8 +65,11 @@ await benchmark("Soak", async () => {
   report("Private memory, last three stages against the third to fifth", growthOf("allMB"), "x", {
     atMost: 1.2,
   });
-  report("Descriptors, likewise", growthOf("descriptors"), "x", { atMost: 1.1 });
+  report("The daemon's descriptors, likewise", growthOf("daemonFds"), "x", { atMost: 1.1 });
   report("Processes, likewise", growthOf("processes"), "x", { atMost: 1 });
+  // The task host makes pipes 48 at a time, so its count rises and falls by 96.
+  const mostFds = Math.max(...samples.map(({ otherFds }) => otherFds));
+  report("The task host's descriptors, at most", mostFds, "", { atMost: 128 });
   const [half, whole] = [samples[STAGES / 2 - 1].storeMB, samples.at(-1).storeMB];
   report("The store's growth, second half against the first", (whole - half) / half, "x", {
     atMost: 1.2,
