@@ -3,9 +3,11 @@ import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
 import { ErrorCode } from "#protocol";
+import { openDatabase } from "../daemon/src/store/store.ts";
 import { afterTest } from "./support/cleanup.ts";
+import { awaitFile } from "./support/commands.ts";
 import { skipBecause } from "./support/processes.ts";
-import { gate, inOrder, rejection, say } from "./support/script.ts";
+import { bash, gate, inOrder, rejection, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
 const PAGE = 4096;
@@ -27,6 +29,51 @@ async function onSmallDisk(context, options) {
     free: () => rmSync(filler),
   };
 }
+
+/** Takes the store's write lock, so that no commit ends until the result is called. */
+async function stallCommits(w) {
+  const database = openDatabase(join(w.orcaHome, "store/orca.mdb"));
+  const [taken, released] = [gate(), gate()];
+  const held = database.transaction(() => (taken.open(), released));
+  afterTest(async () => {
+    released.open();
+    await held;
+    await database.close();
+  });
+  await taken;
+  return released.open;
+}
+
+describe("a disk that is slower than the model", () => {
+  it("lets no run end before it is told of a command that ended meanwhile", async () => {
+    // A change inside the workspace would be stored before the call returns.
+    const script = `touch ../began; ${awaitFile("../a")}; echo ready; ${awaitFile("../b")}`;
+    const answered = gate();
+    const w = await createWorld({
+      script: inOrder(
+        bash(script, { wait_for: "ready", yield_time_ms: 120_000 }),
+        () => answered.then(() => say("unaware")),
+        say("aware"),
+      ),
+    });
+    const isRunning = async () =>
+      (await w.json(["task", "list"])).some(({ type }) => type === "command");
+    const run = w.ok(["exec", "--yolo", "go"]);
+    await until(() => w.has("../began"), "the command");
+    const release = await stallCommits(w);
+    w.write("../a", "");
+    await until(() => w.steps().length === 2, "the request that does not wait for the disk");
+    w.write("../b", "");
+    await until(async () => !(await isRunning()), "the command's end");
+    answered.open();
+    // The daemon reads the reply before it answers a client that starts later.
+    await w.ok(["daemon", "status"]);
+    release();
+
+    expect(await run).to.equal("aware\n");
+    expect(w.steps()[2].text).to.include("has ended");
+  });
+});
 
 describe("a full disk", () => {
   it("refuses a first start in one line, and starts once there is room", async function () {

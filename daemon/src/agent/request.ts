@@ -1,5 +1,6 @@
 // One model request: built from the journal, streamed to clients, and recorded.
 import { messageIdAt } from "#protocol";
+import { abortable } from "../base/async.ts";
 import { conversationOf } from "../context/conversation.ts";
 import type { ModelReply, Models, Prompt } from "../models/types.ts";
 import { listedTools } from "../tools/catalog.ts";
@@ -35,14 +36,15 @@ async function send(
   const { messages } = conversationOf(journal);
   // A request that a crash cuts off is only sent again, so it need not wait for its own record.
   // No money is spent while nothing can be stored, though.
-  if (journal.isStoreFailing) await journal.committed();
+  const stored = journal.committed();
+  if (journal.isStoreFailing) await stored;
 
   let offsets = { "assistant.message.delta": 0, "assistant.reasoning.delta": 0 };
   const streamAs = (type: keyof typeof offsets) => (text: string) => {
     journal.emit(type, { turnId, text, offset: offsets[type] });
     offsets[type] += text.length;
   };
-  return models.complete({
+  const reply = await models.complete({
     ...frozen,
     messages,
     model,
@@ -59,6 +61,9 @@ async function send(
       journal.append("provider.retry", { ...retry, reason: turn.secrets.mask(retry.reason) });
     },
   });
+  // What led to a request is heard of after its commit, and may change what follows the reply.
+  await abortable(stored, signal);
+  return reply;
 }
 
 /** Asks the model for its next step, and records the reply that the features let stand. */

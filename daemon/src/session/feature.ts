@@ -45,7 +45,7 @@ export interface Feature extends TurnHooks {
   keepsDaemonAlive?(): boolean;
   /** Each stored event, before its commit. For what the very next step must already see. */
   onAppend?(event: StoredEvent, state: SessionState): void;
-  /** Each event of any loaded session, as clients get it. The turn may have moved on by then. */
+  /** Each event of any loaded session, as clients get it. The next request may be on its way by then. */
   onEvent?(event: SessionEvent, state: SessionState): void;
   /** Wraps a compaction. It may throw a `TurnEnd`. */
   aroundCompaction?(
