@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { expect } from "chai";
-import { kill, processesWithHome } from "./support/processes.ts";
+import { pidsOf } from "./support/commands.ts";
+import { kill, needsLinux, processesWithHome } from "./support/processes.ts";
 import { bash, inOrder, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
@@ -11,15 +13,13 @@ const whenReady = (worldOf, reply) => () =>
 
 describe("a shell that was started ahead of its command", () => {
   before(function () {
-    if (process.platform === "linux") return;
-    console.log("      skipped: these tests read /proc");
-    this.skip();
+    needsLinux(this);
   });
 
   it("behaves as a fresh one does, and goes when the turn ends", async () => {
     const probe = bash(
       [
-        '  printf \'%s|\' "$0" "$-" "$#" "$SHLVL" "$PWD" \'é😀\\\' "$(cat)" "${#ORCA_TASK_ID}"',
+        '  printf \'%s|\' "$0" "$-" "$#" "$SHLVL" "$PWD" \'a b\\\' "$(cat)" "${#ORCA_TASK_ID}"',
         "env | grep -v ^ORCA_TASK_ID= | sort | cksum; ls /proc/self/fd",
         "no-such-program; echo last >/dev/stderr; exit 7",
       ].join("\n"),
@@ -45,6 +45,54 @@ describe("a shell that was started ahead of its command", () => {
     expect(waited).to.equal(fresh);
     expect(ownPid).to.equal(String(pid));
     await until(() => waitingShells(w).length === 0, "the last shell to go");
+  });
+
+  it("has what it forked stopped when the task host dies, as a fresh one has", async () => {
+    const fork = (name) => bash(`(while :; do sleep 0.05; done) & echo $! >${name}`);
+    const isRunning = (name) => pidsOf(w, /bash/).includes(Number(w.read(name)));
+    const w = await createWorld({
+      script: inOrder(
+        fork("fresh"),
+        bash("true"),
+        whenReady(
+          () => w,
+          () => fork("waited"),
+        ),
+      ),
+    });
+    const client = await w.client();
+    await client.prompt(await client.open({ mode: "full-auto" }), "go");
+    await client.nth("turn.completed");
+    expect(["fresh", "waited"].filter(isRunning)).to.have.length(2);
+
+    kill(pidsOf(w, /orca-host/)[0]);
+    await until(() => !isRunning("fresh"), "the end of the fresh shell's fork");
+    await until(() => !isRunning("waited"), "the end of the other's");
+  });
+
+  it("reads no .bashrc under ssh, and nor does a fresh one", async () => {
+    const probe = bash("echo ${FROM_BASHRC-unset}");
+    const w = await createWorld({ script: inOrder(probe, probe) });
+    w.write(join(w.home, ".bashrc"), "export FROM_BASHRC=set\n");
+    await w.ok(["exec", "--yolo", "go"], { env: { SSH_CLIENT: "127.0.0.1 50000 22" } });
+    expect(w.results()).to.deep.equal(["unset", "unset"]);
+  });
+
+  it("is passed over for a script that its locale might misread", async () => {
+    let pid;
+    const w = await createWorld({
+      script: inOrder(
+        bash("true"),
+        whenReady(
+          () => w,
+          (shell) => ((pid = shell.pid), bash("echo $$ 中")),
+        ),
+      ),
+    });
+    await w.ok(["exec", "--yolo", "go"]);
+    expect(w.results()[1])
+      .to.match(/^\d+ 中$/)
+      .and.not.equal(`${pid} 中`);
   });
 
   it("is passed over when it has died, or its folder was replaced", async () => {

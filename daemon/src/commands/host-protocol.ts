@@ -36,6 +36,8 @@ export interface JobSpec extends Program {
 export interface JobState {
   id: string;
   pid: number;
+  /** What its shell's own forks carry in place of its id, when that shell was started ahead. */
+  alias?: string;
   /** How much it has written, dropped output included. */
   bytes: number;
   stderrBytes: number;
@@ -45,6 +47,8 @@ export interface JobState {
   timedOut?: boolean;
   /** It has exited, and so has all that it left in the background. */
   isOver: boolean;
+  /** Set by the daemon. What the job had running at that time may still run. */
+  hostDied?: boolean;
 }
 
 export interface Screen extends TerminalSize {
@@ -93,7 +97,7 @@ export type HostCalls = {
   stopJob: Call<Id>;
   forgetJob: Call<Id & { keepsOutput: boolean }>;
   /** Stops what is left of a job of a host that died. */
-  stopOrphans: Call<Id & { pid?: number }>;
+  stopOrphans: Call<Id & { pid?: number; alias?: string }>;
 
   startChild: Call<Id & Program, { pid: number }>;
   /** Answers once the child's stdin has taken the body. */

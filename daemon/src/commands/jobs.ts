@@ -62,9 +62,9 @@ export class Jobs {
   }
 
   /** Nothing can read or steer what a dead host left running, so it is stopped. */
-  stopOrphans({ id }: Job, leader: ProcessIdentity | undefined): void {
+  stopOrphans({ id }: Job, leader: ProcessIdentity | undefined, alias?: string): void {
     const pid = leader && isAlive(leader) ? leader.pid : undefined;
-    this.host.call("stopOrphans", { id, pid }).catch(() => {});
+    this.host.call("stopOrphans", { id, pid, alias }).catch(() => {});
   }
 
   /** Call only when the store has the job's result: after this, the host knows nothing of it. */
@@ -90,6 +90,6 @@ export class Jobs {
   }
 
   private lostState(id: string) {
-    return { bytes: sizeOnDisk(this.home, id), isOver: true };
+    return { bytes: sizeOnDisk(this.home, id), isOver: true, hostDied: true };
   }
 }

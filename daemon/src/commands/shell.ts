@@ -47,11 +47,16 @@ export function scriptLaunch(script: string, env: Environment): Omit<Program, "c
   );
   const names = pieces.map(([variable]) => variable);
   const run = `_orca=$${names.join("$")}; unset ${names.join(" ")}; eval "$_orca"`;
-  return { argv: [shell, "-c", run], env: { ...env, ...Object.fromEntries(pieces) } };
+  // Bash reads .bashrc when it takes sshd for its parent, which could bring back a provider's key.
+  const flags = name === "bash" ? ["--norc", "-c"] : ["-c"];
+  return { argv: [shell, ...flags, run], env: { ...env, ...Object.fromEntries(pieces) } };
 }
 
-/** Bash reads a pipe a byte at a time, and gives some control characters a meaning of its own. */
-const fitsStandby = /^(?:[^\p{Cc}]|[\n\t]){1,2000}$/u;
+/**
+ * Bash reads a pipe a byte at a time, and gives some control characters a meaning of its own.
+ * In a locale such as GBK, it takes the closing NUL for the rest of a character.
+ */
+const fitsStandby = /^[\n\t -~]{1,2000}$/;
 const RUN_WHEN_TOLD =
   `IFS= read -r ${JOB_VARIABLE} && IFS= read -rd '' _orca || exit; export ${JOB_VARIABLE}; ` +
   'exec </dev/null; SECONDS=0; eval "$_orca"';

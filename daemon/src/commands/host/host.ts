@@ -120,7 +120,7 @@ export class Host {
         jobs.delete(id);
         if (!keepsOutput) job?.removeOutput();
       },
-      stopOrphans: ({ id, pid }) => new ProcessTree(pid, id, 0).stop(),
+      stopOrphans: ({ id, pid, alias }) => new ProcessTree(pid, [id, alias], 0).stop(),
 
       startChild: async ({ id, ...program }) => {
         const child = startChild(id, program, daemon);

@@ -62,12 +62,14 @@ export class Job {
 
   private async start(spec: JobSpec): Promise<void> {
     const { terminal, splitsOutput = false, timeoutMs, env, standby } = spec;
+    const early = standby && (await this.standbyShells.run(standby));
     const started = terminal
       ? (this.pty = await PtyProcess.start(spec, terminal, (data) => this.spool(this.output, data)))
-      : ((standby && (await this.standbyShells.run(standby))) ??
-        (await spawnPiped(spec, { hasInput: false, splitsOutput })));
+      : (early ?? (await spawnPiped(spec, { hasInput: false, splitsOutput })));
     this.state.pid = started.pid;
-    this.tree = new ProcessTree(started.pid, env[JOB_VARIABLE] === spec.id ? spec.id : undefined);
+    this.state.alias = early?.alias;
+    const jobIds = env[JOB_VARIABLE] === spec.id ? [spec.id, early?.alias] : [];
+    this.tree = new ProcessTree(started.pid, jobIds);
     if ("outputs" in started) this.streams = started.outputs;
     for (const [index, stream] of this.streams.entries()) {
       const spool = splitsOutput && index === 1 ? this.stderr : this.output;

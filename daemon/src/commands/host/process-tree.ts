@@ -72,10 +72,13 @@ export class ProcessTree {
   private readonly known = new Map<number, string>();
   private stopping: Promise<void> | undefined;
 
-  /** @param pid A session's leader. */
+  /**
+   * @param pid A session's leader.
+   * @param jobIds The values of the job's variable that mark a member.
+   */
   constructor(
     private readonly pid: number | undefined,
-    private readonly jobId?: string,
+    private readonly jobIds: (string | undefined)[] = [],
     private readonly startedAt = Date.now(),
   ) {}
 
@@ -89,12 +92,9 @@ export class ProcessTree {
     const isLinux = process.platform === "linux";
     const fromPid = Date.now() - this.startedAt < YOUNG_MS ? (this.pid ?? 1) : 1;
     const all = isLinux ? linuxProcesses(fromPid) : await psProcesses();
-    const mark = isLinux && this.jobId && `${JOB_VARIABLE}=${this.jobId}\0`;
     const found = all.filter(
       ({ pid, leader, started }) =>
-        leader === this.pid ||
-        this.known.get(pid) === started ||
-        (mark && readProc(`${pid}/environ`).includes(mark)),
+        leader === this.pid || this.known.get(pid) === started || (isLinux && this.isMarked(pid)),
     );
     const members = new Set(found);
     for (const member of members) {
@@ -107,6 +107,11 @@ export class ProcessTree {
   /** TERM, then KILL. An interactive shell ignores TERM, so a terminal's tree is also hung up on. */
   stop({ hangsUp = false } = {}): Promise<void> {
     return (this.stopping ??= this.end(hangsUp));
+  }
+
+  private isMarked(pid: number): boolean {
+    const environment = this.jobIds.some(Boolean) ? readProc(`${pid}/environ`) : "";
+    return this.jobIds.some((id) => id && environment.includes(`${JOB_VARIABLE}=${id}\0`));
   }
 
   private async end(hangsUp: boolean): Promise<void> {

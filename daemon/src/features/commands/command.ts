@@ -27,6 +27,7 @@ export interface Origin {
 export interface CommandRecord {
   origin: Origin;
   leader?: ProcessIdentity;
+  alias?: JobState["alias"];
   /** Once it is over. */
   state?: JobState;
   stopReason?: string;

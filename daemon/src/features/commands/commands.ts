@@ -77,6 +77,7 @@ export class Commands {
     const detail: CommandRecord = {
       origin,
       leader: announced ? identityOf(job.state.pid) : undefined,
+      alias: job.state.alias,
     };
     tasks.create({ id, type: "command", sessionId, ownerId, description, announced, detail });
     this.settle(command);
@@ -164,7 +165,8 @@ export class Commands {
     const { tasks, store } = this.runtime;
     const task = tasks.get(id);
     if (task && task.endedAt === undefined) {
-      if (job.isLost) this.jobs.stopOrphans(job, recordOf(task).leader);
+      const { leader, alias } = recordOf(task);
+      if (job.state.hostDied) this.jobs.stopOrphans(job, leader, alias);
       tasks.finish(task, outcome, { origin, state: job.state, stopReason } satisfies CommandRecord);
     }
     if (command.watchers > 0) return;
