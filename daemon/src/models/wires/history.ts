@@ -159,6 +159,9 @@ export function bodyOf(request: WireRequest, frame: Frame, encoder: HistoryEncod
   const key = messages[0] ?? request;
   const known = bodies.get(key);
   const body = known?.begins(variant, frame, messages) ? known : new Body(variant, frame);
+  // An image that cannot be read leaves a body half written, and that one must not be kept.
+  bodies.delete(key);
+  const bytes = body.extendTo(request, encoder);
   bodies.set(key, body);
-  return body.extendTo(request, encoder);
+  return bytes;
 }
