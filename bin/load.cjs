@@ -47,15 +47,29 @@ const install = {
 
 const cacheFolder = isWritable(folder) ? folder : inUserCache("code");
 
+function readCache(path) {
+  try {
+    return fs.readFileSync(path);
+  } catch {
+    // It may be missing, or belong to another user.
+    return undefined;
+  }
+}
+
 function saveCache(script, name, path) {
+  // Threads share a pid, and two of them may save the same cache.
+  const { threadId } = require("node:worker_threads");
+  const temporary = join(cacheFolder, `${name}.${process.pid}-${threadId}.cache`);
   try {
     fs.mkdirSync(cacheFolder, { recursive: true });
     for (const file of fs.readdirSync(cacheFolder)) {
-      if (file.startsWith(`${name}.`) && file.endsWith(".cache"))
-        fs.rmSync(join(cacheFolder, file));
+      const other = join(cacheFolder, file);
+      if (file.startsWith(`${name}.`) && file.endsWith(".cache") && other !== path)
+        fs.rmSync(other, { force: true });
     }
-    fs.writeFileSync(`${path}.${process.pid}`, script.createCachedData());
-    fs.renameSync(`${path}.${process.pid}`, path);
+    // V8 does not check a cache's content, so a power cut must not leave half of one.
+    fs.writeFileSync(temporary, script.createCachedData(), { flush: true });
+    fs.renameSync(temporary, path);
   } catch {
     // A read-only or full disk costs only start-up time.
   }
@@ -76,7 +90,7 @@ function saveCacheLater(script, name, path) {
 function load(name, cacheName = name) {
   const filename = join(folder, `${name}.cjs`);
   const cachePath = join(cacheFolder, `${cacheName}.${install.build.id}.cache`);
-  const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined;
+  const cachedData = readCache(cachePath);
   const source = `(function (module, require, __filename, __dirname, importMetaUrl) {${fs.readFileSync(filename, "utf8")}\n})`;
   const script = new Script(source, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) saveCacheLater(script, cacheName, cachePath);

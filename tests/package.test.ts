@@ -74,6 +74,20 @@ describe("the package", function () {
     expect(await Promise.all(runs)).to.deep.equal(["done\n", "done\n"]);
   });
 
+  it("starts with a code cache that it cannot read, and clears away stale ones", async () => {
+    const w = await createWorld();
+    const { folder, command } = install(w);
+    const dist = join(folder, "dist");
+    const { id } = JSON.parse(w.read(join(dist, "build.json")));
+    const cache = `cli.${id}.cache`;
+    // Unlike a file without permissions, this stops root too.
+    symlinkSync(dist, join(dist, cache));
+    w.write(join(dist, "cli.earlier.cache"), "");
+    expect(await w.ok(["--version"], { command })).to.include(manifest.version);
+    expect(readdirSync(dist).filter((name) => name.includes(".cache"))).to.deep.equal([cache]);
+    expect(w.read(join(dist, cache))).to.not.equal("");
+  });
+
   it("has none of the scripts that break a global install from git", () => {
     const triggers = ["build", "prepare", "prepack", "preinstall", "install", "postinstall"];
     expect(manifest.scripts).to.not.have.any.keys(triggers);
