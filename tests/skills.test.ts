@@ -85,7 +85,9 @@ describe("skills", () => {
   it("keep from the model one that only the user may start", async () => {
     const w = await createWorld({ script: inOrder(call("read_skill", { id: "2prod" })) });
     ownSkill(w, "2prod.md", skill("PROD-HINT\ndisable-model-invocation: true", "PROD-BODY"));
+    ownSkill(w, "typed.md", "---\nDescription: PROD-HINT\ndisable_model_invocation: Yes\n---\n");
     await w.ok(["exec", "go"]);
+    expect(await listed(w)).to.have.property("typed");
     expect(w.steps().at(-1).text).to.not.match(/PROD-(HINT|BODY)/);
     await w.ok(["exec", "$2prod"]);
     expect(w.steps().at(-1).text).to.include("PROD-BODY");

@@ -48,6 +48,20 @@ describe("a subagent", () => {
     expect(w.has("no.txt")).to.equal(false);
   });
 
+  it("keeps to the limits of a file whose keys are spelt otherwise", async () => {
+    const w = await worldOf({
+      root: [delegate(child("typed", { subagent_type: "typed" }))],
+      typed: [bash("touch no.txt")],
+    });
+    const keys = "description: d\nTools: Bash, Grep\ndisallowed-tools: Grep\npermission_mode: Plan";
+    w.write(`${w.orcaHome}/agents/typed.md`, `---\n${keys}\n---\n`);
+    await w.ok(["exec", "ROLE-root"]);
+
+    const [{ tools }] = requestsOf(w, "typed");
+    expect(tools).to.include("bash").and.not.to.include("grep").and.not.to.include("glob");
+    expect(w.has("no.txt")).to.equal(false);
+  });
+
   it("works from a file that was written for Claude Code", async () => {
     const types = ["reviewer", "careful", "planner", "gitonly"];
     const w = await worldOf(

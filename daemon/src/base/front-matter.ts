@@ -20,9 +20,15 @@ function fieldsIn(entry: string, parse: (yaml: string) => unknown): unknown {
   }
 }
 
-/** Splits a Markdown file into its YAML front matter, if it has any, and its body. */
+const folded = (key: string) => key.toLowerCase().replaceAll(/[-_]/g, "");
+
+/**
+ * Splits a Markdown file into its YAML front matter, if it has any, and its body. `keys` are found in
+ * any case and with any dashes: other keys are ignored, so a limit spelt otherwise would not hold.
+ */
 export async function splitFrontMatter(
   text: string,
+  keys: string[],
 ): Promise<{ fields: Record<string, unknown>; body: string }> {
   const source = text.replaceAll(/\r\n?/g, "\n").trim();
   if (!/^---[ \t]*\n/.test(source)) return { fields: {}, body: source };
@@ -31,7 +37,13 @@ export async function splitFrontMatter(
   const { parse } = await import("yaml");
   const fields: Record<string, unknown> = {};
   // Text that was copied from a page may have a no-break space after a key.
-  const entries = head.replaceAll(/^([\w-]+:)\u00A0/gm, "$1 ").replaceAll(/^#.*\n/gm, "");
+  const entries = head
+    .replaceAll(/^([\w-]+:)\u00A0/gm, "$1 ")
+    .replaceAll(/^#.*\n/gm, "")
+    .replaceAll(
+      /^[\w-]+(?=:)/gm,
+      (given) => keys.find((key) => folded(key) === folded(given)) ?? given,
+    );
   for (const entry of entries.split(/\n(?=[\w-]+:\s)/)) {
     const found = fieldsIn(entry, (yaml) => parse(yaml, { logLevel: "error" }));
     if (typeof found !== "object" || Array.isArray(found))

@@ -13,6 +13,7 @@ import { builtInSkills } from "./built-in.ts";
 
 const MAX_SKILL_BYTES = 256 * 1024;
 const MAX_SKILLS_PER_FOLDER = 500;
+const KEYS = ["name", "description", "disable-model-invocation"];
 
 export type Skill = Result<"skills/list">["skills"][number] & {
   name: string;
@@ -60,7 +61,7 @@ function fileOf(source: string, entry: string): { id: string; path: string } | u
 }
 
 async function readSkill(path: string) {
-  const { fields, body } = await splitFrontMatter(readTextFile(path, MAX_SKILL_BYTES) ?? "");
+  const { fields, body } = await splitFrontMatter(readTextFile(path, MAX_SKILL_BYTES) ?? "", KEYS);
   const description =
     typeof fields.description === "string" ? fields.description.replaceAll(/\s+/g, " ").trim() : "";
   if (!description) throw new Error("it must start with front matter that has a description");
@@ -69,7 +70,7 @@ async function readSkill(path: string) {
     name,
     description,
     body,
-    isManual: String(fields["disable-model-invocation"]) === "true",
+    isManual: /^(true|yes|on)$/i.test(String(fields["disable-model-invocation"])),
   };
 }
 

@@ -33,7 +33,8 @@ export interface Agents {
 }
 
 async function readAgentFile(path: string): Promise<AgentFile> {
-  const { fields, body } = await splitFrontMatter(readTextFile(path, MAX_FILE_BYTES) ?? "");
+  const source = readTextFile(path, MAX_FILE_BYTES) ?? "";
+  const { fields, body } = await splitFrontMatter(source, Object.keys(FrontMatter.properties));
   const named = { name: basename(path, ".md"), ...fields };
   const fault = schemaFault(FrontMatter, named);
   if (fault) throw new OrcaError(`in its front matter, ${fault}`);
@@ -61,7 +62,7 @@ function resolve(
     name: file.name,
     description: description.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed(),
     role: [base.role, file.body].filter(Boolean).join("\n\n"),
-    readOnly: base.readOnly || file.permissionMode === "plan",
+    readOnly: base.readOnly || file.permissionMode?.toLowerCase() === "plan",
     tools: narrowed(listed, base.tools),
     deniedTools: [...(base.deniedTools ?? []), ...toolNamesIn(file.disallowedTools)],
     model: file.model ?? base.model,
