@@ -1,5 +1,4 @@
 // Finds the home's task host, or starts it. This is the daemon's one spawn.
-import { spawn } from "node:child_process";
 import { type Socket, connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,7 +7,9 @@ import {
   type Install,
   OrcaError,
   daemonArguments,
+  messageOf,
   socketPathOf,
+  startDetached,
 } from "#protocol";
 import { Channel, type Handlers } from "./channel.ts";
 import {
@@ -61,28 +62,14 @@ export async function findHost(
 /** Resolves to whether it listens. It does not while another host still holds the home. */
 async function spawnHost({ install, home, env }: HostOptions): Promise<boolean> {
   const script = join(install.packageRoot, "bin", "orca-host.cjs");
-  const host = spawn(process.execPath, [...NODE_FLAGS, script], {
-    // Not the install, which an upgrade replaces.
-    cwd: home,
-    env: { ...env, ORCA_HOME: home },
-    detached: true,
-    windowsHide: true,
-    stdio: ["ignore", "pipe", "pipe"],
+  const failure = (cause: string) => new OrcaError(`The task host cannot start: ${cause}`);
+  // Not in the install, which an upgrade replaces.
+  const place = { cwd: home, env: { ...env, ORCA_HOME: home } };
+  const end = await startDetached([...NODE_FLAGS, script], place).catch((error: unknown) => {
+    throw failure(messageOf(error));
   });
-  let complaint = "";
-  host.stderr.on("data", (chunk: Buffer) => (complaint += chunk.toString()));
-  try {
-    return await new Promise((resolve, reject) => {
-      const fail = (cause: string) => reject(new OrcaError(`The task host cannot start: ${cause}`));
-      host.stdout.once("data", () => resolve(true));
-      host.once("error", ({ message }) => fail(message));
-      host.once("close", (code) => (code ? fail(complaint.trim()) : resolve(false)));
-    });
-  } finally {
-    host.stdout.destroy();
-    host.stderr.destroy();
-    host.unref();
-  }
+  if (end?.code) throw failure(end.complaint);
+  return !end;
 }
 
 export async function startHost(

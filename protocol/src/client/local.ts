@@ -116,12 +116,20 @@ export async function findDaemon(
   }
 }
 
-/** Resolves when the daemon listens, or has left the home to another; rejects with its last words. */
-async function spawnDaemon({ install, env }: LocalOptions): Promise<boolean> {
+interface EarlyEnd {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+  complaint: string;
+}
+
+/** Starts a Node process that outlives this one. Resolves at its first output, or with how it ended. */
+export async function startDetached(
+  args: string[],
+  place: { cwd: string; env: Partial<Environment> },
+): Promise<EarlyEnd | undefined> {
   const { spawn } = await import("node:child_process");
-  const child = spawn(process.execPath, daemonArguments(install), {
-    cwd: install.packageRoot,
-    env: { ...serviceEnvironment(env), ORCA_HOME: orcaHomeOf(env) },
+  const child = spawn(process.execPath, args, {
+    ...place,
     detached: true,
     windowsHide: true,
     stdio: ["ignore", "pipe", "pipe"],
@@ -129,24 +137,28 @@ async function spawnDaemon({ install, env }: LocalOptions): Promise<boolean> {
   let complaint = "";
   child.stderr.on("data", (chunk: Buffer) => (complaint += chunk.toString()));
   try {
-    return await new Promise<boolean>((resolve, reject) => {
-      child.stdout.once("data", () => resolve(true));
+    return await new Promise((resolve, reject) => {
+      child.stdout.once("data", () => resolve(undefined));
       child.once("error", reject);
-      child.once("close", (code, signal) => {
-        if (code === 0 || signal === "SIGKILL") resolve(false);
-        else
-          reject(
-            new OrcaError(
-              complaint.trim() || `The daemon ended as it started (${signal ?? code}).`,
-            ),
-          );
-      });
+      child.once("close", (code, signal) => resolve({ code, signal, complaint: complaint.trim() }));
     });
   } finally {
     child.stdout.destroy();
     child.stderr.destroy();
     child.unref();
   }
+}
+
+/** Resolves when the daemon listens, or has left the home to another; rejects with its last words. */
+async function spawnDaemon({ install, env }: LocalOptions): Promise<boolean> {
+  const end = await startDetached(daemonArguments(install), {
+    cwd: install.packageRoot,
+    env: { ...serviceEnvironment(env), ORCA_HOME: orcaHomeOf(env) },
+  });
+  if (!end) return true;
+  const { code, signal, complaint } = end;
+  if (code === 0 || signal === "SIGKILL") return false;
+  throw new OrcaError(complaint || `The daemon ended as it started (${signal ?? code}).`);
 }
 
 export function isNewerBuild(ours: Build, theirs: Build): boolean {
