@@ -1,6 +1,7 @@
 // Reads a Chat Completions stream. Compatible servers differ in nearly every field, so none is relied on.
-import { type JsonObject, isObject, parseObject, tokens } from "../json.ts";
+import { type JsonObject, tokens } from "../json.ts";
 import type { ModelReply } from "../types.ts";
+import { type CallDelta, ChatCalls } from "./chat-calls.ts";
 import { DsmlFilter } from "./dsml.ts";
 import { Mould } from "./mould.ts";
 import type { Draft, ReplyReader } from "./wire.ts";
@@ -13,13 +14,6 @@ export interface ChatState {
   details?: JsonObject[];
   /** The `extra_content` of each call, in order, where Gemini keeps its signatures. */
   extras?: unknown[];
-}
-
-interface CallDelta {
-  index?: number;
-  id?: string | null;
-  function?: { name?: string | null; arguments?: unknown } | null;
-  extra_content?: unknown;
 }
 
 interface ContentPart {
@@ -59,16 +53,6 @@ interface Chunk {
   x_groq?: { usage?: ChatUsage };
 }
 
-interface PartialCall {
-  id: string;
-  name: string;
-  joined: string;
-  lastPiece: string;
-  /** Each piece so far began with the one before, as from a server that sends them all again. */
-  isCumulative: boolean;
-  extra?: unknown;
-}
-
 const finishes: Record<string, ModelReply["finish"]> = {
   length: "length",
   model_length: "length",
@@ -81,8 +65,7 @@ type TextField = (typeof textFields)[number];
 const MAX_UNUSED_MOULDS = 4;
 
 export class ChatReader implements ReplyReader {
-  private readonly calls: PartialCall[] = [];
-  private readonly callAt = new Map<number, PartialCall>();
+  private readonly calls = new ChatCalls();
   private readonly dsml = new DsmlFilter();
   private readonly state: ChatState = {};
   private repeat: { mould: Mould; field: TextField; delta: Delta } | undefined;
@@ -122,12 +105,11 @@ export class ChatReader implements ReplyReader {
     const { draft, dsml, state } = this;
     draft.addText(dsml.rest());
     if (sawDone || this.endsSilently) draft.finish ??= "stop";
-    const calls = this.calls
-      .map((call) => ({ ...call, text: argumentsOf(call) }))
-      // Beside a leak, a call without arguments is the shell of the one that leaked.
-      .filter(({ name, text }) => name && !(dsml.hasLeaked && text === "{}"));
+    const begun = this.calls.all();
+    // Beside a leak, a call without arguments is the shell of the one that leaked.
+    const calls = begun.filter(({ name, text }) => name && !(dsml.hasLeaked && text === "{}"));
     draft.calls = calls.map(({ id, name, text }) => ({ id, functionName: name, arguments: text }));
-    const lostCalls = dsml.hasLeaked || this.calls.length > 0;
+    const lostCalls = dsml.hasLeaked || begun.length > 0;
     if (draft.finish === "stop" && calls.length === 0 && lostCalls) draft.finish = "malformed_call";
     if (calls.some(({ extra }) => extra)) state.extras = calls.map(({ extra }) => extra);
     if (Object.keys(state).length > 0) draft.state = state;
@@ -157,7 +139,7 @@ export class ChatReader implements ReplyReader {
     } else if (delta.content) draft.addText(this.dsml.push(delta.content));
     if (delta.refusal) draft.addText(delta.refusal);
     for (const detail of delta.reasoning_details ?? []) this.readDetail(detail);
-    for (const call of delta.tool_calls ?? []) this.readCall(call);
+    for (const call of delta.tool_calls ?? []) this.calls.read(call);
   }
 
   /** A detail's text streams in pieces, and must go back whole beside its signature. */
@@ -178,30 +160,6 @@ export class ChatReader implements ReplyReader {
     });
   }
 
-  private readCall({ index, id, function: fields, extra_content }: CallDelta): void {
-    const { name, arguments: given } = fields ?? {};
-    const hasIndex = typeof index === "number";
-    let call = hasIndex
-      ? this.callAt.get(index)
-      : (this.calls.find((known) => id && known.id === id) ?? this.calls.at(-1));
-    const hasNewId = id && call?.id && id !== call.id;
-    // With no ids to go by, a name after whole arguments is the only sign of a second call.
-    const startsAnother = hasNewId
-      ? name || !hasIndex
-      : !id && name && given && call?.name && parseObject(call.joined);
-    if (!call || startsAnother)
-      this.calls.push((call = { id: "", name: "", joined: "", lastPiece: "", isCumulative: true }));
-    if (hasIndex) this.callAt.set(index, call);
-    call.id ||= id ?? "";
-    call.name ||= name ?? "";
-    call.extra ??= extra_content;
-    const piece = isObject(given) ? JSON.stringify(given) : given;
-    if (typeof piece !== "string" || !piece) return;
-    call.isCumulative &&= piece.startsWith(call.lastPiece);
-    call.joined += piece;
-    call.lastPiece = piece;
-  }
-
   private readUsage(usage: ChatUsage): void {
     const details = usage.prompt_tokens_details;
     const input = tokens(usage.prompt_tokens);
@@ -215,9 +173,4 @@ export class ChatReader implements ReplyReader {
       output: Math.max(tokens(usage.completion_tokens), tokens(usage.total_tokens) - input),
     };
   }
-}
-
-function argumentsOf({ joined, lastPiece, isCumulative }: PartialCall): string {
-  if (!joined.trim()) return "{}";
-  return isCumulative && !parseObject(joined) && parseObject(lastPiece) ? lastPiece : joined;
 }
