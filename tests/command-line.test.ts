@@ -13,9 +13,9 @@ describe("the command line", () => {
       "exec --yolo2 go": "Unknown argument: yolo2",
       "exec --max-turns -1 go": "--max-turns takes a whole number",
       "exec --max-cost-usd lots go": '"lots"',
-      "exec --mode turbo go": "turbo",
+      "exec --mode turbo go": '--mode is one of plan, suggest, auto-edit, full-auto, not "turbo".',
       "exec --yolo --plan go": "two modes",
-      "exec go --verifier": "verifier",
+      "exec go --verifier": "--verifier needs a value",
       "exec -C nowhere go": "nowhere does not exist",
       "exec -C README.md go": "README.md is not a folder",
       "exec --continue go": "There is no session in",
@@ -24,7 +24,16 @@ describe("the command line", () => {
       "exec resume": "Name the session",
       "exec resume zzz go": 'No session has the id "zzz"',
       "sessions show ../zzz": 'No session has the id "../zzz"',
-      sessions: "Name one of: list",
+      "sessions lst": "Name one of: list, show",
+      "sessions rename": "Usage: orca sessions rename <id> <title..>",
+      "diff a b": "Usage: orca diff [id]",
+      "sessions delete zzz --here": "Unknown argument: here",
+      "exec --max-turn 3 go": "Did you mean --max-turns?",
+      "mcp add files npx -y server": "go after `--`",
+      "completion tcsh": 'The shell is one of bash, zsh, fish, not "tcsh".',
+      "automation add go": "--cron is required",
+      resume: "Did you mean `orca --resume`?",
+      "list the files": "needs a terminal",
       "daemon stpo": "stpo",
       "daemon status --listen 1": "listen",
       "approve zzz": 'Nothing with the id "zzz"',
@@ -54,12 +63,24 @@ describe("the command line", () => {
     expect(await w.ok(["--help"]))
       .to.contain("orca exec")
       .and.contain("orca daemon");
-    expect(await w.ok(["exec", "--help"])).to.contain("--verifier");
+    expect(await w.ok(["exec", "--help"]))
+      .to.match(/--verifier.*Shared flags:.*plan\|suggest\|auto-edit\|full-auto/s)
+      .and.not.contain("[boolean]");
     expect(await w.ok(["help", "exec"])).to.contain("--verifier");
     for (const word of ["--version", "version"])
       expect(await w.ok([word])).to.match(/^\d+\.\d+\.\d+\n$/);
     expect(await w.ok(["--get-yargs-completions", "orca", "sess"])).to.contain("sessions");
     expect((await w.run(["daemon", "status"])).code).to.equal(1);
+  });
+
+  it("lists when a command with subcommands is given none", async () => {
+    const w = await createWorld();
+    await w.ok(["exec", "go"]);
+    for (const name of "sessions task worktree terminal mcp rules workflow memory automation".split(
+      " ",
+    ))
+      expect(await w.json([name]), name).to.deep.equal(await w.json([name, "list"]));
+    expect(await w.json(["sessions", "--archived"])).to.deep.equal([]);
   });
 
   it("says so in one line when the current folder has been deleted", async () => {

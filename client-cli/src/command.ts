@@ -15,8 +15,7 @@ export interface Command {
   /** Subcommands take their parent's flags too, except those that are `global: false`. */
   flags?: Flags;
   subcommands?: Entry[];
-  /** Without it, a subcommand must be named. */
-  run?: Run<never>;
+  run: Run<never>;
 }
 
 /** A usage line such as `rename <id> <title..>` (or several spellings), a summary and the command. */
@@ -33,8 +32,17 @@ export const command = <const O extends Operands = {}, const F extends Flags = {
   operands?: O;
   flags?: F;
   subcommands?: Entry[];
-  run?: Run<Args<O> & Args<F>>;
+  run: Run<Args<O> & Args<F>>;
 }): Command => declared;
+
+/** A command with subcommands, which is `alone` when none is named. */
+export const group = (alone: Command, subcommands: Entry[]): Command => ({
+  flags: Object.fromEntries(
+    Object.entries(alone.flags ?? {}).map(([name, flag]) => [name, { ...flag, global: false }]),
+  ),
+  run: alone.run,
+  subcommands,
+});
 
 export const toggle = (describe: string) => ({ type: "boolean", describe }) as const;
 export const text = (describe: string) =>

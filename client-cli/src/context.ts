@@ -27,7 +27,7 @@ export const sharedFlags = {
   model: { ...text("The model, as NAME or PROVIDER/NAME"), alias: "m" },
   effort: { ...text("How hard the model thinks"), choices: ["low", "high", "max"] },
   mode: {
-    ...text("What may be done without asking"),
+    ...text("What runs without asking"),
     alias: "approval-mode",
     choices: ["plan", "suggest", "auto-edit", "full-auto"],
   },

@@ -8,32 +8,49 @@ import { Context, sharedFlags } from "./context.ts";
 import { Interruption } from "./interruption.ts";
 import { note } from "./output.ts";
 import { refuseMistypedCommand } from "./typos.ts";
+import { type Reached, described, explain } from "./usage.ts";
 
 interface Invocation {
-  run: NonNullable<Command["run"]>;
+  run: Command["run"];
   args: Record<string, unknown>;
   declared: Record<string, Options>;
+}
+
+interface Observer {
+  reach(command: Reached): void;
+  choose(invocation: Invocation): void;
 }
 
 /** A command's file is evaluated only when it is the one in use. */
 function register(
   parser: Argv,
   [usage, summary, source]: Entry,
-  inherited: Record<string, Options>,
-  choose: (invocation: Invocation) => void,
+  parent: { path: string; flags: Record<string, Options> },
+  observer: Observer,
 ): void {
-  let run: Command["run"];
-  let declared = inherited;
+  let run: Command["run"] | undefined;
+  let declared = parent.flags;
   const build = (inner: Argv, command: Command) => {
     const { operands = {}, flags = {}, subcommands = [] } = command;
-    [run, declared] = [command.run, { ...inherited, ...flags, ...operands }];
+    [run, declared] = [command.run, { ...parent.flags, ...flags, ...operands }];
+    const [spelling = ""] = [usage].flat();
+    observer.reach({
+      usage: `${parent.path} ${spelling.replace("$0 ", "")}`,
+      declared,
+      subcommands: subcommands.flatMap(namesOf),
+    });
+    for (const [name, operand] of Object.entries(operands))
+      inner.positional(name, described(operand));
     for (const [name, flag] of Object.entries(flags))
-      if (!inherited[name]) inner.option(name, flag);
-    for (const [name, operand] of Object.entries(operands)) inner.positional(name, operand);
+      if (!parent.flags[name]) inner.option(name, described(flag));
+    // A group of the command's own is listed before the shared one.
+    inner.group(Object.keys(flags), "Flags:");
     const passedOn = Object.entries(flags).filter(([, flag]) => flag.global !== false);
-    for (const entry of subcommands)
-      register(inner, entry, { ...inherited, ...Object.fromEntries(passedOn) }, choose);
-    if (!run) inner.demandCommand(1, `Name one of: ${subcommands.flatMap(namesOf).join(", ")}`);
+    const asParent = {
+      path: `${parent.path} ${spelling.replace(/ .*/, "")}`,
+      flags: { ...parent.flags, ...Object.fromEntries(passedOn) },
+    };
+    for (const entry of subcommands) register(inner, entry, asParent, observer);
   };
   parser.command(
     usage,
@@ -47,7 +64,7 @@ function register(
         const value = unmarked(parsed[name]);
         return [name, array || type === "array" || coerce ? value : lastOf(value)] as const;
       });
-      if (run) choose({ run, args: Object.fromEntries(values), declared });
+      if (run) observer.choose({ run, args: Object.fromEntries(values), declared });
     },
   );
 }
@@ -60,9 +77,16 @@ function skipUnaskedHelp(parser: Argv): void {
   Object.assign(inner.getInternalMethods().getUsageInstance(), { cacheHelpMessage() {} });
 }
 
+/** The method is missing from yargs' type declarations. */
+function hideTypesInHelp(parser: Argv): void {
+  const inner = parser as unknown as { usageConfiguration(settings: object): void };
+  inner.usageConfiguration({ "hide-types": true });
+}
+
 /** Resolves to nothing when yargs has answered by itself, as for `--help`. */
 async function parse(given: string[], version: string): Promise<Invocation | undefined> {
   let chosen: Invocation | undefined;
+  let reached: Reached = { usage: "orca", declared: sharedFlags, subcommands: [] };
   const commandNames = new Set(commands.flatMap(namesOf));
   const words = prepareArguments(given, commandNames);
   refuseMistypedCommand(words, commandNames);
@@ -76,20 +100,31 @@ async function parse(given: string[], version: string): Promise<Invocation | und
       "parse-numbers": false,
       "parse-positional-numbers": false,
     })
-    .options(sharedFlags)
+    .options({
+      ...sharedFlags,
+      effort: described(sharedFlags.effort),
+      mode: described(sharedFlags.mode),
+    })
     .group([...Object.keys(sharedFlags), "help", "version"], "Shared flags:")
     .version(version)
     .alias({ h: "help", V: "version" })
     .strict()
     .wrap(Math.min(process.stdout.columns || 100, 100))
     .exitProcess(false)
-    .fail((message: string | null, error) => {
-      const cause = unmarked(message ?? error.message).replaceAll(/\s*\n\s*/g, " ");
-      throw new OrcaError(`${cause.replace(/\.$/, "")}. See --help.`);
-    });
+    .fail(false);
   skipUnaskedHelp(parser);
-  for (const entry of commands) register(parser, entry, sharedFlags, (found) => (chosen = found));
-  await parser.parseAsync();
+  hideTypesInHelp(parser);
+  const observer: Observer = {
+    reach: (command) => (reached = command),
+    choose: (invocation) => (chosen = invocation),
+  };
+  for (const entry of commands)
+    register(parser, entry, { path: "orca", flags: sharedFlags }, observer);
+  try {
+    await parser.parseAsync();
+  } catch (error) {
+    throw new OrcaError(explain(unmarked(messageOf(error)), unmarked(words), reached));
+  }
   if (chosen) refuseMisusedFlags(words, chosen.declared);
   return chosen;
 }

@@ -1,5 +1,5 @@
 import { type Automation, ago } from "#protocol";
-import { command, json, requiredWord, text, words } from "../command.ts";
+import { command, group, json, requiredWord, text, words } from "../command.ts";
 import { note, print, printJson, printListing, warn } from "../output.ts";
 import { turnFlags, turnOptionsOf } from "../run/flags.ts";
 
@@ -16,7 +16,11 @@ function lastRunOf({ running, lastRun }: Automation): string {
 const add = command({
   operands: { prompt: words("What each run is to do") },
   flags: {
-    cron: { ...text('When, as in "0 9 * * mon-fri"'), alias: "schedule", demandOption: true },
+    cron: {
+      ...text('When, as in "0 9 * * mon-fri"; required'),
+      alias: "schedule",
+      demandOption: true,
+    },
     name: text("A name to run and remove it by"),
     ...turnFlags,
     json,
@@ -84,11 +88,9 @@ const remove = command({
   },
 });
 
-export const automation = command({
-  subcommands: [
-    ["add [prompt..]", "Run a prompt on a cron schedule, in this folder", add],
-    ["list", "List the automations", list],
-    ["run <id>", "Run one now", run],
-    ["remove <id>", "End a schedule", remove],
-  ],
-});
+export const automation = group(list, [
+  ["add [prompt..]", "Run a prompt on a cron schedule, in this folder", add],
+  ["list", "List the automations", list],
+  ["run <id>", "Run one now", run],
+  ["remove <id>", "End a schedule", remove],
+]);

@@ -1,6 +1,16 @@
 import { createInterface } from "node:readline";
 import { type McpServer, OrcaError, messageOf, openInBrowser } from "#protocol";
-import { command, count, json, requiredWord, text, toggle, word, words } from "../command.ts";
+import {
+  command,
+  count,
+  group,
+  json,
+  requiredWord,
+  text,
+  toggle,
+  word,
+  words,
+} from "../command.ts";
 import { note, oneLine, print, printJson, printListing, printTable, warn } from "../output.ts";
 
 const name = requiredWord("The server's name");
@@ -180,15 +190,13 @@ const serve = command({
   },
 });
 
-export const mcp = command({
-  subcommands: [
-    ["add <name> [command..]", "Add a server to your config", add],
-    ["list", "List this folder's servers, without starting any", list],
-    ["get <name>", "Show a server, with its tools and prompts", get],
-    ["remove <name>", "Remove a server from your config", remove],
-    ["login <name>", "Log in to a server with OAuth", login],
-    ["logout <name>", "Forget a server's login", logout],
-    ["import [file]", "Copy the servers of Claude Code's config", importServers],
-    ["serve", "Offer Orca itself as an MCP server, on stdio", serve],
-  ],
-});
+export const mcp = group(list, [
+  ["add <name> [command..]", "Add a server to your config", add],
+  ["list", "List this folder's servers, without starting any", list],
+  ["get <name>", "Show a server, with its tools and prompts", get],
+  ["remove <name>", "Remove a server from your config", remove],
+  ["login <name>", "Log in to a server with OAuth", login],
+  ["logout <name>", "Forget a server's login", logout],
+  ["import [file]", "Copy the servers of Claude Code's config", importServers],
+  ["serve", "Offer Orca itself as an MCP server, on stdio", serve],
+]);

@@ -1,5 +1,5 @@
 import { OrcaError } from "#protocol";
-import { command, json, toggle, word, words } from "../command.ts";
+import { command, group, json, toggle, word, words } from "../command.ts";
 import { note, print, printJson, printListing } from "../output.ts";
 
 const scopeFlags = {
@@ -58,10 +58,8 @@ const forget = command({
   },
 });
 
-export const memory = command({
-  subcommands: [
-    ["add <text..>", "Remember a fact", add],
-    ["list", "List what is remembered for you and this project", list],
-    ["forget [id]", "Delete a fact, or all of them", forget],
-  ],
-});
+export const memory = group(list, [
+  ["add <text..>", "Remember a fact", add],
+  ["list", "List what is remembered for you and this project", list],
+  ["forget [id]", "Delete a fact, or all of them", forget],
+]);

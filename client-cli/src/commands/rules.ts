@@ -1,4 +1,4 @@
-import { command, json, requiredWord } from "../command.ts";
+import { command, group, json, requiredWord } from "../command.ts";
 import { note, printListing } from "../output.ts";
 
 const list = command({
@@ -29,9 +29,7 @@ const remove = command({
   },
 });
 
-export const rules = command({
-  subcommands: [
-    ["list", "List the permission rules", list],
-    ["remove <id>", "Remove a rule from your config", remove],
-  ],
-});
+export const rules = group(list, [
+  ["list", "List the permission rules", list],
+  ["remove <id>", "Remove a rule from your config", remove],
+]);

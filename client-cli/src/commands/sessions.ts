@@ -2,6 +2,7 @@ import { type Client, OrcaError, type SessionSummary, ago } from "#protocol";
 import {
   command,
   count,
+  group,
   json,
   optionalSessionId,
   sessionId,
@@ -129,14 +130,12 @@ const exportSession = command({
   },
 });
 
-export const sessions = command({
-  subcommands: [
-    ["list", "List sessions, the most recently used first", list],
-    ["show [id]", "Show a session's messages, with their ids", show],
-    ["rename <id> <title..>", "Give a session a title", rename],
-    ["archive <id>", "Stop a session and hide it from lists", setArchived(true)],
-    ["unarchive <id>", "List an archived session again", setArchived(false)],
-    ["delete <id>", "Stop a session and delete it for good", remove],
-    ["export [id]", "Print a whole session as Markdown or JSON", exportSession],
-  ],
-});
+export const sessions = group(list, [
+  ["list", "List sessions, the most recently used first", list],
+  ["show [id]", "Show a session's messages, with their ids", show],
+  ["rename <id> <title..>", "Give a session a title", rename],
+  ["archive <id>", "Stop a session and hide it from lists", setArchived(true)],
+  ["unarchive <id>", "List an archived session again", setArchived(false)],
+  ["delete <id>", "Stop a session and delete it for good", remove],
+  ["export [id]", "Print a whole session as Markdown or JSON", exportSession],
+]);

@@ -1,5 +1,5 @@
 import { type TaskView, ago } from "#protocol";
-import { command, count, json, requiredWord, word } from "../command.ts";
+import { command, count, group, json, requiredWord, word } from "../command.ts";
 import { note, oneLine, print, printJson, printListing, printTable } from "../output.ts";
 
 const MAX_DESCRIPTION_LENGTH = 80;
@@ -56,10 +56,8 @@ const stop = command({
   },
 });
 
-export const task = command({
-  subcommands: [
-    ["list [session]", "List the running tasks, or one session's", list],
-    ["show <id>", "Print a task's state and output", show],
-    ["stop <id>", "Stop a task and all that it started", stop],
-  ],
-});
+export const task = group(list, [
+  ["list [session]", "List the running tasks, or one session's", list],
+  ["show <id>", "Print a task's state and output", show],
+  ["stop <id>", "Stop a task and all that it started", stop],
+]);

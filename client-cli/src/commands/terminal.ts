@@ -1,6 +1,16 @@
 import { OrcaError, type TerminalInfo, ago } from "#protocol";
 import { attachTerminal } from "../attach-terminal.ts";
-import { amount, command, count, json, requiredWord, text, toggle, words } from "../command.ts";
+import {
+  amount,
+  command,
+  count,
+  group,
+  json,
+  requiredWord,
+  text,
+  toggle,
+  words,
+} from "../command.ts";
 import { note, print, printJson, printListing } from "../output.ts";
 
 /** As for timeout(1). */
@@ -121,14 +131,12 @@ const close = command({
   },
 });
 
-export const terminal = command({
-  subcommands: [
-    ["create [program..]", "Open a terminal in this folder, and print its id", create],
-    ["list", "List the terminals", list],
-    ["read <id>", "Print its output or its screen", read],
-    ["send <id> [text..]", "Type into it", send],
-    ["wait <id>", "Wait until it exits or falls quiet", wait],
-    ["attach <id>", "Use it from this terminal; Ctrl+] detaches", attach],
-    ["close <id>", "Stop all that runs in it, and forget it", close],
-  ],
-});
+export const terminal = group(list, [
+  ["create [program..]", "Open a terminal in this folder, and print its id", create],
+  ["list", "List the terminals", list],
+  ["read <id>", "Print its output or its screen", read],
+  ["send <id> [text..]", "Type into it", send],
+  ["wait <id>", "Wait until it exits or falls quiet", wait],
+  ["attach <id>", "Use it from this terminal; Ctrl+] detaches", attach],
+  ["close <id>", "Stop all that runs in it, and forget it", close],
+]);

@@ -11,7 +11,7 @@ import {
   isFinished,
   messageOf,
 } from "#protocol";
-import { type Args, command, json, requiredWord, text, toggle } from "../command.ts";
+import { type Args, command, group, json, requiredWord, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
 import { unless } from "../interruption.ts";
 import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
@@ -183,17 +183,15 @@ const resume = command({
   },
 });
 
-export const workflow = command({
-  subcommands: [
-    ["run <workflow>", "Run a workflow, and print its default export", run],
-    ["list", "List saved workflows and the latest runs", list],
-    ["show <id>", "Show a run and its agent calls", show],
-    ["stop <id>", "Cancel a run and its agents", control("workflow/stop", "Stopped")],
-    [
-      "pause <id>",
-      "Let a run's agents finish, and start no more",
-      control("workflow/pause", "Paused"),
-    ],
-    ["resume <id>", "Carry on a paused or broken-off run, reusing its finished calls", resume],
+export const workflow = group(list, [
+  ["run <workflow>", "Run a workflow, and print its default export", run],
+  ["list", "List saved workflows and the latest runs", list],
+  ["show <id>", "Show a run and its agent calls", show],
+  ["stop <id>", "Cancel a run and its agents", control("workflow/stop", "Stopped")],
+  [
+    "pause <id>",
+    "Let a run's agents finish, and start no more",
+    control("workflow/pause", "Paused"),
   ],
-});
+  ["resume <id>", "Carry on a paused or broken-off run, reusing its finished calls", resume],
+]);

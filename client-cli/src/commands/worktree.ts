@@ -1,5 +1,5 @@
 import { type BusyWorktree, type LaunchedWorktree, type Worktree, ago } from "#protocol";
-import { command, count, json, requiredWord, text, toggle } from "../command.ts";
+import { command, count, group, json, requiredWord, text, toggle } from "../command.ts";
 import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
 
 const selector = requiredWord("A branch name, or id:, path:, name:, branch: or issue: and a value");
@@ -166,15 +166,13 @@ const projects = command({
   },
 });
 
-export const worktree = command({
-  subcommands: [
-    ["create <branch>", "Make a worktree, and perhaps start an agent in it", create],
-    ["launch <selector>", "Start an agent in a worktree", launch],
-    ["list", "List this repository's worktrees", list],
-    ["show <selector>", "Show a worktree, and the work that it holds", show],
-    ["ps", "Show which agents are where", ps],
-    ["merge <selector>", "Merge a worktree's branch", merge],
-    ["remove <selector>", "Delete a worktree whose work is merged", remove],
-    ["projects", "List the repositories and folders that Orca has used", projects],
-  ],
-});
+export const worktree = group(list, [
+  ["create <branch>", "Make a worktree, and perhaps start an agent in it", create],
+  ["launch <selector>", "Start an agent in a worktree", launch],
+  ["list", "List this repository's worktrees", list],
+  ["show <selector>", "Show a worktree, and the work that it holds", show],
+  ["ps", "Show which agents are where", ps],
+  ["merge <selector>", "Merge a worktree's branch", merge],
+  ["remove <selector>", "Delete a worktree whose work is merged", remove],
+  ["projects", "List the repositories and folders that Orca has used", projects],
+]);
