@@ -19,12 +19,13 @@ async function worldWithSavedKey(options) {
 
 describe("automations", () => {
   it("run on schedule, and post their results to the inbox", async () => {
-    const w = await worldWithSavedKey({ script: () => say("All green") });
+    const w = await worldWithSavedKey({ script: () => say("All\ngreen") });
     await w.add(EVERY_SECOND, ["--name", "watch", "--plan", "Check the build"]);
     const { text, sessionId } = await w.result();
     await w.ok(["automation", "remove", "watch"]);
 
-    expect(text).to.equal('From automation "watch": All green');
+    expect(text).to.equal('From automation "watch": All\ngreen');
+    expect(await w.ok(["inbox"])).to.contain('"watch": All green');
     expect((await w.json(["sessions", "list"])).find(({ id }) => id === sessionId)).to.include({
       title: "watch",
       mode: "plan",

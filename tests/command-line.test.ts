@@ -1,5 +1,6 @@
 import { expect } from "chai";
 import { call, gate, inOrder, say, until } from "./support/script.ts";
+import { openScreen } from "./support/screen.ts";
 import { createWorld, orcaBin } from "./support/world.ts";
 
 const write = call("write_file", { path: "a.txt", content: "a" });
@@ -36,6 +37,9 @@ describe("the command line", () => {
       "list the files": "needs a terminal",
       "daemon stpo": "stpo",
       "daemon status --listen 1": "listen",
+      "search --limit 0 go": "--limit takes a number from 1 to 100",
+      "exec --image gone.png go": "gone.png does not exist",
+      "config set pass_env NAME": 'as in \'["a", "b"]\'',
       "approve zzz": 'Nothing with the id "zzz"',
       "fix it": "needs a terminal",
       "read README.md": "needs a terminal",
@@ -113,6 +117,17 @@ describe("orca sessions", () => {
     expect(await titles()).to.deep.equal(["newer"]);
   });
 
+  it("lists the latest 20 on a terminal, and all of them to a pipe", async () => {
+    const w = await createWorld();
+    const client = await w.client();
+    for (let n = 1; n <= 21; n++) await client.open({ title: `task ${n}` });
+    const screen = openScreen(w, ["sessions"], { columns: 160 });
+    await screen.exited;
+    expect(screen.text().match(/task \d+/g)).to.have.length(20);
+    expect(screen.text()).to.contain("--limit shows more");
+    expect((await w.ok(["sessions"])).match(/task \d+/g)).to.have.length(21);
+  });
+
   it("shows and exports a conversation, with its code fences whole", async () => {
     const read = call("read_file", { path: "README.md" });
     const w = await createWorld({
@@ -127,6 +142,28 @@ describe("orca sessions", () => {
       /^# look\n.*\n````\n.*```js\n````\n.*Seen\./s,
     );
     expect((await w.json(["sessions", "export"])).events[0].type).to.equal("session.created");
+  });
+});
+
+describe("orca diff", () => {
+  it("has colour only on a terminal that wants it, and none from the file", async () => {
+    const content = "\u001b[35mnew\n";
+    const w = await createWorld({
+      script: inOrder(call("write_file", { path: "a.txt", content })),
+    });
+    await w.ok(["exec", "go"]);
+    const colorOfAddition = async (env) => {
+      const screen = openScreen(w, ["diff"], { env });
+      await screen.exited;
+      expect(screen.output).to.not.contain("[35m");
+      return screen.cellAt("+new").getFgColor();
+    };
+    const [green, none] = [2, -1];
+    expect([await colorOfAddition({}), await colorOfAddition({ NO_COLOR: "1" })]).to.deep.equal([
+      green,
+      none,
+    ]);
+    expect(await w.ok(["diff"])).to.contain(`\n+${content}`);
   });
 });
 
@@ -174,7 +211,9 @@ describe("driving a session from a script", () => {
     const waiting = w.run(["wait", id]);
     const first = await firstInInbox(w);
     expect(first).to.include({ sessionId: id, kind: "approval" });
-    expect(await w.ok(["inbox", first.id])).to.contain("+a");
+    const shown = await w.run(["inbox", first.id]);
+    expect(shown.out).to.contain("+a");
+    expect(shown.err).to.contain(`orca approve ${first.id}, or orca deny`);
     await until(() => waiting.seen.err.includes(`orca approve ${first.id}`), "the hint");
     await w.ok(["deny", first.id, "--note", "NOT YET"]);
     expect((await w.run(["approve", first.id])).code).to.equal(1);

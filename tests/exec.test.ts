@@ -123,7 +123,7 @@ describe("orca exec", () => {
         reply: read,
         said: /budget|limit/i,
       },
-      blocked: { code: 5, flags: [], reply: blocker, said: /No spec\./ },
+      blocked: { code: 5, flags: [], reply: blocker, said: /Blocked: No spec\./ },
     };
     for (const [status, { code, flags, reply, said }] of Object.entries(endings)) {
       it(`is ${code} for ${status}, with the cause on stderr`, async () => {

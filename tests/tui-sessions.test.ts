@@ -111,6 +111,23 @@ describe("sessions in the terminal UI", () => {
     await (await openTui(w)).shows("deepseek-v4-pro low");
   });
 
+  it("does not save another vendor's model that lacks its provider", async () => {
+    const { w, tui } = await startTui();
+    tui.send("/model gpt-5");
+    await tui.shows("as in PROVIDER/gpt-5");
+    expect(await w.json(["config"])).to.not.have.property("model");
+    tui.press("ctrl+u");
+    tui.send("/model deepseek/gpt-5");
+    await tui.shows("saved for new sessions");
+  });
+
+  it("offers no filter for an empty list", async () => {
+    const { tui } = await startTui();
+    tui.send("/queue");
+    await tui.shows("Nothing is queued.");
+    expect(tui.text()).to.not.contain("Type to filter");
+  });
+
   it("changes settings in /config, at once and for good", async () => {
     const { w, tui } = await startTui();
     const dark = tui.cellAt("auto-edit").getFgColor();

@@ -132,6 +132,13 @@ describe("a workflow", () => {
     });
   }
 
+  it("shows a text result as text, and does not claim to stop a run that has ended", async () => {
+    const w = await worldWith('export default "one\\ntwo";');
+    const { id } = (await w.json(["workflow", "run", "flow.js"])).task;
+    expect(await w.ok(["workflow", "show", id])).to.contain("\none\ntwo\n");
+    expect((await w.run(["workflow", "stop", id])).err).to.contain("had ended already: completed");
+  });
+
   it("ends at its budget, which the script cannot catch, and is resumed with a fresh one", async () => {
     const w = await worldWith(FORGIVING);
     const spent = await w.run(["workflow", "run", "flow.js", "--max-turns", "1"]);
@@ -186,6 +193,6 @@ describe("a workflow", () => {
 
     await w.ok(["trust", "add"]);
     await w.ok(["exec", "ROLE-root"]);
-    expect(requestsOf(w, "root").at(-1).results).to.deep.equal(['"you done"']);
+    expect(requestsOf(w, "root").at(-1).results).to.deep.equal(["you done"]);
   });
 });

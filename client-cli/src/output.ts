@@ -1,5 +1,5 @@
 // Results go to stdout, and everything else to stderr. A terminal never gets text that it would obey.
-import { inert } from "#protocol";
+import { type FileDiff, inert, textOfDiff } from "#protocol";
 
 /** A line of the result. A pipe or a file gets it unchanged. */
 export function print(text: string): void {
@@ -8,6 +8,24 @@ export function print(text: string): void {
 }
 
 export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));
+
+const DIFF_COLORS: Record<string, number> = { "+": 32, "-": 31, "@": 36 };
+const BOLD = 1;
+
+/** A patch, in colour on a terminal that has it. */
+export function printDiff(files: FileDiff[]): void {
+  if (!process.stdout.isTTY || !process.stdout.hasColors()) return print(textOfDiff(files));
+  const paint = (text: string, styleOf: (line: string) => number | undefined) =>
+    inert(text).replaceAll(/^.+$/gm, (line) => {
+      const style = styleOf(line);
+      return style ? `\u001b[${style}m${line}\u001b[0m` : line;
+    });
+  for (const { header, hunks } of files) {
+    process.stdout.write(paint(header, () => BOLD));
+    for (const { text } of hunks)
+      process.stdout.write(paint(text, (line) => DIFF_COLORS[line.charAt(0)]));
+  }
+}
 
 /** A line of progress or advice. */
 export const note = (text: string): void => void process.stderr.write(`${inert(text)}\n`);

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { OrcaError, messageOf } from "./errors.ts";
+import { OrcaError, codeOf, messageOf } from "./errors.ts";
 import type { InputPart } from "./shapes.ts";
 
 /** As given; a larger image would not fit a frame. Orca scales it down before a model sees it. */
@@ -47,6 +47,7 @@ export function readImageFile(path: string): Buffer {
     throw new OrcaError(`${path} is not a JPEG, PNG, GIF or WebP image.`);
   } catch (error) {
     if (error instanceof OrcaError) throw error;
+    if (codeOf(error) === "ENOENT") throw new OrcaError(`The image ${path} does not exist.`);
     throw new OrcaError(`Cannot read the image ${path}: ${messageOf(error)}`);
   }
 }

@@ -10,6 +10,14 @@ export function ago(time: number): string {
     : `${Math.floor(minutes / 1440)}d ago`;
 }
 
+/** As in "1 file" and "2 files". */
+export const plural = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A price as it is listed, as in "$0.60" and "$0.003". */
+export const dollars = (amount: number): string =>
+  `$${amount.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 6 })}`;
+
 /** The first `length` characters, and an ellipsis if there were more. */
 export const shortened = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;

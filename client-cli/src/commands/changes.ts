@@ -1,7 +1,7 @@
 // Seeing what a session changed, and taking it back.
-import { OrcaError, type Restoration, ago, textOfDiff } from "#protocol";
+import { OrcaError, type Restoration, ago } from "#protocol";
 import { type Args, command, json, optionalSessionId, text, toggle } from "../command.ts";
-import { note, oneLine, print, printJson, printListing, printTable, warn } from "../output.ts";
+import { note, oneLine, printDiff, printJson, printListing, printTable, warn } from "../output.ts";
 
 export const diff = command({
   operands: { id: optionalSessionId },
@@ -21,7 +21,7 @@ export const diff = command({
     if (json) return printJson(result);
     const { files, uncovered } = result;
     if (files.length === 0) note(`Session ${sessionId} has no changes to show.`);
-    else if (!stat) print(textOfDiff(files));
+    else if (!stat) printDiff(files);
     else
       printTable(
         files.map((file) => [file.status, `+${file.added}`, `-${file.removed}`, file.path]),

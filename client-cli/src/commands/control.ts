@@ -1,5 +1,5 @@
 // Driving a session from a script.
-import { OrcaError, type SessionState, openFeed, statusOf, uniqueKey } from "#protocol";
+import { OrcaError, type SessionState, openFeed, plural, statusOf, uniqueKey } from "#protocol";
 import { command, json, optionalSessionId, sessionId, toggle, words } from "../command.ts";
 import { note, oneLine, print, printJson, printListing } from "../output.ts";
 import { exitCodes } from "../run/reporter.ts";
@@ -84,7 +84,7 @@ export const status = command({
     ]);
     if (json) return printJson({ daemon, sessions, inbox });
     print(
-      `Orca ${daemon.version}, daemon pid ${daemon.pid}: ${daemon.runningTasks} running task(s), ${inbox.length} in the inbox.`,
+      `Orca ${daemon.version}, daemon pid ${daemon.pid}: ${plural(daemon.runningTasks, "running task")}, ${inbox.length} in the inbox.`,
     );
     printListing(sessions, {
       json,

@@ -6,6 +6,7 @@ import {
   findDaemon,
   homePaths,
   orcaHomeOf,
+  plural,
   stopDaemon,
 } from "#protocol";
 import { listenAddressOf } from "#protocol/websocket";
@@ -68,7 +69,10 @@ const status = command({
         ["Running", `pid ${found.pid}, started ${ago(found.startedAt)}`],
         ["Version", found.version],
         ["Socket", found.socket],
-        ["Work", `${found.runningTasks} running task(s), ${found.clients - 1} other client(s)`],
+        [
+          "Work",
+          `${plural(found.runningTasks, "running task")}, ${plural(found.clients - 1, "other client")}`,
+        ],
       ]);
     }
     return found ? 0 : 1;

@@ -7,6 +7,7 @@ import { note, oneLine, print, printJson, printListing } from "../output.ts";
 
 type Item = Result<"inbox/list">["items"][number];
 
+const MAX_SUMMARY_LENGTH = 120;
 const id = requiredWord("An id from `orca inbox`, a unique prefix, or the id of its session");
 const noteFlag = text("Words for the model");
 
@@ -40,6 +41,15 @@ async function detailsOf({ id, sessionId, kind }: Item, context: Context) {
   };
 }
 
+/** No part of a call that waits is left out, since it may be approved from this line alone. */
+const summaryOf = ({ kind, text }: Item): string =>
+  kind === "message"
+    ? oneLine(text, MAX_SUMMARY_LENGTH)
+    : withVisibleControls(text).replaceAll("\n", "\\n");
+
+const howToAnswer = ({ id, kind }: Item): string =>
+  kind === "approval" ? `orca approve ${id}, or orca deny ${id}` : `orca answer ${id} TEXT`;
+
 export const inbox = command({
   operands: { id: word("Show all of this item: its command, diff or options") },
   flags: { json, clear: toggle("Dismiss this message or, with no id, all messages") },
@@ -53,11 +63,12 @@ export const inbox = command({
       const item = await findItem(context, id);
       const { approval, questions } = await detailsOf(item, context);
       if (json) return printJson({ ...item, approval, questions });
-      return print(
+      print(
         approval
           ? describeApproval(approval)
           : (questions?.map(describeQuestion).join("\n\n") ?? item.text),
       );
+      return note(`To answer: ${howToAnswer(item)}`);
     }
     const { items } = await (await context.connect()).persist("inbox/list", {});
     printListing(items, {
@@ -67,7 +78,7 @@ export const inbox = command({
         ID: (item) => item.id,
         KIND: ({ kind }) => kind,
         SESSION: ({ sessionId }) => sessionId,
-        ABOUT: (item) => withVisibleControls(item.text).replaceAll("\n", "\\n"),
+        ABOUT: summaryOf,
       },
     });
   },

@@ -1,7 +1,8 @@
+import { dollars } from "#protocol";
 import { command, json, word } from "../command.ts";
 import { note, printListing, warn } from "../output.ts";
 
-const dollars = (price: number | undefined) => (price === undefined ? "?" : `$${price}`);
+const priceOf = (usd: number | undefined) => (usd === undefined ? "?" : dollars(usd));
 
 export const models = command({
   operands: { provider: word("Ask only this provider, such as ollama") },
@@ -21,9 +22,9 @@ export const models = command({
         MODEL: ({ name, isDefault }) => (isDefault ? `${name} (default)` : name),
         CONTEXT: ({ contextWindow }) => contextWindow.toLocaleString("en-US"),
         IMAGES: ({ supportsImages }) => (supportsImages ? "yes" : "no"),
-        "IN/1M": ({ price }) => dollars(price?.input),
-        CACHED: ({ price }) => dollars(price?.cacheHit),
-        "OUT/1M": ({ price }) => dollars(price?.output),
+        "IN/1M": ({ price }) => priceOf(price?.input),
+        CACHED: ({ price }) => priceOf(price?.cacheHit),
+        "OUT/1M": ({ price }) => priceOf(price?.output),
       },
     });
     const keyless = providers.filter(({ hasKey }) => !hasKey).map(({ name }) => name);

@@ -1,15 +1,19 @@
-import { ago } from "#protocol";
+import { OrcaError, ago } from "#protocol";
 import { command, count, json, toggle, words } from "../command.ts";
 import { note, oneLine, print, printJson } from "../output.ts";
+
+const MAX_HITS = 100;
 
 export const search = command({
   operands: { text: words("Words that one turn holds; the last may be a prefix") },
   flags: {
     json,
     here: toggle("Only the sessions of this workspace"),
-    limit: count("limit", "At most this many sessions (20; up to 100)"),
+    limit: count("limit", `At most this many sessions (20; up to ${MAX_HITS})`),
   },
   async run({ text, json, here, limit }, context) {
+    if (limit !== undefined && (limit < 1 || limit > MAX_HITS))
+      throw new OrcaError(`--limit takes a number from 1 to ${MAX_HITS}.`);
     const { hits } = await context.request("session/search", {
       query: text.join(" "),
       cwd: here ? context.cwd : undefined,

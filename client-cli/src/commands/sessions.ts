@@ -14,6 +14,8 @@ import { outlineOf, readHistory, toMarkdown } from "../history.ts";
 import { note, print, printJson, printListing, printTable } from "../output.ts";
 
 const PAGE_SIZE = 1000;
+/** More would scroll the latest, which come first, out of sight. */
+const LIMIT_ON_TERMINAL = 20;
 
 async function listSessions(
   client: Client,
@@ -40,11 +42,14 @@ const list = command({
     json,
     here: toggle("Only this folder's"),
     archived: toggle("List the archived ones instead"),
-    limit: count("limit", "At most this many"),
+    limit: count("limit", `At most this many (${LIMIT_ON_TERMINAL} on a terminal, else all)`),
   },
-  async run({ json, here, archived, limit = Infinity }, context) {
+  async run({ json, here, archived, limit }, context) {
     const filter = { cwd: here ? context.cwd : undefined, archived };
-    printListing(await listSessions(await context.connect(), filter, limit), {
+    const isCut = limit === undefined && !json && process.stdout.isTTY;
+    const most = isCut ? LIMIT_ON_TERMINAL : (limit ?? Infinity);
+    const found = await listSessions(await context.connect(), filter, isCut ? most + 1 : most);
+    printListing(found.slice(0, most), {
       json,
       empty: "There are no sessions.",
       columns: {
@@ -55,6 +60,8 @@ const list = command({
         TITLE: ({ title }) => title,
       },
     });
+    if (found.length > most)
+      note("There are older ones. --limit shows more, and `orca search` finds one.");
   },
 });
 

@@ -38,6 +38,9 @@ const termsOf = (flags: RunArgs) => ({
 
 const statusOf = ({ task, paused }: WorkflowRun) => (paused ? "paused" : task.status);
 
+const resultOf = ({ result }: WorkflowRun) =>
+  typeof result === "string" ? result : JSON.stringify(result, null, 2);
+
 /** A file is read here and sent as text, so naming one needs no trust, and works with --remote. */
 function scriptAt(given: string): { name: string; script?: string } {
   if (!/[./\\]/.test(given)) return { name: given };
@@ -86,7 +89,7 @@ async function follow(runId: string, sessionId: string, flags: RunArgs, context:
     note(`orca: ${run.error}`);
     const { calls } = await client.persist("workflow/show", { runId });
     if (calls.length > 0) note(`Its finished calls are kept: orca workflow resume ${runId}`);
-  } else print(typeof run.result === "string" ? run.result : JSON.stringify(run.result, null, 2));
+  } else print(resultOf(run));
   return run.outcome === "cancelled"
     ? context.interruption.exitCode
     : exitCodes[run.outcome ?? "failed"];
@@ -155,7 +158,7 @@ const show = command({
       printTable(
         calls.map(({ phase = "", task }) => [phase, task.id, task.status, task.description]),
       );
-    if (run.error ?? run.result) print(run.error ?? JSON.stringify(run.result, null, 2));
+    if (run.error ?? run.result) print(run.error ?? resultOf(run));
   },
 });
 
@@ -163,6 +166,9 @@ const control = (method: "workflow/stop" | "workflow/pause", done: string) =>
   command({
     operands: { id },
     async run({ id: runId }, context) {
+      const { task } = (await context.request("workflow/show", { runId })).run;
+      if (method === "workflow/stop" && isFinished(task.status))
+        return note(`${runId} had ended already: ${task.status}.`);
       await context.request(method, { runId });
       note(`${done} ${runId}.`);
     },

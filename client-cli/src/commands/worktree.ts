@@ -1,4 +1,4 @@
-import { type BusyWorktree, type LaunchedWorktree, type Worktree, ago } from "#protocol";
+import { type BusyWorktree, type LaunchedWorktree, type Worktree, ago, plural } from "#protocol";
 import { command, count, group, json, requiredWord, text, toggle } from "../command.ts";
 import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
 
@@ -108,7 +108,7 @@ const show = command({
       ["Path", path],
       ["Repository", repository],
       ...(issue === undefined ? [] : [["Issue", `#${issue}`]]),
-      ["Unmerged", `${unmerged} commit(s)`],
+      ["Unmerged", plural(unmerged, "commit")],
       ...uncommitted.map((change, index) => [index === 0 ? "Uncommitted" : "", change]),
       ...workersIn(worktree).map((each) => [each.kind, `${each.id} ${each.status} ${each.title}`]),
     ]);
@@ -131,7 +131,7 @@ const merge = command({
     });
     if (json) printJson(merged);
     else if (merged.commits === 0) note(`${merged.into} has all of it already.`);
-    else note(`Merged ${merged.commits} commit(s) into ${merged.into}.`);
+    else note(`Merged ${plural(merged.commits, "commit")} into ${merged.into}.`);
   },
 });
 

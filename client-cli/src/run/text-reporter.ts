@@ -17,9 +17,10 @@ const grouped = (number: number) => String(number).replaceAll(/\B(?=(\d{3})+$)/g
 
 function describeUsage(usage: Usage): string {
   const tokens = `${grouped(usage.inputTokens)} tokens in (${grouped(usage.cacheTokens)} cached), ${grouped(usage.outputTokens)} out`;
-  const cost = `$${usage.estimatedCostUsd.toFixed(4)}`;
-  if (!usage.unpriced) return `${tokens}, ${cost}`;
-  return `${tokens}, ${usage.estimatedCostUsd > 0 ? `over ${cost}` : "price unknown"}`;
+  const usd = usage.estimatedCostUsd;
+  const cost = `$${usd.toFixed(4)}`;
+  if (!usage.unpriced) return `${tokens}, ${usd > 0 && usd < 0.0001 ? "<$0.0001" : cost}`;
+  return `${tokens}, ${usd > 0 ? `over ${cost}` : "price unknown"}`;
 }
 
 function progressOf({ type, payload }: SessionEvent): string | undefined {
@@ -95,7 +96,8 @@ export class TextReporter implements Reporter {
     this.endReply();
     const isAnswer = status !== "failed" && status !== "cancelled";
     if (isAnswer && answer && answer !== this.lastReply) print(answer);
-    if (status !== "success") note(`orca: ${message ?? blocker?.summary ?? status}`);
+    const label = status === "blocked" ? "Blocked: " : "";
+    if (status !== "success") note(`orca: ${label}${message ?? blocker?.summary ?? status}`);
     for (const detail of [blocker?.evidence, blocker?.question]) {
       if (detail && !message?.includes(detail)) note(detail);
     }

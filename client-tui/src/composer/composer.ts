@@ -1,4 +1,4 @@
-import { type InputPart, messageOf } from "#protocol";
+import { type InputPart, messageOf, plural } from "#protocol";
 import type { App } from "../app/app.ts";
 import { TextBuffer } from "../editor/buffer.ts";
 import { bufferRows, moveByRow } from "../editor/layout.ts";
@@ -7,7 +7,6 @@ import { Vim } from "../editor/vim.ts";
 import { rule, stepOf } from "../panels/panel.ts";
 import type { Size } from "../terminal/display.ts";
 import type { Key } from "../terminal/keys.ts";
-import { plural } from "../text/format.ts";
 import { type Line, caret, faint, hang, muted, span } from "../text/styled.ts";
 import { type Draft, emptyDraft, expandedText, imageLabelsIn, pruned } from "./draft.ts";
 import { CompletionMenu } from "./menu.ts";

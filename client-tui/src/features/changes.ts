@@ -5,6 +5,7 @@ import {
   type Params,
   type Restoration,
   ago,
+  plural,
   textOfDiff,
 } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
@@ -13,7 +14,6 @@ import { choose, confirm } from "../panels/choice.ts";
 import { pick } from "../panels/picker.ts";
 import { view } from "../panels/viewer.ts";
 import { diffLines, diffStat } from "../text/diff.ts";
-import { plural } from "../text/format.ts";
 import { type Line, bold, muted, restyle, span, wrap } from "../text/styled.ts";
 
 type How = Omit<Params<"changes/undo">, "sessionId">;

@@ -1,5 +1,5 @@
+import { plural } from "#protocol";
 import type { Extension } from "../app/extension.ts";
-import { plural } from "../text/format.ts";
 
 const causes = {
   auto: ", near the end of the model's window",

@@ -1,7 +1,6 @@
-import { OrcaError } from "#protocol";
+import { OrcaError, plural } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
-import { plural } from "../text/format.ts";
 import { highlighter } from "../text/highlight.ts";
 import { codeBlocks } from "../text/markdown.ts";
 

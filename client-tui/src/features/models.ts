@@ -1,4 +1,4 @@
-import { type Effort, OrcaError, type Result, type Settings, messageOf } from "#protocol";
+import { type Effort, OrcaError, type Result, type Settings, dollars, messageOf } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import { type Choice, choose } from "../panels/choice.ts";
 import { pick } from "../panels/picker.ts";
@@ -17,9 +17,6 @@ const efforts: Choice<Effort>[] = [
   { value: "high", label: "high", detail: "Thinks before most steps" },
   { value: "max", label: "max", detail: "Thinks for as long as it needs" },
 ];
-
-const dollars = (amount: number): string =>
-  `$${amount.toLocaleString("en-US", { minimumFractionDigits: 2 })}`;
 
 export const offersOf = (providers: Providers): Offer[] =>
   providers.flatMap(({ name: provider, models = [] }) =>
@@ -76,12 +73,21 @@ async function pickModel({ app, client, session }: Context): Promise<string | un
   return picked?.name;
 }
 
+/** Another vendor's model, named without its provider, would be saved and fail every later session. */
+async function refuseStrayName({ app, client }: Context, model: string): Promise<void> {
+  if (/^(auto$|deepseek-)|\//.test(model)) return;
+  const { providers } = await client.request("model/list", { ...app.site, provider: "deepseek" });
+  if (offersOf(providers).some(({ name }) => name === model)) return;
+  throw new OrcaError(
+    `DeepSeek does not list "${model}". Put its provider first, as in PROVIDER/${model}.`,
+  );
+}
+
 /** Changes this session, and the default of new ones. */
-async function apply(
-  { app, client, sessionId }: Context,
-  { model, effort }: Partial<Settings>,
-): Promise<void> {
+async function apply(context: Context, { model, effort }: Partial<Settings>): Promise<void> {
+  const { app, client, sessionId, session } = context;
   if (!model && !effort) return;
+  if (model && model !== session.state.settings.model) await refuseStrayName(context, model);
   await client.request("session/update", { sessionId, model, effort });
   // A flag of this terminal must not outlast the user's later choice.
   Object.assign(app.options.settings, model && { model }, effort && { effort });

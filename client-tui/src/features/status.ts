@@ -1,6 +1,6 @@
-import type { Usage } from "#protocol";
+import { type Usage, plural } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
-import { cost, percent, plural, shortPath, tokens } from "../text/format.ts";
+import { cost, percent, shortPath, tokens } from "../text/format.ts";
 import { type Line, bold, fields, indent, span } from "../text/styled.ts";
 import { table } from "../text/table.ts";
 import { relativeTo } from "../transcript/call-card.ts";

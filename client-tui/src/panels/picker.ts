@@ -123,7 +123,9 @@ class Picker<Item> implements Panel {
       const place = selected ? [muted(`${matches.indexOf(selected) + 1}/${matches.length}`)] : [];
       const [filter = []] = this.filter.rows(width - 10, 1, faint("  "));
       const gap = this.fullScreen ? Array.from({ length: room - list.length }, () => []) : [];
-      return [spread(filter, place, width), ...list, ...gap, ...preview];
+      const canFilter =
+        selected !== undefined || this.filter.text !== "" || "fromQuery" in this.options;
+      return [...(canFilter ? [spread(filter, place, width)] : []), ...list, ...gap, ...preview];
     });
   }
 

@@ -2,9 +2,6 @@ import { homedir } from "node:os";
 import { sep } from "node:path";
 import type { Usage } from "#protocol";
 
-export const plural = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 export function duration(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
   const minutes = Math.floor(seconds / 60);

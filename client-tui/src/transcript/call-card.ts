@@ -1,7 +1,6 @@
 import { sep } from "node:path";
-import type { CallItem, CallStatus } from "#protocol";
+import { type CallItem, type CallStatus, plural } from "#protocol";
 import { diffLines, diffStat } from "../text/diff.ts";
-import { plural } from "../text/format.ts";
 import { type Line, bold, hang, indent, muted, packed, span, wrap } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";
 import type { CardLayout } from "./card.ts";

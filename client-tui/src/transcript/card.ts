@@ -1,5 +1,5 @@
 // The pieces that transcript cards are made of.
-import { plural } from "../text/format.ts";
+import { plural } from "#protocol";
 import { type Line, type Style, faint, hang, muted, span, wrap } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";
 

@@ -1,7 +1,7 @@
 // When and how the daemon ends, and why it may not start.
 import { watch } from "node:fs";
 import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
-import { type Build, ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
+import { type Build, ErrorCode, OrcaError, codeOf, messageOf, plural } from "#protocol";
 import type { Task } from "../scheduler/tasks.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -55,7 +55,7 @@ export class Lifecycle {
           const advice =
             "Use --force to cancel the work, or `orca daemon restart`, which keeps it.";
           throw new OrcaError(
-            `${running} turn(s), command(s) or terminal(s) are running. ${advice}`,
+            `Work is running (${plural(running, "task")}). ${advice}`,
             ErrorCode.conflict,
           );
         }

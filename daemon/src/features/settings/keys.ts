@@ -45,7 +45,8 @@ export async function setKey(home: string, key: string, given: unknown): Promise
   const schema = schemaAt(parts);
   const value = typed(given, schema);
   const fault = schemaFault(schema, value);
-  if (fault) throw configError(`${key}: ${fault}`);
+  const example = schema.type === "array" && !Array.isArray(value) ? `, as in '["a", "b"]'` : "";
+  if (fault) throw configError(`${key}: ${fault}${example}`);
   await editUserConfig(home, (file) => {
     let table: Table = file;
     for (const [index, part] of parts.entries()) {

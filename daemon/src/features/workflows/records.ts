@@ -24,10 +24,10 @@ export function viewOf(task: Task): WorkflowRun {
   return { task: infoOf(task), paused, phase, result, error, outcome };
 }
 
-export const accountOf = ({ task, result, error }: WorkflowRun): string =>
-  task.status === "completed"
-    ? JSON.stringify(result, null, 2)
-    : `The workflow ended as ${task.status}: ${error}`;
+export const accountOf = ({ task, result, error }: WorkflowRun): string => {
+  if (task.status !== "completed") return `The workflow ended as ${task.status}: ${error}`;
+  return typeof result === "string" && result ? result : JSON.stringify(result, null, 2);
+};
 
 export class RunRecords {
   private readonly scripts;
