@@ -81,6 +81,7 @@ describe("changes in the terminal UI", () => {
       const { w, tui } = await afterChanges({ later });
       tui.send(command);
       await tui.shows("Relayed the report");
+      expect(tui.text()).to.contain("CHILD-REPORT").and.not.contain("task_id");
       const child = w.steps().find(isChild);
       expect(child.said.join()).to.contain(words);
       expect(child.tools).not.to.include("edit").and.not.to.include("write_file");

@@ -33,12 +33,20 @@ describe("the first run", () => {
     });
     const tui = openScreen(w);
     await tui.answer("Continue untrusted", "2");
-    await tui.shows("deepseek-flash");
+    await tui.shows("deepseek-flash", /run\s+\/trust/);
     tui.send("/trust");
     await tui.answer("Do you trust this folder?", "1");
     await tui.shows("This folder is trusted");
     tui.send("/new");
     await tui.shows("deepseek-v4-pro");
+  });
+
+  it("points to /login when a prompt meets a missing key", async () => {
+    const { tui } = await startTui();
+    tui.send("/model anthropic/claude-sonnet-5-6");
+    await tui.shows("saved for new sessions");
+    tui.send("hi");
+    await tui.shows("Run /login anthropic, or set");
   });
 
   it("names a fault in the configuration, on the normal screen", async () => {

@@ -13,6 +13,7 @@ import type { Panel, PanelHost } from "../panels/panel.ts";
 import { FullScreen } from "../terminal/full-screen.ts";
 import { PlainLog } from "../terminal/plain.ts";
 import { Terminal } from "../terminal/terminal.ts";
+import { withSlashCommands } from "../text/format.ts";
 import { highlighter } from "../text/highlight.ts";
 import { type Color, Theme } from "../text/theme.ts";
 import { Cards } from "../transcript/cards.ts";
@@ -182,7 +183,7 @@ export class App implements PanelHost {
     this.session = session;
     this.composer.switchTo(session.state);
     for (const warning of warnings)
-      session.print((layout) => layout.notice(warning, "warning", "!"));
+      session.print((layout) => layout.notice(withSlashCommands(warning), "warning", "!"));
     const { context } = this;
     for (const extension of this.extensions)
       this.attempt(() => context && extension.onOpen?.(context));

@@ -1,7 +1,7 @@
 // Cards for the events that every session has.
 import type { Payload } from "#protocol";
 import type { Extension } from "../app/extension.ts";
-import { duration } from "../text/format.ts";
+import { duration, withSlashCommands } from "../text/format.ts";
 import { type Line, bold, indent, muted, span, wrap } from "../text/styled.ts";
 import type { CardLayout } from "../transcript/card.ts";
 
@@ -13,7 +13,7 @@ function turnEnd(
   if (status === "cancelled") return layout.notice("Interrupted", "muted", "■");
   if (!blocker)
     return layout.notice(
-      message ?? status.replaceAll("_", " "),
+      withSlashCommands(message ?? status.replaceAll("_", " ")),
       status === "failed" ? "danger" : "warning",
       "✗",
     );
@@ -32,7 +32,7 @@ export const events: Extension = {
     "session.forked": ({ from }, layout) => layout.notice(`Forked from ${from}`),
     "conversation.rewound": (_, layout) => layout.notice("The conversation was rewound to here"),
     "turn.resumed": (_, layout) => layout.notice("Continued after an interruption"),
-    warning: ({ message }, layout) => layout.notice(message, "warning", "!"),
+    warning: ({ message }, layout) => layout.notice(withSlashCommands(message), "warning", "!"),
     "provider.retry": ({ reason, attempt, maxAttempts, delayMs }, layout) =>
       layout.notice(
         `${reason.replace(/\.$/, "")}. Trying again in ${duration(Math.max(1000, delayMs))} (${attempt} of ${maxAttempts})`,

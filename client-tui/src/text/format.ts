@@ -30,3 +30,7 @@ export const percent = (part: number, whole: number): string =>
 
 export const shortPath = (path: string): string =>
   (path + sep).startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
+
+/** The daemon's advice names shell commands. Two of them need no other terminal here. */
+export const withSlashCommands = (advice: string): string =>
+  advice.replaceAll(/`orca login( [\w-]+)?`/g, "/login$1").replaceAll("`orca trust add`", "/trust");

@@ -30,6 +30,9 @@ export type Item = TranscriptItem<Note>;
 
 type EventCard = (payload: StoredEvent["payload"], layout: CardLayout) => Line[];
 
+/** These are for the model. `/agents` and `/tasks` give the user the same. */
+const ID_LINE = /^(task|continuation)_id: \S+$\n?/gm;
+
 function promptCard(
   { input, source, isSteering }: Pick<PromptItem, "input" | "source" | "isSteering">,
   layout: CardLayout,
@@ -46,7 +49,7 @@ function promptCard(
   }
   // A compaction's prompt is the command that the user typed.
   if (source && source !== "compaction") {
-    const compact = text.replaceAll(/\n{2,}/g, "\n");
+    const compact = text.replaceAll(ID_LINE, "").replaceAll(/\n{2,}/g, "\n");
     return [...layout.notice(`From ${source}`, "muted", "↻"), ...layout.output(compact)];
   }
   const rows = layout.fold(text.split("\n"), (line) => wrap([span(line)], layout.width - 2), 8);
