@@ -38,7 +38,6 @@ describe("the command line", () => {
       "daemon stpo": "stpo",
       "daemon status --listen 1": "listen",
       "search --limit 0 go": "--limit takes a number from 1 to 100",
-      "exec --image gone.png go": "gone.png does not exist",
       "config set pass_env NAME": 'as in \'["a", "b"]\'',
       "approve zzz": 'Nothing with the id "zzz"',
       "fix it": "needs a terminal",

@@ -63,7 +63,7 @@ describe("images", () => {
     });
     w.write("huge.png", Buffer.concat([png, Buffer.alloc(21 * 2 ** 20)]));
     const faults = {
-      "none.png": "Cannot read",
+      "none.png": "does not exist",
       "words.png": "is not a JPEG",
       "cut.png": "cannot be decoded",
       "huge.png": "over the limit",
