@@ -26,11 +26,14 @@ async function hostedWorld() {
     env: { HOME: world.home },
   };
   const host = new TaskHost(options);
-  afterTest(() => host.stop({ handover: false }));
+  let stopped;
+  afterTest(() => stopped ?? host.stop({ handover: false }));
   const children = new HostChildren(host);
   const place = { cwd: world.cwd, env: { PATH: world.env.PATH, HOME: world.home } };
   return {
     world,
+    host,
+    handOver: () => (stopped = host.stop({ handover: true })),
     run: (spec) => children.run({ ...place, ...spec }),
     open: (spec) => children.open({ ...place, ...spec }),
   };
@@ -94,5 +97,17 @@ describe("the task host's children", () => {
     kill(pidsOf(world, /orca-host/)[0]);
     expect(await child.exited).to.deep.equal({ exitCode: null, signal: null });
     expect((await run({ argv: ["true"] })).exitCode).to.equal(0);
+  });
+});
+
+describe("the task host's memory", () => {
+  it("loses an environment that a dead daemon did not get to release", async () => {
+    const { host, handOver, world } = await hostedWorld();
+    await host.keep("finished", world.env);
+    await handOver();
+    await world.ok(["exec", "hi"]);
+    // While it holds an environment, it outlives the daemon and starts another.
+    await world.killDaemon();
+    await until(() => pidsOf(world, /orca-host/).length === 0, "the host to exit");
   });
 });

@@ -71,6 +71,13 @@ export class Environments {
     this.release(id);
   }
 
+  /** A crash just after a session's work ended would leave its keys with the keeper for good. */
+  async releaseLeftovers(): Promise<void> {
+    const { keeper } = this.services;
+    for (const id of Object.keys(await keeper.kept()))
+      if (!this.inKeeping.has(id)) keeper.release(id);
+  }
+
   /** Takes back what was kept for the last daemon, and tells `onEach` of each session in turn. */
   async restore(onEach: (id: string) => void): Promise<void> {
     for (const [id, whole] of Object.entries(await this.services.keeper.kept())) {

@@ -157,10 +157,10 @@ export class Sessions {
 
   /** Takes back the environments that the task host kept for the last daemon. */
   async restoreEnvironments(): Promise<void> {
-    if (this.runtime.tasks.unfinished().length === 0) return;
+    if (this.runtime.tasks.unfinished().length === 0)
+      return void this.environments.releaseLeftovers();
     await this.environments.restore((id) => {
-      if (this.exists(id)) this.get(id);
-      else this.environments.release(id);
+      if (!this.exists(id) || !this.hasWork(this.get(id))) this.environments.release(id);
     });
   }
 
