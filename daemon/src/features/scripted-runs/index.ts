@@ -74,7 +74,7 @@ export function throwawaySessions(sessions: Sessions, store: Store, log: Logger)
       const ids = [...marked.range()].map(({ key }) => String(key[0]));
       if (ids.length > 0) setTimeout(() => ids.forEach(discard), ABSENCE_MS);
     },
-    onEvent(event, { id }) {
+    onAppend(event, { id }) {
       if (event.type === "prompt.queued" && event.payload.options.deleteSession)
         marked.put([id], true);
     },

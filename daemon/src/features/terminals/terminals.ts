@@ -111,7 +111,7 @@ export class Terminals {
       });
     const settle = () => {
       if (!job.state.isOver || !this.running.delete(id)) return;
-      if (job.isLost) this.jobs.stopOrphans(job, recordOf(task).leader);
+      if (job.state.hostDied) this.jobs.stopOrphans(job, recordOf(task).leader);
       const status = job.state.exit?.exitCode === 0 ? "completed" : "failed";
       const record: TerminalRecord = { terminal, state: job.state };
       tasks.finish(task, job.isLost ? "indeterminate" : status, record);
