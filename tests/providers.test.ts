@@ -177,6 +177,13 @@ describe("providers", () => {
     ]);
   });
 
+  it("says how to replace a saved key that is refused", async () => {
+    const w = await createWorld({ script: inOrder({ status: 401, message: "Bad key" }) });
+    await w.ok(["login"], { stdin: "sk-saved-0123456789" });
+    const { err } = await w.run(["exec", "hi"], { env: { DEEPSEEK_API_KEY: "" } });
+    expect(err).to.include("Check the saved key").and.include("orca login");
+  });
+
   describe("when a request fails", () => {
     const noWait = { "retry-after": "0" };
     const plain = (value) => ({ raw: (response) => response.end(JSON.stringify(value)) });

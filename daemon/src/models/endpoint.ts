@@ -5,6 +5,7 @@ import type { Config, ProviderConfig } from "../config/schema.ts";
 import { ModelError } from "./errors.ts";
 import type { Access } from "./types.ts";
 
+export const SAVED_KEYS = "auth.json";
 export const DEEPSEEK = "deepseek";
 export const FLASH = "deepseek-flash";
 const FLASH_ALIASES = new Set(["auto", "deepseek-v4-flash", "deepseek-v4-flash-vision-exp"]);
@@ -90,7 +91,7 @@ export function findKey(
     ["ORCA_API_KEY", isDefault && env.ORCA_API_KEY],
     [variable, variable && env[variable]],
     ["api_key in config.toml", isDefault && config.api_key],
-    ["auth.json", variable && config.savedKeys[variable]],
+    [SAVED_KEYS, variable && config.savedKeys[variable]],
   ] as const;
   for (const [source, value] of places) {
     const key = value && value.trim();

@@ -5,6 +5,7 @@ import {
   type Usage,
   addUsage,
   noUsage,
+  plural,
 } from "#protocol";
 import type { Config } from "../config/schema.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -13,17 +14,17 @@ import { TurnEnd } from "./turn.ts";
 const MICROS_PER_DOLLAR = 1_000_000;
 
 const units: Record<BudgetKind, string> = {
-  turn_budget: "model requests",
-  tool_call_budget: "tool calls",
-  cost_budget: "US dollars",
-  token_budget: "tokens",
-  wall_time_budget: "milliseconds",
+  turn_budget: "model request",
+  tool_call_budget: "tool call",
+  cost_budget: "US dollar",
+  token_budget: "token",
+  wall_time_budget: "millisecond",
 };
 
 export const budgetSpent = (kind: BudgetKind, limit: number, used: number): TurnEnd =>
   new TurnEnd({
     status: "budget_exhausted",
-    message: `The budget of ${limit} ${units[kind]} is spent.`,
+    message: `The budget of ${plural(limit, units[kind])} is spent.`,
     budget: { kind, limit, used },
   });
 
