@@ -90,20 +90,25 @@ export class Store {
   stage(key: Key, json: string | undefined): void {
     if (!this.staged) {
       this.staged = { writes: new Map(), done: deferred() };
-      if (!this.committing) process.nextTick(() => void this.commitAll());
+      this.commitSoon();
     }
     this.writeCount++;
     this.staged.writes.set(JSON.stringify(key), { key, json });
   }
 
-  private async commitAll(): Promise<void> {
-    while (this.staged && (!this.isClosed || this.staged === this.lastBatch)) {
-      const batch = (this.committing = this.staged);
-      this.staged = undefined;
-      while (!(await this.tryToCommit(batch))) await sleep(RETRY_DELAY_MS);
-      this.committing = undefined;
-      batch.done.resolve();
-    }
+  /** Waits for the end of the tick, so that all of its writes share one commit. */
+  private commitSoon(): void {
+    process.nextTick(() => void this.commitStaged());
+  }
+
+  private async commitStaged(): Promise<void> {
+    const batch = this.staged;
+    if (!batch || this.committing || (this.isClosed && batch !== this.lastBatch)) return;
+    [this.committing, this.staged] = [batch, undefined];
+    while (!(await this.tryToCommit(batch))) await sleep(RETRY_DELAY_MS);
+    this.committing = undefined;
+    batch.done.resolve();
+    this.commitSoon();
   }
 
   private async tryToCommit({ writes }: Batch): Promise<boolean> {
