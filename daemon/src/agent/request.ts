@@ -61,8 +61,9 @@ async function send(
       journal.append("provider.retry", { ...retry, reason: turn.secrets.mask(retry.reason) });
     },
   });
-  // What led to a request is heard of after its commit, and may change what follows the reply.
-  await abortable(stored, signal);
+  // What led to a request is heard of after its commit, and may keep the turn from ending.
+  // A call waits for a later commit before it runs.
+  if (reply.toolCalls.length === 0) await abortable(stored, signal);
   return reply;
 }
 
