@@ -200,6 +200,11 @@ for (const { backend, user, uid } of combinations) {
       expect(readdirSync(path("home/.npm"))).to.include("_cacache");
     });
 
+    it("leaves a command its own locale", async () => {
+      await ok('[ -z "${LC_ALL+set}" ]');
+      await ok('[ "$LC_ALL" = C.UTF-8 ]', { env: { LC_ALL: "C.UTF-8" } });
+    });
+
     it("opens Gradle's caches, and not its settings, to a project that has its wrapper", async () => {
       put("repo/android/gradlew");
       await run("touch ~/.gradle/caches/a ~/.gradle/init.gradle");

@@ -14,7 +14,8 @@ async function measure(hidesBubblewrap) {
     script({ results }) {
       times.push(performance.now());
       // Each differs, or the guard against loops would end the turn.
-      return results.length < commands ? bash(`echo ${results.length}`) : say("done");
+      // The accent keeps it from a shell that was started ahead, which no sandbox has.
+      return results.length < commands ? bash(`echo é${results.length}`) : say("done");
     },
   });
   if (hidesBubblewrap) world.env.PATH = pathWithout("bwrap", join(world.root, "bin"));
@@ -35,7 +36,7 @@ async function measure(hidesBubblewrap) {
     }
   }
   const [inside, bare] = Object.values(steps).map(median);
-  report("a step that runs a command, with no sandbox", bare, "ms");
+  report("a step that starts a shell, with no sandbox", bare, "ms");
   report(`added by the policy and ${backend}`, inside - bare, "ms", { atMost: 10 });
 }
 

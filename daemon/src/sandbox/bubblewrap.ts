@@ -60,7 +60,7 @@ export async function tryBubblewrap(program: string, trial: Trial): Promise<Back
     inside: [ENV, `--default-signal=${SIGNALS}`],
   };
   let fault;
-  for (const { before, inside } of [shielded, { before: [], inside: [] }]) {
+  for (const { before, inside } of [shielded, { before: [], inside: [ENV] }]) {
     const start = [...before, program, ...isolation()];
     fault = await trial([...start, "--unshare-net", "--", ...inside, "/bin/sh", "-c", ":"]);
     if (fault !== undefined) continue;
@@ -75,10 +75,16 @@ export async function tryBubblewrap(program: string, trial: Trial): Promise<Back
           ...mountsOf(boundary),
           "--",
           ...inside,
+          ...(env.LC_ALL === undefined ? ["-u", "LC_ALL"] : [`LC_ALL=${env.LC_ALL}`]),
           ...argv,
         ],
-        // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
-        env: boundary.temp.length > 0 ? env : { ...env, TMPDIR: "/dev/shm" },
+        env: {
+          ...env,
+          // Loading a locale is a third of what `env` costs. The command gets its own back.
+          LC_ALL: "C",
+          // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
+          ...(boundary.temp.length === 0 && { TMPDIR: "/dev/shm" }),
+        },
       }),
     };
   }
