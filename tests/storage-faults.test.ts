@@ -6,8 +6,8 @@ import { ErrorCode } from "#protocol";
 import { openDatabase } from "../daemon/src/store/store.ts";
 import { afterTest } from "./support/cleanup.ts";
 import { awaitFile } from "./support/commands.ts";
-import { skipBecause } from "./support/processes.ts";
-import { bash, gate, inOrder, rejection, say, until } from "./support/script.ts";
+import { kill, skipBecause } from "./support/processes.ts";
+import { bash, expectOnlyGrowth, gate, inOrder, rejection, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
 const PAGE = 4096;
@@ -45,33 +45,41 @@ async function stallCommits(w) {
 }
 
 describe("a disk that is slower than the model", () => {
-  it("lets no run end before it is told of a command that ended meanwhile", async () => {
+  /** Starts a run of one command, which prints "ready" only once no commit can end. */
+  async function stalledRun(rest, options) {
     // A change inside the workspace would be stored before the call returns.
-    const script = `touch ../began; ${awaitFile("../a")}; echo ready; ${awaitFile("../b")}`;
-    const answered = gate();
+    const command = `touch ../began; ${awaitFile("../go")}; echo ready; ${rest}`;
     const w = await createWorld({
-      script: inOrder(
-        bash(script, { wait_for: "ready", yield_time_ms: 120_000 }),
-        () => answered.then(() => say("unaware")),
-        say("aware"),
-      ),
+      script: ({ results }) =>
+        results.length > 0 ? say("done") : bash(command, { yield_time_ms: 120_000, ...options }),
     });
-    const isRunning = async () =>
-      (await w.json(["task", "list"])).some(({ type }) => type === "command");
     const run = w.ok(["exec", "--yolo", "go"]);
     await until(() => w.has("../began"), "the command");
+    const { pid } = await w.json(["daemon", "status"]);
     const release = await stallCommits(w);
-    w.write("../a", "");
-    await until(() => w.steps().length === 2, "the request that does not wait for the disk");
-    w.write("../b", "");
-    await until(async () => !(await isRunning()), "the command's end");
-    answered.open();
-    // The daemon reads the reply before it answers a client that starts later.
-    await w.ok(["daemon", "status"]);
-    release();
+    w.write("../go", "");
+    return { w, run, pid, release };
+  }
 
-    expect(await run).to.equal("aware\n");
-    expect(w.steps()[2].text).to.include("has ended");
+  it("holds back from the model a result that a crash would lose", async () => {
+    const { w, run, release } = await stalledRun(awaitFile("../end"), { wait_for: "ready" });
+    const isWaiting = async () =>
+      (await w.json(["task", "list"])).some(({ type }) => type === "command");
+    await until(isWaiting, "the call to return");
+    expect(w.steps()).to.have.length(1);
+    w.write("../end", "");
+    release();
+    expect(await run).to.include("done");
+  });
+
+  it("does not hold back a finished command's, which a crash only repeats", async () => {
+    const { w, run, pid, release } = await stalledRun(":");
+    await until(() => w.steps().length === 2, "the request that does not wait for the disk");
+    kill(pid);
+    release();
+    expect(await run).to.include("done");
+    expect(w.steps().map(({ results }) => results)).to.deep.equal([[], ["ready"], ["ready"]]);
+    expectOnlyGrowth(w.steps());
   });
 });
 

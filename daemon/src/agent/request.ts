@@ -1,6 +1,5 @@
 // One model request: built from the journal, streamed to clients, and recorded.
 import { messageIdAt } from "#protocol";
-import { abortable } from "../base/async.ts";
 import { conversationOf } from "../context/conversation.ts";
 import type { ModelReply, Models, Prompt } from "../models/types.ts";
 import { listedTools } from "../tools/catalog.ts";
@@ -32,19 +31,17 @@ async function send(
   const frozen = conversationOf(journal).frozen ?? (await freezeContext(turn, hooks));
   signal.throwIfAborted();
   const request = (journal.state.turn?.requests ?? 0) + 1;
-  journal.append("model.request.started", { turnId, request, model });
+  journal.append("model.request.started", { turnId, request, model }, { isRecoverable: true });
   const { messages } = conversationOf(journal);
-  // A request that a crash cuts off is only sent again, so it need not wait for its own record.
-  // No money is spent while nothing can be stored, though.
-  const stored = journal.committed();
-  if (journal.isStoreFailing) await stored;
+  // The model must see nothing that a crash could take back. Short of that, the two overlap.
+  if (!journal.wouldSurviveCrash) await journal.committed();
 
   let offsets = { "assistant.message.delta": 0, "assistant.reasoning.delta": 0 };
   const streamAs = (type: keyof typeof offsets) => (text: string) => {
     journal.emit(type, { turnId, text, offset: offsets[type] });
     offsets[type] += text.length;
   };
-  const reply = await models.complete({
+  return models.complete({
     ...frozen,
     messages,
     model,
@@ -61,10 +58,6 @@ async function send(
       journal.append("provider.retry", { ...retry, reason: turn.secrets.mask(retry.reason) });
     },
   });
-  // What led to a request is heard of after its commit, and may keep the turn from ending.
-  // A call waits for a later commit before it runs.
-  if (reply.toolCalls.length === 0) await abortable(stored, signal);
-  return reply;
 }
 
 /** Asks the model for its next step, and records the reply that the features let stand. */

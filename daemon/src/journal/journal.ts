@@ -44,6 +44,8 @@ export class Journal {
   isClosed = false;
   private outbox: Outgoing[] = [];
   private committedSeq: number;
+  /** The latest event that a crash before its commit would lose for good. */
+  private irreplaceableSeq: number;
   private readonly projections = new Map<Projection<unknown>, unknown>();
 
   constructor(
@@ -52,7 +54,7 @@ export class Journal {
     public seq: number,
   ) {
     this.published = { seq, state, partial: noPartial() };
-    this.committedSeq = seq;
+    this.committedSeq = this.irreplaceableSeq = seq;
   }
 
   /** Stores the first events of a new session, which add up to `state`. */
@@ -72,10 +74,16 @@ export class Journal {
     this.isClosed = true;
   }
 
-  append<Type extends StoredType>(type: Type, payload: Payload<Type>): StoredEvent<Type> {
+  /** An event `isRecoverable` if the next daemon, not finding it, would append the same again. */
+  append<Type extends StoredType>(
+    type: Type,
+    payload: Payload<Type>,
+    { isRecoverable = false } = {},
+  ): StoredEvent<Type> {
     const event = { seq: this.seq + 1, at: Date.now(), type, payload } as StoredEvent;
     if (this.isClosed) return event as StoredEvent<Type>;
     this.seq = event.seq;
+    if (!isRecoverable) this.irreplaceableSeq = event.seq;
     this.state = nextState(this.state, event);
     if (event.type === "conversation.rewound") this.projections.clear();
     for (const [projection, value] of this.projections) projection.apply(value, event);
@@ -98,8 +106,9 @@ export class Journal {
     }
   }
 
-  get isStoreFailing(): boolean {
-    return this.store.isFailing;
+  /** Whether a crash right now would leave the conversation as it is, and the store can go on. */
+  get wouldSurviveCrash(): boolean {
+    return this.irreplaceableSeq <= this.committedSeq && !this.store.isFailing;
   }
 
   /** Await this before any effect that the journal must know of. */

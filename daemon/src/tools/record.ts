@@ -48,17 +48,21 @@ export function recordResult(
   const summary = exitCode
     ? `Exit code ${exitCode}`
     : output.slice(0, MAX_ERROR_LENGTH).toWellFormed();
-  return journal.append("tool.call.completed", {
-    id,
-    name,
-    status,
-    output: output || "(no output)",
-    error: isError ? summary : null,
-    exitCode,
-    truncated: result.truncated === true || output !== whole,
-    diff: diff && cutMiddle(mask(diff), MAX_DIFF_BYTES),
-    images: result.images,
-  }).payload;
+  return journal.append(
+    "tool.call.completed",
+    {
+      id,
+      name,
+      status,
+      output: output || "(no output)",
+      error: isError ? summary : null,
+      exitCode,
+      truncated: result.truncated === true || output !== whole,
+      diff: diff && cutMiddle(mask(diff), MAX_DIFF_BYTES),
+      images: result.images,
+    },
+    { isRecoverable: result.isRecoverable },
+  ).payload;
 }
 
 /** Gives a result to each call that an ending turn leaves open. */

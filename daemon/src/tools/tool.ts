@@ -18,6 +18,8 @@ export interface ToolResult {
   truncated?: boolean;
   /** For the model: ids that `turn.images.add` returned. */
   images?: string[];
+  /** Whether `resume` would give this very result, should a crash keep it from being stored. */
+  isRecoverable?: boolean;
 }
 
 /** A call whose arguments are valid. */

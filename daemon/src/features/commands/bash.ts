@@ -123,7 +123,9 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     const failed = result.status === "failed";
     const hint = origin.sandbox && (await launcher.explain(call, result.output, failed));
     const missed = isFound && !isReady() && "[The output has not matched wait_for yet.]";
-    return { ...result, output: lines(result.output, missed, hint) };
+    // The task host keeps a finished command until its result is stored.
+    const isRecoverable = job.state.isOver && !job.isLost && !result.truncated && !isFound;
+    return { ...result, output: lines(result.output, missed, hint), isRecoverable };
   }
 
   return defineTool({
