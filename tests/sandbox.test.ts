@@ -202,7 +202,7 @@ for (const { backend, user, uid } of combinations) {
 
     it("leaves a command its own locale", async () => {
       await ok('[ -z "${LC_ALL+set}" ]');
-      await ok('[ "$LC_ALL" = C.UTF-8 ]', { env: { LC_ALL: "C.UTF-8" } });
+      await ok('[ "$LC_ALL" = C.UTF-8 ]', { more: { LC_ALL: "C.UTF-8" } });
     });
 
     it("opens Gradle's caches, and not its settings, to a project that has its wrapper", async () => {
