@@ -81,6 +81,33 @@ describe("a disk that is slower than the model", () => {
     expect(w.steps().map(({ results }) => results)).to.deep.equal([[], ["ready"], ["ready"]]);
     expectOnlyGrowth(w.steps());
   });
+
+  it("lets no command change files before its undo would survive a crash", async () => {
+    // Enough files that the snapshot is still being taken when the commits stall.
+    const files = Object.fromEntries(Array.from({ length: 4000 }, (_, n) => [`many/${n}`, "x"]));
+    const command = `echo changed > README.md; ${awaitFile("../go")}`;
+    const w = await createWorld({ files, script: inOrder(bash(command)) });
+    const client = await w.client();
+    const isStarted = new Promise((resolve) =>
+      client.on("session/event", ({ type }) => type === "tool.call.started" && resolve()),
+    );
+    const sessionId = await client.open({ mode: "full-auto" });
+    await client.prompt(sessionId, "go");
+    await isStarted;
+    const release = await stallCommits(w);
+    const mirrors = join(w.orcaHome, "mirrors");
+    const hasSnapshot = () =>
+      w.has(mirrors) &&
+      readdirSync(mirrors, { recursive: true }).some((name) => name.endsWith("index"));
+    await until(hasSnapshot, "the snapshot");
+    await w.killDaemon();
+    release();
+    w.write("../go", "");
+    await w.ok(["wait", sessionId]);
+    expect(w.read("README.md")).to.equal("changed\n");
+    await w.ok(["undo", sessionId]);
+    expect(w.read("README.md")).to.equal("sample\n");
+  });
 });
 
 describe("a full disk", () => {

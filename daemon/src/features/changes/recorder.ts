@@ -142,13 +142,15 @@ export class Recorder {
       const opened = tracker.open(window);
       try {
         await abortable(opened, turn.signal);
+        this.windows.put([taskId], window);
+        // Or the next daemon would take the command's changes for the user's.
+        await this.runtime.store.committedOrFailed();
       } catch (error) {
         opened.then(() => this.forget(window)).catch(() => {});
         turn.signal.throwIfAborted();
         this.giveUp(window, messageOf(error));
         return run();
       }
-      this.windows.put([taskId], window);
       if (area.isHome || tracker.isFull) this.warnOnce(window, limitsNotice(area));
     }
     let result: Value | undefined;
