@@ -162,17 +162,23 @@ const show = command({
   },
 });
 
-const control = (method: "workflow/stop" | "workflow/pause", done: string) =>
-  command({
-    operands: { id },
-    async run({ id: runId }, context) {
-      const { task } = (await context.request("workflow/show", { runId })).run;
-      if (method === "workflow/stop" && isFinished(task.status))
-        return note(`${runId} had ended already: ${task.status}.`);
-      await context.request(method, { runId });
-      note(`${done} ${runId}.`);
-    },
-  });
+const stop = command({
+  operands: { id },
+  async run({ id: runId }, context) {
+    const { task } = (await context.request("workflow/show", { runId })).run;
+    if (isFinished(task.status)) return note(`${runId} had ended already: ${task.status}.`);
+    await context.request("workflow/stop", { runId });
+    note(`Stopped ${runId}.`);
+  },
+});
+
+const pause = command({
+  operands: { id },
+  async run({ id: runId }, context) {
+    await context.request("workflow/pause", { runId });
+    note(`Paused ${runId}.`);
+  },
+});
 
 const resume = command({
   operands: { id },
@@ -193,11 +199,7 @@ export const workflow = group(list, [
   ["run <workflow>", "Run a workflow, and print its default export", run],
   ["list", "List saved workflows and the latest runs", list],
   ["show <id>", "Show a run and its agent calls", show],
-  ["stop <id>", "Cancel a run and its agents", control("workflow/stop", "Stopped")],
-  [
-    "pause <id>",
-    "Let a run's agents finish, and start no more",
-    control("workflow/pause", "Paused"),
-  ],
+  ["stop <id>", "Cancel a run and its agents", stop],
+  ["pause <id>", "Let a run's agents finish, and start no more", pause],
   ["resume <id>", "Carry on a paused or broken-off run, reusing its finished calls", resume],
 ]);
