@@ -89,6 +89,15 @@ export class JournalStore {
     return this.store.committed();
   }
 
+  committedInTime(): Promise<void> {
+    return this.store.committedInTime();
+  }
+
+  /** Like `write`, for an event whose commit nobody waits for. */
+  writeLingering(event: StoredEvent, state: SessionState): void {
+    this.store.lingering(() => this.write(event, state));
+  }
+
   /** Stores an event, given the state that it leads to. */
   write(event: StoredEvent, state: SessionState): void {
     this.copy(event, state.id);

@@ -88,7 +88,8 @@ export class Journal {
     if (event.type === "conversation.rewound") this.projections.clear();
     for (const [projection, value] of this.projections) projection.apply(value, event);
 
-    this.store.write(event, this.state);
+    if (isRecoverable) this.store.writeLingering(event, this.state);
+    else this.store.write(event, this.state);
     this.outbox.push({ event, state: this.state });
     this.publishOnceCommitted();
     this.onAppend.call(event);
@@ -139,7 +140,7 @@ export class Journal {
 
   private publishOnceCommitted(): void {
     const { seq } = this;
-    void this.committed().then(() => {
+    void this.store.committedInTime().then(() => {
       this.committedSeq = seq;
       this.publish();
     });

@@ -7,6 +7,8 @@ import { type Deferred, Listeners, deferred } from "../base/async.ts";
 export type Key = (string | number)[];
 
 const RETRY_DELAY_MS = 1000;
+/** Less than a frame of the screen. */
+const LINGER_MS = 10;
 /** Sorts after every string and number in a key. */
 export const LAST_KEY_PART = Buffer.from([0xff]) as unknown as string;
 
@@ -23,12 +25,18 @@ interface Batch {
   /** A value is JSON, or undefined for a removal. */
   writes: Map<string, { key: Key; json: string | undefined }>;
   done: Deferred<void>;
+  /** It is committed as soon as the store is free. */
+  isDue: boolean;
+  lingerTimer?: NodeJS.Timeout;
 }
 
 export const openDatabase = (path: string, readOnly = false): RootDatabase<string, Key> =>
   // Without overlappingSync, a commit has been flushed to disk by the time that it resolves.
   // The store batches by itself, so lmdb need not wait for the end of the event loop's turn.
   open({ path, readOnly, encoding: "string", overlappingSync: false, eventTurnBatching: false });
+
+/** Calls `work` once this tick's commit is under way. lmdb begins it in an immediate of its own. */
+export const whileCommitting = (work: () => void): void => process.nextTick(setImmediate, work);
 
 export class Store {
   /** Set while commits fail. Staged writes are kept, and tried again until they succeed. */
@@ -38,6 +46,7 @@ export class Store {
   isSuspect = false;
   writeCount = 0;
   private isClosed = false;
+  private mayLinger = false;
   private staged: Batch | undefined;
   private committing: Batch | undefined;
   private lastBatch: Batch | undefined;
@@ -54,6 +63,12 @@ export class Store {
 
   /** Resolves once every write staged so far is on disk, however long that takes. */
   committed(): Promise<void> {
+    this.commitSoon();
+    return this.committedInTime();
+  }
+
+  /** Like `committed`, but it does not hurry the writes that linger. */
+  committedInTime(): Promise<void> {
     return (this.staged ?? this.committing)?.done.promise ?? Promise.resolve();
   }
 
@@ -69,10 +84,10 @@ export class Store {
   /** Commits what is staged. Later writes never commit, so whatever waits for one never runs. */
   async close(): Promise<void> {
     if (this.isClosed) return;
-    const last = this.staged ?? this.committing;
+    const last = this.committed();
     this.isClosed = true;
     this.lastBatch = this.staged;
-    if (!this.failure) await last?.done.promise;
+    if (!this.failure) await last;
   }
 
   read(key: Key): string | undefined {
@@ -88,27 +103,40 @@ export class Store {
   }
 
   stage(key: Key, json: string | undefined): void {
-    if (!this.staged) {
-      this.staged = { writes: new Map(), done: deferred() };
-      this.commitSoon();
-    }
+    const batch: Batch = (this.staged ??= { writes: new Map(), done: deferred(), isDue: false });
     this.writeCount++;
-    this.staged.writes.set(JSON.stringify(key), { key, json });
+    batch.writes.set(JSON.stringify(key), { key, json });
+    if (!this.mayLinger) this.commitSoon();
+    else if (!batch.isDue) batch.lingerTimer ??= setTimeout(() => this.commitSoon(), LINGER_MS);
+  }
+
+  /** The writes of `work` wait a moment for a commit that is needed anyway, and so delay nothing. */
+  lingering(work: () => void): void {
+    this.mayLinger = true;
+    try {
+      work();
+    } finally {
+      this.mayLinger = false;
+    }
   }
 
   /** Waits for the end of the tick, so that all of its writes share one commit. */
   private commitSoon(): void {
+    const batch = this.staged;
+    if (!batch || batch.isDue) return;
+    batch.isDue = true;
+    clearTimeout(batch.lingerTimer);
     process.nextTick(() => void this.commitStaged());
   }
 
   private async commitStaged(): Promise<void> {
     const batch = this.staged;
-    if (!batch || this.committing || (this.isClosed && batch !== this.lastBatch)) return;
+    if (!batch?.isDue || this.committing || (this.isClosed && batch !== this.lastBatch)) return;
     [this.committing, this.staged] = [batch, undefined];
     while (!(await this.tryToCommit(batch))) await sleep(RETRY_DELAY_MS);
     this.committing = undefined;
     batch.done.resolve();
-    this.commitSoon();
+    process.nextTick(() => void this.commitStaged());
   }
 
   private async tryToCommit({ writes }: Batch): Promise<boolean> {

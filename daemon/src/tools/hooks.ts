@@ -1,3 +1,4 @@
+import type { Mode } from "#protocol";
 import type { MaybePromise } from "../base/async.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";
@@ -12,6 +13,8 @@ export interface ToolHooks {
   beforeTool?(call: ToolCall): MaybePromise<{ refusal: string } | { args: unknown } | undefined>;
   /** Returns why the call is refused, or nothing. It may wait for `turn.requestApproval`. */
   authorise?(call: ToolCall): MaybePromise<string | undefined>;
+  /** Gets ready for `aroundTool` while the call's intent is being stored. It must have no effect. */
+  anticipateTool?(call: ToolCall, mode: Mode): void;
   /** Wraps the run, and the resumption after a crash. The result is not yet masked or cut. */
   aroundTool?(call: RunningCall, run: () => Promise<ToolResult>): Promise<ToolResult>;
 }

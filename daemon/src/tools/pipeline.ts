@@ -4,6 +4,7 @@ import { type Deferred, deferred, settleAfterAbort } from "../base/async.ts";
 import { newId } from "../base/ids.ts";
 import type { OpenCall } from "../context/conversation.ts";
 import type { Intent } from "../policy/intent.ts";
+import { whileCommitting } from "../store/store.ts";
 import { type Turn, TurnEnd } from "../turn/turn.ts";
 import { toolsOf } from "./catalog.ts";
 import type { ToolHooks } from "./hooks.ts";
@@ -130,6 +131,7 @@ export class ToolPipeline {
     const rewritten = call.args === parsed.args ? undefined : call.args;
     const started = { id: open.id, taskId: newId("task"), mode, arguments: rewritten };
     turn.journal.append("tool.call.started", started);
+    whileCommitting(() => this.hooks.forEach((hook) => hook.anticipateTool?.(call, mode)));
     const result = turn.journal.committed().then(() => {
       turn.signal.throwIfAborted();
       return this.run(call, started, (running) => tool.run(running));

@@ -1,5 +1,6 @@
 // Records what calls change, and lets the user review it and take it back.
 import { isPlainlyReadOnly } from "../../policy/shell/read-only.ts";
+import { parseScript } from "../../policy/shell/script.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
@@ -69,6 +70,11 @@ export function changes(runtime: Runtime, sessions: Sessions): Changes {
         return send(route);
       const timer = setTimeout(() => recorder.prepare(turn), PREPARE_AFTER_MS);
       return send(route).finally(() => clearTimeout(timer));
+    },
+
+    anticipateTool({ intent: { command }, turn }, mode) {
+      // The parser keeps its latest result. A failure shows when the call runs.
+      if (command && isRecorded(turn, mode)) parseScript(command.script).catch(() => {});
     },
 
     async aroundTool(call, run) {
