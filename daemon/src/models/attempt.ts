@@ -46,9 +46,9 @@ export async function attemptReply(
     signal: request.signal,
   };
   const listener: StreamListener = {
+    condense: (text) => reader.condense?.(text) ?? text,
     onData(data) {
       if (data.startsWith("[DONE]")) return (sawDone = true);
-      if (reader.readRepeat?.(data)) return false;
       const event = parseObject(data);
       // Skipping it could drop part of a call's arguments.
       if (!event) throw brokenReply(endpoint, "sent an event that is not JSON");

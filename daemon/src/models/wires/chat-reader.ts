@@ -22,6 +22,7 @@ interface ContentPart {
 }
 
 interface Delta {
+  role?: string | null;
   content?: string | ContentPart[] | null;
   refusal?: string | null;
   reasoning_content?: string | null;
@@ -61,15 +62,13 @@ const finishes: Record<string, ModelReply["finish"]> = {
 const BROKEN_FINISHES = new Set(["insufficient_system_resource", "aborted", "error"]);
 const textFields = ["content", "reasoning_content"] as const;
 type TextField = (typeof textFields)[number];
-/** Some servers vary another field too, so that no mould ever fits. */
-const MAX_UNUSED_MOULDS = 4;
 
 export class ChatReader implements ReplyReader {
   private readonly calls = new ChatCalls();
   private readonly dsml = new DsmlFilter();
   private readonly state: ChatState = {};
-  private repeat: { mould: Mould; field: TextField; delta: Delta } | undefined;
-  private unusedMoulds = 0;
+  /** The latest event that held text and nothing else. */
+  private sample: { data: string; field: TextField } | undefined;
 
   constructor(
     private readonly draft: Draft,
@@ -85,20 +84,18 @@ export class ChatReader implements ReplyReader {
     const delta = choice?.delta ?? choice?.message;
     if (delta) this.readDelta(delta);
     const reason = choice?.finish_reason;
-    if (delta && !usage && !reason) this.expectRepeats(delta, data);
+    if (delta && !usage && !reason) this.keepSample(delta, data);
     if (!reason) return;
     this.draft.finish = finishes[reason] ?? "stop";
     if (BROKEN_FINISHES.has(reason))
       this.draft.error = { error: choice.error ?? `the reply was broken off (${reason})` };
   }
 
-  readRepeat(data: string): boolean {
-    const text = this.repeat?.mould.valueIn(data);
-    if (!this.repeat || text === undefined) return false;
-    this.unusedMoulds = 0;
-    this.repeat.delta[this.repeat.field] = text;
-    this.readDelta(this.repeat.delta);
-    return true;
+  condense(stream: string): string {
+    if (!this.sample) return stream;
+    const { data, field } = this.sample;
+    const mould = Mould.of(data, field, (event: Chunk) => event.choices?.[0]?.delta?.[field]);
+    return mould?.joinRuns(stream) ?? stream;
   }
 
   end(sawDone: boolean): void {
@@ -115,12 +112,12 @@ export class ChatReader implements ReplyReader {
     if (Object.keys(state).length > 0) draft.state = state;
   }
 
-  private expectRepeats(delta: Delta, data: string): void {
+  private keepSample(delta: Delta, data: string): void {
     const field = textFields.find((name) => delta[name]);
-    if (!field || delta.tool_calls || delta.reasoning_details) return;
-    if (++this.unusedMoulds > MAX_UNUSED_MOULDS) return;
-    const mould = Mould.of(data, field, (event: Chunk) => event.choices?.[0]?.delta?.[field]);
-    this.repeat = mould && { mould, field, delta };
+    const isAlone = (Object.keys(delta) as (keyof Delta)[]).every(
+      (name) => name === field || name === "role" || !delta[name],
+    );
+    if (field && isAlone) this.sample = { data, field };
   }
 
   private readDelta(delta: Delta): void {

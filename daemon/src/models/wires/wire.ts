@@ -63,8 +63,8 @@ export class Draft {
 export interface ReplyReader {
   /** `data` is the event before it was parsed. */
   read(event: JsonObject, data: string): void;
-  /** A short cut past parsing. Returns whether it has read the event. */
-  readRepeat?(data: string): boolean;
+  /** Any stretch of the stream, rewritten to say the same in fewer events. */
+  condense?(stream: string): string;
   /** The stream has ended; `sawDone` if it did so with `[DONE]`. */
   end(sawDone: boolean): void;
 }
