@@ -32,6 +32,9 @@ type Outgoing =
   | { event: StoredEvent; state: SessionState; isCopy?: boolean }
   | { event: LiveEvent };
 
+/** No screen shows a reply's pieces faster than this, and each one wakes every client. */
+const DELTA_GAP_MS = 16;
+
 const noPartial = () => ({ turnId: "", text: "", reasoning: "" });
 
 export class Journal {
@@ -46,6 +49,7 @@ export class Journal {
   private committedSeq: number;
   /** The latest event that a crash before its commit would lose for good. */
   private irreplaceableSeq: number;
+  private deltaSentAt = -Infinity;
   private readonly projections = new Map<Projection<unknown>, unknown>();
 
   constructor(
@@ -96,14 +100,16 @@ export class Journal {
     return event as StoredEvent<Type>;
   }
 
-  /** Sends a live event. Deltas that arrive together go out as one. */
+  /** Sends a live event. Deltas that arrive close together go out as one. */
   emit<Type extends LiveType>(type: Type, payload: Payload<Type>): void {
     const event = { type, payload } as LiveEvent;
     const last = this.outbox.at(-1)?.event;
     if (last && isReplyDelta(last) && isReplyDelta(event) && last.type === event.type) {
       last.payload.text += event.payload.text;
     } else if (this.outbox.push({ event }) === 1) {
-      queueMicrotask(() => this.publish());
+      const waitMs = isReplyDelta(event) ? this.deltaSentAt + DELTA_GAP_MS - performance.now() : 0;
+      if (waitMs > 0) setTimeout(() => this.publish(), waitMs);
+      else queueMicrotask(() => this.publish());
     }
   }
 
@@ -158,6 +164,7 @@ export class Journal {
         const field = next.event.type === "assistant.message.delta" ? "text" : "reasoning";
         published.partial[field] += next.event.payload.text;
         published.partial.turnId = next.event.payload.turnId;
+        this.deltaSentAt = performance.now();
       }
       this.listeners.call(next.event);
     }
