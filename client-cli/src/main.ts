@@ -118,7 +118,9 @@ async function parse(given: string[], version: string): Promise<Invocation | und
     reach: (command) => (reached = command),
     choose: (invocation) => (chosen = invocation),
   };
-  for (const entry of commands)
+  // Registering a command takes time, and the first word usually rules out all the others.
+  const named = commands.filter((entry) => namesOf(entry).includes(words[0] ?? ""));
+  for (const entry of named.length > 0 ? named : commands)
     register(parser, entry, { path: "orca", flags: sharedFlags }, observer);
   try {
     await parser.parseAsync();

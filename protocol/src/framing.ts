@@ -6,13 +6,26 @@ import {
   type DataCallback,
   type Message,
   type MessageConnection,
+  RAL,
   createMessageConnection,
-} from "vscode-jsonrpc/node";
+} from "vscode-jsonrpc";
 import { ErrorCode } from "./errors.ts";
 import { isObject } from "./json.ts";
 import { MAX_FRAME_BYTES } from "./limits.ts";
 
 const NEWLINE = 0x0a;
+
+// The library's entry for Node loads `crypto`, which every client would wait for.
+// With a reader and a writer of our own, this is all that it needs of a platform.
+RAL.install({
+  console,
+  timer: {
+    setImmediate(callback: () => void) {
+      const immediate = setImmediate(callback);
+      return { dispose: () => clearImmediate(immediate) };
+    },
+  },
+} as unknown as RAL);
 
 export interface FrameLimits {
   /** Read at each chunk, so a server can raise it once the peer has authenticated. */

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Duplex, Readable } from "node:stream";
-import type { MessageConnection } from "vscode-jsonrpc/node";
+import type { MessageConnection } from "vscode-jsonrpc";
 import {
   type FrameLimits,
   type Notification,

@@ -1,7 +1,7 @@
 // Serves the method table to any stream: the handshake, validation, and answers only once stored.
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { Duplex } from "node:stream";
-import { ResponseError } from "vscode-jsonrpc/node";
+import { ResponseError } from "vscode-jsonrpc";
 import {
   type Build,
   ErrorCode,

@@ -1,5 +1,5 @@
 import type { Duplex } from "node:stream";
-import { type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
+import { type MessageConnection, ResponseError } from "vscode-jsonrpc";
 import { ErrorCode, OrcaError } from "../errors.ts";
 import { connectStreams } from "../framing.ts";
 import { MAX_FRAME_BYTES } from "../limits.ts";
