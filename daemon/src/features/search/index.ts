@@ -12,19 +12,27 @@ import { bestSnippet, passageOf } from "./passages.ts";
 import { clausesOf, rank } from "./rank.ts";
 import { type Document, TermIndex } from "./term-index.ts";
 
-const INDEX_AFTER_MS = 5000;
+/** Indexing waits for a pause in the work, though not for ever. */
+const PAUSE_MS = 5000;
+const MAX_WAIT_MS = 30_000;
 const MAX_QUERY_TERMS = 32;
 
 export function search({ store, log }: Runtime, { journals }: Sessions): Feature {
   const index = new TermIndex(store);
   const indexer = new Indexer(store, journals, index);
-  let timer: NodeJS.Timeout | undefined;
+  let waiting: { since: number; timer: NodeJS.Timeout } | undefined;
+
+  function indexNow(): void {
+    waiting = undefined;
+    indexer
+      .catchUp({ sparesRunning: true })
+      .catch((error: unknown) => log.error({ err: error }, "indexing failed"));
+  }
 
   function indexSoon(): void {
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      indexer.catchUp().catch((error: unknown) => log.error({ err: error }, "indexing failed"));
-    }, INDEX_AFTER_MS).unref();
+    const now = performance.now();
+    waiting ??= { since: now, timer: setTimeout(indexNow, PAUSE_MS).unref() };
+    if (now - waiting.since < MAX_WAIT_MS - PAUSE_MS) waiting.timer.refresh();
   }
 
   function snippetOf({ sessionId, seqs }: Document, terms: Set<string>) {

@@ -30,10 +30,12 @@ export class Indexer {
     if (!this.behind.get([sessionId])) this.behind.put([sessionId], true);
   }
 
-  catchUp(): Promise<void> {
+  /** A running turn that `sparesRunning` leaves out is not slowed by its own indexing. */
+  catchUp({ sparesRunning = false } = {}): Promise<void> {
     return this.exclusively(async () => {
       let committedAt = this.store.writeCount;
       for (const sessionId of Array.from(this.behind.range(), ({ key }) => String(key[0]))) {
+        if (sparesRunning && this.journals.summary(sessionId)?.status === "running") continue;
         const head = this.journals.headOf(sessionId);
         await this.store.committedOrFailed();
         while (this.addNextDocument(sessionId, head)) {
