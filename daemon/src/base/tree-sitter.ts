@@ -13,7 +13,8 @@ let runtime: Promise<typeof TreeSitter> | undefined;
 
 async function loadRuntime(): Promise<typeof TreeSitter> {
   // Optimising a grammar's huge lexer takes V8 over a second and 25 MB, and parses no faster.
-  setFlagsFromString("--liftoff-only");
+  // Node.js 24 does not derive the other two flags from the first.
+  setFlagsFromString("--liftoff-only --no-wasm-tier-up --no-wasm-dynamic-tiering");
   const library = createRequire(import.meta.url)(PACKAGE) as typeof TreeSitter;
   await library.Parser.init();
   return library;
