@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Environment,
   type Install,
+  OPTIMISE_LATE,
   OrcaError,
   daemonArguments,
   messageOf,
@@ -22,7 +23,7 @@ import {
 const START_DEADLINE_MS = 30_000;
 const RETRY_MS = 20;
 /** A small young generation keeps the host small, and so its forks quick. */
-const NODE_FLAGS = ["--max-semi-space-size=1", "--v8-pool-size=1"];
+const NODE_FLAGS = ["--max-semi-space-size=1", "--v8-pool-size=1", ...OPTIMISE_LATE];
 
 export interface HostOptions {
   install: Install;
