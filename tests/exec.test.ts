@@ -284,5 +284,14 @@ describe("orca exec", () => {
       const { end } = await w.exec(["--no-history", "go"]);
       expect([end.resumable, await w.json(["sessions", "list"])]).to.deep.equal([false, []]);
     });
+
+    it("keeps nothing of a --no-history run that a reboot cut off", async () => {
+      const w = await createWorld({ script: () => gate() });
+      const run = w.run(["exec", "--no-history", "go"]);
+      await until(() => w.steps().length > 0, "the request");
+      w.reboot();
+      await run;
+      await until(async () => (await w.json(["sessions", "list"])).length === 0, "the deletion");
+    });
   });
 });

@@ -61,7 +61,10 @@ export function throwawaySessions(sessions: Sessions, store: Store, log: Logger)
   function discard(id: string): void {
     if (deleting.has(id) || !marked.get([id])) return;
     const session = sessions.get(id);
-    if (session.state.turn || session.attachments > 0) return;
+    const { turn } = session.state;
+    // After a reboot, a detached run waits to be resumed. One that had a client ended with it.
+    const goesOn = turn && !(turn.suspended && turn.options.tiedTo);
+    if (goesOn || session.attachments > 0) return;
     deleting.add(id);
     sessions
       .delete(session)
