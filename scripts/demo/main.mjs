@@ -52,7 +52,7 @@ try {
   // Nobody could approve a command where there is no sandbox, and the script's commands are known.
   const args = isInteractive
     ? [task]
-    : ["exec", "--yolo", "--no-stdin", "--verifier", "node cart.test.js", task];
+    : ["exec", "--yolo", "--no-stdin", "--no-history", "--verifier", "node cart.test.js", task];
   const child = spawn(process.execPath, [orca, ...args], { cwd, env, stdio: "inherit" });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
     process.on(signal, () => child.kill(signal));
