@@ -63,6 +63,14 @@ describe("reading a model's stream", () => {
     });
   }
 
+  it("keeps every word of a long reply that arrives in one burst", async () => {
+    const text = Array.from({ length: 5000 }, (_, n) => `${n}${['"', "\\", "\n", "é😀"][n % 4]}`);
+    const { ask } = await modelClient(() => ({ text, calls: [{ name: "a" }] }));
+    const reply = await ask();
+    expect(reply).to.include({ text: text.join(""), streamed: text.join("") });
+    expect(callsOf(reply)).to.deep.equal(["a {}"]);
+  });
+
   const [A, B] = ['{"n":1}', '{"n":2}'];
   const twoCalls = {
     "no index": [

@@ -69,10 +69,13 @@ describe("a terminal", () => {
     expect((await w.run(["terminal", "read", id])).err).to.include("No terminal has the id");
   });
 
-  it("is listed as lost when the task host dies", async () => {
-    const { w, id } = await openTerminal();
+  it("is listed as lost when the task host dies, and what it left running is stopped", async () => {
+    const { w, id, enter } = await openTerminal();
+    await enter("trap '' HUP; sleep 332");
+    await untilRunning(w, /^sleep 332/, 1);
     kill(pidsOf(w, /orca-host/)[0]);
     expect(await w.ok(["terminal", "wait", id])).to.equal("lost\n");
+    await untilRunning(w, /^sleep 332/, 0);
   });
 
   it("starts an agent with its arguments as data, and answers its questions to the terminal", async () => {
