@@ -1,2 +1,3 @@
 // The task host. The daemon starts it.
+require("./optimise-late.cjs");
 require("./load.cjs").run("host");

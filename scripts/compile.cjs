@@ -58,9 +58,6 @@ function compile(outdir) {
     loader: { ".md": "text" },
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "importMetaUrl" },
-    // bin/load.cjs calls this function.
-    banner: { js: "(function (module, require, __filename, __dirname, importMetaUrl) {" },
-    footer: { js: "})" },
     minifyWhitespace: true,
     minifySyntax: true,
     write: false,

@@ -5,7 +5,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Environment,
   type Install,
-  OPTIMISE_LATE,
   OrcaError,
   daemonArguments,
   messageOf,
@@ -23,7 +22,7 @@ import {
 const START_DEADLINE_MS = 30_000;
 const RETRY_MS = 20;
 /** A small young generation keeps the host small, and so its forks quick. */
-const NODE_FLAGS = ["--max-semi-space-size=1", "--v8-pool-size=1", ...OPTIMISE_LATE];
+const NODE_FLAGS = ["--max-semi-space-size=1", "--v8-pool-size=1"];
 
 export interface HostOptions {
   install: Install;

@@ -30,20 +30,9 @@ export interface LocalOptions {
 export const daemonScript = (install: Install): string =>
   join(install.packageRoot, "bin", "orca-daemon.cjs");
 
-/** By Node's major version, since it refuses to start with a flag that its V8 lacks. */
-const lateOptimisation: Record<number, string[]> = {
-  20: ["--interrupt-budget=1000000"],
-  22: ["--invocation-count-for-turbofan=45000"],
-  24: ["--invocation-count-for-turbofan=45000", "--invocation-count-for-maglev=6000"],
-};
-
-/** V8 would optimise code that is merely warm, on threads that compete with a turn's commands. */
-export const OPTIMISE_LATE = lateOptimisation[Number.parseInt(process.versions.node)] ?? [];
-
 /** Left to itself, V8 lets the heap grow to four times what is alive before it collects. */
 export const daemonArguments = (install: Install): string[] => [
   "--heap-growing-percent=30",
-  ...OPTIMISE_LATE,
   daemonScript(install),
   "--on-demand",
 ];
