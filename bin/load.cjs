@@ -91,7 +91,8 @@ function load(name, cacheName = name) {
   const filename = join(folder, `${name}.cjs`);
   const cachePath = join(cacheFolder, `${cacheName}.${install.build.id}.cache`);
   const cachedData = readCache(cachePath);
-  const script = new Script(fs.readFileSync(filename, "utf8"), { filename, cachedData });
+  const source = `(function (module, require, __filename, __dirname, importMetaUrl) {${fs.readFileSync(filename, "utf8")}\n})`;
+  const script = new Script(source, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) saveCacheLater(script, cacheName, cachePath);
   const bundle = { exports: {} };
   const requireInBundle = (id) => (id === "#tui" ? load("tui") : require(id));
