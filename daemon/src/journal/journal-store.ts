@@ -93,7 +93,7 @@ export class JournalStore {
     return this.store.committedInTime();
   }
 
-  /** Like `write`, for an event whose commit nobody waits for. */
+  /** Like `write`, but see {@link Store.lingering}. */
   writeLingering(event: StoredEvent, state: SessionState): void {
     this.store.lingering(() => this.write(event, state));
   }

@@ -78,7 +78,10 @@ export class Journal {
     this.isClosed = true;
   }
 
-  /** An event `isRecoverable` if the next daemon, not finding it, would append the same again. */
+  /**
+   * An event `isRecoverable` if the next daemon, not finding it, would append the same again.
+   * Its commit may then wait a moment, so as to be shared.
+   */
   append<Type extends StoredType>(
     type: Type,
     payload: Payload<Type>,
@@ -104,6 +107,8 @@ export class Journal {
   emit<Type extends LiveType>(type: Type, payload: Payload<Type>): void {
     const event = { type, payload } as LiveEvent;
     const last = this.outbox.at(-1)?.event;
+    // It goes out after the stored event before it, which must linger no more.
+    if (last?.seq !== undefined) void this.committed();
     if (last && isReplyDelta(last) && isReplyDelta(event) && last.type === event.type) {
       last.payload.text += event.payload.text;
     } else if (this.outbox.push({ event }) === 1) {

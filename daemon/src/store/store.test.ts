@@ -8,7 +8,7 @@ function withLingeringWrite() {
   const reopen = scratchDatabase();
   const store = reopen();
   const table = store.table("notes");
-  const timers = mock.method(globalThis, "setTimeout", () => undefined);
+  const timers = mock.method(globalThis, "setTimeout", () => 0);
   store.lingering(() => table.put(["early"], 1));
   timers.mock.restore();
   const [timeUp] = timers.mock.calls[0].arguments;
