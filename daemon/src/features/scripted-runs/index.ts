@@ -63,8 +63,12 @@ export function throwawaySessions(sessions: Sessions, store: Store, log: Logger)
     const session = sessions.get(id);
     const { turn } = session.state;
     // After a reboot, a detached run waits to be resumed. One that had a client ended with it.
-    const goesOn = turn && !(turn.suspended && turn.options.tiedTo);
-    if (goesOn || session.attachments > 0) return;
+    if (turn && !(turn.suspended && turn.options.tiedTo)) return;
+    if (session.attachments > 0) {
+      // Only an idle session reports that its last client has left.
+      if (turn) setTimeout(() => discard(id), ABSENCE_MS).unref();
+      return;
+    }
     deleting.add(id);
     sessions
       .delete(session)
