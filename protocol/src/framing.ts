@@ -16,7 +16,8 @@ import { MAX_FRAME_BYTES } from "./limits.ts";
 const NEWLINE = 0x0a;
 
 // The library's entry for Node loads `crypto`, which every client would wait for.
-// With a reader and a writer of our own, this is all that it needs of a platform.
+// With a reader and a writer of our own, and no use of its cancellation tokens,
+// this is all that it needs of a platform.
 RAL.install({
   console,
   timer: {

@@ -13,8 +13,8 @@ export interface ToolHooks {
   beforeTool?(call: ToolCall): MaybePromise<{ refusal: string } | { args: unknown } | undefined>;
   /** Returns why the call is refused, or nothing. It may wait for `turn.requestApproval`. */
   authorise?(call: ToolCall): MaybePromise<string | undefined>;
-  /** Gets ready for `aroundTool` while the call's intent is being stored. It must have no effect. */
-  anticipateTool?(call: ToolCall, mode: Mode): void;
+  /** Gets ready for `aroundTool` while the call is being stored. It has no effect, and may fail. */
+  anticipateTool?(call: ToolCall, mode: Mode): Promise<void>;
   /** Wraps the run, and the resumption after a crash. The result is not yet masked or cut. */
   aroundTool?(call: RunningCall, run: () => Promise<ToolResult>): Promise<ToolResult>;
 }

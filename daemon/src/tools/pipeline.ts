@@ -131,7 +131,9 @@ export class ToolPipeline {
     const rewritten = call.args === parsed.args ? undefined : call.args;
     const started = { id: open.id, taskId: newId("task"), mode, arguments: rewritten };
     turn.journal.append("tool.call.started", started);
-    whileCommitting(() => this.hooks.forEach((hook) => hook.anticipateTool?.(call, mode)));
+    whileCommitting(() => {
+      for (const hook of this.hooks) hook.anticipateTool?.(call, mode).catch(() => {});
+    });
     const result = turn.journal.committed().then(() => {
       turn.signal.throwIfAborted();
       return this.run(call, started, (running) => tool.run(running));

@@ -72,9 +72,9 @@ export function changes(runtime: Runtime, sessions: Sessions): Changes {
       return send(route).finally(() => clearTimeout(timer));
     },
 
-    anticipateTool({ intent: { command }, turn }, mode) {
-      // The parser keeps its latest result. A failure shows when the call runs.
-      if (command && isRecorded(turn, mode)) parseScript(command.script).catch(() => {});
+    async anticipateTool({ intent: { command }, turn }, mode) {
+      // The parser keeps its latest result.
+      if (command && isRecorded(turn, mode)) await parseScript(command.script);
     },
 
     async aroundTool(call, run) {
