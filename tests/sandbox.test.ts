@@ -1,5 +1,5 @@
 // Both Linux backends, for real. Run as root, it also tries each as an ordinary user.
-import { execFileSync, fork, spawn } from "node:child_process";
+import { execFileSync, fork, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
   existsSync,
@@ -18,8 +18,9 @@ import { expect } from "chai";
 import { spawn as spawnInTerminal } from "node-pty";
 import { afterTest } from "./support/cleanup.ts";
 import { pathWithout } from "./support/path-without.ts";
-import { needsProgram } from "./support/processes.ts";
+import { needsProgram, skipBecause } from "./support/processes.ts";
 import { until } from "./support/script.ts";
+import { packageRoot } from "./support/world.ts";
 
 const NOBODY = 65534;
 const ownUid = process.getuid?.();
@@ -104,6 +105,9 @@ for (const { backend, user, uid } of combinations) {
 
     before(function () {
       if (backend === "bubblewrap") needsProgram(this, "bwrap");
+      // Landlock's launcher is a program in node_modules.
+      else if (spawnSync("test", ["-x", packageRoot], { cwd: "/", ...identity }).status !== 0)
+        skipBecause(this, "the clone is in a folder that is closed to other users");
       // Outside the temp folders, which are writable, and where another user can reach it.
       const parent = ownUid === 0 ? "/var/cache" : join(homedir(), ".cache");
       mkdirSync(parent, { recursive: true });
