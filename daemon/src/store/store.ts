@@ -7,8 +7,8 @@ import { type Deferred, Listeners, deferred } from "../base/async.ts";
 export type Key = (string | number)[];
 
 const RETRY_DELAY_MS = 1000;
-/** Less than a frame of the screen. */
-const LINGER_MS = 10;
+/** Short, since a power cut in this time leaves a finished command's outcome unknown. */
+const LINGER_MS = 3;
 /** Sorts after every string and number in a key. */
 export const LAST_KEY_PART = Buffer.from([0xff]) as unknown as string;
 
