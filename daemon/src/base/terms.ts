@@ -3,9 +3,12 @@ const MAX_TERM_LENGTH = 40;
 const UNSPACED = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{scx=Thai}]`;
 const WORD_PART = String.raw`[\p{L}\p{N}\p{M}]`;
 const WORD = `((?:(?=${UNSPACED})${WORD_PART})+)|(?:(?!${UNSPACED})${WORD_PART})+`;
+const MAX_KNOWN_STEMS = 20_000;
+/** V8 holds a longer word as a slice, which would keep its whole text in memory. */
+const MAX_KNOWN_LENGTH = 12;
 
 /** Folds case, accents and the common English endings. Terms need not be words, only agree. */
-function stemOf(word: string): string {
+function findStem(word: string): string {
   const folded = word
     .normalize("NFKD")
     .replaceAll(/[\u0300-\u036f]/g, "")
@@ -15,6 +18,17 @@ function stemOf(word: string): string {
     .replace(/(?<=[a-z]{2}[^s])s$/, "")
     .replace(/(?<=[a-z]{3})(ing|ed|e)$/, "");
   return stem.slice(0, MAX_TERM_LENGTH).toWellFormed();
+}
+
+const knownStems = new Map<string, string>();
+
+/** Words repeat, and stemming is most of what indexing a text or cutting a snippet costs. */
+function stemOf(word: string): string {
+  if (word.length > MAX_KNOWN_LENGTH) return findStem(word);
+  if (knownStems.size >= MAX_KNOWN_STEMS) knownStems.clear();
+  const stem = knownStems.get(word) ?? findStem(word);
+  knownStems.set(word, stem);
+  return stem;
 }
 
 /** Scripts without spaces are searched by overlapping pairs of characters. */
@@ -33,7 +47,7 @@ export interface Word {
 export function* wordsIn(text: string): Generator<Word> {
   for (const { 0: word, 1: unspaced, index } of text.matchAll(new RegExp(WORD, "gu"))) {
     const characters = unspaced ? Array.from(word.normalize("NFKC")) : [];
-    const humps = word.split(/(?<=[a-z\d])(?=[A-Z])/);
+    const humps = /[A-Z]/.test(word) ? word.split(/(?<=[a-z\d])(?=[A-Z])/) : [];
     if (characters.length > 1) yield { index, terms: pairsIn(characters), parts: characters };
     else if (unspaced) yield { index, terms: characters, parts: [] };
     else yield { index, terms: [stemOf(word)], parts: humps.length > 1 ? humps.map(stemOf) : [] };
