@@ -4,6 +4,7 @@ import { chmodSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect } from "chai";
 import { attend } from "./support/attended.ts";
+import { onLastTask, pidsOf, untilRunning } from "./support/commands.ts";
 import { pathWithout } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
@@ -106,6 +107,36 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       await world.ok(["exec", "go"]);
       expect(world.results()[1]).to.include("served");
       expect(world.results()[2]).to.include("cleaned up");
+    });
+
+    it("keep their own exit code when they signal their whole group", async () => {
+      const world = await worldOf({ script: inOrder(patiently("trap 'exit 3' TERM; kill 0")) });
+      expect(exitCodesOf(await world.exec(["go"]))).to.deep.equal([3]);
+    });
+
+    it("get to clean up when they are stopped", async () => {
+      const server = "trap 'sleep 0.2; echo cleaned up; exit' TERM; echo ready; sleep 340 & wait";
+      const world = await worldOf({
+        script: inOrder(patiently(server, { wait_for: "ready" }), onLastTask("task_stop")),
+      });
+      await world.ok(["exec", "go"]);
+      expect(world.results().at(-1)).to.include("cleaned up");
+      expect(pidsOf(world, /^sleep 340/)).to.deep.equal([]);
+    });
+
+    it("are followed into the background, though they drop their output and variables", async () => {
+      let wasRunning;
+      const world = await worldOf({
+        script: inOrder(
+          patiently('env -i HOME="$HOME" sleep 341 >/dev/null 2>&1 &'),
+          async (request) => {
+            wasRunning = await untilRunning(world, /^sleep 341/, 1);
+            return onLastTask("task_stop")(request);
+          },
+        ),
+      });
+      await world.ok(["exec", "go"]);
+      expect([wasRunning, pidsOf(world, /^sleep 341/)]).to.deep.equal([true, []]);
     });
 
     it("can stop another command by its pid, or are told how to", async () => {

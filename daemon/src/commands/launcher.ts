@@ -26,7 +26,7 @@ export interface Authority {
   intent?: Intent;
 }
 
-export interface Script {
+export interface Script extends Pick<Launch, "mayLeaveSession"> {
   script: string;
   cwd: string;
   env: Environment;
@@ -48,11 +48,13 @@ export class Launcher {
   /** Where there is no sandbox, the program is bare, so the policy must have passed the script. */
   async prepare(
     { turn, mode, intent }: Authority,
-    { script, cwd, env }: Script,
+    { script, cwd, env, mayLeaveSession }: Script,
   ): Promise<Program & { isSandboxed: boolean }> {
     const bare = scriptLaunch(script, env);
     const isFree = mode === "full-auto" || (intent && this.sandboxes.isReleased(intent));
-    const wrapped = isFree ? undefined : await this.sandboxes.wrap(turn, mode, bare, script);
+    const wrapped = isFree
+      ? undefined
+      : await this.sandboxes.wrap(turn, mode, { ...bare, mayLeaveSession }, script);
     return { ...(wrapped ?? bare), cwd, isSandboxed: wrapped !== undefined };
   }
 

@@ -20,6 +20,8 @@ export interface Boundary {
 export interface Launch {
   argv: string[];
   env: Environment;
+  /** It needs no terminal, and its processes are found by their job's id wherever they go. */
+  mayLeaveSession?: boolean;
 }
 
 export interface Backend {

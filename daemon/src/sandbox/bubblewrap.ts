@@ -3,6 +3,7 @@ import { kindOf } from "../base/files.ts";
 import {
   type Backend,
   type Boundary,
+  type Launch,
   type Layer,
   type Trial,
   accessAt,
@@ -52,40 +53,52 @@ function mountsOf(boundary: Boundary): string[] {
   return [...mounts, ...[...sealed].flatMap((path) => ["--remount-ro", path])];
 }
 
+/** What goes before bwrap, and before the command inside it. */
+interface Shield {
+  before: string[];
+  inside: string[];
+}
+
+/** Ctrl+C and TERM would kill bwrap before the command could clean up. Only GNU env can prevent it. */
+const shields: Shield[] = [
+  { before: [ENV, `--ignore-signal=${SIGNALS}`], inside: [ENV, `--default-signal=${SIGNALS}`] },
+  { before: [], inside: [ENV] },
+];
+
+function wrap(program: string, shield: Shield, boundary: Boundary, launch: Launch): Launch {
+  const { argv, env, mayLeaveSession } = launch;
+  const bwrap = [
+    program,
+    ...isolation(),
+    ...(boundary.network ? [] : ["--unshare-net"]),
+    ...mountsOf(boundary),
+  ];
+  // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
+  const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
+  // Apart from bwrap, a command's signals to its own group miss it. That is quicker than a shield.
+  if (mayLeaveSession)
+    return { argv: [...bwrap, "--new-session", "--", ...argv], env: { ...env, ...temp } };
+
+  // Loading a locale is a third of what `env` costs. The command gets its own back.
+  const ownLocale = env.LC_ALL === undefined ? ["-u", "LC_ALL"] : [`LC_ALL=${env.LC_ALL}`];
+  return {
+    argv: [...shield.before, ...bwrap, "--", ...shield.inside, ...ownLocale, ...argv],
+    env: { ...env, LC_ALL: "C", ...temp },
+  };
+}
+
 /** Returns the backend if `program` can make a sandbox here, or else why it cannot. */
 export async function tryBubblewrap(program: string, trial: Trial): Promise<Backend | string> {
-  // Ctrl+C and TERM would kill bwrap before the command could clean up. Only GNU env can prevent it.
-  const shielded = {
-    before: [ENV, `--ignore-signal=${SIGNALS}`],
-    inside: [ENV, `--default-signal=${SIGNALS}`],
-  };
   let fault;
-  for (const { before, inside } of [shielded, { before: [], inside: [ENV] }]) {
-    const start = [...before, program, ...isolation()];
-    fault = await trial([...start, "--unshare-net", "--", ...inside, "/bin/sh", "-c", ":"]);
+  for (const shield of shields) {
+    const start = [...shield.before, program, ...isolation(), "--unshare-net"];
+    fault = await trial([...start, "--", ...shield.inside, "/bin/sh", "-c", ":"]);
     if (fault !== undefined) continue;
     return {
       name: "bubblewrap",
       enforces:
         "confines writes, hides credentials and sockets, guards git's hooks and config, and can cut the network",
-      wrap: (boundary, { argv, env }) => ({
-        argv: [
-          ...start,
-          ...(boundary.network ? [] : ["--unshare-net"]),
-          ...mountsOf(boundary),
-          "--",
-          ...inside,
-          ...(env.LC_ALL === undefined ? ["-u", "LC_ALL"] : [`LC_ALL=${env.LC_ALL}`]),
-          ...argv,
-        ],
-        env: {
-          ...env,
-          // Loading a locale is a third of what `env` costs. The command gets its own back.
-          LC_ALL: "C",
-          // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
-          ...(boundary.temp.length === 0 && { TMPDIR: "/dev/shm" }),
-        },
-      }),
+      wrap: (boundary, launch) => wrap(program, shield, boundary, launch),
     };
   }
   return `bubblewrap does not work here (${fault})`;

@@ -74,14 +74,17 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     const base = environments.get(turn) ?? withoutKeys(turn);
     environments.set(turn, base);
     const cwd = call.intent.command?.cwd ?? turn.cwd;
-    const env = args.terminal === "pty" ? onPty(base) : { ...base, ...unattended };
+    const hasPty = args.terminal === "pty";
+    const env = hasPty ? onPty(base) : { ...base, ...unattended };
     Object.assign(env, { [JOB_VARIABLE]: taskId, PWD: cwd });
-    const program = await launcher.prepare(call, { script: args.command, cwd, env });
+    const program = await launcher.prepare(call, {
+      script: args.command,
+      cwd,
+      env,
+      mayLeaveSession: !hasPty,
+    });
     // A sandbox is built from the files as they stand when its command starts, never earlier.
-    const early =
-      !program.isSandboxed && args.terminal !== "pty"
-        ? standbyLaunch(args.command, env)
-        : undefined;
+    const early = !program.isSandboxed && !hasPty ? standbyLaunch(args.command, env) : undefined;
     return { ...program, standby: early && { ...early, cwd, sessionId: turn.sessionId } };
   }
 
