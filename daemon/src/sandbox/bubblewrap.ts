@@ -75,7 +75,7 @@ function wrap(program: string, shield: Shield, boundary: Boundary, launch: Launc
   ];
   // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
   const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
-  // Apart from bwrap, a command's signals to its own group miss it. That is quicker than a shield.
+  // In a session of its own, a command cannot signal bwrap by its group, and needs no slow shield.
   if (mayLeaveSession)
     return { argv: [...bwrap, "--new-session", "--", ...argv], env: { ...env, ...temp } };
 
