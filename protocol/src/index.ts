@@ -28,6 +28,7 @@ export type * from "./methods/tasks.ts";
 export type * from "./methods/terminals.ts";
 export type * from "./methods/workflows.ts";
 export type * from "./methods/worktrees.ts";
+export * from "./regexp.ts";
 export type * from "./shapes.ts";
 export * from "./state.ts";
 export * from "./terminal-text.ts";

@@ -1,4 +1,4 @@
-import { textOfInput } from "#protocol";
+import { literalRegExp, textOfInput } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
 import { Field } from "../panels/field.ts";
@@ -31,9 +31,7 @@ class Search {
 
   /** Shows the latest match. */
   start(query: string): void {
-    this.pattern = query
-      ? new RegExp(query.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi")
-      : undefined;
+    this.pattern = query ? new RegExp(literalRegExp(query), "gi") : undefined;
     this.current = undefined;
     this.step(-1);
   }

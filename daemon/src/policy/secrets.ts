@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { literalRegExp } from "#protocol";
 import { projectOf } from "../base/repository.ts";
 import { decodeText } from "../base/text.ts";
 import {
@@ -22,13 +23,13 @@ export const MASK = ["[orca", "masked]"].join(":");
 /** A text with a mask in it must not be written to a file, where it would replace the real value. */
 export const holdsMask = (text: string): boolean => text.includes(MASK);
 
-const escaped = (text: string) => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 function patternsOf({ value, context }: Secret): string[] {
-  if (context === "url") return [`(?<=://[^\\s:/@]{0,64}:)${escaped(value)}(?=@)`];
+  if (context === "url") return [`(?<=://[^\\s:/@]{0,64}:)${literalRegExp(value)}(?=@)`];
   if (context)
-    return [`(?<=\\b${escaped(context.name)}["']? ?[=:] ?["']?)${escaped(value)}(?!\\w)`];
-  return [value, JSON.stringify(value).slice(1, -1)].map(escaped);
+    return [
+      `(?<=\\b${literalRegExp(context.name)}["']? ?[=:] ?["']?)${literalRegExp(value)}(?!\\w)`,
+    ];
+  return [value, JSON.stringify(value).slice(1, -1)].map(literalRegExp);
 }
 
 /** A worktree lacks the ignored files, such as `.env`, that its main checkout has. */

@@ -1,11 +1,10 @@
 // Nearly all events of a reply are the same JSON round one string. When many arrive at once,
 // joining their strings before the stream is parsed saves most of what reading it costs.
+import { literalRegExp } from "#protocol";
 import { type JsonObject, parseObject } from "../json.ts";
 
 const MAX_EVENT_LENGTH = 2000;
 const STRING_BODY = String.raw`(?:[^"\\\n]|\\[^u\n]|\\u[\da-fA-F]{4})*`;
-
-const literally = (text: string) => text.replaceAll(/[$()*+.?[\\\]^{|}]/g, "\\$&");
 
 /** The text of a server-sent event on both sides of one of its string values. */
 export class Mould {
@@ -28,7 +27,7 @@ export class Mould {
   /** Makes one event of each run of whole events in `stream` that differ only in the value. */
   joinRuns(stream: string): string {
     const { before, after } = this;
-    const event = literally(before) + STRING_BODY + literally(after);
+    const event = literalRegExp(before) + STRING_BODY + literalRegExp(after);
     const runs = new RegExp(`(?<=\n\n)(?:${event}){2,}`, "g");
     return stream.replace(runs, (run) => run.replaceAll(after + before, ""));
   }
