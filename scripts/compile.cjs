@@ -35,6 +35,7 @@ const external = [
   "quickjs-emscripten",
   "sharp",
   "turndown",
+  "unpdf",
   "ws",
   "yaml",
 ];
