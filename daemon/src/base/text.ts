@@ -17,3 +17,7 @@ export function cutMiddle(text: string, maxBytes: number, advice = ""): string {
 /** The JSON in a model's answer, which they like to wrap in a code fence. Throws if there is none. */
 export const jsonIn = (answer: string): unknown =>
   JSON.parse(/^\s*```\w*\n([\s\S]*)```\s*$/.exec(answer)?.[1] ?? answer);
+
+/** The text as one word of a shell command. */
+export const shellWord = (text: string): string =>
+  /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'"'"'`)}'`;

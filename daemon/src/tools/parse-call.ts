@@ -1,50 +1,87 @@
-import { isObject, messageOf } from "#protocol";
+import { isDeepStrictEqual } from "node:util";
+import { OrcaError, isObject, messageOf } from "#protocol";
 import { schemaFault } from "../base/validate.ts";
 import type { OpenCall } from "../context/conversation.ts";
+import { fitArguments } from "./arguments.ts";
 import { callTool } from "./catalog.ts";
+import { type Arguments, orcaNameOf, spelling, vocabularyOf } from "./foreign-names.ts";
+import { PATCH_START, patchInCommand } from "./patch-command.ts";
 import type { Tool } from "./tool.ts";
 
-/** What the model asked for: a tool with valid arguments, or why it cannot run. */
+/** What the model asked for, in Orca's names: a tool with valid arguments, or why it cannot run. */
 export type ParsedCall = { name: string; rawArguments: string } & (
   | { tool: Tool; args: unknown }
   | { fault: string }
 );
 
-export function argumentFault(tool: Tool, args: unknown): string | undefined {
-  const fault = tool.findFault ? tool.findFault(args) : schemaFault(tool.parameters, args);
+function invalid(tool: Tool, fault: string): string {
   const schema = tool.listed ? "" : ` Its parameters: ${JSON.stringify(tool.parameters)}`;
-  return fault && `Invalid arguments for ${tool.name}: ${fault}.${schema}`;
+  return `Invalid arguments for ${tool.name}: ${fault}.${schema}`;
 }
 
-function parse(name: string, rawArguments: string, tools: Tool[]): ParsedCall {
-  const refuse = (fault: string) => ({ name, rawArguments, fault });
-  const tool = tools.find((candidate) => candidate.name === name);
-  if (!tool) {
-    const advice = tools.includes(callTool)
-      ? "Use a listed tool, or find_tools."
-      : "Use a listed tool.";
-    return refuse(`There is no tool named "${name}". ${advice}`);
-  }
+export function argumentFault(tool: Tool, args: unknown): string | undefined {
+  const fault = tool.findFault ? tool.findFault(args) : schemaFault(tool.parameters, args);
+  return fault && invalid(tool, fault);
+}
+
+function toolNamed(given: string, tools: Tool[]): Tool {
+  // Some models keep the namespace under which their provider shows them the tools.
+  const name = given.trim().replace(/^(functions|default_api)[.:]/, "");
+  const alike = tools.filter((tool) => spelling(tool.name) === spelling(orcaNameOf(name) ?? name));
+  const tool = tools.find((each) => each.name === name) ?? (alike.length === 1 && alike[0]);
+  if (tool) return tool;
+  const listed = tools.filter((each) => each.listed || !tools.includes(callTool));
+  const names = listed.map((each) => each.name).join(", ");
+  throw new OrcaError(`There is no tool named "${given}". Use one of: ${names}.`);
+}
+
+function objectIn(rawArguments: string): Arguments {
+  const text = rawArguments.trim() || "{}";
+  // OpenAI's models are trained to send a patch bare.
+  if (text.startsWith(PATCH_START)) return { input: text };
   let args: unknown;
   try {
-    args = JSON.parse(rawArguments.trim() || "{}");
+    args = JSON.parse(text);
+    if (typeof args === "string") args = objectIn(args);
   } catch (error) {
-    return refuse(
-      `The arguments are not valid JSON (${messageOf(error)}), so the call did not run.`,
+    const advice = "Send it again, with quotes, backslashes and line breaks escaped.";
+    throw new OrcaError(
+      `The arguments are not valid JSON (${messageOf(error)}), so the call did not run. ${advice}`,
     );
   }
-  if (!isObject(args)) return refuse("The arguments must be a JSON object.");
+  if (isObject(args)) return args;
+  throw new OrcaError("The arguments must be a JSON object. Send the call again with one.");
+}
 
-  if (tool === callTool && typeof args.name === "string" && args.name !== callTool.name) {
-    const inner = args.arguments ?? {};
-    return parse(args.name, typeof inner === "string" ? inner : JSON.stringify(inner), tools);
+function fitted(tool: Tool, given: Arguments): Arguments {
+  try {
+    const vocabulary = tool.findFault ? undefined : vocabularyOf(tool.name);
+    return fitArguments(given, tool.parameters, vocabulary);
+  } catch (error) {
+    throw new OrcaError(invalid(tool, messageOf(error)));
   }
-  // Models often write null for a parameter that they mean to leave out.
-  const given = tool.findFault
-    ? args
-    : Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
-  const fault = argumentFault(tool, given);
-  return fault ? refuse(fault) : { name, rawArguments, tool, args: given };
+}
+
+function parse(askedName: string, rawArguments: string, tools: Tool[]): ParsedCall {
+  let name = askedName;
+  try {
+    const tool = toolNamed(askedName, tools);
+    name = tool.name;
+    const given = objectIn(rawArguments);
+    const args = fitted(tool, given);
+    if (tool === callTool && typeof args.name === "string" && args.name !== callTool.name) {
+      const inner = args.arguments ?? {};
+      return parse(args.name, typeof inner === "string" ? inner : JSON.stringify(inner), tools);
+    }
+    const fault = argumentFault(tool, args);
+    if (fault) return { name, rawArguments, fault };
+    const input = name === "bash" && patchInCommand(args);
+    if (input) return parse("apply_patch", JSON.stringify({ input }), tools);
+    const isAsSent = rawArguments.startsWith("{") && isDeepStrictEqual(args, given);
+    return { name, rawArguments: isAsSent ? rawArguments : JSON.stringify(args), tool, args };
+  } catch (error) {
+    return { name, rawArguments, fault: messageOf(error) };
+  }
 }
 
 export function parseCall(call: OpenCall, tools: Tool[]): ParsedCall {

@@ -1,4 +1,4 @@
-// The one path of every call: validate, hooks, authorise, record the intent, run, mask, cut, record.
+// The one path of every call: translate, validate, hooks, authorise, record, run, mask, cut, record.
 import { type CallStatus, type Payload, type TurnStatus, messageOf } from "#protocol";
 import { type Deferred, deferred, settleAfterAbort } from "../base/async.ts";
 import { newId } from "../base/ids.ts";

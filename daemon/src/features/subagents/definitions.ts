@@ -8,6 +8,7 @@ import { splitFrontMatter } from "../../base/front-matter.ts";
 import { schemaFault } from "../../base/validate.ts";
 import { projectFolderOf } from "../../config/project-files.ts";
 import type { SessionScope } from "../../turn/turn.ts";
+import { foreignAgents, spelling } from "../../tools/foreign-names.ts";
 import { type AgentDefinition, builtInAgents } from "./built-in.ts";
 import { narrowed, toolNamesIn, withCompanions } from "./tool-list.ts";
 
@@ -106,11 +107,12 @@ export async function loadAgents({ config, workspace }: SessionScope): Promise<A
 export async function findAgent(scope: SessionScope, asked?: string): Promise<AgentDefinition> {
   const type = asked || "general";
   const { agents, faults } = await loadAgents(scope);
-  const agent = agents.find(({ name }) => name === type);
+  const fault = faults.find(({ name }) => name === type);
+  const named = (wanted?: string) => agents.find(({ name }) => name === wanted);
+  const agent = named(type) ?? (fault ? undefined : named(foreignAgents.get(spelling(type))));
   if (agent) return agent;
   const known = agents.map(({ name }) => name).join(", ");
   throw new OrcaError(
-    faults.find(({ name }) => name === type)?.message ??
-      `There is no subagent type "${type}". The types: ${known}.`,
+    fault?.message ?? `There is no subagent type "${type}". The types: ${known}.`,
   );
 }

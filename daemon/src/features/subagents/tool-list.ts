@@ -1,31 +1,12 @@
 // The `tools` of an agent file, which may have been written for Claude Code.
 import { OrcaError } from "#protocol";
+import { orcaNameOf } from "../../tools/foreign-names.ts";
 
 const TASK_TOOLS = ["task_read_output", "task_wait", "task_stop", "task_list"];
 
-const aliases = new Map(
-  Object.entries({
-    Read: "read_file",
-    Grep: "grep",
-    Glob: "glob",
-    LS: "glob",
-    Edit: "edit",
-    MultiEdit: "edit",
-    NotebookEdit: "edit",
-    NotebookRead: "read_file",
-    Write: "write_file",
-    Bash: "bash",
-    BashOutput: "task_read_output",
-    KillShell: "task_stop",
-    KillBash: "task_stop",
-    WebFetch: "web_fetch",
-    WebSearch: "web_search",
-    TodoWrite: "update_plan",
-    Skill: "read_skill",
-    Task: "subagent",
-    Agent: "subagent",
-  }),
-);
+/** Claude Code's names begin with a capital; another may be a tool of the user's. `LS` reads no file. */
+const ownName = (name: string) =>
+  name === "LS" ? "glob" : ((/^[A-Z]/.test(name) ? orcaNameOf(name) : undefined) ?? name);
 
 /** Work that goes on in the background is of no use without the tools that follow it. */
 const companions = new Map([
@@ -38,7 +19,7 @@ export function toolNamesIn(list: string | string[] = []): string[] {
   const [withPattern] = /\w+\([^)]*\)?/.exec(written) ?? [];
   if (withPattern)
     throw new OrcaError(`${withPattern} is no tool's name. Limit a tool with a permission rule`);
-  return (written.match(/[^\s,]+/g) ?? []).map((name) => aliases.get(name) ?? name);
+  return (written.match(/[^\s,]+/g) ?? []).map(ownName);
 }
 
 export const withCompanions = (names: string[]): string[] => [
