@@ -152,7 +152,7 @@ describe("rules", () => {
     const command = "rm -rf src";
     const world = await createWorld({
       files: { "src/a": "" },
-      script: inOrder(bash(command), bash(command)),
+      script: inOrder(bash(command), say("refused"), bash(command)),
     });
     const { code, err } = await world.run(["exec", "go"]);
     expect([code, world.has("src")]).to.deep.equal([3, true]);

@@ -40,7 +40,7 @@ export class Orca {
 
   /**
    * Runs a prompt to its end, through any restart of the daemon. A call that needs approval
-   * ends the turn, unless `unattended` is false: then it waits for any client to answer.
+   * is refused, unless `unattended` is false: then it waits for any client to answer.
    */
   async run(
     sessionId: string,

@@ -84,7 +84,9 @@ export const TurnOptions = exact({
   verifierRetries: optional(count()),
   budget: optional(BudgetLimits),
   headless: optional(flag("A scripted run: its commands stop when it ends")),
-  unattended: optional(flag("Nobody can answer: an approval ends the turn, a question fails")),
+  unattended: optional(
+    flag("Nobody can answer: a call that needs approval is refused, a question fails"),
+  ),
   tiedTo: optional(text("A client id. The turn is cancelled 10 s after that client has gone")),
   deleteSession: optional(flag("Delete the session once the turn has ended and clients have left")),
 });

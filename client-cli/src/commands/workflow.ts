@@ -70,6 +70,7 @@ async function attend(client: Client, sessionId: string, runId: string): Promise
       const task = type === "task.status.updated" ? payload.task : undefined;
       if (task?.ownerId === runId && isFinished(task.status))
         note(`${task.status}: ${task.description.replaceAll(/\s+/g, " ")}`);
+      if (type === "warning") warn(payload.message);
       asker?.update(state);
     },
   });
@@ -85,11 +86,12 @@ async function follow(runId: string, sessionId: string, flags: RunArgs, context:
   await unless(asked, ended).catch(() => client.persist("workflow/stop", { runId }));
   const run = await ended;
   if (flags.json) printJson(run);
-  else if (run.error !== undefined) {
+  else if (run.task.status === "completed") print(resultOf(run));
+  if (!flags.json && run.error !== undefined) {
     note(`orca: ${run.error}`);
     const { calls } = await client.persist("workflow/show", { runId });
     if (calls.length > 0) note(`Its finished calls are kept: orca workflow resume ${runId}`);
-  } else print(resultOf(run));
+  }
   return run.outcome === "cancelled"
     ? context.interruption.exitCode
     : exitCodes[run.outcome ?? "failed"];

@@ -92,10 +92,9 @@ export class ActiveTurn implements Turn {
     const decision = this.asks.approval(approval, this.signal);
     if (!this.options.unattended) return decision;
 
-    const message = `${tool} needs approval, and nobody can give it: ${target}. ${request.description} ${advice}`;
-    this.asks.decide({ id, decision: "deny", reason: "Nobody can answer." });
-    await decision;
-    throw new TurnEnd({ status: "approval_required", message });
+    const unanswered = `${tool} needs approval, and nobody can give it: ${target}. ${request.description} ${advice}`;
+    this.asks.refuse(id, unanswered);
+    return decision;
   }
 
   async ask(callId: string, questions: Question[]): Promise<Answers | undefined> {

@@ -52,6 +52,13 @@ export class Asks {
     this.wake(decision);
   }
 
+  /** Denies an approval that nobody can give, unless an earlier daemon has settled it. */
+  refuse(id: string, unanswered: string): void {
+    if (this.journal.project(settledAsks).has(id)) return;
+    this.decide({ id, decision: "deny", reason: "Nobody can answer.", unanswered });
+    this.journal.append("warning", { message: unanswered });
+  }
+
   answer(id: string, answers: Answers): void {
     const pending = this.journal.state.questions.find((set) => set.id === id);
     if (!pending) throw notPending("question", id);

@@ -55,7 +55,7 @@ export interface Turn extends SessionScope {
   ): void;
   /** Tells the user, not the model. */
   warn(message: string): void;
-  /** Waits for the user's decision. With nobody to ask, it ends the turn with `advice`. */
+  /** Waits for the user's decision. With nobody to ask, it is a denial that gives the user `advice`. */
   requestApproval(
     approval: Omit<Approval, "id">,
     advice: string,

@@ -63,6 +63,7 @@ export const sessionEvents = {
     decision: oneOf("allow", "deny"),
     reason: text("The user's note, or why Orca settled it"),
     scope: optional(ApprovalScope),
+    unanswered: optional(text("When nobody could answer: the call, and what would allow it")),
   }),
   "question.requested": storedEvent("A call waits for `question/respond`.", QuestionSet.properties),
   "question.resolved": storedEvent("Questions are settled; without `answers`, dismissed.", {

@@ -12,9 +12,10 @@ import type { ToolCall } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { adviceFor } from "./advice.ts";
 import { callGrant, rulesAllowing, standingOf, toolGrant } from "./grants.ts";
-import { tellMode } from "./mode-notes.ts";
+import { modeNote, tellMode } from "./mode-notes.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 import { ruleMethods, saveRules } from "./saved-rules.ts";
+import { noteAllowed, refuseUnattended, reportRefusals } from "./unattended.ts";
 
 interface Services {
   home: string;
@@ -84,6 +85,14 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services) {
       { callId, tool: tool.name, action: intent.action, target, description, preview },
       adviceFor(rulesAllowing(call, "always"), userConfigPathOf(home), verdictIn),
     );
+    if (answer.unanswered) {
+      const why = decision.concerns.map(({ reason }) => reason);
+      return refuseUnattended(
+        turn,
+        turn.secrets.mask([...new Set(why)].join(" ")),
+        answer.unanswered,
+      );
+    }
     if (answer.decision === "deny") {
       return `The user denied this call. ${answer.reason ? `Their note: ${answer.reason}` : "Do not try it another way."}`;
     }
@@ -98,8 +107,13 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services) {
 
     diagnose: async (folder) => [{ name: "sandbox", ...(await sandboxes.check(folder)) }],
 
-    aroundRequest(turn, route, send) {
-      tellMode(turn);
+    aroundTurn: (turn, work) => (turn.options.unattended ? reportRefusals(turn, work) : work()),
+
+    // Begun here, so that trying the sandbox overlaps with the other work before the first request.
+    turnStarted: (turn) => void modeNote(turn, sandboxes).catch(() => {}),
+
+    async aroundRequest(turn, route, send) {
+      tellMode(turn, await modeNote(turn, sandboxes));
       return send(route);
     },
 
@@ -110,6 +124,7 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services) {
       const decision = decide(request);
       if (decision.verdict === "deny") return decision.reason;
       const refusal = decision.verdict === "ask" ? await ask(call, request, decision) : undefined;
+      if (!refusal) noteAllowed(call.turn);
       if (!refusal && decision.leavesSandbox) sandboxes.release(call.intent);
       return refusal;
     },

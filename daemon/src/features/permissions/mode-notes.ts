@@ -1,31 +1,54 @@
-// The system prompt is frozen, so the model learns of its mode from notes.
+// The system prompt is frozen, so the model learns from notes what it may do and who can answer.
 import type { Mode } from "#protocol";
 import type { Projection } from "../../journal/journal.ts";
+import { placesOf } from "../../policy/places.ts";
 import type { Turn } from "../../turn/turn.ts";
+import type { Sandboxes } from "./sandboxes.ts";
 
 const SOURCE = "mode";
 
-const notes: Record<Mode, string> = {
-  plan: "The mode is now plan. Read and investigate, change nothing, and answer with a plan. Writes are refused, and commands are read-only and offline.",
-  suggest:
-    "The mode is now suggest. The user approves each edit, and each command that is not plainly read-only.",
+const powers: Record<Mode, string> = {
+  plan: "Read and investigate, change nothing, and answer with a plan. Writes are refused, and commands are read-only and offline.",
+  suggest: "Each edit needs approval, as does each command that is not plainly read-only.",
   "auto-edit":
-    "The mode is now auto-edit. You may edit the workspace and run commands, in a sandbox. Risky commands ask the user.",
-  "full-auto":
-    "The mode is now full-auto. You may edit files and run commands, with no sandbox and no approvals.",
+    "You may edit the workspace and run commands. Approval is needed to write elsewhere, read secrets, push or publish, delete recursively or discard uncommitted work.",
+  "full-auto": "You may edit files and run commands, with no sandbox and no approvals.",
 };
 
-/** The note that the model goes by. Until told otherwise, it assumes that it may work. */
+async function sandboxTerms(turn: Turn, sandboxes: Sandboxes): Promise<string> {
+  if (!(await sandboxes.existsFor(turn)))
+    return "This machine has no sandbox, so any command that is not plainly read-only needs approval.";
+  const { writable, workspace } = placesOf(turn);
+  const folders = writable.map((path) => (path === workspace ? "the workspace" : path));
+  const places = [...folders, "temp", "package caches"].join(", ");
+  const network = (turn.config.sandbox?.network ?? true) ? "on" : "off";
+  return `Commands run in a sandbox. Writable: ${places}. Credentials are hidden, and the network is ${network}.`;
+}
+
+function audience({ options, journal }: Turn): string {
+  if (options.unattended)
+    return "Nobody can answer in this run: do not ask questions, and expect a call that needs approval to be refused.";
+  const isDetached = options.headless && !options.tiedTo && !journal.state.parentId;
+  return isDetached
+    ? "The user is away: an approval or a question holds up the work until they return."
+    : "The user can answer approvals and questions.";
+}
+
+export async function modeNote(turn: Turn, sandboxes: Sandboxes): Promise<string> {
+  const { mode } = turn.journal.state.settings;
+  const hasTerms = mode === "auto-edit" || mode === "suggest";
+  const terms = hasTerms ? [await sandboxTerms(turn, sandboxes)] : [];
+  return [`The mode is now ${mode}.`, powers[mode], ...terms, audience(turn)].join(" ");
+}
+
 const lastTold: Projection<{ note?: string }> = {
   initial: () => ({}),
   apply(told, { type, payload }) {
     if (type === "context.noted" && payload.source === SOURCE) told.note = payload.text;
-    if (type === "session.created" && /auto/.test(payload.settings.mode))
-      told.note = notes[payload.settings.mode];
   },
 };
 
-export function tellMode(turn: Turn): void {
-  const note = notes[turn.journal.state.settings.mode];
-  if (turn.journal.project(lastTold).note !== note) turn.note(SOURCE, note, { standsFor: SOURCE });
+export function tellMode(turn: Turn, note: string): void {
+  if (turn.journal.project(lastTold).note !== turn.secrets.mask(note))
+    turn.note(SOURCE, note, { standsFor: SOURCE });
 }

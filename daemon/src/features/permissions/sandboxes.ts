@@ -66,6 +66,7 @@ type Sandbox = Detection & Layout;
 export class Sandboxes {
   /** By the path of bwrap, or by nothing for a session that has none on its PATH. */
   private readonly detections = new Map<string | undefined, Promise<Detection>>();
+  private readonly detected = new WeakMap<Site, Promise<Detection>>();
   private readonly readOnly = new WeakMap<Site, Promise<Sandbox>>();
   private readonly writing = new WeakMap<Site, Promise<Sandbox>>();
   private readonly released = new WeakSet<Intent>();
@@ -77,6 +78,10 @@ export class Sandboxes {
     if (!backend) return { level: "none", gap: `There is no sandbox: ${faults.join("; ")}.` };
     const gap = backend.gap?.(boundary);
     return gap ? { level: "partial", gap } : { level: "full" };
+  }
+
+  async existsFor(site: Site): Promise<boolean> {
+    return (await this.detectionFor(site)).backend !== undefined;
   }
 
   /** Lets the one call with this intent run outside the sandbox. */
@@ -151,11 +156,17 @@ export class Sandboxes {
     return detection;
   }
 
+  private detectionFor(site: Site): Promise<Detection> {
+    const detection = this.detected.get(site) ?? this.detect(site);
+    this.detected.set(site, detection);
+    return detection;
+  }
+
   /** Worked out once for each turn. */
   private sandboxOf(site: Site, mode: Mode): Promise<Sandbox> {
     const known = mode === "plan" ? this.readOnly : this.writing;
     const prepare = async () => ({
-      ...(await this.detect(site)),
+      ...(await this.detectionFor(site)),
       ...(await layoutOf(site, mode === "plan")),
     });
     const sandbox = known.get(site) ?? prepare();

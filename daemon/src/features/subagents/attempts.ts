@@ -10,6 +10,7 @@ import { type Lease, type Task, headingOf } from "../../scheduler/tasks.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
+import { unapprovedSince } from "../../turn/unanswered.ts";
 import { withoutKeys } from "../../commands/environment.ts";
 import { mayReadUnasked } from "../../policy/visibility.ts";
 import { addWorktree } from "../../workspace/worktrees.ts";
@@ -132,12 +133,12 @@ export class Attempts {
     return sessions.create({ cwd, workspace, settings, parentId: parent.id }, undefined, child.id);
   }
 
-  private endWith(task: Task, { root }: Session, result: TurnResult): void {
+  private endWith(task: Task, { root, id }: Session, result: TurnResult): void {
     const { status, answer, message, budget } = result;
     this.conclude(task, {
       status: status === "success" ? "completed" : status === "cancelled" ? status : "failed",
       answer,
-      error: message,
+      error: message ?? unapprovedSince(root.journal, task.createdAt, id)?.message,
       turnStatus: status,
     });
     // These concern the whole tree: its parent would only run into the same wall.

@@ -40,7 +40,7 @@ export interface Attempt {
   /** Nothing waits for it, so its report is delivered to its parent's conversation. */
   background: boolean;
   schema?: object;
-  /** Once it has ended. */
+  /** Once it has ended. One that completed has an `error` if calls of its own were refused. */
   end?: { answer: string; error?: string; turnStatus?: TurnStatus };
 }
 

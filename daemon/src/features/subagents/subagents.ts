@@ -137,6 +137,11 @@ export class Subagents {
     };
   }
 
+  /** Whether it completed, with no call refused for want of an approval. */
+  isWhole(task: Task): boolean {
+    return task.status === "completed" && !attemptOf(task).end?.error;
+  }
+
   /** Runs `wait` with the session's lease given up, if it is a subagent's. */
   whileWaiting<Value>(sessionId: string, wait: () => Promise<Value>): Promise<Value> {
     const task = this.attempts.runningTaskOf(sessionId);

@@ -103,7 +103,7 @@ export class AgentCalls {
         .digest("hex");
       const taskId = `task_${digest.slice(0, 16)}`;
       const task = this.tasks.get(taskId);
-      if (!task || task.status === "completed" || task.ownerId === this.site.runId)
+      if (!task || this.subagents.isWhole(task) || task.ownerId === this.site.runId)
         return { taskId, cutShort };
       if (task.continuation?.resumable) cutShort = taskId;
     }

@@ -59,7 +59,7 @@ export function workflows(
       tasks.cancel(runId, "Its turn was interrupted."),
     );
     const run = viewOf(records.find(runId));
-    if (run.outcome === "approval_required")
+    if (run.outcome === "approval_required" && run.task.status !== "completed")
       throw new TurnEnd({ status: run.outcome, message: run.error });
     return {
       status: run.task.status === "completed" ? "completed" : "failed",

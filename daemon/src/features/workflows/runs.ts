@@ -16,6 +16,7 @@ import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { MAX_RESULT_BYTES } from "../../tools/tool.ts";
 import { limitsOf } from "../../turn/budget.ts";
+import { unapprovedSince } from "../../turn/unanswered.ts";
 import type { SessionScope } from "../../turn/turn.ts";
 import type { Subagents } from "../subagents/subagents.ts";
 import { AgentCalls, type CallSite } from "./agent-calls.ts";
@@ -106,7 +107,7 @@ export class WorkflowRuns {
   /** Returns the id under which the run goes on. */
   resume(runId: string, terms: Terms): string {
     const task = this.records.find(runId);
-    if (task.status === "completed")
+    if (task.status === "completed" && detailOf(task).outcome !== "approval_required")
       throw new OrcaError("That run has completed.", ErrorCode.conflict);
     const { lineage, report } = detailOf(task);
     const { mode, unattended = false, budget = {} } = terms;
@@ -139,13 +140,17 @@ export class WorkflowRuns {
     this.live.set(task.id, live);
     const halted = deferred<Partial<Detail>>();
     const ran = this.execute(task, live, halted.resolve).then(
-      (result) => ({ result, outcome: "success" }) as const,
+      (result) => {
+        const refused = unapprovedSince(
+          this.sessions.get(task.sessionId).root.journal,
+          task.createdAt,
+        );
+        return { result, outcome: refused?.status ?? "success", error: refused?.message };
+      },
       (error: unknown) => ({ error: messageOf(error), outcome: "failed" }) as const,
     );
     Promise.race([halted.promise, ran])
-      .then((ending) =>
-        this.end(task.id, ending.outcome === "success" ? "completed" : "failed", ending),
-      )
+      .then((ending) => this.end(task.id, "result" in ending ? "completed" : "failed", ending))
       .catch((error: unknown) =>
         this.runtime.log.error({ err: error }, "a workflow could not be closed"),
       );

@@ -1,0 +1,35 @@
+// Calls that were refused because nobody could approve them. The work goes on, but is no plain success.
+import type { TurnOutcome } from "#protocol";
+import type { Journal, Projection } from "../journal/journal.ts";
+
+interface Calls {
+  /** The session that asked last. An ask that nobody can answer is settled at once. */
+  asker?: string;
+  refused: { at: number; origin?: string; text: string }[];
+}
+
+const unanswered: Projection<Calls> = {
+  initial: () => ({ refused: [] }),
+  apply(calls, { type, payload, at }) {
+    if (type === "approval.requested") calls.asker = payload.origin;
+    if (type === "approval.resolved" && payload.unanswered)
+      calls.refused.push({ at, origin: calls.asker, text: payload.unanswered });
+    // It shows that the work did not need them.
+    if (type === "verification.completed" && payload.success) calls.refused = [];
+  },
+};
+
+/** How work that began at `startedAt` ends, if it had such calls: anywhere in the tree, or in one session. */
+export function unapprovedSince(
+  root: Journal,
+  startedAt: number,
+  sessionId?: string,
+): TurnOutcome | undefined {
+  const calls = root
+    .project(unanswered)
+    .refused.filter(({ at, origin }) => at >= startedAt && origin === (sessionId ?? origin));
+  const last = calls.at(-1);
+  const count =
+    calls.length === 1 ? "A call was refused:" : `${calls.length} calls were refused. The last:`;
+  return last && { status: "approval_required", message: `${count} ${last.text}` };
+}
