@@ -44,6 +44,12 @@ describe("Markdown", () => {
     ]);
   });
 
+  it("keeps a list's numbers, unless they are all the same", () => {
+    expect(plain("3. a\n7. b\n10. c")).to.deep.equal([" 3. a", " 7. b", "10. c"]);
+    expect(plain("10. a\n2. b")).to.deep.equal(["10. a", " 2. b"]);
+    expect(plain("1. a\n1. b")).to.deep.equal(["1. a", "2. b"]);
+  });
+
   it("lines a table up by cells, and makes records of it where it cannot fit", () => {
     const source = "| 城市 | n |\n|---|--:|\n| 🚀 | 10 |\n| e\u0301 | 2 |";
     expect(new Set(markdown(source, 40).map(widthOf))).to.deep.equal(new Set([13]));

@@ -48,11 +48,17 @@ function inline(tokens: Token[], style: Style = {}): Line {
   });
 }
 
-function list({ items, ordered, start, loose }: Tokens.List, width: number): Line[] {
-  const first = start === "" ? 1 : start;
-  const markerWidth = ordered ? `${first + items.length - 1}. `.length : 2;
+/** The model's own numbers, which it may refer to later. A list that repeats one number counts up from it. */
+function numbersOf(items: Tokens.ListItem[]): number[] {
+  const written = items.map(({ raw }) => Number.parseInt(raw, 10));
+  return new Set(written).size > 1 ? written : written.map((number, index) => number + index);
+}
+
+function list({ items, ordered, loose }: Tokens.List, width: number): Line[] {
+  const numbers = ordered ? numbersOf(items) : [];
+  const markerWidth = numbers.reduce((widest, number) => Math.max(widest, `${number}. `.length), 2);
   return items.flatMap((item, index) => {
-    const marker = (ordered ? `${first + index}. ` : "• ").padStart(markerWidth);
+    const marker = (ordered ? `${numbers[index]}. ` : "• ").padStart(markerWidth);
     const [box, ...rest] = item.tokens;
     const hasBox = box?.type === "checkbox";
     const rows = blocks(hasBox ? rest : item.tokens, width - markerWidth, loose);
