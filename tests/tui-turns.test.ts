@@ -18,6 +18,14 @@ describe("the terminal UI during a turn", () => {
     expect((await w.json(["sessions", "list"]))[0].status).to.equal("idle");
   });
 
+  it("keeps the text of a reply that Esc cut off, and marks it", async () => {
+    const { tui } = await startTui({ script: () => pausedReply("First, a queue.", gate(), "") });
+    tui.send("design it");
+    await tui.shows("First, a queue.");
+    tui.press("escape");
+    await tui.shows(/First, a queue\.[^]*The reply was cut off here/);
+  });
+
   it("queues on Enter, and takes the queued prompt back to edit on Alt+Up", async () => {
     const held = gate();
     const { w, tui } = await startTui({ script: inOrder(after(held, say("one")), say("two")) });

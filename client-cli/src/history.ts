@@ -1,5 +1,12 @@
 // A stored conversation, for reading outside the terminal UI.
-import { type Client, type SessionSummary, type StoredEvent, fenced, textOfInput } from "#protocol";
+import {
+  type Client,
+  type Payload,
+  type SessionSummary,
+  type StoredEvent,
+  fenced,
+  textOfInput,
+} from "#protocol";
 import { oneLine } from "./output.ts";
 
 const PAGE_EVENTS = 1000;
@@ -23,6 +30,12 @@ export async function readHistory(
   return pages.flat();
 }
 
+/** The text of a reply, which says so if it was interrupted. */
+export const replyTextOf = (reply: Payload<"model.response.completed">): string =>
+  reply.interrupted
+    ? `${reply.assistantContent.trimEnd()}\n\n[The reply was cut off here.]`
+    : reply.assistantContent;
+
 interface Message {
   /** What `--resume-at` takes. Steering has none. */
   id?: string;
@@ -41,7 +54,7 @@ export function outlineOf(events: StoredEvent[]): Message[] {
       messages.push({
         id: payload.messageId,
         role: "assistant",
-        text: payload.assistantContent,
+        text: replyTextOf(payload),
         calls: [],
       });
     } else if (type === "tool.call.requested") {
@@ -59,7 +72,7 @@ function blocksOf({ type, payload }: StoredEvent): string[] {
     case "turn.steered":
       return ["## User", textOfInput(payload.input)];
     case "model.response.completed":
-      return ["## Orca", payload.assistantContent];
+      return ["## Orca", replyTextOf(payload)];
     case "tool.call.requested":
       return [`**Call: ${payload.name}**`, fenced(payload.rawArguments, "json")];
     case "tool.call.completed":

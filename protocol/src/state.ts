@@ -36,6 +36,7 @@ export const isRewound = (state: SessionState, seq: number): boolean =>
 export const voidsPartialReply = ({ type }: StoredEvent): boolean =>
   type === "model.request.started" ||
   type === "provider.retry" ||
+  type === "assistant.deltas.retracted" ||
   type === "model.response.completed" ||
   type === "turn.suspended" ||
   type === "turn.completed";

@@ -59,7 +59,10 @@ export class Updates {
         return [
           ...this.more("agent_thought_chunk", payload.assistantReasoning),
           ...this.more("agent_message_chunk", payload.assistantContent),
+          ...(payload.interrupted ? aside("That reply was cut off.") : []),
         ];
+      case "assistant.deltas.retracted":
+        return this.shown.agent_message_chunk > 0 ? aside("That was the model's reasoning.") : [];
       case "tool.call.requested": {
         const call = requestedCall(payload, state.cwd);
         this.openCalls.set(payload.id, { path: call.locations?.[0]?.path, output: "" });

@@ -11,6 +11,7 @@ import {
   uniqueKey,
 } from "#protocol";
 import { answerTo, describeApproval, describeQuestion } from "../asks.ts";
+import { replyTextOf } from "../history.ts";
 import { unless } from "../interruption.ts";
 import { oneLine } from "../output.ts";
 import { type Call, requireExec } from "./tool.ts";
@@ -43,7 +44,7 @@ function standingOf(state: SessionState) {
 
 function lineOf({ type, payload }: StoredEvent): string {
   if (type === "turn.started" || type === "turn.steered") return `> ${textOfInput(payload.input)}`;
-  if (type === "model.response.completed") return payload.assistantContent;
+  if (type === "model.response.completed") return replyTextOf(payload);
   if (type === "tool.call.requested")
     return `[${oneLine(`${payload.name} ${payload.target}`, MAX_TARGET_LENGTH)}]`;
   if (type === "tool.call.completed" && payload.error)

@@ -24,6 +24,7 @@ const usageFields = [
 const publishedFields: Record<string, string[]> = {
   "assistant.reasoning.delta": ["turnId", "text"],
   "assistant.message.delta": ["turnId", "text"],
+  "assistant.deltas.retracted": ["turnId"],
   "provider.retry": ["attempt", "maxAttempts", "delayMs", "reason"],
   "context.updated": ["usedTokens", "limitTokens"],
   "context.compacted": ["reason", "beforeMessages", "afterMessages"],
@@ -110,7 +111,7 @@ export class JsonlReporter implements Reporter {
         return;
       case "model.response.completed":
         return this.emit(type, {
-          ...pick(payload, ["messageId", "assistantContent", "assistantReasoning"]),
+          ...pick(payload, ["messageId", "assistantContent", "assistantReasoning", "interrupted"]),
           tool_calls: payload.toolCalls.map((call) =>
             pick(call, ["id", "functionName", "arguments"]),
           ),

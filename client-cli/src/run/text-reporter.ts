@@ -114,9 +114,11 @@ export class TextReporter implements Reporter {
       this.lastReply = event.payload.assistantContent;
       this.show(this.lastReply.slice(this.partial.length));
       this.endReply();
+      if (event.payload.interrupted) note("(That reply was cut off.)");
     } else if (event.seq !== undefined && voidsPartialReply(event) && this.partial) {
       this.endReply();
-      note("(That reply broke off.)");
+      const wasThought = event.type === "assistant.deltas.retracted";
+      note(wasThought ? "(That was the model's reasoning.)" : "(That reply broke off.)");
     }
   }
 

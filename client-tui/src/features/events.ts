@@ -39,8 +39,12 @@ export const events: Extension = {
         "warning",
         "↻",
       ),
-    "model.response.completed": ({ cutOff }, layout) =>
-      cutOff ? layout.notice("The reply reached the model's output limit", "warning", "!") : [],
+    "model.response.completed": ({ cutOff, interrupted }, layout) => {
+      if (interrupted) return layout.notice("The reply was cut off here");
+      return cutOff
+        ? layout.notice("The reply reached the model's output limit", "warning", "!")
+        : [];
+    },
     "verification.completed": ({ command, success, stdout, stderr }, layout) => [
       ...layout.heading(
         [bold("Verify "), span(command), muted(success ? " · passed" : " · failed")],

@@ -25,7 +25,7 @@ export class ProgressGuard {
     const advice =
       finish === "length"
         ? "Your reply hit the output limit. Continue from exactly where it stopped."
-        : "Your reply held a tool call that could not be read, so nothing ran. Make it again as a proper tool call.";
+        : "Your reply held a tool call that could not be read, so nothing ran. Make it again as a proper tool call, in smaller parts if it was long. If you meant only to show one, put it in a code fence.";
     this.turn.note("reply", advice, { wakes: true });
   }
 

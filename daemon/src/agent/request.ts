@@ -6,6 +6,7 @@ import { listedTools } from "../tools/catalog.ts";
 import { usageRecorder } from "../turn/budget.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { Route, TurnHooks } from "./hooks.ts";
+import { LiveReply } from "./live-reply.ts";
 import basePrompt from "./system-prompt.md";
 
 /** Providers cache by prefix, so what leads every request is settled once and kept in the journal. */
@@ -25,6 +26,7 @@ async function send(
   turn: Turn,
   hooks: TurnHooks[],
   models: Models,
+  live: LiveReply,
   { model, role, hasFallback }: Route,
 ): Promise<ModelReply> {
   const { journal, signal, id: turnId } = turn;
@@ -32,15 +34,11 @@ async function send(
   signal.throwIfAborted();
   const request = (journal.state.turn?.requests ?? 0) + 1;
   journal.append("model.request.started", { turnId, request, model }, { isRecoverable: true });
+  live.begin(model);
   const { messages } = conversationOf(journal);
   // The model must see nothing that a crash could take back. Short of that, the two overlap.
   if (!journal.wouldSurviveCrash) await journal.committed();
 
-  let offsets = { "assistant.message.delta": 0, "assistant.reasoning.delta": 0 };
-  const streamAs = (type: keyof typeof offsets) => (text: string) => {
-    journal.emit(type, { turnId, text, offset: offsets[type] });
-    offsets[type] += text.length;
-  };
   return models.complete({
     ...frozen,
     messages,
@@ -49,12 +47,16 @@ async function send(
     access: turn,
     hasFallback,
     signal,
-    onText: streamAs("assistant.message.delta"),
-    onReasoning: streamAs("assistant.reasoning.delta"),
+    onText: (text) => live.add("text", text),
+    onReasoning: (text) => live.add("reasoning", text),
+    onRetract() {
+      live.begin(model);
+      journal.append("assistant.deltas.retracted", { turnId });
+    },
     onQueued: () => journal.emit("provider.queued", {}),
     onUsage: usageRecorder(journal, role),
     onRetry(retry) {
-      offsets = { "assistant.message.delta": 0, "assistant.reasoning.delta": 0 };
+      live.begin(model);
       journal.append("provider.retry", { ...retry, reason: turn.secrets.mask(retry.reason) });
     },
   });
@@ -69,14 +71,20 @@ export async function requestReply(
   const { journal } = turn;
   turn.budget.admitRequest();
   if (!conversationOf(journal).frozen) await freezeContext(turn, hooks);
+  const live = new LiveReply(turn);
   const sendThroughHooks = hooks.reduceRight(
     (inner, hook) =>
       hook.aroundRequest
         ? (route: Route) => hook.aroundRequest?.(turn, route, inner) ?? inner(route)
         : inner,
-    (route: Route) => send(turn, hooks, models, route),
+    (route: Route) => send(turn, hooks, models, live, route),
   );
-  const reply = await sendThroughHooks({ model: journal.state.settings.model, role: "main" });
+  let reply: ModelReply;
+  try {
+    reply = await sendThroughHooks({ model: journal.state.settings.model, role: "main" });
+  } finally {
+    if (turn.signal.aborted) live.keepAsInterrupted();
+  }
   turn.signal.throwIfAborted();
 
   journal.append("model.response.completed", {

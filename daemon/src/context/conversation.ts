@@ -23,6 +23,7 @@ export const COMPACTION = "compaction";
 
 const SET_ASIDE = "[Orca removed this, because the provider refused the request that held it.]";
 const IMAGES_SET_ASIDE = "[Orca removed the images here, because the provider refused them.]";
+const CUT_OFF = "Your last reply was cut off where it ends. No call that it had begun was run.";
 const NO_RESULT = "This call has no result: the conversation was cut or copied while it was open.";
 
 /** Marks text that Orca wrote, so that the model can tell it from the user's. What it quotes cannot end the mark. */
@@ -100,7 +101,8 @@ export class Conversation {
         this.sendWaiting();
         break;
       case "model.response.completed":
-        this.addReply(event.payload);
+        if (event.payload.interrupted) this.addInterrupted(event.payload);
+        else this.addReply(event.payload);
         break;
       case "tool.call.requested":
       case "tool.call.started": {
@@ -151,6 +153,15 @@ export class Conversation {
     this.answer = this.answerContinues ? this.answer + text : text;
     this.answerContinues = cutOff && toolCalls.length === 0;
     this.lastMessageId = reply.messageId;
+  }
+
+  /** It is no answer, and its reasoning stays behind: that lacks the state that providers ask for. */
+  private addInterrupted(reply: Payload<"model.response.completed">): void {
+    const { model, assistantContent: text, messageId } = reply;
+    this.messages.push({ role: "assistant", model, text, reasoning: "", toolCalls: [] });
+    this.answeredCount = this.messages.length;
+    this.lastMessageId = messageId;
+    this.waiting.notes.push({ source: "reply", text: CUT_OFF });
   }
 
   private addResult(callId: string, text: string, isError: boolean, images?: string[]): void {

@@ -1,16 +1,27 @@
 // One try at a reply: the request written, its stream read, and the result judged whole or not.
 import type { ToolCallRequest } from "#protocol";
 import { newId } from "../base/ids.ts";
+import type { Draft } from "./draft.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { ModelError } from "./errors.ts";
 import { estimatedCounts, unfinishedCounts } from "./estimate.ts";
 import { brokenReply, streamFailure } from "./failure.ts";
 import { type JsonObject, parseObject } from "./json.ts";
 import { type Deadlines, type StreamListener, stream } from "./transport.ts";
 import type { Message, ModelReply, ModelRequest } from "./types.ts";
 import { wires } from "./wires/index.ts";
-import type { Draft, WireRequest } from "./wires/wire.ts";
+import type { WireRequest } from "./wires/wire.ts";
 
-const ATTEMPTS_WHEN_EMPTY = 3;
+const ATTEMPTS_WHEN_USELESS = 3;
+
+/** The provider did its part, and the model may do better at another try. */
+const uselessReply = ({ target }: WireRequest, what: string) =>
+  new ModelError(
+    "unavailable",
+    `${target.name} ${what}`,
+    "Put the request another way, or choose another model.",
+    { maxAttempts: ATTEMPTS_WHEN_USELESS },
+  );
 
 /** Fills in `draft`. After a failure it holds the tokens that the provider is likely to bill. */
 export async function attemptReply(
@@ -25,7 +36,8 @@ export async function attemptReply(
   const reader = prepared.reader(draft);
   let sawDone = false;
   const passOn = () => {
-    const { text, reasoning } = draft.takeUnsent();
+    const { text, reasoning, replacesSent } = draft.takeUnsent();
+    if (replacesSent) request.onRetract?.();
     if (reasoning) request.onReasoning?.(reasoning);
     if (text) request.onText?.(text);
   };
@@ -59,9 +71,12 @@ export async function attemptReply(
     },
     onJson(json) {
       listener.onData(json);
-      return draft.finish !== undefined || draft.text !== "";
+      return draft.finish !== undefined || draft.hasText;
     },
-    onPause: passOn,
+    onPause() {
+      passOn();
+      if (draft.isLooping()) throw uselessReply(request, "kept repeating itself, and was cut off");
+    },
     onQueued: () => request.onQueued?.(),
   };
   try {
@@ -75,7 +90,10 @@ export async function attemptReply(
     throw error;
   }
   if (draft.finish === "stop" && !draft.text.trim() && draft.calls.length === 0) {
-    throw brokenReply(endpoint, "sent an empty reply", ATTEMPTS_WHEN_EMPTY);
+    draft.counts ??= unfinishedCounts(request, draft);
+    throw draft.reasoning.trim()
+      ? uselessReply(request, "sent reasoning and an otherwise empty reply")
+      : brokenReply(endpoint, "sent an empty reply", ATTEMPTS_WHEN_USELESS);
   }
   draft.calls = withDistinctIds(draft.calls, request.messages);
   // Budgets and compaction need a figure even from a server that reports none.

@@ -1,6 +1,7 @@
 // Token counts for a reply that came without them.
+import type { Draft, TokenCounts } from "./draft.ts";
 import type { Message, Prompt } from "./types.ts";
-import type { Draft, TokenCounts, WireRequest } from "./wires/wire.ts";
+import type { WireRequest } from "./wires/wire.ts";
 
 const BYTES_PER_TOKEN = 4;
 const TOKENS_PER_IMAGE = 1500;
@@ -16,14 +17,11 @@ const tokensOf = (message: Message): number =>
 const inputOf = ({ system, tools, messages }: Prompt): number =>
   messages.reduce((sum, each) => sum + tokensOf(each), tokensIn(system, JSON.stringify(tools)));
 
-export const estimatedCounts = (
-  prompt: Prompt,
-  { text, reasoning, calls }: Draft,
-): TokenCounts => ({
+export const estimatedCounts = (prompt: Prompt, { writtenBytes }: Draft): TokenCounts => ({
   input: inputOf(prompt),
   cacheRead: 0,
   cacheWrite: 0,
-  output: tokensIn(text, reasoning, ...calls.map((call) => call.arguments)),
+  output: Math.ceil(writtenBytes / BYTES_PER_TOKEN),
 });
 
 /**
@@ -31,7 +29,7 @@ export const estimatedCounts = (
  * has answered before counts as cached: at the full price, an interrupt would seem to cost many steps.
  */
 export function unfinishedCounts(request: WireRequest, draft: Draft): TokenCounts | undefined {
-  if (!draft.text && !draft.reasoning) return draft.counts;
+  if (draft.writtenBytes === 0) return draft.counts;
   const estimate = estimatedCounts(request, draft);
   if (draft.counts)
     return { ...draft.counts, output: Math.max(draft.counts.output, estimate.output) };

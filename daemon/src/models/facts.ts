@@ -1,8 +1,8 @@
 // A model's window, abilities and prices: the user's word first, then Orca's own, then the catalog's.
 import type { Usage } from "#protocol";
 import type { Config } from "../config/schema.ts";
+import type { TokenCounts } from "./draft.ts";
 import { DEEPSEEK, type Provider, type Target, nameOf, targetOf } from "./endpoint.ts";
-import type { TokenCounts } from "./wires/wire.ts";
 
 type ModelTable = NonNullable<Config["models"]>[string];
 export type Pricing = NonNullable<ModelTable["pricing"]>;

@@ -3,6 +3,7 @@ import { settleAfterAbort } from "../base/async.ts";
 import { attemptReply } from "./attempt.ts";
 import { Backoff, accountOf } from "./backoff.ts";
 import type { Catalog } from "./catalog.ts";
+import { Draft } from "./draft.ts";
 import { type Target, endpointOf, hasKey, nameOf, providerNamed, targetOf } from "./endpoint.ts";
 import { ModelError } from "./errors.ts";
 import { factsOf, needsCatalog, usageOf } from "./facts.ts";
@@ -10,7 +11,6 @@ import { offeredIds } from "./listing.ts";
 import { type Deadlines, standardDeadlines } from "./transport.ts";
 import type { Access, ModelInfo, ModelReply, ModelRequest, Models } from "./types.ts";
 import { type Opaque, digest, opaqueOf } from "./wires/encoding.ts";
-import { Draft } from "./wires/wire.ts";
 
 type Prices = Pick<Catalog, "factsOf" | "refresh">;
 
@@ -40,6 +40,8 @@ class ModelClient implements Models {
   private readonly backoff: Backoff;
   /** The accounts that were refused summaries of reasoning. */
   private readonly withoutSummaries = new Set<string>();
+  /** The accounts whose last reply began in a thought that the model's template had opened. */
+  private readonly beginningInThought = new Set<string>();
 
   constructor(
     private readonly catalog: Prices,
@@ -100,7 +102,8 @@ class ModelClient implements Models {
         if (attempt === 1) request.onQueued?.();
         await wait(pauseMs, signal);
       }
-      const [draft, sentAt, facts] = [new Draft(), Date.now(), this.factsOf(target, access)];
+      const draft = new Draft(this.beginningInThought.has(account));
+      const [sentAt, facts] = [Date.now(), this.factsOf(target, access)];
       const usageSoFar = () =>
         usageOf(
           draft.counts ?? { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
@@ -118,6 +121,8 @@ class ModelClient implements Models {
           draft,
         ).finally(() => draft.counts && request.onUsage?.(target.name, usageSoFar()));
         this.backoff.succeeded(sentAt, account);
+        if (draft.beganInThought) this.beginningInThought.add(account);
+        else this.beginningInThought.delete(account);
         const opaque = opaqueFor(target, draft.state, replayFrom === messages.length);
         return {
           model: target.name,

@@ -68,6 +68,8 @@ export interface ModelRequest extends Prompt {
   onReasoning?: (text: string) => void;
   /** The text and reasoning given so far are void. */
   onRetry?: (retry: Retry) => void;
+  /** They are void too, and are given again: the one proved to be the other. */
+  onRetract?: () => void;
   onQueued?: () => void;
   /** Called for each attempt that the provider bills, also one that failed or was interrupted. */
   onUsage?: (model: string, usage: Usage) => void;
@@ -79,7 +81,7 @@ export interface ModelReply {
   reasoning: string;
   /** Their ids are unique within the reply. Their arguments may be anything. */
   toolCalls: ToolCallRequest[];
-  /** `length`: cut by the output limit. `malformed_call`: a call leaked into the text, or was unreadable. */
+  /** `length`: cut by the output limit. `malformed_call`: a call was begun that cannot be read. */
   finish: "stop" | "length" | "refusal" | "malformed_call";
   usage: Usage;
   /** JSON that the provider wants back with this message. */

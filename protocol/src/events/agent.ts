@@ -46,8 +46,12 @@ export const agentEvents = {
     delayMs: count(),
     reason: text(),
   }),
+  "assistant.deltas.retracted": storedEvent(
+    "A late `</think>`, or the lack of one, showed reasoning and reply to be mixed up. Any partial reply is void, and is sent again.",
+    { turnId: text() },
+  ),
   "provider.queued": liveEvent("The provider has the request and has not begun on it.", {}),
-  "model.response.completed": storedEvent("The model's whole reply.", {
+  "model.response.completed": storedEvent("The model's whole reply, or as much as it wrote.", {
     turnId: text(),
     messageId: text(),
     model: text(),
@@ -55,6 +59,7 @@ export const agentEvents = {
     assistantReasoning: text(),
     toolCalls: Type.Array(ToolCallRequest),
     cutOff: optional(flag("The output limit ended the reply, so its calls do not run")),
+    interrupted: optional(flag("The turn was stopped during the reply. This is its text so far")),
     opaque: optional(Type.Unknown({ description: "Reasoning state that the provider wants back" })),
   }),
   "usage.updated": storedEvent("The turn's running totals, and the request that raised them.", {

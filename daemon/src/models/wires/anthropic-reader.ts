@@ -4,9 +4,10 @@ import type {
   RawContentBlockDelta,
   RawMessageStreamEvent,
 } from "@anthropic-ai/sdk/resources/messages";
+import type { Draft } from "../draft.ts";
 import { type JsonObject, tokens } from "../json.ts";
 import type { ModelReply } from "../types.ts";
-import type { Draft, ReplyReader } from "./wire.ts";
+import type { ReplyReader } from "./wire.ts";
 
 /** A reply's thinking and text, in their order. Its calls go back after them. */
 export interface AnthropicState {
@@ -52,7 +53,7 @@ export class AnthropicReader implements ReplyReader {
       case "message_delta": {
         const { stop_reason: reason, stop_details: details } = event.delta;
         if (reason) draft.finish = finishes[reason] ?? "stop";
-        if (reason === "refusal" && !draft.text) draft.addText(details?.explanation ?? "");
+        if (reason === "refusal" && !draft.hasText) draft.addText(details?.explanation ?? "");
         return this.readUsage(event.usage);
       }
       case "message_stop":
@@ -70,6 +71,7 @@ export class AnthropicReader implements ReplyReader {
         functionName: block.name,
         arguments: this.inputs.get(block) || JSON.stringify(block.input ?? {}),
       }));
+    this.draft.end();
     const kept = blocks.flatMap(replayable);
     // A message may not end in thinking, as one does that the output limit cut.
     if (this.draft.calls.length === 0) kept.length = kept.findLastIndex(isText) + 1;
@@ -87,6 +89,7 @@ export class AnthropicReader implements ReplyReader {
       block.signature = delta.signature;
     } else if (delta.type === "input_json_delta" && block) {
       this.inputs.set(block, (this.inputs.get(block) ?? "") + delta.partial_json);
+      this.draft.noteArguments(delta.partial_json);
     }
   }
 

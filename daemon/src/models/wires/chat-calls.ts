@@ -27,7 +27,8 @@ export class ChatCalls {
   private readonly calls: PartialCall[] = [];
   private readonly callAt = new Map<number, PartialCall>();
 
-  read({ index, id, function: fields, extra_content }: CallDelta): void {
+  /** Returns the piece of the arguments that the delta held. */
+  read({ index, id, function: fields, extra_content }: CallDelta): string {
     const { name, arguments: given } = fields ?? {};
     const hasIndex = typeof index === "number";
     let call = hasIndex
@@ -45,10 +46,11 @@ export class ChatCalls {
     call.name ||= name ?? "";
     call.extra ??= extra_content;
     const piece = isObject(given) ? JSON.stringify(given) : given;
-    if (typeof piece !== "string" || !piece) return;
+    if (typeof piece !== "string" || !piece) return "";
     call.isCumulative &&= piece.startsWith(call.lastPiece);
     call.joined += piece;
     call.lastPiece = piece;
+    return piece;
   }
 
   /** Every call that was begun, also one that never got a name. */

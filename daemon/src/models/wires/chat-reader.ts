@@ -1,10 +1,10 @@
 // Reads a Chat Completions stream. Compatible servers differ in nearly every field, so none is relied on.
+import type { Draft } from "../draft.ts";
 import { type JsonObject, tokens } from "../json.ts";
 import type { ModelReply } from "../types.ts";
 import { type CallDelta, ChatCalls } from "./chat-calls.ts";
-import { DsmlFilter } from "./dsml.ts";
 import { Mould } from "./mould.ts";
-import type { Draft, ReplyReader } from "./wire.ts";
+import type { ReplyReader } from "./wire.ts";
 
 /** What a compatible server wants back with its message. */
 export interface ChatState {
@@ -65,7 +65,6 @@ type TextField = (typeof textFields)[number];
 
 export class ChatReader implements ReplyReader {
   private readonly calls = new ChatCalls();
-  private readonly dsml = new DsmlFilter();
   private readonly state: ChatState = {};
   /** The latest event that held text and nothing else. */
   private sample: { data: string; field: TextField } | undefined;
@@ -99,15 +98,16 @@ export class ChatReader implements ReplyReader {
   }
 
   end(sawDone: boolean): void {
-    const { draft, dsml, state } = this;
-    draft.addText(dsml.rest());
+    const { draft, state } = this;
     if (sawDone || this.endsSilently) draft.finish ??= "stop";
     const begun = this.calls.all();
-    // Beside a leak, a call without arguments is the shell of the one that leaked.
-    const calls = begun.filter(({ name, text }) => name && !(dsml.hasLeaked && text === "{}"));
+    const calls = begun.filter(({ name }) => name);
     draft.calls = calls.map(({ id, name, text }) => ({ id, functionName: name, arguments: text }));
-    const lostCalls = dsml.hasLeaked || begun.length > 0;
-    if (draft.finish === "stop" && calls.length === 0 && lostCalls) draft.finish = "malformed_call";
+    if (draft.finish === "stop" && calls.length === 0 && begun.length > 0)
+      draft.finish = "malformed_call";
+    draft.end();
+    // A server that leaves thought in the text has no field for it, and may refuse one.
+    if (draft.reasoning && !draft.nativeReasoning) state.reasoningField = "none";
     if (calls.some(({ extra }) => extra)) state.extras = calls.map(({ extra }) => extra);
     if (Object.keys(state).length > 0) draft.state = state;
   }
@@ -131,12 +131,12 @@ export class ChatReader implements ReplyReader {
       for (const { text = "", thinking = [] } of delta.content) {
         for (const thought of thinking) draft.addReasoning(thought.text ?? "");
         if (thinking.length > 0) state.reasoningField = "none";
-        draft.addText(this.dsml.push(text));
+        draft.addText(text);
       }
-    } else if (delta.content) draft.addText(this.dsml.push(delta.content));
+    } else if (delta.content) draft.addText(delta.content);
     if (delta.refusal) draft.addText(delta.refusal);
     for (const detail of delta.reasoning_details ?? []) this.readDetail(detail);
-    for (const call of delta.tool_calls ?? []) this.calls.read(call);
+    for (const call of delta.tool_calls ?? []) draft.noteArguments(this.calls.read(call));
   }
 
   /** A detail's text streams in pieces, and must go back whole beside its signature. */

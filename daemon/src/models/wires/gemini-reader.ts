@@ -1,7 +1,8 @@
 import type { GenerateContentResponse, Part } from "@google/genai";
+import type { Draft } from "../draft.ts";
 import { type JsonObject, tokens } from "../json.ts";
 import type { ModelReply } from "../types.ts";
-import type { Draft, ReplyReader } from "./wire.ts";
+import type { ReplyReader } from "./wire.ts";
 
 /** A reply's parts, each with the signature that it came with. One without text stands for a call. */
 export interface GeminiState {
@@ -39,16 +40,20 @@ export class GeminiReader implements ReplyReader {
   }
 
   end(): void {
-    const { parts } = this;
-    if (parts.some((part) => part.thoughtSignature))
-      this.draft.state = { parts } satisfies GeminiState;
+    const { draft, parts } = this;
+    draft.end();
+    // The parts lack a call that was text.
+    if (parts.some((part) => part.thoughtSignature) && !draft.hasWrittenCall)
+      draft.state = { parts } satisfies GeminiState;
   }
 
   private readPart({ text = "", thought, thoughtSignature, functionCall: call }: Part): void {
     const { draft, parts } = this;
     if (call) {
       const { id = "", name = "", args = {} } = call;
-      draft.calls.push({ id, functionName: name, arguments: JSON.stringify(args) });
+      const json = JSON.stringify(args);
+      draft.calls.push({ id, functionName: name, arguments: json });
+      draft.noteArguments(json);
       return void parts.push({ thoughtSignature });
     }
     if (thought) draft.addReasoning(text);

@@ -1,12 +1,12 @@
 import { expect } from "chai";
 import { createParser } from "eventsource-parser";
 import fc from "fast-check";
+import { Draft } from "../draft.ts";
 import { ChatReader } from "./chat-reader.ts";
-import { Draft } from "./wire.ts";
 
 /** What the reader makes of a stream that arrives in these pieces, and how many events it parsed. */
 function read(pieces, { condenses }) {
-  const draft = new Draft();
+  const draft = new Draft(false);
   const reader = new ChatReader(draft, false);
   let parsed = 0;
   const parser = createParser({
@@ -17,7 +17,8 @@ function read(pieces, { condenses }) {
   });
   for (const piece of pieces) parser.feed(condenses ? reader.condense(piece) : piece);
   reader.end(true);
-  return { draft, parsed };
+  const { text, reasoning, calls, finish, counts, state, error } = draft;
+  return { draft: { text, reasoning, calls, finish, counts, state, error }, parsed };
 }
 
 const chunk = (delta, around = {}) => JSON.stringify({ ...around, choices: [{ delta }] });

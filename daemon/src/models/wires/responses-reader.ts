@@ -3,8 +3,9 @@ import type {
   ResponseOutputItem,
   ResponseStreamEvent,
 } from "openai/resources/responses/responses";
+import type { Draft } from "../draft.ts";
 import { type JsonObject, tokens } from "../json.ts";
-import type { Draft, ReplyReader } from "./wire.ts";
+import type { ReplyReader } from "./wire.ts";
 
 /** A reply's items in their order. A call is there by its id alone, and is filled in from the message. */
 export interface ResponsesState {
@@ -44,9 +45,11 @@ export class ResponsesReader implements ReplyReader {
       case "response.reasoning_summary_text.delta":
       case "response.reasoning_text.delta":
         return draft.addReasoning(event.delta);
+      case "response.function_call_arguments.delta":
+        return draft.noteArguments(event.delta);
       case "response.output_item.added":
         // A reply may hold several messages: remarks on the way, and then the answer.
-        return draft.addText(event.item.type === "message" && draft.text ? "\n\n" : "");
+        return draft.addText(event.item.type === "message" && draft.hasText ? "\n\n" : "");
       case "response.output_item.done":
         return void this.items.push(event.item);
       case "response.failed":
@@ -60,7 +63,7 @@ export class ResponsesReader implements ReplyReader {
 
   end(): void {
     const { draft, items } = this;
-    if (!draft.text) draft.addText(items.map(textOf).join(""));
+    if (!draft.hasText) draft.addText(items.map(textOf).join(""));
     draft.calls = items
       .filter((item) => item.type === "function_call")
       .map((item) => ({
@@ -68,8 +71,9 @@ export class ResponsesReader implements ReplyReader {
         functionName: item.name,
         arguments: item.arguments || "{}",
       }));
-    // The items of a reply that was cut need not hold all of its text.
-    if (draft.finish === "stop") draft.state = stateOf(items);
+    draft.end();
+    // The items need not hold all the text of a reply that was cut, and lack a call that was text.
+    if (draft.finish === "stop" && !draft.hasWrittenCall) draft.state = stateOf(items);
   }
 
   private close({ usage, output, incomplete_details: details, status }: Partial<Response>): void {
