@@ -1,8 +1,8 @@
 // Listing and searching files. Links are not followed, so a real root gives real paths.
-import { basename, dirname, relative, sep } from "node:path";
-import picomatch from "picomatch";
-import { type Environment, OrcaError, definedVariables } from "#protocol";
+import { dirname } from "node:path";
+import { type Environment, OrcaError, definedVariables, literalRegExp } from "#protocol";
 import type { Children } from "../base/children.ts";
+import { matchingPaths } from "./glob.ts";
 import { SECRET_MARGIN } from "./page.ts";
 
 export interface Search {
@@ -12,9 +12,27 @@ export interface Search {
   rootIsFile?: boolean;
   /** From the root. Without a slash, it matches a file's name at any depth. */
   glob?: string;
+  /** One of ripgrep's file types. */
+  type?: string;
+  /** Whether ignore files are passed over. */
+  withIgnored?: boolean;
+  maxDepth?: number;
   signal?: AbortSignal;
   timeoutMs?: number;
+  maxOutputBytes?: number;
 }
+
+export interface Query {
+  pattern: string;
+  /** The pattern is plain text. */
+  fixed?: boolean;
+  ignoreCase?: boolean;
+  /** A match may span lines, and `.` matches their ends. */
+  multiline?: boolean;
+}
+
+/** Neither of ripgrep's engines takes the pattern. */
+export class PatternError extends OrcaError {}
 
 export interface Found<Item> {
   items: Item[];
@@ -33,18 +51,26 @@ const TIMEOUT_MS = 30_000;
 export const MAX_SHOWN_COLUMNS = 400;
 
 /** ripgrep's own `--glob` would override .gitignore, which a file type does not. */
-function narrowingArguments(glob = ""): string[] {
+function narrowingArguments({ glob = "", type }: Search): string[] {
+  if (type) return [`--type=${type}`];
   const name = /^(?:[^!{(]*\/)?([\w.*?{},-]+)$/.exec(glob)?.[1];
-  return name && !/\*\*|\.\.|\{,|,\}/.test(name)
+  return name && !/\*\*|\.\.|\{,|,\}|\{[^,]*(\}|$)|^[^{]*\}/.test(name)
     ? [`--type-add=wanted:${name}`, "--type=wanted"]
     : [];
 }
 
-function globTest({ glob, root, rootIsFile }: Search): (path: string) => boolean {
-  if (!glob || rootIsFile) return () => true;
-  const matches = picomatch(glob, { dot: true });
-  if (!glob.includes("/")) return (path) => matches(basename(path));
-  return (path) => matches(relative(root, path).replaceAll(sep, "/"));
+const wanted = ({ glob, root, rootIsFile }: Search, paths: string[]): string[] =>
+  (glob && !rootIsFile ? matchingPaths(glob, root, paths) : paths).sort();
+
+function faultOf(message: string, { type }: Search): OrcaError {
+  if (message.includes("unrecognized file type")) {
+    return new OrcaError(
+      `ripgrep has no file type "${type}". Its types are such as js, ts, py, rust and go. Or give glob, as in "*.tsx".`,
+    );
+  }
+  // Both engines give their view, and the first is the clearer.
+  const reason = /^error: (.+)/m.exec(message)?.[1];
+  return reason ? new PatternError(reason) : new OrcaError(`${message}\nTry a simpler pattern.`);
 }
 
 async function ripgrep(search: Search, args: string[], separator: string): Promise<Found<string>> {
@@ -56,60 +82,99 @@ async function ripgrep(search: Search, args: string[], separator: string): Promi
     "--hidden",
     "--glob=!.git",
     "--null",
+    ...(search.withIgnored ? ["--no-ignore"] : []),
+    ...(search.maxDepth ? [`--max-depth=${search.maxDepth}`] : []),
   ];
   const result = await search.children.run({
-    argv: [rgPath, ...common, ...narrowingArguments(search.glob), ...args, "--", search.root],
+    argv: [rgPath, ...common, ...narrowingArguments(search), ...args, "--", search.root],
     cwd: search.rootIsFile ? dirname(search.root) : search.root,
     // Enough to find the user's global ignore file.
     env: definedVariables(search.env, (name) => /^(HOME|USERPROFILE|XDG_CONFIG_HOME)$/.test(name)),
     signal: search.signal,
     timeoutMs: search.timeoutMs ?? TIMEOUT_MS,
+    maxOutputBytes: search.maxOutputBytes,
     stopWhenFull: true,
   });
   const isPartial = result.timedOut || result.truncated;
   const fault = result.stderr.toString().trim();
   if (result.exitCode === null && !isPartial)
     throw new OrcaError("The search was cut off. Try again.");
-  if (result.exitCode === 2 && fault && result.stdout.length === 0) throw new OrcaError(fault);
+  if (result.exitCode === 2 && fault && result.stdout.length === 0) throw faultOf(fault, search);
   // What follows the last separator is nothing, or a part of an entry.
   return { items: result.stdout.toString().split(separator).slice(0, -1), isPartial };
 }
 
-/** The absolute paths of the files that no ignore file excludes, sorted. */
+/** The absolute paths of the files, sorted. */
 export async function listFiles(search: Search): Promise<Found<string>> {
   const { items, isPartial } = await ripgrep(search, ["--files"], "\0");
-  return { items: items.filter(globTest(search)).sort(), isPartial };
+  return { items: wanted(search, items), isPartial };
+}
+
+/** An escape, a class of characters, or a line break itself. */
+const patternToken = /\\r\??\\n|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\r?\n/g;
+
+function queryArguments({ pattern, fixed, ignoreCase, multiline }: Query): string[] {
+  const source = fixed ? literalRegExp(pattern) : pattern;
+  // A line break in a pattern can only be meant to span lines, and to fit however they end.
+  const regexp = source.replaceAll(patternToken, (token) =>
+    /^(\\n|\r?\n)$/.test(token) ? "(?:\\r?\\n)" : token,
+  );
+  const spansLines = multiline || regexp.includes("\\r?\\n");
+  return [
+    "--engine=auto",
+    "--crlf",
+    "--with-filename",
+    ...(spansLines ? ["--multiline"] : []),
+    ...(multiline ? ["--multiline-dotall"] : []),
+    ignoreCase ? "--ignore-case" : "--case-sensitive",
+    `--regexp=${regexp}`,
+  ];
+}
+
+/** What ripgrep printed after each file's name, by absolute path, sorted. */
+async function entriesByFile(search: Search, args: string[]): Promise<Found<[string, string[]]>> {
+  const { items, isPartial } = await ripgrep(search, args, "\n");
+  const byPath = new Map<string, string[]>();
+  for (const item of items) {
+    const end = item.indexOf("\0");
+    if (end < 0 || !item.startsWith(search.root)) continue;
+    const path = item.slice(0, end);
+    const entries = byPath.get(path) ?? [];
+    entries.push(item.slice(end + 1));
+    byPath.set(path, entries);
+  }
+  const paths = wanted(search, [...byPath.keys()]);
+  return { items: paths.map((path) => [path, byPath.get(path) ?? []]), isPartial };
+}
+
+/** Each file that has a match, and how many of its lines do. A match across lines counts once. */
+export async function countMatches(
+  search: Search,
+  query: Query,
+): Promise<Found<[path: string, count: number]>> {
+  const { items, isPartial } = await entriesByFile(search, [...queryArguments(query), "--count"]);
+  return { items: items.map(([path, [count]]) => [path, Number(count)]), isPartial };
 }
 
 /** Matching lines and their context, by absolute path. */
 export async function searchFiles(
   search: Search,
-  { pattern, ignoreCase, context = 0 }: { pattern: string; ignoreCase?: boolean; context?: number },
+  query: Query,
+  { before, after }: { before: number; after: number },
 ): Promise<Found<[path: string, lines: FoundLine[]]>> {
-  const args = [
-    "--engine=auto",
-    "--crlf",
+  const { items, isPartial } = await entriesByFile(search, [
+    ...queryArguments(query),
     "--line-number",
-    "--with-filename",
     "--no-heading",
     `--max-columns=${4 * MAX_SHOWN_COLUMNS + SECRET_MARGIN}`,
     "--max-columns-preview",
-    `--context=${context}`,
-    ignoreCase ? "--ignore-case" : "--case-sensitive",
-    `--regexp=${pattern}`,
-  ];
-  const { items, isPartial } = await ripgrep(search, args, "\n");
-  const byPath = new Map<string, FoundLine[]>();
-  for (const item of items) {
-    const [path = ""] = item.split("\0", 1);
-    const [, number, mark, text = ""] =
-      /^(\d+)([:-])(.*?)\r?$/s.exec(item.slice(path.length + 1)) ?? [];
-    if (!number || !path.startsWith(search.root)) continue;
-    const lines = byPath.get(path) ?? [];
-    lines.push({ path, number: Number(number), text, isMatch: mark === ":" });
-    byPath.set(path, lines);
-  }
-  const isWanted = globTest(search);
-  const files = [...byPath].filter(([path]) => isWanted(path));
-  return { items: files.sort(([a], [b]) => (a < b ? -1 : 1)), isPartial };
+    `--before-context=${before}`,
+    `--after-context=${after}`,
+  ]);
+  const linesOf = (path: string, entries: string[]) =>
+    entries.flatMap((entry) => {
+      const [, number, mark, text = ""] = /^(\d+)([:-])(.*?)\r?$/s.exec(entry) ?? [];
+      return number ? { path, number: Number(number), text, isMatch: mark === ":" } : [];
+    });
+  return { items: items.map(([path, entries]) => [path, linesOf(path, entries)]), isPartial };
 }

@@ -1,26 +1,28 @@
-import picomatch from "picomatch";
-import Type from "typebox";
-import { count, flag, optional, text } from "#protocol/schema";
+import Type, { type Static } from "typebox";
+import { OrcaError } from "#protocol";
+import { count, flag, oneOf, optional, text } from "#protocol/schema";
 import type { Children } from "../../base/children.ts";
-import { against } from "../../base/real-path.ts";
-import type { Intent } from "../../policy/intent.ts";
-import { visibilityFor } from "../../policy/visibility.ts";
-import { type RunningCall, type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
+import { type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
-import { requireRegularFile, statIfAny } from "../../workspace/file.ts";
 import { cutLine } from "../../workspace/page.ts";
 import {
+  type Found,
   type FoundLine,
   MAX_SHOWN_COLUMNS,
+  PatternError,
+  type Query,
   type Search,
+  countMatches,
   listFiles,
   searchFiles,
 } from "../../workspace/ripgrep.ts";
-import { authorisedPath, nameOf, pathIntent } from "./paths.ts";
-import { MAX_PAGE_BYTES, missingFile } from "./read-file.ts";
+import { nameOf } from "./paths.ts";
+import { MAX_PAGE_BYTES } from "./read-text.ts";
+import { type Scope, scopeOf, searchIntent } from "./search-scope.ts";
 
 const DEFAULT_LIMIT = 200;
-const MAX_CONTEXT_LINES = 20;
+const MAX_CONTEXT_LINES = 100;
+const MAX_IGNORED_NAMES = 10;
 const ONLY_FILES = "glob lists only files; read_file lists a folder's entries.";
 const paging = { head_limit: optional(count()), offset: optional(count()) };
 
@@ -29,41 +31,9 @@ interface Paging {
   offset?: number;
 }
 
-/** A glob's fixed start becomes part of the root, so that it is authorised, and searched even if ignored. */
-function splitGlob(path = ".", given = ""): { root: string; glob: string } {
-  // picomatch would read the parentheses of a name, as in `app/(shop)/`, as a group.
-  const pattern = given.replaceAll(/(?<![\\@?+*!])\(([^()|]*)\)/g, "[(]$1[)]");
-  const { base, glob, negated } = picomatch.scan(pattern, { unescape: true });
-  if (negated || !pattern.includes("/")) return { root: path, glob: pattern };
-  return { root: base.startsWith("~/") ? base : against(path, base), glob: glob && `./${glob}` };
-}
-
-function searchIntent(turn: Turn, pattern: string, root: string): Intent {
-  const intent = pathIntent("read", turn, root);
-  return { ...intent, target: intent.target === "." ? pattern : `${pattern} in ${intent.target}` };
-}
-
-async function prepare(children: Children, call: RunningCall, glob: string) {
-  const { turn, tool, mode } = call;
-  const root = authorisedPath(call);
-  const stats = await statIfAny(root);
-  if (!stats) throw missingFile(turn, root);
-  if (!stats.isDirectory()) requireRegularFile(nameOf(turn, root), stats);
-  const search: Search = {
-    children,
-    env: turn.env,
-    signal: turn.signal,
-    root,
-    rootIsFile: stats.isFile(),
-    glob,
-  };
-  return { search, isVisible: visibilityFor(turn, { tool: tool.name, mode, roots: [root] }) };
-}
-
 /** One page of results. Only those on the page are rendered. */
 function pageOf<Item>(
-  items: Item[],
-  isPartial: boolean,
+  { items, isPartial }: Found<Item>,
   { head_limit, offset = 0 }: Paging,
   render: (item: Item) => string,
 ): ToolResult {
@@ -77,12 +47,31 @@ function pageOf<Item>(
   }
   const next = offset + shown.length;
   const hasMore = next < items.length;
-  if (items.length === 0)
-    shown.push("No matches. Files that git ignores are searched only when the path names them.");
-  else if (shown.length === 0) shown.push(`There are only ${items.length} matches.`);
+  if (shown.length === 0 && items.length > 0)
+    shown.push(`There are only ${items.length} matches. Give a smaller offset.`);
   if (hasMore) shown.push(`[${offset + 1}-${next} of ${items.length}. Go on with offset=${next}.]`);
   if (isPartial) shown.push("[The search was too large to finish. Narrow it.]");
   return { output: shown.join("\n"), truncated: hasMore || isPartial };
+}
+
+/** Why a search found nothing. Ignored files that lie right in a named folder may be what was meant. */
+async function noMatches(
+  turn: Turn,
+  { search, isVisible, mayHideFiles }: Scope,
+  find: (search: Search) => Promise<string[]>,
+): Promise<string> {
+  if (search.withIgnored) return "No matches.";
+  if (search.rootIsFile) return "No matches. For a PDF or another binary file, use read_file.";
+  const ignored = mayHideFiles ? await find({ ...search, withIgnored: true, maxDepth: 1 }) : [];
+  const names = ignored.filter(isVisible).map((path) => nameOf(turn, path));
+  if (names.length === 0)
+    return "No matches. Files that git ignores are searched only when the path names them.";
+  const more = names.length - MAX_IGNORED_NAMES;
+  return [
+    "No matches, except in these files that git ignores. Give one as path to search or read it:",
+    ...names.slice(0, MAX_IGNORED_NAMES),
+    ...(more > 0 ? [`[And ${more} more, which read_file lists with the folder.]`] : []),
+  ].join("\n");
 }
 
 export const globTool = (children: Children): Tool =>
@@ -92,23 +81,21 @@ export const globTool = (children: Children): Tool =>
     parameters: Type.Object({ pattern: text(), path: optional(text()), ...paging }),
     listed: true,
     concurrent: true,
-    intent: ({ pattern, path }, turn) =>
-      searchIntent(turn, pattern, splitGlob(path || ".", pattern).root),
+    intent: ({ pattern, path }, turn) => searchIntent(turn, pattern, { path, glob: pattern }),
     async run(call) {
-      const { search, isVisible } = await prepare(
-        children,
-        call,
-        splitGlob(".", call.args.pattern).glob,
-      );
-      const { items, isPartial } = await listFiles(search);
-      const files = items.filter(isVisible);
-      const page = pageOf(files, isPartial, call.args, (path) => nameOf(call.turn, path));
-      return files.length > 0 ? page : { ...page, output: `${page.output} ${ONLY_FILES}` };
+      const { turn, args } = call;
+      const scope = await scopeOf(children, call, { path: args.path, glob: args.pattern });
+      const { items, isPartial } = await listFiles(scope.search);
+      const found = { items: items.filter(scope.isVisible), isPartial };
+      const page = pageOf(found, args, (path) => nameOf(turn, path));
+      if (page.output) return page;
+      const why = await noMatches(turn, scope, async (search) => (await listFiles(search)).items);
+      return { output: `${why}\n${ONLY_FILES}` };
     },
   });
 
 /** Each match with the context lines that belong to it, so that a page counts matches. */
-function byMatch(lines: FoundLine[], context: number): FoundLine[][] {
+function byMatch(lines: FoundLine[], after: number): FoundLine[][] {
   const groups: FoundLine[][] = [];
   let lastMatch = -Infinity;
   let before: FoundLine[] = [];
@@ -116,7 +103,7 @@ function byMatch(lines: FoundLine[], context: number): FoundLine[][] {
     if (line.isMatch) {
       groups.push([...before, line]);
       [lastMatch, before] = [line.number, []];
-    } else if (line.number - lastMatch <= context) groups.at(-1)?.push(line);
+    } else if (line.number - lastMatch <= after) groups.at(-1)?.push(line);
     else before.push(line);
   }
   return groups;
@@ -128,32 +115,77 @@ function renderLine(turn: Turn, { path, number, text: line, isMatch }: FoundLine
   return [nameOf(turn, path), number, shown].join(isMatch ? ":" : "-");
 }
 
+const GrepArguments = Type.Object({
+  pattern: text(),
+  path: optional(text()),
+  glob: optional(text()),
+  type: optional(text()),
+  ignore_case: optional(flag()),
+  fixed: optional(flag()),
+  multiline: optional(flag()),
+  output: optional(oneOf("lines", "files", "count")),
+  context: optional(count()),
+  before: optional(count()),
+  after: optional(count()),
+  ...paging,
+});
+type GrepArguments = Static<typeof GrepArguments>;
+
+const queryOf = (args: GrepArguments): Query => ({ ...args, ignoreCase: args.ignore_case });
+
+/** Its output is empty if nothing matches. */
+async function grep(turn: Turn, scope: Scope, args: GrepArguments): Promise<ToolResult> {
+  const { search, isVisible } = scope;
+  if (args.output === "files" || args.output === "count") {
+    const { items, isPartial } = await countMatches(search, queryOf(args));
+    const found = { items: items.filter(([path]) => isVisible(path)), isPartial };
+    return pageOf(found, args, ([path, matches]) =>
+      args.output === "count" ? `${nameOf(turn, path)}:${matches}` : nameOf(turn, path),
+    );
+  }
+  const asked = [args.before, args.after].map((lines) => lines || args.context || 0);
+  const [before = 0, after = 0] = asked.map((lines) => Math.min(lines, MAX_CONTEXT_LINES));
+  const { items, isPartial } = await searchFiles(search, queryOf(args), { before, after });
+  const matches = items.flatMap(([path, lines]) => (isVisible(path) ? byMatch(lines, after) : []));
+  const page = pageOf({ items: matches, isPartial }, args, (lines) =>
+    lines.map((line) => renderLine(turn, line)).join("\n"),
+  );
+  if (!page.output || Math.max(...asked) <= MAX_CONTEXT_LINES) return page;
+  const remark = `[Context stops at ${MAX_CONTEXT_LINES} lines. Use read_file for more.]`;
+  return { ...page, output: `${page.output}\n${remark}` };
+}
+
+/** A pattern such as `render(` is nearly always code that was meant as it stands. */
+async function grepAsText(turn: Turn, scope: Scope, args: GrepArguments, error: PatternError) {
+  const fault = `The pattern is not a valid regular expression (${error.message})`;
+  const page = await grep(turn, scope, { ...args, fixed: true });
+  if (page.output)
+    return { ...page, output: `[${fault}, so it was taken as plain text.]\n${page.output}` };
+  throw new OrcaError(
+    `${fault}, and as plain text it has no matches. Put a backslash before each ( [ { * + ? that stands for itself.`,
+  );
+}
+
 export const grepTool = (children: Children): Tool =>
   defineTool({
     name: "grep",
     description: "Search file contents by regular expression. Honours .gitignore.",
-    parameters: Type.Object({
-      pattern: text(),
-      path: optional(text()),
-      glob: optional(text()),
-      ignore_case: optional(flag()),
-      context: optional(count()),
-      ...paging,
-    }),
+    parameters: GrepArguments,
     listed: true,
     concurrent: true,
-    intent: ({ pattern, path, glob }, turn) =>
-      searchIntent(turn, pattern, splitGlob(path || ".", glob).root),
+    intent: (args, turn) => searchIntent(turn, args.pattern, args),
     async run(call) {
-      const { pattern, glob, ignore_case: ignoreCase } = call.args;
-      const context = Math.min(call.args.context ?? 0, MAX_CONTEXT_LINES);
-      const { search, isVisible } = await prepare(children, call, splitGlob(".", glob).glob);
-      const { items, isPartial } = await searchFiles(search, { pattern, ignoreCase, context });
-      const matches = items.flatMap(([path, lines]) =>
-        isVisible(path) ? byMatch(lines, context) : [],
-      );
-      return pageOf(matches, isPartial, call.args, (lines) =>
-        lines.map((line) => renderLine(call.turn, line)).join("\n"),
-      );
+      const { turn, args } = call;
+      if (args.pattern.includes("\0"))
+        throw new OrcaError("A pattern cannot hold a NUL character. Leave it out.");
+      const scope = await scopeOf(children, call, args);
+      const page = await grep(turn, scope, args).catch((error: unknown) => {
+        if (error instanceof PatternError) return grepAsText(turn, scope, args, error);
+        throw error;
+      });
+      if (page.output) return page;
+      const find = async (search: Search) =>
+        (await countMatches(search, queryOf(args))).items.map(([path]) => path);
+      return { output: await noMatches(turn, scope, find) };
     },
   });
