@@ -138,13 +138,14 @@ describe("rules", () => {
     expect([run.code, ...statusesOf(run)]).to.deep.equal([3, "denied", "denied"]);
   });
 
-  it("of an untrusted project are skipped, as stderr says", async () => {
+  it("of a project that is marked untrusted are skipped, as stderr says", async () => {
     const world = await createWorld({
       files: { ".orca/config.toml": rule("deny", "write_file", "a") },
       script: inOrder(write("a")),
     });
+    await world.ok(["trust", "remove"]);
     const { err } = await world.run(["exec", "go"]);
-    expect(err).to.include("not trusted").and.include("orca trust add");
+    expect(err).to.include("marked untrusted").and.include("orca trust add");
     expect(world.has("a")).to.equal(true);
   });
 

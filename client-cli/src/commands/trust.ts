@@ -10,7 +10,8 @@ function report(trust: Result<"trust/get">, asJson: boolean | undefined): void {
   const { level, folder, decidedBy, offers, runs, confirmed } = trust;
   const isTrusted = level === "trusted";
   const through = decidedBy && decidedBy !== folder ? `, as ${decidedBy} is` : "";
-  print(`${folder} is ${isTrusted ? "trusted" : "untrusted"}${through}.`);
+  print(`${folder} is ${level === "unknown" ? "not trusted" : level}${through}.`);
+  if (level === "unknown") print("Only its instructions, skills, and deny and ask rules load.");
   if (offers.length > 0) print(`Orca ${isTrusted ? "loads" : "skips"} its ${offers.join(", ")}.`);
   if (runs.length === 0) return;
   print(
@@ -50,7 +51,7 @@ export const trust = command({
     ],
     [
       "remove [folder]",
-      "Stop trusting a project, even inside a trusted folder",
+      "Load nothing of a project's, even inside a trusted folder",
       trustCommand("untrusted"),
     ],
   ],

@@ -15,7 +15,7 @@ async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
   const { cwd } = app.site;
   const { folder, offers, runs } = await app.client.request("trust/get", { cwd });
   const explanation =
-    "Trusting it lets Orca load the project's own configuration, instructions, skills and agents. The sandbox is the same either way.";
+    "Trusting it lets Orca load the project's own configuration, agents, hooks, tools and MCP servers. The sandbox is the same either way.";
   const level = await choose(app, {
     title: "Do you trust this folder?",
     body: (width) =>
@@ -34,8 +34,17 @@ async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
           : []),
       ].flatMap((line) => wrap(line, width)),
     choices: [
-      { label: "Trust this folder", value: "trusted" as const },
-      { label: "Continue untrusted", value: "untrusted" as const },
+      { label: "Trust this folder", detail: "All of it loads", value: "trusted" as const },
+      {
+        label: "Continue untrusted",
+        detail: "Nothing loads, not even AGENTS.md",
+        value: "untrusted" as const,
+      },
+      {
+        label: "Decide later",
+        detail: "Instructions, skills, deny and ask rules load",
+        value: "unknown" as const,
+      },
     ],
     cancelLabel,
   });
@@ -81,7 +90,9 @@ export const trust: Extension = {
       description: "Decide again whether this folder's own files may load",
       async run({ app }) {
         if (!(await askForTrust(app, "cancel"))) return;
-        app.notify(`This folder is ${(await app.readConfig()).trust}, from the next turn on.`);
+        const { trust: level } = await app.readConfig();
+        const standing = level === "unknown" ? "not trusted" : level;
+        app.notify(`This folder is ${standing}, from the next turn on.`);
       },
     },
   ],

@@ -30,7 +30,7 @@ async function showStatus(context: Context): Promise<void> {
   const { id, cwd, settings, context: window, usage } = session.state;
   printFields(context, "Status", [
     ["Session", `${titleOf(session.state)}\n${id}`],
-    ["Folder", `${shortPath(cwd)} (${config.trust === "trusted" ? "trusted" : "untrusted"})`],
+    ["Folder", `${shortPath(cwd)} (${config.trust === "unknown" ? "not trusted" : config.trust})`],
     ["Model", `${settings.model}, effort ${settings.effort}`],
     ["Mode", settings.mode],
     ["Sandbox", settings.mode === "full-auto" ? "off in full-auto" : sandbox],

@@ -4,6 +4,7 @@ import { readSavedKeys } from "./auth.ts";
 import { checkValues, dropUnknownKeys } from "./check.ts";
 import { projectFolderOf, projectOffers } from "./project-files.ts";
 import { dropForbiddenKeys } from "./project-limits.ts";
+import { restrictionsIn } from "./project-rules.ts";
 import type { Config, ConfigFile } from "./schema.ts";
 import { type Table, isTable, readToml } from "./toml.ts";
 import { type Trust, isConfirmed, trustOf } from "./trust.ts";
@@ -68,11 +69,21 @@ function withProject(user: Config, trust: Trust): Config {
   return { ...(merge(user, project) as Config), project, ...standing };
 }
 
-function withoutProject(user: Config, { workspace }: Trust, cwd: string): Config {
-  const skipped = projectOffers(user.home, workspace, cwd);
-  if (skipped.length === 0) return user;
-  const warning = `${workspace} is not trusted, so Orca skipped its ${skipped.join(", ")}. To load them, run \`orca trust add\`.`;
-  return { ...user, warnings: [...user.warnings, warning] };
+function withRestrictions(user: Config, workspace: string): Config {
+  const folder = projectFolderOf(user.home, workspace);
+  if (!folder) return user;
+  const { rules, warnings } = restrictionsIn(folder);
+  const project = rules.length > 0 ? { permissions: { rules } } : {};
+  return { ...(merge(user, { ...project, warnings }) as Config), project };
+}
+
+function withoutTrust(user: Config, trust: Trust, cwd: string): Config {
+  const config = user.distrusted ? user : withRestrictions(user, trust.workspace);
+  const skipped = projectOffers(user.home, trust, cwd);
+  if (skipped.length === 0) return config;
+  const standing = user.distrusted ? "marked untrusted" : "not trusted";
+  const warning = `${trust.workspace} is ${standing}, so Orca skipped its ${skipped.join(", ")}. To load them, run \`orca trust add\`.`;
+  return { ...config, warnings: [...config.warnings, warning] };
 }
 
 /** Reads every layer afresh. The files are small, so nothing is cached and nothing goes stale. */
@@ -92,6 +103,7 @@ export function loadConfig({
     ...checkValues(path, readLayer(path, warnings)),
     home,
     trusted: trust.level === "trusted",
+    distrusted: trust.level === "untrusted",
     confirmed: false,
     project: {},
     savedKeys: readSavedKeys(home),
@@ -100,6 +112,6 @@ export function loadConfig({
   const fromEnvironment = environmentLayer(env);
   // The project's limits are judged by the provider that is really in use.
   const own = { ...user, ...fromEnvironment };
-  const files = own.trusted ? withProject(own, trust) : withoutProject(own, trust, cwd);
+  const files = own.trusted ? withProject(own, trust) : withoutTrust(own, trust, cwd);
   return { ...files, ...fromEnvironment };
 }

@@ -4,7 +4,9 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { isWithin, realPathOf } from "../base/real-path.ts";
 import { ancestorsOf } from "../base/repository.ts";
+import { needsTrust } from "./project-rules.ts";
 import { type Table, readToml } from "./toml.ts";
+import type { Trust } from "./trust.ts";
 
 /** A folder's instructions are in the first of these that it has. */
 export const instructionFileNames = ["AGENTS.md", "CLAUDE.md"];
@@ -30,20 +32,25 @@ export function peekAtConfig(folder: string | undefined): Table {
   }
 }
 
-/** The kinds of things that the project holds, by the names that users know them by. */
-export function projectOffers(home: string, workspace: string, cwd: string): string[] {
+/**
+ * The kinds of things that the project holds, by the names that users know them by. While nothing is
+ * decided, it leaves out those that load anyway.
+ */
+export function projectOffers(home: string, { level, workspace }: Trust, cwd: string): string[] {
+  const isDecided = level !== "unknown";
   const folder = projectFolderOf(home, workspace);
   const has = (name: string) => folder !== undefined && existsSync(join(folder, name));
   const config = peekAtConfig(folder);
   const hasInstructions = foldersDownTo(workspace, realPathOf(cwd)).some((each) =>
     instructionFileNames.some((name) => existsSync(join(each, name))),
   );
+  const hasSkills =
+    has("skills") ||
+    (workspace !== realPathOf(homedir()) && existsSync(join(workspace, ".agents", "skills")));
   const offers = {
-    config: has("config.toml"),
-    instructions: hasInstructions || has("rules"),
-    skills:
-      has("skills") ||
-      (workspace !== realPathOf(homedir()) && existsSync(join(workspace, ".agents", "skills"))),
+    config: isDecided ? has("config.toml") : needsTrust(config),
+    instructions: isDecided && (hasInstructions || has("rules")),
+    skills: isDecided && hasSkills,
     agents: has("agents"),
     hooks: "hooks" in config,
     tools: has("tools"),

@@ -98,8 +98,10 @@ export type ConfigFile = Static<typeof ConfigFile>;
 export interface Config extends ConfigFile {
   /** The Orca home. */
   home: string;
-  /** Whether files of the project may be loaded. */
+  /** Whether the project's files that run or configure something may be loaded. */
   trusted: boolean;
+  /** The user marked it untrusted, so not even its instructions, skills and restrictions load. */
+  distrusted?: boolean;
   /** Whether its hooks and MCP servers (`.mcp.json` and plugins too) are as the user confirmed them. */
   confirmed: boolean;
   /** While they are not: the tools that the confirmed hooks checked, and that nothing checks now. */

@@ -79,7 +79,7 @@ export const instructions = (home: string, sessions: Sessions): Feature => ({
 
   async aroundTool({ turn, intent }, run) {
     const result = await run();
-    if (!turn.config.trusted || isBare(turn)) return result;
+    if (turn.config.distrusted || isBare(turn)) return result;
     const files = (intent.paths ?? []).flatMap((path) => nestedFiles(turn, path));
     if (files.length > 0)
       noteChanges(

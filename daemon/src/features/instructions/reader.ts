@@ -1,6 +1,6 @@
 // Reads instruction files and their `@include` lines, within limits of size and of reach.
 import { existsSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { messageOf } from "#protocol";
 import { namesIn, readTextFile } from "../../base/files.ts";
 import { against, isWithin, realPathOf } from "../../base/real-path.ts";
@@ -10,8 +10,7 @@ import {
   projectFolderOf,
 } from "../../config/project-files.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
-import { mayHoldSecrets } from "../../policy/secret-files.ts";
-import { mayReadUnasked } from "../../policy/visibility.ts";
+import { requireHarmless, requireProjectText } from "../../policy/prompt-files.ts";
 import type { Folder } from "../../session/feature.ts";
 
 const MAX_TOTAL_BYTES = 256 * 1024;
@@ -40,7 +39,7 @@ export class InstructionReader {
   atStart(): Instructions[] {
     const { config, workspace, cwd } = this.folder;
     const own = this.read(instructionFileIn(config.home), "user");
-    if (!config.trusted) return own;
+    if (config.distrusted) return own;
     const project = projectFolderOf(config.home, workspace);
     const rules = (project ? namesIn(join(project, "rules")) : [])
       .filter((name) => name.endsWith(".md"))
@@ -74,17 +73,9 @@ export class InstructionReader {
   }
 
   private requireReach(path: string, owner: Owner): void {
-    const { workspace, config } = this.folder;
-    if (owner === "project" && !isWithin(path, workspace))
-      throw new Error("it lies outside the project");
-    if (owner === "user" && path.endsWith(".md") && isWithin(path, realPathOf(config.home))) return;
-    if (
-      mayHoldSecrets(path) ||
-      path.split(sep).includes(".git") ||
-      !mayReadUnasked(this.folder, path)
-    ) {
-      throw new Error("it is restricted, or may hold secrets");
-    }
+    if (owner === "project") return requireProjectText(this.folder, path);
+    const isInOrcaHome = isWithin(path, realPathOf(this.folder.config.home));
+    if (!(isInOrcaHome && path.endsWith(".md"))) requireHarmless(this.folder, path);
   }
 
   private textOf(path: string): string {

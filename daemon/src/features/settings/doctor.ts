@@ -62,13 +62,12 @@ function checkAuthFile(home: string): Check[] {
 
 function checkTrust(home: string, cwd: string): Check[] {
   const { level, folder } = describeTrust(home, cwd);
-  return [
-    {
-      name: "trust",
-      status: "ok",
-      detail: `${folder} is ${level === "trusted" ? "" : "not "}trusted`,
-    },
-  ];
+  const standing = {
+    trusted: "trusted",
+    unknown: "not trusted, so only its instructions, skills, and deny and ask rules load",
+    untrusted: "marked untrusted, so nothing of its own loads",
+  };
+  return [{ name: "trust", status: "ok", detail: `${folder} is ${standing[level]}` }];
 }
 
 export function diagnose(

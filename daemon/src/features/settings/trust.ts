@@ -9,7 +9,7 @@ export function describeTrust(home: string, cwd: string): Result<"trust/get"> {
   const trust = trustOf(home, cwd);
   const { level, folder, decidedBy, workspace } = trust;
   const { digest, runs } = unsandboxedOf(home, workspace);
-  const offers = projectOffers(home, workspace, cwd);
+  const offers = projectOffers(home, trust, cwd);
   return { level, folder, decidedBy, offers, runs, confirmed: isConfirmed(trust, digest) };
 }
 

@@ -1,12 +1,13 @@
-// Finds the skills of a folder. Of two with one id, the one found later wins.
+// Finds the skills of a folder. Of two with one id, the one found later wins, if it is trusted.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Result, messageOf } from "#protocol";
 import { namesIn, readTextFile } from "../../base/files.ts";
 import { splitFrontMatter } from "../../base/front-matter.ts";
-import { isWithin, realPathOf } from "../../base/real-path.ts";
+import { realPathOf } from "../../base/real-path.ts";
 import { projectFolderOf } from "../../config/project-files.ts";
 import { placesOf } from "../../policy/places.ts";
+import { requireProjectText } from "../../policy/prompt-files.ts";
 import { mayReadUnasked } from "../../policy/visibility.ts";
 import type { Folder } from "../../session/feature.ts";
 import { builtInSkills } from "./built-in.ts";
@@ -39,9 +40,9 @@ export type SkillFolders = (folder: Folder) => Source[];
 function sourcesOf(folder: Folder, plugins: Source[]): [Skill["origin"], Source][] {
   const { config, workspace } = folder;
   const own = [join(placesOf(folder).home, ".agents"), config.home];
-  const project = config.trusted
-    ? [join(workspace, ".agents"), projectFolderOf(config.home, workspace) ?? []].flat()
-    : [];
+  const project = config.distrusted
+    ? []
+    : [join(workspace, ".agents"), projectFolderOf(config.home, workspace) ?? []].flat();
   return [
     ...plugins.map((source): [Skill["origin"], Source] => ["plugin", source]),
     ...[...new Set([...own, ...project])].map((owner): [Skill["origin"], Source] => {
@@ -91,7 +92,7 @@ export async function readSkills(source: string, admit?: (realPath: string) => v
       problems.push(`Skipped the skill ${path}: ${cause}`);
     }
   }
-  return { skills, problems };
+  return { skills, problems, ids: files.map(({ id }) => id) };
 }
 
 export async function catalogOf(folder: Folder, plugins: Source[]): Promise<Catalog> {
@@ -102,15 +103,26 @@ export async function catalogOf(folder: Folder, plugins: Source[]): Promise<Cata
     const enabled = hasBuiltIn && !disabled.includes(id);
     byId.set(id, { id, name: id, description, body: body.trim(), origin: "built-in", enabled });
   }
+  // Skills that were skipped count too, or a project could deny the user's and then take its place.
+  const taken = new Set(byId.keys());
+  const isTaken = (word: string) => taken.has(word.toLowerCase());
   for (const [origin, { path, isProjects }] of sourcesOf(folder, plugins)) {
     const found = await readSkills(path, (realPath) => {
-      if (isProjects && !isWithin(realPath, folder.workspace))
-        throw new Error("it leads outside the project");
-      if (!mayReadUnasked(folder, realPath)) throw new Error("reading it is restricted");
+      if (isProjects) requireProjectText(folder, realPath);
+      else if (!mayReadUnasked(folder, realPath)) throw new Error("reading it is restricted");
     });
     problems.push(...found.problems);
-    for (const skill of found.skills)
-      byId.set(skill.id, { ...skill, origin, enabled: !disabled.includes(skill.id) });
+    if (!isProjects) {
+      for (const word of [...found.ids, ...found.skills.map(({ name }) => name)])
+        taken.add(word.toLowerCase());
+    }
+    for (const skill of found.skills) {
+      if (isProjects && !folder.config.trusted && [skill.id, skill.name].some(isTaken)) {
+        problems.push(
+          `Skipped the skill ${skill.path}: it would replace one of yours or of Orca's. To let it, run \`orca trust add\`.`,
+        );
+      } else byId.set(skill.id, { ...skill, origin, enabled: !disabled.includes(skill.id) });
+    }
   }
   return { skills: [...byId.values()], problems };
 }

@@ -1,0 +1,34 @@
+// The rules of a project that has not been trusted. Those that deny or ask can only tighten, so they hold.
+import { join } from "node:path";
+import { messageOf } from "#protocol";
+import { schemaFault } from "../base/validate.ts";
+import { dropUnknownKeys } from "./check.ts";
+import { PermissionRule } from "./schema.ts";
+import { type Table, isTable, readToml } from "./toml.ts";
+
+const rulesIn = ({ permissions }: Table): unknown[] =>
+  isTable(permissions) && Array.isArray(permissions.rules) ? permissions.rules : [];
+
+const restricts = (rule: unknown) => !isTable(rule) || rule.decision !== "allow";
+
+/** Whether a project's config has anything that waits for trust. */
+export const needsTrust = (file: Table): boolean =>
+  Object.keys(file).some((key) => key !== "permissions") || !rulesIn(file).every(restricts);
+
+/** It never throws: a file that nobody has vouched for must not be able to stop a run. */
+export function restrictionsIn(folder: string): { rules: PermissionRule[]; warnings: string[] } {
+  const path = join(folder, "config.toml");
+  try {
+    const file = { permissions: { rules: rulesIn(readToml(path)).filter(restricts) } };
+    const warnings = dropUnknownKeys(file);
+    const rules = file.permissions.rules.filter(
+      (rule): rule is PermissionRule => !schemaFault(PermissionRule, rule),
+    );
+    const broken = file.permissions.rules.length - rules.length;
+    if (broken > 0)
+      warnings.push(`skipped ${broken} of its rules. Each needs a tool and a valid decision.`);
+    return { rules, warnings: warnings.map((warning) => `${path}: ${warning}`) };
+  } catch (error) {
+    return { rules: [], warnings: [`${messageOf(error)}. Any rules in it were skipped.`] };
+  }
+}
