@@ -23,7 +23,8 @@ export const statIfAny = (path: string): Promise<Stats | undefined> =>
 /** Opening a FIFO or a device could wait for ever, so it is refused by its type. */
 export function requireRegularFile(name: string, stats: Stats): void {
   if (stats.isFile()) return;
-  if (stats.isDirectory()) throw new OrcaError(`${name} is a folder, not a file. Name a file in it.`);
+  if (stats.isDirectory())
+    throw new OrcaError(`${name} is a folder, not a file. Name a file in it.`);
   const kind = stats.isFIFO() ? "a FIFO (named pipe)" : stats.isSocket() ? "a socket" : "a device";
   throw new OrcaError(`${name} is ${kind}, not a regular file. Use a command in bash for it.`);
 }

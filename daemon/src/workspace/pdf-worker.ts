@@ -19,7 +19,6 @@ export interface PdfText {
   digest: string;
 }
 
-
 const DAMAGED = "(This page is damaged, and cannot be read.)";
 const MAX_PAGES = 100;
 

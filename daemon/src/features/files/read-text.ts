@@ -59,9 +59,13 @@ export async function showLines(
   }
   const page = await readPage(path, { ...request, offset });
   const { lines, totalLines, digest } = page;
-  if (page.isBinary) return { output: `${name} is a binary file of ${stats.size} bytes. To look inside, use a command in bash.` };
+  if (page.isBinary)
+    return {
+      output: `${name} is a binary file of ${stats.size} bytes. To look inside, use a command in bash.`,
+    };
   if (totalLines === 0) return { output: `${name} is empty.`, digest };
-  if (lines.length === 0) throw new OrcaError(`${name} ends at line ${totalLines}. Give a smaller offset.`);
+  if (lines.length === 0)
+    throw new OrcaError(`${name} ends at line ${totalLines}. Give a smaller offset.`);
 
   const next = offset + lines.length;
   const size = totalLines === undefined ? `a file of ${stats.size} bytes` : totalLines;
