@@ -141,7 +141,7 @@ describe("read_file on a notebook", () => {
   );
 
   it("gives each cell's source and outputs, however the file was saved, and counts as a read", async () => {
-    const forms = savedForms(sample).map(([name, bytes]) => [`${name}.ipynb`, bytes]);
+    const forms = savedForms(sample).map(([name, bytes]) => [`${String(name)}.ipynb`, bytes]);
     const w = await createWorld({
       files: Object.fromEntries(forms),
       script: inOrder(...forms.map(([name]) => read(name))),

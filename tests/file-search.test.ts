@@ -74,6 +74,8 @@ describe("a search of a named folder", () => {
       [under("logs"), "logs/a.log"],
       [under("node_modules/x"), "node_modules/x/dist/i.js"],
       [under("only/cmd"), "only/cmd/a.go"],
+      [glob("**/dist/*.js"), /git ignores.*\nsrc\/dist\/a\.js\nglob lists/],
+      [grep("hit", { glob: "*/{dist,out}/**" }), /git ignores.*\nsrc\/dist\/a\.js$/],
       [under("src"), "src/a.js"],
       [under("."), "exports/schema\nonly/cmd/a.go\nsrc/a.js"],
       [
@@ -124,7 +126,14 @@ describe("grep", () => {
       [grep("(?<=\\()a(?!x)"), inBoth(":4:sum(a.b)")],
       [grep("sum(a"), /unclosed group.*plain text.*\na\.js:4:sum\(a\.b\)/],
       [grep("sum(|x("), /unclosed group.*Put a backslash/],
+      [grep("(?<=a+)b"), /length of lookbehind/],
       [grep("a\0"), /NUL/],
+    ]);
+  });
+
+  it("searches a file that it is given, although a NUL makes it look binary", async () => {
+    await expectResults({ files: { log: "\0\nhit\n" } }, [
+      [grep("hit", { path: "log" }), "log:2:hit"],
     ]);
   });
 

@@ -82,15 +82,10 @@ describe("a folder that has not been trusted", () => {
   const skill = (hint, more = "") => `---\ndescription: ${hint}\n${more}---\nBody of ${hint}`;
   const rule = (decision, tool, pattern) =>
     `[[permissions.rules]]\ndecision = "${decision}"\ntool = "${tool}"\npattern = "${pattern}"\n`;
-  const marksIn = (w) =>
-    [
-      ...new Set(
-        w
-          .steps()
-          .at(-1)
-          .text.match(/(GOOD|BAD)-\w+/g),
-      ),
-    ].sort();
+  function marksIn(w) {
+    const { text } = w.steps().at(-1);
+    return [...new Set<string>(text.match(/(GOOD|BAD)-\w+/g))].sort();
+  }
 
   it("gives its instructions and skills, and nothing that runs or configures", async () => {
     const w = await createWorld({

@@ -54,3 +54,10 @@ export function matchingPaths(glob: string, root: string, paths: string[]): stri
   const matches = compile(withPlainBrackets(withPlainGroups(glob), names));
   return paths.filter((_, index) => matches(names[index] ?? ""));
 }
+
+/** The folders that a glob names outright or as a choice, such as `dist` or `{dist,build}`. */
+export const foldersNamedIn = (glob = ""): string[] =>
+  glob
+    .split("/")
+    .slice(0, -1)
+    .filter((part) => /^\.?[\w@-][\w.@-]*$|^\{[\w.-]+(,[\w.-]+)+\}$/.test(part));

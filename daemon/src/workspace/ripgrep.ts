@@ -17,6 +17,8 @@ export interface Search {
   /** Whether ignore files are passed over. */
   withIgnored?: boolean;
   maxDepth?: number;
+  /** Searches only in folders of these names, wherever they are and although they are ignored. */
+  inFolders?: string[];
   signal?: AbortSignal;
   timeoutMs?: number;
   maxOutputBytes?: number;
@@ -68,8 +70,9 @@ function faultOf(message: string, { type }: Search): OrcaError {
       `ripgrep has no file type "${type}". Its types are such as js, ts, py, rust and go. Or give glob, as in "*.tsx".`,
     );
   }
-  // Both engines give their view, and the first is the clearer.
-  const reason = /^error: (.+)/m.exec(message)?.[1];
+  // Both engines give their view. The first is the clearer, unless it only lacks a feature.
+  const first = /^error: (?!.*not supported)(.+)/m.exec(message);
+  const reason = (first ?? /PCRE2: error compiling pattern at offset \d+: (.+)/.exec(message))?.[1];
   return reason ? new PatternError(reason) : new OrcaError(`${message}\nTry a simpler pattern.`);
 }
 
@@ -80,8 +83,12 @@ async function ripgrep(search: Search, args: string[], separator: string): Promi
     "--no-messages",
     "--no-require-git",
     "--hidden",
+    ...(search.inFolders ?? []).map((name) => `--glob=${name}/`),
+    ...(search.inFolders ?? []).slice(-1).map((name) => `--glob=**/${name}/**`),
     "--glob=!.git",
     "--null",
+    // A log with one NUL in it would count as binary.
+    ...(search.rootIsFile ? ["--text"] : []),
     ...(search.withIgnored ? ["--no-ignore"] : []),
     ...(search.maxDepth ? [`--max-depth=${search.maxDepth}`] : []),
   ];

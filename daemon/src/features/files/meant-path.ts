@@ -6,7 +6,7 @@ import { OrcaError } from "#protocol";
 import { namesIn } from "../../base/files.ts";
 import type { ToolResult } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
-import { lookAlikesOf, spelledOut } from "../../workspace/look-alike.ts";
+import { lookAlikesOf, spelledOut } from "../../workspace/look-alike-paths.ts";
 import { nameOf, resolvePath } from "./paths.ts";
 
 /** A real path: that of `given`, or of its only look-alike. It is this that the policy must judge. */

@@ -4,7 +4,9 @@ import { count, flag, oneOf, optional, text } from "#protocol/schema";
 import type { Children } from "../../base/children.ts";
 import { type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
+import { foldersNamedIn } from "../../workspace/glob.ts";
 import { cutLine } from "../../workspace/page.ts";
+import { isNamedPdf } from "../../workspace/pdf.ts";
 import {
   type Found,
   type FoundLine,
@@ -54,23 +56,32 @@ function pageOf<Item>(
   return { output: shown.join("\n"), truncated: hasMore || isPartial };
 }
 
-/** Why a search found nothing. Ignored files that lie right in a named folder may be what was meant. */
+/** The search for ignored files that a call may have meant, since it names their folder. */
+function widened({ search, mayHideFiles }: Scope): Search | undefined {
+  const inFolders = foldersNamedIn(search.glob);
+  if (inFolders.length > 0 && !search.type) return { ...search, inFolders };
+  return mayHideFiles ? { ...search, withIgnored: true, maxDepth: 1 } : undefined;
+}
+
 async function noMatches(
   turn: Turn,
-  { search, isVisible, mayHideFiles }: Scope,
+  scope: Scope,
   find: (search: Search) => Promise<string[]>,
 ): Promise<string> {
-  if (search.withIgnored) return "No matches.";
-  if (search.rootIsFile) return "No matches. For a PDF or another binary file, use read_file.";
-  const ignored = mayHideFiles ? await find({ ...search, withIgnored: true, maxDepth: 1 }) : [];
+  const { search, isVisible } = scope;
+  if (isNamedPdf(search.root))
+    return "No matches, but grep cannot see a PDF's text. Use read_file.";
+  if (search.withIgnored || search.rootIsFile) return "No matches.";
+  const wider = widened(scope);
+  const ignored = wider ? await find(wider) : [];
   const names = ignored.filter(isVisible).map((path) => nameOf(turn, path));
   if (names.length === 0)
     return "No matches. Files that git ignores are searched only when the path names them.";
   const more = names.length - MAX_IGNORED_NAMES;
   return [
-    "No matches, except in these files that git ignores. Give one as path to search or read it:",
+    "No matches, except in these files that git ignores. To search them, give one or its ignored folder as path:",
     ...names.slice(0, MAX_IGNORED_NAMES),
-    ...(more > 0 ? [`[And ${more} more, which read_file lists with the folder.]`] : []),
+    ...(more > 0 ? [`[And ${more} more.]`] : []),
   ].join("\n");
 }
 
