@@ -84,11 +84,32 @@ describe("the policy for commands", () => {
     ]);
   });
 
+  it("reads a dollar that starts no expansion, and a redirect inside a test's substitution", async () => {
+    await expectAll("allow", [
+      "sed s/a$/b/ notes.txt",
+      "grep a$|wc -l",
+      "[ $(ls 2>/dev/null | wc -l) -gt 3 ] && echo many",
+    ]);
+    await expectAll("ask", ["grep a$|git push", "[ $(ls) > ../outside/a ]"]);
+  });
+
   it("reads a here-document that has more after its delimiter", async () => {
     await expectAll("allow", [
       "python3 - <<'END' 2>&1 | tail -5\nprint('git push')\nEND",
       "node <<END; echo $?\nconsole.log('$A')\nEND\nls",
       "cat > a.py <<'END' 2>&1 && python3 a.py\nprint(1)\nEND",
+      "cat > a.py <<'END'; python3 a.py\nprint(1)\nEND",
+      "cat > a <<'A' && cat >> \"b c\" <<'B'\n1\nA\n2\nB",
+      "cat > a <<'END'\nENDING\nEND",
+      "cat <<END > a; ls\n${HOME}\nEND",
+      'python3 - <<\'PY-1\' 2>&1 | grep "a\\|(b)"; echo "${PIPESTATUS[0]}" # it\'s\nprint(1)\nPY-1',
+      "python3 - <<\\END 2>&1 | tail\nprint('$(git push)')\nEND",
+    ]);
+    await expectAll("ask", [
+      "cat > ../outside/a <<'END'; ls\nx\nEND",
+      "cat > a <<'END'; git push\nx\nEND",
+      "cat > a <<END; ls\n${x:-$(git push)}\nEND",
+      "cat <<'END'; echo $'a\\'\n'; git push\nEND\nEND",
     ]);
     const { reason } = await shell("bash <<'END' 2>&1 | tail\ngit 'push'\nEND");
     expect(reason).to.include("pushes").and.not.include("cannot tell");

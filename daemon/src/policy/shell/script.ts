@@ -1,6 +1,19 @@
 // A shell command, taken apart into everything that it would run and every file that it redirects.
 import { type Parse, type SyntaxNode, childrenOf, parserFor } from "../../base/tree-sitter.ts";
+import { withDollarsEscaped } from "./dollars.ts";
 import { hasSubstitution, withHereStrings } from "./heredocs.ts";
+import {
+  delimiterOf,
+  inlineInput,
+  isAssignment,
+  isPipedTo,
+  isRedirect,
+  redirectsAfter,
+  strayArguments,
+  substitutionsIn,
+  textOutside,
+  textOutsideSubstitutions,
+} from "./nodes.ts";
 import { type Word, afterOptions, programOf, textOf, unknownWord, wordOf } from "./words.ts";
 import { isShell, runsItsInput, wrappedCode, wrappedCommands } from "./wrappers.ts";
 
@@ -63,13 +76,15 @@ class ScriptReader {
 
   constructor(private readonly parse: Parse) {}
 
-  read(source: string): void {
+  read(source: string, mayEscape = true): void {
     if (source.length > MAX_SCRIPT_LENGTH) {
       this.script.parsed = false;
       return;
     }
     this.parse(source, (root) => {
       if (root.hasError && this.readWithHereStrings(source)) return;
+      const escaped = root.hasError && mayEscape ? withDollarsEscaped(source, root) : source;
+      if (escaped !== source) return this.read(escaped, false);
       if (root.hasError) this.script.parsed = false;
       this.visit(root);
     });
@@ -154,7 +169,8 @@ class ScriptReader {
         if (/^\(\(|^\[\[.*\s-(eq|ne|[lg][te])\s|^\[.*\s-v\s/s.test(node.text))
           script.altersShell = true;
         // Inside `[ ]`, the shell takes `>` for a redirect and the grammar for a comparison.
-        if (/^\[ [^"']*[^\\]>/.test(node.text)) script.parsed = false;
+        if (/^\[ [^"']*[^\\]>/.test(textOutside(node, substitutionsIn(node))))
+          script.parsed = false;
         break;
       case "c_style_for_statement":
       case "declaration_command":
@@ -224,62 +240,6 @@ class ScriptReader {
     const isRead = !operator.includes(">") && !/^\/dev\/(tcp|udp)\//.test(word.text);
     (isRead ? this.script.reads : this.script.writes).push({ target: word, trail: this.trail });
   }
-}
-
-const isRedirect = (node: SyntaxNode) => node.type.endsWith("_redirect");
-const isAssignment = (node: SyntaxNode) => node.type === "variable_assignment";
-
-function isPipedTo(node: SyntaxNode): boolean {
-  const { parent } = node;
-  if (!parent) return false;
-  const follows = parent.type === "pipeline" && parent.startIndex < node.startIndex;
-  return follows || parent.firstChild?.type === ">(" || isPipedTo(parent);
-}
-
-const delimiterOf = (body: SyntaxNode) =>
-  body.parent?.children.find((child) => child?.type === "heredoc_start")?.text ?? "";
-
-/** The node's text, with an `x` in place of each of these children. */
-function textOutside(node: SyntaxNode, children: SyntaxNode[]): string {
-  const { text, startIndex } = node;
-  const starts = [0, ...children.map((child) => child.endIndex - startIndex)];
-  const ends = children.map((child) => child.startIndex - startIndex);
-  return starts.map((start, index) => text.slice(start, ends[index])).join("x");
-}
-
-const textOutsideSubstitutions = (body: SyntaxNode) =>
-  textOutside(
-    body,
-    childrenOf(body).filter((child) => child.type !== "heredoc_content"),
-  );
-
-/** The grammar hangs the redirects of `a && b > f` on the whole list; the shell gives them to `b`. */
-function redirectsAfter(node: SyntaxNode): SyntaxNode[] {
-  const { parent } = node;
-  if (parent?.type === "redirected_statement") return childrenOf(parent).filter(isRedirect);
-  const isLast = parent?.endIndex === node.endIndex;
-  return isLast && /^(list|pipeline|negated_command)$/.test(parent.type)
-    ? redirectsAfter(parent)
-    : [];
-}
-
-/** In `git >log push`, the grammar takes `push` for a second destination. */
-function strayArguments(redirect: SyntaxNode): SyntaxNode[] {
-  const field = (name: string) =>
-    redirect.childrenForFieldName(name).filter((each) => each !== null);
-  const closes = /^\d*[<>]&-/.test(redirect.text);
-  return [
-    ...field("destination").slice(closes ? 0 : 1),
-    ...field("argument"),
-    ...field("redirect").flatMap(strayArguments),
-  ];
-}
-
-/** The text of a here-document or here-string. */
-function inlineInput(redirect: SyntaxNode): string[] {
-  const children = childrenOf(redirect);
-  if (redirect.type === "herestring_redirect") return children.map((child) => wordOf(child).text);
-  return children.filter((child) => child.type === "heredoc_body").map((child) => child.text);
 }
 
 /** The policy and the snapshots ask about the same command, one after the other. */
