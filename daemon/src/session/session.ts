@@ -1,5 +1,4 @@
 // What can be done to one session. Every change is made within one tick, so none can interleave.
-import { statSync } from "node:fs";
 import {
   type Environment,
   ErrorCode,
@@ -27,6 +26,7 @@ import { SessionImages } from "../models/images.ts";
 import { Secrets } from "../policy/secrets.ts";
 import type { SessionScope } from "../turn/turn.ts";
 import { Asks } from "./asks.ts";
+import { nearestFolder } from "./open.ts";
 import type { Runtime } from "./runtime.ts";
 import { TurnRunner } from "./turn-runner.ts";
 
@@ -78,18 +78,18 @@ export class Session {
     return conversationOf(this.journal).openCalls.some(({ id }) => id === callId);
   }
 
-  /** Reads the configuration afresh. Throws if it is wrong, or if the folder has gone. */
+  /** Reads the configuration afresh. Throws if it is wrong. */
   scope(env = this.env ?? {}): SessionScope {
     const { cwd, workspace } = this.state;
-    if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new OrcaError(`The folder of session ${this.id} no longer exists: ${cwd}`);
-    }
     const config = loadConfig({ home: this.runtime.home, cwd, env });
     const secrets = new Secrets(keysToMask(config, env), workspace);
     return {
       sessionId: this.id,
       journal: this.journal,
-      cwd,
+      get cwd() {
+        return nearestFolder(cwd);
+      },
+      // It stays though it be gone, so that the folder above it never becomes writable.
       workspace,
       env,
       config,

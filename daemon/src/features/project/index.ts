@@ -9,6 +9,7 @@ import type { Feature } from "../../session/feature.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { commandsOf } from "./commands.ts";
 import { branchOf, changesIn } from "./git-state.ts";
+import { lostFolder } from "./lost-folder.ts";
 
 const MAX_LISTING_LENGTH = 500;
 const systemNames: Partial<Record<NodeJS.Platform, string>> = {
@@ -71,6 +72,8 @@ const orNothing = (describe: () => Promise<string[]> | string[]) =>
     .catch(() => []);
 
 export const project = (children: Children): Feature => ({
+  ...lostFolder,
+
   async turnStarted(turn) {
     const date = today(turn.env);
     const { date: lastDate } = turn.journal.project(told);
