@@ -1,5 +1,6 @@
 import type { Task } from "../../scheduler/tasks.ts";
 import { type Child, attemptOf } from "./records.ts";
+import { describeWork } from "./worktree-work.ts";
 
 /** What the parent reads about a finished attempt. */
 export function reportOf(task: Task, child: Child): string {
@@ -10,9 +11,7 @@ export function reportOf(task: Task, child: Child): string {
     answer,
     task.continuation?.indeterminate &&
       "One of its calls was cut off with an unknown outcome. Check before you repeat its work.",
-    child.worktree &&
-      `Its work is on branch ${child.worktree.branch}, in the worktree ${child.worktree.path}\n` +
-        "None of it is in your folder, and a merge brings only what it committed.",
+    child.worktree && describeWork(task, child.worktree),
     `continuation_id: ${child.id}`,
   ];
   return lines.filter(Boolean).join("\n");
