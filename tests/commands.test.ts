@@ -39,9 +39,9 @@ describe("bash", () => {
     );
     expect(outputs).to.deep.equal([
       w.path("sub"),
-      `There is no folder ${w.path("nope")}.`,
-      "A command cannot hold a NUL character.",
-      "The command is empty.",
+      `There is no folder ${w.path("nope")}. Correct workdir, or leave it out and make the folder first.`,
+      "A command cannot hold a NUL character. Write it as printf '\\0'.",
+      "The command is empty. Put the script in `command`.",
     ]);
   });
 
@@ -293,6 +293,17 @@ describe("a command on a PTY", () => {
   it("loses none of the output that it writes as it exits", async () => {
     const { outputs } = await play(Array(15).fill(pty("seq 20000")));
     for (const output of outputs) expect(output).to.include("\n19999\n20000\n");
+  });
+
+  it("says how it ended when it is typed into too late", async () => {
+    const { calls } = await play([
+      pty(`${awaitFile("go")}; echo bye; exit 5`, soon),
+      bash("touch go"),
+      onLastTask("task_wait"),
+      onLastTask("task_send_input", { chars: "x" }),
+    ]);
+    expect(calls[3].status).to.equal("failed");
+    expect(calls[3].output).to.match(/Exit code 5[^]*Nothing was typed.*Start it again/);
   });
 
   it("is the only kind that takes input", async () => {

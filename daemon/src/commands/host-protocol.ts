@@ -45,6 +45,8 @@ export interface JobState {
   /** How its first process ended. */
   exit?: ChildExit;
   timedOut?: boolean;
+  /** Processes ran on after the first. Nothing tells how those ended. */
+  leftSome?: boolean;
   /** It has exited, and so has all that it left in the background. */
   isOver: boolean;
   /** Set by the daemon. What the job had running at that time may still run. */
@@ -57,6 +59,13 @@ export interface Screen extends TerminalSize {
   redraw: string;
   /** The place in the output that it shows. */
   cursor: number;
+}
+
+/** A listening TCP socket. */
+export interface Listener {
+  /** The system's name for it, which a later socket on the same port does not share. */
+  socket: string;
+  port: number;
 }
 
 /** Processes that carry a job's id in this variable belong to its tree, however they detach. */
@@ -94,6 +103,8 @@ export type HostCalls = {
   type: Call<Id & { isPrivate: boolean }>;
   resize: Call<Id & TerminalSize>;
   screen: Call<Id, Screen>;
+  /** Those that its own processes hold. */
+  listeners: Call<Id, Listener[]>;
   stopJob: Call<Id>;
   forgetJob: Call<Id & { keepsOutput: boolean }>;
   /** Stops what is left of a job of a host that died. */

@@ -2,7 +2,7 @@
 import { OrcaError } from "#protocol";
 import { Listeners, MAX_TIMER_MS } from "../base/async.ts";
 import { readTextFile } from "../base/files.ts";
-import type { JobState, Screen, TerminalSize } from "./host-protocol.ts";
+import type { JobState, Listener, Screen, TerminalSize } from "./host-protocol.ts";
 import { Spool, spoolPaths } from "./spool.ts";
 import type { TaskHost } from "./task-host.ts";
 
@@ -67,6 +67,11 @@ export class Job {
   async stop(): Promise<void> {
     if (!this.state.isOver) this.host.notify("stopJob", { id: this.id });
     await this.until(() => this.state.isOver);
+  }
+
+  /** None if the host cannot say: it may have died, or be of an older version. */
+  listeners(): Promise<Listener[]> {
+    return this.host.call("listeners", { id: this.id }).catch(() => []);
   }
 
   async type(keys: string, { isPrivate = false } = {}): Promise<void> {

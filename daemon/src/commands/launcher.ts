@@ -8,6 +8,7 @@ import type { Launch } from "../sandbox/boundary.ts";
 import { unattended, withoutKeys } from "./environment.ts";
 import type { Program } from "./host-protocol.ts";
 import { scriptLaunch } from "./shell.ts";
+import { syntaxErrorIn } from "./syntax.ts";
 
 export interface Sandboxing {
   confinement(site: Site, mode: Mode): Promise<Confinement>;
@@ -56,6 +57,10 @@ export class Launcher {
       ? undefined
       : await this.sandboxes.wrap(turn, mode, { ...bare, mayLeaveSession }, script);
     return { ...(wrapped ?? bare), cwd, isSandboxed: wrapped !== undefined };
+  }
+
+  syntaxErrorIn(script: string, site: Site, signal: AbortSignal) {
+    return syntaxErrorIn(script, site, this.children, signal);
   }
 
   explain({ turn, mode }: Authority, output: string, failed: boolean) {

@@ -9,12 +9,21 @@ const MARGIN_BYTES = 4096;
 const MAX_STEP_BACK = 2000;
 const MAX_STEP_TO_LINE_END = 1024;
 const HEAD_SHARE = 0.3;
+const BATCH_BYTES = 64 * 1024;
 const NEWLINE = 0x0a;
 
 export interface Page {
   text: string;
   /** Where the next page starts. */
   cursor: number;
+}
+
+export interface Line {
+  text: string;
+  /** The cursor at which it starts. */
+  offset: number;
+  /** Output before it was dropped. */
+  followsGap?: boolean;
 }
 
 export class OutputText {
@@ -32,19 +41,31 @@ export class OutputText {
   /** The output from `cursor` on, as far as `maxBytes` allows. */
   page(cursor: number, maxBytes: number): Page {
     if (cursor >= this.end) return { text: "", cursor: this.end };
-    const from = this.safeCut(cursor);
-    const wanted = Math.min(cursor + maxBytes, this.end) - from;
-    const { start, bytes } = this.spool.read(from, wanted);
-    const limit = start + bytes.length;
-    const isFull = limit < this.end && bytes.length === wanted;
-    const to = isFull ? this.cutNear(limit, Math.max(start, cursor)) : limit;
-    // A secret that is longer than the page must still be seen whole.
-    if (isFull && to <= Math.max(start, cursor)) return this.page(cursor, 2 * maxBytes);
-    // The rest of a line that borders on dropped output may be part of a secret.
-    const first = start > from ? bytes.indexOf(NEWLINE) + 1 : 0;
-    const last = isFull || limit >= this.end ? to - start : bytes.lastIndexOf(NEWLINE) + 1;
-    const dropped = start > from ? `[${start - from} bytes of output were not kept.]\n` : "";
-    return { text: dropped + this.textOf(bytes.subarray(first, last)), cursor: to };
+    const { dropped, bytes, to } = this.slice(cursor, maxBytes);
+    const gap = dropped > 0 ? `[${dropped} bytes of output were not kept.]\n` : "";
+    return { text: gap + this.textOf(bytes), cursor: to };
+  }
+
+  /** Every kept line, in batches that are each quick to make. */
+  *lines(): Generator<Line[]> {
+    let unfinished: Line | undefined;
+    for (let cursor = 0; cursor < this.end;) {
+      const { dropped, start, bytes, to } = this.slice(cursor, BATCH_BYTES);
+      // The file has been pruned, or cut short by a full disk.
+      if (to <= cursor) break;
+      let at = 0;
+      const batch = this.textOf(bytes)
+        .split("\n")
+        .map((text, index): Line => {
+          if (index > 0) return { text, offset: start + (at = bytes.indexOf(NEWLINE, at) + 1) };
+          if (unfinished && !dropped) return { ...unfinished, text: unfinished.text + text };
+          return { text, offset: start, followsGap: dropped > 0 };
+        });
+      unfinished = batch.pop();
+      cursor = to;
+      yield batch;
+    }
+    if (unfinished?.text || unfinished?.followsGap) yield [unfinished];
   }
 
   tail(maxBytes: number): Page {
@@ -68,6 +89,25 @@ export class OutputText {
     const gap = `[${tailStart - head.cursor} bytes left out.${adviceFor(head.cursor)}]`;
     const text = `${head.text.replace(/\n$/, "")}\n${gap}\n${tail.text}`;
     return { text, cursor: tail.cursor, truncated: true };
+  }
+
+  /** The bytes of a page, which begin at `start`. The next page begins at `to`. */
+  private slice(
+    cursor: number,
+    maxBytes: number,
+  ): { dropped: number; start: number; bytes: Buffer; to: number } {
+    const from = this.safeCut(cursor);
+    const wanted = Math.min(cursor + maxBytes, this.end) - from;
+    const { start, bytes } = this.spool.read(from, wanted);
+    const limit = start + bytes.length;
+    const isFull = limit < this.end && bytes.length === wanted;
+    const to = isFull ? this.cutNear(limit, Math.max(start, cursor)) : limit;
+    // A secret that is longer than the page must still be seen whole.
+    if (isFull && to <= Math.max(start, cursor)) return this.slice(cursor, 2 * maxBytes);
+    // The rest of a line that borders on dropped output may be part of a secret.
+    const first = start > from ? bytes.indexOf(NEWLINE) + 1 : 0;
+    const last = isFull || limit >= this.end ? to - start : bytes.lastIndexOf(NEWLINE) + 1;
+    return { dropped: start - from, start: start + first, bytes: bytes.subarray(first, last), to };
   }
 
   /** Masked twice: a redrawn line can break a secret up, and colour codes can disguise one. */

@@ -31,6 +31,8 @@ export function shellOf(env: Environment): string {
 /** Such as `bash`, `pwsh` or `cmd`. */
 export const shellNameOf = (shell: string): string => win32.basename(shell.toLowerCase(), ".exe");
 
+export const isPosixShell = (shell: string): boolean => /^(ba|da|k|z)?sh$/.test(shellNameOf(shell));
+
 export function scriptLaunch(script: string, env: Environment): Omit<Program, "cwd"> {
   const shell = shellOf(env);
   const name = shellNameOf(shell);
@@ -39,7 +41,7 @@ export function scriptLaunch(script: string, env: Environment): Omit<Program, "c
   if (name === "pwsh" || name === "powershell") {
     return { argv: [shell, "-NoLogo", "-NoProfile", "-Command", script], env };
   }
-  if (!/^(ba|da|k|z)?sh$/.test(name)) return { argv: [shell, "-c", script], env };
+  if (!isPosixShell(shell)) return { argv: [shell, "-c", script], env };
 
   // In the arguments, the script would make `pkill -f word` end the very shell that runs it.
   const pieces = (script.match(pieceOfScript) ?? [""]).map(

@@ -114,6 +114,7 @@ export class Host {
       type: ({ id, isPrivate }, keys) => this.ptyOf(id).type(keys, isPrivate),
       resize: ({ id, ...size }) => this.ptyOf(id).resize(size),
       screen: ({ id }) => this.ptyOf(id).screen(),
+      listeners: ({ id }) => jobs.get(id)?.listeners() ?? [],
       stopJob: ({ id }) => jobs.get(id)?.stop(),
       forgetJob: ({ id, keepsOutput }) => {
         const job = jobs.get(id);

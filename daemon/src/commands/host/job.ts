@@ -3,8 +3,9 @@ import { rmSync, writeFileSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { type Deferred, MAX_TIMER_MS, deferred } from "../../base/async.ts";
 import type { ChildExit } from "../../base/children.ts";
-import { JOB_VARIABLE, type JobSpec, type JobState } from "../host-protocol.ts";
+import { JOB_VARIABLE, type JobSpec, type JobState, type Listener } from "../host-protocol.ts";
 import { SpoolWriter, spoolPaths } from "../spool.ts";
+import { listenersOf } from "./listeners.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { PtyProcess } from "./pty.ts";
 import { drained, spawnPiped } from "./spawn.ts";
@@ -52,6 +53,10 @@ export class Job {
     this.wasStopped = true;
     this.nextCheck?.resolve();
     await this.over.promise;
+  }
+
+  async listeners(): Promise<Listener[]> {
+    return listenersOf((await this.tree?.members()) ?? []);
   }
 
   removeOutput(): void {
@@ -105,7 +110,10 @@ export class Job {
       this.pty || this.tree?.hasGroup() || this.streams.some((stream) => stream.readable);
     let hasLeftSome = mayHaveLeftSome && (await this.hasMembers());
     this.state.exit = exit;
-    if (hasLeftSome) this.report();
+    if (hasLeftSome) {
+      this.state.leftSome = true;
+      this.report();
+    }
     for (; hasLeftSome && !this.wasStopped; hasLeftSome = await this.hasMembers()) {
       this.nextCheck = deferred();
       setTimeout(this.nextCheck.resolve, BACKGROUND_CHECK_MS);

@@ -1,22 +1,28 @@
 import Type, { type Static } from "typebox";
-import { type Environment, OrcaError } from "#protocol";
+import { type Environment, ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
 import { count, oneOf, optional, text } from "#protocol/schema";
+import { kindOf } from "../../base/files.ts";
 import { against, realPathOf } from "../../base/real-path.ts";
+import { cutMiddle } from "../../base/text.ts";
 import { onPty, unattended, withoutKeys } from "../../commands/environment.ts";
 import { JOB_VARIABLE } from "../../commands/host-protocol.ts";
 import type { Launcher } from "../../commands/launcher.ts";
 import { standbyLaunch } from "../../commands/shell.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
+import { nearestFolder } from "../../session/open.ts";
 import { UNKNOWN_OUTCOME } from "../../tools/record.ts";
 import { type RunningCall, type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { type Command, PTY_SIZE } from "./command.ts";
 import type { Commands } from "./commands.ts";
 import { withPatience } from "./patience.ts";
-import { matcherOf } from "./pattern.ts";
+import { Pattern } from "./pattern.ts";
 import { descriptionOf, lines, resultOf } from "./report.ts";
+import { quietTimeFor, untilServing } from "./serving.ts";
+import { shellStateAdvice } from "./shell-state.ts";
 
-const YIELD_MS = { pipe: 10_000, pty: 1000 };
+const YIELD_MS = { pipe: 120_000, pty: 1000, ptyWithPattern: 10_000 };
+const MAX_SYNTAX_ERROR_BYTES = 1000;
 /** Of the output that comes between two reports of the task host, this much is shown live. */
 const MAX_DELTA_BYTES = 16 * 1024;
 const MAX_SEARCH_BYTES = 256 * 1024;
@@ -27,7 +33,7 @@ const Parameters = Type.Object({
   command: text(),
   workdir: optional(text()),
   terminal: optional(oneOf("pipe", "pty")),
-  yield_time_ms: optional(count("How long to wait for it (10000; pty 1000)")),
+  yield_time_ms: optional(count("How long to wait (120000, less once it serves a port; pty 1000)")),
   timeout_ms: optional(count("Kills it then")),
   lifetime: optional(oneOf("task", "workspace")),
   wait_for: optional(text("Stop waiting once output matches this regex")),
@@ -36,8 +42,41 @@ const Parameters = Type.Object({
 type Args = Static<typeof Parameters>;
 type Call = RunningCall<Args>;
 
-const folderOf = ({ workdir }: Args, turn: Turn) =>
-  workdir ? realPathOf(against(turn.cwd, expandHome(workdir, placesOf(turn).home))) : turn.cwd;
+function folderOf({ workdir }: Args, turn: Turn): string {
+  const cwd = nearestFolder(turn.journal.state.cwd);
+  return workdir ? realPathOf(against(cwd, expandHome(workdir, placesOf(turn).home))) : cwd;
+}
+
+/** Fails a command that could not run, before anyone is asked to approve it. */
+export async function checkScript(
+  { script, cwd }: { script: string; cwd: string },
+  turn: Turn,
+  launcher: Launcher,
+): Promise<void> {
+  if (!script.trim()) throw new OrcaError("The command is empty. Put the script in `command`.");
+  if (script.includes("\0"))
+    throw new OrcaError("A command cannot hold a NUL character. Write it as printf '\\0'.");
+  if (kindOf(cwd) !== "folder") {
+    throw new OrcaError(
+      `There is no folder ${cwd}. Correct workdir, or leave it out and make the folder first.`,
+    );
+  }
+  // The shell would run the lines before the error, which the policy may have misread.
+  const error = await launcher.syntaxErrorIn(script, turn, turn.signal);
+  if (!error) return;
+  const message = cutMiddle(turn.secrets.mask(error), MAX_SYNTAX_ERROR_BYTES);
+  throw new OrcaError(
+    lines(message, "[None of it was run. Fix the quoting or syntax, and send it again.]"),
+  );
+}
+
+function adviceOnStart(error: unknown): string {
+  if (codeOf(error) === ErrorCode.disconnected)
+    return "The command may have begun: check the present state before you repeat it.";
+  return error instanceof OrcaError && error.data === "E2BIG"
+    ? "Put the long text in a file with write_file."
+    : "Try once more, and then tell the user.";
+}
 
 /** Shows the user the output as it comes. Returns the function that stops. */
 function streamOutput(call: Call, command: Command): () => void {
@@ -54,15 +93,32 @@ function streamOutput(call: Call, command: Command): () => void {
 
 /** Returns a function that says whether the output has matched by now. */
 function searchFor(pattern: string, command: Command, turn: Turn): () => boolean {
-  const matches = matcherOf(pattern);
+  const wanted = new Pattern(pattern);
   let [cursor, hasMatched] = [0, false];
   return () => {
     if (hasMatched) return true;
     const from = Math.max(0, cursor - SEARCH_OVERLAP_BYTES);
     const page = command.text(turn.secrets).excerpt(from, MAX_SEARCH_BYTES);
     cursor = page.cursor;
-    return (hasMatched = matches(page.text));
+    return (hasMatched = wanted.placesIn([page.text])[0] !== -1);
   };
+}
+
+/** Waits as long as the call asks. Gives the command's ports, if it was these that ended the wait. */
+async function awaitCommand(
+  { args, turn }: Call,
+  { job, origin }: Command,
+  isReady: () => boolean,
+) {
+  if (args.yield_time_ms === undefined && !origin.hasPty) {
+    const quietMs = quietTimeFor(args.command);
+    return withPatience(turn, YIELD_MS.pipe, (signal) =>
+      untilServing(job, isReady, { quietMs, signal }),
+    );
+  }
+  const ms = args.yield_time_ms ?? YIELD_MS[args.wait_for ? "ptyWithPattern" : "pty"];
+  await withPatience(turn, ms, (signal) => job.until(isReady, { signal }));
+  return [];
 }
 
 export function bashTool(commands: Commands, launcher: Launcher): Tool {
@@ -70,7 +126,6 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
 
   async function prepare(call: Call) {
     const { args, turn, taskId } = call;
-    if (!args.command.trim()) throw new OrcaError("The command is empty.");
     const base = environments.get(turn) ?? withoutKeys(turn);
     environments.set(turn, base);
     const cwd = call.intent.command?.cwd ?? turn.cwd;
@@ -92,7 +147,7 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     const { args, turn, taskId: id } = call;
     const hasPty = args.terminal === "pty";
     turn.signal.throwIfAborted();
-    return commands.start(
+    const started = commands.start(
       { ...program, id, terminal: hasPty ? PTY_SIZE : undefined, timeoutMs: args.timeout_ms },
       {
         startedBy: "model",
@@ -106,6 +161,9 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
       },
       call.id,
     );
+    return started.catch((error: unknown) => {
+      throw new OrcaError(`${messageOf(error)} ${adviceOnStart(error)}`);
+    });
   }
 
   async function attend(call: Call, command: Command): Promise<ToolResult> {
@@ -113,10 +171,9 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     const { job, origin } = command;
     command.secrets = turn.secrets;
     const isFound = args.wait_for ? searchFor(args.wait_for, command, turn) : undefined;
-    const ms = args.yield_time_ms ?? YIELD_MS[origin.hasPty && !isFound ? "pty" : "pipe"];
     const stopStreaming = streamOutput(call, command);
     const isReady = () => job.hasExited || isFound?.() === true;
-    await withPatience(turn, ms, (signal) => job.until(isReady, { signal }));
+    const ports = await awaitCommand(call, command, isReady);
     stopStreaming();
     if (turn.signal.aborted && origin.ownerId) await commands.stop(command, "The turn was ended.");
     else if (job.hasExited && job.state.timedOut) await job.stop();
@@ -124,11 +181,17 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     const result = resultOf(command, turn.secrets);
     if (result.truncated || job.isLost || !job.state.isOver) commands.register(command);
     const failed = result.status === "failed";
-    const hint = origin.sandbox && (await launcher.explain(call, result.output, failed));
     const missed = isFound && !isReady() && "[The output has not matched wait_for yet.]";
+    const serves = ports.length > 0 && `[It listens on port ${ports.join(", ")}.]`;
     // The task host keeps a finished command until its result is stored.
     const isRecoverable = job.state.isOver && !job.isLost && !result.truncated && !isFound;
-    return { ...result, output: lines(result.output, missed, hint), isRecoverable };
+    const fleeting = result.status !== "running" && (await shellStateAdvice(args.command));
+    const hint = origin.sandbox && (await launcher.explain(call, result.output, failed));
+    return {
+      ...result,
+      output: lines(result.output, missed, serves, fleeting, hint),
+      isRecoverable,
+    };
   }
 
   return defineTool({

@@ -31,6 +31,18 @@ export interface CommandRecord {
   /** Once it is over. */
   state?: JobState;
   stopReason?: string;
+  /** Where its session's journal stood, if it ended in a turn and the notice was held back. */
+  heldAtSeq?: number;
+}
+
+/** Of its first process. One that was stopped has none: it may well exit with 0 when told to end. */
+export const exitCodeOf = ({ state, stopReason }: Pick<CommandRecord, "state" | "stopReason">) =>
+  stopReason !== undefined || state?.timedOut ? undefined : (state?.exit?.exitCode ?? undefined);
+
+/** Of all of it. A shell's 0 says nothing of a server that it left in the background. */
+export function finalExitCodeOf(record: Pick<CommandRecord, "state" | "stopReason">) {
+  const exitCode = exitCodeOf(record);
+  return exitCode === 0 && record.state?.leftSome ? undefined : exitCode;
 }
 
 export class Command {
@@ -64,13 +76,16 @@ export class Command {
 
   /** How it stands, as a sentence for the model. */
   get standing(): string {
-    const { exit, timedOut, isOver } = this.job.state;
+    const { exit, timedOut, leftSome, isOver } = this.job.state;
     if (this.job.isLost) {
       return "The process that ran it died, so how far it got is unknown. It was not run again: check the present state before you repeat it.";
     }
     if (!exit) return "Still running.";
     if (this.stopReason !== undefined) return `Stopped. ${this.stopReason}`;
-    if (timedOut) return "Stopped, because timeout_ms ran out.";
+    if (timedOut)
+      return "Stopped: it timed out. If it needs longer, raise timeout_ms or leave it out.";
+    if (isOver && leftSome && exit.exitCode === 0)
+      return "What it left in the background has ended, and may have failed or been killed. Only its shell is known to have succeeded.";
     const end = exit.signal ? `Ended by ${exit.signal}.` : `Exit code ${exit.exitCode}.`;
     return isOver ? end : `${end} What it started in the background is still running.`;
   }

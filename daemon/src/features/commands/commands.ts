@@ -20,11 +20,13 @@ const isOrigin = (label: unknown): label is Origin =>
   typeof label === "object" && label !== null && "startedBy" in label;
 
 export class Commands {
-  /** A command is over, and no call has told the model so. Listeners write with its task's end. */
+  /** A command is over, and no call has told the model so. */
   readonly onUntoldEnd = new Listeners<[Command]>();
   private readonly open = new Map<string, Command>();
   /** Commands whose first call has no stored result yet, by session and call. */
   private readonly inCall = new Map<string, Command>();
+  /** Sessions whose model may yet ask for a result itself, so that a notice would repeat it. */
+  private readonly holding = new Set<string>();
 
   constructor(
     private readonly jobs: Jobs,
@@ -84,8 +86,11 @@ export class Commands {
   }
 
   stop(command: Command, reason: string): Promise<void> {
-    if (!command.job.hasExited) command.stopReason ??= reason;
-    return command.job.stop();
+    const { job, origin } = command;
+    // A verifier's verdict is its shell's, whatever that leaves behind.
+    const isDone = origin.startedBy === "verifier" ? job.hasExited : job.state.isOver;
+    if (!isDone) command.stopReason ??= reason;
+    return job.stop();
   }
 
   /** While `work` runs, the end of these commands is left for it to tell. */
@@ -96,6 +101,22 @@ export class Commands {
     } finally {
       for (const command of watched) this.unwatch(command);
     }
+  }
+
+  /** While `work` runs, the ends of the model's commands are kept for `tellHeld`. */
+  async holdingNotices<Value>(sessionId: string, work: () => Promise<Value>): Promise<Value> {
+    this.holding.add(sessionId);
+    try {
+      return await work();
+    } finally {
+      this.holding.delete(sessionId);
+      this.tellHeld(sessionId);
+    }
+  }
+
+  tellHeld(sessionId: string): void {
+    for (const command of this.open.values())
+      if (command.origin.sessionId === sessionId) this.settle(command, { mayHold: false });
   }
 
   callStored(sessionId: string, callId: string): void {
@@ -125,7 +146,10 @@ export class Commands {
       const callId = this.openCallOf(command);
       const isUnseen = !task && !callId && command.origin.startedBy === "model";
       // Its end was told, and only the word to forget it was missed.
-      command.isEndTold = task?.endedAt !== undefined || (isUnseen && command.job.state.isOver);
+      command.isEndTold =
+        task?.endedAt === undefined
+          ? isUnseen && command.job.state.isOver
+          : !this.isStillHeld(task);
       command.stopReason = task && recordOf(task).stopReason;
       if (!command.isEndTold) this.register(command);
       this.follow(command, callId);
@@ -136,6 +160,17 @@ export class Commands {
     const tasks = this.runtime.tasks.ofSession(sessionId);
     const past = tasks.filter(({ type, endedAt }) => type === "command" && endedAt !== undefined);
     this.jobs.removeOutput(past.map(({ id }) => id));
+  }
+
+  /** Whether the last daemon held a notice back, and then neither gave it nor a result in its place. */
+  private isStillHeld(task: Task): boolean {
+    const { heldAtSeq } = recordOf(task);
+    if (heldAtSeq === undefined || !this.sessions.exists(task.sessionId)) return false;
+    return ![...this.sessions.get(task.sessionId).journal.events(heldAtSeq)].some(
+      ({ type, payload }) =>
+        (type === "context.noted" && payload.text.includes(task.id)) ||
+        (type === "tool.call.completed" && payload.output.includes(task.id)),
+    );
   }
 
   private openCallOf({ id, origin: { sessionId } }: Command): string | undefined {
@@ -159,17 +194,25 @@ export class Commands {
     this.settle(command);
   }
 
-  private settle(command: Command): void {
+  private settle(command: Command, { mayHold = true } = {}): void {
     const { id, job, origin, stopReason, outcome } = command;
     if (!job.state.isOver || outcome === "running" || this.open.get(id) !== command) return;
     const { tasks, store } = this.runtime;
     const task = tasks.get(id);
+    const isHeld =
+      mayHold &&
+      origin.startedBy === "model" &&
+      this.holding.has(origin.sessionId) &&
+      !command.isEndTold &&
+      command.watchers === 0;
     if (task && task.endedAt === undefined) {
       const { leader, alias } = recordOf(task);
       if (job.state.hostDied) this.jobs.stopOrphans(job, leader, alias);
-      tasks.finish(task, outcome, { origin, state: job.state, stopReason } satisfies CommandRecord);
+      const heldAtSeq = isHeld ? this.sessions.get(origin.sessionId).journal.seq : undefined;
+      const record: CommandRecord = { origin, state: job.state, stopReason, heldAtSeq };
+      tasks.finish(task, outcome, record);
     }
-    if (command.watchers > 0) return;
+    if (isHeld || command.watchers > 0) return;
     this.open.delete(id);
     const hasSession = this.sessions.exists(origin.sessionId);
     if (!command.isEndTold && hasSession) this.onUntoldEnd.call(command);

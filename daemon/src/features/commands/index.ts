@@ -5,7 +5,7 @@ import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
-import { bashTool } from "./bash.ts";
+import { bashTool, checkScript } from "./bash.ts";
 import type { Commands } from "./commands.ts";
 import { taskMethods } from "./methods.ts";
 import { tellOfEnd } from "./notices.ts";
@@ -29,7 +29,8 @@ export function commandsFeature(
   sessions: Sessions,
 ): Feature {
   const { tasks, home } = runtime;
-  const tools = [bashTool(commands, launcher), ...taskTools(commands, tasks, sessions)];
+  const bash = bashTool(commands, launcher);
+  const tools = [bash, ...taskTools(commands, tasks, sessions)];
   commands.onUntoldEnd.add((command) =>
     tellOfEnd(command, sessions.get(command.origin.sessionId), home),
   );
@@ -44,11 +45,24 @@ export function commandsFeature(
       return name === "bash" ? undefined : `The bash tool runs its commands with ${name}.`;
     },
 
+    aroundTurn: (turn, work) => commands.holdingNotices(turn.sessionId, work),
+
+    aroundRequest(turn, route, send) {
+      commands.tellHeld(turn.sessionId);
+      return send(route);
+    },
+
+    async beforeTool({ tool, intent: { command }, turn }) {
+      if (tool === bash && command) await checkScript(command, turn, launcher);
+      return undefined;
+    },
+
     onEvent(event, { id }) {
       if (event.type === "tool.call.completed") commands.callStored(id, event.payload.id);
     },
 
-    beforeFinish({ id, options, journal }) {
+    beforeFinish({ id, sessionId, options, journal }) {
+      commands.tellHeld(sessionId);
       if (!options.headless) return undefined;
       const running = tasks
         .unfinished()

@@ -9,7 +9,7 @@ import { type Task, infoOf } from "../../scheduler/tasks.ts";
 import type { MethodHandlers } from "../../session/feature.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
-import { type Command, PTY_SIZE } from "./command.ts";
+import { type Command, PTY_SIZE, finalExitCodeOf } from "./command.ts";
 import { type Commands, recordOf } from "./commands.ts";
 import { isUnder } from "./reach.ts";
 import { descriptionOf } from "./report.ts";
@@ -22,7 +22,7 @@ function viewOf(task: Task): TaskView {
   return {
     ...infoOf(task),
     hasPty: record?.origin.hasPty ?? task.type === "terminal",
-    exitCode: record?.state?.exit?.exitCode ?? undefined,
+    exitCode: record && finalExitCodeOf(record),
   };
 }
 

@@ -1,7 +1,7 @@
 // Tells a session of a command that ended while no call was waiting for it.
 import { secretsAt } from "../../commands/secrets-at.ts";
 import type { Session } from "../../session/session.ts";
-import type { Command } from "./command.ts";
+import { type Command, finalExitCodeOf } from "./command.ts";
 import { MAX_OUTPUT_BYTES, lines, takeNews } from "./report.ts";
 
 const MAX_NOTICE_BYTES = 4000;
@@ -31,9 +31,9 @@ function tellOfModelsCommand(command: Command, session: Session, home: string): 
 }
 
 function tellOfUsersCommand(command: Command, session: Session, home: string): void {
-  const { id: taskId, origin, outcome: status, standing, job } = command;
+  const { id: taskId, origin, outcome: status, standing, job, stopReason } = command;
   const output = newOutputOf(command, session, home, MAX_OUTPUT_BYTES);
-  const exitCode = job.state.exit?.exitCode ?? undefined;
+  const exitCode = finalExitCodeOf({ state: job.state, stopReason });
   const ended = { taskId, command: origin.description, status, exitCode, output };
   session.journal.append("shell.completed", ended);
   const heading = `The user ran a command (${taskId}): ${origin.description}`;

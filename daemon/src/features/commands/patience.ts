@@ -1,22 +1,35 @@
 import { MAX_TIMER_MS } from "../../base/async.ts";
+import type { Projection } from "../../journal/journal.ts";
 import type { Turn } from "../../turn/turn.ts";
 
+/** With the user's words already waiting, a quick command may still end within its call. */
+const WHEN_STEERED_MS = 3000;
+
+const steering: Projection<{ isUnread: boolean }> = {
+  initial: () => ({ isUnread: false }),
+  apply(value, { type }) {
+    if (type === "turn.steered") value.isUnread = true;
+    if (type === "model.request.started") value.isUnread = false;
+  },
+};
+
 /** Runs a wait whose signal aborts after `ms`, when the turn ends, or when the user has words for it. */
-export async function withPatience(
+export async function withPatience<Value>(
   turn: Turn,
   ms: number,
-  wait: (signal: AbortSignal) => Promise<unknown>,
-): Promise<void> {
+  wait: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
   const controller = new AbortController();
   const giveUp = () => controller.abort();
-  const timer = setTimeout(giveUp, Math.min(ms, MAX_TIMER_MS));
+  const limit = turn.journal.project(steering).isUnread ? WHEN_STEERED_MS : MAX_TIMER_MS;
+  const timer = setTimeout(giveUp, Math.min(ms, limit));
   const stopListening = turn.journal.listeners.add(
     ({ type }) => type === "turn.steered" && giveUp(),
   );
   turn.signal.addEventListener("abort", giveUp);
   if (turn.signal.aborted) giveUp();
   try {
-    await wait(controller.signal);
+    return await wait(controller.signal);
   } finally {
     clearTimeout(timer);
     stopListening();

@@ -3,19 +3,46 @@ import { Script, createContext } from "node:vm";
 /** A pattern that backtracks without end would otherwise stall every session. */
 const MAX_MATCH_MS = 200;
 
-/** Tests texts for a model's pattern, as plain text and as a regular expression. */
-export function matcherOf(pattern: string): (text: string) => boolean {
-  const context = createContext({ pattern, text: "" });
-  let test: Script | undefined = new Script("new RegExp(pattern, 'm').test(text)");
-  return (text) => {
-    if (text.includes(pattern)) return true;
-    context.text = text;
+function expressionOf(pattern: string): RegExp | undefined {
+  // JavaScript lacks this flag of most other dialects.
+  const source = pattern.replace(/^\(\?i\)/, "");
+  try {
+    return new RegExp(source, source === pattern ? "m" : "im");
+  } catch {
+    return undefined;
+  }
+}
+
+/** A model's pattern, which matches both as plain text and as a regular expression. */
+export class Pattern {
+  /** The regular expression took too long, and only the plain text is looked for now. */
+  isTooSlow = false;
+  private readonly expression;
+  private readonly context = createContext();
+  private readonly script = new Script("search()");
+
+  constructor(private readonly source: string) {
+    this.expression = expressionOf(source);
+  }
+
+  /** Where it first matches in each text, or -1. */
+  placesIn(texts: string[]): number[] {
+    const places = this.search(texts);
+    return texts.map((text, index) => {
+      const place = places[index] ?? -1;
+      return place < 0 ? text.indexOf(this.source) : place;
+    });
+  }
+
+  private search(texts: string[]): number[] {
+    const { expression, context } = this;
+    if (!expression || this.isTooSlow) return [];
+    context.search = () => texts.map((text) => text.search(expression));
     try {
-      return test?.runInContext(context, { timeout: MAX_MATCH_MS }) === true;
+      return this.script.runInContext(context, { timeout: MAX_MATCH_MS }) as number[];
     } catch {
-      // It is no regular expression, or too slow a one.
-      test = undefined;
-      return false;
+      this.isTooSlow = true;
+      return [];
     }
-  };
+  }
 }

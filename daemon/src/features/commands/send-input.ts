@@ -2,12 +2,13 @@ import Type from "typebox";
 import { OrcaError, withVisibleControls } from "#protocol";
 import { count, flag, optional, text } from "#protocol/schema";
 import type { Intent } from "../../policy/intent.ts";
+import type { Task } from "../../scheduler/tasks.ts";
 import { type Tool, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import type { Command } from "./command.ts";
 import type { Commands } from "./commands.ts";
 import { withPatience } from "./patience.ts";
-import { resultOf } from "./report.ts";
+import { lines, resultOf } from "./report.ts";
 
 const YIELD_MS = 1000;
 const [CTRL_C, CTRL_D] = ["\x03", "\x04"];
@@ -29,13 +30,19 @@ function intentOf({ origin, typedLine }: Command, chars: string, turn: Turn): In
   };
 }
 
-export function sendInputTool(
-  commands: Commands,
-  commandOf: (id: string, turn: Turn) => Command,
-): Tool {
+export function sendInputTool(commands: Commands, taskOf: (id: string, turn: Turn) => Task): Tool {
   function ptyOf(id: string, turn: Turn): Command {
-    const command = commandOf(id, turn);
-    if (command.origin.startedBy !== "model") throw new OrcaError(`You did not start ${id}.`);
+    const { type } = taskOf(id, turn);
+    const command = commands.find(id);
+    if (!command) {
+      const instead =
+        type === "subagent" ? "Send it words with subagent_message" : "Use task_wait or task_stop";
+      throw new OrcaError(`${id} is a ${type}, which takes no keys. ${instead}.`);
+    }
+    if (command.origin.startedBy !== "model")
+      throw new OrcaError(
+        `You did not start ${id}, so you can only read it, with task_read_output.`,
+      );
     if (command.origin.hasPty) return command;
     throw new OrcaError(`${id} has no stdin. To type into a command, run it with terminal: "pty".`);
   }
@@ -55,6 +62,11 @@ export function sendInputTool(
       const command = ptyOf(id, turn);
       const { job } = command;
       return commands.watching([command], async () => {
+        if (job.hasExited && (chars || eof)) {
+          const result = resultOf(command, turn.secrets);
+          const advice = `Nothing was typed, because ${id} has ended. Start it again with bash.`;
+          return { output: lines(result.output, advice), status: "failed" };
+        }
         const keys = chars.replaceAll(/\r?\n/g, "\r");
         command.typedLine =
           (command.typedLine + keys).split("\r").at(-1)?.split(CTRL_C).at(-1) ?? "";

@@ -1,22 +1,23 @@
 // The tools by which the model follows its background work: commands, subagents and workflows.
 import Type from "typebox";
 import { ErrorCode, OrcaError, isFinished } from "#protocol";
-import { count, flag, oneOf, optional, text } from "#protocol/schema";
+import { count, oneOf, optional, text } from "#protocol/schema";
 import { abortable } from "../../base/async.ts";
-import { cutMiddle } from "../../base/text.ts";
 import { type Task, type Tasks, headingOf } from "../../scheduler/tasks.ts";
 import type { Sessions } from "../../session/sessions.ts";
-import { type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
+import { type Tool, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import type { Commands } from "./commands.ts";
 import { withPatience } from "./patience.ts";
 import { isInReach, isUnder } from "./reach.ts";
-import { MAX_OUTPUT_BYTES, lines, takeNews } from "./report.ts";
+import { readOutputTool } from "./read-output.ts";
+import { MAX_OUTPUT_BYTES, excerptOfReport, lines, takeNews } from "./report.ts";
 import { sendInputTool } from "./send-input.ts";
 
 const DEFAULT_WAIT_MS = 5 * 60_000;
 const MAX_AWAITED = 32;
 const MAX_LISTED = 50;
+const MAX_SUGGESTED = 5;
 const MAX_LAST_WORDS_BYTES = 2000;
 
 /** For tools that change nothing when they run twice. */
@@ -26,7 +27,12 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
   function taskOf(id: string, turn: Turn): Task {
     const task = tasks.get(id);
     if (task && isInReach(sessions, task, turn)) return task;
-    throw new OrcaError(`You have no task "${id}". task_list shows them.`, ErrorCode.notFound);
+    const running = tasks.unfinished().filter((each) => isInReach(sessions, each, turn));
+    const named = running.slice(0, MAX_SUGGESTED).map((each) => each.id);
+    throw new OrcaError(
+      `You have no task "${id}". Running now: ${named.join(", ") || "none"}. task_list shows all.`,
+      ErrorCode.notFound,
+    );
   }
 
   const commandsAmong = (ids: string[]) => ids.flatMap((id) => commands.find(id) ?? []);
@@ -37,43 +43,9 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     const command = commands.find(id);
     const news = command
       ? lines(takeNews(command, turn.secrets, maxBytes).text, `[${command.standing}]`)
-      : cutMiddle(turn.secrets.mask(tasks.reportOf(task)), maxBytes);
+      : excerptOfReport(id, turn.secrets.mask(tasks.reportOf(task)), maxBytes);
     return lines(headingOf(task), news);
   }
-
-  const readOutput = defineTool({
-    name: "task_read_output",
-    description:
-      "Read a task's output: a page from cursor on, or else its head and tail. screen shows a pty as it looks now.",
-    parameters: Type.Object({
-      task_id: text(),
-      cursor: optional(count()),
-      screen: optional(flag()),
-    }),
-    listed: true,
-    concurrent: true,
-    intent: ({ task_id: id }) => ({ action: "read", target: id }),
-    async run({ args: { task_id: id, cursor, screen }, turn }): Promise<ToolResult> {
-      const command = commands.find(taskOf(id, turn).id);
-      if (!command) return { output: accountOf(id, turn, MAX_OUTPUT_BYTES) };
-      const footer = () => [`[${command.standing}]`, `task_id: ${id}`];
-      if (screen && command.origin.hasPty) {
-        const { text: shown } = await command.job.screen();
-        // The screen may show only the end of a private key, whose start is in the output.
-        command.text(turn.secrets).excerpt(0, MAX_OUTPUT_BYTES);
-        return { output: lines(shown, ...footer()) };
-      }
-      const output = command.text(turn.secrets);
-      const page =
-        cursor === undefined
-          ? output.excerpt(0, MAX_OUTPUT_BYTES, (at) => ` They start at cursor ${at}.`)
-          : output.page(cursor, MAX_OUTPUT_BYTES);
-      const left = output.end - page.cursor;
-      command.shownTo = Math.max(command.shownTo, page.cursor);
-      const next = `cursor: ${page.cursor} (${left > 0 ? `${left} more bytes` : "the end"})`;
-      return { output: lines(page.text.replace(/\n$/, ""), ...footer(), next) };
-    },
-  });
 
   const wait = defineTool({
     name: "task_wait",
@@ -134,6 +106,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     },
   });
 
-  const sendInput = sendInputTool(commands, (id, turn) => commands.require(taskOf(id, turn).id));
+  const sendInput = sendInputTool(commands, taskOf);
+  const readOutput = readOutputTool(commands, tasks, taskOf);
   return [repeatable(readOutput), sendInput, ...[wait, stop, list].map(repeatable)];
 }
