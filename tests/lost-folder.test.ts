@@ -39,6 +39,19 @@ describe("a session whose folder vanishes", () => {
     expect(w.steps().at(-1).text).to.include("is back");
   });
 
+  it("has its hooks and its file tools follow", async () => {
+    const w = await createWorld({
+      files,
+      config: '[[hooks]]\nevent = "post_tool_use"\ncommand = "true"',
+      script: inOrder(
+        bash("cd .. && mv pay billing"),
+        call("read_file", { path: "billing/a.txt" }),
+      ),
+    });
+    await w.ok(["exec", "go"], { cwd: w.path("packages/pay") });
+    expect(w.results()[1]).to.include("here");
+  });
+
   it("does not run a command elsewhere that was written for the old folder", async () => {
     const w = await createWorld({
       files,

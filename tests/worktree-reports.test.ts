@@ -15,6 +15,22 @@ const isolated = (role) => child(role, { isolation: "worktree", description: `it
 const followAdvice = (index) => (request) => bash(/run:\n(.*)/.exec(request.results[index])[1]);
 
 describe("the report of a subagent in a worktree", () => {
+  it("says what is committed, or that nothing changed", async () => {
+    const roles = [...Object.keys(work), "idle"];
+    const w = await createWorld({
+      script: byRole({
+        ...Object.fromEntries(roles.map((role) => [role, [bash(work[role] ?? "ls")]])),
+        root: [delegate(...roles.map(isolated))],
+      }),
+    });
+    await w.ok(["exec", "ROLE-root"]);
+    const [loose, committed, both, idle] = requestsOf(w, "root").at(-1).results;
+    expect(loose).to.include("It is uncommitted: README.md, loose.");
+    expect(committed).to.include("All of it is committed (1 commit)").and.not.include("add -A");
+    expect(both).to.include("It made 1 commit, and left uncommitted: both2.");
+    expect(idle).to.include("It changed nothing").and.not.include("git merge");
+  });
+
   for (const sandbox of ["bubblewrap", "Landlock"]) {
     it(`gives a command that merges its work under ${sandbox}`, async function () {
       needsLinux(this);

@@ -19,7 +19,6 @@ import type { Asks } from "./asks.ts";
 export class ActiveTurn implements Turn {
   readonly sessionId;
   readonly journal;
-  readonly cwd;
   readonly workspace;
   readonly env;
   readonly config;
@@ -36,14 +35,13 @@ export class ActiveTurn implements Turn {
 
   /** `asks` belongs to the session that the user attends: for a subagent, its root. */
   constructor(
-    scope: SessionScope,
+    private readonly scope: SessionScope,
     stored: NonNullable<SessionState["turn"]>,
     private readonly controller: AbortController,
     private readonly asks: Asks,
   ) {
     this.sessionId = scope.sessionId;
     this.journal = scope.journal;
-    this.cwd = scope.cwd;
     this.workspace = scope.workspace;
     this.env = scope.env;
     this.config = scope.config;
@@ -62,6 +60,11 @@ export class ActiveTurn implements Turn {
     // Every concurrent call and subagent of the turn listens to it.
     setMaxListeners(0, this.signal);
     this.watchWallTime(stored.startedAt);
+  }
+
+  /** It moves if the session's folder vanishes. */
+  get cwd(): string {
+    return this.scope.cwd;
   }
 
   end(outcome: TurnOutcome): void {

@@ -17,6 +17,7 @@ import { addWorktree } from "../../workspace/worktrees.ts";
 import type { Ledger } from "./ledger.ts";
 import { type Child, type ChildRecords, attemptOf, digestOf } from "./records.ts";
 import { reportOf } from "./report.ts";
+import { surveyWorktree } from "./worktree-work.ts";
 
 export interface SubagentParts {
   runtime: Runtime;
@@ -99,6 +100,7 @@ export class Attempts {
     });
     await runtime.tasks.ended(turnId);
     const result = session.state.lastTurn;
+    if (!isOver()) await surveyWorktree(task, this.parts);
     if (result && !isOver()) this.endWith(task, session, ledger.restated(scope, result));
   }
 
@@ -155,6 +157,7 @@ export class Attempts {
     const turnId = sessions.journals.turnWithKey(childId, task.id);
     if (turnId) await sessions.get(childId).stop(ending.error ?? "");
     const answer = turnId && sessions.get(childId).state.lastTurn?.answer;
+    await surveyWorktree(task, this.parts);
     this.conclude(runtime.tasks.require(task.id), { ...ending, answer });
     this.stopping.delete(task.id);
   }
