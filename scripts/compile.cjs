@@ -29,6 +29,7 @@ const external = [
   "blessed",
   "emphasize",
   "esbuild",
+  "jsonc-parser",
   "lmdb",
   "node-pty",
   "playwright-core",

@@ -92,6 +92,24 @@ describe("ACP", () => {
     expect([w.has("a.txt"), w.has("b.txt")]).to.deep.equal([true, true]);
   });
 
+  it("shows each file of a patch, and its moves, before and after it is made", async () => {
+    const input =
+      "*** Begin Patch\n*** Update File: README.md\n*** Move to: é.md\n-sample\n+example\n*** Add File: b, c\n+b\n*** End Patch";
+    const w = await createWorld({
+      config: suggest,
+      script: inOrder(call("apply_patch", { input })),
+    });
+    const editor = await openEditor(w, { permit: choose("tool") });
+    await editor.prompt(await editor.open(), "go");
+    for (const { content } of [editor.asked[0].toolCall, editor.of("tool_call_update").at(-1)]) {
+      expect(content[0].content.text).to.include("Move README.md to é.md");
+      expect(content.slice(1, 3)).to.deep.equal([
+        { type: "diff", path: w.path("é.md"), oldText: "sample\n", newText: "example\n" },
+        { type: "diff", path: w.path("b, c"), oldText: null, newText: "b\n" },
+      ]);
+    }
+  });
+
   for (const optionId of ["deny", "an option that was not offered"]) {
     it(`does not run a call that is answered with "${optionId}"`, async () => {
       const w = await createWorld({ config: suggest, script: inOrder(write) });

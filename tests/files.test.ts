@@ -68,9 +68,9 @@ describe("edit and write_file", () => {
       { seed: 7, numRuns: 40 },
     );
     const text = (middle) => `first\n${middle}\nlast`;
-    const calls = cases.map(({ link, rewrites, added }, n) => {
+    const calls = cases.flatMap(({ link, rewrites, added }, n) => {
       const path = link ? `d/link${n}` : `d/file${n}`;
-      return rewrites ? write(path, text(added)) : edit(path, "OLD", added);
+      return rewrites ? [read(path), write(path, text(added))] : edit(path, "OLD", added);
     });
     const w = await scripted({}, together(calls));
     for (const [n, { form, mode, link }] of cases.entries()) {

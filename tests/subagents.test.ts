@@ -208,7 +208,7 @@ describe("a subagent", () => {
       ],
     });
     await w.ok(["exec", "ROLE-root"]);
-    expect(reportsOf(w, "b")[0]).to.include("Another subagent has just written");
+    expect(reportsOf(w, "b")[0]).to.include("you have not read it");
     expect(w.read("shared.txt")).to.equal("from a, from b");
   });
 

@@ -36,19 +36,23 @@ export const textContent = (text: string): ToolCallContent => ({
 });
 
 /** Editors draw a diff from the old and the new text, so each hunk becomes such a pair. */
-function diffContent(patch: string, path: string): ToolCallContent[] {
+function diffContent(patch: string, cwd: string): ToolCallContent[] {
   try {
-    const diffs = parsePatch(patch).flatMap(({ oldFileName, hunks }) =>
-      hunks.map(({ lines }): ToolCallContent => {
+    const diffs = parsePatch(patch).flatMap(({ oldFileName = "", newFileName = "", hunks }) => {
+      const [from, to] = [oldFileName, newFileName].map((name) => /^[ab]\/(.*)/s.exec(name)?.[1]);
+      const path = resolve(cwd, to ?? from ?? "");
+      const pairs = hunks.map(({ lines }): ToolCallContent => {
         const side = (mark: string) =>
           lines
             .filter((line) => line[0] === mark || line[0] === " ")
             .map((line) => `${line.slice(1)}\n`)
             .join("");
-        const oldText = oldFileName === "/dev/null" ? null : side("-");
-        return { type: "diff", path, oldText, newText: side("+") };
-      }),
-    );
+        return { type: "diff", path, oldText: from ? side("-") : null, newText: side("+") };
+      });
+      // A pair of texts can show neither of these.
+      if (!from || from === to) return pairs;
+      return [textContent(fenced(to ? `Move ${from} to ${to}` : `Delete ${from}`)), ...pairs];
+    });
     if (diffs.length > 0) return diffs;
   } catch {
     // A very long diff has had its middle cut out, and no longer parses.
@@ -85,13 +89,13 @@ export const requestedCall = (
 
 export function completedCall(
   { id, status, output, exitCode, diff }: Payload<"tool.call.completed">,
-  path: string | undefined,
+  cwd: string,
 ): ToolCallUpdate {
   const isFine = (status === "completed" || status === "running") && !exitCode;
   return {
     toolCallId: id,
     status: isFine ? "completed" : "failed",
-    content: diff && path ? diffContent(diff, path) : [textContent(fenced(output))],
+    content: diff ? diffContent(diff, cwd) : [textContent(fenced(output))],
     rawOutput: { status, exitCode },
   };
 }
@@ -99,8 +103,8 @@ export function completedCall(
 export function callToApprove(approval: Approval, cwd: string): ToolCallUpdate {
   const { callId, tool, action, target, description, preview } = approval;
   const card = cardOf(tool, action, target, cwd);
-  const path = action === "write" ? card.locations[0]?.path : undefined;
-  const shown = path ? diffContent(preview, path) : [textContent(fenced(preview || target))];
+  const isDiff = action === "write" && (fileTools.has(tool) || tool === "apply_patch");
+  const shown = isDiff ? diffContent(preview, cwd) : [textContent(fenced(preview || target))];
   return { toolCallId: callId, ...card, content: [...shown, textContent(description)] };
 }
 

@@ -23,7 +23,7 @@ const aside = (text: string) => chunk("agent_message_chunk", `\n\n> ${text}\n\n`
 export class Updates {
   /** How much of the streaming reply the editor has. */
   private shown = { agent_message_chunk: 0, agent_thought_chunk: 0 };
-  private readonly openCalls = new Map<string, { path?: string; output: string }>();
+  private readonly openCalls = new Map<string, { output: string }>();
   private readonly openTasks = new Set<string>();
 
   of(event: SessionEvent, state: SessionState): SessionUpdate[] {
@@ -62,7 +62,7 @@ export class Updates {
         ];
       case "tool.call.requested": {
         const call = requestedCall(payload, state.cwd);
-        this.openCalls.set(payload.id, { path: call.locations?.[0]?.path, output: "" });
+        this.openCalls.set(payload.id, { output: "" });
         return [{ sessionUpdate: "tool_call", ...call }];
       }
       case "tool.call.started":
@@ -77,9 +77,8 @@ export class Updates {
         return [{ sessionUpdate: "tool_call_update", toolCallId: payload.id, content }];
       }
       case "tool.call.completed": {
-        const path = this.openCalls.get(payload.id)?.path;
         this.openCalls.delete(payload.id);
-        return [{ sessionUpdate: "tool_call_update", ...completedCall(payload, path) }];
+        return [{ sessionUpdate: "tool_call_update", ...completedCall(payload, state.cwd) }];
       }
       case "task.status.updated": {
         const { id, status } = payload.task;

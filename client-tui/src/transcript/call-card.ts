@@ -11,6 +11,7 @@ const titles = new Map(
     read_file: "Read",
     write_file: "Write",
     edit: "Edit",
+    apply_patch: "Patch",
     grep: "Grep",
     glob: "Glob",
     web_fetch: "Fetch",

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 
 const MAX_LINKS = 40;
 
@@ -38,3 +38,7 @@ export const against = (folder: string, path: string): string =>
 /** Whether `path` is `folder` or lies under it. Both are absolute and normal. */
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+/** A path as it is shown: from `folder` if it lies inside. */
+export const nameFrom = (folder: string, path: string): string =>
+  isWithin(path, folder) ? relative(folder, path) || "." : path;

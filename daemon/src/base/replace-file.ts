@@ -17,13 +17,18 @@ import { OrcaError, codeOf, messageOf } from "#protocol";
 import { isMissing } from "./files.ts";
 
 /** Makes a file and its folders with the modes that `umask`, and not the daemon's own, gives. */
-export async function createFile(path: string, bytes: Uint8Array, umask: number): Promise<void> {
+export async function createFile(
+  path: string,
+  bytes: Uint8Array,
+  umask: number,
+  mode = 0o666 & ~umask,
+): Promise<void> {
   const topmost = await mkdir(dirname(path), { recursive: true });
   for (let made = dirname(path); topmost && made.length >= topmost.length; made = dirname(made)) {
     const inherited = (await stat(made)).mode & ~0o777;
     await chmod(made, inherited | (0o777 & ~umask));
   }
-  await replaceFile(path, bytes, 0o666 & ~umask);
+  await replaceFile(path, bytes, mode);
 }
 
 const isWritable = (path: string) =>

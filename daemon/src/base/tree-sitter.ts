@@ -4,8 +4,15 @@ import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 
 export type SyntaxNode = TreeSitter.Node;
 
-/** Parses a text and hands its root to `read`. Nodes are freed when that returns. */
-export type Parse = <Value>(text: string, read: (root: SyntaxNode) => Value) => Value;
+/**
+ * Parses a text and hands its root to `read`. Nodes are freed when that returns.
+ * It throws once it has taken `timeoutMs`.
+ */
+export type Parse = <Value>(
+  text: string,
+  read: (root: SyntaxNode) => Value,
+  timeoutMs?: number,
+) => Value;
 
 const PACKAGE = "@vscode/tree-sitter-wasm";
 const parsers = new Map<string, Promise<Parse>>();
@@ -27,9 +34,14 @@ async function load(grammar: string): Promise<Parse> {
   );
   const language = await Language.load(file);
   const parser = new Parser().setLanguage(language);
-  return (text, read) => {
-    const tree = parser.parse(text);
-    if (!tree) throw new Error(`The ${grammar} parser gave no result.`);
+  return (text, read, timeoutMs = Infinity) => {
+    const deadline = performance.now() + timeoutMs;
+    const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    if (!tree) {
+      // Or the next text would be taken for the rest of this one.
+      parser.reset();
+      throw new Error(`The ${grammar} parser gave no result.`);
+    }
     try {
       return read(tree.rootNode);
     } finally {

@@ -48,8 +48,15 @@ export const matchesText = ({ pattern }: Rule, text: string): boolean =>
 /** `mcp__srv`, for a tool of that server. */
 export const serverOf = (tool: string): string | undefined => /^(mcp__.+?)__/.exec(tool)?.[1];
 
-export const coversTool = (rule: Rule, tool: string): boolean =>
+export const namesTool = (rule: Rule, tool: string): boolean =>
   matchesWildcards(rule.tool, tool) || rule.tool === serverOf(tool);
+
+/** A tool and those whose work it does. What a user wrote for them holds for it too. */
+export const rolesOf = (tool: string): string[] =>
+  tool === "apply_patch" ? [tool, "edit", "write_file"] : [tool];
+
+export const coversTool = (rule: Rule, tool: string): boolean =>
+  rolesOf(tool).some((role) => namesTool(rule, role));
 
 /** The glob that matches this path and no other. */
 export const exactGlob = (path: string): string => path.replaceAll(/[\\*?[\]{}()!+@|"]/g, "\\$&");
@@ -100,7 +107,7 @@ export function matchesPath(rule: Rule, path: string, places: Places): boolean {
   return compiled.test(path);
 }
 
-const toolsByAccess = { read: ["read_file"], write: ["write_file", "edit"] };
+const toolsByAccess = { read: ["read_file"], write: rolesOf("apply_patch") };
 export type Access = keyof typeof toolsByAccess;
 
 export const isAboutAccess = (rule: Rule, access: Access): boolean =>

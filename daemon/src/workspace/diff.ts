@@ -5,16 +5,21 @@ import { isBinary } from "./file.ts";
 /** Comparing runs on the daemon's one thread, so it gives up on a rewrite of a very long file. */
 const TIMEOUT_MS = 250;
 
-/** A unified diff for people to read. `before` is undefined for a new file. */
-export function diffOf(name: string, before: Buffer | undefined, after: Buffer): string {
-  const summary = `${name}: ${before?.length ?? 0} bytes become ${after.length} bytes`;
+/** A unified diff for people to read. A side is undefined where there is no such file. */
+export function diffOf(
+  name: string,
+  before: Buffer | undefined,
+  after: Buffer | undefined,
+  newName = name,
+): string {
+  const summary = `${newName}: ${before?.length ?? 0} bytes become ${after?.length ?? 0} bytes`;
   if (before && isBinary(before)) return `${summary} (binary)\n`;
   const textOf = (bytes?: Buffer) => (bytes ? decodeText(bytes).replaceAll("\r\n", "\n") : "");
   const options = { context: 3, timeout: TIMEOUT_MS, headerOptions: FILE_HEADERS_ONLY };
   const oldName = before ? `a/${name}` : "/dev/null";
   const patch = createTwoFilesPatch(
     oldName,
-    `b/${name}`,
+    after ? `b/${newName}` : "/dev/null",
     textOf(before),
     textOf(after),
     undefined,

@@ -45,6 +45,15 @@ const languages = {
 export const outlinedExtensions = (): string[] =>
   Object.values(languages).flatMap(([extensions]) => extensions.split(" "));
 
+function languageOf(path: string) {
+  const extension = extname(path).slice(1).toLowerCase();
+  return Object.entries(languages).find(([, [extensions]]) =>
+    extensions.split(" ").includes(extension),
+  );
+}
+
+export const grammarOf = (path: string): string | undefined => languageOf(path)?.[0];
+
 export interface Definition {
   /** From 1. */
   firstLine: number;
@@ -110,10 +119,7 @@ export async function outlineOf(
   path: string,
   source: string,
 ): Promise<{ definitions: Definition[]; hasErrors: boolean } | undefined> {
-  const extension = extname(path).slice(1).toLowerCase();
-  const language = Object.entries(languages).find(([, [extensions]]) =>
-    extensions.split(" ").includes(extension),
-  );
+  const language = languageOf(path);
   if (!language) return undefined;
   const [grammar, [, types]] = language;
   return (await parserFor(grammar))(source, (root) => {

@@ -84,7 +84,58 @@ describe("an edit", () => {
   it("gives the lines of several matches, and the nearest line of none", () => {
     const file = Buffer.from("x = 1\nconst total = sum(a)\nx = 1\n");
     const outcome = (oldText) => splice(file, { oldText, newText: "" });
-    expect(outcome("x = 1")).to.deep.equal({ kind: "ambiguous", count: 2, lines: [1, 3] });
-    expect(outcome("let total = sum(b)")).to.deep.equal({ kind: "missed", nearestLine: 2 });
+    expect(outcome("x = 1")).to.deep.include({ kind: "ambiguous", count: 2, lines: [1, 3] });
+    expect(outcome("let total = sum(b)")).to.include({ kind: "missed", nearestLine: 2 });
+  });
+
+  it("matches look-alikes either way round, and keeps the file's own in all that it quotes", () => {
+    const kinds = [
+      [" ", "\u00A0", "\u202F"],
+      ['"', "\u201C", "\u201D"],
+      ["'", "\u2019"],
+      ["-", "\u2013", "\u2212"],
+      ["é", "e\u0301"],
+      ["한", "한".normalize("NFD")],
+      ["word"],
+      ["\n"],
+    ];
+    const twoSpellings = fc
+      .array(
+        fc.oneof(...kinds.map((kind) => fc.tuple(...[0, 1].map(() => fc.constantFrom(...kind))))),
+      )
+      .map((pairs) => [0, 1].map((side) => pairs.map((pair) => pair[side]).join("")));
+    const property = (encode, [outside], [head, typedHead], [tail, typedTail]) => {
+      const file = (word) => encode(`${outside}<${head}=${word}=${tail}>${outside}`);
+      const typed = (word) => `<${typedHead}=${word}=${typedTail}>`;
+      expect(edited(file("X"), typed("X"), typed("Y"))).to.deep.equal(file("Y"));
+    };
+    fc.assert(fc.property(encoder, twoSpellings, twoSpellings, twoSpellings, property), seeded);
+  });
+
+  it("takes look-alikes and other indentation at once, and only where one place fits", () => {
+    const result = edited(
+      "\tsay(“it’s 1”)\r\n\tend\r\n",
+      '  say("it\'s 1")\n  end',
+      '  say("it\'s 2")\n  end',
+    );
+    expect(result.toString()).to.equal("\tsay(“it’s 2”)\r\n\tend\r\n");
+    const twice = splice(Buffer.from("a–b\na—b\n"), {
+      oldText: "a-b",
+      newText: "",
+      replaceAll: true,
+    });
+    expect(twice).to.deep.include({ kind: "ambiguous", lines: [1, 2] });
+    expect(edited("a–b a-b", "a-b", "c").toString()).to.equal("a–b c");
+  });
+
+  it("drops the line numbers that were copied with a quotation, but no column of the file's", () => {
+    const file = "x\nsame\ny\nsame\n";
+    expect(edited(file, "2\tsame\n3\ty", "2\tsame\nnew\n3\tz").toString()).to.equal(
+      "x\nsame\nnew\nz\nsame\n",
+    );
+    expect(edited(file, "     4→same", "last").toString()).to.equal("x\nsame\ny\nlast\n");
+    expect(edited(file, "ame\n3\ty", "ome\n3\ty").toString()).to.equal("x\nsome\ny\nsame\n");
+    const table = splice(Buffer.from("4\tpear\n"), { oldText: "5\tpear", newText: "5\tplum" });
+    expect(table.kind).to.equal("missed");
   });
 });

@@ -1,12 +1,12 @@
-// The steps that `edit` and `write_file` share: read, work out the new bytes, write them whole.
+// The steps that the editing tools share: read, work out the new bytes, write them, check them.
 import { access, constants, readFile } from "node:fs/promises";
 import { OrcaError } from "#protocol";
 import { otherUmaskOf } from "#protocol/umask";
-import { type MaybePromise, oneAtATime } from "../../base/async.ts";
-import { createFile, replaceFile } from "../../base/replace-file.ts";
+import { oneAtATime } from "../../base/async.ts";
 import { cutMiddle } from "../../base/text.ts";
 import { MASK, holdsMask } from "../../policy/secrets.ts";
 import type { ToolCall, ToolResult } from "../../tools/tool.ts";
+import type { Turn } from "../../turn/turn.ts";
 import { diffOf } from "../../workspace/diff.ts";
 import {
   MAX_EDITABLE_BYTES,
@@ -14,7 +14,9 @@ import {
   requireRegularFile,
   statIfAny,
 } from "../../workspace/file.ts";
-import { authorisedPath } from "./paths.ts";
+import { newSyntaxError } from "../../workspace/syntax.ts";
+import { writeAll } from "../../workspace/write-all.ts";
+import { nameOf } from "./paths.ts";
 import { markSeen, seenDigest } from "./seen.ts";
 
 const MAX_DIFF_BYTES = 200_000;
@@ -24,15 +26,22 @@ export interface Target {
   name: string;
   /** Undefined when there is no such file. */
   bytes: Buffer | undefined;
-  /** Whether it has changed since the model last saw it. */
-  isStale: boolean;
+  mode?: number;
+  /** What the model has seen of it: this content, an earlier one, or none. */
+  view: "current" | "stale" | "none";
+}
+
+export interface Change {
+  target: Target;
+  /** Undefined deletes the file. */
+  bytes: Buffer | undefined;
+  /** Whether the model knows all of `bytes`. An edit does not show it the rest of a file. */
+  isKnown: boolean;
+  movedFrom?: Target;
 }
 
 /** Works out a call's effect, or throws the reason that it cannot be done. */
-type Plan<Args> = (
-  call: ToolCall<Args>,
-  target: Target,
-) => MaybePromise<{ bytes: Buffer; summary: string }>;
+type Plan<Args> = (call: ToolCall<Args>) => Promise<{ changes: Change[]; summary: string }>;
 
 export function refuseMasks(text: string): void {
   if (!holdsMask(text)) return;
@@ -41,52 +50,79 @@ export function refuseMasks(text: string): void {
   );
 }
 
-async function readTarget(call: ToolCall): Promise<Target> {
-  const path = authorisedPath(call);
-  const name = call.intent.target;
+export async function readTarget(turn: Turn, path: string): Promise<Target> {
+  const name = nameOf(turn, path);
   const stats = await statIfAny(path);
-  if (!stats) return { path, name, bytes: undefined, isStale: false };
+  if (!stats) return { path, name, bytes: undefined, view: "current" };
+  if (stats.isDirectory())
+    throw new OrcaError(`${name} is a folder, not a file. Name a file in it.`);
   requireRegularFile(name, stats);
   if (stats.size > MAX_EDITABLE_BYTES) {
     throw new OrcaError(
-      `${name} has ${stats.size} bytes, and this tool changes files of up to 16 MiB.`,
+      `${name} has ${stats.size} bytes, and this tool changes files of up to 16 MiB. Use a command.`,
     );
   }
   // A rename would succeed whatever the file's own mode says.
   await access(path, constants.W_OK).catch(() => {
-    throw new OrcaError(`${name} is read-only.`);
+    throw new OrcaError(`${name} is read-only. If it is meant to change, use chmod first.`);
   });
-  call.turn.secrets.learnFrom([path]);
+  turn.secrets.learnFrom([path]);
   const bytes = await readFile(path);
-  const seen = seenDigest(call.turn, path);
-  return { path, name, bytes, isStale: seen !== undefined && seen !== digestOf(bytes) };
+  const seen = seenDigest(turn, path);
+  const view = seen === undefined ? "none" : seen === digestOf(bytes) ? "current" : "stale";
+  return { path, name, bytes, mode: stats.mode, view };
 }
 
-const shownDiff = ({ turn }: ToolCall, { name, bytes }: Target, after: Buffer) =>
-  cutMiddle(turn.secrets.mask(diffOf(name, bytes, after)), MAX_DIFF_BYTES);
+const isReal = ({ target, bytes }: Change) =>
+  bytes && target.bytes ? !bytes.equals(target.bytes) : bytes !== target.bytes;
 
-/** The `preview` and `run` of a tool that changes one file. */
-export const changesFile = <Args>(plan: Plan<Args>) => ({
-  async preview(call: ToolCall<Args>): Promise<string> {
-    const target = await readTarget(call);
-    const { bytes } = await plan(call, target);
-    // The user approves a change to this content, and not to what is saved while they think.
-    if (!target.isStale) markSeen(call.turn, target.path, digestOf(target.bytes ?? ""));
-    return shownDiff(call, target, bytes);
-  },
+function shownDiff(turn: Turn, changes: Change[]): string {
+  // A move is one entry, unless it overwrites a file, whose loss must show.
+  const moved = new Set(changes.map(({ target, movedFrom }) => !target.bytes && movedFrom));
+  const diffs = changes.map(({ target, bytes, movedFrom }) => {
+    if (!bytes && moved.has(target)) return "";
+    const from = (!target.bytes && movedFrom) || target;
+    return diffOf(from.name, from.bytes, bytes, target.name);
+  });
+  return cutMiddle(turn.secrets.mask(diffs.join("")), MAX_DIFF_BYTES);
+}
+
+async function syntaxWarnings(changes: Change[]): Promise<string[]> {
+  const warnings = [];
+  for (const { target, bytes, movedFrom = target } of changes) {
+    const error = bytes && (await newSyntaxError(target.path, movedFrom.bytes, bytes));
+    if (!error) continue;
+    const reason = error.reason ? ` (${error.reason})` : "";
+    warnings.push(
+      `${target.name} now has a syntax error at line ${error.line}${reason}. The change was made: look there, and fix it.`,
+    );
+  }
+  return warnings;
+}
+
+/** In one order, so that two calls never wait for each other. */
+const holding = <Value>(paths: string[], work: () => Promise<Value>): Promise<Value> =>
+  paths.toSorted().reduce((inner, path) => () => oneAtATime(path, inner), work)();
+
+/** The `preview` and `run` of a tool that changes the files of its intent. */
+export const changesFiles = <Args>(plan: Plan<Args>) => ({
+  preview: async (call: ToolCall<Args>): Promise<string> =>
+    shownDiff(call.turn, (await plan(call)).changes),
 
   run: (call: ToolCall<Args>): Promise<ToolResult> =>
-    oneAtATime(authorisedPath(call), async () => {
-      call.turn.signal.throwIfAborted();
-      const target = await readTarget(call);
-      const { bytes, summary } = await plan(call, target);
-      const isChanged = !target.bytes?.equals(bytes);
-      const umask = otherUmaskOf(call.turn.env);
-      if (!target.bytes && umask !== undefined) await createFile(target.path, bytes, umask);
-      else if (isChanged) await replaceFile(target.path, bytes);
-      // An edit does not show the model the rest of the file, so a stale view stays stale.
-      if (!target.isStale) markSeen(call.turn, target.path, digestOf(bytes));
-      if (!isChanged) return { output: `${target.name} already has this content.` };
-      return { output: summary, diff: shownDiff(call, target, bytes) };
+    holding(call.intent.paths ?? [], async () => {
+      const { turn, intent } = call;
+      turn.signal.throwIfAborted();
+      const { changes: all, summary } = await plan(call);
+      const changes = all.filter(isReal);
+      const writes = changes.map(({ target: { path, name, bytes: before }, bytes, movedFrom }) => {
+        return { path, name, before, after: bytes, mode: before ? undefined : movedFrom?.mode };
+      });
+      await writeAll(writes, otherUmaskOf(turn.env));
+      for (const { target, bytes, isKnown } of all)
+        if (bytes && isKnown) markSeen(turn, target.path, digestOf(bytes));
+      if (changes.length === 0) return { output: `${intent.target} already has this content.` };
+      const output = [summary, ...(await syntaxWarnings(changes))].join("\n");
+      return { output, diff: shownDiff(turn, changes) };
     }),
 });

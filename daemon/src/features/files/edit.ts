@@ -1,76 +1,151 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
 import Type, { type Static } from "typebox";
-import { OrcaError } from "#protocol";
+import { OrcaError, messageOf } from "#protocol";
 import { flag, optional, text } from "#protocol/schema";
-import { mayReadUnasked } from "../../policy/visibility.ts";
 import { type ToolCall, defineTool } from "../../tools/tool.ts";
-import { isBinary, isLossy } from "../../workspace/file.ts";
-import { splice } from "../../workspace/splice.ts";
-import { type Target, changesFile, refuseMasks } from "./change.ts";
-import { pathIntent } from "./paths.ts";
-import { missingFile, showLines } from "./read-file.ts";
+import type { Turn } from "../../turn/turn.ts";
+import { type NotebookSource, notebookSourceOf } from "../../workspace/notebook-source.ts";
+import { type Edit, type Spliced, splice } from "../../workspace/splice.ts";
+import { type Target, changesFiles, readTarget, refuseMasks } from "./change.ts";
+import { adviceOnMiss, nearestIn, searchable } from "./miss.ts";
+import { authorisedPath, pathIntent, requireFileName } from "./paths.ts";
+import { isBlank, wholeContent } from "./write-file.ts";
 
 const parameters = Type.Object({
   path: text(),
-  old_text: text(),
-  new_text: text(),
+  old_text: optional(text()),
+  new_text: optional(text()),
   replace_all: optional(flag()),
+  edits: optional(
+    Type.Array(Type.Object({ old_text: text(), new_text: text(), replace_all: optional(flag()) })),
+  ),
 });
-type Call = ToolCall<Static<typeof parameters>>;
+type Args = Static<typeof parameters>;
 
-const MAX_NEAREST_LINES = 40;
+const remarksByFit = {
+  exact: "",
+  "look-alike":
+    " old_text differed in its kind of spaces, quotes, dashes or accents; the file's own were kept.",
+  whitespace: " old_text differed in whitespace; the file's own was kept.",
+};
 
-async function describeMiss(
-  { turn, args }: Call,
-  target: Target,
-  nearestLine?: number,
-): Promise<string> {
-  const parts = [`old_text was not found in ${target.name}.`];
-  if (target.isStale) parts.push("The file has changed since you read it.");
-  if (target.bytes && isLossy(target.bytes)) {
-    parts.push("It has bytes that are not UTF-8, shown as \uFFFD. Quote only text between them.");
+function editsOf({ old_text, new_text, replace_all, edits = [] }: Args): Edit[] {
+  const all = [...edits];
+  // Some models fill in every parameter, with nothing or with a copy of an edit in the list.
+  const isFiller =
+    (edits.length > 0 && !old_text && !new_text) ||
+    edits.some((edit) => edit.old_text === old_text && edit.new_text === new_text);
+  if (!isFiller) {
+    if (old_text === undefined || new_text === undefined)
+      throw new OrcaError("Give both old_text and new_text, or a list of such pairs in edits.");
+    all.unshift({ old_text, new_text });
   }
-  if (nearestLine !== undefined && mayReadUnasked(turn, target.path)) {
-    const limit = Math.min(args.old_text.split("\n").length + 2, MAX_NEAREST_LINES);
-    const { output } = await showLines(turn, target.path, {
-      offset: Math.max(1, nearestLine - 1),
-      limit,
-    });
-    parts.push(`The nearest text:\n${output}`);
-  }
-  return parts.join(" ");
+  return all.map((edit) => ({
+    oldText: edit.old_text,
+    newText: edit.new_text,
+    replaceAll: edit.replace_all ?? replace_all,
+  }));
 }
 
-async function planEdit(call: Call, target: Target) {
-  const { old_text: oldText, new_text: newText, replace_all: replaceAll } = call.args;
-  const { name, bytes } = target;
-  refuseMasks(newText);
-  if (!bytes) throw missingFile(call.turn, target.path);
-  if (isBinary(bytes)) throw new OrcaError(`${name} is a binary file.`);
-  if (oldText === "")
-    throw new OrcaError("old_text is empty. To write a whole file, use write_file.");
-  if (oldText === newText) throw new OrcaError("old_text and new_text are the same.");
+/** In a notebook, an edit is meant for a cell's source, unless it fits none and quotes JSON. */
+async function spliceFile(path: string, bytes: Buffer, edit: Edit) {
+  const notebook = /\.ipynb$/i.test(path) ? await notebookSourceOf(bytes) : undefined;
+  if (!notebook) return { result: splice(bytes, edit) };
+  const result = splice(notebook.bytes, edit);
+  const quotesJson = result.kind === "missed" && /"\s*:|\\n"/.test(edit.oldText);
+  const inJson = quotesJson ? splice(bytes, edit) : undefined;
+  return inJson && inJson.kind !== "missed" ? { result: inJson } : { result, notebook };
+}
 
-  const result = splice(bytes, { oldText, newText, replaceAll });
-  if (result.kind === "missed")
-    throw new OrcaError(await describeMiss(call, target, result.nearestLine));
-  if (result.kind === "ambiguous") {
-    const advice = replaceAll
-      ? "replace_all needs the exact whitespace"
-      : "Quote more of the text around one, or set replace_all";
-    throw new OrcaError(
-      `old_text matches ${result.count} places in ${name}, at lines ${result.lines.join(", ")}. ${advice}.`,
-    );
+function placeOf(line: number, notebook?: NotebookSource): string {
+  const place = notebook?.locate(line);
+  return place ? `line ${place.line} of cell ${place.cell}` : `line ${line}`;
+}
+
+function describeSeveral(
+  { count, lines, fit }: Spliced & { kind: "ambiguous" },
+  name: string,
+  notebook?: NotebookSource,
+): string {
+  const places = notebook
+    ? lines.map((line) => placeOf(line, notebook)).join(", ")
+    : `lines ${lines.join(", ")}`;
+  const advice =
+    fit === "exact"
+      ? "Quote more of the text around one, or set replace_all"
+      : "None matches exactly, as replace_all needs. Quote more of the text around each";
+  return `old_text matches ${count} places in ${name}, at ${places}. ${advice}.`;
+}
+
+/** Makes one edit in `before`, which is the file as the edits ahead of it left it. */
+async function makeEdit(turn: Turn, target: Target, before: Buffer | undefined, edit: Edit) {
+  const { path, name } = target;
+  const { oldText, newText } = edit;
+  refuseMasks(newText);
+  if (oldText === "") {
+    if (!isBlank(before)) {
+      throw new OrcaError(
+        `old_text is empty, and ${name} is not. To add text, quote the line beside it in both old_text and new_text. To replace the file, use write_file.`,
+      );
+    }
+    const bytes = wholeContent(turn, { ...target, bytes: before }, newText);
+    return { bytes, summary: `${before ? "Filled" : "Created"} ${name} (${bytes.length} bytes).` };
   }
-  const where = result.count === 1 ? `at line ${result.line}` : `in ${result.count} places`;
-  const remark = result.isLoose ? " old_text differed in whitespace; the file's own was kept." : "";
-  return { bytes: result.bytes, summary: `Edited ${name} ${where}.${remark}` };
+  const bytes = searchable(turn, target, before, "write_file");
+  const { result, notebook } = await spliceFile(path, bytes, edit);
+  if (result.kind === "ambiguous") throw new OrcaError(describeSeveral(result, name, notebook));
+  const madeAt = result.madeAt === undefined ? undefined : placeOf(result.madeAt, notebook);
+  if (result.kind === "missed") {
+    const cell =
+      result.nearestLine === undefined ? undefined : notebook?.locate(result.nearestLine);
+    const nearest = cell
+      ? { text: cell.source, line: cell.line, heading: `, in cell ${cell.cell}` }
+      : nearestIn(bytes, result.nearestLine);
+    const lineCount = oldText.split("\n").length;
+    const advice = adviceOnMiss(turn, target, { lineCount, madeAt, nearest });
+    const where = notebook ? `the source of any one cell of ${name}` : name;
+    throw new OrcaError(`old_text was not found in ${where}. ${advice}`);
+  }
+  const { count, line, fit } = result;
+  const where = count === 1 ? `at ${placeOf(line, notebook)}` : `in ${count} places`;
+  const doubt = madeAt ? ` new_text was already at ${madeAt}: check that it is not doubled.` : "";
+  return {
+    bytes: notebook?.save(result.bytes) ?? result.bytes,
+    summary: `Edited ${name} ${where}.${remarksByFit[fit]}${doubt}`,
+  };
+}
+
+async function planEdits(call: ToolCall<Args>) {
+  const { turn, args } = call;
+  const edits = editsOf(args);
+  const target = await readTarget(turn, authorisedPath(call));
+  let { bytes } = target;
+  const summaries = [];
+  for (const [index, edit] of edits.entries()) {
+    if (bytes && edit.oldText === edit.newText) continue;
+    const made = await makeEdit(turn, target, bytes, edit).catch((error: unknown) => {
+      if (edits.length === 1) throw error;
+      const order = index > 0 ? " Each works on the text that those before it leave." : "";
+      throw new OrcaError(
+        `Edit ${index + 1} of ${edits.length} failed, so none was made: send them all again.${order} ${messageOf(error)}`,
+      );
+    });
+    ({ bytes } = made);
+    summaries.push(made.summary);
+    await yieldToOthers();
+  }
+  if (summaries.length === 0)
+    throw new OrcaError("old_text and new_text are the same. Put the changed text in new_text.");
+  const isKnown = target.view === "current" || isBlank(target.bytes);
+  return { changes: [{ target, bytes, isKnown }], summary: summaries.join("\n") };
 }
 
 export const editTool = defineTool({
   name: "edit",
-  description: "Replace old_text, which must occur once unless replace_all, with new_text.",
+  description:
+    "Replace old_text, which must occur once unless replace_all, with new_text. Or give several edits.",
   parameters,
   listed: true,
-  intent: ({ path }, turn) => pathIntent("write", turn, path),
-  ...changesFile(planEdit),
+  intent: ({ path }, turn) => pathIntent("write", turn, requireFileName(path)),
+  ...changesFiles(planEdits),
 });

@@ -1,6 +1,7 @@
 import type { Children } from "../../base/children.ts";
 import type { Feature } from "../../session/feature.ts";
 import { existingFolder } from "../../session/open.ts";
+import { applyPatchTool } from "./apply-patch.ts";
 import { editTool } from "./edit.ts";
 import { FileFinder } from "./file-finder.ts";
 import { attachMentionedFiles } from "./mentions.ts";
@@ -21,7 +22,7 @@ export function files(children: Children): Feature {
   ];
   const finder = new FileFinder(children);
   return {
-    tools: () => tools,
+    tools: (turn) => [...tools, applyPatchTool(turn.journal.state.settings.model)],
     turnStarted: attachMentionedFiles,
     methods: {
       "files/search": async ({ cwd, env, query, limit = 20 }, peer) =>

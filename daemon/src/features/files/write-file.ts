@@ -4,9 +4,11 @@ import { text } from "#protocol/schema";
 import { encodeLike } from "../../base/encoding.ts";
 import { decodeText } from "../../base/text.ts";
 import { type ToolCall, defineTool } from "../../tools/tool.ts";
+import type { Turn } from "../../turn/turn.ts";
 import { isBinary, isLossy } from "../../workspace/file.ts";
-import { type Target, changesFile, refuseMasks } from "./change.ts";
-import { pathIntent } from "./paths.ts";
+import { type Target, changesFiles, readTarget, refuseMasks } from "./change.ts";
+import { authorisedPath, pathIntent, requireFileName } from "./paths.ts";
+import { isKnownFromCommands } from "./seen.ts";
 
 const parameters = Type.Object({ path: text(), content: text() });
 
@@ -20,33 +22,52 @@ function inFormOf(old: Buffer, content: string): Buffer {
   );
 }
 
-function planWrite(
-  { args: { content } }: ToolCall<Static<typeof parameters>>,
-  { name, bytes: old, isStale }: Target,
-) {
-  refuseMasks(content);
-  if (isStale) {
+export const isBlank = (bytes: Buffer | undefined): boolean => !bytes || !decodeText(bytes).trim();
+
+/** Throws if replacing all of a file would lose content that the model does not know. */
+export function requireKnown(turn: Turn, { path, name, bytes, view }: Target): void {
+  if (!bytes || view === "current" || isBlank(bytes) || isKnownFromCommands(turn, path, bytes))
+    return;
+  if (isBinary(bytes)) {
     throw new OrcaError(
-      `${name} has changed since you last saw it, so it was not overwritten. Read it again and keep those changes.`,
+      `${name} is a binary file that you have not read, so it was not overwritten. If it must go, delete it first.`,
     );
   }
+  throw new OrcaError(
+    view === "stale"
+      ? `${name} has changed since you last saw it, so it was not overwritten. Read it again and keep those changes.`
+      : `${name} exists and you have not read it, so it was not overwritten. Read it first with read_file, or change a part with edit.`,
+  );
+}
+
+/** The bytes that give a file this content, or the reason that it must not be overwritten. */
+export function wholeContent(turn: Turn, target: Target, content: string): Buffer {
+  const { name, bytes: old } = target;
+  refuseMasks(content);
   if (old && isLossy(old) && content.includes("\uFFFD")) {
     throw new OrcaError(
       `${name} has bytes that are not UTF-8, and writing \uFFFD would destroy them. Use edit, which keeps them.`,
     );
   }
   const bytes = old && !isBinary(old) ? inFormOf(old, content) : Buffer.from(content);
-  return { bytes, summary: `${old ? "Replaced" : "Created"} ${name} (${bytes.length} bytes).` };
+  if (!old?.equals(bytes)) requireKnown(turn, target);
+  return bytes;
+}
+
+async function planWrite(call: ToolCall<Static<typeof parameters>>) {
+  const target = await readTarget(call.turn, authorisedPath(call));
+  const bytes = wholeContent(call.turn, target, call.args.content);
+  return {
+    changes: [{ target, bytes, isKnown: true }],
+    summary: `${target.bytes ? "Replaced" : "Created"} ${target.name} (${bytes.length} bytes).`,
+  };
 }
 
 export const writeFileTool = defineTool({
   name: "write_file",
-  description: "Create a file and its folders, or replace all of a file.",
+  description: "Create a file and its folders, or replace all of one that you have read.",
   parameters,
   listed: true,
-  intent({ path }, turn) {
-    if (path.endsWith("/")) throw new OrcaError(`${path} names a folder, not a file.`);
-    return pathIntent("write", turn, path);
-  },
-  ...changesFile(planWrite),
+  intent: ({ path }, turn) => pathIntent("write", turn, requireFileName(path)),
+  ...changesFiles(planWrite),
 });

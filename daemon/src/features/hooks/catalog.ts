@@ -4,7 +4,7 @@ import { isWithin } from "../../base/real-path.ts";
 import { repositoryOf } from "../../base/repository.ts";
 import { type HookConfig, type HookEvent, eventOf } from "../../config/hooks.ts";
 import { loadConfig } from "../../config/load.ts";
-import { coversTool } from "../../policy/rules.ts";
+import { namesTool, rolesOf } from "../../policy/rules.ts";
 import type { Folder } from "../../session/feature.ts";
 import { mainPathOf, worktreesFolderOf } from "../../workspace/worktrees.ts";
 
@@ -34,9 +34,12 @@ export function mainFolderOf({ workspace, env, config: { home } }: Folder): Fold
 }
 
 /** `tools` is written as in a permission rule. Several are separated by `|` or commas. */
-export const covers = (tools: string | undefined, toolName: string): boolean =>
+export const names = (tools: string | undefined, toolName: string): boolean =>
   !tools?.trim() ||
-  tools.split(/[|,\s]+/).some((tool) => coversTool({ tool, decision: "deny" }, toolName));
+  tools.split(/[|,\s]+/).some((tool) => namesTool({ tool, decision: "deny" }, toolName));
+
+export const covers = (tools: string | undefined, toolName: string): boolean =>
+  rolesOf(toolName).some((role) => names(tools, role));
 
 export const hooksFor = (all: Hook[], event: HookEvent, toolName?: string): Hook[] =>
   all.filter(

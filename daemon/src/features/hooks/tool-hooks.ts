@@ -1,11 +1,13 @@
 // The hooks before and after a tool call.
+import { existsSync } from "node:fs";
 import { messageOf } from "#protocol";
+import { nameFrom } from "../../base/real-path.ts";
 import { isTable } from "../../config/toml.ts";
 import { argumentFault } from "../../tools/parse-call.ts";
 import type { ToolCall, ToolResult } from "../../tools/tool.ts";
 import { TurnEnd } from "../../turn/turn.ts";
 import type { Answer } from "./answer.ts";
-import type { Hook } from "./catalog.ts";
+import { type Hook, names } from "./catalog.ts";
 import { type HookInput, type HookRunner, stoppedBy } from "./runner.ts";
 
 /** Linux refuses a variable of 128 KiB. */
@@ -38,6 +40,20 @@ function inputOf({ id, tool, args, intent, turn }: ToolCall, result?: ToolResult
   };
 }
 
+/** A hook that was written for a tool that changes one file sees each file of a patch by itself. */
+function partsFor(hook: Hook, call: ToolCall): ToolCall[] {
+  const { tool, args, intent, turn } = call;
+  if (names(hook.tool, tool.name) || !intent.paths || !isTable(args)) return [call];
+  return intent.paths.map((path) => {
+    const target = nameFrom(turn.cwd, path);
+    return {
+      ...call,
+      args: { ...args, path: target },
+      intent: { ...intent, target, paths: [path] },
+    };
+  });
+}
+
 function rewritten(hook: Hook, { tool, args }: ToolCall, answer: Answer): unknown {
   const given = answer.modified_input ?? (isTable(args) ? args : {});
   const parameter = targetParameters.find((name) => typeof given[name] === "string");
@@ -59,12 +75,16 @@ export async function runBeforeTool(runner: HookRunner, hooks: Hook[], original:
   for (const hook of hooks) {
     if (!fitsVariable(call.intent.target))
       return { refusal: "Hooks cannot check a target of over 120 KiB, or one that holds a NUL." };
-    const answer = await runner.run(turn, hook, inputOf(call));
-    if (answer.action === "deny")
-      return { refusal: `A hook denied this call: ${answer.reason ?? "it gave no reason."}` };
-    if (answer.action !== "modify") continue;
-    const args = rewritten(hook, call, answer);
-    call = { ...call, args, intent: await tool.intent(args, turn) };
+    for (const part of partsFor(hook, call)) {
+      const answer = await runner.run(turn, hook, inputOf(part));
+      if (answer.action === "deny")
+        return { refusal: `A hook denied this call: ${answer.reason ?? "it gave no reason."}` };
+      if (answer.action !== "modify") continue;
+      if (part !== call)
+        return { refusal: "A hook must rewrite this change. Make it with edit or write_file." };
+      const args = rewritten(hook, call, answer);
+      call = { ...call, args, intent: await tool.intent(args, turn) };
+    }
   }
   if (call === original) return undefined;
   const target = call.intent.target.slice(0, MAX_REWRITE_SHOWN).toWellFormed();
@@ -90,8 +110,12 @@ export async function runAfterTool(
   });
   try {
     for (const hook of hooks) {
-      const { action, reason } = await runner.run(turn, hook, inputOf(call, result));
-      if (action === "deny") return withheld(`A hook says: ${reason ?? "no reason given."}`);
+      for (const part of partsFor(hook, call)) {
+        // A formatter would fail on a file that the patch deleted.
+        if (part !== call && !part.intent.paths?.every((path) => existsSync(path))) continue;
+        const { action, reason } = await runner.run(turn, hook, inputOf(part, result));
+        if (action === "deny") return withheld(`A hook says: ${reason ?? "no reason given."}`);
+      }
     }
     return result;
   } catch (error) {

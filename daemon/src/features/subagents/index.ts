@@ -3,6 +3,7 @@ import { type SessionState, type StoredEvent, messageOf } from "#protocol";
 import { abortable, deferred } from "../../base/async.ts";
 import { jsonIn } from "../../base/text.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
+import { rolesOf } from "../../policy/rules.ts";
 import type { Feature } from "../../session/feature.ts";
 import { toolsOf } from "../../tools/catalog.ts";
 import { recordUsage } from "../../turn/budget.ts";
@@ -12,14 +13,13 @@ import { loadAgents } from "./definitions.ts";
 import { type DiffSource, subagentMethods } from "./methods.ts";
 import { attemptOf } from "./records.ts";
 import { resultChecker } from "./result-schema.ts";
-import { SharedFiles } from "./shared-files.ts";
 import type { Subagents } from "./subagents.ts";
 import { covers } from "./tool-list.ts";
 import { subagentTools } from "./tools.ts";
 
 const MAX_SCHEMA_CORRECTIONS = 2;
 const MAX_ACTIVITY_LENGTH = 200;
-const FILE_WRITERS = new Set(["edit", "write_file"]);
+const FILE_WRITERS = new Set(["edit", "write_file", "apply_patch"]);
 const NOT_FOR_ORCHESTRATORS = new Set([...FILE_WRITERS, "bash", "task_send_input"]);
 const CHILD_PROMPT =
   "You are a subagent. Another agent gave you this task and sees only your final message, " +
@@ -57,7 +57,6 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
   const { attempts } = subagents;
   const { runtime, sessions, leases, ledger, records } = subagents.parts;
   const tools = subagentTools(subagents);
-  const sharedFiles = new SharedFiles(runtime.store);
   const childByTurn = new WeakMap<Turn, ReturnType<typeof records.get>>();
   const childOf = (turn: Turn) => {
     if (!turn.journal.state.parentId) return undefined;
@@ -122,7 +121,8 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
       const agent = childOf(turn)?.agent;
       if (!agent) return !(orchestrates(turn) && NOT_FOR_ORCHESTRATORS.has(name));
       if (name === "ask_user_question" || (agent.readOnly && FILE_WRITERS.has(name))) return false;
-      return covers(agent.tools ?? ["*"], name) && !covers(agent.deniedTools ?? [], name);
+      const isAmong = (list: string[]) => rolesOf(name).some((role) => covers(list, role));
+      return isAmong(agent.tools ?? ["*"]) && !isAmong(agent.deniedTools ?? []);
     },
 
     async systemPrompt(turn) {
@@ -155,9 +155,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
       ledger.chargeToolCall(scopeOf(turn));
       if (tool.waits) return subagents.whileWaiting(turn.sessionId, run);
       await holdLease(turn);
-      return childOf(turn)
-        ? sharedFiles.guard(call, sessions.get(turn.sessionId).root.id, scopeOf(turn), run)
-        : run();
+      return run();
     },
 
     async aroundRequest(turn, route, send) {
@@ -185,7 +183,6 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
     },
 
     async sessionDeleted(sessionId) {
-      sharedFiles.forget(sessionId);
       for (const task of runtime.tasks.ofSession(sessionId))
         ledger.close(task.type === "subagent" ? attemptOf(task).scope : task.id);
       for (const child of records.childrenOf(sessionId)) {

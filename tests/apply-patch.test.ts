@@ -1,0 +1,165 @@
+import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { expect } from "chai";
+import { savedForms } from "./support/saved-forms.ts";
+import { call, inOrder } from "./support/script.ts";
+import { createWorld } from "./support/world.ts";
+
+const patch = (...parts) =>
+  call("apply_patch", { input: ["*** Begin Patch", ...parts, "*** End Patch"].join("\n") });
+const add = (path, line = "new") => `*** Add File: ${path}\n+${line}`;
+const update = (path, from = "old", to = "new") => `*** Update File: ${path}\n@@\n-${from}\n+${to}`;
+const move = (from, to) => `*** Update File: ${from}\n*** Move to: ${to}`;
+const remove = (path) => `*** Delete File: ${path}`;
+const rule = (tool, decision, pattern?) =>
+  `[[permissions.rules]]\ntool = "${tool}"\ndecision = "${decision}"\n${pattern ? `pattern = "${pattern}"\n` : ""}`;
+
+const scripted = (files, ...replies) => createWorld({ files, script: inOrder(...replies) });
+const status = (w) => w.git("status", "--porcelain");
+
+describe("apply_patch", () => {
+  it("adds, updates, moves and deletes, keeps forms, modes and links, and is undone", async () => {
+    const forms = savedForms("first\nold\nlast");
+    const w = await scripted(
+      {
+        ...Object.fromEntries(forms),
+        "run.sh": "old\n",
+        gone: "x\n",
+        real: "old\n",
+        "a.js": "old\n",
+      },
+      patch(
+        ...forms.map(([name]) => update(name)),
+        `${move("run.sh", "bin/run.sh")}\n-old\n+new`,
+        remove("gone"),
+        add("gone/deep"),
+        update("link"),
+        remove("other-link"),
+        update("a.js", "old", "f(1))"),
+      ),
+    );
+    chmodSync(w.path("run.sh"), 0o755);
+    for (const name of ["link", "other-link"]) symlinkSync("real", w.path(name));
+    w.git("add", "-A");
+    w.git("commit", "-qm", "links");
+    const { of } = await w.exec(["go"]);
+
+    for (const [name, bytes] of savedForms("first\nnew\nlast"))
+      expect(w.read(name, "hex"), name).to.equal(bytes.toString("hex"));
+    for (const name of ["bin/run.sh", "gone/deep", "real"]) expect(w.read(name)).to.equal("new\n");
+    expect(statSync(w.path("bin/run.sh")).mode & 0o777).to.equal(0o755);
+    expect(lstatSync(w.path("link")).isSymbolicLink()).to.equal(true);
+    expect([w.has("run.sh"), w.has("other-link")]).to.eql([false, false]);
+    const [{ diff, output }] = of("tool.call.completed");
+    expect(diff)
+      .to.include("--- a/run.sh\n+++ b/bin/run.sh")
+      .and.include("--- a/gone\n+++ /dev/null");
+    expect(output).to.include("a.js now has a syntax error at line 1");
+
+    await w.ok(["undo"]);
+    expect([status(w), w.has("bin")]).to.eql(["", false]);
+  });
+
+  it("changes no file when a hunk does not fit, or when a write fails midway", async () => {
+    const others = [update("a"), remove("b"), add("new/deep/c")];
+    const w = await scripted(
+      { a: "old\n", b: "old\n", c: "one\nthe limit\n" },
+      patch(...others, update("c", "a limit")),
+      patch(...others, add("c/inside-a-file")),
+    );
+    const names = readdirSync(w.cwd);
+    await w.ok(["exec", "go"]);
+    const [missed, failed] = w.results();
+    expect(missed).to.match(/No file was changed.*Hunk 1 for c does not fit[^]*2\tthe limit/);
+    expect(failed).to.match(/c\/inside-a-file could not be written.*No other file was changed/);
+    expect([status(w), readdirSync(w.cwd)]).to.eql(["", names]);
+  });
+
+  it("adds or moves over a file only once it has been read", async () => {
+    const w = await scripted(
+      { a: "a\n", notes: "notes\n" },
+      patch(add("notes")),
+      patch(move("a", "notes")),
+      patch(remove("notes"), add("notes")),
+      call("read_file", { path: "notes" }),
+      patch(move("a", "notes")),
+    );
+    await w.ok(["exec", "go"]);
+    for (const text of w.results().slice(0, 3)) expect(text).to.include("Read it first");
+    expect([w.has("a"), w.read("notes")]).to.eql([false, "a\n"]);
+  });
+
+  it("does not write through a link that it deletes", async () => {
+    const w = await scripted({ real: "" }, patch(remove("link"), add("link")));
+    symlinkSync("real", w.path("link"));
+    await w.ok(["exec", "go"]);
+    expect(w.results()[0]).to.include("Delete it in one patch");
+    expect(w.read("link")).to.equal("");
+  });
+
+  it("obeys a rule on any of its paths, written for it, for edit or for write_file", async () => {
+    const files = { a: "old\n", "x.lock": "old\n", "kept/b": "old\n", c: "old\n" };
+    const w = await scripted(
+      files,
+      patch(update("a"), update("x.lock")),
+      patch(update("a"), move("c", "kept/c")),
+      patch(update("a"), remove("link/b")),
+      patch(update("a"), add("vendor/d")),
+      { text: "done" },
+      patch(update("a")),
+    );
+    symlinkSync("kept", w.path("link"));
+    w.configure(
+      rule("edit", "deny", "*.lock") +
+        rule("write_file", "deny", "kept") +
+        rule("apply_patch", "deny", "vendor"),
+    );
+    const first = await w.exec(["--yolo", "go"]);
+    w.configure(rule("edit", "deny"));
+    const second = await w.exec(["--yolo", "go"]);
+    const calls = [first, second].flatMap(({ of }) => of("tool.call.completed"));
+    expect(calls.map((each) => each.status)).to.eql(Array(5).fill("denied"));
+    expect(status(w)).to.equal("?? link\n");
+  });
+
+  it("asks where a rule for edit says so, and shows every file", async () => {
+    const w = await scripted({ a: "old\n", b: "old\n" }, patch(update("a"), remove("b")));
+    w.configure(rule("edit", "prompt", "b"));
+    const [{ target, preview }] = (await w.exec(["go"])).of("approval.requested");
+    expect(target).to.equal("a, b");
+    expect(preview).to.match(/\+\+\+ b\/a\n[^]*\+new\n--- a\/b\n/);
+    expect(status(w)).to.equal("");
+  });
+
+  it("shows each of its files to a hook that was written for edit", async () => {
+    const hook = (event, command) =>
+      `[[hooks]]\nevent = "${event}"\ntool = "edit|write_file"\ncommand = '''${command}'''\n`;
+    const w = await scripted(
+      { a: "old\n", b: "old\n", guarded: "old\n" },
+      patch(update("a"), update("guarded")),
+      patch(update("a"), remove("b"), add("c")),
+    );
+    w.configure(
+      hook("pre_tool_use", `if grep -q '"path":"guarded"'; then echo '{"action":"deny"}'; fi`) +
+        hook("post_tool_use", 'echo formatted >> "$ORCA_TOOL_TARGET"'),
+    );
+    await w.ok(["exec", "go"]);
+    expect(w.results()[0]).to.include("A hook denied");
+    expect([w.read("a"), w.read("c"), w.has("b")]).to.eql([
+      "new\nformatted\n",
+      "new\nformatted\n",
+      false,
+    ]);
+  });
+
+  it("is listed for OpenAI's models, wherever they are served", async () => {
+    const theirs = ["gpt-5.1", "openai/gpt-5-mini", "o4-mini", "codex-mini-latest"];
+    const others = ["qwen3-coder", "openai/llama-3", "eleutherai/gpt-neox"];
+    const w = await createWorld({
+      config: (url) => `[providers.gateway]\napi = "chat"\nbase_url = "${url}"`,
+    });
+    for (const model of [...theirs, ...others])
+      await w.ok(["exec", "-m", `gateway/${model}`, "hi"]);
+    const listed = w.steps().filter(({ tools }) => tools.includes("apply_patch"));
+    expect(listed.map(({ body }) => body.model)).to.eql(theirs);
+  });
+});
