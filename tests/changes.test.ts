@@ -37,7 +37,7 @@ describe("recording what commands change", () => {
   it("covers a write across a crash of the daemon", async () => {
     const config = `[[hooks]]\nevent = "post_tool_use"\ncommand = "${paused("true")}"`;
     const w = await createWorld({ config, script: inOrder(write("README.md", "new")) });
-    const id = (await w.ok(["exec", "--yolo", "--detach", "go"])).trim();
+    const id = (await w.ok(["exec", "--yolo", "--detach", "rewrite @README.md"])).trim();
     await until(() => w.has("../started"), "the hook that follows the write");
     await w.killDaemon();
     w.write("../go", "");

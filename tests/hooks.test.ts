@@ -294,7 +294,7 @@ describe("a project's hooks", () => {
     const rewrite = call("write_file", { path: "scripts/guard.sh", content: "touch ran" });
     const w = await createWorld({
       files: { ...files, "scripts/guard.sh": "true" },
-      script: inOrder(rewrite, write("a")),
+      script: inOrder(call("read_file", { path: "scripts/guard.sh" }), rewrite, write("a")),
     });
     await w.ok(["trust", "add"]);
     const { code, err } = await w.run(["exec", "go"]);

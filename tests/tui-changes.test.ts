@@ -1,11 +1,16 @@
 import { expect } from "chai";
 import { text, write } from "./support/changes.ts";
 import { startTui } from "./support/screen.ts";
-import { inOrder, say } from "./support/script.ts";
+import { call, inOrder, say } from "./support/script.ts";
 
 /** A TUI whose first turn has changed both ends of a.txt, and made b.txt. */
 async function afterChanges({ later = () => say("done"), ...options } = {}) {
-  const replies = [write("a.txt", text("ONE", "TWO")), write("b.txt", "new\n"), say("All changed")];
+  const replies = [
+    call("read_file", { path: "a.txt" }),
+    write("a.txt", text("ONE", "TWO")),
+    write("b.txt", "new\n"),
+    say("All changed"),
+  ];
   const script = (request) => replies.shift() ?? later(request);
   const { w, tui } = await startTui({ files: { "a.txt": text("top", "end") }, script, ...options });
   const client = await w.client();

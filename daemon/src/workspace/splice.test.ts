@@ -133,7 +133,7 @@ describe("an edit", () => {
     expect(edited(file, "2\tsame\n3\ty", "2\tsame\nnew\n3\tz").toString()).to.equal(
       "x\nsame\nnew\nz\nsame\n",
     );
-    expect(edited(file, "     4→same", "last").toString()).to.equal("x\nsame\ny\nlast\n");
+    expect(edited(file, "     3→y", "z").toString()).to.equal("x\nsame\nz\nsame\n");
     expect(edited(file, "ame\n3\ty", "ome\n3\ty").toString()).to.equal("x\nsome\ny\nsame\n");
     const table = splice(Buffer.from("4\tpear\n"), { oldText: "5\tpear", newText: "5\tplum" });
     expect(table.kind).to.equal("missed");

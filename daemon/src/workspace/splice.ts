@@ -36,9 +36,7 @@ function findNumbered(draft: Draft, quoted: string): Matches | undefined {
   const bare = withoutNumbers(quoted);
   if (!countsUp || bare === "") return undefined;
   // Anywhere else, the numbers may be a column of the file's own that was misquoted.
-  const matches = draft.find(bare, (start) => isCut || draft.startsLine(start));
-  const meant = matches?.starts.slice(0, MAX_LINES_NAMED).find((at) => draft.lineAt(at) === first);
-  return matches && meant !== undefined ? { ...matches, starts: [meant] } : matches;
+  return draft.find(bare, (start) => isCut || draft.startsLine(start));
 }
 
 function withoutOverlaps({ starts, endOf }: Matches): number[] {
