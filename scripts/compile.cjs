@@ -30,6 +30,7 @@ const external = [
   "blessed",
   "emphasize",
   "esbuild",
+  "jsonc-parser",
   "lmdb",
   "node-pty",
   "playwright-core",
