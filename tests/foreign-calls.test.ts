@@ -27,6 +27,8 @@ describe("a call in another harness's words", () => {
       ["TodoWrite", { todos: [{ content: "Fix", status: "in_progress", activeForm: "Fixing" }] }],
       ["Bash", { command: "sleep 600", run_in_background: true, description: "Wait" }],
       (request) => call("TaskOutput", { task_id: lastTaskId(request), block: false }),
+      (request) =>
+        call("write_stdin", { session_id: lastTaskId(request), chars: "", yield_time_ms: 1 }),
       (request) => call("KillShell", { shell_id: lastTaskId(request) }),
     ]);
     expectNoFailure(results);
@@ -39,6 +41,7 @@ describe("a call in another harness's words", () => {
       "update_plan",
       "bash",
       "task_wait",
+      "task_send_input",
       "task_stop",
     ]);
     expect(JSON.parse(of("tool.call.requested")[0].raw_arguments)).to.deep.equal({

@@ -11,6 +11,11 @@ const rulesIn = ({ permissions }: Table): unknown[] =>
 
 const restricts = (rule: unknown) => !isTable(rule) || rule.decision !== "allow";
 
+/** A glob becomes a regular expression, and a crafted one would stall the daemon. Bash's are matched in linear time. */
+const isCheap = ({ tool, pattern = "" }: PermissionRule) =>
+  tool === "bash" ||
+  (pattern.length <= 200 && !/[(|]|[\]}]\+/.test(pattern) && pattern.split(/\*+|\{/).length <= 5);
+
 /** Whether a project's config has anything that waits for trust. */
 export const needsTrust = (file: Table): boolean =>
   Object.keys(file).some((key) => key !== "permissions") || !rulesIn(file).every(restricts);
@@ -21,10 +26,13 @@ export function restrictionsIn(folder: string): { rules: PermissionRule[]; warni
   try {
     const file = { permissions: { rules: rulesIn(readToml(path)).filter(restricts) } };
     const warnings = dropUnknownKeys(file);
-    const rules = file.permissions.rules.filter(
+    const valid = file.permissions.rules.filter(
       (rule): rule is PermissionRule => !schemaFault(PermissionRule, rule),
     );
-    const broken = file.permissions.rules.length - rules.length;
+    const rules = valid.filter(isCheap);
+    for (const { pattern = "" } of valid.filter((rule) => !isCheap(rule)))
+      warnings.push(`the pattern ${pattern.slice(0, 60)} is too intricate to hold before trust.`);
+    const broken = file.permissions.rules.length - valid.length;
     if (broken > 0)
       warnings.push(`skipped ${broken} of its rules. Each needs a tool and a valid decision.`);
     return { rules, warnings: warnings.map((warning) => `${path}: ${warning}`) };

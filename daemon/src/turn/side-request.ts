@@ -31,7 +31,7 @@ function modelFor(role: string, { roles = {} }: Config): string | undefined {
 function streamTo(
   onProgress: (text: string) => void,
   secrets: SessionScope["secrets"],
-): Pick<ModelRequest, "onText" | "onRetry"> {
+): Pick<ModelRequest, "onText" | "onRetry" | "onRetract"> {
   let text = "";
   return {
     onText(more) {
@@ -39,6 +39,7 @@ function streamTo(
       onProgress(masked.slice(0, masked.length - secrets.danglingStartIn(masked).length));
     },
     onRetry: () => (text = ""),
+    onRetract: () => (text = ""),
   };
 }
 

@@ -4,15 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { namesIn } from "../base/files.ts";
 import { realPathOf } from "../base/real-path.ts";
-
-const plainForm = (name: string): string =>
-  name
-    .normalize("NFC")
-    .replaceAll(/\p{Default_Ignorable_Code_Point}/gu, "")
-    .replaceAll(/\p{Zs}/gu, " ")
-    .replaceAll(/[\p{Pd}\u2212]/gu, "-")
-    .replaceAll(/[\u2018-\u201B\u02BC\u2032\u00B4]/g, "'")
-    .replaceAll(/[\u201C-\u201F\u2033]/g, '"');
+import { plainForm } from "./look-alikes.ts";
 
 /** The real paths of what exists and looks like `path`. The folder `known` is taken as it is spelt. */
 export function lookAlikesOf(path: string, known: string): string[] {

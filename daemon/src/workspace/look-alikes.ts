@@ -4,12 +4,19 @@ import { literalRegExp } from "#protocol";
 
 const families = {
   " ": "\u00A0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u202F\u205F\u3000",
-  "'": "\u2018\u2019\u201A\u201B\u02BC",
-  '"': "\u201C\u201D\u201E\u201F",
+  "'": "\u2018\u2019\u201A\u201B\u02BC\u2032\u00B4",
+  '"': "\u201C\u201D\u201E\u201F\u2033",
   "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212",
 };
 
 const DIFF_TIMEOUT_MS = 250;
+
+/** The same for all texts that look alike. */
+export const plainForm = (text: string): string =>
+  Object.entries(families).reduce(
+    (plainer, [plain, others]) => plainer.replaceAll(new RegExp(`[${others}]`, "g"), plain),
+    text.normalize("NFC").replaceAll(/\p{Default_Ignorable_Code_Point}/gu, ""),
+  );
 
 /** ASCII words, and single characters with their marks. Look-alike texts split alike. */
 const tokensOf = (text: string): string[] =>

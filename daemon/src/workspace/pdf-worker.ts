@@ -51,7 +51,7 @@ async function extract({ path, ranges, skippedLines, length }: PdfRequest): Prom
   return result;
 }
 
-/** @public The entry of its bundle. A failure reaches the daemon as the worker's error. */
+/** A failure reaches the daemon as the worker's error. */
 export async function main(): Promise<void> {
   parentPort?.postMessage(await extract(workerData as PdfRequest));
 }

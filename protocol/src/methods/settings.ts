@@ -10,7 +10,7 @@ const Trust = Type.Object({
   level: TrustLevel,
   folder: text("Where a decision is recorded: the workspace, or a worktree's main checkout"),
   decidedBy: optional(text("That folder, or the ancestor whose entry decides")),
-  offers: Type.Array(text(), { description: "What trust would load, such as `instructions`" }),
+  offers: Type.Array(text(), { description: "What trust would load, such as `hooks`" }),
   runs: Type.Array(text(), { description: "The project's hooks and MCP servers, a line each" }),
   confirmed: flag("Whether those are as the user last confirmed them"),
 });

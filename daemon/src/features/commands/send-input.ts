@@ -15,6 +15,12 @@ const [CTRL_C, CTRL_D] = ["\x03", "\x04"];
 const startsShell =
   /(^|[\s/;&|(])((ba|da|k|z|fi|pw|s)?sh|su|tmux|screen|\$\{?SHELL\}?)($|[\s;&|)])/;
 
+interface Keys {
+  task_id: string;
+  chars?: string;
+  eof?: boolean;
+}
+
 /** Typing into a shell is running a command, and is judged as one. */
 function intentOf({ origin, typedLine }: Command, chars: string, turn: Turn): Intent {
   const target = withVisibleControls(chars);
@@ -31,7 +37,8 @@ function intentOf({ origin, typedLine }: Command, chars: string, turn: Turn): In
 }
 
 export function sendInputTool(commands: Commands, taskOf: (id: string, turn: Turn) => Task): Tool {
-  function ptyOf(id: string, turn: Turn): Command {
+  /** With nothing to type it only waits, as Codex's models expect of any command. */
+  function targetOf({ task_id: id, chars, eof }: Keys, turn: Turn): Command {
     const { type } = taskOf(id, turn);
     const command = commands.find(id);
     if (!command) {
@@ -43,7 +50,7 @@ export function sendInputTool(commands: Commands, taskOf: (id: string, turn: Tur
       throw new OrcaError(
         `You did not start ${id}, so you can only read it, with task_read_output.`,
       );
-    if (command.origin.hasPty) return command;
+    if (command.origin.hasPty || !(chars || eof)) return command;
     throw new OrcaError(`${id} has no stdin. To type into a command, run it with terminal: "pty".`);
   }
 
@@ -57,9 +64,9 @@ export function sendInputTool(commands: Commands, taskOf: (id: string, turn: Tur
       yield_time_ms: optional(count()),
     }),
     listed: true,
-    intent: ({ task_id: id, chars = "" }, turn) => intentOf(ptyOf(id, turn), chars, turn),
+    intent: (args, turn) => intentOf(targetOf(args, turn), args.chars ?? "", turn),
     run({ args: { task_id: id, chars = "", eof, yield_time_ms: ms = YIELD_MS }, turn }) {
-      const command = ptyOf(id, turn);
+      const command = targetOf({ task_id: id, chars, eof }, turn);
       const { job } = command;
       return commands.watching([command], async () => {
         if (job.hasExited && (chars || eof)) {

@@ -5,7 +5,7 @@ import { mayReadUnasked } from "../../policy/visibility.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { isBinary, isLossy } from "../../workspace/file.ts";
 import type { Target } from "./change.ts";
-import { missingFile } from "./read-file.ts";
+import { missingFile } from "./meant-path.ts";
 
 const MAX_NEAREST_LINES = 40;
 const MAX_LINE_LENGTH = 500;

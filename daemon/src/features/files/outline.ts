@@ -7,7 +7,8 @@ import { defineTool } from "../../tools/tool.ts";
 import { requireRegularFile, statIfAny } from "../../workspace/file.ts";
 import { outlineOf, outlinedExtensions } from "../../workspace/outline.ts";
 import { authorisedPath, pathIntent } from "./paths.ts";
-import { MAX_PAGE_BYTES, missingFile } from "./read-file.ts";
+import { missingFile } from "./meant-path.ts";
+import { MAX_PAGE_BYTES } from "./read-text.ts";
 
 /** Parsing holds up the daemon's other sessions. */
 const MAX_MEGABYTES = 1;

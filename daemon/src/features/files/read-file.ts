@@ -9,10 +9,8 @@ import { meantPath, missingFile, withRealName } from "./meant-path.ts";
 import { authorisedPath, nameOf, pathIntent } from "./paths.ts";
 import { readNotebook } from "./read-notebook.ts";
 import { readPdf } from "./read-pdf.ts";
-import { MAX_PAGE_BYTES, type Range, type Reading, showLines } from "./read-text.ts";
+import { type Range, type Reading, showLines } from "./read-text.ts";
 import { markSeen } from "./seen.ts";
-
-export { MAX_PAGE_BYTES, missingFile, showLines };
 
 async function readByKind(turn: Turn, path: string, range: Range): Promise<Reading> {
   const name = nameOf(turn, path);
