@@ -117,9 +117,11 @@ function createFeatures(
     ledger: new Ledger(store),
   });
   const mailbox = new Mailbox(store);
-  const automations = new Automations(runtime, sessions, mailbox, serviceEnvironment(process.env));
-  const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes });
-  const recordedChanges = changes(runtime, sessions);
+  const env = serviceEnvironment(process.env);
+  const automations = new Automations(runtime, sessions, mailbox, env);
+  const recordedChanges = changes(runtime, sessions, { children, env, sandboxes });
+  const { areExpendable } = recordedChanges;
+  const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes, areExpendable });
   return [
     // Stops last, since the others may need the host until they have.
     { stop: (how) => host.stop(how) },

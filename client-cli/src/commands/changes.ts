@@ -1,7 +1,16 @@
 // Seeing what a session changed, and taking it back.
 import { OrcaError, type Restoration, ago } from "#protocol";
 import { type Args, command, json, optionalSessionId, text, toggle } from "../command.ts";
-import { note, oneLine, printDiff, printJson, printListing, printTable, warn } from "../output.ts";
+import {
+  note,
+  oneLine,
+  print,
+  printDiff,
+  printJson,
+  printListing,
+  printTable,
+  warn,
+} from "../output.ts";
 
 export const diff = command({
   operands: { id: optionalSessionId },
@@ -47,8 +56,9 @@ const paramsOf = ({ "dry-run": dryRun, force, "skip-conflicts": skipConflicts }:
 
 function report(result: Restoration, { json, "dry-run": dryRun }: RestoreArgs, summary: string) {
   if (json) return printJson(result);
-  const { files, conflicts, warnings } = result;
+  const { files, git = [], conflicts, warnings } = result;
   if (files.length > 0) printTable(files.map(({ action, path }) => [action, path]));
+  for (const move of git) print(`${move}.`);
   for (const conflict of conflicts) warn(`Left as it is: ${conflict}`);
   for (const warning of warnings) warn(warning);
   if (dryRun) note("This was a dry run. Nothing was changed.");
@@ -57,10 +67,17 @@ function report(result: Restoration, { json, "dry-run": dryRun }: RestoreArgs, s
 
 export const undo = command({
   operands: { id: optionalSessionId },
-  flags: restoreFlags,
+  flags: {
+    ...restoreFlags,
+    background: toggle("Also take back what changed beside its servers and watchers"),
+  },
   async run(args, context) {
     const { id: sessionId } = await context.findSession(args.id);
-    const result = await context.request("changes/undo", { sessionId, ...paramsOf(args) });
+    const result = await context.request("changes/undo", {
+      sessionId,
+      ...paramsOf(args),
+      background: args.background,
+    });
     const turn = result.prompt ? `"${oneLine(result.prompt, 60)}"` : "the latest changes";
     report(result, args, `Undid ${turn}. \`orca redo ${sessionId}\` reverses this.`);
   },

@@ -47,6 +47,7 @@ async function restore(
       ...result.conflicts.map((each) => `Left as it is: ${each}`),
       ...result.warnings,
     ];
+    for (const move of result.git ?? []) session.print((layout) => layout.notice(move));
     for (const remark of remarks) session.print((layout) => layout.notice(remark, "warning", "!"));
     return result;
   } catch (error) {
@@ -264,7 +265,8 @@ export const changes: Extension = {
     },
   ],
   eventCards: {
-    "changes.restored": ({ action, edits }, layout) => {
+    "changes.restored": ({ action, edits: shown, hidden = [] }, layout) => {
+      const edits = [...shown, ...hidden.filter(({ path }) => !/(^|\/)\.git(\/|$)/.test(path))];
       const names = edits.map(({ path, after }) => (after ? path : `${path} (removed)`));
       const count = edits.length > 0 ? plural(edits.length, "path") : "no file had to change";
       return [

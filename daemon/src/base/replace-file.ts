@@ -16,6 +16,11 @@ import { dirname, join } from "node:path";
 import { OrcaError, codeOf, messageOf } from "#protocol";
 import { isMissing } from "./files.ts";
 
+type Content = Uint8Array | AsyncIterable<Uint8Array>;
+
+/** The name of a replacement that a crash cut off. */
+export const isLeftover = (name: string): boolean => /^\.orca-[\da-f]{12}$/.test(name);
+
 /** Makes a file and its folders with the modes that `umask`, and not the daemon's own, gives. */
 export async function createFile(
   path: string,
@@ -41,7 +46,7 @@ const isWritable = (path: string) =>
 const isForeign = ({ uid }: Stats) => ![undefined, 0, uid].includes(process.geteuid?.());
 
 /** For a file that a rename would part from its other names or its owner. `backup` is its copy. */
-async function overwriteInPlace(path: string, bytes: Uint8Array, backup: string): Promise<void> {
+async function overwriteInPlace(path: string, bytes: Content, backup: string): Promise<void> {
   try {
     await writeFile(path, bytes, { flush: true });
   } catch (error) {
@@ -54,7 +59,7 @@ async function overwriteInPlace(path: string, bytes: Uint8Array, backup: string)
  * Gives the file at a real path new content, so that a crash leaves the old or the new.
  * It keeps its owner, its hard links and, unless `mode` is given, its mode.
  */
-export async function replaceFile(path: string, bytes: Uint8Array, mode?: number): Promise<void> {
+export async function replaceFile(path: string, bytes: Content, mode?: number): Promise<void> {
   const old = await stat(path).catch((error: unknown) => {
     if (!isMissing(error)) throw error;
   });
@@ -76,7 +81,7 @@ export async function replaceFile(path: string, bytes: Uint8Array, mode?: number
     refuseFolder,
   );
   try {
-    await temporary.writeFile(bytes);
+    await writeFile(temporary, bytes);
     // Only root may give a file away. Anyone else keeps the new file as their own.
     if (old) await temporary.chown(old.uid, old.gid).catch(() => {});
     if (finalMode !== undefined) await temporary.chmod(finalMode);

@@ -31,7 +31,7 @@ function pointerIn(file: string, prefix = ""): string | undefined {
   }
 }
 
-function repositoryAt(root: string): Repository | undefined {
+export function repositoryAt(root: string): Repository | undefined {
   const dotGit = join(root, ".git");
   if (!existsSync(dotGit)) return undefined;
   const gitDir = statSync(dotGit).isDirectory() ? dotGit : pointerIn(dotGit, "gitdir: ");

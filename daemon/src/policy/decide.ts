@@ -105,6 +105,7 @@ function modeFindings(request: Request): Finding[] {
   const access = action === "write" ? "write" : "read";
   const concerns = unallowed.flatMap((path) => (path && pathConcern(path, access, places)) || []);
   if (intent.risk) concerns.push({ kind: "risk", reason: intent.risk });
+  if (intent.unsaved) concerns.push({ kind: "unsaved", reason: intent.unsaved });
   if (isUnconfined) concerns.push({ kind: "sandbox", reason: confinement.gap });
   if (action === "network" && request.sawSecrets) concerns.push(readSecrets);
   if (mode === "suggest" ? action !== "read" : mode === "plan" && action === "network") {

@@ -17,8 +17,17 @@ export interface Concern {
     | "credentials"
     | "secrets"
     | "sandbox"
+    | "unsaved"
     | "escalation";
   reason: string;
+  /** Present if this is all that it is about. */
+  removes?: Removal;
+}
+
+/** What a delete or a reset would take from under some paths. `unversioned` is untracked or ignored. */
+export interface Removal {
+  paths: string[];
+  takes: "all" | "changes" | "untracked" | "unversioned";
 }
 
 export type Finding = Concern | { kind: "forbidden"; reason: string };
@@ -36,6 +45,8 @@ export interface Request {
   script?: Script;
   /** For a call that runs a command, outside full-auto. */
   confinement?: Confinement;
+  /** Undo covers all that the command removes, and none of it is the user's own uncommitted work. */
+  removesExpendable?: boolean;
   /** The session has read a file that holds secrets. */
   sawSecrets: boolean;
   /** What the user has allowed in this session: this very call, or these concerns for its tool. */

@@ -14,6 +14,8 @@ export interface Intent {
   command?: { script: string; cwd: string; escalate?: string };
   /** Why it needs approval outside full-auto, whatever its action. */
   risk?: string;
+  /** Why undo could not take it back. It needs approval outside full-auto. */
+  unsaved?: string;
   /** For `network`: it reaches only this machine's loopback, so it counts as a read. */
   local?: boolean;
   /** The model did not ask for it, as with an image in a page: it is refused where it would ask. */

@@ -28,6 +28,8 @@ export interface Backend {
   readonly name: "bubblewrap" | "Landlock" | "Seatbelt";
   /** For `orca doctor`. */
   readonly enforces: string;
+  /** Whether it can keep a part of a writable folder from changing. */
+  readonly canFreeze?: true;
   /** A promise of a mode that it cannot keep with this boundary, as a sentence. */
   gap?(boundary: Boundary): string | undefined;
   wrap(boundary: Boundary, launch: Launch): Launch;

@@ -96,6 +96,7 @@ export async function tryBubblewrap(program: string, trial: Trial): Promise<Back
     if (fault !== undefined) continue;
     return {
       name: "bubblewrap",
+      canFreeze: true,
       enforces:
         "confines writes, hides credentials and sockets, guards git's hooks and config, and can cut the network",
       wrap: (boundary, launch) => wrap(program, shield, boundary, launch),

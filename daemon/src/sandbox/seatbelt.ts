@@ -52,6 +52,7 @@ export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
   if (fault !== undefined) return `Seatbelt does not work here (${fault})`;
   return {
     name: "Seatbelt",
+    canFreeze: true,
     enforces:
       "confines writes, hides credentials and sockets, guards git's hooks and config, and can cut the network",
     wrap: (boundary, { argv, env }) => ({ argv: [...start(boundary), ...argv], env }),

@@ -18,6 +18,8 @@ export interface ToolResult {
   truncated?: boolean;
   /** For the model: ids that `turn.images.add` returned. */
   images?: string[];
+  /** With `running`: it listens on a port, so it will not end by itself. */
+  isServer?: boolean;
   /** Whether `resume` would give this very result, should a crash keep it from being stored. */
   isRecoverable?: boolean;
 }

@@ -24,6 +24,19 @@ function mayRunPrograms({ gitDir, commonDir }: Repository): boolean {
   return files.some((file) => /\[\s*(filter|include)|extension\./i.test(readTextFile(file) ?? ""));
 }
 
+/** A run of git that starts no hook, monitor or transport. */
+export const inertGit = (args: string[], env: Environment) => ({
+  argv: ["git", "--no-optional-locks", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args],
+  env: {
+    ...definedVariables(env, (name) =>
+      /^(HOME|USERPROFILE|XDG_CONFIG_HOME|SYSTEMROOT)$/i.test(name),
+    ),
+    PATH: (env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter),
+    // A partial clone would fetch missing objects, through a program that its config names.
+    GIT_ALLOW_PROTOCOL: "none",
+  },
+});
+
 /** Undefined if git fails, or cannot be run safely. */
 export async function readGit(
   repository: Repository,
@@ -31,25 +44,8 @@ export async function readGit(
   { args, env, ...limits }: Query,
 ) {
   if (mayRunPrograms(repository)) return undefined;
-  const result = await children.run({
-    argv: [
-      "git",
-      `--git-dir=${repository.gitDir}`,
-      `--work-tree=${repository.root}`,
-      "--no-optional-locks",
-      ...SETTINGS.flatMap((setting) => ["-c", setting]),
-      ...args,
-    ],
-    cwd: repository.root,
-    env: {
-      ...definedVariables(env, (name) =>
-        /^(HOME|USERPROFILE|XDG_CONFIG_HOME|SYSTEMROOT)$/i.test(name),
-      ),
-      PATH: (env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter),
-      // A partial clone would fetch missing objects, through a program that its config names.
-      GIT_ALLOW_PROTOCOL: "none",
-    },
-    ...limits,
-  });
+  const place = [`--git-dir=${repository.gitDir}`, `--work-tree=${repository.root}`];
+  const spec = inertGit([...place, ...args], env);
+  const result = await children.run({ ...spec, cwd: repository.root, ...limits });
   return result.exitCode === 0 ? result : undefined;
 }

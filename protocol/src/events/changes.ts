@@ -12,8 +12,35 @@ const Edit = Type.Object({
   path: text("From the workspace, or absolute outside it"),
   before: optional(Version),
   after: optional(Version),
+  relinked: optional(flag("The path became another name of some other file")),
 });
 export type Edit = Static<typeof Edit>;
+
+/** With the same value on both sides, it says what the edits beside it rest on. */
+const GitEdit = Type.Object({
+  gitDir: text("From the workspace, or absolute outside it"),
+  key: text("`HEAD`, a ref's full name, `stash`, or `index:` and a path"),
+  before: optional(text()),
+  after: optional(text()),
+});
+export type GitEdit = Static<typeof GitEdit>;
+
+const Spare = Type.Object({
+  path: text(),
+  version: Version,
+  isPack: optional(flag("Orca packed these objects, in case git should drop them")),
+});
+export type Spare = Static<typeof Spare>;
+
+const unreviewed = {
+  hidden: optional(
+    Type.Array(Edit, { description: "In ignored folders and git's own, so in no diff" }),
+  ),
+  git: optional(Type.Array(GitEdit)),
+  spares: optional(
+    Type.Array(Spare, { description: "Git's objects and logs, to put back if they are missing" }),
+  ),
+};
 
 export const changeEvents = {
   "changes.recorded": storedEvent("A call of this session, or of a subagent, changed files.", {
@@ -22,17 +49,21 @@ export const changeEvents = {
     branch: optional(text("What was checked out when the call began")),
     edits: Type.Array(Edit),
     uncovered: Type.Array(text(), { description: "Paths that changed, and cannot be restored" }),
+    ...unreviewed,
+    commits: optional(Type.Array(text(), { description: "Those that the call itself made" })),
+    late: optional(flag("It was recorded only after the machine or the task host had stopped")),
     shared: optional(flag("A command of another session was running in the same workspace")),
     lost: optional(flag("What the call changed could not be recorded")),
     awaitsTask: optional(text("It counts only once `changes.confirmed` names this command")),
   }),
-  "changes.confirmed": storedEvent("A command that outlived its call has ended by itself.", {
+  "changes.confirmed": storedEvent("A command that outlived its call turned out to be no server.", {
     taskId: text(),
   }),
   "changes.restored": storedEvent("The user took changes back, or brought them back.", {
     action: oneOf("undo", "redo", "rewind", "revert"),
     branch: optional(text()),
     edits: Type.Array(Edit),
+    ...unreviewed,
     hunkId: optional(text("With `revert`: only this part of the file")),
     records: Type.Array(count(), { description: "The `seq` of each record that it covers whole" }),
   }),

@@ -17,7 +17,8 @@ export type FileDiff = Static<typeof FileDiff>;
 
 const Restoration = Type.Object({
   files: Type.Array(Type.Object({ path: text(), action: oneOf("restored", "merged", "removed") })),
-  conflicts: Type.Array(text(), { description: "What `skipConflicts` left as it is, and why" }),
+  git: optional(Type.Array(text(), { description: "What was moved back in git, a sentence each" })),
+  conflicts: Type.Array(text(), { description: "What was left as it is, and why" }),
   warnings: Type.Array(text()),
   prompt: optional(text("Of the turn that an undo took back, or that a rewind dropped")),
 });
@@ -48,8 +49,11 @@ export const changeMethods = {
     }),
   ),
   "changes/undo": method(
-    "Takes back the latest turn that changed files. On a conflict it changes nothing.",
-    restoring,
+    "Takes back the latest turn that changed files or git's state. On a conflict it changes nothing.",
+    {
+      ...restoring,
+      background: optional(flag("Also what changed beside its servers and watchers")),
+    },
     Restoration,
   ),
   "changes/redo": method(

@@ -1,30 +1,69 @@
 // The versions that a session's records name. They are raw bytes, so only the user may read them.
-import { copyFileSync, existsSync, linkSync, mkdirSync, readdirSync } from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import * as fs from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ErrorCode, OrcaError, type Version } from "#protocol";
+import { pacer } from "../../base/async.ts";
 import { isMissing } from "../../base/files.ts";
 import { newId } from "../../base/ids.ts";
-import { digestOf } from "../../workspace/file.ts";
-import { bytesAt, lstatIfAny } from "./versions.ts";
+import { digestOf, newDigest } from "../../workspace/file.ts";
+import { PLAIN_READ, bytesAt, lstatIfAny } from "./versions.ts";
 
-/** A version is held in memory while it is saved, merged or restored. */
-const MAX_VERSION_BYTES = 128 * 2 ** 20;
+/** A larger version is saved and restored as a stream, but is neither merged nor shown. */
+const MAX_READ_BYTES = 128 * 2 ** 20;
+const CHUNK_BYTES = 2 ** 20;
 
 export const snapshotsFolderOf = (home: string): string => join(home, "snapshots");
 
 export class MissingSnapshot extends OrcaError {
-  constructor(path: string) {
+  constructor(path: string, message?: string) {
+    const advice = "Old snapshots are pruned: see `orca storage`.";
     super(
-      `The snapshot of ${path} is gone or damaged, so nothing was changed. Old snapshots are pruned: see \`orca storage\`.`,
+      message ?? `The snapshot of ${path} is gone or damaged, so nothing was changed. ${advice}`,
       ErrorCode.notFound,
     );
   }
 }
 
-/** Versions are kept in memory until they are saved, so that a preview writes nothing. */
+/** Bytes that lie in some file. */
+export interface Place {
+  file: string;
+  start?: number;
+  size: number;
+  /** It is the whole file, which is never written again, so a link will do for a copy. */
+  isFixed?: boolean;
+}
+
+async function* chunksAt({ file, start = 0, size }: Place): AsyncGenerator<Buffer> {
+  const pace = pacer();
+  const opened = fs.openSync(file, PLAIN_READ);
+  try {
+    for (let done = 0, read = 1; done < size && read > 0; done += read) {
+      const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - done));
+      read = fs.readSync(opened, chunk, 0, chunk.length, start + done);
+      yield chunk.subarray(0, read);
+      await pace();
+    }
+  } finally {
+    fs.closeSync(opened);
+  }
+}
+
+export async function bytesIn(place: Place): Promise<Buffer> {
+  const chunks = [];
+  for await (const chunk of chunksAt(place)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+async function digestAt(place: Place): Promise<string> {
+  const hash = newDigest();
+  for await (const chunk of chunksAt(place)) hash.update(chunk);
+  return hash.digest("base64url");
+}
+
+/** A version is only noted until it is saved, so that a preview writes nothing. */
 export class Blobs {
-  private readonly unsaved = new Map<string, Buffer>();
+  private readonly unsaved = new Map<string, Buffer | Place>();
   private readonly folder: string;
 
   constructor(home: string, sessionId: string) {
@@ -33,13 +72,13 @@ export class Blobs {
 
   /** Hard links take no room, and outlast the deletion of either session. */
   shareWith({ folder }: Blobs): void {
-    if (!existsSync(this.folder)) return;
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const name of readdirSync(this.folder)) {
+    if (!fs.existsSync(this.folder)) return;
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const name of fs.readdirSync(this.folder)) {
       try {
-        linkSync(join(this.folder, name), join(folder, name));
+        fs.linkSync(join(this.folder, name), join(folder, name));
       } catch (error) {
-        if (!isMissing(error)) copyFileSync(join(this.folder, name), join(folder, name));
+        if (!isMissing(error)) fs.copyFileSync(join(this.folder, name), join(folder, name));
       }
     }
   }
@@ -54,42 +93,110 @@ export class Blobs {
     return { mode, digest };
   }
 
+  /** A name for a file that is being made. */
+  scratchPath(): string {
+    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    return join(this.folder, newId("partial"));
+  }
+
+  /** The bytes must stay there until they are saved. */
+  async addFrom(mode: number, place: Place): Promise<Version> {
+    const digest = await digestAt(place);
+    if (!this.unsaved.has(digest)) this.unsaved.set(digest, place);
+    return { mode, digest };
+  }
+
   /** What is at an absolute path now. Throws if it cannot be kept. */
-  capture(path: string): Version | undefined {
+  async capture(path: string): Promise<Version | undefined> {
     const stats = lstatIfAny(path);
     if (!stats || stats.isDirectory()) return stats && { mode: stats.mode };
-    if (!stats.isFile() && !stats.isSymbolicLink()) throw new Error("it is not a regular file");
-    if (stats.size > MAX_VERSION_BYTES) throw new Error("it is too large for a snapshot");
-    return this.add(stats.mode, bytesAt(path, stats));
+    if (stats.isSymbolicLink()) return this.add(stats.mode, bytesAt(path, true));
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    return this.addFrom(stats.mode, { file: path, size: stats.size });
   }
 
   /** Empty for a folder, or for no version. `path` is for the error. */
   async read(version: Version | undefined, path: string): Promise<Buffer> {
-    const digest = version?.digest;
-    if (!digest) return Buffer.alloc(0);
-    const held = this.unsaved.get(digest);
-    if (held) return held;
-    const bytes = await readFile(join(this.folder, fileNameOf(digest))).catch((error: unknown) => {
-      if (!isMissing(error)) throw error;
-    });
-    if (bytes && digestOf(bytes) === digest) return bytes;
+    const found = this.find(version, path);
+    if (Buffer.isBuffer(found)) return found;
+    if (found.size > MAX_READ_BYTES)
+      throw new MissingSnapshot(path, `${path} is too large to compare.`);
+    const bytes = await bytesIn(found).catch(() => undefined);
+    if (bytes && digestOf(bytes) === version?.digest) return bytes;
     throw new MissingSnapshot(path);
   }
 
-  /** With `flush`, they outlast a power cut. */
+  isTooLarge({ digest = "" }: Version): boolean {
+    const held = this.unsaved.get(digest) ?? lstatIfAny(this.fileOf(digest));
+    return !Buffer.isBuffer(held) && (held?.size ?? 0) > MAX_READ_BYTES;
+  }
+
+  /** The same for a version of any size, once it has been checked. */
+  async stream(
+    version: Version | undefined,
+    path: string,
+  ): Promise<Buffer | AsyncIterable<Buffer>> {
+    const found = this.find(version, path);
+    if (Buffer.isBuffer(found) || found.size <= CHUNK_BYTES) return this.read(version, path);
+    if ((await digestAt(found)) === version?.digest) return chunksAt(found);
+    throw new MissingSnapshot(path);
+  }
+
+  /** With `flush`, they outlast a power cut. Throws if a file has changed since it was noted. */
   async save(versions: (Version | undefined)[], { flush = false } = {}): Promise<void> {
-    const { folder } = this;
-    for (const version of versions) {
-      const bytes = version?.digest && this.unsaved.get(version.digest);
-      if (!bytes || !version.digest) continue;
-      const temporary = join(folder, newId("partial"));
-      await mkdir(folder, { recursive: true, mode: 0o700 });
-      await writeFile(temporary, bytes, { mode: 0o600, flush });
-      await rename(temporary, join(folder, fileNameOf(version.digest)));
-      this.unsaved.delete(version.digest);
+    const pace = pacer();
+    for (const digest of versions.flatMap((version) => version?.digest ?? [])) {
+      const held = this.unsaved.get(digest);
+      if (!held) continue;
+      const temporary = this.scratchPath();
+      try {
+        await write(temporary, held, digest, flush);
+        fs.renameSync(temporary, this.fileOf(digest));
+      } finally {
+        fs.rmSync(temporary, { force: true });
+      }
+      this.unsaved.delete(digest);
+      await pace();
     }
+  }
+
+  private find(version: Version | undefined, path: string): Buffer | Place {
+    if (!version?.digest) return Buffer.alloc(0);
+    const file = this.fileOf(version.digest);
+    const held = this.unsaved.get(version.digest);
+    const size = held ? 0 : lstatIfAny(file)?.size;
+    if (size === undefined) throw new MissingSnapshot(path);
+    return held ?? { file, size };
+  }
+
+  /** Hexadecimal, because some file systems ignore case. */
+  private fileOf(digest: string): string {
+    return join(this.folder, Buffer.from(digest, "base64url").toString("hex"));
   }
 }
 
-/** Hexadecimal, because some file systems ignore case. */
-const fileNameOf = (digest: string) => Buffer.from(digest, "base64url").toString("hex");
+async function write(file: string, held: Buffer | Place, digest: string, flush: boolean) {
+  const options = { mode: 0o600, flush };
+  if (!Buffer.isBuffer(held) && held.size > CHUNK_BYTES) {
+    if (held.isFixed && link(held.file, file)) return;
+    await writeFile(file, chunksAt(held), options);
+    if ((await digestAt({ file, size: held.size })) === digest) return;
+  } else {
+    const bytes = Buffer.isBuffer(held) ? held : await bytesIn(held);
+    if (bytes === held || digestOf(bytes) === digest)
+      return flush ? writeFile(file, bytes, options) : fs.writeFileSync(file, bytes, options);
+  }
+  throw new Error("a file changed while it was being saved");
+}
+
+function link(from: string, to: string): boolean {
+  try {
+    fs.linkSync(from, to);
+    // Pruning goes by this time.
+    fs.utimesSync(to, new Date(), new Date());
+    return true;
+  } catch {
+    fs.rmSync(to, { force: true });
+    return false;
+  }
+}

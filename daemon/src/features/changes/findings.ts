@@ -1,87 +1,178 @@
-// Turns what a scan found into edits whose versions are in the session's own store.
-import { join, posix } from "node:path";
-import type { Edit, Version } from "#protocol";
-import type { Blobs } from "./blobs.ts";
-import type { Entry } from "./mirror-files.ts";
-import type { Difference } from "./mirror.ts";
+// Turns what a scan found into a record whose versions are in the session's own store.
+import { basename } from "node:path";
+import type { Edit, Payload, Spare, Version } from "#protocol";
+import { pacer } from "../../base/async.ts";
+import type { Blobs, Place } from "./blobs.ts";
+import { GitFindings } from "./git/findings.ts";
+import { packAbandoned } from "./git/pack.ts";
+import type { Git } from "./git/run.ts";
+import { IgnoredFolders } from "./ignored.ts";
+import { isInGitFolder } from "./mirror/coverage.ts";
+import type { Difference } from "./mirror/scan.ts";
+import { type Entry, LEFT_OUT, LISTED, UNSAVED } from "./mirror/tree.ts";
 import type { Finding } from "./tracker.ts";
-import { isFile, isFolder, lstatIfAny } from "./versions.ts";
+import { isFile, isFolder, isSame, lstatIfAny, nameIn } from "./versions.ts";
 
 /** A file system's clock trails the system's by up to a tick. */
 const CLOCK_SLACK_MS = 50;
-/** For files that are too large for the mirror, and were made or overwritten by one command. */
-const MAX_LARGE_BYTES = 256 * 2 ** 20;
+/** Of the files that a command made past the mirror's budget, this much is kept for a redo. */
+const MAX_UNSAVED_BYTES = 256 * 2 ** 20;
 
-const stemOf = (path: string) => posix.basename(path).replace(/(?<=.)\..*/s, "");
+export type Found = Required<
+  Pick<Payload<"changes.recorded">, "edits" | "hidden" | "git" | "spares" | "commits" | "uncovered">
+>;
 
-export async function editsOf({ window, differences, mirror }: Finding, blobs: Blobs) {
-  const edits: Edit[] = [];
-  const uncovered: string[] = [];
-  const knownInodes = new Set(
-    differences.flatMap(({ before }) => (before?.digest ? before.ino : [])),
-  );
-  const lostStems = new Set(
-    differences.flatMap(({ path, before, after }) =>
-      before?.isSkipped && !after ? stemOf(path) : [],
-    ),
-  );
-  let largeBytes = 0;
+const stemOf = (path: string) => basename(path).replace(/(?<=.)\..*/s, "");
+const isUnknown = (entry: Entry | undefined) =>
+  entry?.source === UNSAVED || entry?.source === LEFT_OUT;
 
-  const isOlderThanTurn = ({ bornAt }: Difference) =>
-    bornAt > 0 && bornAt < window.turnStartedAt - CLOCK_SLACK_MS;
-
-  /** Removing a file that was moved here from an uncovered place would remove its only copy. */
-  const wasMovedIn = (difference: Difference, { ino }: Entry) =>
-    !knownInodes.has(ino) && isOlderThanTurn(difference);
-
-  /** A namesake of what went without a snapshot is likely all that is left of it, as after `gzip`. */
-  const mayBeOnlyCopy = (difference: Difference) => {
-    const { path, before, after } = difference;
-    if (before || !after || isFolder(after)) return false;
-    return wasMovedIn(difference, after) || lostStems.has(stemOf(path));
+export class Findings {
+  private readonly found: Found = {
+    edits: [],
+    hidden: [],
+    git: [],
+    spares: [],
+    commits: [],
+    uncovered: [],
   };
+  private readonly knownInodes;
+  private readonly lostStems;
+  private readonly pace = pacer();
+  private fetched = new Map<Entry, Place>();
+  private unsavedBytes = 0;
 
-  /** Its old content would go to the other names of the file that has taken its place, too. */
-  const wasLinkedOver = ({ path, before, after }: Difference) =>
-    isFile(before) &&
-    isFile(after) &&
-    before?.ino !== after?.ino &&
-    (lstatIfAny(join(window.area.root, path))?.nlink ?? 0) > 1;
-
-  function versionOf(path: string, entry: Entry | undefined): Version | undefined {
-    if (entry?.isSkipped) {
-      largeBytes += entry.size;
-      if (isFolder(entry) || largeBytes > MAX_LARGE_BYTES) throw new Error("it is not covered");
-      return blobs.capture(join(window.area.root, path));
-    }
-    if (!entry?.digest) return entry && { mode: entry.mode };
-    const bytes = mirror.read(entry);
-    if (!bytes) throw new Error("its snapshot is damaged");
-    return blobs.add(entry.mode, bytes);
+  constructor(
+    private readonly finding: Finding,
+    private readonly blobs: Blobs,
+    private readonly git: Git,
+  ) {
+    const { differences } = finding;
+    this.knownInodes = new Set(
+      differences.flatMap(({ before }) => (before && !isUnknown(before) ? before.ino : [])),
+    );
+    this.lostStems = new Set(
+      differences.flatMap(({ path, before, after }) =>
+        before?.source === UNSAVED && !after ? stemOf(path) : [],
+      ),
+    );
   }
 
-  function editOf(difference: Difference): Edit | undefined {
-    const { path, before, after } = difference;
-    // A folder that was closed to its owner cannot be listed, and opens again with its old mode.
-    if (before && after && isFolder(before) && isFolder(after) && before.mode !== after.mode)
-      return { path, before: { mode: before.mode }, after: { mode: after.mode } };
+  async gather(): Promise<Found> {
+    const { differences, mirror } = this.finding;
+    const gits = differences.filter(({ path }) => isInGitFolder(path, mirror.area));
+    const files = differences.filter(({ path }) => !isInGitFolder(path, mirror.area));
+    this.fetched = await mirror.contents.fetch(
+      files.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
+    );
+    const ignored = new IgnoredFolders(mirror.area.root);
+    for (const difference of files) {
+      const name = nameIn(mirror.area.root, difference.path);
+      const isHidden = () =>
+        ignored.hold(isFolder(difference.after ?? difference.before) ? `${name}/` : name);
+      const edit = await this.editOf(difference);
+      if (edit) this.found[isHidden() ? "hidden" : "edits"].push(edit);
+    }
+    if (gits.length > 0 && !mirror.area.isHome) await this.gatherGit(gits);
+    return this.found;
+  }
+
+  private async gatherGit(differences: Difference[]): Promise<void> {
+    const { found, blobs, git } = this;
+    const { mirror } = this.finding;
+    const sorted = new GitFindings(mirror, differences);
     try {
-      if (before?.isSkipped || mayBeOnlyCopy(difference) || wasLinkedOver(difference))
-        return undefined;
-      return { path, before: versionOf(path, before), after: versionOf(path, after) };
+      await sorted.sort();
     } catch {
+      return void found.uncovered.push(".git/");
+    }
+    for (const difference of sorted.plain)
+      found.hidden.push(...[(await this.editOf(difference)) ?? []].flat());
+    const spares: Spare[] = [];
+    for (const { path, before } of sorted.spares) {
+      const version = await this.versionOf(path, before).catch(() => undefined);
+      await blobs.save([version]);
+      if (version) spares.push({ path, version });
+      else found.uncovered.push(this.nameOf(path));
+    }
+    const vaultOf = (_: string, idLength: number) => mirror.contents.vault(idLength);
+    const packs = await packAbandoned(sorted.edits, vaultOf, { git, blobs });
+    found.spares = [...spares, ...packs].map((spare) => ({
+      ...spare,
+      path: this.nameOf(spare.path),
+    }));
+    found.git = sorted.edits.map((edit) => ({ ...edit, gitDir: this.nameOf(edit.gitDir) }));
+    found.commits = sorted.commits;
+  }
+
+  private nameOf(path: string): string {
+    return nameIn(this.finding.window.workspace ?? this.finding.window.area.root, path);
+  }
+
+  /** Nothing if it turns out the same, or cannot be taken back. */
+  private async editOf(difference: Difference): Promise<Edit | undefined> {
+    const { before, after } = difference;
+    const path = this.nameOf(difference.path);
+    await this.pace();
+    if (
+      before &&
+      after &&
+      isFolder(before) &&
+      isFolder(after) &&
+      (before.ino === after.ino || before.source === LISTED)
+    )
+      return before.mode === after.mode
+        ? undefined
+        : { path, before: { mode: before.mode }, after: { mode: after.mode } };
+    // Most builds and test runs make such a folder, and nothing is lost by that.
+    const isMadeAgain = after?.source === LEFT_OUT && (!before || before.source === LEFT_OUT);
+    if (isMadeAgain && !this.isOlderThanTurn(difference.path)) return undefined;
+    try {
+      if (isUnknown(before) || this.mayBeOnlyCopy(difference)) throw new Error("it is not covered");
+      const [from, to] = [
+        await this.versionOf(difference.path, before),
+        await this.versionOf(difference.path, after, before),
+      ];
+      if (isSame(from, to)) return undefined;
+      await this.blobs.save([from]);
+      // Only a redo needs it, and an undo saves what it overwrites.
+      if (after?.source !== UNSAVED || this.unsavedBytes <= MAX_UNSAVED_BYTES)
+        await this.blobs.save([to]).catch(() => {});
+      const relinked = isFile(before) && before?.ino !== after?.ino && (after?.nlink ?? 0) > 1;
+      return { path, before: from, after: to, relinked: relinked || undefined };
+    } catch {
+      this.found.uncovered.push(isFolder(before ?? after) ? `${path}/` : path);
       return undefined;
     }
   }
 
-  for (const difference of differences) {
-    const { path, before, after } = difference;
-    // Most builds and test runs make such a folder, and nothing is lost by that.
-    if (!before && after?.isSkipped && isFolder(after) && !isOlderThanTurn(difference)) continue;
-    const edit = editOf(difference);
-    if (edit) await blobs.save([edit.before, edit.after]);
-    if (edit) edits.push(edit);
-    else uncovered.push(isFolder(before ?? after) ? `${path}/` : path);
+  private async versionOf(
+    path: string,
+    entry: Entry | undefined,
+    replaced?: Entry,
+  ): Promise<Version | undefined> {
+    if (!entry || entry.source === LISTED || (replaced && isFolder(entry)))
+      return entry && { mode: entry.mode };
+    const place = this.fetched.get(entry) ?? this.finding.mirror.contents.placeOf(entry);
+    if (place) return this.blobs.addFrom(entry.mode, place);
+    if (entry.source !== UNSAVED || isFolder(entry)) throw new Error("it is not covered");
+    this.unsavedBytes += entry.size;
+    if (!replaced && this.unsavedBytes > MAX_UNSAVED_BYTES) throw new Error("it is too large");
+    return this.blobs.capture(path);
   }
-  return { edits, uncovered };
+
+  private isOlderThanTurn(path: string): boolean {
+    const bornAt = lstatIfAny(path)?.birthtimeMs ?? 0;
+    return bornAt > 0 && bornAt < this.finding.window.turnStartedAt - CLOCK_SLACK_MS;
+  }
+
+  /**
+   * Removing a file that was moved here from an uncovered place would remove its only copy.
+   * So would removing the namesake of what went without a snapshot, as after `gzip`.
+   */
+  private mayBeOnlyCopy({ path, before, after }: Difference): boolean {
+    if (before || !after || isFolder(after)) return false;
+    const wasMovedIn =
+      after.nlink === 1 && !this.knownInodes.has(after.ino) && this.isOlderThanTurn(path);
+    return wasMovedIn || this.lostStems.has(stemOf(path));
+  }
 }

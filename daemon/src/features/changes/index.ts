@@ -1,14 +1,24 @@
 // Records what calls change, and lets the user review it and take it back.
+import type { Environment, Mode } from "#protocol";
+import type { Children } from "../../base/children.ts";
+import type { Removal } from "../../policy/findings.ts";
+import type { Intent } from "../../policy/intent.ts";
 import { isPlainlyReadOnly } from "../../policy/shell/read-only.ts";
 import { parseScript } from "../../policy/shell/script.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
+import type { RunningCall, ToolResult } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import type { Space } from "../storage/spaces.ts";
 import { Blobs, snapshotsFolderOf } from "./blobs.ts";
+import { isExpendable } from "./expendable.ts";
+import { Git } from "./git/run.ts";
+import { Intents } from "./intents.ts";
+import { ledgerOf } from "./ledger.ts";
 import { changeMethods } from "./methods.ts";
-import { Recorder, mirrorsFolderOf } from "./recorder.ts";
+import { type Guard, Recorder } from "./recorder.ts";
+import { mirrorsFolderOf } from "./trackers.ts";
 
 /** How long a model has been thinking when the first snapshot begins, unless a command needs it sooner. */
 const PREPARE_AFTER_MS = 300;
@@ -23,15 +33,51 @@ export type RecordCommand = <Value>(
 interface Changes extends Feature {
   spaces: Space[];
   recordCommand: RecordCommand;
+  /** Whether undo covers all that these remove, and none of it is the user's own uncommitted work. */
+  areExpendable: (turn: Turn, removals: Removal[]) => Promise<boolean>;
 }
 
-export function changes(runtime: Runtime, sessions: Sessions): Changes {
-  const recorder = new Recorder(runtime, sessions);
+interface Services {
+  children: Children;
+  /** The daemon's own, for when no session's is at hand. */
+  env: Environment;
+  sandboxes: {
+    freeze(turn: Turn, mode: Mode, paths: string[]): Promise<boolean>;
+    isReleased(intent: Intent): boolean;
+  };
+}
+
+export function changes(
+  runtime: Runtime,
+  sessions: Sessions,
+  { children, env, sandboxes }: Services,
+): Changes {
+  const recorder = new Recorder(runtime, sessions, { children, env });
+  const { trackers } = recorder;
+  const intents = new Intents(runtime);
   const blobsOf = (sessionId: string) => new Blobs(runtime.home, sessionId);
 
-  /** Plan mode changes nothing, and a subagent's worktree is reviewed as a branch. */
-  const isRecorded = ({ sessionId, workspace }: Turn, mode: string) =>
-    mode !== "plan" && workspace === sessions.get(sessionId).root.state.workspace;
+  /** A subagent's own worktree is reviewed as a branch. */
+  const isInRootsWorkspace = ({ sessionId, workspace }: Turn) =>
+    workspace === sessions.get(sessionId).root.state.workspace;
+
+  const freezerFor = (turn: Turn, mode: Mode) =>
+    mode === "full-auto" ? undefined : (paths: string[]) => sandboxes.freeze(turn, mode, paths);
+
+  function guardOf(call: RunningCall): Guard<ToolResult> {
+    const { turn, mode, intent } = call;
+    const standingOf = (result: ToolResult) => result;
+    // The user has let it out of the sandbox, and so past its guards.
+    if (mode === "full-auto" || sandboxes.isReleased(intent)) return { standingOf };
+    return {
+      standingOf,
+      freeze: intent.action === "shell" || intent.command ? freezerFor(turn, mode) : undefined,
+      async ask(unsaved) {
+        const output = await call.authorise({ action: "write", target: intent.target, unsaved });
+        return output === undefined ? undefined : { status: "denied", output };
+      },
+    };
+  }
 
   const spaces: Space[] = [
     {
@@ -39,6 +85,7 @@ export function changes(runtime: Runtime, sessions: Sessions): Changes {
       description: "Versions of changed files, which diff and undo need",
       folder: snapshotsFolderOf(runtime.home),
       depth: 2,
+      sparedByCapsMs: 24 * 3_600_000,
       isNeeded: ({ names: [sessionId], usedAt }) =>
         sessions
           .inMemory()
@@ -51,39 +98,79 @@ export function changes(runtime: Runtime, sessions: Sessions): Changes {
       description: "Copies of workspaces, to see what commands change. Made again when needed",
       folder: mirrorsFolderOf(runtime.home),
       depth: 1,
-      isNeeded: ({ names: [name = ""] }) => recorder.isMirrorInUse(name),
+      isNeeded: ({ names: [name = ""] }) => trackers.isMirrorInUse(name),
+      holdsLinks: true,
     },
   ];
 
   return {
     spaces,
-    recordCommand: (turn, taskId, run) =>
-      isRecorded(turn, turn.journal.state.settings.mode)
-        ? recorder.aroundCommand({ id: taskId, turn, taskId }, run)
-        : run(),
-    methods: changeMethods(sessions, recorder, runtime.home),
-    start: () => recorder.recover(),
+    recordCommand(turn, taskId, run) {
+      const { mode } = turn.journal.state.settings;
+      if (mode === "plan") return run();
+      return recorder.aroundCommand({ id: taskId, turn, taskId }, run, {
+        freeze: freezerFor(turn, mode),
+      });
+    },
+
+    async areExpendable(turn, removals) {
+      const tracker = isInRootsWorkspace(turn) && trackers.forTurn(turn);
+      if (!tracker || tracker.area.isHome) return false;
+      const { id, journal } = sessions.get(turn.sessionId).root;
+      try {
+        await tracker.open();
+        const evidence = {
+          scope: turn,
+          children,
+          mirror: tracker.mirror,
+          ledger: ledgerOf(journal),
+          blobs: blobsOf(id),
+        };
+        for (const removal of removals) if (!(await isExpendable(removal, evidence))) return false;
+        return true;
+      } catch {
+        // What cannot be shown to be safe asks.
+        return false;
+      }
+    },
+
+    methods: changeMethods(sessions, trackers, runtime.home, {
+      git: new Git(children, env),
+      intents,
+    }),
+
+    async start() {
+      await intents.recover();
+      await recorder.recover();
+    },
 
     aroundRequest(turn, route, send) {
       const { turn: progress, settings } = turn.journal.state;
-      if (progress?.requests !== 0 || settings.bare || !isRecorded(turn, settings.mode))
+      if (
+        progress?.requests !== 0 ||
+        settings.bare ||
+        settings.mode === "plan" ||
+        !isInRootsWorkspace(turn)
+      )
         return send(route);
       const timer = setTimeout(() => recorder.prepare(turn), PREPARE_AFTER_MS);
       return send(route).finally(() => clearTimeout(timer));
     },
 
-    async anticipateTool({ intent: { command }, turn }, mode) {
+    async anticipateTool({ intent: { command } }, mode) {
       // The parser keeps its latest result.
-      if (command && isRecorded(turn, mode)) await parseScript(command.script);
+      if (command && mode !== "plan") await parseScript(command.script);
     },
 
     async aroundTool(call, run) {
       const { action, paths, command } = call.intent;
-      if ((action !== "write" && action !== "shell") || !isRecorded(call.turn, call.mode))
-        return run();
-      if (action === "write" && paths?.length) return recorder.aroundWrite(call, paths, run);
+      if ((action !== "write" && action !== "shell") || call.mode === "plan") return run();
+      if (action === "write" && paths?.length)
+        return isInRootsWorkspace(call.turn)
+          ? recorder.aroundWrite(call, paths, run, guardOf(call))
+          : run();
       if (command && (await isPlainlyReadOnly(command.script))) return run();
-      return recorder.aroundCommand(call, run, ({ status }) => status === "running");
+      return recorder.aroundCommand(call, run, guardOf(call));
     },
 
     sessionForked: (sourceId, forkId) => blobsOf(sourceId).shareWith(blobsOf(forkId)),

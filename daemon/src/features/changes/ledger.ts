@@ -18,27 +18,42 @@ export class Ledger {
 
   /** The agent's records that have not been undone, oldest first, without files reverted since. */
   get standing(): ChangeRecord[] {
+    return this.standingAmong(this.records.filter((record) => this.counts(record)));
+  }
+
+  /** The same, with what changed beside servers. */
+  get standingOrUnconfirmed(): ChangeRecord[] {
+    return this.standingAmong(this.records);
+  }
+
+  private standingAmong(records: ChangeRecord[]): ChangeRecord[] {
     const revertedAt = new Map<string, number>();
     for (const { seq, payload } of this.redoable) {
       if (payload.action !== "revert" || payload.hunkId) continue;
       for (const { path } of payload.edits)
         if (!this.keptPaths.has(path)) revertedAt.set(path, seq);
     }
-    return this.records.flatMap((record) => {
+    return records.flatMap((record) => {
       const { seq, payload } = record;
-      if (!this.counts(record) || this.undone.has(seq)) return [];
+      if (this.undone.has(seq)) return [];
       const edits = payload.edits.filter(({ path }) => seq > (revertedAt.get(path) ?? 0));
-      return edits.length + payload.uncovered.length > 0
+      const { uncovered, hidden, git, spares } = payload;
+      return [edits, uncovered, hidden, git, spares].some((list) => list?.length)
         ? { ...record, payload: { ...payload, edits } }
         : [];
     });
   }
 
-  /** What changed beside these turns' commands that never ended by themselves, such as a server. */
-  unconfirmedIn(turnIds: Set<string>): string[] {
+  /** What changed beside servers, in these turns or after an event. */
+  unconfirmedIn(turnIds: Set<string>, afterSeq: number): string[] {
     return this.records
-      .filter((record) => turnIds.has(record.payload.turnId) && !this.counts(record))
-      .flatMap(({ payload }) => payload.edits.map(({ path }) => path));
+      .filter(
+        (record) =>
+          (turnIds.has(record.payload.turnId) || record.seq > afterSeq) && !this.counts(record),
+      )
+      .flatMap(({ payload }) =>
+        [...payload.edits, ...(payload.hidden ?? [])].map(({ path }) => path),
+      );
   }
 
   /** Whether a call of one of these turns went unrecorded. */
@@ -50,6 +65,15 @@ export class Ledger {
   get history(): Edit[] {
     return this.steps.flatMap((step) =>
       step.type !== "changes.kept" && this.counts(step) ? step.payload.edits : [],
+    );
+  }
+
+  /** The history, with the edits that no diff shows. */
+  get everyEdit(): Edit[] {
+    return this.steps.flatMap((step) =>
+      step.type !== "changes.kept" && this.counts(step)
+        ? [...step.payload.edits, ...(step.payload.hidden ?? [])]
+        : [],
     );
   }
 

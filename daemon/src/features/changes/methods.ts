@@ -11,14 +11,20 @@ import type { MethodHandlers } from "../../session/feature.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { Blobs } from "./blobs.ts";
-import { foldersAbove } from "./coverage.ts";
 import { diffsOf } from "./diff.ts";
 import { type ChangeRecord, type Ledger, ledgerOf } from "./ledger.ts";
 import { netOf } from "./net.ts";
 import { splitAtHunk, withoutFolders } from "./patch.ts";
-import type { Recorder } from "./recorder.ts";
-import { type TakeBack, listed, requireIdle, takeBack, warningsAbout } from "./take-back.ts";
-import { isFolder } from "./versions.ts";
+import {
+  type Change,
+  type Means,
+  type TakeBack,
+  requireIdle,
+  takeBack,
+  warningsAbout,
+} from "./take-back.ts";
+import type { Trackers } from "./trackers.ts";
+import { foldersAbove, isFolder, listed } from "./versions.ts";
 
 const SOURCE = "changes";
 const PROMPT_START_LENGTH = 200;
@@ -27,17 +33,22 @@ const NOTHING: Restoration = { files: [], conflicts: [], warnings: [] };
 const editsIn = (records: ChangeRecord[]) => records.flatMap(({ payload }) => payload.edits);
 
 /** A file goes back as far as its last change without a snapshot. Earlier edits could only conflict. */
-function reversibleEditsIn(records: ChangeRecord[]) {
+function reversibleIn(records: ChangeRecord[]): Change[] {
   const uncoveredAt = new Map(
     records.flatMap(({ seq, payload }) => payload.uncovered.map((path) => [path, seq] as const)),
   );
-  return records.flatMap(({ seq, payload }) =>
-    payload.edits.filter(({ path }) => seq > (uncoveredAt.get(path) ?? 0)),
-  );
+  return records.map(({ seq, payload }) => {
+    const isCovered = ({ path }: { path: string }) => seq > (uncoveredAt.get(path) ?? 0);
+    return {
+      ...payload,
+      edits: payload.edits.filter(isCovered),
+      hidden: payload.hidden?.filter(isCovered),
+    };
+  });
 }
 
 /** The records of the latest turn that has any left. */
-function latestTurnOf({ standing }: Ledger): ChangeRecord[] {
+function latestTurnOf({ standing }: Pick<Ledger, "standing">): ChangeRecord[] {
   return standing.filter(({ payload }) => payload.turnId === standing.at(-1)?.payload.turnId);
 }
 
@@ -67,8 +78,9 @@ async function partOf(ledger: Ledger, blobs: Blobs, { path, hunkId }: Params<"ch
 
 export function changeMethods(
   sessions: Sessions,
-  recorder: Recorder,
+  trackers: Trackers,
   home: string,
+  means: Pick<Means, "git" | "intents">,
 ): MethodHandlers {
   /** Requests about one workspace run one at a time, on records that are up to date. */
   function inTurn<Value>(
@@ -78,7 +90,7 @@ export function changeMethods(
     const session = sessions.get(sessionId).root;
     const { workspace } = session.state;
     return oneAtATime(`review of ${workspace}`, async () => {
-      await recorder.activeIn(workspace)?.settled();
+      await trackers.activeIn(workspace)?.settled();
       const ledger = ledgerOf(session.journal);
       return work(session, ledger, new Blobs(home, session.id));
     });
@@ -86,13 +98,15 @@ export function changeMethods(
 
   /** `news` is for the model, and is followed by the names of the files. */
   async function restore(session: Session, blobs: Blobs, request: TakeBack, news?: string) {
-    const tracker = recorder.activeIn(session.state.workspace);
-    const result = await takeBack(session, request, blobs, tracker);
+    const tracker = trackers.activeIn(session.state.workspace);
+    const result = await takeBack(session, request, { ...means, blobs, tracker });
     const names = result.files.map(({ path, action }) =>
       action === "removed" ? `${path} (removed)` : path,
     );
     if (news && !request.dryRun && names.length > 0)
       session.tell(SOURCE, `${news}: ${listed(names)}. Read a file again before you rely on it.`);
+    if (news && !request.dryRun && result.git)
+      session.tell(SOURCE, `The user moved git's state too: ${listed(result.git, "; ")}.`);
     return result;
   }
 
@@ -100,16 +114,12 @@ export function changeMethods(
     session: Session,
     blobs: Blobs,
     records: ChangeRecord[],
-    request: Omit<TakeBack, "edits" | "branches">,
+    request: Omit<TakeBack, "changes">,
     news?: string,
   ): Promise<Restoration> {
-    const whole = {
-      edits: reversibleEditsIn(records),
-      branches: records.map(({ payload }) => payload.branch),
-      records: records.map(({ seq }) => seq),
-    };
+    const whole = { changes: reversibleIn(records), records: records.map(({ seq }) => seq) };
     const result = await restore(session, blobs, { ...request, ...whole }, news);
-    return { ...result, warnings: warningsAbout(records, session) };
+    return { ...result, warnings: [...result.warnings, ...warningsAbout(records, session)] };
   }
 
   return {
@@ -123,12 +133,22 @@ export function changeMethods(
         return { files: await diffsOf(scope, edits), uncovered: [...uncovered] };
       }),
 
-    "changes/undo": ({ sessionId, ...how }) =>
+    "changes/undo": ({ sessionId, background, ...how }) =>
       inTurn(sessionId, async (session, ledger, blobs) => {
         requireIdle(session);
-        const records = latestTurnOf(ledger);
+        const records = latestTurnOf(
+          background ? { standing: ledger.standingOrUnconfirmed } : ledger,
+        );
         const turnId = records[0]?.payload.turnId;
-        if (!turnId) throw new OrcaError(`Session ${session.id} has no changes to undo.`);
+        if (!turnId) {
+          const beside =
+            ledger.standingOrUnconfirmed.length > 0
+              ? " --background takes back what changed beside its background commands."
+              : "";
+          throw new OrcaError(`Session ${session.id} has no changes to undo.${beside}`);
+        }
+        for (const taskId of new Set(records.flatMap(({ payload }) => payload.awaitsTask ?? [])))
+          if (background && !how.dryRun) session.journal.append("changes.confirmed", { taskId });
         const started = promptsAmong(session.journal.events()).find(
           ({ payload }) => payload.turnId === turnId,
         );
@@ -142,7 +162,13 @@ export function changeMethods(
         requireIdle(session);
         const last = redoable.at(-1)?.payload;
         if (!last) throw new OrcaError(`Session ${session.id} has nothing to redo.`);
-        const request = { ...how, ...last, branches: [last.branch], action: "redo" as const };
+        const request = {
+          ...how,
+          changes: [last],
+          records: last.records,
+          hunkId: last.hunkId,
+          action: "redo" as const,
+        };
         return restore(
           session,
           blobs,
@@ -159,9 +185,14 @@ export function changeMethods(
         const paths = new Set(chosen.map((edit) => edit.path));
         const branches = ledger.standing
           .filter(({ payload }) => payload.edits.some((edit) => paths.has(edit.path)))
-          .map(({ payload }) => payload.branch);
+          .map(({ payload }) => ({ branch: payload.branch, edits: [] }));
         const news = `The user reverted ${hunkId ? "part of " : ""}your changes to these files`;
-        return restore(session, blobs, { ...how, action: "revert", edits, branches, hunkId }, news);
+        return restore(
+          session,
+          blobs,
+          { ...how, action: "revert", changes: [...branches, { edits }], hunkId },
+          news,
+        );
       }),
 
     "changes/keep": (part) =>

@@ -30,6 +30,8 @@ export async function applyEdit(
   if (current.digest === before.digest) return { version: { mode, digest: after.digest } };
   if (after.digest === before.digest || after.digest === current.digest)
     return { version: { mode, digest: current.digest } };
+  if ([before, current, after].some((version) => blobs.isTooLarge(version)))
+    return { conflict: `${path} has since been changed` };
   const merged = merge(
     await blobs.read(before, path),
     await blobs.read(current, path),

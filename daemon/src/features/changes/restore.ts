@@ -1,8 +1,10 @@
 // Makes edits in the user's files: all of them or none, and round whatever has changed since.
 import { chmod, mkdir, readdir, rmdir, symlink, unlink } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { type Edit, ErrorCode, OrcaError, type Version, messageOf } from "#protocol";
-import { replaceFile } from "../../base/replace-file.ts";
+import { pacer } from "../../base/async.ts";
+import { namesIn } from "../../base/files.ts";
+import { isLeftover, replaceFile } from "../../base/replace-file.ts";
 import { ancestorsOf } from "../../base/repository.ts";
 import type { Blobs } from "./blobs.ts";
 import { type Applied, applyEdit, netOf, reversed } from "./net.ts";
@@ -16,10 +18,13 @@ export interface Write extends Edit {
 export interface RestorePlan {
   /** From what is on disk now. Each folder comes before what it holds. */
   writes: Write[];
-  conflicts: string[];
+  /** By path. */
+  conflicts: Map<string, string>;
 }
 
 export class Restorer {
+  private readonly pace = pacer();
+
   constructor(
     private readonly workspace: string,
     private readonly blobs: Blobs,
@@ -28,40 +33,71 @@ export class Restorer {
   /** Works out how to take back `edits`, which are oldest first. It writes nothing. */
   async plan(edits: Edit[]): Promise<RestorePlan> {
     const writes = new Map<string, Write>();
-    const conflicts: string[] = [];
-    for (const [path, net] of await netOf(edits, this.blobs)) {
-      const write = await this.planPath(path, net, writes);
-      if (typeof write === "string") conflicts.push(write);
-      else if (!isSame(write.before, write.after)) writes.set(path, write);
+    const conflicts = new Map<string, string>();
+    const nets = await netOf(edits, this.blobs);
+    const isMisspelt = misspellingsAmong(
+      [...nets.keys()].map((path) => resolve(this.workspace, path)),
+    );
+    const relinked = new Set(edits.flatMap((edit) => (edit.relinked ? edit.path : [])));
+    for (const [path, net] of nets) {
+      const write = await this.planPath(path, net, writes, isMisspelt);
+      if (typeof write === "string") conflicts.set(path, write);
+      else if (!isSame(write.before, write.after))
+        writes.set(path, { ...write, relinked: relinked.has(path) || undefined });
+      await this.pace();
     }
     for (const { path, before, after } of [...writes.values()].reverse()) {
       if (!isFolder(before) || isFolder(after) || (await this.willBeEmpty(path, writes))) continue;
       writes.delete(path);
-      if (after) conflicts.push(`${path} is now a folder with other files in it`);
+      if (after) conflicts.set(path, `${path} is now a folder with other files in it`);
     }
     // A missing snapshot must show before the first write, and in a dry run.
-    for (const { path, after } of writes.values()) await this.blobs.read(after, path);
+    for (const { path, after } of writes.values()) await this.blobs.stream(after, path);
     return { writes: [...writes.values()], conflicts };
   }
 
-  /** Saves the present state first, and goes back to it if a write fails. */
-  async carryOut(writes: Edit[]): Promise<void> {
+  /** Saves the present state first, and goes back to it if a write fails. `announce` gets what `rollBack` takes. */
+  async carryOut(writes: Edit[], announce?: (steps: Edit[]) => Promise<void>): Promise<void> {
     await this.blobs.save(
       writes.flatMap(({ before, after }) => [before, after]),
       { flush: true },
     );
     const done: Edit[] = [];
-    for (const step of stepsOf([...this.readOnlyFoldersOf(writes), ...writes])) {
+    const steps = stepsOf([...this.readOnlyFoldersOf(writes), ...writes]);
+    await announce?.(steps);
+    for (const step of steps) {
       try {
         await this.write(step);
         done.push(step);
       } catch (error) {
-        for (const earlier of done.reverse()) await this.write(reversed(earlier));
+        await this.rollBack(done);
         throw new OrcaError(
           `Nothing was changed, because ${step.path} cannot be restored: ${messageOf(error)}`,
           ErrorCode.conflict,
         );
       }
+    }
+  }
+
+  /** Takes back those of the steps that were made. A path that has changed since is left. */
+  async rollBack(steps: Edit[]): Promise<void> {
+    for (const folder of new Set(steps.map(({ path }) => dirname(resolve(this.workspace, path))))) {
+      for (const name of namesIn(folder).filter(isLeftover))
+        await unlink(resolve(folder, name)).catch(() => {});
+    }
+    for (const step of steps.toReversed()) {
+      // A crash may have come between a write and its mode.
+      const present = await this.blobs
+        .capture(resolve(this.workspace, step.path))
+        .catch(() => undefined);
+      const isMade =
+        present &&
+        step.after &&
+        present.digest === step.after.digest &&
+        isFolder(present) === isFolder(step.after);
+      await this.write(reversed(isMade && !step.before ? { ...step, after: present } : step)).catch(
+        () => {},
+      );
     }
   }
 
@@ -76,12 +112,17 @@ export class Restorer {
     });
   }
 
-  private async planPath(path: string, net: Edit[], planned: Map<string, Write>) {
+  private async planPath(
+    path: string,
+    net: Edit[],
+    planned: Map<string, Write>,
+    isMisspelt: (path: string) => boolean,
+  ) {
     const absolute = resolve(this.workspace, path);
     const obstacle = obstacleAbove(absolute);
     let before: Version | undefined;
     try {
-      before = obstacle ? undefined : this.blobs.capture(absolute);
+      before = obstacle || isMisspelt(absolute) ? undefined : await this.blobs.capture(absolute);
     } catch (error) {
       return `${path} cannot be saved first: ${messageOf(error)}`;
     }
@@ -112,14 +153,14 @@ export class Restorer {
   /** Makes, removes or changes one path, and never turns one kind of thing into another. */
   private async write({ path, before, after }: Edit): Promise<void> {
     const absolute = resolve(this.workspace, path);
-    const bytes = await this.blobs.read(after, path);
-    const present = this.blobs.capture(absolute);
+    const present = await this.blobs.capture(absolute);
     if (isSame(present, after)) return;
     if (!isSame(present, before)) throw new Error("it changed just now");
     if (!after) return isFolder(before) ? rmdir(absolute) : unlink(absolute);
     await mkdir(isFolder(after) ? absolute : dirname(absolute), { recursive: true });
-    if (isLink(after)) return symlink(bytes, absolute);
-    if (before?.digest !== after.digest) await replaceFile(absolute, bytes, permissionsOf(after));
+    if (isLink(after)) return symlink(await this.blobs.read(after, path), absolute);
+    if (before?.digest !== after.digest)
+      await replaceFile(absolute, await this.blobs.stream(after, path), permissionsOf(after));
     await chmod(absolute, permissionsOf(after));
   }
 }
@@ -135,9 +176,11 @@ function stepsOf(writes: Edit[]): Edit[] {
     [],
     [],
   ];
-  for (const { path, before, after } of writes) {
+  for (const { path, before, after, relinked } of writes) {
     const [from, to] = [opened(before), opened(after)];
-    const keepsKind = [isFile, isFolder].some((isKind) => isKind(before) && isKind(after));
+    // Written in place, the content would go to the file's other names too.
+    const keepsKind =
+      !relinked && [isFile, isFolder].some((isKind) => isKind(before) && isKind(after));
     if (!isSame(before, from)) openings.push({ path, before, after: from });
     if (from && !keepsKind) removals.push({ path, before: from });
     if (to) changes.push({ path, before: keepsKind ? from : undefined, after: to });
@@ -154,3 +197,15 @@ const obstacleAbove = (path: string): string | undefined =>
   ancestorsOf(dirname(path))
     .reverse()
     .find((folder) => lstatIfAny(folder)?.isDirectory() === false);
+
+/** Where case is ignored, both names of a file whose case was changed seem to exist. Only one is in its folder. */
+function misspellingsAmong(paths: string[]): (path: string) => boolean {
+  const folded = (path: string) => path.normalize().toLowerCase();
+  const counts = new Map<string, number>();
+  for (const path of paths) counts.set(folded(path), (counts.get(folded(path)) ?? 0) + 1);
+  return (path) =>
+    ancestorsOf(path).some(
+      (each) =>
+        (counts.get(folded(each)) ?? 0) > 1 && !namesIn(dirname(each)).includes(basename(each)),
+    );
+}

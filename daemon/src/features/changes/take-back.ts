@@ -1,4 +1,5 @@
 // The steps that undo, redo, revert and rewind share.
+import { resolve } from "node:path";
 import {
   type Edit,
   ErrorCode,
@@ -8,30 +9,42 @@ import {
   type Restoration,
   statusOf,
 } from "#protocol";
+import { isWithin } from "../../base/real-path.ts";
 import type { Session } from "../../session/session.ts";
 import type { Blobs } from "./blobs.ts";
-import { branchOf } from "./branch.ts";
+import { branchOf, branchesOf } from "./branch.ts";
+import { packAbandoned } from "./git/pack.ts";
+import type { Git } from "./git/run.ts";
+import { INDEX, isMove } from "./git/state.ts";
+import { GitTakeBack } from "./git/take-back.ts";
+import { describeLeft, describeMoves } from "./git/wording.ts";
+import type { Intents } from "./intents.ts";
 import { type ChangeRecord, ledgerOf } from "./ledger.ts";
 import { Restorer, type Write } from "./restore.ts";
 import type { Tracker } from "./tracker.ts";
-import { isFolder } from "./versions.ts";
+import { isFolder, listed, nameIn } from "./versions.ts";
 
-const MAX_NAMES = 30;
+/** What one call changed, or one undo. */
+export type Change = Pick<Payload<"changes.recorded">, "edits"> &
+  Partial<
+    Pick<Payload<"changes.recorded">, "callId" | "branch" | "hidden" | "git" | "spares" | "commits">
+  >;
 
-export interface TakeBack extends Omit<Params<"changes/undo">, "sessionId"> {
+export interface TakeBack extends Omit<Params<"changes/redo">, "sessionId"> {
   action: Payload<"changes.restored">["action"];
   /** Oldest first. */
-  edits: Edit[];
-  /** What was checked out when they were made. */
-  branches: (string | undefined)[];
+  changes: Change[];
   /** The `seq` of each record that it covers whole. */
   records?: number[];
   hunkId?: string;
 }
 
-export const listed = (names: string[], separator = ", "): string =>
-  names.slice(0, MAX_NAMES).join(separator) +
-  (names.length > MAX_NAMES ? `${separator}and ${names.length - MAX_NAMES} more` : "");
+export interface Means {
+  blobs: Blobs;
+  git: Git;
+  intents: Intents;
+  tracker: Tracker | undefined;
+}
 
 export function requireIdle({ id, state }: Session): void {
   if (statusOf(state) === "idle" && state.tasks.every(({ type }) => type === "command")) return;
@@ -61,8 +74,12 @@ export function warningsAbout(records: ChangeRecord[], session: Session): string
       all.flatMap(({ uncovered }) => uncovered),
     ),
     ...about(
-      "These changed beside a background command, perhaps by your hand, and those changes stay",
-      ledger.unconfirmedIn(turnIds),
+      "These changed beside a background command, perhaps by your hand, so those changes stay unless you undo with --background",
+      ledger.unconfirmedIn(turnIds, records.at(-1)?.seq ?? Infinity),
+    ),
+    ...about(
+      "A crash cut off the call that changed these, so any edits of yours from before Orca started again go with them",
+      all.flatMap(({ late, edits }) => (late ? edits.map(({ path }) => path) : [])),
     ),
     ...about(
       "Another session's command was running when these changed, and may have changed them",
@@ -78,40 +95,134 @@ function describe({ path, before, after, isMerged }: Write): Restoration["files"
   };
 }
 
+function requireBranch(changes: Change[], workspace: string): void {
+  const [branch, madeOn] = [branchOf(workspace), branchesOf(changes, workspace)];
+  if (!branch || madeOn.every((each) => each === branch)) return;
+  const wayOn =
+    madeOn.length > 1 ? "--force takes them all back here." : "Switch back, or use --force.";
+  throw new OrcaError(
+    `These changes were made on ${madeOn.join(" and ")}, and ${branch} is checked out now.\n${wayOn}`,
+    ErrorCode.conflict,
+    "force",
+  );
+}
+
+async function planGit(changes: Change[], workspace: string, { git, blobs }: Means) {
+  const records = {
+    edits: changes
+      .flatMap((change) => change.git ?? [])
+      .map((edit) => ({ ...edit, gitDir: resolve(workspace, edit.gitDir) })),
+    spares: changes
+      .flatMap((change) => change.spares ?? [])
+      .map((spare) => ({ ...spare, path: resolve(workspace, spare.path) })),
+    commits: changes.flatMap((change) => change.commits ?? []),
+  };
+  const plan = new GitTakeBack(records, git, blobs);
+  await plan.plan();
+  return plan;
+}
+
+/** The edits of files that go back, with git's own files as the last of them. */
+async function editsToReverse(
+  changes: Change[],
+  plan: GitTakeBack,
+  workspace: string,
+  blobs: Blobs,
+) {
+  const movers = changes.filter(({ git }) =>
+    git?.some((edit) => isMove(edit) && !edit.key.startsWith(INDEX)),
+  );
+  const moverIds = new Set(movers.map(({ callId }) => callId));
+  const others: string[] = [];
+  const edits = changes.flatMap((change) =>
+    [...change.edits, ...(change.hidden ?? [])].filter(({ path }) => {
+      const absolute = resolve(workspace, path);
+      const isOthers = moverIds.has(change.callId) && plan.isOthers(absolute);
+      if (isOthers) others.push(path);
+      return !isOthers && !plan.keepsOwn(absolute) && !plan.files.targets.has(absolute);
+    }),
+  );
+  for (const [path, wanted] of plan.files.targets)
+    edits.push({ path: nameIn(workspace, path), before: wanted, after: await blobs.capture(path) });
+  return { edits, others };
+}
+
 export async function takeBack(
   session: Session,
-  { action, edits, branches, records = [], hunkId, dryRun, force, skipConflicts }: TakeBack,
-  blobs: Blobs,
-  tracker: Tracker | undefined,
+  request: TakeBack,
+  means: Means,
 ): Promise<Restoration> {
+  const { action, changes, records = [], hunkId, dryRun, force, skipConflicts } = request;
+  const { blobs, intents, tracker } = means;
   const { workspace } = session.state;
   const branch = branchOf(workspace);
-  const madeOn = [...new Set(branches.filter(Boolean))];
-  if (branch && !force && madeOn.some((each) => each !== branch)) {
-    const wayOn =
-      madeOn.length > 1 ? "--force takes them all back here." : "Switch back, or use --force.";
-    throw new OrcaError(
-      `These changes were made on ${madeOn.join(" and ")}, and ${branch} is checked out now.\n${wayOn}`,
-      ErrorCode.conflict,
-      "force",
-    );
-  }
+  if (!force) requireBranch(changes, workspace);
+  const plan = await planGit(changes, workspace, means);
+  const { edits, others } = await editsToReverse(changes, plan, workspace, blobs);
   const restorer = new Restorer(workspace, blobs);
   const { writes, conflicts } = await restorer.plan(edits);
-  if (conflicts.length > 0 && !skipConflicts) {
+
+  const absolute = ({ path }: { path: string }) => resolve(workspace, path);
+  const reviewed = new Set(changes.flatMap((change) => change.edits.map(({ path }) => path)));
+  const isState = (edit: { path: string }) =>
+    plan.files.targets.has(absolute(edit)) &&
+    !plan.removed.some((gitDir) => isWithin(absolute(edit), gitDir));
+  // Output that has been built again since is no reason to hold up the rest.
+  const inTheWay = [...conflicts].filter(([path]) => reviewed.has(path) || isState({ path }));
+  if (inTheWay.length > 0 && !skipConflicts) {
     throw new OrcaError(
-      `Nothing was changed, because later edits are in the way: ${listed(conflicts, "; ")}.\n--skip-conflicts leaves those files and does the rest.`,
+      `Nothing was changed, because later edits are in the way: ${listed(
+        inTheWay.map(([, why]) => why),
+        "; ",
+      )}.\n--skip-conflicts leaves those files and does the rest.`,
       ErrorCode.conflict,
       "skipConflicts",
     );
   }
+  const named = <Each extends { gitDir: string }>(list: Each[]) =>
+    list.map((each) => ({ ...each, gitDir: nameIn(workspace, each.gitDir) }));
   if (!dryRun) {
+    const packs = await packAbandoned(plan.made, (commonDir) => commonDir, means);
+    const made = writes
+      .filter((write) => !isState(write))
+      .map(({ path, before, after }): Edit => ({ path, before, after }));
+    const some = <Item>(list: Item[]) => (list.length > 0 ? list : undefined);
+    const restored = {
+      action,
+      branch,
+      edits: made.filter(({ path }) => reviewed.has(path)),
+      hidden: some(made.filter(({ path }) => !reviewed.has(path))),
+      git: some(named(plan.made)),
+      spares: some(packs.map((pack) => ({ ...pack, path: nameIn(workspace, pack.path) }))),
+      records,
+      hunkId,
+    };
     requireIdle(session);
-    const write = () => restorer.carryOut(writes);
-    const names = writes.map(({ path }) => path);
-    await (tracker ? tracker.writing(names, write) : write());
-    const made = writes.map(({ path, before, after }) => ({ path, before, after }));
-    session.journal.append("changes.restored", { action, branch, edits: made, records, hunkId });
+    const write = () => intents.carryOut(session, restorer, writes);
+    await (tracker ? tracker.writing(writes.map(absolute), write) : write()).catch(
+      (error: unknown) => {
+        intents.end(session);
+        throw error;
+      },
+    );
+    intents.end(session);
+    session.journal.append("changes.restored", restored);
   }
-  return { files: writes.map(describe), conflicts, warnings: [] };
+  const gone = plan.removed.map(
+    (gitDir) => `The repository ${nameIn(workspace, gitDir)} is removed`,
+  );
+  const moves = [...describeMoves(named(plan.made)), ...gone];
+  return {
+    files: writes
+      .filter((write) => !isState(write) && !/(^|\/)\.git(\/|$)/.test(write.path))
+      .map(describe),
+    git: moves.length > 0 ? moves : undefined,
+    conflicts: [...conflicts.values()],
+    warnings: [
+      ...describeLeft(named(plan.left)),
+      ...(others.length > 0
+        ? [`These came with other people's commits, and stay with them: ${listed(others)}`]
+        : []),
+    ],
+  };
 }

@@ -1,9 +1,10 @@
 // Decides whose change each difference in a workspace is. While a command runs it has a window open,
 // and what changes with no window open is the user's.
-import { isAbsolute } from "node:path";
 import { oneAtATime } from "../../base/async.ts";
-import { type Area, foldersAbove } from "./coverage.ts";
-import { type Difference, Mirror } from "./mirror.ts";
+import { ancestorsOf } from "../../base/repository.ts";
+import type { Area } from "./mirror/coverage.ts";
+import type { Mirror } from "./mirror/mirror.ts";
+import type { Difference } from "./mirror/scan.ts";
 
 /** A call, under the root session and turn that its changes belong to. */
 export interface Author {
@@ -19,6 +20,11 @@ export interface Window extends Author {
   /** The turn that made the call: for a subagent, its own. */
   callerId: string;
   area: Area;
+  /** What its record's paths are from, if not the area's root. */
+  workspace?: string;
+  isServer?: boolean;
+  /** It died with the machine or the task host, so it is closed some time after its end. */
+  isLate?: boolean;
   /** When the command outlived its call. The user may well be at work beside it from then on. */
   leftAt?: number;
 }
@@ -40,8 +46,8 @@ export class Tracker {
 
   /** @param record Resolves when the finding is stored. */
   constructor(
-    private readonly area: Area,
-    private readonly folder: string,
+    readonly area: Area,
+    private readonly load: () => Mirror,
     private readonly record: (finding: Finding) => Promise<void>,
   ) {}
 
@@ -53,19 +59,27 @@ export class Tracker {
     return this.loaded !== undefined;
   }
 
-  get isFull(): boolean {
-    return this.loaded?.isFull === true;
+  get unsaved(): ReadonlySet<string> {
+    return this.mirror.unsaved;
+  }
+
+  get mirror(): Mirror {
+    return (this.loaded ??= this.load());
+  }
+
+  unload(): void {
+    this.loaded?.close();
   }
 
   /** Resolves when the scans asked for so far are done. */
   settled(): Promise<void> {
-    return oneAtATime(this.folder, async () => {});
+    return this.inOrder(async () => {});
   }
 
   /** Takes the snapshot that a command's changes are measured from. */
   async open(window?: Window): Promise<void> {
     this.opening++;
-    await oneAtATime(this.folder, async () => {
+    await this.inOrder(async () => {
       if (this.windows.size === 0) this.mirror.dropGarbage();
       await this.scan();
       if (window) this.windows.set(window.taskId, window);
@@ -74,7 +88,7 @@ export class Tracker {
 
   /** Records what has changed in a window, then closes it or puts `next` in its place. */
   close(window: Window, next?: Window): Promise<void> {
-    return oneAtATime(this.folder, async () => {
+    return this.inOrder(async () => {
       if (!this.windows.has(window.taskId)) return;
       try {
         if (!this.mirror.hasBaseline) throw new Error("the snapshot from before it is gone");
@@ -87,10 +101,9 @@ export class Tracker {
   }
 
   /** Orca's own writes are known exactly, and must not be taken for a running command's. */
-  async writing<Value>(names: string[], write: () => Promise<Value>): Promise<Value> {
-    const only = names.filter((name) => !isAbsolute(name));
+  async writing<Value>(only: string[], write: () => Promise<Value>): Promise<Value> {
     // A failed scan drops the mirror, which the commands then report for themselves.
-    const catchUp = () => oneAtATime(this.folder, () => this.scan({ only })).catch(() => {});
+    const catchUp = () => this.inOrder(() => this.scan({ only })).catch(() => {});
     if (this.isInUse) await catchUp();
     this.beingWritten.add(only);
     try {
@@ -101,21 +114,20 @@ export class Tracker {
     }
   }
 
-  private get mirror(): Mirror {
-    return (this.loaded ??= new Mirror(this.area, this.folder));
+  private inOrder(work: () => Promise<void>): Promise<void> {
+    return oneAtATime(`mirror of ${this.area.root}`, work);
   }
 
   private async scan({ ending, only }: { ending?: Window; only?: string[] } = {}): Promise<void> {
     const { mirror } = this;
     const found = await mirror.scan(only);
-    const written = new Set(
-      [...this.beingWritten].flat().flatMap((name) => [...foldersAbove(name), name]),
-    );
+    const written = new Set([...this.beingWritten].flat().flatMap(ancestorsOf));
     const differences = found.filter(({ path }) => !written.has(path));
     // With several open it is a guess: a command that is awaited, and the one that ends or is newest.
     const candidates = [...this.windows.values(), ...(ending ? [ending] : [])];
     const awaited = candidates.filter(({ leftAt }) => leftAt === undefined);
-    const window = awaited.at(-1) ?? candidates.at(-1);
+    const window =
+      awaited.at(-1) ?? candidates.findLast(({ isServer }) => !isServer) ?? candidates.at(-1);
     if (window && differences.length > 0) {
       const isShared = awaited.some(({ sessionId }) => sessionId !== window.sessionId);
       await this.record({ window, differences, mirror, isShared });

@@ -44,13 +44,30 @@ export function lstatIfAny(path: string): Stats | undefined {
   }
 }
 
-/** A file's bytes or a link's target. It neither follows nor waits on what has since taken the path. */
-export function bytesAt(path: string, stats: Stats): Buffer {
-  if (stats.isSymbolicLink()) return readlinkSync(path, "buffer");
-  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+/** It neither follows nor waits on what has since taken the path. */
+export const PLAIN_READ = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/** A file's bytes or a link's target. */
+export function bytesAt(path: string, isSymlink: boolean): Buffer {
+  if (isSymlink) return readlinkSync(path, "buffer");
+  const file = openSync(path, PLAIN_READ);
   try {
     return readFileSync(file);
   } finally {
     closeSync(file);
   }
 }
+
+/** A spelling that names the same file only where case is ignored. */
+export const otherCaseOf = (name: string): string | undefined =>
+  [name.toUpperCase(), name.toLowerCase()].find((other) => other !== name);
+
+/** From the root, which is the empty path, down to the path's own folder. */
+export function foldersAbove(path: string): string[] {
+  const parts = path.replace(/\/$/, "").split("/");
+  return parts.map((_, depth) => parts.slice(0, depth).join("/"));
+}
+
+export const listed = (names: string[], separator = ", ", most = 30): string =>
+  names.slice(0, most).join(separator) +
+  (names.length > most ? `${separator}and ${names.length - most} more` : "");

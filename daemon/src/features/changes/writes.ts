@@ -14,34 +14,28 @@ export interface PendingWrite extends Author {
   befores: { path: string; before: Captured }[];
 }
 
-function capture(path: string, blobs: Blobs): Captured {
-  try {
-    return blobs.capture(path);
-  } catch {
-    return "uncovered";
-  }
-}
+const capture = (path: string, blobs: Blobs): Promise<Captured> =>
+  blobs.capture(path).catch(() => "uncovered" as const);
 
-export function beginWrite(
+export async function beginWrite(
   author: Author,
   workspace: string,
   paths: string[],
   blobs: Blobs,
-): PendingWrite {
+): Promise<PendingWrite> {
   const newFolders = paths
     .flatMap((path) => ancestorsOf(dirname(path)))
     .filter((folder) => !lstatIfAny(folder));
-  const befores = [...new Set([...newFolders, ...paths])].map((path) => ({
-    path,
-    before: capture(path, blobs),
-  }));
+  const befores = [];
+  for (const path of new Set([...newFolders, ...paths]))
+    befores.push({ path, before: await capture(path, blobs) });
   return { ...author, workspace, befores };
 }
 
 export async function outcomeOf({ workspace, befores }: PendingWrite, blobs: Blobs) {
   const [edits, uncovered]: [Edit[], string[]] = [[], []];
   for (const { path: absolute, before } of befores) {
-    const [path, after] = [nameIn(workspace, absolute), capture(absolute, blobs)];
+    const [path, after] = [nameIn(workspace, absolute), await capture(absolute, blobs)];
     if (before === "uncovered" || after === "uncovered") {
       if (before !== after) uncovered.push(path);
     } else if (!isSame(before, after)) edits.push({ path, before, after });

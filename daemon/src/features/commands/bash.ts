@@ -191,6 +191,7 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
       ...result,
       output: lines(result.output, missed, serves, fleeting, hint),
       isRecoverable,
+      isServer: result.status === "running" && (await job.listeners()).length > 0,
     };
   }
 

@@ -3,7 +3,7 @@ import { type Mode, type Payload, messageOf } from "#protocol";
 import { userConfigPathOf } from "../../config/load.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { type Decision, decide } from "../../policy/decide.ts";
-import type { Concern, Request } from "../../policy/findings.ts";
+import type { Concern, Removal, Request } from "../../policy/findings.ts";
 import { placesOf } from "../../policy/places.ts";
 import { type Rule, rulesOf } from "../../policy/rules.ts";
 import { parseScript } from "../../policy/shell/script.ts";
@@ -22,9 +22,10 @@ interface Services {
   /** The journal of the session that the user attends. Its grants hold for its subagents too. */
   rootJournalOf: (sessionId: string) => Journal;
   sandboxes: Sandboxes;
+  areExpendable: (turn: Turn, removals: Removal[]) => Promise<boolean>;
 }
 
-export function permissions({ home, rootJournalOf, sandboxes }: Services) {
+export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: Services) {
   /** A turn's config was read before these were saved. */
   const savedDuring = new WeakMap<Turn, Rule[]>();
 
@@ -121,7 +122,11 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services) {
       const { mode } = call.turn.journal.state.settings;
       if (mode === "full-auto" && !call.turn.config.permissions?.rules?.length) return undefined;
       const request = await requestOf(call, mode);
-      const decision = decide(request);
+      let decision = decide(request);
+      const removals =
+        decision.verdict === "ask" ? decision.concerns.flatMap(({ removes }) => removes ?? []) : [];
+      if (removals.length > 0 && (await areExpendable(call.turn, removals)))
+        decision = decide({ ...request, removesExpendable: true });
       if (decision.verdict === "deny") return decision.reason;
       const refusal = decision.verdict === "ask" ? await ask(call, request, decision) : undefined;
       if (!refusal) noteAllowed(call.turn);

@@ -11,7 +11,7 @@ const powers: Record<Mode, string> = {
   plan: "Read and investigate, change nothing, and answer with a plan. Writes are refused, and commands are read-only and offline.",
   suggest: "Each edit needs approval, as does each command that is not plainly read-only.",
   "auto-edit":
-    "You may edit the workspace and run commands. Approval is needed to write elsewhere, read secrets, push or publish, delete recursively or discard uncommitted work.",
+    "You may edit the workspace and run commands. Approval is needed to write elsewhere, read credentials, push or publish, or discard the user's uncommitted work.",
   "full-auto": "You may edit files and run commands, with no sandbox and no approvals.",
 };
 

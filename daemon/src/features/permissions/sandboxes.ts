@@ -69,6 +69,7 @@ export class Sandboxes {
   private readonly detected = new WeakMap<Site, Promise<Detection>>();
   private readonly readOnly = new WeakMap<Site, Promise<Sandbox>>();
   private readonly writing = new WeakMap<Site, Promise<Sandbox>>();
+  private readonly unsaved = new WeakMap<Site, string[]>();
   private readonly released = new WeakSet<Intent>();
 
   constructor(private readonly children: Pick<Children, "run">) {}
@@ -84,6 +85,17 @@ export class Sandboxes {
     return (await this.detectionFor(site)).backend !== undefined;
   }
 
+  /** Makes these paths read-only for the site's next commands. Gives whether the sandbox can. */
+  async freeze(site: Site, mode: Mode, paths: string[]): Promise<boolean> {
+    const { backend } = await this.sandboxOf(site, mode);
+    // One in a hidden folder must not be brought to light.
+    this.unsaved.set(
+      site,
+      paths.filter((path) => !isHidden(path, placesOf(site))),
+    );
+    return backend?.canFreeze === true;
+  }
+
   /** Lets the one call with this intent run outside the sandbox. */
   release(intent: Intent): void {
     this.released.add(intent);
@@ -97,7 +109,8 @@ export class Sandboxes {
   async wrap(site: Site, mode: Mode, launch: Launch, script: string): Promise<Launch | undefined> {
     const { backend, boundary, caches } = await this.sandboxOf(site, mode);
     if (backend) caches?.prepareFor(script);
-    return backend?.wrap(boundary, launch);
+    const frozen = [...boundary.frozen, ...(this.unsaved.get(site) ?? [])];
+    return backend?.wrap({ ...boundary, frozen }, launch);
   }
 
   /** A word for the model, when a command's output looks as if the sandbox stopped it. */

@@ -9,7 +9,7 @@ import type { Feature } from "../../session/feature.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { prune } from "./prune.ts";
-import { type Space, bytesOf, itemsOf } from "./spaces.ts";
+import { type Item, type Space, bytesOf, itemsOf } from "./spaces.ts";
 
 const MIB = 2 ** 20;
 const CAP_AT_MOST_EVERY_MS = 10 * 60_000;
@@ -77,7 +77,11 @@ export function storage(runtime: Runtime, sessions: Sessions, ofFeatures: Space[
     for (const space of spaces) {
       const maxBytes = capsOf(config)[space.kind];
       if (maxBytes === undefined) continue;
-      const { pruned } = await oneAtATime("pruning", () => prune([space], { maxBytes }));
+      const isNeeded = (item: Item) =>
+        Date.now() - item.usedAt < (space.sparedByCapsMs ?? 0) || space.isNeeded(item);
+      const { pruned } = await oneAtATime("pruning", () =>
+        prune([{ ...space, isNeeded }], { maxBytes }),
+      );
       if (pruned.length > 0) log.info({ pruned }, "pruned to a cap");
     }
   }

@@ -20,6 +20,10 @@ export interface Space {
   folder: string;
   /** How far below the folder its items lie. */
   depth: 1 | 2;
+  /** It links to files of the user's, which take no room of its own. */
+  holdsLinks?: boolean;
+  /** A cap leaves what is newer than this, however large. */
+  sparedByCapsMs?: number;
   isNeeded(item: Item): boolean;
 }
 
@@ -30,23 +34,25 @@ const ifThere = <Value>(found: Promise<Value>) =>
   });
 
 /** One call at a time, since the store's commits share these threads. Links are not followed. */
-async function measure(path: string): Promise<Pick<Item, "bytes" | "usedAt">> {
+async function measure(path: string, skipsLinks = false): Promise<Pick<Item, "bytes" | "usedAt">> {
   const stats = await ifThere(lstat(path));
+  if (skipsLinks && stats?.isFile() && stats.nlink > 1) return { bytes: 0, usedAt: 0 };
   if (!stats?.isDirectory()) return { bytes: stats?.size ?? 0, usedAt: stats?.mtimeMs ?? 0 };
   const total = { bytes: 0, usedAt: 0 };
   for (const name of (await ifThere(readdir(path))) ?? []) {
-    const { bytes, usedAt } = await measure(join(path, name));
+    const { bytes, usedAt } = await measure(join(path, name), skipsLinks);
     total.bytes += bytes;
     total.usedAt = Math.max(total.usedAt, usedAt);
   }
   return total;
 }
 
-export async function itemsOf({ folder, depth }: Space): Promise<Item[]> {
+export async function itemsOf({ folder, depth, holdsLinks }: Space): Promise<Item[]> {
   const items: Item[] = [];
   const visit = async (names: string[]) => {
     const path = join(folder, ...names);
-    if (names.length === depth) return void items.push({ path, names, ...(await measure(path)) });
+    if (names.length === depth)
+      return void items.push({ path, names, ...(await measure(path, holdsLinks)) });
     for (const name of (await ifThere(readdir(path))) ?? []) await visit([...names, name]);
   };
   await visit([]);

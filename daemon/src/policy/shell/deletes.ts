@@ -1,9 +1,9 @@
-// Whether a command deletes trees that nobody could build again.
+// Which trees a command deletes, beyond build output and scratch folders.
 import { statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { isWithin } from "../../base/real-path.ts";
 import type { Places } from "../places.ts";
-import { type Locate, operandsOf } from "./files.ts";
+import { type Locate, MAX_MATCHES, matchesOf, operandsOf } from "./files.ts";
 import type { Command, Script, Trail } from "./script.ts";
 import { type Word, here, isOption, programOf, textOf, unknownWord } from "./words.ts";
 
@@ -29,6 +29,16 @@ const FRESH_NAME = "tmp.XXXXXX";
 const variable = /\$(?:(\w+)|\{(\w+)(?::?\?[^}]*)?\})/;
 const braces = /(?<!\$)\{([^{}]*,[^{}]*)\}/;
 
+/** Whether a path from the workspace is named as output is. That spares a question, and proves nothing. */
+export function isBuildOutput(path: string): boolean {
+  const names = path.split(sep);
+  const output = names.findIndex((name) => outputFolder.test(name));
+  return (
+    (output >= 0 && !names.slice(0, output).includes("src")) ||
+    names.some((name) => generated.test(name))
+  );
+}
+
 function statOf(path: string) {
   try {
     return statSync(path);
@@ -46,16 +56,17 @@ export class Deletes {
     private readonly places: Places,
   ) {}
 
-  goTooFar(command: Command): boolean {
+  /** The trees that it deletes, build output and scratch aside. Undefined stands for an unknown one. */
+  treesOf(command: Command): (string | undefined)[] {
     const { words } = command;
     const program = programOf(words);
     if (program === "find")
-      return / -(delete|exec(dir)? rm)( |$)/.test(textOf(words)) && this.findsTooMuch(command);
+      return / -(delete|exec(dir)? rm)( |$)/.test(textOf(words)) ? this.treesFound(command) : [];
     const isRecursive = words.some(({ text }) => /^(-[a-zA-Z]*[rR]|--r)/.test(text));
-    if (program !== "rimraf" && !(program === "rm" && isRecursive)) return false;
-    return operandsOf(words).some((word) => {
+    if (program !== "rimraf" && !(program === "rm" && isRecursive)) return [];
+    return operandsOf(words).flatMap((word) => {
       const finder = this.finderOf(command, word);
-      return finder ? this.findsTooMuch(finder) : this.isPrecious(word, command);
+      return finder ? this.treesFound(finder) : this.preciousOf(word, command);
     });
   }
 
@@ -72,32 +83,37 @@ export class Deletes {
     return [wrapper, source || undefined].find((each) => each && programOf(each.words) === "find");
   }
 
-  private findsTooMuch(command: Command): boolean {
+  private treesFound(command: Command): (string | undefined)[] {
     const { words } = command;
     const tests = textOf(words);
     const isOutput = (branch: string) => {
       const name = /(?<!!|-not) -name (\S+)/.exec(branch)?.[1] ?? "";
       return generated.test(name) || outputFolder.test(name);
     };
-    if (!/(!|-not) \(/.test(tests) && tests.split(/ -or?(?= )/).every(isOutput)) return false;
+    if (!/(!|-not) \(/.test(tests) && tests.split(/ -or?(?= )/).every(isOutput)) return [];
     const firstTest = words.findIndex((word) => isOption(word) || /^[(!]$/.test(word.text));
     const roots = words.slice(1, firstTest < 0 ? undefined : firstTest);
-    return roots.length === 0 || roots.some((root) => this.isPrecious(root, command));
+    return roots.length === 0
+      ? [undefined]
+      : roots.flatMap((root) => this.preciousOf(root, command));
   }
 
-  private isPrecious(word: Word, command: Command): boolean {
-    return this.pathsOf(word, command).some((path) => {
+  private preciousOf(word: Word, command: Command): (string | undefined)[] {
+    const precious = this.pathsOf(word, command).filter((path) => {
       if (path === undefined || isWithin(this.places.workspace, path)) return true;
       if (!isWithin(path, this.places.workspace)) return !this.isInTemp(path);
-      const names = relative(this.places.workspace, path).split(sep);
-      const output = names.findIndex((name) => outputFolder.test(name));
-      if (output >= 0 && !names.slice(0, output).includes("src")) return false;
-      if (names.some((name) => generated.test(name))) return false;
+      if (isBuildOutput(relative(this.places.workspace, path))) return false;
       // A plain file is no tree, whatever the flags.
       const stats = statOf(path);
       return stats
         ? !stats.isFile()
         : !this.makersOf(path, command).some(({ words }) => programOf(words) === "mkdir");
+    });
+    return precious.flatMap((path) => {
+      if (!path || !/[*?[]/.test(path)) return [path];
+      // All that a folder holds is as good as the folder. Its name may have brackets, too.
+      const matches = /^\.?\*$/.test(basename(path)) ? matchesOf(dirname(path)) : matchesOf(path);
+      return matches.length < MAX_MATCHES ? [path, ...matches] : [undefined];
     });
   }
 
@@ -132,7 +148,7 @@ export class Deletes {
   }
 
   /** Undefined stands for a path that only running the command would tell. */
-  private pathsOf(word: Word, command: Command): (string | undefined)[] {
+  pathsOf(word: Word, command: Command): (string | undefined)[] {
     const trail = this.resolved(command.trail);
     const folder = trail.length > 0 && this.locate(here, trail);
     // After a `cd` that fails, the rest runs where the shell was.

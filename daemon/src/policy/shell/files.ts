@@ -24,7 +24,7 @@ export const locatorFrom =
     return path && realPathOf(path);
   };
 
-const MAX_MATCHES = 1000;
+export const MAX_MATCHES = 1000;
 
 /** The real paths that the shell would find for an absolute path with wildcards in it. */
 export function matchesOf(pattern: string): string[] {

@@ -146,12 +146,15 @@ export class ShellCall {
   }
 
   private partConcerns(): Concern[] {
-    const risks = this.risks().filter(([part]) => !this.isAllowed(part));
+    const risks = this.risks().filter(
+      ([part, { removes }]) =>
+        !this.isAllowed(part) && !(removes && this.request.removesExpendable),
+    );
     const paths = this.blockedPaths().filter(
       ({ path, access }) => !this.isAllowedPath(path, access),
     );
     return [
-      ...risks.map(([, { reason }]): Concern => ({ kind: "risk", reason })),
+      ...risks.map(([, { reason, removes }]): Concern => ({ kind: "risk", reason, removes })),
       ...paths.map(({ concern }) => concern),
       ...this.leakConcerns(),
     ];

@@ -1,4 +1,5 @@
 // Commands whose effects are hard to take back. This guards against mistakes, not against disguise.
+import type { Removal } from "../findings.ts";
 import type { Places } from "../places.ts";
 import { Deletes } from "./deletes.ts";
 import { type Locate, operandsOf } from "./files.ts";
@@ -11,8 +12,10 @@ export interface Risk {
   reason: string;
   /** It cannot do its work inside the sandbox. */
   needsHost?: boolean;
-  /** All that it destroys is in the repository that it runs in. */
-  isLocal?: boolean;
+  /** It destroys only this, in the repository that it runs in. */
+  takes?: Removal["takes"];
+  /** The same, where its text tells the place. */
+  removes?: Removal;
 }
 
 const publishes = { reason: "It publishes.", needsHost: true };
@@ -30,17 +33,22 @@ const knownRisks: [program: RegExp, args: RegExp, risk: Risk][] = [
   [
     /^git$/,
     /^reset (.* )?--ha/,
-    { reason: "A hard reset discards uncommitted work.", isLocal: true },
+    { reason: "A hard reset discards uncommitted work.", takes: "changes" },
   ],
   [
     /^git$/,
     /^((checkout|restore(?! (--staged|-S) (-- )?\S+$)) (.* )?(\.\/?|:\/|\*)|(checkout|switch) (.* )?(-f|--force|--discard-changes))( |$)/,
-    { reason: "It discards all uncommitted work, as a hard reset does.", isLocal: true },
+    { reason: "It discards all uncommitted work, as a hard reset does.", takes: "changes" },
+  ],
+  [
+    /^git$/,
+    /^clean(?!.* (-[a-zA-Z]*n|--dry-run))(?=.* -[a-zA-Z]*[xX])/,
+    { reason: "It deletes untracked and ignored files.", takes: "unversioned" },
   ],
   [
     /^git$/,
     /^clean(?!.* (-[a-zA-Z]*n|--dry-run))( |$)/,
-    { reason: "It deletes untracked files.", isLocal: true },
+    { reason: "It deletes untracked files.", takes: "untracked" },
   ],
   [
     /^git$/,
@@ -121,14 +129,34 @@ export function risksOf(
 
   const deletes = new Deletes(script, locate, places);
 
-  /** A clone or a database that was made for an experiment holds nothing of the user's. */
+  // A move in the same script could bring anything into the path of a delete.
+  const movesFiles = script.commands.some(({ words }) => /^(git )?mv /.test(textOf(words)));
+
+  function removing(risk: Risk, paths: (string | undefined)[]): Risk {
+    const known = paths.filter((path) => path !== undefined);
+    const isClear = !movesFiles && known.length === paths.length;
+    return isClear && risk.takes ? { ...risk, removes: { paths: known, takes: risk.takes } } : risk;
+  }
+
+  /** A clone that was made for an experiment holds nothing of the user's. */
+  function inRepository(risk: Risk, command: Command): Risk | undefined {
+    const { words } = command;
+    const folder = words[1]?.text === "-C" ? words[2] : here;
+    const isPlain = words.length - fromSubcommand(words).length === (folder === here ? 1 : 3);
+    if (!isPlain || !folder) return risk;
+    if (deletes.isScratch(folder, command)) return undefined;
+    const reachesUp = words.some(
+      ({ text, kind }) => kind === "computed" || /^(\.\.|:|\/)/.test(text),
+    );
+    return removing(
+      risk,
+      reachesUp && risk.takes !== "changes" ? [undefined] : deletes.pathsOf(folder, command),
+    );
+  }
+
+  /** Nor does such a database. */
   function worksOnScratch(command: Command): boolean {
     const { words } = command;
-    if (programOf(words) === "git") {
-      const folder = words[1]?.text === "-C" ? words[2] : here;
-      const isPlain = words.length - fromSubcommand(words).length === (folder === here ? 1 : 3);
-      return isPlain && folder !== undefined && deletes.isScratch(folder, command);
-    }
     const [file] = /^(sqlite3?|duckdb)$/.test(programOf(words)) ? operandsOf(words) : [];
     return file !== undefined && (file.text === ":memory:" || deletes.isScratch(file, command));
   }
@@ -139,11 +167,14 @@ export function risksOf(
     const program = programOf(words);
     const args = textOf(fromSubcommand(words));
     const known = knownRisks.find((row) => row[0].test(program) && row[1].test(args));
-    if (known) return known[2].isLocal && worksOnScratch(command) ? undefined : known[2];
+    if (known) return known[2].takes ? inRepository(known[2], command) : known[2];
     if (isGlobalInstall(words)) return installsGlobally;
-    if (deletes.goTooFar(command)) {
-      return { reason: "It deletes recursively, beyond build output." };
-    }
+    const trees = deletes.treesOf(command);
+    if (trees.length > 0)
+      return removing(
+        { reason: "It deletes recursively, beyond build output.", takes: "all" },
+        trees,
+      );
     if (downloads && runsUnseenCode(command)) return { reason: "It runs downloaded code." };
     // The statement may come through a pipe or a here-document, or the client may run in a container.
     const isClient = words.some(({ text }) => databaseClient.test(text.split("/").at(-1) ?? ""));

@@ -1,0 +1,268 @@
+// One pass that brings a mirror's tree up to date with the disk.
+import { basename } from "node:path";
+import { pacer } from "../../../base/async.ts";
+import { isMadeAgain } from "../../../workspace/made-again.ts";
+import { isFile, isFolder, isLink, lstatIfAny, otherCaseOf } from "../versions.ts";
+import { type Area, HOME_LIMITS, isInGitFolder, isOffLimits } from "./coverage.ts";
+import type { Keeper, Unkept } from "./keeper.ts";
+import { type Listing, ListingThread, type Stamp, listingOf, partsOf, stampAt } from "./listing.ts";
+import { type Entry, LEFT_OUT, LISTED, type Tree, UNSAVED, parentOf, pathIn } from "./tree.ts";
+import type { Watcher } from "./watcher.ts";
+
+/** The stamps differ, or were too fresh to trust. The bytes may yet be the same. */
+export interface Difference {
+  path: string;
+  before: Entry | undefined;
+  after: Entry | undefined;
+}
+
+export interface Subject {
+  area: Area;
+  tree: Tree<unknown>;
+  watcher: Watcher | undefined;
+  unsaved: Set<string>;
+  release(entry: Entry): void;
+}
+
+interface Visit {
+  path: string;
+  /** Nothing is known of what it held before, so what it holds is no difference. */
+  isQuiet: boolean;
+  /** Its subfolders are listed too, even those that seem the same. */
+  isDeep: boolean;
+}
+
+const MIN_FOLDERS_FOR_THREADS = 1500;
+const FOLDERS_PER_BATCH = 100;
+const BATCHES_PER_THREAD = 3;
+
+export class Scan {
+  readonly differences: Difference[] = [];
+  private readonly visits: Visit[] = [];
+  private readonly pace = pacer();
+  private entryCount = 0;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly keeper: Keeper,
+  ) {}
+
+  /** Looks at some names of a folder. A name maps to whether what lies under it may be new. */
+  async lookAt(folder: string, names: Map<string, boolean>, isQuiet = false): Promise<void> {
+    const { tree } = this.subject;
+    const listing = listingOf(folder, [...names.keys()]);
+    const unkept: Unkept[] = [];
+    const changed: [string, Entry | undefined][] = [];
+    if (!listing || this.needsListing(folder, listing))
+      return void this.visits.push({ path: folder, isQuiet, isDeep: true });
+    for (const [index, [name, isDeep]] of [...names].entries()) {
+      const before = tree.get(pathIn(folder, name));
+      const visit = { path: folder, isQuiet, isDeep };
+      const after = this.compare(visit, name, before, stampAt(listing.stamps, index), unkept);
+      if (after !== before) changed.push([name, after]);
+    }
+    for (const [name, entry] of changed) tree.put(folder, name, entry);
+    await this.keeper.keep(unkept);
+    await this.pace();
+  }
+
+  /** Lists the folders that turned out new or doubtful, level by level. */
+  async finish(): Promise<void> {
+    let threads: ListingThread[] = [];
+    try {
+      for (let level; (level = this.visits.splice(0)).length > 0;) {
+        if (threads.length === 0 && level.length >= MIN_FOLDERS_FOR_THREADS)
+          threads = ListingThread.startAll();
+        const lanes = threads.flatMap((thread) =>
+          Array<ListingThread>(BATCHES_PER_THREAD).fill(thread),
+        );
+        const visits = level;
+        const ends = await Promise.allSettled(
+          (lanes.length > 0 ? lanes : [undefined]).map((thread) => this.drain(visits, thread)),
+        );
+        for (const end of ends) if (end.status === "rejected") throw end.reason;
+      }
+    } finally {
+      for (const thread of threads) thread.stop();
+    }
+    await this.keeper.finish();
+  }
+
+  private async drain(visits: Visit[], thread: ListingThread | undefined): Promise<void> {
+    const { tree, watcher } = this.subject;
+    for (let batch; (batch = visits.splice(0, FOLDERS_PER_BATCH)).length > 0;) {
+      // The watch comes first, so that no change falls between the two.
+      for (const { path } of batch) watcher?.add(path);
+      const listings = await thread?.list(batch.map(({ path }) => path));
+      const unkept: Unkept[] = [];
+      const changed = new Map<string, Map<string, Entry>>();
+      for (const [index, visit] of batch.entries()) {
+        const entries = this.absorb(
+          visit,
+          listings ? listings[index] : listingOf(visit.path),
+          unkept,
+        );
+        if (entries) changed.set(visit.path, entries);
+        await this.pace();
+      }
+      await this.keeper.keep(unkept, changed);
+      for (const [folder, entries] of changed)
+        if (this.isListed(folder)) tree.replace(folder, entries);
+    }
+  }
+
+  private isListed(folder: string): boolean {
+    return this.subject.tree.get(folder)?.source === LISTED;
+  }
+
+  /** Gives the folder's entries, if they have changed. */
+  private absorb(visit: Visit, listing: Listing | undefined, unkept: Unkept[]) {
+    const { tree } = this.subject;
+    const { path } = visit;
+    const names = partsOf(listing?.names ?? "");
+    if (!this.admits(path, listing && names) || !listing) return undefined;
+    if (tree.holdsJust(path, listing)) {
+      for (const [index, name] of names.entries()) {
+        const stamp = stampAt(listing.stamps, index);
+        if (isFolder(stamp)) this.compare(visit, name, tree.get(pathIn(path, name)), stamp, unkept);
+        else this.keeper.notice(path, name, stamp);
+      }
+      return undefined;
+    }
+    const [known, entries] = [tree.entriesIn(path), new Map<string, Entry>()];
+    let hasChanged = !tree.has(path);
+    for (const [index, name] of names.entries()) {
+      const before = known.get(name);
+      const after = this.compare(visit, name, before, stampAt(listing.stamps, index), unkept);
+      if (after) entries.set(name, after);
+      hasChanged ||= after !== before;
+    }
+    const listed = known.size > 0 ? new Set(names) : undefined;
+    for (const [name, before] of known) {
+      if (listed?.has(name)) continue;
+      this.drop(pathIn(path, name), before, true);
+      hasChanged = true;
+    }
+    // A name that is not UTF-8 cannot be handed back to the system.
+    if (names.some((name) => name.includes("\uFFFD") && !entries.has(name)))
+      this.subject.unsaved.add(path);
+    return hasChanged ? entries : undefined;
+  }
+
+  /** Settles whether a folder is listed. One that is stays so, whatever marks turn up in it. */
+  private admits(path: string, names: string[] | undefined): boolean {
+    const { tree, area, watcher, unsaved } = this.subject;
+    const entry = tree.get(path);
+    if (!entry || !isFolder(entry)) return false;
+    // It went just now, which its parent's watch reports.
+    const owner = names ? undefined : lstatIfAny(path)?.uid;
+    if (!names && owner === undefined) return false;
+    const isPastLimit =
+      area.isHome && (this.entryCount += names?.length ?? 0) > HOME_LIMITS.entries;
+    const isSkipped = () =>
+      isPastLimit || (!isInGitFolder(path, area) && this.isMadeAgain(path, names ?? []));
+    // Only its owner could open a closed folder, and so harm what is in it.
+    const closed = owner === process.getuid?.() ? UNSAVED : LEFT_OUT;
+    const source = !names
+      ? closed
+      : !tree.has(path) && path !== area.root && isSkipped()
+        ? LEFT_OUT
+        : LISTED;
+    if (source !== entry.source) {
+      entry.source = source;
+      tree.put(parentOf(path), basename(path), entry);
+    }
+    unsaved[source === UNSAVED ? "add" : "delete"](path);
+    if (source === LISTED) return true;
+    // What is in a folder that can no longer be listed is unknown, and not deleted.
+    this.dropInside(path, false);
+    watcher?.remove(path);
+    return false;
+  }
+
+  private isMadeAgain(folder: string, names: string[]): boolean {
+    return isMadeAgain(folder, names) && !this.keeper.checkoutOf(folder)?.tracksAnyIn(folder);
+  }
+
+  /** Gives the name's entry, which is `before` itself if nothing has changed. */
+  private compare(
+    visit: Visit,
+    name: string,
+    before: Entry | undefined,
+    stamp: Stamp,
+    unkept: Unkept[],
+  ) {
+    const { area } = this.subject;
+    const path = pathIn(visit.path, name);
+    if (!isFile(stamp) && !isFolder(stamp) && !isLink(stamp)) {
+      if (before) this.drop(path, before, true);
+      return undefined;
+    }
+    const staysFolder = isFolder(stamp) && isFolder(before);
+    if (isFolder(stamp) && !isOffLimits(path, area)) {
+      const isQuiet = visit.isQuiet || (staysFolder && before?.source !== LISTED);
+      if (!staysFolder || visit.isDeep || before?.ino !== stamp.ino)
+        this.visits.push({ path, isQuiet, isDeep: true });
+    }
+    if (!isFolder(stamp)) this.keeper.notice(visit.path, name, stamp);
+    if (before && isUnchanged(before, stamp)) return before;
+
+    const { mode, ctimeMs, mtimeMs, size, ino, nlink } = stamp;
+    const fresh = isFolder(stamp) ? (isOffLimits(path, area) ? LEFT_OUT : LISTED) : UNSAVED;
+    const after = {
+      mode,
+      ctimeMs,
+      mtimeMs,
+      size,
+      ino,
+      nlink,
+      source: (staysFolder && before?.source) || fresh,
+    };
+    if (before && !staysFolder) this.dropAllBut(path, before);
+    if (!isFolder(stamp)) unkept.push({ folder: visit.path, name, entry: after });
+    if (!visit.isQuiet) this.differences.push({ path, before, after });
+    return after;
+  }
+
+  /** Where case is ignored, `lstat` finds a file under a name that it no longer has, or never had. */
+  private needsListing(folder: string, { names, stamps }: Listing): boolean {
+    const { tree } = this.subject;
+    if (!this.isListed(folder)) return false;
+    return partsOf(names).some((name, index) => {
+      const { ino } = stampAt(stamps, index);
+      if (name.includes("\uFFFD")) return true;
+      const other = ino && !tree.get(pathIn(folder, name)) && otherCaseOf(name);
+      return other && lstatIfAny(pathIn(folder, other))?.ino === ino;
+    });
+  }
+
+  private drop(path: string, before: Entry, isDifference: boolean): void {
+    this.dropAllBut(path, before, isDifference);
+    if (isDifference) this.differences.push({ path, before, after: undefined });
+  }
+
+  /** Forgets all that goes with an entry, but for its own place in its folder. */
+  private dropAllBut(path: string, before: Entry, isDifference = true): void {
+    this.subject.unsaved.delete(path);
+    this.subject.release(before);
+    if (isFolder(before)) this.dropInside(path, isDifference);
+  }
+
+  private dropInside(folder: string, isDifference: boolean): void {
+    const { tree, watcher } = this.subject;
+    if (!tree.has(folder)) return;
+    for (const [name, entry] of tree.entriesIn(folder))
+      this.drop(pathIn(folder, name), entry, isDifference);
+    tree.replace(folder, undefined);
+    watcher?.remove(folder);
+  }
+}
+
+function isUnchanged(entry: Entry, stamp: Stamp): boolean {
+  if (entry.mode !== stamp.mode || entry.ino !== stamp.ino || entry.size !== stamp.size)
+    return false;
+  // Git touches an object that it would have written again, and so does each new link to it.
+  return (
+    entry.source[0] === "o" || (entry.ctimeMs === stamp.ctimeMs && entry.mtimeMs === stamp.mtimeMs)
+  );
+}
