@@ -181,6 +181,14 @@ describe("one session, many clients", () => {
     w.reboot();
     expect((await w.json(["sessions", "list"]))[0].status).to.equal("interrupted");
     expect(await w.ok(["exec", "resume", id])).to.equal("carried on\n");
-    expect(w.steps()[1].text).to.equal(w.steps()[0].text);
+    expectOnlyGrowth(w.steps());
+    // The run was detached, and is now unattended. That is all the news.
+    const [before, after] = w.steps().map(({ body }) => body.messages);
+    expect(
+      after
+        .slice(before.length)
+        .map(({ content }) => content)
+        .join(),
+    ).to.match(/^<[^>]+>\s*The mode is now [^<]*Nobody can answer[^<]*<[^>]+>$/);
   });
 });
