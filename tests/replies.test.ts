@@ -36,6 +36,21 @@ describe("a local model's reply", () => {
     expectOnlyGrowth(w.steps());
   });
 
+  it("is asked for again if it is only the JSON of a call, and is an answer if it is other JSON", async () => {
+    const json = '{"name": "bash", "arguments": {"command": "touch ran"}}';
+    const data = json.replace("bash", "get_weather");
+    const calls = [
+      json,
+      `\`\`\`json\n${json}\n\`\`\``,
+      `<tools>${json}</tools>`,
+      `[TOOL_CALLS][${json}]`,
+    ];
+    const w = await createWorld({ script: inOrder(...[...calls, data].map((text) => say(text))) });
+    expect([await w.ok(["exec", "go"]), w.has("ran")]).to.deep.equal([`${data}\n`, false]);
+    for (const { said } of w.steps().slice(1)) expect(said.at(-1)).to.include("nothing ran");
+    expectOnlyGrowth(w.steps());
+  });
+
   it("is read the same over every API, and goes back as a proper call", async () => {
     const written = say('<think>Hm.</think><tool_call>{"name": "ls"}</tool_call>');
     for (const api of apis) {

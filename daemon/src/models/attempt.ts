@@ -7,6 +7,7 @@ import { ModelError } from "./errors.ts";
 import { estimatedCounts, unfinishedCounts } from "./estimate.ts";
 import { brokenReply, streamFailure } from "./failure.ts";
 import { type JsonObject, parseObject } from "./json.ts";
+import { isUntaggedCall } from "./markup/written-calls.ts";
 import { type Deadlines, type StreamListener, stream } from "./transport.ts";
 import type { Message, ModelReply, ModelRequest } from "./types.ts";
 import { wires } from "./wires/index.ts";
@@ -95,6 +96,8 @@ export async function attemptReply(
       ? uselessReply(request, "sent reasoning and an otherwise empty reply")
       : brokenReply(endpoint, "sent an empty reply", ATTEMPTS_WHEN_USELESS);
   }
+  const isAnswer = draft.finish === "stop" && draft.calls.length === 0;
+  if (isAnswer && isUntaggedCall(draft.text, request.tools)) draft.finish = "malformed_call";
   draft.calls = withDistinctIds(draft.calls, request.messages);
   // Budgets and compaction need a figure even from a server that reports none.
   draft.counts ??= estimatedCounts(request, draft);

@@ -43,6 +43,7 @@ const forms = [
   dsml("｜DSML｜", "function_calls"),
   dsml("｜DSML｜ ", "calls"),
   dsml("||DSML||", "tool_calls"),
+  dsml("", "function_calls"),
 ];
 
 const thoughts = [

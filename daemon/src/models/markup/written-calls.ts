@@ -4,17 +4,19 @@ import { type JsonObject, isObject, parseObject } from "../json.ts";
 
 /** DeepSeek's bar is U+FF5C, but gateways double it or put a look-alike in its place. */
 const BAR = "[|｜‖]{1,2}";
-const DSML = `${BAR}DSML${BAR} ?`;
+/** A server that skips special tokens leaves this mark out. */
+const DSML = `(?:${BAR}DSML${BAR} ?)?`;
 const token = (words: string) => `<${BAR}${words.replaceAll(" ", "[▁_ ]")}${BAR}>`;
 const pattern = (source: string, flags = "y") => new RegExp(source, flags);
 
 /** The markup of every call begins with one of these. */
-export const CALL_STEMS = ["<tool_call>", "<function=", "<|", "<｜", "<‖"];
+export const CALL_STEMS = ["<tool_call>", "<function=", "<function_calls>", "<|", "<｜", "<‖"];
 
 const CALL_START = pattern(
   `^(?:${[
     "<tool_call>\\s*(?:[{[<`]|[\\w.-]+(?:[{(]|\\s*<arg|\\r?\\n)|$)",
     "<function=[^\\s<>]*(?:>\\s*[<{]|>?\\s*$)",
+    "<function_calls>\\s*(?:<|$)",
     `<${BAR}(?:DSML|tool[▁_ ]call)`,
     `<(?:tool_|func|${BAR}(?:D|tool))[\\w▁]*$`,
   ].join("|")})`,
@@ -172,4 +174,13 @@ export function readCalls(markup: string): ToolCallRequest[] {
     else if (call === undefined || !cursor.take(WRAPPER)) return [];
   }
   return calls;
+}
+
+const UNTAGGED = /^(?:```(?:json)?|<tools>|\[TOOL_CALLS\])?\s*([{[].*[}\]])\s*(?:```|<\/tools>)?$/s;
+
+/** Whether a whole reply is only the JSON of a call, as Qwen2.5-Coder writes it. It may be data, so it is never run. */
+export function isUntaggedCall(text: string, tools: readonly { name: string }[]): boolean {
+  const [call] = [jsonOrNothing(UNTAGGED.exec(text.trim())?.[1] ?? "")].flat();
+  if (!isObject(call) || !tools.some(({ name }) => name === call.name)) return false;
+  return Object.keys(call).length === 2 && isObject(call.arguments ?? call.parameters);
 }
