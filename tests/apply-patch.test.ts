@@ -88,6 +88,23 @@ describe("apply_patch", () => {
     expect([w.has("a"), w.read("notes")]).to.eql([false, "a\n"]);
   });
 
+  it("moves a file of secrets only to a name under which they stay masked", async () => {
+    const files = { ".env": "TOKEN=s3cr3t-value-1234\n" };
+    const w = await scripted(files, patch(move(".env", "notes")), patch(move(".env", "app/.env")));
+    await w.ok(["exec", "go"]);
+    expect(w.results()[0]).to.include("would not be masked");
+    expect([w.has("notes"), w.read("app/.env")]).to.eql([false, files[".env"]]);
+  });
+
+  it("looks for a header in a minified file without going over the line for each match", async () => {
+    const w = await scripted(
+      { a: `${"ab ".repeat(1_000_000)}\nab\nold\n` },
+      patch("*** Update File: a\n@@ ab\n+new"),
+    );
+    await w.ok(["exec", "go"]);
+    expect(w.read("a").slice(-14)).to.equal("b \nab\nnew\nold\n");
+  });
+
   it("does not write through a link that it deletes", async () => {
     const w = await scripted({ real: "" }, patch(remove("link"), add("link")));
     symlinkSync("real", w.path("link"));

@@ -127,11 +127,10 @@ export class Draft {
 
   /** Whether only blanks lie before and after a range on its line. */
   fillsLine(start: number, end: number): boolean {
-    const before = this.text.slice(this.startOfLine(start), start);
-    return (
-      /^[ \t]*$/.test(before) &&
-      /^[ \t\n]*$/.test(this.text.slice(end, this.startOfNextLine(end - 1)))
-    );
+    // It looks no further than the blanks, since a minified file is one line with many matches.
+    const [before, after] = [/(?<=(?:^|\n)[ \t]*)/y, /(?<=\n)|[ \t]*(?:\n|$)/y];
+    [before.lastIndex, after.lastIndex] = [start, end];
+    return before.test(this.text) && after.test(this.text);
   }
 
   splitsWord(offset: number): boolean {

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
 import { text } from "#protocol/schema";
+import { mayHoldSecrets } from "../../policy/secret-files.ts";
 import { type Tool, type ToolCall, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { type Patched, applyHunks } from "../../workspace/hunks.ts";
@@ -109,6 +110,11 @@ class Outcome {
       .join("");
     if (moveTo === undefined) return `Edited ${target.name}.${doubts}`;
 
+    if (mayHoldSecrets(target.path) && !mayHoldSecrets(moveTo)) {
+      throw new OrcaError(
+        `${target.name} may hold secrets, which would not be masked under that name. Move it with a command.`,
+      );
+    }
     const moved = await this.fileAt(moveTo);
     // What has itself been moved away is not lost.
     const isSafe = [...this.changes.values()].some(({ movedFrom }) => movedFrom === moved.target);
