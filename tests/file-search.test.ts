@@ -55,6 +55,20 @@ describe("a glob", () => {
   });
 });
 
+describe("a list of globs", () => {
+  it("takes in what any of them names, less what one rules out", async () => {
+    const files = holding("hit", ["a.js", "a.test.js", "lib/b.py", "lib/c.js", "my notes.txt"]);
+    const among = (list) => grep("hit", { glob: list, output: "files" });
+    await expectResults({ files }, [
+      [among("*.py,*.txt"), "lib/b.py\nmy notes.txt"],
+      [among("lib/*.{py,go} *.test.js"), "a.test.js\nlib/b.py"],
+      [among("*.js, !*.test.js"), "a.js\nlib/c.js"],
+      [glob("my *.txt"), "my notes.txt"],
+      [grep("hit\\|miss"), /plain bar.*a\|b/],
+    ]);
+  });
+});
+
 describe("a search of a named folder", () => {
   it("takes in ignored files if they are what the folder is for, and not otherwise", async () => {
     const files = {

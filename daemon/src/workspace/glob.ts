@@ -13,6 +13,13 @@ const withPlainGroups = (glob: string) =>
   glob.replaceAll(plainGroup, (token) => (isEscape(token) ? token : escaped(token)));
 const compile = (glob: string) => picomatch(glob, { dot: true, posix: true });
 
+/** Claude Code takes several globs in one, as in `*.js,*.py` or `*.ts !*.test.ts`. */
+export function globsIn(glob: string): string[] {
+  const parts = glob.match(/(?:\{[^{}]*\}|[^\s,])+/g) ?? [];
+  const isList = parts.every((part) => part.includes("*")) && !/\{[^}]*\{/.test(glob);
+  return isList && parts.length > 1 ? parts : [glob];
+}
+
 /**
  * Splits a glob into its fixed start and the rest. The start goes on through a name that looks like
  * a pattern, if there is something of that very name.
@@ -21,7 +28,8 @@ export function splitGlob(
   glob: string,
   exists: (path: string) => boolean,
 ): { base: string; rest: string } {
-  if (!glob.includes("/") || glob.startsWith("!")) return { base: "", rest: glob };
+  if (!glob.includes("/") || glob.startsWith("!") || globsIn(glob).length > 1)
+    return { base: "", rest: glob };
   const parts = glob.split("/");
   const names: string[] = [];
   for (const part of parts) {
@@ -46,8 +54,20 @@ function withPlainBrackets(glob: string, names: string[]): string {
   });
 }
 
-/** Those of the paths under `root` that match. Without a slash, a glob matches a name at any depth. */
-export function matchingPaths(glob: string, root: string, paths: string[]): string[] {
+/** Those of the paths under `root` that match any glob of the list, and none that it rules out. */
+export function matchingPaths(list: string, root: string, paths: string[]): string[] {
+  const globs = globsIn(list);
+  const excluding = globs.filter((glob) => glob.startsWith("!"));
+  const including = globs.filter((glob) => !excluding.includes(glob));
+  const found = including.flatMap((glob) => matchingOne(glob, root, paths));
+  return excluding.reduce(
+    (left, glob) => matchingOne(glob, root, left),
+    including.length > 0 ? [...new Set(found)] : paths,
+  );
+}
+
+/** Without a slash, a glob matches a name at any depth. */
+function matchingOne(glob: string, root: string, paths: string[]): string[] {
   const names = paths.map((path) =>
     glob.includes("/") ? relative(root, path).replaceAll(sep, "/") : basename(path),
   );

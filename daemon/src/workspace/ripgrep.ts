@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { type Environment, OrcaError, definedVariables, literalRegExp } from "#protocol";
 import type { Children } from "../base/children.ts";
-import { matchingPaths } from "./glob.ts";
+import { globsIn, matchingPaths } from "./glob.ts";
 import { SECRET_MARGIN } from "./page.ts";
 
 export interface Search {
@@ -55,6 +55,7 @@ export const MAX_SHOWN_COLUMNS = 400;
 /** ripgrep's own `--glob` would override .gitignore, which a file type does not. */
 function narrowingArguments({ glob = "", type }: Search): string[] {
   if (type) return [`--type=${type}`];
+  if (globsIn(glob).length > 1) return [];
   const name = /^(?:[^!{(]*\/)?([\w.*?{},-]+)$/.exec(glob)?.[1];
   return name && !/\*\*|\.\.|\{,|,\}|\{[^,]*(\}|$)|^[^{]*\}/.test(name)
     ? [`--type-add=wanted:${name}`, "--type=wanted"]

@@ -26,6 +26,7 @@ const DEFAULT_LIMIT = 200;
 const MAX_CONTEXT_LINES = 100;
 const MAX_IGNORED_NAMES = 10;
 const ONLY_FILES = "glob lists only files; read_file lists a folder's entries.";
+const PLAIN_BAR = "Here \\| is a plain bar. For either of two patterns, write a|b.";
 const paging = { head_limit: optional(count()), offset: optional(count()) };
 
 interface Paging {
@@ -197,6 +198,8 @@ export const grepTool = (children: Children): Tool =>
       if (page.output) return page;
       const find = async (search: Search) =>
         (await countMatches(search, queryOf(args))).items.map(([path]) => path);
-      return { output: await noMatches(turn, scope, find) };
+      const why = await noMatches(turn, scope, find);
+      const meansEither = !args.fixed && args.pattern.includes("\\|");
+      return { output: meansEither ? `${why}\n${PLAIN_BAR}` : why };
     },
   });
