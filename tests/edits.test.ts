@@ -120,6 +120,35 @@ describe("write_file", () => {
     expect(contents).to.eql([files.a, "more notes\n", files.c, files.d, "mine\n"]);
   });
 
+  it("replaces a file that was read in parts only once they add up to all of it", async () => {
+    const part = (path, offset, limit) => call("read_file", { path, offset, limit });
+    const [short, long] = ["1\n2\n3\n4\n", "a line\n".repeat(2500)];
+    const [w, , cut, , , gap] = await play(
+      { long, gap: short, whole: short, edited: short },
+      read("long"),
+      write("long"),
+      part("gap", 3),
+      part("gap", 1, 1),
+      write("gap"),
+      part("whole", 3),
+      part("whole", 1, 2),
+      write("whole"),
+      part("edited", 1, 2),
+      edit("edited", "1", "one"),
+      write("edited"),
+    );
+    expect(cut).to.match(/only a part of long.*offset=2001/);
+    expect(gap).to.include("offset=2,");
+    expect(w.results().at(-1)).to.include("only a part");
+    const contents = ["long", "gap", "whole", "edited"].map((name) => w.read(name));
+    expect(contents).to.eql([long, short, "mine\n", "one\n2\n3\n4\n"]);
+  });
+
+  it("says when a new file only looks like one that is there", async () => {
+    const [, made] = await play({ "a\u00A0b": "old\n" }, write("a b"));
+    expect(made).to.match(/^Created a b .*"a\\u00a0b"\) only looks like it/);
+  });
+
   it("replaces what its own commands made or printed, and what it saw before a restart", async () => {
     const [w] = await play(
       { printed: "one\r\ntwo\r\n", seen: "notes\n" },

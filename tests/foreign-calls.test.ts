@@ -76,6 +76,30 @@ describe("a call in another harness's words", () => {
     ]);
   });
 
+  it("honours a number of replacements, a folder's page, and lists in any form", async () => {
+    const replace = (expected_replacements) => [
+      "replace",
+      { file_path: "a.js", old_string: "e", new_string: "E", expected_replacements },
+    ];
+    const { w, results } = await play([
+      replace(2),
+      replace(5),
+      ["edit", { path: "a.js", edits: { old_text: "aftEr", new_text: "later" } }],
+      ["list_dir", { dir_path: ".", offset: 3, limit: 2 }],
+      ["read_file", { path: "rows.txt", view_range: "[4, 5]" }],
+      ["shell", { command: '["echo", "a  b"]', escalate: "False" }],
+      ["bash", { command: '[ "x" ]', escalate: false }],
+      ["write_todos", { todos: '[{"description": "Drop", "status": "cancelled"}]' }],
+    ]);
+    const [miscounted, , , folder, page, echo] = results.map(({ output }) => output);
+    expect(miscounted).to.include("in 5 places of a.js, and you expected it in 2");
+    expectNoFailure(results.slice(1));
+    expect(w.read("a.js")).to.equal("NEEdlE onE\nlater\n");
+    expect(folder).to.match(/entries:\na\.js\nlib\/\n\[Go on with offset=5/);
+    expect(page.match(/row-\d+/g)).to.deep.equal(["row-4", "row-5"]);
+    expect(echo).to.include("a  b");
+  });
+
   it("meets rules and hooks under Orca's names", async () => {
     const config = `
       [[permissions.rules]]

@@ -72,10 +72,16 @@ describe("a patch in a command", () => {
       expect(patchInCommand({ command })).to.equal(patch());
     const command = `cd "my new app" && apply_patch <<"END"\n${patch()}\nEND\n`;
     expect(patchInCommand({ command, workdir: "web" })).to.equal(patch("web/my new app/"));
+    const spaced = (gap, folder) => patch(folder).replaceAll("File: ", `File:${gap}`);
+    for (const gap of ["", "  "])
+      expect(patchInCommand({ command: `applypatch '${spaced(gap)}'`, workdir: "web" })).to.equal(
+        spaced(gap, "web/"),
+      );
   });
 
   it("is left in a command that only quotes one", () => {
-    for (const command of [`cat > p <<'EOF'\n${patch()}\nEOF`, "grep -r apply_patch ."])
+    const manual = `cat > use.md <<'END'\nRun:\napply_patch <<EOF\n${patch()}\nEOF\nEND`;
+    for (const command of [`cat > p <<'EOF'\n${patch()}\nEOF`, manual, "grep -r apply_patch ."])
       expect(patchInCommand({ command })).to.equal(undefined);
   });
 

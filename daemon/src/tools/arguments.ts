@@ -28,7 +28,8 @@ function allows(forms: Schema[], value: unknown): boolean {
 }
 
 function retyped(value: unknown, forms: Schema[]): unknown {
-  if (typeof value !== "string" || allows(forms, value)) return value;
+  if (allows(forms, value)) return value;
+  if (typeof value !== "string") return isObject(value) && allows(forms, []) ? [value] : value;
   // Templates that write calls as XML spell booleans as Python does.
   const parsed = jsonOrNothing(/^(True|False)$/.test(value) ? value.toLowerCase() : value);
   if (parsed !== undefined && allows(forms, parsed)) return parsed;

@@ -1,6 +1,6 @@
 // What Claude Code, Codex, Gemini CLI and opencode call Orca's tools and their parameters.
 // Models are trained in those harnesses, and fall back on their words.
-import { isObject } from "#protocol";
+import { isObject, jsonOrNothing } from "#protocol";
 import { shellWord } from "../base/text.ts";
 
 export type Arguments = Record<string, unknown>;
@@ -30,6 +30,14 @@ const when =
   (value, given) =>
     isTrue(value) ? meaning(given) : {};
 
+/** The list may have come as a string of JSON. */
+const ofList =
+  (meaning: (list: unknown[]) => Arguments | undefined): Conversion =>
+  (value) => {
+    const list = typeof value === "string" ? jsonOrNothing(value) : value;
+    return Array.isArray(list) ? meaning(list) : undefined;
+  };
+
 const PATH = all("file_path absolute_path target_file notebook_path filename file", "path");
 const FOLDER = all("dir_path directory dir folder", "path");
 const TASK = all("id session_id bash_id shell_id target agent_id", "task_id");
@@ -46,8 +54,7 @@ const escalation = ({ justification, description }: Arguments) => ({
 });
 
 /** Codex's `shell` takes a program and its arguments. */
-function commandLine(argv: unknown): Arguments | undefined {
-  if (!Array.isArray(argv)) return undefined;
+function commandLine(argv: unknown[]): Arguments {
   const words = argv.map(String);
   const [program = "", option = "", script] = words;
   if (program === "apply_patch") return { command: `apply_patch <<'EOF'\n${option}\nEOF` };
@@ -73,7 +80,7 @@ const TABLE: Record<string, { names: string; parameters: Vocabulary }> = {
       ...RESULT_SIZE,
       start_line: "offset",
       end_line: (last, { offset }) => lineRange(offset, last),
-      view_range: (range) => (Array.isArray(range) ? lineRange(range[0], range[1]) : undefined),
+      view_range: ofList(([first, last]) => lineRange(first, last)),
       pages: (pages) => ({ pages: [pages].flat().join() }),
     },
   },
@@ -85,7 +92,6 @@ const TABLE: Record<string, { names: string; parameters: Vocabulary }> = {
       ...all("old_string old_str", "old_text"),
       ...all("new_string new_str", "new_text"),
       allow_multiple: "replace_all",
-      expected_replacements: (times) => (Number(times) > 1 ? { replace_all: true } : {}),
     },
   },
   apply_patch: { names: "patch", parameters: all("patch patch_text", "input") },
@@ -134,7 +140,11 @@ const TABLE: Record<string, { names: string; parameters: Vocabulary }> = {
       // The environment is already that of the user's login, and Orca proposes its own rules.
       ...all("login prefix_rule", remark),
       cmd: "command",
-      command: commandLine,
+      // `[ "x" ]` is JSON, and a command too.
+      command: (value, given) =>
+        String(value).startsWith("[ ") ? undefined : ofList(commandLine)(value, given),
+      escalate: (value, given) =>
+        /^(true|false)$/i.test(String(value)) ? when(escalation)(value, given) : undefined,
       // The harnesses mean milliseconds, but nobody gives a command less than a second.
       timeout: (time) => ({ timeout_ms: Number(time) * (Number(time) < 1000 ? 1000 : 1) }),
       tty: when(() => ({ terminal: "pty" })),
@@ -174,8 +184,7 @@ const TABLE: Record<string, { names: string; parameters: Vocabulary }> = {
       ...all("content description", "step"),
       ...all("id priority activeForm", remark),
       todos: "plan",
-      plan: (steps) =>
-        Array.isArray(steps) ? { plan: steps.filter((step) => !isCancelled(step)) } : undefined,
+      plan: ofList((steps) => ({ plan: steps.filter((step) => !isCancelled(step)) })),
       status: (status) => ({ status: planStatuses[String(status)] ?? status }),
     },
   },
@@ -188,9 +197,10 @@ const TABLE: Record<string, { names: string; parameters: Vocabulary }> = {
     names: "",
     parameters: {
       // The whole page comes back, so the question about it is only a remark. Gemini's holds the URL.
-      prompt: (text, { url }) => ({
-        url: url ?? /https?:\/\/[^\s"<>]*[\w/=]/.exec(String(text))?.[0],
-      }),
+      prompt(text, { url }) {
+        const [first, second] = new Set(String(text).match(/https?:\/\/[^\s"<>]*[\w/=]/g));
+        return url ? {} : second ? undefined : { url: first };
+      },
       format: only(/markdown|text/),
       timeout: remark,
     },

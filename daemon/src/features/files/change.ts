@@ -17,7 +17,7 @@ import {
 import { newSyntaxError } from "../../workspace/syntax.ts";
 import { writeAll } from "../../workspace/write-all.ts";
 import { nameOf } from "./paths.ts";
-import { markSeen, seenDigest } from "./seen.ts";
+import { NO_LINES, type View, markSeen, viewOf } from "./seen.ts";
 
 const MAX_DIFF_BYTES = 200_000;
 
@@ -27,8 +27,7 @@ export interface Target {
   /** Undefined when there is no such file. */
   bytes: Buffer | undefined;
   mode?: number;
-  /** What the model has seen of it: this content, an earlier one, or none. */
-  view: "current" | "stale" | "none";
+  view: View;
 }
 
 export interface Change {
@@ -68,9 +67,7 @@ export async function readTarget(turn: Turn, path: string): Promise<Target> {
   });
   turn.secrets.learnFrom([path]);
   const bytes = await readFile(path);
-  const seen = seenDigest(turn, path);
-  const view = seen === undefined ? "none" : seen === digestOf(bytes) ? "current" : "stale";
-  return { path, name, bytes, mode: stats.mode, view };
+  return { path, name, bytes, mode: stats.mode, view: viewOf(turn, path, digestOf(bytes)) };
 }
 
 const isReal = ({ target, bytes }: Change) =>
@@ -119,8 +116,11 @@ export const changesFiles = <Args>(plan: Plan<Args>) => ({
         return { path, name, before, after: bytes, mode: before ? undefined : movedFrom?.mode };
       });
       await writeAll(writes, otherUmaskOf(turn.env));
-      for (const { target, bytes, isKnown } of all)
-        if (bytes && isKnown) markSeen(turn, target.path, digestOf(bytes));
+      for (const { target, bytes, isKnown } of all) {
+        // The model's own change must not pass for someone else's, though it may move every line.
+        if (bytes && (isKnown || target.view === "partial"))
+          markSeen(turn, target.path, digestOf(bytes), isKnown ? undefined : NO_LINES);
+      }
       if (changes.length === 0) return { output: `${intent.target} already has this content.` };
       const output = [summary, ...(await syntaxWarnings(changes))].join("\n");
       return { output, diff: shownDiff(turn, changes) };

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
-import { flag, optional, text } from "#protocol/schema";
+import { count, flag, optional, text } from "#protocol/schema";
 import { type ToolCall, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { type NotebookSource, notebookSourceOf } from "../../workspace/notebook-source.ts";
@@ -16,6 +16,7 @@ const parameters = Type.Object({
   old_text: optional(text()),
   new_text: optional(text()),
   replace_all: optional(flag()),
+  expected_replacements: optional(count()),
   edits: optional(
     Type.Array(Type.Object({ old_text: text(), new_text: text(), replace_all: optional(flag()) })),
   ),
@@ -29,7 +30,13 @@ const remarksByFit = {
   whitespace: " old_text differed in whitespace; the file's own was kept.",
 };
 
-function editsOf({ old_text, new_text, replace_all, edits = [] }: Args): Edit[] {
+/** With `times`, it fails unless its old text occurs just that often. */
+type CountedEdit = Edit & { times?: number };
+
+function editsOf(args: Args): CountedEdit[] {
+  const { old_text, new_text, replace_all, expected_replacements: expected = 0, edits = [] } = args;
+  // A 0 or a 1 is what a model fills in without meaning it.
+  const times = expected > 1 ? expected : undefined;
   const all = [...edits];
   // Some models fill in every parameter, with nothing or with a copy of an edit in the list.
   const isFiller =
@@ -43,7 +50,8 @@ function editsOf({ old_text, new_text, replace_all, edits = [] }: Args): Edit[] 
   return all.map((edit) => ({
     oldText: edit.old_text,
     newText: edit.new_text,
-    replaceAll: edit.replace_all ?? replace_all,
+    replaceAll: times !== undefined || (edit.replace_all ?? replace_all),
+    times,
   }));
 }
 
@@ -63,7 +71,7 @@ function placeOf(line: number, notebook?: NotebookSource): string {
 }
 
 function describeSeveral(
-  { count, lines, fit }: Spliced & { kind: "ambiguous" },
+  { count: matches, lines, fit }: Spliced & { kind: "ambiguous" },
   name: string,
   notebook?: NotebookSource,
 ): string {
@@ -74,13 +82,13 @@ function describeSeveral(
     fit === "exact"
       ? "Quote more of the text around one, or set replace_all"
       : "None matches exactly, as replace_all needs. Quote more of the text around each";
-  return `old_text matches ${count} places in ${name}, at ${places}. ${advice}.`;
+  return `old_text matches ${matches} places in ${name}, at ${places}. ${advice}.`;
 }
 
 /** Makes one edit in `before`, which is the file as the edits ahead of it left it. */
-async function makeEdit(turn: Turn, target: Target, before: Buffer | undefined, edit: Edit) {
+async function makeEdit(turn: Turn, target: Target, before: Buffer | undefined, edit: CountedEdit) {
   const { path, name } = target;
-  const { oldText, newText } = edit;
+  const { oldText, newText, times } = edit;
   refuseMasks(newText);
   if (oldText === "") {
     if (!isBlank(before)) {
@@ -106,8 +114,13 @@ async function makeEdit(turn: Turn, target: Target, before: Buffer | undefined, 
     const where = notebook ? `the source of any one cell of ${name}` : name;
     throw new OrcaError(`old_text was not found in ${where}. ${advice}`);
   }
-  const { count, line, fit } = result;
-  const where = count === 1 ? `at ${placeOf(line, notebook)}` : `in ${count} places`;
+  const { count: made, line, fit } = result;
+  const where = made === 1 ? `at ${placeOf(line, notebook)}` : `in ${made} places`;
+  if (times && made !== times) {
+    throw new OrcaError(
+      `old_text occurs ${where} of ${name}, and you expected it in ${times}. Look at each with grep, or correct the number.`,
+    );
+  }
   const doubt = madeAt ? ` new_text was already at ${madeAt}: check that it is not doubled.` : "";
   return {
     bytes: notebook?.save(result.bytes) ?? result.bytes,

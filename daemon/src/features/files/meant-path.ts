@@ -28,8 +28,17 @@ export function withRealName(
   return { ...result, output: `${remark}\n${result.output}` };
 }
 
+const namesLike = (turn: Turn, path: string) =>
+  lookAlikesOf(path, turn.cwd).map((each) => spelledOut(nameOf(turn, each)));
+
+/** For a new file, which the model may take for the one that it read under this name. */
+export function remarkOnTwins(turn: Turn, path: string): string {
+  const twins = namesLike(turn, path).join(", ");
+  return twins && ` It is a new file: ${twins} only looks like it, and is unchanged.`;
+}
+
 function adviceOn(turn: Turn, path: string): string {
-  const lookAlikes = lookAlikesOf(path, turn.cwd).map((each) => spelledOut(nameOf(turn, each)));
+  const lookAlikes = namesLike(turn, path);
   if (lookAlikes.length > 0)
     return `Give the exact name of the one that you mean:\n${lookAlikes.join("\n")}`;
   if (nameOf(turn, path).includes("*"))

@@ -34,8 +34,8 @@ async function readByKind(turn: Turn, path: string, range: Range): Promise<Readi
 }
 
 export async function readFile(turn: Turn, path: string, range: Range): Promise<ToolResult> {
-  const { digest, ...result } = await readByKind(turn, path, range);
-  if (digest) markSeen(turn, path, digest);
+  const { digest, part, ...result } = await readByKind(turn, path, range);
+  if (digest) markSeen(turn, path, digest, part);
   return result;
 }
 

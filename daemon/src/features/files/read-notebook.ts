@@ -47,7 +47,8 @@ export async function readNotebook(
       `Shown by cell, ${name} ends at line ${countLines()}. The lines of its JSON, which grep gives, do not apply. Give a smaller offset, or none.`,
     );
   }
-  if (!rest) return { output: text, digest };
-  const remark = `[Cell ${rest.number} of ${cells.length} is next. Go on with offset=${rest.linesOfAll + 1}.]`;
-  return { output: `${text}\n${remark}`, truncated: true, digest };
+  const part = { from: offset, to: rest && rest.linesOfAll + 1 };
+  if (!rest) return { output: text, digest, part };
+  const remark = `[Cell ${rest.number} of ${cells.length} is next. Go on with offset=${part.to}.]`;
+  return { output: `${text}\n${remark}`, truncated: true, digest, part };
 }

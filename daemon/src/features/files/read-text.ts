@@ -6,6 +6,7 @@ import { requireRegularFile, statIfAny } from "../../workspace/file.ts";
 import { readPage } from "../../workspace/page.ts";
 import { missingFile } from "./meant-path.ts";
 import { nameOf } from "./paths.ts";
+import type { Part } from "./seen.ts";
 
 /** Leaves room for the line that says how to go on. */
 export const MAX_PAGE_BYTES = MAX_RESULT_BYTES - 1000;
@@ -20,16 +21,19 @@ export interface Range {
   pages?: string;
 }
 
-/** With the digest of the file's bytes, if all of them were read. */
-export type Reading = ToolResult & { digest?: string };
+/** With the digest of the file's bytes, if all of them were read, and the part that is shown. */
+export type Reading = ToolResult & { digest?: string; part?: Part };
 
-async function describeFolder(name: string, path: string): Promise<ToolResult> {
+async function describeFolder(name: string, path: string, range: Range): Promise<ToolResult> {
+  const { offset = 1, limit = MAX_ENTRIES } = range;
   const entries = await readdir(path, { withFileTypes: true });
   const names = entries.map((entry) => entry.name + (entry.isDirectory() ? "/" : "")).sort();
-  const truncated = names.length > MAX_ENTRIES;
-  const heading = `${name} is a folder with ${names.length} entries${truncated ? ". The first" : ""}:`;
-  const advice = truncated ? ["[Use glob to find the rest.]"] : [];
-  return { output: [heading, ...names.slice(0, MAX_ENTRIES), ...advice].join("\n"), truncated };
+  const start = offset < 0 ? Math.max(0, names.length + offset) : offset - 1;
+  const end = start + Math.min(limit, MAX_ENTRIES);
+  const truncated = end < names.length;
+  const heading = `${name} is a folder with ${names.length} entries:`;
+  const advice = truncated ? [`[Go on with offset=${end + 1}, or use glob.]`] : [];
+  return { output: [heading, ...names.slice(start, end), ...advice].join("\n"), truncated };
 }
 
 /** Some numbered lines of a file, and how to get the rest. */
@@ -42,7 +46,7 @@ export async function showLines(
   const name = nameOf(turn, path);
   const stats = await statIfAny(path);
   if (!stats) throw missingFile(turn, path);
-  if (stats.isDirectory()) return describeFolder(name, path);
+  if (stats.isDirectory()) return describeFolder(name, path, { offset, limit });
   requireRegularFile(name, stats);
   turn.secrets.learnFrom([path]);
 
@@ -78,5 +82,6 @@ export async function showLines(
     output: [...lines, ...(truncated ? [`[${remarks.join(" ")}]`] : [])].join("\n"),
     truncated,
     digest,
+    part: { from: offset, to: page.hasMore ? next : undefined },
   };
 }

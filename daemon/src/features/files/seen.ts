@@ -1,29 +1,53 @@
 // What the model believes each file to hold. It is in the journal, so it outlives a restart.
 import { basename, resolve } from "node:path";
+import type { Payload } from "#protocol";
 import { decodeText } from "../../base/text.ts";
 import type { Projection } from "../../journal/journal.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { digestOf } from "../../workspace/file.ts";
 
-const seenFiles: Projection<Map<string, string>> = {
+/** Lines from `from` up to `to`, which is left out. Without either, that end of the file. */
+export type Part = Pick<Payload<"file.seen">, "from" | "to">;
+
+export const NO_LINES: Part = { from: 1, to: 1 };
+
+/** What the model has seen of a file: this content, some of it, an earlier one, or none. */
+export type View = "current" | "partial" | "stale" | "none";
+
+const seenFiles: Projection<Map<string, { digest: string; parts: Part[] }>> = {
   initial: () => new Map(),
-  apply(digests, event) {
-    if (event.type === "file.seen") digests.set(event.payload.path, event.payload.digest);
+  apply(files, { type, payload }) {
+    if (type !== "file.seen") return;
+    const { path, digest, from, to } = payload;
+    const earlier = files.get(path);
+    const parts = earlier?.digest === digest ? earlier.parts : [];
+    files.set(path, { digest, parts: [...parts, { from, to }] });
   },
 };
 
-export const seenDigest = ({ journal }: Turn, path: string): string | undefined =>
-  journal.project(seenFiles).get(path);
+/** Infinity if the model has seen every line of what it last saw. */
+export function firstUnseenLine({ journal }: Turn, path: string): number {
+  return (journal.project(seenFiles).get(path)?.parts ?? [])
+    .toSorted((a, b) => (a.from ?? 1) - (b.from ?? 1))
+    .reduce((line, { from = 1, to = Infinity }) => (from <= line ? Math.max(line, to) : line), 1);
+}
 
-export function markSeen(turn: Turn, path: string, digest: string): void {
-  if (seenDigest(turn, path) !== digest) turn.journal.append("file.seen", { path, digest });
+export function viewOf(turn: Turn, path: string, digest: string): View {
+  const seen = turn.journal.project(seenFiles).get(path);
+  if (seen?.digest !== digest) return seen ? "stale" : "none";
+  return firstUnseenLine(turn, path) === Infinity ? "current" : "partial";
+}
+
+export function markSeen(turn: Turn, path: string, digest: string, part?: Part): void {
+  if (viewOf(turn, path, digest) !== "current")
+    turn.journal.append("file.seen", { path, digest, ...part });
 }
 
 const plainly = (text: string) => text.replaceAll("\r\n", "\n").trim();
 
 /**
  * Whether the session's own commands printed all of this content, or created the file and nobody
- * else has changed it since. It reads the whole journal, so it is for when `seenDigest` says no.
+ * else has changed it since. It reads the whole journal, so it is for when `viewOf` says no.
  */
 export function isKnownFromCommands(turn: Turn, path: string, bytes: Buffer): boolean {
   const content = plainly(decodeText(bytes));

@@ -7,8 +7,9 @@ import { type ToolCall, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { isBinary, isLossy } from "../../workspace/file.ts";
 import { type Target, changesFiles, readTarget, refuseMasks } from "./change.ts";
+import { remarkOnTwins } from "./meant-path.ts";
 import { authorisedPath, pathIntent, requireFileName } from "./paths.ts";
-import { isKnownFromCommands } from "./seen.ts";
+import { firstUnseenLine, isKnownFromCommands } from "./seen.ts";
 
 const parameters = Type.Object({ path: text(), content: text() });
 
@@ -31,6 +32,11 @@ export function requireKnown(turn: Turn, { path, name, bytes, view }: Target): v
   if (isBinary(bytes)) {
     throw new OrcaError(
       `${name} is a binary file that you have not read, so it was not overwritten. If it must go, delete it first.`,
+    );
+  }
+  if (view === "partial") {
+    throw new OrcaError(
+      `You have read only a part of ${name}, so it was not overwritten. Read on from offset=${firstUnseenLine(turn, path)}, or change a part with edit. If none of it is wanted, delete it first.`,
     );
   }
   throw new OrcaError(
@@ -57,9 +63,10 @@ export function wholeContent(turn: Turn, target: Target, content: string): Buffe
 async function planWrite(call: ToolCall<Static<typeof parameters>>) {
   const target = await readTarget(call.turn, authorisedPath(call));
   const bytes = wholeContent(call.turn, target, call.args.content);
+  const twins = target.bytes ? "" : remarkOnTwins(call.turn, target.path);
   return {
     changes: [{ target, bytes, isKnown: true }],
-    summary: `${target.bytes ? "Replaced" : "Created"} ${target.name} (${bytes.length} bytes).`,
+    summary: `${target.bytes ? "Replaced" : "Created"} ${target.name} (${bytes.length} bytes).${twins}`,
   };
 }
 

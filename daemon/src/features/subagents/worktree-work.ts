@@ -1,5 +1,6 @@
 // What an isolated subagent left in its worktree, and how its parent gets it.
 import { repositoryOf } from "../../base/repository.ts";
+import { shellWord } from "../../base/text.ts";
 import type { Task } from "../../scheduler/tasks.ts";
 import { readGit } from "../../workspace/read-git.ts";
 import type { SubagentParts } from "./attempts.ts";
@@ -54,9 +55,6 @@ export async function surveyWorktree(task: Task, parts: SubagentParts): Promise<
   const work = await workIn(child.worktree.path, child.parentId, parts).catch(() => undefined);
   parts.runtime.tasks.update(task, { detail: { ...attemptOf(task), work } satisfies Surveyed });
 }
-
-const shellWord = (text: string) =>
-  /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
