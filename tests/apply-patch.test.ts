@@ -105,6 +105,17 @@ describe("apply_patch", () => {
     expect(w.read("a").slice(-14)).to.equal("b \nab\nnew\nold\n");
   });
 
+  it("takes a unified diff's head, and places no line by its number alone", async () => {
+    const w = await scripted(
+      { a: "old\nlast\n" },
+      patch("*** Update File: a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-old\n+new"),
+      patch("*** Update File: a\n@@ -1,0 +2 @@\n+second"),
+    );
+    await w.ok(["exec", "go"]);
+    expect(w.results()[1]).to.include("Add a line of context");
+    expect(w.read("a")).to.equal("new\nlast\n");
+  });
+
   it("does not write through a link that it deletes", async () => {
     const w = await scripted({ real: "" }, patch(remove("link"), add("link")));
     symlinkSync("real", w.path("link"));

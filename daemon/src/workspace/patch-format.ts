@@ -79,26 +79,36 @@ function addedLines(rows: Row[]): string[] {
 const isRemark = (text: string) => text.startsWith("\\ No newline");
 
 function hunksIn(rows: Row[]): Hunk[] {
-  const parts: { headers: string[]; rows: Row[]; isAtEnd: boolean }[] = [];
+  const parts: { start: Row; headers: string[]; rows: Row[]; isAtEnd: boolean }[] = [];
   for (const row of rows.filter(({ text }) => !isRemark(text))) {
     const header = hunkHeader.exec(row.text.trimEnd())?.[1]?.trim();
     let part = parts.at(-1);
     if (!row.text && (!part || part.isAtEnd)) continue;
     if (!part || part.isAtEnd || (header !== undefined && part.rows.length > 0))
-      parts.push((part = { headers: [], rows: [], isAtEnd: false }));
+      parts.push((part = { start: row, headers: [], rows: [], isAtEnd: false }));
     if (header) part.headers.push(header);
     else if (row.text.trimEnd() === "*** End of File") part.isAtEnd = true;
     else if (/^([-+ ]|$)/.test(row.text)) part.rows.push(row);
     else if (header === undefined)
       throw invalidAt(row, 'must start with " " (context), "-", "+" or "@@"');
   }
-  return parts.flatMap(({ headers, rows: all, isAtEnd }) => {
+  return parts.flatMap(({ start, headers, rows: all, isAtEnd }) => {
     const lines = withoutGap(all).map(({ text }) => text);
     const without = (mark: string) =>
       lines.filter((line) => line[0] !== mark).map((line) => line.slice(1));
     if (lines.length === 0) return [];
-    return { headers, oldLines: without("+"), newLines: without("-"), isAtEnd };
+    const oldLines = without("+");
+    // With nothing to go by, it would land at the end of the file, whatever its numbers say.
+    if (oldLines.length + headers.length === 0 && !isAtEnd && /^@@ -\d/.test(start.text))
+      throw invalidAt(start, "places lines by number alone. Add a line of context");
+    return { headers, oldLines, newLines: without("-"), isAtEnd };
   });
+}
+
+/** Some models name the file again, as a unified diff does. */
+function withoutDiffHead(rows: Row[]): Row[] {
+  const hasHead = ["--- ", "+++ ", "@@"].every((mark, at) => rows[at]?.text.startsWith(mark));
+  return hasHead ? rows.slice(2) : rows;
 }
 
 function filePatchOf(head: Row, rows: Row[]): FilePatch {
@@ -112,7 +122,7 @@ function filePatchOf(head: Row, rows: Row[]): FilePatch {
     return { kind: "delete", path };
   }
   const moveTo = moveHeader.exec(rows[0]?.text.trimEnd() ?? "")?.[1];
-  const hunks = hunksIn(rows.slice(moveTo === undefined ? 0 : 1));
+  const hunks = hunksIn(withoutDiffHead(rows.slice(moveTo === undefined ? 0 : 1)));
   if (moveTo !== undefined) return { kind: "update", path, moveTo, hunks };
   if (hunks.length === 0) throw invalidAt(head, "is followed by no change");
   return { kind: "update", path, hunks };
