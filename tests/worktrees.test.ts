@@ -207,15 +207,6 @@ describe("orca worktree", () => {
     expect(err).to.include("set-up command was skipped");
   });
 
-  it("starts no agent when the set-up fails, and says where the worktree is", async () => {
-    const w = await createWorld({ config: '[worktrees]\nsetup = "echo no network >&2; exit 4"\n' });
-    await w.ok(["trust", "add"]);
-    expect(await refusal(w, "create", "x", "--prompt", "go")).to.match(
-      /worktree is at .*no agent.*exit code 4\): no network/,
-    );
-    expect(await w.json(["sessions", "list"])).to.deep.equal([]);
-  });
-
   it("starts another agent's CLI in a terminal, with the prompt as one argument", async () => {
     const w = await createWorld();
     w.write("../bin/codex", '#!/bin/sh\nprintf "<%s>" "$PWD" "$@"; read line\n');

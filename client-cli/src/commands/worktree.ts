@@ -137,7 +137,10 @@ const merge = command({
 
 const remove = command({
   operands: { selector },
-  flags: { force: toggle("Commit its changes and keep its branch, instead of refusing"), json },
+  flags: {
+    force: toggle("Commit its changes to its branch, and delete its ignored files and submodules"),
+    json,
+  },
   async run({ selector, force, json }, context) {
     const removed = await context.request("worktree/remove", {
       ...context.site,

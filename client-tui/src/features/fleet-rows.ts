@@ -51,7 +51,7 @@ export async function discard(app: App, item: TerminalInfo | Worktree): Promise<
       await client.request("terminal/close", { id: item.id });
     return;
   }
-  const body = `${shortPath(item.path)}\nIts ignored files go with it. One that holds work is refused.`;
+  const body = `${shortPath(item.path)}\nOne that holds work, or ignored files of its own, is refused.`;
   if (await confirm(app, { title: "Remove this worktree?", body, action: "Remove it" }))
     await client.request("worktree/remove", { ...app.site, selector: `path:${item.path}` });
 }

@@ -5,28 +5,23 @@ import { cp } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { type Environment, OrcaError } from "#protocol";
 import { oneAtATime } from "../base/async.ts";
-import type { Children } from "../base/children.ts";
 import { readTextFile } from "../base/files.ts";
 import { isWithin, realPathOf } from "../base/real-path.ts";
-import { type Repository, mainCheckoutOf, repositoryOf } from "../base/repository.ts";
-import { Git } from "./git.ts";
+import { type Repository, mainCheckoutOf } from "../base/repository.ts";
+import { checkoutsOf, gitDirsIn, requireRepository } from "./checkouts.ts";
+import { contentsOf } from "./contents.ts";
+import { Git, entriesOf } from "./git.ts";
+import { recordGiven } from "./ignored-files.ts";
+import { beginCreation, checkOut, settleCreation, whileSettingUp } from "./operations/creation.ts";
+import { type Site, exclusively } from "./operations/recovery.ts";
 
 const MAX_BRANCH_BYTES = 200;
 const MAX_FOLDER_NAME_LENGTH = 60;
 
-export interface WorktreeContext {
-  children: Children;
-  home: string;
+export interface WorktreeContext extends Site {
   /** Any checkout of the repository. */
   workspace: string;
   env: Environment;
-}
-
-export interface Checkout {
-  path: string;
-  head: string;
-  /** Absent when its HEAD is detached. */
-  branch?: string;
 }
 
 export const shortDigest = (text: string): string =>
@@ -36,25 +31,6 @@ export const worktreesFolderOf = (home: string): string => realPathOf(join(home,
 
 export const mainPathOf = (repository: Repository): string =>
   mainCheckoutOf(repository) ?? repository.root;
-
-export function requireRepository(folder: string): Repository {
-  const repository = repositoryOf(folder);
-  if (!repository) throw new OrcaError(`${folder} is not in a git repository.`);
-  return repository;
-}
-
-/** A repository's checkouts, the main one first. */
-export async function checkoutsOf(git: Git): Promise<Checkout[]> {
-  const entries = (await git.run("worktree", "list", "--porcelain")).split(/\n\n(?=worktree )/);
-  return entries.flatMap((entry) => {
-    const [, path, head] = /^worktree ([^]+?)\nHEAD (\w+)/.exec(entry) ?? [];
-    const branch = /^branch refs\/heads\/(.+)$/m.exec(entry)?.[1];
-    if (!path || !head) return [];
-    // For a submodule, git names its git folder as the main checkout.
-    const own = repositoryOf(git.cwd);
-    return [{ path: own?.gitDir === realPathOf(path) ? own.root : realPathOf(path), head, branch }];
-  });
-}
 
 async function checkBranchName(git: Git, branch: string): Promise<void> {
   if (Buffer.byteLength(branch) > MAX_BRANCH_BYTES)
@@ -74,8 +50,10 @@ function freePathFor(home: string, repository: Repository, branch: string): stri
       .replace(/^-+/, "") || "branch";
   const folder = `${plain(basename(mainPathOf(repository)))}-${shortDigest(repository.commonDir)}`;
   const wanted = join(worktreesFolderOf(home), folder, plain(branch));
+  // Git still lists a worktree whose folder was deleted.
+  const listed = new Set(gitDirsIn(repository.commonDir).values());
   let path = wanted;
-  for (let number = 2; existsSync(path); number++) path = `${wanted}-${number}`;
+  for (let number = 2; existsSync(path) || listed.has(path); number++) path = `${wanted}-${number}`;
   return path;
 }
 
@@ -89,7 +67,7 @@ async function copyIncluded(git: Git, to: string, mayCopy: (path: string) => boo
   const excludes = patterns.map((pattern) => `--exclude=${pattern}`);
   const named = await git.run("ls-files", "-z", "--others", "--ignored", ...excludes);
   const ignored = named && (await git.ask(["check-ignore", "-z", "--stdin"], named));
-  for (const name of ignored?.split("\0").filter(Boolean) ?? []) {
+  for (const name of entriesOf(ignored ?? "")) {
     const [source, target] = [join(git.cwd, name), join(to, name)];
     // The branch may hold a link where this checkout has a folder.
     if (!mayCopy(source) || !isWithin(realPathOf(dirname(target)), to)) continue;
@@ -108,6 +86,21 @@ async function remoteBranchOf(git: Git, branch: string): Promise<string | undefi
   return refs && !refs.includes("\n") ? refs : undefined;
 }
 
+async function startOf(git: Git, { branch, from }: NewWorktree) {
+  const existing = await git.commitOf(`refs/heads/${branch}`);
+  if (existing && from !== undefined)
+    throw new OrcaError(`The branch ${branch} exists, so it cannot start from ${from}.`);
+  if (existing) return { head: existing, isNewBranch: false };
+  const upstream = from === undefined ? await remoteBranchOf(git, branch) : undefined;
+  const head = await git.commitOf(upstream ?? from ?? "HEAD");
+  if (head) return { head, isNewBranch: true, upstream };
+  throw new OrcaError(
+    from === undefined
+      ? "The repository has no commit yet."
+      : `${JSON.stringify(from)} names no commit.`,
+  );
+}
+
 interface NewWorktree {
   branch: string;
   /** Where the branch starts, if it is new. */
@@ -115,39 +108,49 @@ interface NewWorktree {
   /** Return the branch's worktree if it has one, as after a crash, instead of refusing. */
   mayExist?: boolean;
   mayCopy?: (path: string) => boolean;
+  /** The last step. If it throws, the worktree is taken back. */
+  prepare?: (path: string, isNewBranch: boolean) => Promise<void>;
 }
 
-/** Checks out a branch, which is made unless it exists. */
+/** Checks out a branch, which is made unless it exists. A failure leaves nothing behind. */
 export async function addWorktree(
-  { children, home, workspace, env }: WorktreeContext,
-  { branch, from, mayExist, mayCopy = () => true }: NewWorktree,
-): Promise<{ path: string; branch: string; isNewBranch?: boolean }> {
+  context: WorktreeContext,
+  wanted: NewWorktree,
+): Promise<{ path: string; branch: string }> {
+  const { children, home, workspace, env } = context;
+  const { branch, mayExist, mayCopy = () => true, prepare } = wanted;
   const repository = requireRepository(workspace);
+  const { commonDir } = repository;
   const git = new Git(children, env, repository.root);
   await checkBranchName(git, branch);
-  const added = await oneAtATime(repository.commonDir, async () => {
+  const begun = await exclusively(context, commonDir, async () => {
     const present = (await checkoutsOf(git)).find((each) => each.branch === branch);
-    if (present && mayExist) return { path: present.path, branch };
+    if (present && mayExist) return present.path;
     if (present)
       throw new OrcaError(`The branch ${branch} is checked out already, at ${present.path}.`);
+    const { head, ...start } = await startOf(git, wanted);
     const path = freePathFor(home, repository, branch);
-    if (await git.commitOf(`refs/heads/${branch}`)) {
-      if (from !== undefined)
-        throw new OrcaError(`The branch ${branch} exists, so it cannot start from ${from}.`);
-      await git.run("worktree", "add", "-q", "--", path, branch);
-      return { path, branch };
+    const operation = await beginCreation(home, git, { commonDir, path, branch, head });
+    try {
+      await checkOut(operation, start);
+      return { path, operation, ...start };
+    } catch (error) {
+      await operation.settle(settleCreation);
+      throw error;
     }
-    const remote = from === undefined ? await remoteBranchOf(git, branch) : undefined;
-    const start = remote ?? (await git.commitOf(from ?? "HEAD"));
-    if (!start)
-      throw new OrcaError(
-        from === undefined
-          ? "The repository has no commit yet."
-          : `${JSON.stringify(from)} names no commit.`,
-      );
-    await git.run("worktree", "add", "-q", "-b", branch, "--", path, start);
-    return { path, branch, isNewBranch: true };
   });
-  await copyIncluded(git, added.path, mayCopy);
-  return added;
+  if (typeof begun === "string") return { path: begun, branch };
+  const { path, operation, isNewBranch } = begun;
+
+  // A set-up may take minutes, so the repository is free meanwhile.
+  try {
+    await copyIncluded(git, path, mayCopy);
+    if (prepare) await whileSettingUp(operation, () => prepare(path, isNewBranch));
+    await recordGiven(path, (await contentsOf(git.at(path))).ignored);
+  } catch (error) {
+    await oneAtATime(commonDir, () => operation.settle(settleCreation));
+    throw error;
+  }
+  await operation.end();
+  return { path, branch };
 }

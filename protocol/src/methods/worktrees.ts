@@ -46,7 +46,7 @@ export type LaunchedWorktree = Static<typeof Launched>;
 
 export const worktreeMethods = {
   "worktree/create": method(
-    "Checks out a branch in the Orca home, sets it up and, given `agent` or `prompt`, starts an agent.",
+    "Checks out a branch in the Orca home, sets it up and, given `agent` or `prompt`, starts an agent. If the checkout or the set-up fails, nothing is left.",
     {
       ...site,
       branch: text("Made unless it exists"),
@@ -92,10 +92,14 @@ export const worktreeMethods = {
     Type.Object({ into: text(), commits: count() }),
   ),
   "worktree/remove": method(
-    "Deletes a worktree that Orca made. It refuses running, uncommitted and unmerged work.",
+    "Deletes a worktree that Orca made. It refuses running, uncommitted and unmerged work, in submodules too, and ignored files of its own.",
     {
       ...selected,
-      force: optional(flag("Commits its changes and keeps its branch, instead of refusing")),
+      force: optional(
+        flag(
+          "Commits its changes and keeps its branch. Ignored files and work in submodules are lost",
+        ),
+      ),
     },
     Type.Object({ path: text(), keptBranch: optional(text()) }),
   ),

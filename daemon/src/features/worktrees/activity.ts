@@ -34,6 +34,11 @@ export class Activity {
     };
   }
 
+  wasEnteredSince(path: string, time: number): boolean {
+    const starts = [...this.registry.recentSessions(), ...this.terminals.list()];
+    return starts.some(({ cwd, createdAt }) => createdAt >= time && isWithin(cwd, path));
+  }
+
   /** A turn that is under way may leave its files half changed. */
   refuseTurns({ path, name }: Worktree): void {
     const session = this.sessions.journals.busySessions().find(({ cwd }) => isWithin(cwd, path));

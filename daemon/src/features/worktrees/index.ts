@@ -1,30 +1,44 @@
 // Worktrees, so that several agents can change one repository side by side.
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Environment, OrcaError, type Params, type Worktree, messageOf } from "#protocol";
-import { oneAtATime } from "../../base/async.ts";
 import type { Children } from "../../base/children.ts";
 import { repositoryOf } from "../../base/repository.ts";
 import { withoutKeys } from "../../commands/environment.ts";
-import type { Feature, Folder, Peer } from "../../session/feature.ts";
+import type { Feature, Peer } from "../../session/feature.ts";
 import { folderFor } from "../../session/folder.ts";
+import { commonDirOf } from "../../workspace/checkouts.ts";
 import { Git } from "../../workspace/git.ts";
-import { addWorktree, mainPathOf, requireRepository } from "../../workspace/worktrees.ts";
+import { exclusively, onRecovered, recover } from "../../workspace/operations/recovery.ts";
 import { Activity } from "./activity.ts";
 import { type AgentServices, prepareAgent } from "./agents.ts";
-import { mergeWorktree, removeWorktree, uncommittedIn, unmergedIn } from "./finish.ts";
+import { Creator } from "./create.ts";
+import { mergeWorktree } from "./merge.ts";
 import { Registry, idOf } from "./registry.ts";
-import { setUp } from "./setup.ts";
+import { removeWorktree } from "./remove.ts";
+import { uncommittedIn, unmergedIn } from "./work.ts";
 
 const MAX_SHOWN_CHANGES = 200;
+/** Then the daemon serves its clients, and only requests about worktrees go on waiting. */
+const RECOVERY_WAIT_MS = 5000;
 
 export function worktrees(services: AgentServices, children: Children): Feature {
   const { runtime, sessions, terminals } = services;
-  const { home } = runtime;
-  const registry = new Registry(home, runtime.store, sessions);
+  const { home, log, store } = runtime;
+  const site = { children, home };
+  const registry = new Registry(home, store, sessions);
   const activity = new Activity(registry, sessions, runtime.tasks, terminals);
-  const beingSetUp = new Set<string>();
+  const creator = new Creator(site, store, registry, activity);
 
-  async function enter(site: { cwd: string; env?: Environment }, peer: Peer) {
-    const folder = await folderFor(home, site, peer);
+  /** A failure stops only the requests that would change the repository. */
+  const tryToRecover = (commonDir?: string) =>
+    recover(site, commonDir).catch((error: unknown) =>
+      log.error({ err: error }, "cannot settle a worktree's operation"),
+    );
+
+  async function enter(params: { cwd: string; env?: Environment; all?: boolean }, peer: Peer) {
+    const folder = await folderFor(home, params, peer);
+    await tryToRecover(params.all ? undefined : repositoryOf(folder.cwd)?.commonDir);
     return { folder, git: new Git(children, withoutKeys(folder), folder.cwd) };
   }
 
@@ -33,35 +47,6 @@ export function worktrees(services: AgentServices, children: Children): Feature 
     return params.all || !repositoryOf(git.cwd) ? registry.everywhere(git) : registry.near(git);
   }
 
-  async function add(
-    { branch, from, name, issue }: Params<"worktree/create">,
-    folder: Folder,
-    git: Git,
-  ) {
-    const repository = mainPathOf(requireRepository(folder.cwd));
-    const context = { children, home, workspace: folder.workspace, env: withoutKeys(folder) };
-    const { path, isNewBranch } = await addWorktree(context, { branch, from });
-    const ref = await git.ask([
-      "rev-parse",
-      "--verify",
-      "--symbolic-full-name",
-      "--end-of-options",
-      from ?? "HEAD",
-    ]);
-    const base = /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1];
-    const madeBranch = isNewBranch ? branch : undefined;
-    registry.records.put([idOf(path)], {
-      repository,
-      name,
-      issue,
-      base,
-      madeBranch,
-      createdAt: Date.now(),
-    });
-    return registry.find(git, `path:${path}`);
-  }
-
-  /** Merges and removals in one repository run one at a time. */
   async function change<Value>(
     params: Params<"worktree/show">,
     peer: Peer,
@@ -69,35 +54,38 @@ export function worktrees(services: AgentServices, children: Children): Feature 
   ): Promise<Value> {
     const { git } = await enter(params, peer);
     const worktree = await registry.find(git, params.selector, { staysNear: true });
-    if (beingSetUp.has(worktree.id))
-      throw new OrcaError(`The worktree ${worktree.name} is being set up.`);
-    return oneAtATime(`worktrees of ${worktree.repository}`, () => work(git, worktree));
+    const commonDir = commonDirOf(worktree.repository);
+    return exclusively(site, commonDir, () => work(git, creator.requireReady(worktree)));
   }
 
   return {
+    async start() {
+      onRecovered.add((path, notice) => {
+        if (!existsSync(path)) registry.records.remove([idOf(path)]);
+        if (notice) runtime.notices.push(notice);
+      });
+      await Promise.race([tryToRecover(), sleep(RECOVERY_WAIT_MS, undefined, { ref: false })]);
+    },
+
     methods: {
       async "worktree/create"(params, peer) {
         const { folder, git } = await enter(params, peer);
         const wantsAgent = (params.agent ?? params.prompt) !== undefined;
         const launch = wantsAgent ? prepareAgent(services, params, folder) : undefined;
-        const worktree = await add(params, folder, git);
-        beingSetUp.add(worktree.id);
-        try {
-          const warnings =
-            params.setup === false ? [] : await setUp(children, folder, worktree, peer.closed);
-          const launched = (await launch?.(worktree)) ?? { ...worktree, warnings };
-          return { ...launched, warnings: [...new Set([...warnings, ...launched.warnings])] };
-        } catch (error) {
-          const rest = launch ? ", and no agent was started" : "";
-          throw new OrcaError(`The worktree is at ${worktree.path}${rest}. ${messageOf(error)}`);
-        } finally {
-          beingSetUp.delete(worktree.id);
-        }
+        const made = await creator.create(params, folder, git, peer.closed);
+        if (!launch) return made;
+        const launched = await launch(made).catch((error: unknown) => {
+          throw new OrcaError(
+            `The worktree is at ${made.path}, and no agent was started. ${messageOf(error)}`,
+          );
+        });
+        return { ...launched, warnings: [...new Set([...made.warnings, ...launched.warnings])] };
       },
 
       async "worktree/launch"(params, peer) {
         const { folder, git } = await enter(params, peer);
-        return prepareAgent(services, params, folder)(await registry.find(git, params.selector));
+        const launch = prepareAgent(services, params, folder);
+        return launch(creator.requireReady(await registry.find(git, params.selector)));
       },
 
       "worktree/list": async (params, peer) => ({ worktrees: await list(params, peer) }),
@@ -125,7 +113,7 @@ export function worktrees(services: AgentServices, children: Children): Feature 
       "worktree/merge": (params, peer) =>
         change(params, peer, (git, worktree) => {
           activity.refuseTurns(worktree);
-          return mergeWorktree(git, worktree, params);
+          return mergeWorktree(home, git, worktree, params);
         }),
 
       "worktree/remove": (params, peer) =>
@@ -134,12 +122,8 @@ export function worktrees(services: AgentServices, children: Children): Feature 
           if (kind !== "orca")
             throw new OrcaError(`Orca did not make ${path}, so it does not remove it.`);
           activity.refuseAnyWork(worktree);
-          const result = await removeWorktree(
-            git,
-            worktree,
-            registry.records.get([id]),
-            params.force,
-          );
+          const record = registry.records.get([id]);
+          const result = await removeWorktree(home, git, worktree, record, params.force);
           registry.records.remove([id]);
           return result;
         }),

@@ -6,13 +6,9 @@ import { isWithin, realPathOf } from "../../base/real-path.ts";
 import { repositoryOf } from "../../base/repository.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import type { Store } from "../../store/store.ts";
+import { checkoutsOf } from "../../workspace/checkouts.ts";
 import type { Git } from "../../workspace/git.ts";
-import {
-  checkoutsOf,
-  mainPathOf,
-  shortDigest,
-  worktreesFolderOf,
-} from "../../workspace/worktrees.ts";
+import { mainPathOf, shortDigest, worktreesFolderOf } from "../../workspace/worktrees.ts";
 
 const RECENT_SESSIONS = 1000;
 const SELECTOR_FORMS = "BRANCH, branch:BRANCH, id:ID, name:NAME, issue:NUMBER or path:PATH";

@@ -13,7 +13,7 @@ const KEPT_OUTPUT_LENGTH = 500;
 export async function setUp(
   children: Children,
   source: Folder,
-  { path, repository }: Worktree,
+  { path, repository }: Pick<Worktree, "path" | "repository">,
   signal: AbortSignal,
 ): Promise<string[]> {
   const { home, trusted, confirmed, warnings, worktrees } = source.config;

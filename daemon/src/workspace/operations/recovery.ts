@@ -1,0 +1,56 @@
+// Settles the operations that a daemon left unfinished, before anything else changes their repository.
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { OrcaError, messageOf } from "#protocol";
+import { Listeners, oneAtATime } from "../../base/async.ts";
+import type { Children } from "../../base/children.ts";
+import { Git } from "../git.ts";
+import { type Advance, settleAdvance } from "./advance.ts";
+import { type Creation, settleCreation } from "./creation.ts";
+import { type Intent, Operation, type Settle, abandonedFolders, storedIn } from "./operation.ts";
+import { type Removal, settleRemoval } from "./removal.ts";
+
+export interface Site {
+  children: Children;
+  home: string;
+}
+
+/** The checkout of each operation that was found and settled, and what the user should know. */
+export const onRecovered = new Listeners<[path: string, notice: string | undefined]>();
+
+async function settleFound({ children }: Site, folder: string, commonDir: string): Promise<void> {
+  const stored = storedIn<Advance | Creation | Removal>(folder);
+  if (!stored) return rm(folder, { recursive: true, force: true });
+  const { intent, env } = stored;
+  if (intent.commonDir !== commonDir) return;
+  const settle = <Own extends Intent>(own: Own, how: Settle<Own>) =>
+    new Operation(folder, own, new Git(children, env, commonDir), true).settle(how);
+  try {
+    const notice = await (intent.kind === "advance"
+      ? settle(intent, settleAdvance)
+      : intent.kind === "creation"
+        ? settle(intent, settleCreation)
+        : settle(intent, settleRemoval));
+    onRecovered.call(intent.path, notice);
+  } catch (error) {
+    throw new OrcaError(
+      `A change to ${intent.path} was cut off, and cannot be settled: ${messageOf(error)} Fix that and try again, or delete ${folder} to leave things as they are.`,
+    );
+  }
+}
+
+/** One change at a time in a repository, and none while an earlier one is half done. */
+export function exclusively<Value>(site: Site, commonDir: string, work: () => Promise<Value>) {
+  return oneAtATime(commonDir, async () => {
+    for (const folder of abandonedFolders(site.home)) await settleFound(site, folder, commonDir);
+    return work();
+  });
+}
+
+/** In one repository, or in all. One on a disk that is not mounted waits for a later call. */
+export async function recover(site: Site, only?: string): Promise<void> {
+  const found = abandonedFolders(site.home).map((folder) => storedIn<Intent>(folder));
+  const repositories = new Set(found.flatMap((stored) => stored?.intent.commonDir ?? []));
+  const due = [...repositories].filter((each) => each === (only ?? each) && existsSync(each));
+  await Promise.all(due.map((commonDir) => exclusively(site, commonDir, async () => {})));
+}
