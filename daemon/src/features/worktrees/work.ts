@@ -37,7 +37,7 @@ export async function ownCommitsIn(git: Git, worktree: Worktree): Promise<number
 }
 
 /** After a squash or a rebase, merging it would change nothing. Git can tell from version 2.38. */
-export async function isAbsorbed(git: Git, worktree: Worktree): Promise<boolean> {
+async function isAbsorbed(git: Git, worktree: Worktree): Promise<boolean> {
   const main = git.at(worktree.repository);
   const base = worktree.base ?? (await checkoutsOf(main))[0]?.branch;
   if (!base || base === worktree.branch) return false;

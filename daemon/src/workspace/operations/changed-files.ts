@@ -1,6 +1,6 @@
 // The files that a checkout is about to replace, and how to take back one that stopped half way.
 import { type BigIntStats, constants } from "node:fs";
-import { cp, mkdir, rename, rm } from "node:fs/promises";
+import { copyFile, mkdir, readlink, rename, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf } from "#protocol";
 import { isWithin, realPathOf } from "../../base/real-path.ts";
@@ -24,19 +24,22 @@ export interface ChangedFile {
 const stampOf = (stats: BigIntStats | undefined) =>
   stats && (stats.isDirectory() ? FOLDER : `${stats.ino}:${stats.size}:${stats.mtimeNs}`);
 
-const copy = (from: string, to: string) =>
-  cp(from, to, { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
+const copy = async (from: string, to: string, stats: BigIntStats) =>
+  stats.isSymbolicLink()
+    ? symlink(await readlink(from, "buffer"), to)
+    : copyFile(from, to, constants.COPYFILE_FICLONE);
 
 /** Copies them to `saved`, since git may be unable to write them again: a filter may be what failed. */
 export async function saveChangedFiles(git: Git, from: string, to: string, saved: string) {
   const diff = await git.run("diff-tree", "-r", "-z", "--no-renames", from, to);
+  await mkdir(saved);
   const files: ChangedFile[] = [];
   const entries = diff.matchAll(/:(\d+) (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g);
   for (const [, oldMode, newMode, blob, name = ""] of entries) {
     const path = join(git.cwd, name);
     const stats = await statsOf(path);
     if (oldMode !== NO_FILE && (stats?.isFile() || stats?.isSymbolicLink()))
-      await copy(path, join(saved, String(files.length)));
+      await copy(path, join(saved, String(files.length)), stats);
     const isWritten = newMode !== NO_FILE && newMode !== SUBMODULE;
     files.push({ name, blob: isWritten ? blob : undefined, before: stampOf(stats) });
   }
@@ -99,10 +102,11 @@ export async function restoreChangedFiles(
     if (!file.before || (await statsOf(path)) || !isOurs(file)) continue;
     // An edited file may stand where its folder was.
     if (!(await makeFolder(file.before === FOLDER ? path : dirname(path)))) continue;
-    if (!(await statsOf(original))) continue;
+    const stats = await statsOf(original);
+    if (!stats) continue;
     const sibling = join(dirname(path), ".orca-restoring");
     await rm(sibling, { force: true });
-    await copy(original, sibling);
+    await copy(original, sibling, stats);
     await rename(sibling, path);
   }
 }
