@@ -20,9 +20,8 @@ export const onRecovered = new Listeners<[path: string, notice: string | undefin
 
 async function settleFound({ children }: Site, folder: string, commonDir: string): Promise<void> {
   const stored = storedIn<Advance | Creation | Removal>(folder);
-  if (!stored) return rm(folder, { recursive: true, force: true });
+  if (stored?.intent.commonDir !== commonDir) return;
   const { intent, env } = stored;
-  if (intent.commonDir !== commonDir) return;
   const settle = <Own extends Intent>(own: Own, how: Settle<Own>) =>
     new Operation(folder, own, new Git(children, env, commonDir), true).settle(how);
   try {
@@ -49,8 +48,12 @@ export function exclusively<Value>(site: Site, commonDir: string, work: () => Pr
 
 /** In one repository, or in all. One on a disk that is not mounted waits for a later call. */
 export async function recover(site: Site, only?: string): Promise<void> {
-  const found = abandonedFolders(site.home).map((folder) => storedIn<Intent>(folder));
-  const repositories = new Set(found.flatMap((stored) => stored?.intent.commonDir ?? []));
+  const repositories = new Set<string>();
+  for (const folder of abandonedFolders(site.home)) {
+    const stored = storedIn<Intent>(folder);
+    if (stored) repositories.add(stored.intent.commonDir);
+    else await rm(folder, { recursive: true, force: true });
+  }
   const due = [...repositories].filter((each) => each === (only ?? each) && existsSync(each));
   await Promise.all(due.map((commonDir) => exclusively(site, commonDir, async () => {})));
 }
