@@ -134,6 +134,6 @@ export class Context {
   /** The session with this id or unique prefix or, without one, this folder's latest. */
   async findSession(id?: string): Promise<SessionSummary> {
     if (id === "") throw new OrcaError("The session id is empty.");
-    return (await this.connect()).persist("session/find", id ? { id } : { cwd: this.cwd });
+    return (await this.connect()).persist("session/find", { id, cwd: this.cwd });
   }
 }

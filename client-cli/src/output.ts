@@ -1,5 +1,6 @@
 // Results go to stdout, and everything else to stderr. A terminal never gets text that it would obey.
-import { type FileDiff, inert, textOfDiff } from "#protocol";
+import { StringDecoder } from "node:string_decoder";
+import { inert } from "#protocol";
 
 /** A line of the result. A pipe or a file gets it unchanged. */
 export function print(text: string): void {
@@ -12,19 +13,28 @@ export const printJson = (value: unknown): void => print(JSON.stringify(value, n
 const DIFF_COLORS: Record<string, number> = { "+": 32, "-": 31, "@": 36 };
 const BOLD = 1;
 
-/** A patch, in colour on a terminal that has it. */
-export function printDiff(files: FileDiff[]): void {
-  if (!process.stdout.isTTY || !process.stdout.hasColors()) return print(textOfDiff(files));
-  const paint = (text: string, styleOf: (line: string) => number | undefined) =>
-    inert(text).replaceAll(/^.+$/gm, (line) => {
-      const style = styleOf(line);
-      return style ? `\u001b[${style}m${line}\u001b[0m` : line;
-    });
-  for (const { header, hunks } of files) {
-    process.stdout.write(paint(header, () => BOLD));
-    for (const { text } of hunks)
-      process.stdout.write(paint(text, (line) => DIFF_COLORS[line.charAt(0)]));
+/** Whole lines of inert text, in colour on a terminal that has it. */
+async function* forTerminal(pages: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  const decoder = new StringDecoder();
+  let [unended, isHeader] = ["", false];
+  const paint = (line: string) => {
+    isHeader = line.startsWith("diff ") || (isHeader && !line.startsWith("@@"));
+    const style = isHeader ? BOLD : DIFF_COLORS[line.charAt(0)];
+    return style ? `\u001b[${style}m${line}\u001b[0m` : line;
+  };
+  for await (const page of pages) {
+    const text = unended + decoder.write(page);
+    const end = text.lastIndexOf("\n") + 1;
+    unended = text.slice(end);
+    const lines = inert(text.slice(0, end));
+    yield process.stdout.hasColors() ? lines.replaceAll(/[^\n]+/g, paint) : lines;
   }
+}
+
+/** A pipe or a file gets the exact bytes. A page is asked for once the last has been taken. */
+export async function printDiff(pages: AsyncIterable<Buffer>): Promise<void> {
+  for await (const piece of process.stdout.isTTY ? forTerminal(pages) : pages)
+    await new Promise((written) => process.stdout.write(piece, written));
 }
 
 /** A line of progress or advice. */

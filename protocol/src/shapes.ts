@@ -267,6 +267,7 @@ export const SessionState = Type.Object({
   id: text(),
   cwd: text(),
   workspace: text(),
+  movedFrom: optional(Type.Array(text(), { description: "Its former workspaces, oldest first" })),
   parentId: optional(text()),
   scheduled: optional(flag()),
   title: text(),

@@ -96,6 +96,12 @@ export function nextState(state: SessionState, event: StoredEvent): SessionState
       const { title = state.title, archived = state.archived, settings } = event.payload;
       return { ...state, title, archived, settings: { ...state.settings, ...settings } };
     }
+    case "session.moved":
+      return {
+        ...state,
+        ...event.payload,
+        movedFrom: [...(state.movedFrom ?? []), state.workspace],
+      };
     case "conversation.rewound": {
       const rewound = [...state.rewound, { after: event.payload.toSeq, before: event.seq }];
       return { ...state, rewound, plan: event.payload.plan, context: undefined };

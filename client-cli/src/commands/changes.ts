@@ -1,5 +1,5 @@
 // Seeing what a session changed, and taking it back.
-import { OrcaError, type Restoration, ago } from "#protocol";
+import { type FileDiff, OrcaError, type Params, type Restoration, ago } from "#protocol";
 import { type Args, command, json, optionalSessionId, text, toggle } from "../command.ts";
 import { note, oneLine, printDiff, printJson, printListing, printTable, warn } from "../output.ts";
 
@@ -12,20 +12,41 @@ export const diff = command({
   },
   async run({ id, turn, stat, json }, context) {
     const { id: sessionId } = await context.findSession(id);
-    const of = turn ? "turn" : "session";
-    const result = await context.request("changes/diff", {
-      sessionId,
-      of,
-      env: context.sessionEnv,
-    });
-    if (json) return printJson(result);
-    const { files, uncovered } = result;
-    if (files.length === 0) note(`Session ${sessionId} has no changes to show.`);
-    else if (!stat) printDiff(files);
-    else
-      printTable(
-        files.map((file) => [file.status, `+${file.added}`, `-${file.removed}`, file.path]),
-      );
+    const params = { sessionId, of: turn ? "turn" : "session", env: context.sessionEnv } as const;
+    const uncovered: string[] = [];
+    async function* pagesOf<Name extends "changes/diff" | "changes/patch">(
+      method: Name,
+      first: Params<Name>,
+    ) {
+      let cursor: string | undefined;
+      do {
+        const page = await context.request(method, { ...first, cursor });
+        for (const path of page.uncovered) uncovered.push(path);
+        yield page;
+        cursor = page.nextCursor;
+      } while (cursor);
+    }
+    let isEmpty = true;
+    async function* patch() {
+      const readable = process.stdout.isTTY;
+      for await (const { data, warnings } of pagesOf("changes/patch", { ...params, readable })) {
+        isEmpty &&= !data;
+        yield Buffer.from(data, "base64");
+        for (const warning of warnings) warn(warning);
+      }
+    }
+
+    if (stat || json) {
+      let files: FileDiff[] = [];
+      for await (const page of pagesOf("changes/diff", params)) files = files.concat(page.files);
+      if (json) return printJson({ files, uncovered });
+      isEmpty = files.length === 0;
+      if (!isEmpty)
+        printTable(
+          files.map((file) => [file.status, `+${file.added}`, `-${file.removed}`, file.path]),
+        );
+    } else await printDiff(patch());
+    if (isEmpty) note(`Session ${sessionId} has no changes to show.`);
     if (uncovered.length > 0)
       warn(`These changed too, and have no snapshot: ${uncovered.join(", ")}`);
   },

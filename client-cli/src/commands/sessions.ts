@@ -19,7 +19,7 @@ const LIMIT_ON_TERMINAL = 20;
 
 async function listSessions(
   client: Client,
-  filter: { cwd?: string; archived?: boolean },
+  filter: { cwd?: string; from: string; archived?: boolean },
   most: number,
 ) {
   const found: SessionSummary[] = [];
@@ -45,7 +45,7 @@ const list = command({
     limit: count("limit", `At most this many (${LIMIT_ON_TERMINAL} on a terminal, else all)`),
   },
   async run({ json, here, archived, limit }, context) {
-    const filter = { cwd: here ? context.cwd : undefined, archived };
+    const filter = { cwd: here ? context.cwd : undefined, from: context.cwd, archived };
     const isCut = limit === undefined && !json && process.stdout.isTTY;
     const most = isCut ? LIMIT_ON_TERMINAL : (limit ?? Infinity);
     const found = await listSessions(await context.connect(), filter, isCut ? most + 1 : most);

@@ -10,7 +10,7 @@ export async function openFirst(app: App): Promise<void> {
   const { opening, settings, cwd, prompt } = app.options;
   const config = await app.readConfig();
   const find = async (id?: string) =>
-    (await client.request("session/find", id ? { id } : { cwd })).id;
+    (await client.request("session/find", { id: id || undefined, cwd })).id;
 
   if (opening.kind === "new") {
     if (!(await firstRun(app, config))) return app.exit();

@@ -43,7 +43,7 @@ const sessionRow = (app: App, session: SessionSummary): PickerRow => ({
 /** Every session on the machine, live, then the terminals and worktrees. Opens the one that the user picks. */
 export async function showOverview(app: App): Promise<void> {
   const { client } = app;
-  const listed = await client.request("session/list", { limit: 500 });
+  const listed = await client.request("session/list", { from: app.options.cwd, limit: 500 });
   const sessions = new Map(listed.sessions.map((session) => [session.id, session]));
   let inbox: { sessionId: string; text: string }[] = [];
   let wantsNew = false;

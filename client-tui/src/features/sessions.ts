@@ -35,7 +35,11 @@ export async function pickSession(app: App): Promise<string | undefined> {
     title: "Resume a session",
     fullScreen: true,
     async items() {
-      const { sessions: all } = await client.request("session/list", { archived, limit: 1000 });
+      const { sessions: all } = await client.request("session/list", {
+        archived,
+        from: app.options.cwd,
+        limit: 1000,
+      });
       return byProject(
         all.filter(({ id }) => id !== app.session?.state.id || !app.session.isUnused),
         app.site.cwd,
@@ -100,7 +104,7 @@ export const sessions: Extension = {
       description: "Go back to an earlier session",
       async run({ app, client }, id) {
         const sessionId = id
-          ? (await client.request("session/find", { id })).id
+          ? (await client.request("session/find", { id, cwd: app.options.cwd })).id
           : await pickSession(app);
         if (sessionId) await resume(app, sessionId);
       },

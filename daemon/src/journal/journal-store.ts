@@ -1,5 +1,4 @@
 // How journals lie in the store: the events, and the records that are derived from them.
-import { createHash } from "node:crypto";
 import {
   ErrorCode,
   type HistoryPage,
@@ -12,9 +11,9 @@ import {
   initialState,
   isRewound,
   nextState,
-  statusOf,
 } from "#protocol";
-import type { Key, Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
+import { changesSummary, listEntries, listKey, summarise } from "./summary.ts";
 
 /** Raise it when the reducer changes: older checkpoints are then rebuilt from their events. */
 const CHECKPOINT_VERSION = 1;
@@ -26,40 +25,6 @@ interface Checkpoint {
   seq: number;
   state: SessionState;
 }
-
-/** The events after which a session's summary may differ. */
-const summaryEvent = /^(session|turn|prompt|approval|question)\./;
-export const changesSummary = (event: { type: string }): boolean => summaryEvent.test(event.type);
-
-export function summarise(state: SessionState, updatedAt: number): SessionSummary {
-  const { id, title, cwd, workspace, archived, parentId, scheduled, createdAt, settings } = state;
-  const { model, mode } = settings;
-  return {
-    id,
-    title,
-    cwd,
-    workspace,
-    status: statusOf(state),
-    model,
-    mode,
-    archived,
-    parentId,
-    scheduled,
-    createdAt,
-    updatedAt,
-  };
-}
-
-const folderKey = (cwd: string) =>
-  createHash("sha256").update(cwd).digest("base64url").slice(0, 22);
-const listKey = (cwd: string | undefined, archived: boolean): Key => [
-  cwd ? folderKey(cwd) : "all",
-  Number(archived),
-];
-
-/** A session is listed twice: among all sessions, and among those of its folder. */
-const listEntries = ({ id, cwd, archived, parentId, updatedAt }: SessionSummary): Key[] =>
-  parentId ? [] : [undefined, cwd].map((folder) => [...listKey(folder, archived), updatedAt, id]);
 
 export class JournalStore {
   private readonly events;
@@ -106,7 +71,9 @@ export class JournalStore {
 
   private derive(event: StoredEvent, state: SessionState): void {
     const { id } = state;
-    const summary = summarise(state, event.at);
+    // A move is no use of a session, and must not change which one is the latest.
+    const usedAt = event.type === "session.moved" ? this.summary(id)?.updatedAt : undefined;
+    const summary = summarise(state, usedAt ?? event.at);
     this.unlist(id);
     this.summaries.put([id], summary);
     for (const key of listEntries(summary)) this.lists.put(key, id);
@@ -238,6 +205,12 @@ export class JournalStore {
       if (summary && !summary.scheduled) return summary;
     }
     return this.list({ cwd, limit: 1 }).sessions[0];
+  }
+
+  /** Subagents' sessions too. It reads every summary. */
+  inWorkspace(workspace: string): SessionSummary[] {
+    const all = [...this.summaries.range()].map(({ value }) => value);
+    return all.filter((summary) => summary.workspace === workspace);
   }
 
   /** The sessions that are not idle. */

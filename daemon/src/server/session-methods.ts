@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { type Environment, ErrorCode, OrcaError, type Result, type Settings } from "#protocol";
 import { checkSupervisor } from "../models/advice.ts";
 import type { Runtime } from "../session/runtime.ts";
@@ -10,9 +11,16 @@ import { subscribe } from "./subscription.ts";
 const HISTORY_PAGE_EVENTS = 300;
 
 export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHandlers {
-  const { journals } = sessions;
+  const { journals, moves } = sessions;
   const { models } = runtime.agent;
   const summaryOf = ({ id }: Session) => journals.findExact(id);
+
+  /** The real path of a client's folder, once the sessions that it had elsewhere have followed it. */
+  async function arrivalIn(cwd: string): Promise<string> {
+    const folder = existingFolder(cwd);
+    await moves.settleAt(folder);
+    return folder;
+  }
 
   /** Checks everything first, so that a refused request changes nothing. */
   function prepare(
@@ -44,6 +52,7 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
     async "session/create"({ env, ...request }, peer) {
       const { session, provider, warnings } = openSession(sessions, runtime, {
         ...request,
+        cwd: await arrivalIn(request.cwd),
         env: await peer.environment(env),
       });
       const { settings, cwd } = session.state;
@@ -62,11 +71,15 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
       return prepare(source, env, changes, resumeAt)(sessions.fork(source, env), title);
     },
 
-    "session/find"({ id, cwd }) {
+    async "session/find"({ id, cwd }) {
       if (id !== undefined && sessions.isBeingDeleted(id))
         throw new OrcaError("The session is being deleted.", ErrorCode.notFound);
-      if (id !== undefined) return journals.findByPrefix(id);
-      const latest = journals.latest(cwd && existingFolder(cwd));
+      if (id !== undefined) {
+        const named = journals.findByPrefix(id);
+        if (cwd && isAbsolute(cwd)) await moves.followNamed(named, cwd);
+        return journals.findExact(named.id);
+      }
+      const latest = journals.latest(cwd && (await arrivalIn(cwd)));
       if (!latest)
         throw new OrcaError(
           `There is no session${cwd ? ` in ${cwd}` : ""} yet.`,
@@ -75,8 +88,10 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
       return latest;
     },
 
-    "session/list": ({ cwd, ...page }) =>
-      journals.list({ ...page, cwd: cwd && existingFolder(cwd) }),
+    async "session/list"({ cwd, from, ...page }) {
+      if (from && isAbsolute(from)) await moves.followTo(from);
+      return journals.list({ ...page, cwd: cwd && (await arrivalIn(cwd)) });
+    },
 
     "session/watch"(_params, peer) {
       const stop = sessions.onChange.add((session, { deleted }) => {

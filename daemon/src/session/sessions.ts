@@ -10,10 +10,12 @@ import {
 } from "#protocol";
 import { Listeners } from "../base/async.ts";
 import { newId } from "../base/ids.ts";
-import { JournalStore, changesSummary, summarise } from "../journal/journal-store.ts";
+import { JournalStore } from "../journal/journal-store.ts";
 import { Journal } from "../journal/journal.ts";
+import { changesSummary, summarise } from "../journal/summary.ts";
 import { type Task, infoOf } from "../scheduler/tasks.ts";
 import { Environments } from "./environments.ts";
+import { Moves } from "./moves.ts";
 import type { Runtime } from "./runtime.ts";
 import { Session } from "./session.ts";
 
@@ -25,6 +27,7 @@ const WORK_STAYS_BEHIND =
 
 export class Sessions {
   readonly journals: JournalStore;
+  readonly moves: Moves;
   readonly onChange = new Listeners<[SessionSummary, { deleted: boolean }]>();
   private readonly loaded = new Map<string, Session>();
   /** Background work may still hold an unloaded session, and a journal must have one writer. */
@@ -39,6 +42,7 @@ export class Sessions {
   constructor(private readonly runtime: Runtime) {
     const { store, tasks } = runtime;
     this.journals = new JournalStore(store);
+    this.moves = new Moves(store, this);
     this.environments = new Environments(runtime);
     tasks.setStopper("turn", (task, reason) => this.get(task.sessionId).interrupt(reason, task.id));
     tasks.onChange.add((task) => this.announce(task));
@@ -69,7 +73,9 @@ export class Sessions {
   create(payload: Payload<"session.created">, env?: Environment, id = newId()): Session {
     if (this.runtime.store.failure) throw this.runtime.store.failure;
     const created = { seq: 1, at: Date.now(), type: "session.created" as const, payload };
-    return this.adopt(Journal.begin(this.journals, initialState(id, created), [created]), env);
+    const state = initialState(id, created);
+    this.moves.remember(state);
+    return this.adopt(Journal.begin(this.journals, state, [created]), env);
   }
 
   /** A copy with the same `seq`s and so the same message ids, and none of the original's work. */
@@ -77,6 +83,7 @@ export class Sessions {
     if (this.runtime.store.failure) throw this.runtime.store.failure;
     const id = newId();
     source.images.copyTo(id);
+    this.moves.inherit(id, source.id);
     for (const feature of this.runtime.features) feature.sessionForked?.(source.id, id);
     const forked = {
       seq: source.journal.seq + 1,
@@ -147,6 +154,7 @@ export class Sessions {
     await journal.committed();
     await session.images.removeAll();
     this.journals.delete(id);
+    this.moves.forget(id);
     this.runtime.tasks.forgetSession(id);
     this.unload(session);
     this.unloaded.delete(id);
@@ -182,6 +190,7 @@ export class Sessions {
     if (ownEnv) this.setEnvironment(session, ownEnv);
     journal.listeners.add((event) => this.observe(session, event));
     journal.onAppend.add((event) => {
+      this.moves.observe(event, session);
       for (const feature of this.runtime.features) feature.onAppend?.(event, journal.state);
     });
     this.collected.register(session, id);

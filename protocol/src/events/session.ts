@@ -30,6 +30,10 @@ export const sessionEvents = {
     archived: optional(flag()),
     settings: optional(SettingChanges),
   }),
+  "session.moved": storedEvent("The workspace was moved or renamed, and the session follows.", {
+    cwd: text(),
+    workspace: text(),
+  }),
   "session.deleted": liveEvent("The session is gone.", {}),
   "conversation.rewound": storedEvent("The conversation returns to where it stood at `toSeq`.", {
     toSeq: count(),

@@ -34,17 +34,35 @@ const part = {
   hunkId: optional(text("One hunk of that file")),
 };
 
+const diffing = {
+  sessionId,
+  env: optional(Environment),
+  of: optional(oneOf("session", "turn", "unreviewed")),
+  cursor: optional(text("The last page's `nextCursor`. It works once, on the same connection")),
+};
+const diffPage = {
+  uncovered: Type.Array(text(), { description: "Paths that changed and have no snapshot" }),
+  nextCursor: optional(text()),
+};
+
 export const changeMethods = {
   "changes/diff": method(
     "What the session's calls have changed, without the user's own edits. Secrets are masked.",
+    diffing,
+    Type.Object({ files: Type.Array(FileDiff), ...diffPage }),
+  ),
+  "changes/patch": method(
+    "The same changes, whole at any size, as a patch that `git apply` takes. Secrets are masked.",
     {
-      sessionId,
-      env: optional(Environment),
-      of: optional(oneOf("session", "turn", "unreviewed")),
+      ...diffing,
+      readable: optional(flag("For a person: all in UTF-8, with a remark for a binary file")),
     },
     Type.Object({
-      files: Type.Array(FileDiff),
-      uncovered: Type.Array(text(), { description: "Paths that changed and have no snapshot" }),
+      data: text("The next bytes of the patch, in base64"),
+      warnings: Type.Array(text(), {
+        description: "Of files that the patch does not hold exactly",
+      }),
+      ...diffPage,
     }),
   ),
   "changes/undo": method(

@@ -50,13 +50,19 @@ export const sessionMethods = {
   ),
   "session/find": method(
     "The session with this id or unique prefix or, without one, the latest of a folder.",
-    { id: optional(text()), cwd: optional(text()) },
+    {
+      id: optional(text()),
+      cwd: optional(
+        text("With an id: where the client is, in case the session's folder moved there"),
+      ),
+    },
     SessionSummary,
   ),
   "session/list": method(
     "Sessions, the most recently used first.",
     {
       cwd: optional(text("Only those of this folder")),
+      from: optional(text("Where the client is, in case a session's folder moved there")),
       archived: optional(flag("List the archived ones instead")),
       limit: optional(Type.Integer({ minimum: 1, maximum: 1000, default: 100 })),
       cursor: optional(text()),

@@ -7,9 +7,10 @@ import { mayHoldSecrets } from "../../policy/secret-files.ts";
 import { mayReadUnasked } from "../../policy/visibility.ts";
 import type { SessionScope } from "../../turn/turn.ts";
 import { Blobs, MissingSnapshot } from "./blobs.ts";
+import { GitPatch, type PatchPart } from "./git-patch.ts";
 import { ledgerOf } from "./ledger.ts";
 import { netOf } from "./net.ts";
-import { diffOfEdit, withoutFolders } from "./patch.ts";
+import { diffOfEdit, readableText, withoutFolders } from "./patch.ts";
 import { uncommittedEdits } from "./uncommitted.ts";
 import { isFolder } from "./versions.ts";
 
@@ -31,25 +32,38 @@ async function learnOldSecrets({ secrets }: SessionScope, history: Edit[], blobs
   }
 }
 
+async function netEditsOf(scope: SessionScope, edits: Edit[], blobs: Blobs): Promise<Edit[]> {
+  await learnOldSecrets(scope, [...new Set([...ledgerOf(scope.journal).history, ...edits])], blobs);
+  const net = [...(await netOf(edits, blobs)).values()].flat();
+  return net.flatMap((edit) => withoutFolders(edit) ?? []);
+}
+
 /** `scope` is of a root session. Secrets are masked. */
-export async function diffsOf(
+export async function* diffsOf(
   scope: SessionScope,
   edits: Edit[],
   blobs = blobsOf(scope),
-): Promise<FileDiff[]> {
-  await learnOldSecrets(scope, [...new Set([...ledgerOf(scope.journal).history, ...edits])], blobs);
-  const diffs: FileDiff[] = [];
-  let length = 0;
-  for (const edit of [...(await netOf(edits, blobs)).values()].flat()) {
-    const shown = withoutFolders(edit);
-    if (!shown) continue;
-    const diff = await diffOfEdit(shown, blobs, scope.secrets);
-    const size = textOfDiff([diff]).length;
-    const fits = length + size <= MAX_DIFF_LENGTH;
-    if (fits) length += size;
-    diffs.push(fits ? diff : { ...diff, header: `${diff.header}Too much to show\n`, hunks: [] });
+): AsyncGenerator<FileDiff> {
+  let room = MAX_DIFF_LENGTH;
+  for (const edit of await netEditsOf(scope, edits, blobs)) {
+    const diff = await diffOfEdit(edit, blobs, scope.secrets, room);
+    room -= textOfDiff([diff]).length;
+    yield diff;
   }
-  return diffs;
+}
+
+/** The same as one text, whole: for git or, if `readable`, for a person. */
+export async function* patchOf(
+  scope: SessionScope,
+  edits: Edit[],
+  { readable }: { readable: boolean },
+): AsyncGenerator<PatchPart> {
+  const blobs = blobsOf(scope);
+  const patch = new GitPatch(scope.workspace, blobs, scope.secrets);
+  for (const edit of await netEditsOf(scope, edits, blobs)) {
+    if (!readable) yield* patch.partsOf(edit);
+    else for await (const text of readableText(edit, blobs, scope.secrets)) yield Buffer.from(text);
+  }
 }
 
 async function textForModel(scope: SessionScope, edits: Edit[], blobs?: Blobs): Promise<string> {
@@ -57,7 +71,9 @@ async function textForModel(scope: SessionScope, edits: Edit[], blobs?: Blobs): 
     mayReadUnasked(scope, resolve(scope.workspace, diff.path))
       ? diff
       : { ...diff, header: `${diff.header}Reading this file is restricted\n`, hunks: [] };
-  return textOfDiff((await diffsOf(scope, edits, blobs)).map(readable));
+  let text = "";
+  for await (const diff of diffsOf(scope, edits, blobs)) text += textOfDiff([readable(diff)]);
+  return text;
 }
 
 /** For a model: the unified diff of what a root session has done since an event. */

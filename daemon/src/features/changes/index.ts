@@ -8,6 +8,7 @@ import type { Turn } from "../../turn/turn.ts";
 import type { Space } from "../storage/spaces.ts";
 import { Blobs, snapshotsFolderOf } from "./blobs.ts";
 import { changeMethods } from "./methods.ts";
+import { refusingOldPlace } from "./moved.ts";
 import { Recorder, mirrorsFolderOf } from "./recorder.ts";
 
 /** How long a model has been thinking when the first snapshot begins, unless a command needs it sooner. */
@@ -61,7 +62,7 @@ export function changes(runtime: Runtime, sessions: Sessions): Changes {
       isRecorded(turn, turn.journal.state.settings.mode)
         ? recorder.aroundCommand({ id: taskId, turn, taskId }, run)
         : run(),
-    methods: changeMethods(sessions, recorder, runtime.home),
+    methods: refusingOldPlace(changeMethods(sessions, recorder, runtime.home), sessions),
     start: () => recorder.recover(),
 
     aroundRequest(turn, route, send) {

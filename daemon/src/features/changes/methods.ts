@@ -12,7 +12,7 @@ import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { Blobs } from "./blobs.ts";
 import { foldersAbove } from "./coverage.ts";
-import { diffsOf } from "./diff.ts";
+import { diffMethods } from "./diff-methods.ts";
 import { type ChangeRecord, type Ledger, ledgerOf } from "./ledger.ts";
 import { netOf } from "./net.ts";
 import { splitAtHunk, withoutFolders } from "./patch.ts";
@@ -113,15 +113,16 @@ export function changeMethods(
   }
 
   return {
-    "changes/diff": ({ sessionId, env, of = "session" }, peer) =>
+    ...diffMethods(({ sessionId, env, of = "session" }, peer) =>
       inTurn(sessionId, async (session, ledger) => {
         const records = of === "turn" ? latestTurnOf(ledger) : ledger.standing;
         const edits =
           of === "turn" ? editsIn(records) : of === "session" ? ledger.history : ledger.unreviewed;
         const scope = session.scope(session.env ?? (await peer.environment(env)));
         const uncovered = new Set(records.flatMap(({ payload }) => payload.uncovered));
-        return { files: await diffsOf(scope, edits), uncovered: [...uncovered] };
+        return { scope, edits, uncovered: [...uncovered] };
       }),
+    ),
 
     "changes/undo": ({ sessionId, ...how }) =>
       inTurn(sessionId, async (session, ledger, blobs) => {

@@ -21,15 +21,18 @@ const told: Projection<{ text?: string }> = {
 
 /** What the model has yet to be told of its folder. */
 function newsFor({ journal, workspace, secrets }: Turn): string | undefined {
-  const { cwd } = journal.state;
+  const { cwd, movedFrom } = journal.state;
   const [nearest, last] = [nearestFolder(cwd), journal.project(told).text];
-  if (nearest === cwd && last === undefined) return undefined;
+  if (nearest === cwd && last === undefined && !movedFrom) return undefined;
+  const present = movedFrom
+    ? `The project has moved from ${movedFrom.at(-1)} to ${workspace}. Commands now run in ${cwd}.`
+    : `The folder ${cwd} is back, and commands run there again.`;
   const outside = isWithin(nearest, workspace)
     ? ""
     : " That is outside the workspace, which is gone too, so changes there need the user's leave.";
   const text = secrets.mask(
     nearest === cwd
-      ? `The folder ${cwd} is back, and commands run there again.`
+      ? present
       : `The folder ${cwd} is gone: it was renamed or deleted. Commands now run in ${nearest}.${outside}`,
   );
   return text === last ? undefined : text;
@@ -38,9 +41,11 @@ function newsFor({ journal, workspace, secrets }: Turn): string | undefined {
 /** A file tool makes the folders above its file, and would bring back an empty shell of the old one. */
 function refuseWriteIntoLost({ intent: { action, paths = [] }, turn }: ToolCall): void {
   if (action !== "write") return;
-  const { cwd } = turn.journal.state;
-  const lost = ancestorsOf(cwd).findLast((folder) => kindOf(folder) !== "folder");
-  if (lost && paths.some((path) => isWithin(path, lost))) {
+  const { cwd, movedFrom = [] } = turn.journal.state;
+  const lost = [cwd, ...movedFrom]
+    .flatMap((place) => ancestorsOf(place).findLast((folder) => kindOf(folder) !== "folder") ?? [])
+    .find((folder) => paths.some((path) => isWithin(path, folder)));
+  if (lost) {
     throw new OrcaError(
       `Not written, since that would make ${lost} again. Give the file's full path in its new place.`,
     );

@@ -2,7 +2,7 @@
 import { OrcaError, type Params, type SearchHit, isRewound } from "#protocol";
 import { workspaceOf } from "../../base/repository.ts";
 import { queryTermsOf } from "../../base/terms.ts";
-import { changesSummary } from "../../journal/journal-store.ts";
+import { changesSummary } from "../../journal/summary.ts";
 import type { Feature } from "../../session/feature.ts";
 import { existingFolder } from "../../session/open.ts";
 import type { Runtime } from "../../session/runtime.ts";

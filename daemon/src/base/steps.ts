@@ -1,0 +1,30 @@
+// Long computations that let the daemon go on serving.
+import { setImmediate as nextTick } from "node:timers/promises";
+
+const MAX_BUSY_MS = 10;
+
+/** A computation that yields wherever it may be paused. */
+export type Steps<Value> = Generator<void, Value>;
+
+/** Whether a tight loop should yield at this count. */
+export const isStride = (count: number): boolean => (count & 0x3fff) === 0x3fff;
+
+let resumedAt = 0;
+
+/** Gives way to other work, unless it has just done so. */
+export async function giveWay(): Promise<void> {
+  if (performance.now() - resumedAt < MAX_BUSY_MS) return;
+  await nextTick();
+  resumedAt = performance.now();
+}
+
+export async function paced<Value>(steps: Steps<Value>): Promise<Value> {
+  for (let step = steps.next(); ; step = steps.next()) {
+    if (step.done) return step.value;
+    await giveWay();
+  }
+}
+
+export function atOnce<Value>(steps: Steps<Value>): Value {
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
