@@ -80,7 +80,7 @@ export class Moves {
     for (const folder of ancestorsOf(realPathOf(cwd))) {
       const folderId = folderIdOf(folder);
       if (!folderId) continue;
-      for (const { key, value: former } of [...this.paths.range({ prefix: [folderId] })]) {
+      for (const { key, value: former } of this.paths.range({ prefix: [folderId] })) {
         // A bind mount shows one folder at two paths.
         if (realPathOf(former) === former && folderIdOf(former) === folderId) continue;
         const { leftBehind } = this.move(former, folder, folderId);

@@ -8,7 +8,7 @@ import { type Region, bytesOf, comparing, hasTooMany, splitting } from "./lines.
 const CONTEXT_LINES = 3;
 const PIECE_LENGTH = 256 * 1024;
 
-export interface Hunk {
+interface Hunk {
   regions: Region[];
   /** How many lines the hunks before it add. */
   shift: number;

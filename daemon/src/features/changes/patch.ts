@@ -1,10 +1,10 @@
 // Edits as diffs for a person or a model to read, with hunks that can be kept or reverted one by one.
 import type { Edit, FileDiff, Version } from "#protocol";
-import { decodeText } from "../../base/text.ts";
 import type { Secrets } from "../../policy/secrets.ts";
 import { type Blobs, MissingSnapshot } from "./blobs.ts";
 import { type Comparison, compare, decoding, idsOf, piecesOf } from "./hunks.ts";
 import { applyRegions, bytesOf } from "./lines.ts";
+import { learnFromBytes } from "./secret-bytes.ts";
 import { gitModeOf, isFile, isFolder } from "./versions.ts";
 
 /** The versions of the edit's file with only that hunk made, and with all but that hunk. */
@@ -62,7 +62,7 @@ export function withoutFolders({ path, before, after }: Edit): Edit | undefined 
 export async function contentsOf({ path, before, after }: Edit, blobs: Blobs, secrets: Secrets) {
   try {
     const [from, to] = [await blobs.read(before, path), await blobs.read(after, path)];
-    for (const bytes of [from, to]) secrets.learnFromText(path, decodeText(bytes));
+    for (const bytes of [from, to]) await learnFromBytes(path, bytes, secrets);
     return { from, to };
   } catch (error) {
     if (!(error instanceof MissingSnapshot)) throw error;

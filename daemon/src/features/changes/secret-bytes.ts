@@ -2,7 +2,9 @@
 import { isUtf8 } from "node:buffer";
 import type { Transform } from "node:stream";
 import { createGunzip, createInflateRaw } from "node:zlib";
+import { encodingOf } from "../../base/encoding.ts";
 import { giveWay } from "../../base/steps.ts";
+import { decodeText } from "../../base/text.ts";
 import type { Secrets } from "../../policy/secrets.ts";
 
 const WINDOW_BYTES = 2 ** 18;
@@ -12,6 +14,16 @@ const MAX_UNPACKED_BYTES = 2 ** 30;
 const GZIP_START = Buffer.of(0x1f, 0x8b, 8);
 const ZIP_ENTRY = { start: Buffer.from("PK\u0003\u0004"), size: 30, method: 8, lengths: 26 };
 const DEFLATED = 8;
+
+/** Learns the secrets of a file that may be too large to decode in one go. */
+export async function learnFromBytes(path: string, bytes: Buffer, secrets: Secrets): Promise<void> {
+  const mark = bytes.subarray(0, encodingOf(bytes) === "utf-8" ? 0 : 2);
+  for (let start = mark.length; start < bytes.length; start += WINDOW_BYTES) {
+    const window = bytes.subarray(start, start + WINDOW_BYTES + OVERLAP_BYTES);
+    secrets.learnFromText(path, decodeText(Buffer.concat([mark, window])));
+    await giveWay();
+  }
+}
 
 /** Lines of text with their secrets masked: `bytes` itself if they hold none. */
 export function maskBytes(bytes: Buffer, secrets: Secrets): Buffer {
