@@ -17,6 +17,7 @@ import { Git } from "./git/run.ts";
 import { Intents } from "./intents.ts";
 import { ledgerOf } from "./ledger.ts";
 import { changeMethods } from "./methods.ts";
+import { refusingOldPlace } from "./moved.ts";
 import { type Guard, Recorder } from "./recorder.ts";
 import { mirrorsFolderOf } from "./trackers.ts";
 
@@ -134,10 +135,13 @@ export function changes(
       }
     },
 
-    methods: changeMethods(sessions, trackers, runtime.home, {
-      git: new Git(children, env),
-      intents,
-    }),
+    methods: refusingOldPlace(
+      changeMethods(sessions, trackers, runtime.home, {
+        git: new Git(children, env),
+        intents,
+      }),
+      sessions,
+    ),
 
     async start() {
       await intents.recover();
