@@ -1,6 +1,7 @@
 // The journal as the model sees it. Messages are only added, so each request extends the last,
 // until an event says otherwise: a compaction, a rewind, or an item that is set aside.
 import {
+  type CallStatus,
   type InputPart,
   type Payload,
   type StoredEvent,
@@ -16,6 +17,8 @@ export interface OpenCall extends ToolCallRequest {
   cutOff: boolean;
   isRequested: boolean;
   started?: Payload<"tool.call.started">;
+  /** For a step: the call that the model made, and the results of its steps so far. */
+  whole?: { call: ToolCallRequest; results: string[] };
 }
 
 /** The source of a turn that only compacts. Its prompt is not for the model. */
@@ -24,6 +27,7 @@ export const COMPACTION = "compaction";
 const SET_ASIDE = "[Orca removed this, because the provider refused the request that held it.]";
 const IMAGES_SET_ASIDE = "[Orca removed the images here, because the provider refused them.]";
 const CUT_OFF = "Your last reply was cut off where it ends. No call that it had begun was run.";
+const REST_NOT_RUN = "[What follows this in the command, patch or not, was not run.]";
 const NO_RESULT = "This call has no result: the conversation was cut or copied while it was open.";
 
 /** Marks text that Orca wrote, so that the model can tell it from the user's. What it quotes cannot end the mark. */
@@ -104,6 +108,9 @@ export class Conversation {
         if (event.payload.interrupted) this.addInterrupted(event.payload);
         else this.addReply(event.payload);
         break;
+      case "tool.call.split":
+        this.split(event.payload);
+        break;
       case "tool.call.requested":
       case "tool.call.started": {
         const call = this.openCalls.find(({ id }) => id === event.payload.id);
@@ -113,7 +120,7 @@ export class Conversation {
       }
       case "tool.call.completed": {
         const { id, status, output, images } = event.payload;
-        this.addResult(id, output, status !== "completed" && status !== "running", images);
+        this.addResult(id, output, status, images);
         this.waiting.notes = this.waiting.notes.filter(
           ({ text, unlessShown }) => !(unlessShown && output.includes(text)),
         );
@@ -164,16 +171,31 @@ export class Conversation {
     this.waiting.notes.push({ source: "reply", text: CUT_OFF });
   }
 
-  private addResult(callId: string, text: string, isError: boolean, images?: string[]): void {
+  private split({ id, steps }: Payload<"tool.call.split">): void {
+    this.openCalls = this.openCalls.flatMap<OpenCall>((call) => {
+      if (call.id !== id) return call;
+      const whole = call.whole ?? { call, results: [] };
+      return steps.map((step) => ({ ...step, cutOff: false, isRequested: false, whole }));
+    });
+  }
+
+  private addResult(callId: string, text: string, status: CallStatus, images?: string[]): void {
     const call = this.openCalls.find(({ id }) => id === callId);
     if (!call) return;
     this.openCalls = this.openCalls.filter((other) => other !== call);
+    const { whole = { call, results: [] } } = call;
+    whole.results.push(text);
+    if (this.openCalls.some((other) => other.whole === whole)) {
+      if (status === "completed") return;
+      this.openCalls = this.openCalls.filter((other) => other.whole !== whole);
+      whole.results.push(REST_NOT_RUN);
+    }
     this.messages.push({
       role: "tool",
-      callId,
-      name: call.functionName,
-      text,
-      isError,
+      callId: whole.call.id,
+      name: whole.call.functionName,
+      text: whole.results.join("\n"),
+      isError: status !== "completed" && status !== "running",
       ...withImages(images),
     });
   }
@@ -199,7 +221,7 @@ export class Conversation {
   }
 
   private closeOpenCalls(): void {
-    for (const { id } of this.openCalls) this.addResult(id, NO_RESULT, true);
+    for (const { id } of this.openCalls) this.addResult(id, NO_RESULT, "indeterminate");
   }
 }
 

@@ -2,7 +2,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { fitArguments } from "./arguments.ts";
 import { vocabularyOf } from "./foreign-names.ts";
-import { patchInCommand } from "./patch-command.ts";
+import { stepsOfCommand } from "./patch-command.ts";
 
 const object = (properties, more = {}) => ({ type: "object", properties, ...more });
 const list = (items) => ({ type: "array", items });
@@ -66,22 +66,48 @@ describe("fitting arguments to a schema", () => {
 describe("a patch in a command", () => {
   const patch = (folder = "") =>
     `*** Begin Patch\n*** Delete File: ${folder}a\n*** Delete File: /b\n*** End Patch`;
+  const alone = `apply_patch <<EOF\n${patch()}\nEOF`;
+  const textsOf = (command, workdir?) =>
+    stepsOfCommand({ command, workdir })?.map(({ args }) => args.input ?? args.command);
 
   it("is taken out, with its paths as seen from the command's folder", () => {
     for (const command of [`apply_patch <<EOF\n${patch()}\nEOF`, `applypatch '${patch()}'`])
-      expect(patchInCommand({ command })).to.equal(patch());
+      expect(textsOf(command)).to.eql([patch()]);
     const command = `cd "my new app" && apply_patch <<"END"\n${patch()}\nEND\n`;
-    expect(patchInCommand({ command, workdir: "web" })).to.equal(patch("web/my new app/"));
+    expect(textsOf(command, "web")).to.eql([patch("web/my new app/")]);
   });
 
   it("is left in a command that only quotes one", () => {
-    for (const command of [`cat > p <<'EOF'\n${patch()}\nEOF`, "grep -r apply_patch ."])
-      expect(patchInCommand({ command })).to.equal(undefined);
+    for (const command of [
+      `cat > p <<'EOF'\n${patch()}\nEOF`,
+      `cat > s <<END\n${alone}\nEND`,
+      "grep -r apply_patch .",
+    ])
+      expect(textsOf(command)).to.equal(undefined);
   });
 
-  it("is refused beside other commands, or cut short", () => {
-    const alone = `apply_patch <<EOF\n${patch()}\nEOF`;
-    for (const command of [`${alone}\nnpm test`, `mkdir x && ${alone}`, alone.slice(0, -12)])
-      expect(() => patchInCommand({ command })).to.throw("Nothing ran");
+  it("is parted from the commands round it, which keep a leading cd and set", () => {
+    expect(textsOf(`mkdir x && ${alone}\na; b\n${alone}`)).to.eql([
+      "mkdir x",
+      patch(),
+      "a; b",
+      patch(),
+    ]);
+    expect(textsOf(`applypatch '${patch()}' && a`)).to.eql([patch(), "a"]);
+    expect(textsOf(`cat > f <<END\ntext\nEND\n${alone}`)).to.eql([
+      "cat > f <<END\ntext\nEND",
+      patch(),
+    ]);
+    const lead = "set -euo pipefail\ncd lib && ";
+    expect(textsOf(`${lead}apply_patch <<EOF && a\n${patch()}\nEOF\nb`)).to.eql([
+      patch("lib/"),
+      `${lead}a\nb`,
+    ]);
+  });
+
+  it("is refused where parting would change its meaning, or if it is cut short", () => {
+    const leads = ["a || ", "a | ", "a & ", "mkdir x; cd x; ", "X=1\n", "a || exit\n", "cd $X && "];
+    for (const command of [...leads.map((lead) => lead + alone), alone.slice(0, -12)])
+      expect(() => textsOf(command), command).to.throw("Nothing ran");
   });
 });

@@ -5,7 +5,7 @@ import type { OpenCall } from "../context/conversation.ts";
 import { fitArguments } from "./arguments.ts";
 import { callTool } from "./catalog.ts";
 import { type Arguments, orcaNameOf, spelling, vocabularyOf } from "./foreign-names.ts";
-import { PATCH_START, patchInCommand } from "./patch-command.ts";
+import { PATCH_START, type Step, stepsOfCommand } from "./patch-command.ts";
 import type { Tool } from "./tool.ts";
 
 /** What the model asked for, in Orca's names: a tool with valid arguments, or why it cannot run. */
@@ -13,6 +13,9 @@ export type ParsedCall = { name: string; rawArguments: string } & (
   | { tool: Tool; args: unknown }
   | { fault: string }
 );
+
+/** A command that holds a patch, and so is several calls. */
+type Compound = { steps: Step[] };
 
 function invalid(tool: Tool, fault: string): string {
   const schema = tool.listed ? "" : ` Its parameters: ${JSON.stringify(tool.parameters)}`;
@@ -62,7 +65,7 @@ function fitted(tool: Tool, given: Arguments): Arguments {
   }
 }
 
-function parse(askedName: string, rawArguments: string, tools: Tool[]): ParsedCall {
+function parse(askedName: string, rawArguments: string, tools: Tool[]): ParsedCall | Compound {
   let name = askedName;
   try {
     const tool = toolNamed(askedName, tools);
@@ -75,8 +78,9 @@ function parse(askedName: string, rawArguments: string, tools: Tool[]): ParsedCa
     }
     const fault = argumentFault(tool, args);
     if (fault) return { name, rawArguments, fault };
-    const input = name === "bash" && patchInCommand(args);
-    if (input) return parse("apply_patch", JSON.stringify({ input }), tools);
+    const steps = (name === "bash" && stepsOfCommand(args)) || [];
+    if (steps.length > 1) return { steps };
+    if (steps[0]) return parse(steps[0].name, JSON.stringify(steps[0].args), tools);
     const isAsSent = rawArguments.startsWith("{") && isDeepStrictEqual(args, given);
     return { name, rawArguments: isAsSent ? rawArguments : JSON.stringify(args), tool, args };
   } catch (error) {
@@ -84,7 +88,7 @@ function parse(askedName: string, rawArguments: string, tools: Tool[]): ParsedCa
   }
 }
 
-export function parseCall(call: OpenCall, tools: Tool[]): ParsedCall {
+export function parseCall(call: OpenCall, tools: Tool[]): ParsedCall | Compound {
   if (!call.cutOff) return parse(call.functionName, call.arguments, tools);
   const fault =
     "The reply hit the output limit, so this call did not run. Do the work in smaller calls.";

@@ -2,14 +2,14 @@
 import { type CallStatus, type Payload, type TurnStatus, messageOf } from "#protocol";
 import { type Deferred, deferred, settleAfterAbort } from "../base/async.ts";
 import { newId } from "../base/ids.ts";
-import type { OpenCall } from "../context/conversation.ts";
+import { type OpenCall, conversationOf } from "../context/conversation.ts";
 import type { Intent } from "../policy/intent.ts";
 import { whileCommitting } from "../store/store.ts";
 import { type Turn, TurnEnd } from "../turn/turn.ts";
 import { toolsOf } from "./catalog.ts";
 import type { ToolHooks } from "./hooks.ts";
 import { type ParsedCall, argumentFault, parseCall } from "./parse-call.ts";
-import { UNKNOWN_OUTCOME, recordRequest, recordResult } from "./record.ts";
+import { UNKNOWN_OUTCOME, recordRequest, recordResult, recordSteps } from "./record.ts";
 import type { RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";
 
 /** How long an interrupted call has to end, before its outcome is given up as unknown. */
@@ -40,6 +40,10 @@ export class ToolPipeline {
     let joinsGroup = false;
     for (const open of openCalls) {
       const parsed = parseCall(open, tools);
+      if ("steps" in parsed) {
+        recordSteps(turn.journal, open, parsed.steps);
+        return this.runAll(turn, conversationOf(turn.journal).openCalls);
+      }
       const isConcurrent = "tool" in parsed && parsed.tool.concurrent === true;
       if (!(isConcurrent && joinsGroup)) groups.push([]);
       groups.at(-1)?.push({ open, parsed });
@@ -49,8 +53,11 @@ export class ToolPipeline {
     const settled: SettledCall[] = [];
     for (const group of groups) {
       turn.signal.throwIfAborted();
+      // A step that did not complete has closed those after it.
+      const { openCalls: left } = conversationOf(turn.journal);
+      const due = group.filter(({ open }) => left.some(({ id }) => id === open.id));
       for (const outcome of await Promise.allSettled(
-        group.map(({ open, parsed }) => this.settle(turn, open, parsed)),
+        due.map(({ open, parsed }) => this.settle(turn, open, parsed)),
       )) {
         if (outcome.status === "rejected") throw outcome.reason;
         settled.push(outcome.value);

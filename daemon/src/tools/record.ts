@@ -5,6 +5,7 @@ import { type OpenCall, conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Intent } from "../policy/intent.ts";
 import type { Secrets } from "../policy/secrets.ts";
+import type { Step } from "./patch-command.ts";
 import { MAX_RESULT_BYTES, type ToolResult } from "./tool.ts";
 
 const MAX_DIFF_BYTES = 200_000;
@@ -27,6 +28,18 @@ export function recordRequest(
 ): void {
   if (!open.isRequested)
     journal.append("tool.call.requested", { id: open.id, name, action, target, rawArguments });
+}
+
+/** Each step is a call to the journal, so it is judged, run and picked up after a crash like any other. */
+export function recordSteps(journal: Journal, { id }: OpenCall, steps: Step[]): void {
+  journal.append("tool.call.split", {
+    id,
+    steps: steps.map(({ name, args }, index) => ({
+      id: `${id}.${index + 1}`,
+      functionName: name,
+      arguments: JSON.stringify(args),
+    })),
+  });
 }
 
 export function recordResult(

@@ -67,6 +67,10 @@ export const agentEvents = {
     spent: Type.Object({ role: text(), model: text(), usage: Usage }),
   }),
 
+  "tool.call.split": storedEvent(
+    "A call goes on as these steps, up to the first that does not complete. The model gets their results as one.",
+    { id: text(), steps: Type.Array(ToolCallRequest) },
+  ),
   "tool.call.requested": storedEvent("The model asked for a call.", {
     id: text(),
     name: text(),
