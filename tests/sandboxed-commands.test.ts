@@ -1,14 +1,15 @@
 // The sandbox as the model's commands meet it. sandbox.test.ts tries the backends' edges.
 import { execFileSync } from "node:child_process";
 import { chmodSync, readdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
+import { rgPath } from "@vscode/ripgrep";
 import { expect } from "chai";
 import { attend } from "./support/attended.ts";
 import { onLastTask, pidsOf, untilRunning } from "./support/commands.ts";
 import { pathWithout } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
-import { bash, call, inOrder, lastTaskId } from "./support/script.ts";
+import { bash, call, inOrder, lastTaskId, say } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
 const patiently = (command, more = {}) => bash(command, { yield_time_ms: 50_000, ...more });
@@ -25,6 +26,18 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       if (backend === "Landlock") world.env.PATH = pathWithout("bwrap", join(world.root, "bin"));
       return world;
     }
+
+    it("find Orca's ripgrep, also where its install is hidden, and get no update notice", async () => {
+      const search = bash("rg -c sample README.md; echo $npm_config_update_notifier");
+      const world = await createWorld({ script: inOrder(search, say("done"), search) });
+      const missing = backend === "Landlock" ? ["rg", "bwrap"] : ["rg"];
+      world.env.PATH = pathWithout(missing, join(world.root, "bin"));
+      for (const hidden of [[], [dirname(rgPath)]]) {
+        world.configure(`[sandbox]\nhidden = ${JSON.stringify(hidden)}`);
+        await world.ok(["exec", "search"]);
+        expect(world.results()[0]).to.match(/^1\nfalse\b/);
+      }
+    });
 
     it("make a tool's folder in the home only once a command or the project needs it", async () => {
       let untouched;

@@ -22,6 +22,17 @@ describe("a run in which nobody can answer", () => {
     for (const name of ["a.txt", "b.txt"]) expect(err).to.match(RegExp(`nobody.*${name}.*--yolo`));
   });
 
+  it("writes scratch files in the temp folder, which a refusal names", async () => {
+    const scratch = (path) => call("write_file", { path, content: "int x;" });
+    const w = await createWorld({
+      script: inOrder(scratch("../check.c"), scratch("../tmp/x/check.c")),
+    });
+    w.write("../tmp/other", "");
+    await w.exec(["go"], { env: { TMPDIR: w.path("../tmp") } });
+    expect(w.results()[0]).to.include(`Scratch files can go in ${w.path("../tmp")}.`);
+    expect([w.has("../check.c"), w.read("../tmp/x/check.c")]).to.eql([false, "int x;"]);
+  });
+
   it("succeeds if the verifier then passes, and otherwise owes its end to the refusal", async () => {
     const blocked = call("report_blocker", { kind: "access", summary: "I may not write there." });
     const fixes = [outside("a"), bash("touch fixed"), say("Done.")];

@@ -4,7 +4,7 @@ import { delimiter, join } from "node:path";
 /** A PATH with all of this one's programs but `missing`, made of links in a new `folder`. */
 export function pathWithout(missing, folder) {
   mkdirSync(folder);
-  const linked = new Set([missing]);
+  const linked = new Set([missing].flat());
   for (const source of process.env.PATH.split(delimiter).filter((each) => existsSync(each))) {
     for (const name of readdirSync(source).filter((each) => !linked.has(each))) {
       linked.add(name);

@@ -25,6 +25,8 @@ export const unattended: Environment = {
   SSH_ASKPASS_REQUIRE: "never",
   DEBIAN_FRONTEND: "noninteractive",
   PIP_NO_INPUT: "1",
+  npm_config_update_notifier: "false",
+  NO_UPDATE_NOTIFIER: "1",
   // Otherwise a server's "listening" would stay in its buffer.
   PYTHONUNBUFFERED: "1",
 };

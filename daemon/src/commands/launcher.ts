@@ -5,10 +5,11 @@ import type { Confinement } from "../policy/findings.ts";
 import type { Intent } from "../policy/intent.ts";
 import type { Site } from "../policy/places.ts";
 import type { Launch } from "../sandbox/boundary.ts";
-import { unattended, withoutKeys } from "./environment.ts";
+import { unattended } from "./environment.ts";
 import type { Program } from "./host-protocol.ts";
 import { scriptLaunch } from "./shell.ts";
 import { syntaxErrorIn } from "./syntax.ts";
+import { withRipgrep } from "./with-ripgrep.ts";
 
 export interface Sandboxing {
   confinement(site: Site, mode: Mode): Promise<Confinement>;
@@ -72,7 +73,7 @@ export class Launcher {
     authority: Authority,
     { script, cwd, env, ...options }: Omit<Script, "env"> & { env?: Environment } & RunOptions,
   ): Promise<RunResult> {
-    const whole = { ...withoutKeys(authority.turn), ...unattended, ...env };
+    const whole = { ...(await withRipgrep(authority.turn)), ...unattended, ...env };
     const program = await this.prepare(authority, { script, cwd, env: whole });
     return this.children.run({ ...program, ...options });
   }

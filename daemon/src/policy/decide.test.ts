@@ -44,6 +44,29 @@ describe("the policy", () => {
       expect(inEachMode("tool", intent), JSON.stringify(intent)).to.equal(verdicts);
   });
 
+  it("lets the file tools write scratch files, and says where", () => {
+    const inTemp = (workspaceFolder) => ({
+      places: placesOf({
+        ...siteOf([], workspaceFolder),
+        env: { HOME: home, TMPDIR: join(root, "temp") },
+      }),
+    });
+    const verdicts = (path, folder = workspace) =>
+      inEachMode("write_file", file("write", path), inTemp(folder));
+    expect(verdicts("../temp/x/check.c")).to.equal("deny ask allow allow");
+    for (const path of [
+      "../outside/a",
+      "../temp/x/.git/config",
+      "../temp/orca-0/a",
+      "../temp/tmux-0/a",
+    ])
+      expect(verdicts(path), path).to.equal("deny ask ask allow");
+    expect(verdicts("../temp/neighbour/a", join(root, "temp/repo"))).to.equal("deny ask ask allow");
+    expect(judge("write_file", file("write", "../outside/a"), inTemp(workspace)))
+      .to.have.property("reason")
+      .that.includes(`Scratch files can go in ${join(root, "temp")}.`);
+  });
+
   it("asks for the network once secrets were read", () => {
     expect(inEachMode("web_fetch", { action: "network" }, { sawSecrets: true })).to.equal(
       "ask ask ask allow",

@@ -10,6 +10,7 @@ import {
   readSecrets,
   ruleFinding,
 } from "./findings.ts";
+import { isScratch } from "./places.ts";
 import { type Rule, coversTool, matchesPath, matchesText } from "./rules.ts";
 import { ShellCall } from "./shell/judge.ts";
 
@@ -46,6 +47,9 @@ export function decide(request: Request): Decision {
     const isTrusted = followsApproval && (granted.call || shell?.isVouchedFor() === true);
     return { verdict: "allow", leavesSandbox: escalates || isTrusted };
   }
+  const [scratch] = request.places.scratch;
+  if (scratch && mode === "auto-edit" && concerns.some(({ kind }) => kind === "outside"))
+    concerns.push({ kind: "outside", reason: `Scratch files can go in ${scratch}.` });
   const reasons = new Set(concerns.map(({ reason }) => reason));
   if (intent.incidental) return { verdict: "deny", reason: [...reasons].join(" ") };
   if (followsApproval && !escalates) reasons.add("If approved, it runs outside the sandbox.");
@@ -103,7 +107,10 @@ function modeFindings(request: Request): Finding[] {
   );
   if (unallowed.length === 0) return [];
   const access = action === "write" ? "write" : "read";
-  const concerns = unallowed.flatMap((path) => (path && pathConcern(path, access, places)) || []);
+  const concerns = unallowed.flatMap((path) => {
+    const concern = path && pathConcern(path, access, places);
+    return !concern || (concern.kind === "outside" && isScratch(path, places)) ? [] : concern;
+  });
   if (intent.risk) concerns.push({ kind: "risk", reason: intent.risk });
   if (isUnconfined) concerns.push({ kind: "sandbox", reason: confinement.gap });
   if (action === "network" && request.sawSecrets) concerns.push(readSecrets);

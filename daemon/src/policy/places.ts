@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, relative, sep } from "node:path";
 import type { Environment } from "#protocol";
 import { against, isWithin, realPathOf } from "../base/real-path.ts";
+import { projectOf } from "../base/repository.ts";
 import type { Config } from "../config/schema.ts";
 
 export interface Places {
@@ -11,6 +12,8 @@ export interface Places {
   /** Where changes need no approval. It lacks a workspace that is a home folder or `/`. */
   writable: string[];
   temp: string[];
+  /** The temp folders that hold neither the project nor a home, whose neighbours are not scratch. */
+  scratch: string[];
   /** Credential stores, and what the user hid. */
   hidden: string[];
   /** The parts of the Orca home that hold no credentials. */
@@ -72,6 +75,10 @@ function findPlaces({ workspace: given, env, config }: Site): Places {
       paths.flatMap((path) => (path ? realPathOf(against(workspace, expandHome(path, home))) : [])),
     ),
   ];
+  const temp = real([env.TMPDIR, "/tmp", "/var/tmp"]).filter(
+    (path) => path !== home && path !== sep,
+  );
+  const kept = [workspace, projectOf(workspace), home, orcaHome];
   return {
     home,
     workspace,
@@ -79,7 +86,8 @@ function findPlaces({ workspace: given, env, config }: Site): Places {
       ...(isWithin(home, workspace) ? [] : [workspace]),
       ...real(config.sandbox?.writable),
     ],
-    temp: real([env.TMPDIR, "/tmp", "/var/tmp"]).filter((path) => path !== home && path !== sep),
+    temp,
+    scratch: temp.filter((folder) => !kept.some((path) => isWithin(path, folder))),
     hidden: real([
       orcaHome,
       ...credentialStores.map((store) => join(home, store)),
@@ -87,7 +95,7 @@ function findPlaces({ workspace: given, env, config }: Site): Places {
       ...systemStores,
       ...(config.sandbox?.hidden ?? []),
     ]),
-    exposed: ["skills", "plugins", "worktrees"].map((name) => join(orcaHome, name)),
+    exposed: ["skills", "plugins", "worktrees", "ripgrep"].map((name) => join(orcaHome, name)),
   };
 }
 
@@ -108,6 +116,12 @@ export function isHidden(path: string, { hidden, exposed }: Places): boolean {
   const opening = exposed.find((folder) => isWithin(path, folder));
   return hidden.some((store) => isWithin(path, store) && !(opening && isWithin(opening, store)));
 }
+
+/** Where Orca, tmux, SSH agents, displays and the login session keep sockets and private files. */
+const serviceFolder = /^\/run\/|\/(orca-(\d+|prompt-\w+)|tmux-\d+|ssh-\w{10,}|\.\w+-unix)(\/|$)/;
+
+export const isScratch = (path: string, places: Places): boolean =>
+  isWithinAny(path, places.scratch) && !serviceFolder.test(path);
 
 /** Whether git or Orca would later run what is written there, outside any sandbox. */
 export function isProtected(path: string, { workspace }: Places): boolean {

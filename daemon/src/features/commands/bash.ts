@@ -1,13 +1,14 @@
 import Type, { type Static } from "typebox";
-import { type Environment, ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
+import { ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
 import { count, oneOf, optional, text } from "#protocol/schema";
 import { kindOf } from "../../base/files.ts";
 import { against, realPathOf } from "../../base/real-path.ts";
 import { cutMiddle } from "../../base/text.ts";
-import { onPty, unattended, withoutKeys } from "../../commands/environment.ts";
+import { onPty, unattended } from "../../commands/environment.ts";
 import { JOB_VARIABLE } from "../../commands/host-protocol.ts";
 import type { Launcher } from "../../commands/launcher.ts";
 import { standbyLaunch } from "../../commands/shell.ts";
+import { withRipgrep } from "../../commands/with-ripgrep.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
 import { nearestFolder } from "../../session/open.ts";
 import { UNKNOWN_OUTCOME } from "../../tools/record.ts";
@@ -122,12 +123,9 @@ async function awaitCommand(
 }
 
 export function bashTool(commands: Commands, launcher: Launcher): Tool {
-  const environments = new WeakMap<Turn, Environment>();
-
   async function prepare(call: Call) {
     const { args, turn, taskId } = call;
-    const base = environments.get(turn) ?? withoutKeys(turn);
-    environments.set(turn, base);
+    const base = await withRipgrep(turn);
     const cwd = call.intent.command?.cwd ?? turn.cwd;
     const hasPty = args.terminal === "pty";
     const env = hasPty ? onPty(base) : { ...base, ...unattended };

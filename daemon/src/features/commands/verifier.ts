@@ -1,6 +1,7 @@
 // `--verifier`: a turn is done only when the user's command succeeds.
 import { newId } from "../../base/ids.ts";
-import { unattended, withoutKeys } from "../../commands/environment.ts";
+import { unattended } from "../../commands/environment.ts";
+import { withRipgrep } from "../../commands/with-ripgrep.ts";
 import { JOB_VARIABLE } from "../../commands/host-protocol.ts";
 import type { Authority, Launcher } from "../../commands/launcher.ts";
 import type { Projection } from "../../journal/journal.ts";
@@ -60,7 +61,7 @@ export function verifier({ commands, launcher, record, authorise }: Services): F
     id: string,
   ): Promise<Command> {
     const { journal, cwd, workspace, sessionId } = turn;
-    const env = { ...withoutKeys(turn), ...unattended, [JOB_VARIABLE]: id };
+    const env = { ...(await withRipgrep(turn)), ...unattended, [JOB_VARIABLE]: id };
     const { isSandboxed, ...program } = await launcher.prepare(authority, { script, cwd, env });
     const description = descriptionOf(script, turn.secrets);
     journal.append("verification.started", { command: turn.secrets.mask(script), taskId: id });
