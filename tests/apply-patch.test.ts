@@ -17,6 +17,13 @@ const scripted = (files, ...replies) => createWorld({ files, script: inOrder(...
 const status = (w) => w.git("status", "--porcelain");
 
 describe("apply_patch", () => {
+  it("names the line of each hunk's first change, in the new file", async () => {
+    const hunks = "@@\n d\n-e\n+E\n@@\n a\n+x\n+y\n b";
+    const w = await scripted({ f: "a\nb\nc\nd\ne\n" }, patch(`*** Update File: f\n${hunks}`));
+    await w.exec(["go"]);
+    expect(w.results()).to.eql(["Edited f at lines 2, 7."]);
+  });
+
   it("adds, updates, moves and deletes, keeps forms, modes and links, and is undone", async () => {
     const forms = savedForms("first\nold\nlast");
     const w = await scripted(

@@ -105,6 +105,15 @@ describe("a call in another harness's words", () => {
     expect(w.has("made")).to.equal(false);
   });
 
+  it("is told how to reach an unlisted tool in one step", async () => {
+    const { w, results } = await play([
+      ["call_tool", { name: "read_skill", arguments: { id: "git" } }],
+    ]);
+    expect(w.steps()[0].tools).to.not.include("read_skill");
+    expect(w.steps()[0].text).to.include("read_skill {id} (through call_tool");
+    expect(results.map(({ name, status }) => [name, status])).to.eql([["read_skill", "completed"]]);
+  });
+
   it("finds a kind of subagent by its name elsewhere", async () => {
     const task = { description: "Look", prompt: "CHILD", subagent_type: "Explore" };
     const { w, results } = await play([["Task", task], say("Found.")]);

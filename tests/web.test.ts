@@ -46,10 +46,7 @@ describe("web_fetch", () => {
     const [page, app] = await resultsOf(fetch(site.url), fetch(`${site.url}/app`));
     expect(page).to.include("## Install").and.include(`[next](${site.url}/v2/a)`);
     expect(page).to.include("```\na\nb\n```\n\n```\nc\nd\ne\n```\n\n````\n```js\n````");
-    expect([page, app].map((text) => text.includes("try the browser"))).to.deep.equal([
-      false,
-      true,
-    ]);
+    expect([page, app].map((text) => text.includes("try browser {"))).to.deep.equal([false, true]);
   });
 
   it("reads other character sets and compressed answers, and names what it cannot read", async () => {

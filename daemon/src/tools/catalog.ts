@@ -20,7 +20,8 @@ const specOf = ({ name, description, parameters }: Tool): ToolSpec => ({
 /** The pipeline unwraps a valid use of it, so that rules, hooks and events see the inner call. */
 export const callTool = defineTool({
   name: "call_tool",
-  description: "Call a tool that find_tools described.",
+  description:
+    "Call a tool that is not listed here. If you were told its arguments, you need no find_tools first.",
   parameters: Type.Object({ name: text(), arguments: Type.Optional(Type.Object({})) }),
   listed: true,
   intent: ({ name }) => ({ action: "read", target: name }),

@@ -65,6 +65,10 @@ export interface Tool<Args = unknown> {
   resume?(call: RunningCall<Args>): Promise<ToolResult>;
 }
 
+/** How to name to the model a tool that requests may not list, so that it can call it at once. */
+export const howToCall = (name: string, parameters = ""): string =>
+  `${name} {${parameters}} (through call_tool, if unlisted)`;
+
 /** Infers the type of a tool's arguments from its schema. */
 export const defineTool = <Schema extends TSchema>(
   tool: Tool<Static<Schema>> & { parameters: Schema },

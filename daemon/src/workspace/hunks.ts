@@ -3,9 +3,9 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { Draft, type Matches } from "./draft.ts";
 import { type Hunk, textOfLines } from "./patch-format.ts";
 
-/** Hunks and lines count from 1. */
+/** Hunks and lines count from 1. `lines` has the first changed line of each hunk, in the new file. */
 export type Patched =
-  | { kind: "patched"; bytes: Buffer; guesses: { hunk: number; line: number }[] }
+  | { kind: "patched"; bytes: Buffer; lines: number[]; guesses: { hunk: number; line: number }[] }
   | ({ hunk: number } & Failure);
 
 type Failure =
@@ -14,7 +14,9 @@ type Failure =
   | { kind: "missed"; bytes: Buffer; nearestLine?: number; lineCount: number; madeAt?: number };
 
 /** `rest` is how much of the file follows the hunk, which its own change leaves as it is. */
-type Step = Failure | { kind: "made"; bytes: Buffer; rest: number; guessedLine?: number };
+type Step =
+  | Failure
+  | { kind: "made"; bytes: Buffer; rest: number; line: number; guessedLine?: number };
 
 const MAX_LINES_NAMED = 20;
 
@@ -50,7 +52,8 @@ function applyHunk(bytes: Buffer, hunk: Hunk, rest: number): Step {
   if (oldLines.length === 0) {
     if (lostHeader !== undefined) return { kind: "no header", header: lostHeader };
     const at = anchor === undefined || isAtEnd ? draft.length : draft.startOfNextLine(anchor);
-    return { kind: "made", bytes: draft.overwrite(at, at, newText), rest: draft.length - at };
+    const line = draft.lineAt(at);
+    return { kind: "made", bytes: draft.overwrite(at, at, newText), rest: draft.length - at, line };
   }
 
   const inOrder = findLines(draft, oldLines, anchor ?? cursor, isAtEnd);
@@ -74,8 +77,10 @@ function applyHunk(bytes: Buffer, hunk: Hunk, rest: number): Step {
       return { kind: "ambiguous", lines };
     }
   }
+  const firstChanged = oldLines.findIndex((line, index) => line !== newLines[index]);
   return {
     kind: "made",
+    line: draft.lineAt(start) + (firstChanged < 0 ? oldLines.length : firstChanged),
     bytes: draft.replace({ ...matches, starts: [start] }, textOfLines(oldLines), newText),
     rest: draft.length - matches.endOf(start),
     guessedLine: other !== undefined && anchor === undefined ? draft.lineAt(start) : undefined,
@@ -88,16 +93,21 @@ export async function applyHunks(original: Buffer, hunks: Hunk[]): Promise<Patch
   const isOpen = hunks.length > 0 && !draft.startsLine(draft.length);
   let bytes = isOpen ? draft.overwrite(draft.length, draft.length, "\n") : original;
   let rest = Infinity;
+  let lines: number[] = [];
   const guesses = [];
   for (const [index, hunk] of hunks.entries()) {
     const step = applyHunk(bytes, hunk, rest);
     if (step.kind !== "made") return { ...step, hunk: index + 1 };
     ({ bytes, rest } = step);
+    // A hunk that is out of order moves the lines of those before it.
+    const growth = hunk.newLines.length - hunk.oldLines.length;
+    lines = lines.map((line) => (line > step.line ? line + growth : line));
+    if (hunk.oldLines.join("\n") !== hunk.newLines.join("\n") || growth) lines.push(step.line);
     if (step.guessedLine) guesses.push({ hunk: index + 1, line: step.guessedLine });
     await yieldToOthers();
   }
   const patched = isOpen && new Draft(bytes);
   if (patched && patched.length > 0)
     bytes = patched.overwrite(patched.length - 1, patched.length, "");
-  return { kind: "patched", bytes, guesses };
+  return { kind: "patched", bytes, lines: lines.toSorted((a, b) => a - b), guesses };
 }

@@ -3,7 +3,7 @@ import { OrcaError, withVisibleControls } from "#protocol";
 import { count, flag, optional, text } from "#protocol/schema";
 import type { Intent } from "../../policy/intent.ts";
 import type { Task } from "../../scheduler/tasks.ts";
-import { type Tool, defineTool } from "../../tools/tool.ts";
+import { type Tool, defineTool, howToCall } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import type { Command } from "./command.ts";
 import type { Commands } from "./commands.ts";
@@ -43,7 +43,9 @@ export function sendInputTool(commands: Commands, taskOf: (id: string, turn: Tur
     const command = commands.find(id);
     if (!command) {
       const instead =
-        type === "subagent" ? "Send it words with subagent_message" : "Use task_wait or task_stop";
+        type === "subagent"
+          ? `Send it words with ${howToCall("subagent_message", "task_id, message")}`
+          : "Use task_wait or task_stop";
       throw new OrcaError(`${id} is a ${type}, which takes no keys. ${instead}.`);
     }
     if (command.origin.startedBy !== "model")

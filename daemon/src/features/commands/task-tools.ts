@@ -5,7 +5,7 @@ import { count, oneOf, optional, text } from "#protocol/schema";
 import { abortable } from "../../base/async.ts";
 import { type Task, type Tasks, headingOf } from "../../scheduler/tasks.ts";
 import type { Sessions } from "../../session/sessions.ts";
-import { type Tool, defineTool } from "../../tools/tool.ts";
+import { type Tool, defineTool, howToCall } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import type { Commands } from "./commands.ts";
 import { withPatience } from "./patience.ts";
@@ -30,7 +30,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     const running = tasks.unfinished().filter((each) => isInReach(sessions, each, turn));
     const named = running.slice(0, MAX_SUGGESTED).map((each) => each.id);
     throw new OrcaError(
-      `You have no task "${id}". Running now: ${named.join(", ") || "none"}. task_list shows all.`,
+      `You have no task "${id}". Running now: ${named.join(", ") || "none"}. ${howToCall("task_list")} shows all.`,
       ErrorCode.notFound,
     );
   }

@@ -15,6 +15,7 @@ import { requireKnown, wholeContent } from "./write-file.ts";
 const parameters = Type.Object({ input: text() });
 
 const MAX_FILES = 500;
+const MAX_LINES_NAMED = 10;
 
 /** With real paths. What is deleted or moved is the entry itself, and never what a link leads to. */
 function resolvedPatches(turn: Turn, input: string): FilePatch[] {
@@ -71,6 +72,12 @@ function describeFailure(
   return `${hunk} does not fit: its context and "-" lines were not found, below its @@ line if it has one. ${advice}`;
 }
 
+function describeLines(lines: number[]): string {
+  if (lines.length === 0) return "";
+  const more = lines.length > MAX_LINES_NAMED ? ` and ${lines.length - MAX_LINES_NAMED} more` : "";
+  return ` at line${lines.length > 1 ? "s" : ""} ${lines.slice(0, MAX_LINES_NAMED).join(", ")}${more}`;
+}
+
 /** The files as the parts of a patch so far leave them. Nothing is written. */
 class Outcome {
   readonly changes = new Map<string, Change>();
@@ -107,7 +114,8 @@ class Outcome {
     const doubts = result.guesses
       .map(({ hunk, line }) => ` Hunk ${hunk} fits several places, and went to line ${line}.`)
       .join("");
-    if (moveTo === undefined) return `Edited ${target.name}.${doubts}`;
+    const where = describeLines(result.lines);
+    if (moveTo === undefined) return `Edited ${target.name}${where}.${doubts}`;
 
     const moved = await this.fileAt(moveTo);
     // What has itself been moved away is not lost.
@@ -116,7 +124,7 @@ class Outcome {
     const { bytes, isKnown, movedFrom = target } = file;
     Object.assign(moved, { bytes, isKnown, movedFrom });
     Object.assign(file, { bytes: undefined, movedFrom: undefined });
-    return `Moved ${target.name} to ${moved.target.name}.${doubts}`;
+    return `Moved ${target.name} to ${moved.target.name}${where && `, and edited it${where}`}.${doubts}`;
   }
 
   private async fileAt(path: string): Promise<Change> {

@@ -1,12 +1,13 @@
 // Decides, when the model stops, whether a goal is over or what it is told next.
 import type { Goal, SessionState } from "#protocol";
 import type { Progress } from "./progress.ts";
+import { UPDATE_GOAL } from "./tools.ts";
 
 const MAX_IDLE_ROUNDS = 3;
 
 export const briefOn = ({ objective }: Goal): string =>
   `Your goal:\n${objective}\n\nWork toward it; you are asked to go on each time that you stop. ` +
-  "When it is reached, or nothing more can be done, use update_goal with the evidence.";
+  `When it is reached, or nothing more can be done, use ${UPDATE_GOAL}.`;
 
 /** Its unfinished subagents and workflows. */
 export const agentsOf = ({ tasks }: SessionState) => tasks.filter(({ type }) => type !== "command");

@@ -3,9 +3,11 @@ import { type Goal, type GoalRequest, OrcaError } from "#protocol";
 import { oneOf } from "#protocol/schema";
 import { GoalRequest as GoalParameters } from "#protocol/shapes";
 import { newId } from "../../base/ids.ts";
-import { defineTool } from "../../tools/tool.ts";
+import { defineTool, howToCall } from "../../tools/tool.ts";
 import type { SessionScope } from "../../turn/turn.ts";
 import { progressOf } from "./progress.ts";
+
+export const UPDATE_GOAL = howToCall("update_goal", 'status: "complete" or "blocked", evidence');
 
 export function setGoal(
   { journal, secrets }: SessionScope,
@@ -52,7 +54,7 @@ const createGoal = defineTool({
     if (status && status !== "complete")
       throw new OrcaError("The session has a goal already. Only the user can replace it.");
     setGoal(turn, args);
-    return Promise.resolve({ output: "The goal is set. Use update_goal when it is reached." });
+    return Promise.resolve({ output: `The goal is set. When it is reached, use ${UPDATE_GOAL}.` });
   },
 });
 

@@ -6,7 +6,7 @@ import { projectOf } from "../../base/repository.ts";
 import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Sessions } from "../../session/sessions.ts";
-import { defineTool } from "../../tools/tool.ts";
+import { defineTool, howToCall } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import type { Mailbox } from "./mailbox.ts";
 
@@ -42,7 +42,10 @@ export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
       );
     }
     if (found.id === sessionId) throw new OrcaError("That is this session's own id.");
-    if (found.parentId) throw new OrcaError("That is a subagent. Use subagent_message.");
+    if (found.parentId)
+      throw new OrcaError(
+        `That is a subagent. Use ${howToCall("subagent_message", "task_id, message")}.`,
+      );
     if (found.archived) throw new OrcaError("That session is archived.");
     return found;
   }
@@ -71,7 +74,7 @@ export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
       const from = `session ${sender.id} (${sender.title})`;
       const words = turn.secrets.mask(args.message);
       const wakes = recipient.journal.project(sinceUser).turns < MAX_TURNS_WITHOUT_USER;
-      const lead = `From ${from}, which is another agent and not the user. You can answer with session_message.`;
+      const lead = `From ${from}, which is another agent and not the user. You can answer with ${howToCall("session_message", "session_id, message")}.`;
       recipient.tell(SOURCE, `${lead}\n\n${words}`, { wakes });
       mailbox.post({ sessionId: recipient.id, title, from, text: words });
       return Promise.resolve({

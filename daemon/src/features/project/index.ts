@@ -7,7 +7,7 @@ import { shellNameOf, shellOf } from "../../commands/shell.ts";
 import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Turn } from "../../turn/turn.ts";
-import { commandsOf } from "./commands.ts";
+import { commandsOf, isManifest } from "./commands.ts";
 import { branchOf, changesIn } from "./git-state.ts";
 import { lostFolder } from "./lost-folder.ts";
 
@@ -38,19 +38,21 @@ function today({ TZ: timeZone }: Environment): string {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-function describeFiles(cwd: string): string[] {
+function describeFiles({ cwd, env }: Turn): string[] {
   const entries = readdirSync(cwd, { withFileTypes: true }).filter(({ name }) => name !== ".git");
   const isDotted = (name: string) => Number(name.startsWith("."));
+  // What does not fit is cut from the end.
+  const rank = (name: string) => (isManifest(name) ? 0 : name.endsWith("/") ? 1 : 2);
   const names = entries
     .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
     .sort()
-    .sort((a, b) => isDotted(a) - isDotted(b));
+    .sort((a, b) => rank(a) - rank(b) || isDotted(a) - isDotted(b));
   let length = 0;
   const shown = names
     .map((name) => (/^[\p{L}\p{N}_./@+-]+$/u.test(name) ? name : JSON.stringify(name)))
     .filter((name) => (length += Buffer.byteLength(name) + 1) <= MAX_LISTING_LENGTH);
   const rest = names.length > shown.length ? ` and ${names.length - shown.length} more` : "";
-  const commands = commandsOf(cwd, names);
+  const commands = commandsOf(cwd, names, env.PATH);
   return [
     `Files: ${shown.join(" ") || "none"}${rest}`,
     ...(commands.length > 0 ? [`Likely commands: ${commands.join("; ")}`] : []),
@@ -84,7 +86,7 @@ export const project = (children: Children): Feature => ({
         `System: ${systemNames[process.platform] ?? process.platform} ${process.arch}, ${shellNameOf(shellOf(turn.env))}`,
       ]),
       orNothing(() => describeGit(turn, children)),
-      orNothing(() => describeFiles(turn.cwd)),
+      orNothing(() => describeFiles(turn)),
     ]);
     turn.note("project", [`Date: ${date}`, `Folder: ${turn.cwd}`, ...parts.flat()].join("\n"), {
       standsFor: "project",

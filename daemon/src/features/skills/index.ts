@@ -6,7 +6,7 @@ import { OrcaError } from "#protocol";
 import { count, optional, text } from "#protocol/schema";
 import type { Feature, Folder } from "../../session/feature.ts";
 import { folderFor } from "../../session/folder.ts";
-import { defineTool } from "../../tools/tool.ts";
+import { defineTool, howToCall } from "../../tools/tool.ts";
 import { typedText } from "../../turn/prompt.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { warnOnce } from "../../turn/warn-once.ts";
@@ -27,7 +27,7 @@ function listingOf(skills: Skill[]): string {
   });
   return [
     "# Skills",
-    "When one fits the task, read it first: tool read_skill, arguments {id}.",
+    `When one fits the task, read it first, with ${howToCall("read_skill", "id")}.`,
     ...lines,
   ].join("\n");
 }

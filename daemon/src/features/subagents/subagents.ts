@@ -6,6 +6,7 @@ import { newId } from "../../base/ids.ts";
 import { jsonIn } from "../../base/text.ts";
 import { modesByPower } from "../../policy/decide.ts";
 import type { Task } from "../../scheduler/tasks.ts";
+import { howToCall } from "../../tools/tool.ts";
 import { limitsOf } from "../../turn/budget.ts";
 import type { SessionScope } from "../../turn/turn.ts";
 import { Attempts, type SubagentParts } from "./attempts.ts";
@@ -223,7 +224,7 @@ export class Subagents {
       throw new OrcaError("Only the agent that started a subagent can continue it.");
     if (this.attempts.runningTaskOf(child.id)) {
       throw new OrcaError(
-        "That subagent is still running. Use subagent_message, or wait for it.",
+        `That subagent is still running. Wait for it, or use ${howToCall("subagent_message", "task_id, message")}.`,
         ErrorCode.conflict,
       );
     }

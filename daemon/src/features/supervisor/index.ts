@@ -5,7 +5,7 @@ import { cutMiddle } from "../../base/text.ts";
 import { COMPACTION } from "../../context/conversation.ts";
 import type { Models } from "../../models/types.ts";
 import type { Feature } from "../../session/feature.ts";
-import { defineTool } from "../../tools/tool.ts";
+import { defineTool, howToCall } from "../../tools/tool.ts";
 import { sideRequest } from "../../turn/side-request.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { type Evidence, SYSTEM_PROMPT, briefOf } from "./brief.ts";
@@ -106,7 +106,7 @@ export function supervisor(models: Models, evidence: Evidence): Feature {
     systemPrompt: (turn) =>
       modelOf(turn) &&
       "A supervisor checks your work. Act on its [Supervisor] messages, or say why not; the user's words come first. " +
-        "You can consult it with ask_supervisor.",
+        `You can consult it with ${howToCall("ask_supervisor", "question")}.`,
 
     async aroundRequest(turn, route, send) {
       if (!mayCorrect(turn) || running.has(turn)) return send(route);

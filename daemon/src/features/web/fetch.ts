@@ -5,7 +5,7 @@ import Type from "typebox";
 import { type Install, OrcaError, messageOf } from "#protocol";
 import { count, optional, text } from "#protocol/schema";
 import type { Intent } from "../../policy/intent.ts";
-import { type RunningCall, type Tool, defineTool } from "../../tools/tool.ts";
+import { type RunningCall, type Tool, defineTool, howToCall } from "../../tools/tool.ts";
 import { isBinary } from "../../workspace/file.ts";
 import { kindOfUrl, riskOf, webUrl } from "./addresses.ts";
 import { type Download, TIME_LIMIT_MS, download, findDestination } from "./download.ts";
@@ -110,7 +110,9 @@ export const fetchTool = (install: Install): Tool =>
       const { output, truncated } = quotedPage(secrets.mask(whole), call.args.offset);
       const cut = isCut ? ` Only its first ${MAX_MEGABYTES} MB were read.` : "";
       const isBlank = /html/i.test(contentType) && /^(Title: .*)?$/.test(whole.trim());
-      const advice = isBlank ? " It has no text until its scripts run: try the browser." : "";
+      const advice = isBlank
+        ? ` It has no text until its scripts run: try ${howToCall("browser", 'action: "open", url')}.`
+        : "";
       return {
         status: statusCode < 400 ? "completed" : "failed",
         output: `HTTP ${statusCode} from ${url.href}.${cut}${advice}\n${output}`,

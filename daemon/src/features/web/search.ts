@@ -57,7 +57,7 @@ function hitsIn(body: Buffer, { name }: Engine): Hit[] {
 
 export const searchTool = defineTool({
   name: "web_search",
-  description: "Search the web. Gives titles, URLs and snippets; web_fetch reads a result.",
+  description: "Search the web. Gives titles, URLs and snippets; web_fetch {url} reads a result.",
   parameters: Type.Object({ query: Type.String({ minLength: 1, maxLength: 400 }) }),
   concurrent: true,
   intent: ({ query }) => ({ action: "network", target: query }),
