@@ -46,18 +46,17 @@ describe("recording what commands change", () => {
     expect(w.read("README.md")).to.equal("sample\n");
   });
 
-  it("takes nothing of the user's for a command that a reboot cut off", async () => {
+  it("covers a command that a reboot cut off, and says that it had to guess", async () => {
     const command = bash(`touch early; ${paused("true")}`, { yield_time_ms: 60_000 });
     const w = await createWorld({ script: inOrder(write("tool.txt", "x"), command) });
     await w.ok(["exec", "--yolo", "--detach", "go"]);
     await until(() => w.has("../started"), "the command");
     w.reboot();
-    w.write("mine", "");
     expect(await refusal(w, ["undo"])).to.match(/was interrupted.*orca stop/);
     await w.ok(["stop"]);
     const { files, warnings } = await w.json(["undo"]);
-    expect(files).to.deep.equal([{ path: "tool.txt", action: "removed" }]);
-    expect(warnings.join()).to.contain("was not recorded");
+    expect(files.map(({ path }) => path)).to.deep.equal(["early", "tool.txt"]);
+    expect(warnings.join()).to.match(/A crash cut off.*: early$/);
   });
 
   it("covers what the verifier changes", async () => {

@@ -131,7 +131,7 @@ describe("rules", () => {
   it("let a project restrict and never allow", async () => {
     const world = await createWorld({
       files: { ".orca/config.toml": rule("deny", "write_file", "a") + rule("allow", "bash", "*") },
-      script: inOrder(write("a"), bash("git reset --hard")),
+      script: inOrder(write("a"), bash("rm -rf .git")),
     });
     await world.ok(["trust", "add"]);
     const run = await world.exec(["go"]);
@@ -152,9 +152,9 @@ describe("rules", () => {
   it("are named, with the flag, when nobody can answer, and the named rule works", async () => {
     const command = "rm -rf src";
     const world = await createWorld({
-      files: { "src/a": "" },
       script: inOrder(bash(command), say("refused"), bash(command)),
     });
+    world.write("src/a", "uncommitted");
     const { code, err } = await world.run(["exec", "go"]);
     expect([code, world.has("src")]).to.deep.equal([3, true]);
     expect(err).to.include(command).and.include("--yolo");
@@ -177,6 +177,7 @@ describe("approvals", () => {
       const world = await createWorld({
         script: inOrder(a, a, b, bash("rm -r src"), say("done"), a),
       });
+      world.write("src/a", "uncommitted");
       const session = await attend(world, { mode: "suggest" });
       await session.answer("allow", { scope });
       for (const _ of later) await session.answer("deny");

@@ -98,7 +98,7 @@ describe("a disk that is slower than the model", () => {
     const mirrors = join(w.orcaHome, "mirrors");
     const hasSnapshot = () =>
       w.has(mirrors) &&
-      readdirSync(mirrors, { recursive: true }).some((name) => name.endsWith("index"));
+      readdirSync(mirrors, { recursive: true }).some((name) => name.endsWith("tree"));
     await until(hasSnapshot, "the snapshot");
     await w.killDaemon();
     release();

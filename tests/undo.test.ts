@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { expect } from "chai";
 import { after, again, edit, refusal, text, write } from "./support/changes.ts";
 import { bash, gate, inOrder, say, until } from "./support/script.ts";
@@ -134,7 +135,10 @@ describe("undo and redo", () => {
 
   it("keep the only copy of a file that was moved in, and name what has no snapshot", async () => {
     const script = inOrder(bash("mv ../thesis.txt .; rm -r node_modules; mv README.md moved.md"));
-    const w = await createWorld({ script, files: { "../thesis.txt": "mine" } });
+    const w = await createWorld({
+      script,
+      files: { "../thesis.txt": "mine", "package.json": "{}" },
+    });
     w.write("node_modules/a/index.js", "");
     await w.ok(["exec", "--yolo", "go"]);
     const { err } = await w.run(["undo"]);
@@ -150,16 +154,19 @@ describe("undo and redo", () => {
   });
 
   it("keep what a file without a snapshot was turned into", async () => {
-    const files = { "big.log": Buffer.alloc(17e6), "dist/app.js": "built" };
-    const pack = bash("gzip big.log; tar cf dist.tar dist; rm -r dist; touch other");
-    const w = await after([pack], { files, git: false });
+    const files = { "big.log": Buffer.alloc(3e6) };
+    const config = "[storage]\nmirrors_mib = 2";
+    const w = await after([bash("gzip big.log; touch other")], { files, config, git: false });
     const { warnings } = await w.json(["undo"]);
-    expect(["big.log.gz", "dist.tar", "other"].map(w.has)).to.deep.equal([true, true, false]);
+    expect(["big.log.gz", "other"].map(w.has)).to.deep.equal([true, false]);
     expect(warnings.join()).to.contain("big.log.gz");
   });
 
   it("say where a folder without a snapshot was moved to", async () => {
-    const w = await after([bash("mv app web")], { files: { "app/node_modules/a.js": "" } });
+    const w = await after([bash("mv app web")], {
+      files: { "app/node_modules/.package-lock.json": "" },
+      git: false,
+    });
     expect((await w.json(["undo"])).warnings.join()).to.contain("web/node_modules/");
   });
 
@@ -173,8 +180,13 @@ describe("undo and redo", () => {
     expect(w.read("a.txt")).to.equal(text("top", "end"));
   });
 
-  it("do not advise switching back when the turn worked on two branches", async () => {
-    const w = await after([edit("top", "one"), bash("git checkout -qb next"), edit("end", "two")]);
+  it("do not advise switching back when the user switched in mid-turn", async () => {
+    const script = inOrder(
+      edit("top", "one"),
+      () => (w.git("checkout", "-qb", "next"), edit("end", "two")),
+    );
+    const w = await createWorld({ script, files: { "a.txt": text("top", "end") } });
+    await w.ok(["exec", "go"]);
     expect(await refusal(w, ["undo"]))
       .to.contain("on main and next")
       .and.not.contain("Switch");
@@ -183,18 +195,33 @@ describe("undo and redo", () => {
   });
 
   it("bring back a file that was overwritten with one too large for the mirror", async () => {
-    const w = await after([bash("head -c 20000000 /dev/zero > a.txt")]);
+    const w = await after([bash("head -c 3M /dev/zero > a.txt")], {
+      config: "[storage]\nmirrors_mib = 2",
+    });
     await w.ok(["undo"]);
     expect(w.read("a.txt")).to.equal(text("top", "end"));
   });
 
-  it("leave a large file that was built twice, and one that was linked over", async () => {
-    const build = (size) => bash(`head -c ${size} /dev/zero > built`);
-    const w = await after([build(20e6), build(21e6), bash("ln -f README.md a.txt; touch b")]);
-    const { files, warnings } = await w.json(["undo"]);
-    expect(files).to.deep.equal([{ path: "b", action: "removed" }]);
-    expect(warnings.join()).to.contain("built, a.txt");
-    expect(w.read("README.md")).to.equal("sample\n");
+  it("part a file from the one that was linked over it", async () => {
+    const w = await after([bash("ln -f README.md a.txt")]);
+    await w.ok(["undo"]);
+    expect([w.read("README.md"), w.read("a.txt")]).to.deep.equal(["sample\n", text("top", "end")]);
+  });
+
+  it("are rolled back by the next daemon when a crash cuts one off", async () => {
+    const names = Array.from({ length: 600 }, (_, n) => `src/${n}`);
+    const w = await after([bash("sed -i s/old/new/ src/*")], {
+      files: Object.fromEntries(names.map((name) => [name, "old"])),
+    });
+    const [done, { pid }] = [treeOf(w.cwd), await w.json(["daemon", "status"])];
+    const undoing = w.run(["undo"]);
+    while (w.read("src/0") !== "old") await setImmediate();
+    process.kill(pid, "SIGKILL");
+    await undoing;
+    await w.ok(["sessions", "list"]);
+    expect(treeOf(w.cwd)).to.deep.equal(done);
+    await w.ok(["undo"]);
+    expect(w.git("status", "--porcelain")).to.equal("");
   });
 
   it("take back what a hook did to a written file", async () => {

@@ -23,6 +23,7 @@ export const diff = command({
     const { id: sessionId } = await context.findSession(id);
     const params = { sessionId, of: turn ? "turn" : "session", env: context.sessionEnv } as const;
     const uncovered: string[] = [];
+    let ignored: string[] | undefined;
     async function* pagesOf<Name extends "changes/diff" | "changes/patch">(
       method: Name,
       first: Params<Name>,
@@ -31,6 +32,7 @@ export const diff = command({
       do {
         const page = await context.request(method, { ...first, cursor });
         for (const path of page.uncovered) uncovered.push(path);
+        ignored ??= page.ignored;
         yield page;
         cursor = page.nextCursor;
       } while (cursor);
@@ -48,7 +50,7 @@ export const diff = command({
     if (stat || json) {
       let files: FileDiff[] = [];
       for await (const page of pagesOf("changes/diff", params)) files = files.concat(page.files);
-      if (json) return printJson({ files, uncovered });
+      if (json) return printJson({ files, uncovered, ignored });
       isEmpty = files.length === 0;
       if (!isEmpty)
         printTable(
@@ -56,6 +58,8 @@ export const diff = command({
         );
     } else await printDiff(patch());
     if (isEmpty) note(`Session ${sessionId} has no changes to show.`);
+    if (ignored)
+      note(`Not shown, since git ignores them, but covered by undo: ${ignored.join(", ")}`);
     if (uncovered.length > 0)
       warn(`These changed too, and have no snapshot: ${uncovered.join(", ")}`);
   },

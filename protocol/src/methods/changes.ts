@@ -43,6 +43,7 @@ const diffing = {
 };
 const diffPage = {
   uncovered: Type.Array(text(), { description: "Paths that changed and have no snapshot" }),
+  ignored: optional(Type.Array(text(), { description: "Ignored folders that commands changed" })),
   nextCursor: optional(text()),
 };
 

@@ -12,7 +12,7 @@ const DIFF_PAGE_LENGTH = 8 * 2 ** 20;
 type Select = (
   params: Params<"changes/diff">,
   peer: Peer,
-) => Promise<{ scope: SessionScope; edits: Edit[]; uncovered: string[] }>;
+) => Promise<{ scope: SessionScope; edits: Edit[]; uncovered: string[]; ignored?: string[] }>;
 
 /** One line of a file may be longer than a frame. */
 async function* inSlices(parts: AsyncIterable<PatchPart>): AsyncGenerator<PatchPart> {
@@ -35,8 +35,8 @@ export function diffMethods(select: Select): MethodHandlers {
     itemsOf: (scope: SessionScope, edits: Edit[]) => AsyncIterator<Item>,
   ) {
     if (params.cursor) return { ...(await pages.next(peer, params.cursor)), uncovered: [] };
-    const { scope, edits, uncovered } = await select(params, peer);
-    return { ...(await pages.first(peer, itemsOf(scope, edits))), uncovered };
+    const { scope, edits, ...unshown } = await select(params, peer);
+    return { ...(await pages.first(peer, itemsOf(scope, edits))), ...unshown };
   }
 
   return {

@@ -68,11 +68,12 @@ export class Findings {
     for (const difference of files) {
       const name = nameIn(mirror.area.root, difference.path);
       const isHidden = () =>
-        ignored.hold(isFolder(difference.after ?? difference.before) ? `${name}/` : name);
+        ignored.holderOf(isFolder(difference.after ?? difference.before) ? `${name}/` : name);
       const edit = await this.editOf(difference);
       if (edit) this.found[isHidden() ? "hidden" : "edits"].push(edit);
     }
     if (gits.length > 0 && !mirror.area.isHome) await this.gatherGit(gits);
+    this.found.uncovered.sort();
     return this.found;
   }
 

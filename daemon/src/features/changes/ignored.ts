@@ -16,9 +16,9 @@ export class IgnoredFolders {
 
   constructor(private readonly root: string) {}
 
-  /** The path of a folder ends in a slash, and counts as within itself. */
-  hold(path: string): boolean {
-    return foldersAbove(`${path}.`).some((folder) => folder && this.isIgnored(folder));
+  /** The topmost one that holds a path. That of a folder ends in a slash, and it holds itself. */
+  holderOf(path: string): string | undefined {
+    return foldersAbove(`${path}.`).find((folder) => folder && this.isIgnored(folder));
   }
 
   /** As in git, the nearest file with a rule for the path decides. */

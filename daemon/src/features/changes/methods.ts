@@ -12,6 +12,7 @@ import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { Blobs } from "./blobs.ts";
 import { diffMethods } from "./diff-methods.ts";
+import { IgnoredFolders } from "./ignored.ts";
 import { type ChangeRecord, type Ledger, ledgerOf } from "./ledger.ts";
 import { netOf } from "./net.ts";
 import { splitAtHunk, withoutFolders } from "./patch.ts";
@@ -24,7 +25,7 @@ import {
   warningsAbout,
 } from "./take-back.ts";
 import type { Trackers } from "./trackers.ts";
-import { foldersAbove, isFolder, listed } from "./versions.ts";
+import { foldersAbove, isFolder, isGits, listed } from "./versions.ts";
 
 const SOURCE = "changes";
 const PROMPT_START_LENGTH = 200;
@@ -130,7 +131,12 @@ export function changeMethods(
           of === "turn" ? editsIn(records) : of === "session" ? ledger.history : ledger.unreviewed;
         const scope = session.scope(session.env ?? (await peer.environment(env)));
         const uncovered = new Set(records.flatMap(({ payload }) => payload.uncovered));
-        return { scope, edits, uncovered: [...uncovered] };
+        return {
+          scope,
+          edits,
+          uncovered: [...uncovered],
+          ignored: ignoredFoldersIn(records, scope.workspace),
+        };
       }),
     ),
 
@@ -244,6 +250,15 @@ export function changeMethods(
       return { prompts };
     },
   };
+}
+
+function ignoredFoldersIn(records: ChangeRecord[], workspace: string): string[] | undefined {
+  const ignored = new IgnoredFolders(workspace);
+  const paths = records
+    .flatMap(({ payload }) => payload.hidden ?? [])
+    .filter(({ path }) => !isGits(path));
+  const folders = new Set(paths.flatMap(({ path }) => ignored.holderOf(`${path}/`) ?? []));
+  return folders.size > 0 ? [...folders].map((folder) => `${folder}/`).sort() : undefined;
 }
 
 function filesIn(records: ChangeRecord[]): string[] {

@@ -1,5 +1,4 @@
 // Watches over each call that may write, from its snapshot to its record.
-import { uptime } from "node:os";
 import { type Environment, isFinished, messageOf } from "#protocol";
 import { abortable, oneAtATime } from "../../base/async.ts";
 import type { Children } from "../../base/children.ts";
@@ -11,14 +10,19 @@ import { type Turn, TurnEnd } from "../../turn/turn.ts";
 import { Blobs } from "./blobs.ts";
 import { Findings } from "./findings.ts";
 import type { Git } from "./git/run.ts";
+import type { Difference } from "./mirror/scan.ts";
 import { Records } from "./records.ts";
 import type { Author, Finding, Tracker, Window } from "./tracker.ts";
 import { Trackers } from "./trackers.ts";
 import { describeUnsaved, fewCovering, homeNotice, tellFrozen } from "./unsaved.ts";
+import { nameIn } from "./versions.ts";
 import { type PendingWrite, beginWrite, outcomeOf } from "./writes.ts";
 
 /** After its turn, the longer a command runs the likelier it is that a change is the user's. */
 const MAX_BACKGROUND_MS = 5 * 60_000;
+
+/** How often it is stored that commands are still running, to tell their changes from later ones. */
+const HEARTBEAT_MS = 10_000;
 
 type Call = Pick<RunningCall, "id" | "turn" | "taskId">;
 
@@ -37,6 +41,8 @@ export class Recorder {
   /** The open windows and the writes under way, for the daemon that follows a crash. */
   private readonly windows;
   private readonly writes;
+  private readonly heartbeat;
+  private pulse: NodeJS.Timeout | undefined;
   /** By task id, of the turns that left commands running. */
   private readonly signals = new Map<string, AbortSignal>();
 
@@ -51,6 +57,7 @@ export class Recorder {
     );
     this.windows = runtime.store.table<Window>("change-windows");
     this.writes = runtime.store.table<PendingWrite>("change-writes");
+    this.heartbeat = runtime.store.table<number>("change-heartbeat");
     runtime.tasks.onChange.add((task) => {
       if (task.type === "turn" && isFinished(task.status)) this.closeCallsOf(task.id);
       else void this.commandChanged(task);
@@ -63,15 +70,17 @@ export class Recorder {
       this.sessions.exists(sessionId) ? this.sessions.get(sessionId) : undefined;
     for (const { key, value: pending } of this.writes.range())
       await this.endWrite(String(key[0]), pending, { late: !sessionOf(pending)?.env || undefined });
+    const diedBy = (this.heartbeat.get(["at"]) ?? Date.now()) + 1.5 * HEARTBEAT_MS;
     for (const { key, value: window } of this.windows.range()) {
       const session = sessionOf(window);
       const wasCutOff = session?.state.turn?.turnId === window.turnId && !window.isServer;
       if (session?.env) {
         this.trackers.of(window.area).windows.set(window.taskId, window);
+        this.beat();
         const task = this.runtime.tasks.get(window.taskId);
         if (task) void this.commandChanged(task);
       } else if (session && (wasCutOff || window.leftAt === undefined)) {
-        const late = { ...window, leftAt: undefined, isLate: true };
+        const late = { ...window, leftAt: undefined, diedBy };
         session.journal.append("changes.confirmed", { taskId: window.taskId });
         this.trackers.of(window.area).windows.set(window.taskId, late);
         void this.close(late);
@@ -168,6 +177,7 @@ export class Recorder {
     try {
       await abortable(opened, turn.signal);
       this.windows.put([window.taskId], window);
+      if (!this.pulse) this.beat();
       // Or the next daemon would take the command's changes for the user's.
       return await this.runtime.store.committedOrFailed();
     } catch (error) {
@@ -175,6 +185,13 @@ export class Recorder {
       turn.signal.throwIfAborted();
       return error;
     }
+  }
+
+  private beat(): void {
+    clearTimeout(this.pulse);
+    const isNeeded = this.trackers.all.some(({ windows }) => windows.size > 0);
+    if (isNeeded) this.heartbeat.put(["at"], Date.now());
+    this.pulse = isNeeded ? setTimeout(() => this.beat(), HEARTBEAT_MS).unref() : undefined;
   }
 
   /** Gives what the command could destroy for good, if it cannot be kept from that. */
@@ -270,24 +287,21 @@ export class Recorder {
   private async record(finding: Finding, git: Git): Promise<void> {
     const { window, isShared } = finding;
     if (!this.records.journalOf(window)) return;
-    const bootedAt = Date.now() - uptime() * 1000;
-    // No command of a turn that began before the machine did has written since.
-    const differences = finding.differences.filter(
-      ({ after }) =>
-        window.turnStartedAt > bootedAt ||
-        Math.abs(after?.ctimeMs ?? 0) < bootedAt ||
-        !window.isLate,
-    );
+    const isLater = ({ after }: Difference) =>
+      Math.abs(after?.ctimeMs ?? 0) > (window.diedBy ?? Infinity);
+    const differences = finding.differences.filter((each) => !isLater(each));
     const found = await new Findings(
       { ...finding, differences },
       this.blobsOf(window),
       git,
     ).gather();
+    for (const { path } of finding.differences.filter(isLater))
+      found.uncovered.push(nameIn(window.area.root, path));
     const awaitsTask = window.leftAt === undefined ? undefined : window.taskId;
     this.records.append(window, {
       ...found,
       shared: isShared || undefined,
-      late: window.isLate,
+      late: window.diedBy !== undefined || undefined,
       awaitsTask,
     });
     await this.runtime.store.committedOrFailed();

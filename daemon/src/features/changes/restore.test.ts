@@ -38,9 +38,11 @@ describe("restoring as an ordinary user", () => {
 
   async function doAndUndo(paths, change) {
     const capture = (path) => blobs.capture(join(root, path));
-    const befores = paths.map(capture);
+    const befores = await Promise.all(paths.map(capture));
+    await blobs.save(befores);
     change();
-    const edits = paths.map((path, at) => ({ path, before: befores[at], after: capture(path) }));
+    const afters = await Promise.all(paths.map(capture));
+    const edits = paths.map((path, at) => ({ path, before: befores[at], after: afters[at] }));
     const restorer = new Restorer(root, blobs);
     await restorer.carryOut((await restorer.plan(edits)).writes);
   }

@@ -22,7 +22,7 @@ import type { Intents } from "./intents.ts";
 import { type ChangeRecord, ledgerOf } from "./ledger.ts";
 import { Restorer, type Write } from "./restore.ts";
 import type { Tracker } from "./tracker.ts";
-import { isFolder, listed, nameIn } from "./versions.ts";
+import { isFolder, isGits, listed, nameIn } from "./versions.ts";
 
 /** What one call changed, or one undo. */
 export type Change = Pick<Payload<"changes.recorded">, "edits"> &
@@ -78,7 +78,7 @@ export function warningsAbout(records: ChangeRecord[], session: Session): string
       ledger.unconfirmedIn(turnIds, records.at(-1)?.seq ?? Infinity),
     ),
     ...about(
-      "A crash cut off the call that changed these, so any edits of yours from before Orca started again go with them",
+      "A crash cut off the call that changed these, so any edits of yours from the seconds after it go with them",
       all.flatMap(({ late, edits }) => (late ? edits.map(({ path }) => path) : [])),
     ),
     ...about(
@@ -213,9 +213,7 @@ export async function takeBack(
   );
   const moves = [...describeMoves(named(plan.made)), ...gone];
   return {
-    files: writes
-      .filter((write) => !isState(write) && !/(^|\/)\.git(\/|$)/.test(write.path))
-      .map(describe),
+    files: writes.filter((write) => !isState(write) && !isGits(write.path)).map(describe),
     git: moves.length > 0 ? moves : undefined,
     conflicts: [...conflicts.values()],
     warnings: [

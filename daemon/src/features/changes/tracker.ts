@@ -23,8 +23,8 @@ export interface Window extends Author {
   /** What its record's paths are from, if not the area's root. */
   workspace?: string;
   isServer?: boolean;
-  /** It died with the machine or the task host, so it is closed some time after its end. */
-  isLate?: boolean;
+  /** It died with the machine or the task host, no later than this. What is newer is the user's. */
+  diedBy?: number;
   /** When the command outlived its call. The user may well be at work beside it from then on. */
   leftAt?: number;
 }

@@ -71,3 +71,6 @@ export function foldersAbove(path: string): string[] {
 export const listed = (names: string[], separator = ", ", most = 30): string =>
   names.slice(0, most).join(separator) +
   (names.length > most ? `${separator}and ${names.length - most} more` : "");
+
+/** Whether a record's path is one of git's own. */
+export const isGits = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);

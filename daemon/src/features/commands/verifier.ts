@@ -102,6 +102,12 @@ export function verifier({ commands, launcher, record, authorise }: Services): F
   }
 
   return {
+    turnStarted(turn) {
+      const { verifier: script } = turn.options;
+      const text = `When you finish, this is run to check your work, and must succeed:\n${script}`;
+      if (script) turn.note("verifier", text);
+    },
+
     async beforeFinish(turn) {
       const { journal, secrets, options } = turn;
       const { verifier: script, verifierRetries: retries = DEFAULT_RETRIES } = options;

@@ -81,7 +81,7 @@ export class GitFindings {
       if ((await this.before.valueOf(gitDir, ref)) === (await this.after.valueOf(gitDir, ref)))
         continue;
       // It says how the remote stands, and no undo changes that.
-      if (/\tupdate by push\n$/.test((await this.after.text(gitDir, "logs", ref)) ?? "")) continue;
+      if ((await this.after.text(gitDir, "logs", ref))?.endsWith("\tupdate by push\n")) continue;
       await this.add(gitDir, ref);
       if (holder) await this.addCheckout(holder);
     }

@@ -76,7 +76,7 @@ export class Keeper {
 
   /** Large files come last and by size, so that the budget holds as many files as it can. */
   async finish(): Promise<void> {
-    for (const file of this.large.sort((a, b) => a.entry.size - b.entry.size)) {
+    for (const file of this.large.splice(0).sort((a, b) => a.entry.size - b.entry.size)) {
       await this.copy(file);
       if (this.subject.tree.has(file.folder))
         this.subject.tree.put(file.folder, file.name, file.entry);

@@ -3,6 +3,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Git } from "../git/run.ts";
+import { isFolder } from "../versions.ts";
 import { Contents, type Usage } from "./contents.ts";
 import { type Area, HOME_LIMITS, rootsOf } from "./coverage.ts";
 import { migrateFirstFormat } from "./first-format.ts";
@@ -107,7 +108,8 @@ export class Mirror {
       this.clear();
       throw error;
     }
-    return joined(scan.differences);
+    // Whether a folder is listed is settled only after its difference was noted.
+    return joined(scan.differences).map((each) => (isFolder(each.after) ? { ...each, after: tree.get(each.path) } : each));
   }
 
   /** Until this is called, a new daemon would find the last scans' differences again. */

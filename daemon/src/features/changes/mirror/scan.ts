@@ -232,7 +232,7 @@ export class Scan {
       const { ino } = stampAt(stamps, index);
       if (name.includes("\uFFFD")) return true;
       const other = ino && !tree.get(pathIn(folder, name)) && otherCaseOf(name);
-      return other && lstatIfAny(pathIn(folder, other))?.ino === ino;
+      return other && lstatIfAny(pathIn(folder, other));
     });
   }
 

@@ -1,0 +1,245 @@
+// The rule: what a call destroys without asking, an undo brings back. All of it in the default mode.
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "chai";
+import { afterTest } from "./support/cleanup.ts";
+import { pathWithout } from "./support/path-without.ts";
+import { needsProgram, skipBecause } from "./support/processes.ts";
+import { bash, call, gate, inOrder, lastTaskId, say, until } from "./support/script.ts";
+import { treeOf } from "./support/tree.ts";
+import { createWorld } from "./support/world.ts";
+
+const sh = (w, script) =>
+  execFileSync("bash", ["-ec", script], {
+    cwd: w.cwd,
+    env: w.env,
+    encoding: "utf8",
+    stdio: "pipe",
+  });
+const statusesOf = ({ of }) => of("tool.call.completed").map(({ status }) => status);
+const MANY = "mkdir many; for n in $(seq 900); do seq $n > many/$n.txt; done";
+
+/** Runs a turn, and expects an undo to bring back what `look` showed, and a redo what the turn left. */
+async function expectRoundTrip(
+  w,
+  look = "find . -name .git -prune -o -type f -print0 | sort -z | xargs -0r cksum",
+) {
+  const start = sh(w, look);
+  await w.ok(["exec", "go"]);
+  const end = sh(w, `${look} || true`);
+  expect(end).not.to.equal(start);
+  await w.ok(["undo"]);
+  expect(sh(w, look)).to.equal(start);
+  await w.ok(["redo"]);
+  expect(sh(w, `${look} || true`)).to.equal(end);
+}
+
+for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] : []) {
+  describe(`undo under ${backend}`, () => {
+    before(function () {
+      needsProgram(this, "bwrap");
+    });
+
+    async function worldOf(options) {
+      const w = await createWorld(options);
+      if (backend === "Landlock") w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
+      return w;
+    }
+
+    it("brings back ignored, large and output files, and keeps them out of the diff", async () => {
+      const script = inOrder(bash("echo > dev.db; rm -rf out; rm film; sh tidy.sh"));
+      const files = { ".gitignore": "*.db\nout/\nuploads/\n", "tidy.sh": "rm -r uploads/many" };
+      const w = await worldOf({ script, files });
+      sh(
+        w,
+        `head -c 3M /dev/urandom > dev.db; head -c 20M /dev/urandom > film; mkdir out uploads; echo 0.93 > out/r; cd uploads; ${MANY}`,
+      );
+      await expectRoundTrip(w);
+      const { files: shown, ignored } = await w.json(["diff"]);
+      expect(shown.map(({ path }) => path)).to.deep.equal(["dev.db", "film"]);
+      expect(ignored).to.deep.equal(["out/", "uploads/"]);
+    });
+
+    it("keeps a command from what is past the budget", async () => {
+      const script = inOrder(bash("touch small; echo lost > data/big"), bash("rm -rf data"));
+      const w = await worldOf({ script, config: "[storage]\nmirrors_mib = 4" });
+      sh(w, "mkdir data; head -c 5M /dev/urandom > data/big");
+      const before = sh(w, "cksum data/big");
+      const run = await w.exec(["go"]);
+      expect(sh(w, "cksum data/big")).to.equal(before);
+      expect(run.err).to.include("Undo cannot save data/big");
+      expect(w.steps()[1].text).to.include("Undo cannot save data/big");
+      const canFreeze = backend === "bubblewrap";
+      expect([w.has("small"), ...statusesOf(run)]).to.deep.equal([
+        canFreeze,
+        canFreeze ? "failed" : "denied",
+        "denied",
+      ]);
+    });
+  });
+}
+
+describe("undo of the files that git holds", () => {
+  it("copies none of them, and brings them back when the repository has gone too", async () => {
+    const w = await createWorld({
+      script: inOrder(bash("sh wipe.sh")),
+      files: { "wipe.sh": "rm -rf .git many large" },
+    });
+    sh(
+      w,
+      `${MANY}; seq 900000 > large; chmod 600 many/7.txt; sleep 0.1; git add -A; git commit -qm many; git gc -q`,
+    );
+    const start = treeOf(w.cwd);
+    await w.ok(["exec", "go"]);
+    expect(Number(sh(w, "cat ~/.orca/mirrors/*/pack | wc -c"))).to.be.below(500_000);
+    await w.ok(["undo"]);
+    expect(treeOf(w.cwd)).to.deep.equal(start);
+    expect(sh(w, "git fsck --no-dangling; git status --porcelain; git log --format=%s")).to.equal(
+      "many\nstart\n",
+    );
+  });
+
+  for (const [what, setUp] of Object.entries({
+    "an attribute": "echo '*.txt text=auto' > .gitattributes",
+    "core.autocrlf": "git config core.autocrlf true",
+    "a filter that keeps the size":
+      "echo '*.txt filter=swap' > .gitattributes; git config filter.swap.clean 'tr 12 21'",
+  })) {
+    it(`brings back their own bytes, where ${what} makes the blob differ`, async () => {
+      const w = await createWorld({ script: inOrder(bash("rm many/*0.txt")) });
+      sh(
+        w,
+        `${setUp}; ${MANY}; sed -i 's/$/\\r/' many/*00.txt; sleep 0.1; git add -A; git commit -qm many`,
+      );
+      await expectRoundTrip(w);
+    });
+  }
+});
+
+describe("a delete or a reset", () => {
+  const files = { ".gitignore": "*.local\ndist/\n", "src/a.js": "a\n", "lib/b.js": "b\n" };
+
+  it("runs unasked over what is committed, built or the session's own", async () => {
+    const commands = [
+      "mkdir t; echo x > t/x.local; echo y > t/y",
+      "rm -rf t",
+      "echo oops >> src/a.js; git add -A",
+      "git reset --hard",
+      "touch stray",
+      "git clean -fdx",
+      "rm -r s*c",
+    ];
+    const w = await createWorld({
+      files: { ...files, "dist/app.js": "" },
+      script: inOrder(...commands.map((each) => bash(each))),
+    });
+    await expectRoundTrip(w);
+    expect(readdirSync(w.cwd)).to.have.members([".git", ".gitignore", "README.md", "lib"]);
+  });
+
+  it("asks over the user's own work, wherever it lies, and over .git", async () => {
+    const harmless = bash("true");
+    const commands = [
+      "git checkout .",
+      "git reset --hard",
+      "git clean -fd",
+      "rm -rf src",
+      "rm -rf lib",
+      "rm -rf moved",
+      "rm -rf .git",
+      "rm -rf *",
+      "mv src gone; rm -rf gone",
+    ];
+    const edit = call("edit", { path: "src/a.js", old_text: "a\n", new_text: "agent\n" });
+    const script = inOrder(
+      edit,
+      bash("mkdir moved; mv notes.txt moved"),
+      ...commands.flatMap((each) => [bash(each), harmless]),
+    );
+    const w = await createWorld({ files, script });
+    sh(w, "echo mine >> src/a.js; echo mine > lib/x.local; echo mine > notes.txt");
+    const { of } = await w.exec(["go"]);
+    expect(of("approval.requested").map(({ target }) => target)).to.deep.equal(commands);
+  });
+
+  it("asks without git, unless the session made all of it", async () => {
+    const script = inOrder(bash("mkdir t; touch t/x"), bash("rm -r t"), bash("rm -r src"));
+    const w = await createWorld({ files, script, git: false });
+    expect(statusesOf(await w.exec(["go"]))).to.deep.equal(["completed", "completed", "denied"]);
+  });
+});
+
+describe("undo of a command that went on in the background", () => {
+  const slow = bash("until [ -e ../go ]; do sleep 0.05; done; rm README.md; sleep 600", {
+    yield_time_ms: 50,
+  });
+  const once = (world, reply) => async (request) => {
+    world().write("../go", "");
+    await until(() => !world().has("README.md"), "the command");
+    return reply(request);
+  };
+
+  it("covers one that the model stopped", async () => {
+    const stop = (request) => call("task_stop", { task_id: lastTaskId(request) });
+    const w = await createWorld({
+      script: inOrder(
+        slow,
+        once(() => w, stop),
+      ),
+    });
+    await expectRoundTrip(w);
+  });
+
+  it("covers one whose turn was interrupted, and leaves the turn before", async () => {
+    const w = await createWorld({
+      script: inOrder(
+        bash("touch first"),
+        say("one"),
+        slow,
+        once(() => w, gate),
+      ),
+    });
+    await w.ok(["exec", "one"]);
+    await w.ok(["exec", "--continue", "--detach", "two"]);
+    await until(() => !w.has("README.md"), "the command");
+    await w.ok(["stop"]);
+    await w.ok(["undo"]);
+    expect([w.has("README.md"), w.has("first")]).to.deep.equal([true, true]);
+  });
+
+  it("covers one that ran to its turn's end only when asked to", async () => {
+    const w = await createWorld({
+      script: inOrder(
+        slow,
+        once(
+          () => w,
+          () => say("done"),
+        ),
+      ),
+    });
+    await w.ok(["exec", "go"]);
+    expect((await w.run(["undo"])).err).to.include("--background");
+    await w.ok(["undo", "--background"]);
+    expect(w.has("README.md")).to.equal(true);
+  });
+});
+
+describe("undo on a file system that ignores case", () => {
+  it("takes back a rename that changed only the case", async function () {
+    for (const program of ["mkfs.exfat", "mount.exfat-fuse"]) needsProgram(this, program);
+    const w = await createWorld({
+      git: false,
+      script: inOrder(bash("mv notes.txt Notes.txt; mv src Src")),
+    });
+    const [image, mounted] = [w.path("../disk"), w.path("../mounted")];
+    mkdirSync(mounted);
+    sh(w, "truncate -s 16M ../disk; mkfs.exfat ../disk");
+    if (spawnSync("mount", ["-t", "exfat-fuse", "-o", "loop", image, mounted]).status !== 0)
+      skipBecause(this, "Mounting needs root, FUSE and a loop device");
+    afterTest(() => (w.reboot(), execFileSync("umount", ["-l", mounted])));
+    w.cwd = mounted;
+    sh(w, "echo notes > notes.txt; mkdir src; echo a > src/a.js");
+    await expectRoundTrip(w);
+  });
+});
