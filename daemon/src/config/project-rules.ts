@@ -1,6 +1,7 @@
 // The rules of a project that has not been trusted. Those that deny or ask can only tighten, so they hold.
 import { join } from "node:path";
 import { messageOf } from "#protocol";
+import { isPlainGlob } from "../base/plain-glob.ts";
 import { schemaFault } from "../base/validate.ts";
 import { dropUnknownKeys } from "./check.ts";
 import { PermissionRule } from "./schema.ts";
@@ -11,10 +12,12 @@ const rulesIn = ({ permissions }: Table): unknown[] =>
 
 const restricts = (rule: unknown) => !isTable(rule) || rule.decision !== "allow";
 
-/** A glob becomes a regular expression, and a crafted one would stall the daemon. Bash's are matched in linear time. */
+const MAX_PATTERN_LENGTH = 200;
+const MAX_TOTAL_LENGTH = 4000;
+
+/** Any but a plain glob becomes a regular expression, and a crafted one would stall the daemon. */
 const isCheap = ({ tool, pattern = "" }: PermissionRule) =>
-  tool === "bash" ||
-  (pattern.length <= 200 && !/[(|]|[\]}]\+/.test(pattern) && pattern.split(/\*+|\{/).length <= 5);
+  tool === "bash" || (pattern.length <= MAX_PATTERN_LENGTH && isPlainGlob(pattern));
 
 /** Whether a project's config has anything that waits for trust. */
 export const needsTrust = (file: Table): boolean =>
@@ -29,7 +32,17 @@ export function restrictionsIn(folder: string): { rules: PermissionRule[]; warni
     const valid = file.permissions.rules.filter(
       (rule): rule is PermissionRule => !schemaFault(PermissionRule, rule),
     );
-    const rules = valid.filter(isCheap);
+    const cheap = valid.filter(isCheap);
+    let total = 0;
+    const rules = cheap.filter(
+      ({ tool, pattern }) =>
+        tool === "bash" || !pattern || (total += pattern.length) <= MAX_TOTAL_LENGTH,
+    );
+    if (rules.length < cheap.length) {
+      warnings.push(
+        `skipped ${cheap.length - rules.length} of its rules. Before trust, their patterns may have ${MAX_TOTAL_LENGTH} characters in all.`,
+      );
+    }
     for (const { pattern = "" } of valid.filter((rule) => !isCheap(rule)))
       warnings.push(`the pattern ${pattern.slice(0, 60)} is too intricate to hold before trust.`);
     const broken = file.permissions.rules.length - valid.length;

@@ -1,6 +1,7 @@
 // How `[[permissions.rules]]` match tools, commands and paths.
 import { isAbsolute, join, relative } from "node:path";
 import picomatch from "picomatch";
+import { isPlainGlob, plainGlobTest } from "../base/plain-glob.ts";
 import { isWithin, realPathOf } from "../base/real-path.ts";
 import type { PermissionRule } from "../config/schema.ts";
 import { type Places, type Site, expandHome, placesOf } from "./places.ts";
@@ -83,12 +84,14 @@ function pathTestOf({ pattern = "", decision }: Rule, { home, workspace }: Place
   if (restricts && !isAnchored && (!glob.includes("/") || glob.startsWith("**"))) {
     globs.push(`**/${glob}`);
   }
-  const options = { dot: true, nonegate: true, nocase: restricts && process.platform !== "linux" };
-  const compile = (list: string[]) =>
-    picomatch(
-      list.flatMap((each) => [each, `${each}/**`]),
-      options,
-    );
+  const nocase = restricts && process.platform !== "linux";
+  const compile = (list: string[]): PathTest => {
+    const all = list.flatMap((each) => [each, `${each}/**`]);
+    // A restriction may come from a project that is not trusted.
+    return restricts && isPlainGlob(pattern)
+      ? plainGlobTest(all, nocase)
+      : picomatch(all, { dot: true, nonegate: true, nocase });
+  };
   const absolute = compile(globs.filter((each) => isAbsolute(each)));
   const inside = compile(globs.filter((each) => !isAbsolute(each)));
   const anywhere = compile(globs.filter((each) => restricts && each.startsWith("**")));
