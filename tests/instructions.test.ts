@@ -42,6 +42,31 @@ describe("instructions", () => {
     expect([...prompts][0]).to.include("# Règles\nINCLUDED-RULE\nEND-RULE");
   });
 
+  it("take in no file that git ignores, nor any of git's own, before trust", async () => {
+    const kept = ["config/local.yml", "sub/own.yml", "excluded.txt", "global.txt", "named.txt"];
+    const includes = [...kept, "link.md", ".git/notes.md", "shared.md"];
+    const w = await createWorld({
+      files: { ".gitignore": "/config/\r\nAGENTS.md\r\n", "sub/.gitignore": "own.*" },
+    });
+    w.write("AGENTS.md", includes.map((name) => `@include ${name}`).join("\n"));
+    for (const name of [...kept, "config/linked.yml"]) w.write(name, "PRIVATE-RULE");
+    symlinkSync("config/linked.yml", w.path("link.md"));
+    w.write("shared.md", "SHARED-RULE");
+    w.write(".git/notes.md", "GIT-RULE");
+    w.write(".git/info/exclude", "excluded.txt");
+    w.write(join(w.home, ".config/git/ignore"), "global.txt");
+    w.write(join(w.home, ".gitconfig"), "[core]\n\texcludesFile = ~/ignored\n");
+    w.write(join(w.home, "ignored"), "named.txt");
+    const { err } = await w.run(["exec", "hi"]);
+    expect(err).to.include("local.yml: git ignores it, and the folder is not trusted");
+    await w.ok(["trust", "add"]);
+    await w.ok(["exec", "hi"]);
+    expect(w.steps().map(marksIn)).to.deep.equal([
+      ["SHARED-RULE"],
+      [...Array(6).fill("PRIVATE-RULE"), "SHARED-RULE"],
+    ]);
+  });
+
   it("include each file once, and name those that are missing, outside the project or secret", async () => {
     const includes = ["a.md", "gone.md", "../outside.md", "link.md", ".env"];
     const w = await trustedWorld({

@@ -1,11 +1,18 @@
 // Which files may go into a prompt as instructions or a skill, where no call is judged or approved.
-import { relative, sep } from "node:path";
+import { basename, relative, sep } from "node:path";
+import { isGitIgnored } from "../base/git-ignore.ts";
 import { isWithin } from "../base/real-path.ts";
-import type { Site } from "./places.ts";
+import { instructionFileNames } from "../config/project-files.ts";
+import { type Site, placesOf } from "./places.ts";
 import { mayHoldSecrets } from "./secret-files.ts";
 import { mayReadUnasked } from "./visibility.ts";
 
 const prose = /\.mdc?$|rules$/i;
+const promptFolders = /^(\.orca\/rules|\.(orca|agents)\/skills)\//;
+
+/** People often keep their own instructions and skills out of git. */
+const isWrittenForPrompts = (name: string) =>
+  [...instructionFileNames, "SKILL.md"].includes(basename(name)) || promptFolders.test(name);
 
 /** Throws, with the reason, for a real path that is restricted or may hold secrets. */
 export function requireHarmless(site: Site, path: string): void {
@@ -17,10 +24,15 @@ export function requireHarmless(site: Site, path: string): void {
 export function requireProjectText(site: Site, path: string): void {
   if (!isWithin(path, site.workspace)) throw new Error("it lies outside the project");
   requireHarmless(site, path);
+  if (site.config.trusted) return;
+  const name = relative(site.workspace, path).replaceAll(sep, "/");
   // Tools keep their tokens in dotfiles, under more names than any list has.
-  const isDotted = relative(site.workspace, path)
-    .split(sep)
-    .some((name) => name.startsWith("."));
-  if (isDotted && !prose.test(path) && !site.config.trusted)
+  if (/(^|\/)\./.test(name) && !prose.test(path))
     throw new Error("it is a hidden file, and the folder is not trusted");
+  // What git ignores did not come with the clone: it is the user's own.
+  if (
+    !isWrittenForPrompts(name) &&
+    isGitIgnored(path, site.workspace, placesOf(site).home, site.env)
+  )
+    throw new Error("git ignores it, and the folder is not trusted");
 }

@@ -1,8 +1,7 @@
 // Tells a folder that git ignores, such as `exports/*` or `node_modules/x`, from one that only holds
 // some ignored files, such as `src`.
-import { basename, join, relative, sep } from "node:path";
-import ignore from "ignore";
-import { readTextFile } from "../base/files.ts";
+import { basename, relative, sep } from "node:path";
+import { ignoreRulesIn } from "../base/git-ignore.ts";
 import { isWithin } from "../base/real-path.ts";
 import { ancestorsOf, workspaceOf } from "../base/repository.ts";
 import { type Search, listFiles } from "./ripgrep.ts";
@@ -11,22 +10,11 @@ import { type Search, listFiles } from "./ripgrep.ts";
 const placeholder = /^(\.gitignore|\.(git)?keep|\.empty|\.placeholder|readme(\.\w+)?)$/i;
 const SAMPLE_BYTES = 16 * 1024;
 
-function rulesIn(folder: string) {
-  const texts = [".git/info/exclude", ".gitignore"].map((name) => {
-    try {
-      return readTextFile(join(folder, name));
-    } catch {
-      return undefined; // Git and ripgrep also go on without it.
-    }
-  });
-  return ignore({ ignoreCase: false, allowRelativePaths: true }).add(texts.join("\n"));
-}
-
 /** Whether the rules exclude the folder, or whatever may be put in it. The nearest that speaks decides. */
 function isExcluded(root: string): boolean {
   const top = workspaceOf(root);
   for (const folder of ancestorsOf(root).filter((each) => isWithin(each, top))) {
-    const rules = rulesIn(folder);
+    const rules = ignoreRulesIn(folder);
     const path = folder === root ? "" : `${relative(folder, root).replaceAll(sep, "/")}/`;
     if (path && rules.ignores(path)) return true;
     const { ignored, unignored, rule } = rules.test(`${path}any-file`);
