@@ -1,7 +1,9 @@
 // Where a source or data file fails to parse.
-import { basename, extname } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
 import type { ParseError } from "jsonc-parser";
 import { TomlError, parse as parseToml } from "smol-toml";
+import { ancestorsOf } from "../base/repository.ts";
 import { type SyntaxNode, childrenOf, parserFor } from "../base/tree-sitter.ts";
 import { mayBeGap } from "./grammar-gaps.ts";
 import { grammarOf } from "./outline.ts";
@@ -91,7 +93,13 @@ function indentationFaults(root: SyntaxNode): Fault[] {
   });
 }
 
-async function checkSource(grammar: string, text: string): Promise<Findings> {
+/** No grammar here reads Flow's types. A project that uses them need not mark each file. */
+const mayBeFlow = (path: string, text: string) =>
+  /^[ \t]*(\/\/|\/?\*).*@(no)?flow(?![\w/-])/m.test(text) ||
+  ancestorsOf(dirname(path)).some((folder) => existsSync(join(folder, ".flowconfig")));
+
+async function checkSource(path: string, grammar: string, text: string): Promise<Findings> {
+  if (grammar === "javascript" && mayBeFlow(path, text)) return { faults: [] };
   const read = (root: SyntaxNode): Findings => {
     if (root.hasError) return { faults: errorsUnder(root), unpaired: unpairedIn(root, grammar) };
     return { faults: grammar === "python" ? indentationFaults(root) : [] };
@@ -168,5 +176,5 @@ export function checkerFor(path: string): Checker | undefined {
   if (/^\.ya?ml$/.test(extension)) return { check: checkYaml, maxBytes: MAX_YAML_BYTES };
   if (extension === ".toml") return { check: checkToml, maxBytes };
   const grammar = grammarOf(path);
-  return grammar ? { check: (text) => checkSource(grammar, text), maxBytes } : undefined;
+  return grammar ? { check: (text) => checkSource(path, grammar, text), maxBytes } : undefined;
 }

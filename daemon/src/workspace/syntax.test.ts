@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { expect } from "chai";
 import { savedForms } from "../../../tests/support/saved-forms.ts";
 import { newSyntaxError } from "./syntax.ts";
@@ -63,6 +66,18 @@ describe("the check of syntax", () => {
       expect(await lineOf(name, undefined, text), name).to.equal(undefined);
     expect(await lineOf("package.json", "{}", '{\n  "a": 1,\n}')).to.equal(2);
     expect(await lineOf("package.json", "{}", "{\n  // no\n}")).to.equal(2);
+  });
+
+  it("leaves Flow alone, whether the file or its project says so", async () => {
+    const typed = "function f(a: ?string): {| b: number |} {\n  return { b: 1 };\n}\n";
+    for (const mark of ["// @flow", "/* @flow strict */", "/**\n * Mine.\n * @flow\n */"])
+      expect(await lineOf("a.js", undefined, `${mark}\n${typed}`), mark).to.equal(undefined);
+    expect(await lineOf("a.js", undefined, `// @flow/parser\n${typed}`)).to.equal(2);
+    const project = mkdtempSync(join(tmpdir(), "orca-flow-"));
+    writeFileSync(join(project, ".flowconfig"), "");
+    const error = await newSyntaxError(join(project, "src/a.jsx"), undefined, Buffer.from(typed));
+    rmSync(project, { recursive: true });
+    expect(error).to.equal(undefined);
   });
 
   it("blames an edit for no old error, but for a plainly new one", async () => {
