@@ -3,6 +3,10 @@ import type { Request } from "../../policy/findings.ts";
 import type { Rule } from "../../policy/rules.ts";
 
 const MAX_QUOTED_PATTERN = 200;
+const MAX_QUOTED_RULES = 10;
+
+const fieldsOf = ({ tool, pattern }: Rule) =>
+  `tool = ${JSON.stringify(tool)}, ${pattern ? `pattern = ${JSON.stringify(pattern)}, ` : ""}decision = "allow"`;
 
 /** What would let an unattended run make this call. `verdictIn` tries the call in another mode. */
 export function adviceFor(
@@ -14,9 +18,11 @@ export function adviceFor(
     return "A rule holds in every mode: see `orca rules list`, or run with --detach and answer from `orca inbox`.";
   }
   const flag = verdictIn("auto-edit") === "allow" ? "--mode auto-edit" : "--yolo";
-  const [{ tool, pattern = "" } = { tool: "" }] = rules;
-  const isQuotable = pattern !== "" && pattern.length <= MAX_QUOTED_PATTERN;
-  const fields = `tool = ${JSON.stringify(tool)}, ${isQuotable ? `pattern = ${JSON.stringify(pattern)}, ` : ""}decision = "allow"`;
-  const rule = pattern === "" || isQuotable ? `with ${fields}` : `that allows this ${tool} call`;
-  return `To allow it, run with ${flag}, or add to ${configPath} a [[permissions.rules]] entry ${rule}.`;
+  const isQuotable =
+    rules.length <= MAX_QUOTED_RULES &&
+    rules.every(({ pattern = "" }) => pattern.length <= MAX_QUOTED_PATTERN);
+  const entries = isQuotable
+    ? rules.map((rule) => `with ${fieldsOf(rule)}`).join("; and an entry ")
+    : `that allows this ${rules[0]?.tool} call`;
+  return `To allow it, run with ${flag}, or add to ${configPath} a [[permissions.rules]] entry ${entries}.`;
 }

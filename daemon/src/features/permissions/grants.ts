@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import type { Payload } from "#protocol";
 import type { Journal, Projection } from "../../journal/journal.ts";
+import { decide } from "../../policy/decide.ts";
 import type { Concern, Request } from "../../policy/findings.ts";
 import { type Rule, exactGlob, exactPattern, serverOf } from "../../policy/rules.ts";
 import type { ToolCall } from "../../tools/tool.ts";
@@ -55,9 +56,18 @@ export const toolGrant = (call: ToolCall, concerns: Concern[]): Payload<"permiss
   kinds: [...new Set(["mode", ...concerns.map(({ kind }) => kind)])],
 });
 
+/** Those of a call's paths that would ask by themselves. */
+function pathsThatAsk(request: Request): string[] {
+  const { intent } = request;
+  return (intent.paths ?? []).filter(
+    (path) => decide({ ...request, intent: { ...intent, paths: [path] } }).verdict !== "allow",
+  );
+}
+
 /** The narrowest rules that allow this call again in its workspace. */
 export function rulesAllowing(
   { tool: { name }, intent, turn }: ToolCall,
+  request: Request,
   scope: "always" | "server",
 ): Rule[] {
   const rule = (tool: string, pattern?: string): Rule => ({
@@ -69,7 +79,7 @@ export function rulesAllowing(
   const server = serverOf(name);
   // An MCP call has no target but its arguments, which seldom come twice.
   if (server) return [rule(scope === "server" ? server : name)];
-  if (intent.paths?.length) return intent.paths.map((path) => rule(name, exactGlob(path)));
+  if (intent.paths?.length) return pathsThatAsk(request).map((path) => rule(name, exactGlob(path)));
   const isShell = intent.action === "shell" && intent.command;
   return [rule(name, exactPattern(isShell ? isShell.script.trim() : intent.target))];
 }

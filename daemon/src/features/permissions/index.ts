@@ -52,6 +52,7 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services) {
 
   async function remember(
     call: ToolCall,
+    request: Request,
     concerns: Concern[],
     { scope }: Payload<"approval.resolved">,
   ) {
@@ -60,7 +61,7 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services) {
     if (scope === "call") journal.append("permission.granted", callGrant(call));
     if (scope === "tool") journal.append("permission.granted", toolGrant(call, concerns));
     if (scope !== "always" && scope !== "server") return;
-    const rules = rulesAllowing(call, scope);
+    const rules = rulesAllowing(call, request, scope);
     try {
       if (concerns.some(({ kind }) => kind === "rule")) {
         throw new Error("a prompt rule would overrule it. See `orca rules list`.");
@@ -83,7 +84,7 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services) {
     ];
     const answer = await turn.requestApproval(
       { callId, tool: tool.name, action: intent.action, target, description, preview },
-      adviceFor(rulesAllowing(call, "always"), userConfigPathOf(home), verdictIn),
+      adviceFor(rulesAllowing(call, request, "always"), userConfigPathOf(home), verdictIn),
     );
     if (answer.unanswered) {
       const why = decision.concerns.map(({ reason }) => reason);
@@ -98,7 +99,7 @@ export function permissions({ home, rootJournalOf, sandboxes }: Services) {
     }
     if (answer.reason)
       turn.note("approval", `The user allowed ${tool.name}, with this note: ${answer.reason}`);
-    await remember(call, decision.concerns, answer);
+    await remember(call, request, decision.concerns, answer);
     return undefined;
   }
 
