@@ -63,6 +63,27 @@ describe("the transcript", () => {
     await tui.shows("● Bash", "● done");
   });
 
+  it("says what a patch moved and deleted, and shows a syntax warning", async () => {
+    const patch = (body) =>
+      call("apply_patch", { input: `*** Begin Patch\n${body}\n*** End Patch` });
+    const { tui } = await startTui({
+      rows: 40,
+      files: { "a.txt": "a\n", "b.txt": "b\n", "c.png": "\0", "d.json": "[1]\n" },
+      script: inOrder(
+        patch("*** Update File: a.txt\n*** Move to: zé.txt"),
+        patch("*** Delete File: b.txt\n*** Delete File: c.png"),
+        call("edit", { path: "d.json", old_text: "]", new_text: "" }),
+      ),
+    });
+    tui.send("go");
+    await tui.shows(
+      "a.txt moved to zé.txt",
+      "b.txt deleted",
+      "c.png deleted",
+      "d.json now has a syntax error at line 1",
+    );
+  });
+
   it("shows coloured diffs, the plan as a checklist, and usage in the status bar", async () => {
     const plan = [
       { step: "Edit it", status: "completed" },

@@ -4,9 +4,27 @@ import { type Line, bold, faint, filled, hang, muted, span, wrap } from "./style
 
 type Row =
   | { kind: "+" | "-" | " "; number: number; text: string; path: string }
-  | { kind: "file" | "gap" | "note"; text: string };
+  | { kind: "file"; text: string; fate?: string }
+  | { kind: "gap" | "note"; text: string };
 
 const fileHeader = /^(diff --git |index \w|={10}|Index: )/;
+
+const NO_FILE = "/dev/null";
+
+/** A name that is not plain ASCII comes in quotes, with its bytes in octal. */
+function unquoted(name: string): string {
+  if (!/^".*"$/.test(name)) return name;
+  return name.slice(1, -1).replaceAll(/\\(["\\])|(?:\\[23][0-7]{2})+/g, (run, mark?: string) => {
+    const bytes = run.split("\\").slice(1);
+    return mark ?? Buffer.from(bytes.map((byte) => Number.parseInt(byte, 8))).toString();
+  });
+}
+
+function fileRow(from: string, to: string): Row {
+  if (to === NO_FILE) return { kind: "file", text: from, fate: "deleted" };
+  if (from === NO_FILE || from === to) return { kind: "file", text: to };
+  return { kind: "file", text: from, fate: `moved to ${to}` };
+}
 
 /** Reads hunks by their counts, so that a removed `-- comment` is not taken for a file's header. */
 function parse(diff: string): Row[] {
@@ -24,12 +42,9 @@ function parse(diff: string): Row[] {
       if (kind !== "+") [oldNumber, oldLeft] = [oldNumber + 1, oldLeft - 1];
       if (kind !== "-") [newNumber, newLeft] = [newNumber + 1, newLeft - 1];
     } else if (/^(---|\+\+\+) /.test(line)) {
-      const name = line
-        .slice(4)
-        .replace(/^[ab]\//, "")
-        .replace(/\t.*/, "");
-      if (name !== "/dev/null") path = name;
-      if (kind === "+") rows.push({ kind: "file", text: path });
+      const name = unquoted(line.slice(4).replace(/\t.*/, "")).replace(/^[ab]\//, "");
+      if (kind === "+") rows.push(fileRow(path, name));
+      if (kind === "-" || name !== NO_FILE) path = name;
     } else if (!fileHeader.test(line)) {
       rows.push({ kind: "note", text: line });
     }
@@ -49,7 +64,7 @@ export function diffStat(diff: string): Line {
   ];
 }
 
-/** A unified diff with line numbers and highlighted code. Files are named when there are several. */
+/** A unified diff with line numbers and highlighted code. Files are named when there are several, or one is moved or deleted. */
 export function diffLines(diff: string, width: number): Line[] {
   const rows = parse(diff);
   const namesFiles = rows.filter(({ kind }) => kind === "file").length > 1;
@@ -60,7 +75,9 @@ export function diffLines(diff: string, width: number): Line[] {
     if (!("number" in row)) {
       if (row.kind === "gap") return [[faint("⋮".padStart(digits))]];
       if (row.kind === "note") return wrap([muted(row.text)], width, "anywhere");
-      return namesFiles ? [...(index > 0 ? [[]] : []), ...wrap([bold(row.text)], width)] : [];
+      const fate = "fate" in row ? [span(` ${row.fate}`, { color: "warning" })] : [];
+      if (!namesFiles && fate.length === 0) return [];
+      return [...(index > 0 ? [[]] : []), ...wrap([bold(row.text), ...fate], width)];
     }
     const language = highlights ? extname(row.path).slice(1) : undefined;
     const [code = []] = highlighter.lines(row.text, language);

@@ -91,6 +91,9 @@ export function callCard(
     return [
       ...head,
       ...indent(layout.fold(diffLines(result.diff, layout.width - 2), (row) => [row], 16)),
+      ...(result.warnings ?? []).flatMap((warning) =>
+        indent(wrap([span(warning, { color: "warning" })], layout.width - 2)),
+      ),
     ];
   }
   layout.folds ||= isQuiet;

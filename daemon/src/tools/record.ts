@@ -72,6 +72,7 @@ export function recordResult(
       exitCode,
       truncated: result.truncated === true || output !== whole,
       diff: diff && cutMiddle(mask(diff), MAX_DIFF_BYTES),
+      warnings: result.warnings?.map((warning) => mask(warning)),
       images: result.images,
     },
     { isRecoverable: result.isRecoverable },

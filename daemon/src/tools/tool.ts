@@ -15,6 +15,8 @@ export interface ToolResult {
   exitCode?: number;
   /** A unified diff, for the user. */
   diff?: string;
+  /** What the user should see beside the diff. The model gets them only through `output`. */
+  warnings?: string[];
   truncated?: boolean;
   /** For the model: ids that `turn.images.add` returned. */
   images?: string[];
@@ -43,6 +45,18 @@ export interface RunningCall<Args = unknown> extends ToolCall<Args> {
   authorise(step: Intent): Promise<string | undefined>;
 }
 
+/** One change to one file, in the words of `edit`. */
+export interface TextChange {
+  path: string;
+  old_text: string;
+  new_text: string;
+  replace_all?: boolean;
+  /** The file's name for people. */
+  target: string;
+  /** `new_text` is all that the file will hold. */
+  isWhole: boolean;
+}
+
 export interface Tool<Args = unknown> {
   readonly name: string;
   readonly description: string;
@@ -57,6 +71,10 @@ export interface Tool<Args = unknown> {
   /** Replaces the check against `parameters`, for a schema that is not Orca's own. */
   findFault?(args: unknown): string | undefined;
   intent(args: Args, turn: Turn): MaybePromise<Intent>;
+  /** For a tool that can make several changes in one call: each of them. */
+  textChanges?(args: Args, turn: Turn): TextChange[];
+  /** The arguments that make these changes instead, if one call can. */
+  withTextChanges?(args: Args, changes: TextChange[]): Args | undefined;
   /** What the user is shown when asked to approve: the diff, say. The target when absent. */
   preview?(call: ToolCall<Args>): MaybePromise<string>;
   /** A thrown error goes to the model as a failure; a `TurnEnd` ends the turn. Obey `turn.signal`. */

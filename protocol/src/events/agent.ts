@@ -94,6 +94,7 @@ export const agentEvents = {
     exitCode: nullable(Type.Integer()),
     truncated: flag(),
     diff: optional(text()),
+    warnings: optional(Type.Array(text(), { description: "To show beside the diff" })),
     images: optional(Type.Array(ImageId)),
   }),
 
