@@ -13,6 +13,7 @@ const entryPoints = {
   host: "daemon/src/commands/host/main.ts",
   workflow: "daemon/src/features/workflows/interpreter.ts",
   reader: "daemon/src/features/web/reader.ts",
+  edit: "daemon/src/workspace/edit-worker.ts",
   pdf: "daemon/src/workspace/pdf-worker.ts",
   sdk: "protocol/src/sdk.ts",
   tui: "client-tui/src/main.ts",

@@ -1,5 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { expect } from "chai";
+import { attend } from "./support/attended.ts";
 import { savedForms } from "./support/saved-forms.ts";
 import { call, inOrder } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
@@ -163,6 +164,49 @@ describe("apply_patch", () => {
     expect(target).to.equal("a, b");
     expect(preview).to.match(/\+\+\+ b\/a\n[^]*\+new\n--- a\/b\n/);
     expect(status(w)).to.equal("");
+  });
+
+  it("is allowed by the rules that a refusal names, or that an approval saves", async () => {
+    const wide = patch(add("a"), add("../b"), add("../c"));
+    const w = await scripted(
+      {},
+      wide,
+      { text: "no" },
+      wide,
+      { text: "yes" },
+      patch(add("d"), add("../e")),
+    );
+    const { err } = await w.run(["exec", "go"]);
+    const advised = new Set([...err.matchAll(/entry with (.*?"allow")/g)].map(([, each]) => each));
+    expect(advised.size).to.equal(2);
+    const entries = [...advised].map(
+      (each) => `[[permissions.rules]]\n${each.replaceAll(", ", "\n")}\n`,
+    );
+    w.configure(entries.join(""));
+    await w.ok(["exec", "go"]);
+    expect(w.read("../c")).to.equal("new\n");
+
+    const session = await attend(w, { mode: "auto-edit" });
+    await session.answer("allow", { scope: "always" });
+    await session.ended();
+    const patterns = (await w.json(["rules", "list"])).map(({ pattern }) => pattern);
+    expect(patterns).to.eql(["../b", "../c", "../e"].map((name) => w.path(name)));
+  });
+
+  it("changes a large file as it does a small one, and so does edit", async () => {
+    const filler = "\r\n".repeat(500_000);
+    const w = await scripted(
+      { big: `old\r\n${filler}last\r\n` },
+      patch(update("big", "absent")),
+      call("edit", { path: "big", old_text: `${"\n".repeat(3000)}absent`, new_text: "" }),
+      patch(update("big")),
+      call("edit", { path: "big", old_text: "last", new_text: "end" }),
+    );
+    const results = (await w.exec(["go"])).of("tool.call.completed");
+    expect(results[0].output).to.include("does not fit");
+    expect(results[1].output).to.include("was not found");
+    expect(results[2].diff).to.include("-old\n+new\n");
+    expect(w.read("big") === `new\r\n${filler}end\r\n`).to.equal(true);
   });
 
   it("shows each of its files to a hook that was written for edit", async () => {

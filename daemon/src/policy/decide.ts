@@ -72,7 +72,7 @@ function restrictions(request: Request): Finding[] {
   const own = rules.filter(
     (rule) =>
       rule.decision !== "allow" &&
-      coversTool(rule, tool) &&
+      [tool, intent.actsAs ?? tool].some((name) => coversTool(rule, name)) &&
       subjectsOf(request).some((path) => matches(rule, request, path)),
   );
   // A failed edit shows the file's text, so a write must pass the rules for reading too.

@@ -10,6 +10,8 @@ export interface Intent {
   target: string;
   /** The real, absolute paths that it reads or writes, as its action says. */
   paths?: string[];
+  /** Another tool whose work this call does. What restricts that tool restricts the call. */
+  actsAs?: string;
   /** For a call that runs a command. `escalate` is the model's reason for leaving the sandbox. */
   command?: { script: string; cwd: string; escalate?: string };
   /** Why it needs approval outside full-auto, whatever its action. */

@@ -3,6 +3,7 @@ import { diffLines } from "diff";
 import { encodeLike, encodingOf } from "../base/encoding.ts";
 import { folderFor, respell } from "./look-alikes.ts";
 import { type Replacement, looseMatches, looseReplacements, nearestLine } from "./loose-match.ts";
+import { occurrences } from "./occurrences.ts";
 
 /** How a quotation differs from the file. */
 export type Fit = "exact" | "look-alike" | "whitespace";
@@ -38,9 +39,9 @@ function unitsOf(bytes: Buffer) {
 
 const withLineFeeds = (text: string) => text.replaceAll("\r\n", "\n");
 
-function offsetsOf(text: string, part: string, step: number): number[] {
+function offsetsOf(text: string, part: string): number[] {
   const offsets = [];
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + step)) offsets.push(at);
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) offsets.push(at);
   return offsets;
 }
 
@@ -82,7 +83,7 @@ const movedBy = (offset: number, { start, end, text }: Replacement): Replacement
 
 /** Applies replacements, which are in order and count a CRLF as one character, to the text as it is. */
 function applyTo(raw: string, replacements: Replacement[]): string {
-  const crlfs = offsetsOf(raw, "\r\n", 2);
+  const crlfs = offsetsOf(raw, "\r\n");
   let passed = 0;
   const rawOffset = (offset: number) => {
     while ((crlfs[passed] ?? Infinity) - passed < offset) passed++;
@@ -118,7 +119,7 @@ export class Draft {
   }
 
   lineAt(offset: number): number {
-    return offsetsOf(this.text.slice(0, offset), "\n", 1).length + 1;
+    return offsetsOf(this.text.slice(0, offset), "\n").length + 1;
   }
 
   startsLine(offset: number): boolean {
@@ -201,22 +202,29 @@ export class Draft {
   /** From the strictest to the most forgiving. Each is made only if the one before was of no use. */
   private *searches(quoted: string): Generator<Matches> {
     const units = this.toUnits(quoted);
-    const starts = offsetsOf(this.text, units, 1);
+    const starts = occurrences(this.text, units);
     yield { fit: "exact", starts, endOf: (start) => start + units.length };
 
     const fold = folderFor(quoted, this.units.fromText);
     const [{ text: folded, original }, { text: plain }] = [fold(this.text), fold(units)];
-    const ends = new Map(
-      offsetsOf(folded, plain, 1).map((at) => [original(at), original(at + plain.length)]),
+    const unfolded = ([start, end]: Range): Range => [original(start), original(end)];
+    const isFolded = folded !== this.text || plain !== units;
+    const alike = isFolded ? occurrences(folded, plain) : [];
+    yield matchesAt(
+      "look-alike",
+      alike.map((at) => unfolded([at, at + plain.length])),
     );
-    yield { fit: "look-alike", starts: [...ends.keys()], endOf: (start) => ends.get(start) ?? 0 };
 
-    const lines = units.replace(/\n$/, "").split("\n");
-    const endOf = (start: number) => lines.reduce((at) => this.startOfNextLine(at), start);
-    yield { fit: "whitespace", starts: looseMatches(this.text, units), endOf };
-    if (folded !== this.text || plain !== units)
-      yield { fit: "whitespace", starts: looseMatches(folded, plain).map(original), endOf };
+    yield matchesAt("whitespace", looseMatches(this.text, units));
+    if (isFolded) yield matchesAt("whitespace", looseMatches(folded, plain).map(unfolded));
   }
+}
+
+type Range = [start: number, end: number];
+
+function matchesAt(fit: Fit, ranges: Range[]): Matches {
+  const ends = new Map(ranges);
+  return { fit, starts: [...ends.keys()], endOf: (start) => ends.get(start) ?? 0 };
 }
 
 /** `quoted` with its own blanks round each line, and between them the characters of `found`. */

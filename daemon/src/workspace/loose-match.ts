@@ -1,5 +1,6 @@
 // Finds text that the model quoted with the wrong indentation or trailing space. All lines end in LF.
 import { diffArrays } from "diff";
+import { occurrences } from "./occurrences.ts";
 
 export interface Replacement {
   start: number;
@@ -20,19 +21,18 @@ function withoutBlanks(line: string): string {
 
 const linesOf = (text: string) => text.replace(/\n$/, "").split("\n");
 
-/** The offset of each run of whole lines that equals `oldText` but for the blanks round each line. */
-export function looseMatches(text: string, oldText: string): number[] {
+/** The start and end of each run of whole lines that equals `oldText` but for the blanks round each. */
+export function looseMatches(text: string, oldText: string): [number, number][] {
   const wanted = linesOf(oldText).map(withoutBlanks);
   if (wanted.every((line) => line === "")) return [];
   const lines = linesOf(text);
-  const bare = lines.map(withoutBlanks);
-  const offsets: number[] = [];
   let offset = 0;
-  for (const [index, line] of lines.entries()) {
-    if (wanted.every((each, ahead) => each === bare[index + ahead])) offsets.push(offset);
-    offset += line.length + 1;
-  }
-  return offsets;
+  const starts = lines.map((line) => (offset += line.length + 1) - line.length - 1);
+  const startOf = (index: number) => starts[index] ?? text.length;
+  return occurrences(lines.map(withoutBlanks), wanted).map((index) => [
+    startOf(index),
+    startOf(index + wanted.length),
+  ]);
 }
 
 /** How the model indented a line, and how the file does. */

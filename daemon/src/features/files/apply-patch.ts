@@ -3,10 +3,12 @@ import { basename, dirname, join } from "node:path";
 import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
 import { text } from "#protocol/schema";
+import { nameFrom } from "../../base/real-path.ts";
 import { mayHoldSecrets } from "../../policy/secret-files.ts";
-import { type Tool, type ToolCall, defineTool } from "../../tools/tool.ts";
+import { type TextChange, type Tool, type ToolCall, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
-import { type Patched, applyHunks } from "../../workspace/hunks.ts";
+import { editJob } from "../../workspace/edit-jobs.ts";
+import type { Patched } from "../../workspace/hunks.ts";
 import { type FilePatch, parsePatch, textOfLines } from "../../workspace/patch-format.ts";
 import { type Change, type Target, changesFiles, readTarget, refuseMasks } from "./change.ts";
 import { adviceOnMiss, nearestIn, searchable } from "./miss.ts";
@@ -109,7 +111,7 @@ class Outcome {
       throw new OrcaError(`${target.name} is a symbolic link. Move it with a command.`);
     const isOnlyMoved = hunks.length === 0 && file.bytes;
     const before = isOnlyMoved || searchable(turn, target, file.bytes, "*** Add File");
-    const result = await applyHunks(before, hunks);
+    const result = await editJob(turn.signal, "applyHunks", before, hunks);
     if (result.kind !== "patched") throw new OrcaError(describeFailure(turn, target, result));
     file.bytes = result.bytes;
     const doubts = result.guesses
@@ -163,6 +165,23 @@ async function planPatch({ turn, args, intent }: ToolCall<Static<typeof paramete
   return { changes: [...outcome.changes.values()], summary: summaries.join("\n") };
 }
 
+/** A file that is deleted, moved away or only moved in is given no text. */
+function textChangesOf(turn: Turn, patch: FilePatch): TextChange[] {
+  const whole = (file: string, lines: string[] = []): TextChange => {
+    const path = nameFrom(turn.cwd, file);
+    return { path, old_text: "", new_text: textOfLines(lines), target: path, isWhole: true };
+  };
+  if (patch.kind !== "update") return [whole(patch.path, patch.kind === "add" ? patch.lines : [])];
+  const { path, moveTo = path, hunks } = patch;
+  const edits = hunks.map(({ oldLines, newLines }) => {
+    return { ...whole(moveTo, newLines), old_text: textOfLines(oldLines), isWhole: false };
+  });
+  return [
+    ...(moveTo === path ? [] : [whole(path)]),
+    ...(edits.length > 0 ? edits : [whole(moveTo)]),
+  ];
+}
+
 const unlisted = defineTool({
   name: "apply_patch",
   description:
@@ -172,6 +191,8 @@ const unlisted = defineTool({
     const paths = pathsOf(resolvedPatches(turn, input));
     return { action: "write", target: paths.map((path) => nameOf(turn, path)).join(", "), paths };
   },
+  textChanges: ({ input }, turn) =>
+    resolvedPatches(turn, input).flatMap((patch) => textChangesOf(turn, patch)),
   ...changesFiles(planPatch),
 });
 const listed = { ...unlisted, listed: true };

@@ -7,7 +7,7 @@ import { cutMiddle } from "../../base/text.ts";
 import { MASK, holdsMask } from "../../policy/secrets.ts";
 import type { ToolCall, ToolResult } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
-import { diffOf } from "../../workspace/diff.ts";
+import { editJob } from "../../workspace/edit-jobs.ts";
 import {
   MAX_EDITABLE_BYTES,
   digestOf,
@@ -73,14 +73,17 @@ export async function readTarget(turn: Turn, path: string): Promise<Target> {
 const isReal = ({ target, bytes }: Change) =>
   bytes && target.bytes ? !bytes.equals(target.bytes) : bytes !== target.bytes;
 
-function shownDiff(turn: Turn, changes: Change[]): string {
+async function shownDiff(turn: Turn, changes: Change[]): Promise<string> {
   // A move is one entry, unless it overwrites a file, whose loss must show.
   const moved = new Set(changes.map(({ target, movedFrom }) => !target.bytes && movedFrom));
-  const diffs = changes.map(({ target, bytes, movedFrom }) => {
-    if (!bytes && moved.has(target)) return "";
+  // The diff of a change that has been made is wanted even after an interrupt.
+  const { signal } = new AbortController();
+  const diffs = [];
+  for (const { target, bytes, movedFrom } of changes) {
+    if (!bytes && moved.has(target)) continue;
     const from = (!target.bytes && movedFrom) || target;
-    return diffOf(from.name, from.bytes, bytes, target.name);
-  });
+    diffs.push(await editJob(signal, "diffOf", from.name, from.bytes, bytes, target.name));
+  }
   return cutMiddle(turn.secrets.mask(diffs.join("")), MAX_DIFF_BYTES);
 }
 
@@ -90,9 +93,7 @@ async function syntaxWarnings(changes: Change[]): Promise<string[]> {
     const error = bytes && (await newSyntaxError(target.path, movedFrom.bytes, bytes));
     if (!error) continue;
     const reason = error.reason ? ` (${error.reason})` : "";
-    warnings.push(
-      `${target.name} now has a syntax error at line ${error.line}${reason}. The change was made: look there, and fix it.`,
-    );
+    warnings.push(`${target.name} now has a syntax error at line ${error.line}${reason}.`);
   }
   return warnings;
 }
@@ -122,7 +123,12 @@ export const changesFiles = <Args>(plan: Plan<Args>) => ({
           markSeen(turn, target.path, digestOf(bytes), isKnown ? undefined : NO_LINES);
       }
       if (changes.length === 0) return { output: `${intent.target} already has this content.` };
-      const output = [summary, ...(await syntaxWarnings(changes))].join("\n");
-      return { output, diff: shownDiff(turn, changes) };
+      const warnings = await syntaxWarnings(changes);
+      const advice = warnings.map((each) => `${each} The change was made: look there, and fix it.`);
+      return {
+        output: [summary, ...advice].join("\n"),
+        diff: await shownDiff(turn, changes),
+        ...(warnings.length > 0 && { warnings }),
+      };
     }),
 });

@@ -2,10 +2,11 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
 import { count, flag, optional, text } from "#protocol/schema";
-import { type ToolCall, defineTool } from "../../tools/tool.ts";
+import { type TextChange, type ToolCall, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
+import { editJob } from "../../workspace/edit-jobs.ts";
 import { type NotebookSource, notebookSourceOf } from "../../workspace/notebook-source.ts";
-import { type Edit, type Spliced, splice } from "../../workspace/splice.ts";
+import type { Edit, Spliced } from "../../workspace/splice.ts";
 import { type Target, changesFiles, readTarget, refuseMasks } from "./change.ts";
 import { adviceOnMiss, nearestIn, searchable } from "./miss.ts";
 import { authorisedPath, pathIntent, requireFileName } from "./paths.ts";
@@ -56,12 +57,13 @@ function editsOf(args: Args): CountedEdit[] {
 }
 
 /** In a notebook, an edit is meant for a cell's source, unless it fits none and quotes JSON. */
-async function spliceFile(path: string, bytes: Buffer, edit: Edit) {
+async function spliceFile(turn: Turn, path: string, bytes: Buffer, edit: Edit) {
+  const splice = (source: Buffer) => editJob(turn.signal, "splice", source, edit);
   const notebook = /\.ipynb$/i.test(path) ? await notebookSourceOf(bytes) : undefined;
-  if (!notebook) return { result: splice(bytes, edit) };
-  const result = splice(notebook.bytes, edit);
+  if (!notebook) return { result: await splice(bytes) };
+  const result = await splice(notebook.bytes);
   const quotesJson = result.kind === "missed" && /"\s*:|\\n"/.test(edit.oldText);
-  const inJson = quotesJson ? splice(bytes, edit) : undefined;
+  const inJson = quotesJson ? await splice(bytes) : undefined;
   return inJson && inJson.kind !== "missed" ? { result: inJson } : { result, notebook };
 }
 
@@ -100,7 +102,7 @@ async function makeEdit(turn: Turn, target: Target, before: Buffer | undefined, 
     return { bytes, summary: `${before ? "Filled" : "Created"} ${name} (${bytes.length} bytes).` };
   }
   const bytes = searchable(turn, target, before, "write_file");
-  const { result, notebook } = await spliceFile(path, bytes, edit);
+  const { result, notebook } = await spliceFile(turn, path, bytes, edit);
   if (result.kind === "ambiguous") throw new OrcaError(describeSeveral(result, name, notebook));
   const madeAt = result.madeAt === undefined ? undefined : placeOf(result.madeAt, notebook);
   if (result.kind === "missed") {
@@ -153,12 +155,46 @@ async function planEdits(call: ToolCall<Args>) {
   return { changes: [{ target, bytes, isKnown }], summary: summaries.join("\n") };
 }
 
+function intentOf(args: Args, turn: Turn) {
+  const intent = pathIntent("write", turn, requireFileName(args.path));
+  const creates = editsOf(args).some(({ oldText }) => oldText === "");
+  return creates ? { ...intent, actsAs: "write_file" } : intent;
+}
+
+function textChanges(args: Args, turn: Turn): TextChange[] {
+  const { target } = intentOf(args, turn);
+  return editsOf(args).map(({ oldText, newText, replaceAll }) => ({
+    path: args.path,
+    old_text: oldText,
+    new_text: newText,
+    replace_all: replaceAll,
+    target,
+    isWhole: oldText === "",
+  }));
+}
+
+function withTextChanges({ expected_replacements }: Args, changes: TextChange[]): Args | undefined {
+  const [path, otherPath] = new Set(changes.map((change) => change.path));
+  if (path === undefined || otherPath !== undefined) return undefined;
+  const edits = changes.map(({ old_text, new_text, replace_all = false }) => {
+    return { old_text, new_text, ...(replace_all && { replace_all }) };
+  });
+  const isCounted = expected_replacements && edits.every((edit) => edit.replace_all);
+  return {
+    path,
+    ...(edits.length > 1 ? { edits } : edits[0]),
+    ...(isCounted && { expected_replacements }),
+  };
+}
+
 export const editTool = defineTool({
   name: "edit",
   description:
     "Replace old_text, which must occur once unless replace_all, with new_text. Or give several edits.",
   parameters,
   listed: true,
-  intent: ({ path }, turn) => pathIntent("write", turn, requireFileName(path)),
+  intent: intentOf,
+  textChanges,
+  withTextChanges,
   ...changesFiles(planEdits),
 });

@@ -5,6 +5,7 @@ import { repositoryOf } from "../../base/repository.ts";
 import { type HookConfig, type HookEvent, eventOf } from "../../config/hooks.ts";
 import { loadConfig } from "../../config/load.ts";
 import { namesTool, rolesOf } from "../../policy/rules.ts";
+import type { ToolCall } from "../../tools/tool.ts";
 import type { Folder } from "../../session/feature.ts";
 import { mainPathOf, worktreesFolderOf } from "../../workspace/worktrees.ts";
 
@@ -38,10 +39,8 @@ export const names = (tools: string | undefined, toolName: string): boolean =>
   !tools?.trim() ||
   tools.split(/[|,\s]+/).some((tool) => namesTool({ tool, decision: "deny" }, toolName));
 
-export const covers = (tools: string | undefined, toolName: string): boolean =>
-  rolesOf(toolName).some((role) => names(tools, role));
+export const covers = (tools: string | undefined, { tool, intent }: ToolCall): boolean =>
+  [...rolesOf(tool.name), intent.actsAs ?? tool.name].some((role) => names(tools, role));
 
-export const hooksFor = (all: Hook[], event: HookEvent, toolName?: string): Hook[] =>
-  all.filter(
-    (hook) => eventOf(hook) === event && (toolName === undefined || covers(hook.tool, toolName)),
-  );
+export const hooksFor = (all: Hook[], event: HookEvent, call?: ToolCall): Hook[] =>
+  all.filter((hook) => eventOf(hook) === event && (call === undefined || covers(hook.tool, call)));

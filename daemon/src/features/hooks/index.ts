@@ -6,6 +6,7 @@ import { unconfirmedWarning } from "../../config/load.ts";
 import { conversationOf } from "../../context/conversation.ts";
 import type { Feature, Folder } from "../../session/feature.ts";
 import type { Sessions } from "../../session/sessions.ts";
+import type { ToolCall } from "../../tools/tool.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
 import { warnOnce } from "../../turn/warn-once.ts";
 import { nearlySpent } from "./budget-warnings.ts";
@@ -49,8 +50,8 @@ export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature
     return state;
   }
 
-  const select = (turn: Turn, event: HookEvent, tool?: string) =>
-    hooksFor(stateOf(turn).all, event, tool);
+  const select = (turn: Turn, event: HookEvent, call?: ToolCall) =>
+    hooksFor(stateOf(turn).all, event, call);
 
   /** Where there is no call to refuse, a denial ends the turn. */
   async function fire(turn: Turn, event: HookEvent, payload: object): Promise<void> {
@@ -148,15 +149,15 @@ export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature
     beforeTool(call) {
       const { turn, tool } = call;
       // Otherwise an edit to a guard's script, which the agent can make, would switch the guard off.
-      if (stateOf(turn).unguarded.some((tools) => covers(tools, tool.name))) {
+      if (stateOf(turn).unguarded.some((tools) => covers(tools, call))) {
         const message = `The project's hook that checks ${tool.name} cannot run, so the call was not made. Review what has changed, then run \`orca trust add\`.`;
         throw new TurnEnd({ status: "failed", errorClass: "hook", message });
       }
-      return runBeforeTool(runner, select(turn, "pre_tool_use", tool.name), call);
+      return runBeforeTool(runner, select(turn, "pre_tool_use"), call);
     },
 
     aroundTool(call, run) {
-      const after = select(call.turn, "post_tool_use", call.tool.name);
+      const after = select(call.turn, "post_tool_use", call);
       return after.length > 0 ? runAfterTool(runner, after, call, run) : run();
     },
   };

@@ -19,6 +19,8 @@ const MAX_COMMAND_SHOWN = 120;
 export interface HookInput {
   payload: object;
   env?: Environment;
+  /** What the hook has told the model of this call so far, which is not told again. */
+  told?: Set<string>;
 }
 
 export function stoppedBy(hook: Hook, clause: string): TurnEnd {
@@ -94,7 +96,9 @@ export class HookRunner {
       const answer = parseAnswer(event, output);
       const context = turn.secrets.mask(answer.context ?? "").toWellFormed();
       const standsFor = event === "session_start" ? `hook ${hook.command}` : undefined;
-      if (context) turn.note("hook", cutMiddle(context, MAX_CONTEXT_BYTES), { standsFor });
+      if (context && !input.told?.has(context))
+        turn.note("hook", cutMiddle(context, MAX_CONTEXT_BYTES), { standsFor });
+      input.told?.add(context);
       return answer;
     } catch (error) {
       signal?.throwIfAborted();

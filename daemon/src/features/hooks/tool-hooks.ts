@@ -1,18 +1,20 @@
 // The hooks before and after a tool call.
-import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "#protocol";
-import { nameFrom } from "../../base/real-path.ts";
 import { isTable } from "../../config/toml.ts";
 import { argumentFault } from "../../tools/parse-call.ts";
-import type { ToolCall, ToolResult } from "../../tools/tool.ts";
+import type { TextChange, ToolCall, ToolResult } from "../../tools/tool.ts";
 import { TurnEnd } from "../../turn/turn.ts";
 import type { Answer } from "./answer.ts";
-import { type Hook, names } from "./catalog.ts";
+import { type Hook, covers } from "./catalog.ts";
+import { type Part, changeFrom, partsAfter, partsBefore } from "./parts.ts";
 import { type HookInput, type HookRunner, stoppedBy } from "./runner.ts";
 
 /** Linux refuses a variable of 128 KiB. */
 const MAX_TARGET_BYTES = 120 * 1024;
 const MAX_REWRITE_SHOWN = 500;
+/** Each is one run of a hook. */
+const MAX_CHANGES = 500;
 
 /** The first of these that a call has is what `modified_target` replaces. */
 const targetParameters = ["command", "url", "pattern", "query", "path"];
@@ -21,11 +23,12 @@ const targetParameters = ["command", "url", "pattern", "query", "path"];
 const fitsVariable = (target: string) =>
   Buffer.byteLength(target) <= MAX_TARGET_BYTES && !target.includes("\0");
 
-function inputOf({ id, tool, args, intent, turn }: ToolCall, result?: ToolResult): HookInput {
+function inputOf({ id, turn }: ToolCall, part: Part, result?: ToolResult): HookInput {
+  const { name, args, target } = part;
   const status = result && (result.status ?? "completed");
   return {
     payload: {
-      tool_call: { id, name: tool.name, arguments: args },
+      tool_call: { id, name, arguments: args },
       result: result && {
         status,
         output: turn.secrets.mask(result.output),
@@ -33,39 +36,69 @@ function inputOf({ id, tool, args, intent, turn }: ToolCall, result?: ToolResult
       },
     },
     env: {
-      ORCA_TOOL_NAME: tool.name,
-      ORCA_TOOL_TARGET: fitsVariable(intent.target) ? intent.target : "",
+      ORCA_TOOL_NAME: name,
+      ORCA_TOOL_TARGET: fitsVariable(target) ? target : "",
       ORCA_TOOL_STATUS: status ?? "",
     },
   };
 }
 
-/** A hook that was written for a tool that changes one file sees each file of a patch by itself. */
-function partsFor(hook: Hook, call: ToolCall): ToolCall[] {
-  const { tool, args, intent, turn } = call;
-  if (names(hook.tool, tool.name) || !intent.paths || !isTable(args)) return [call];
-  return intent.paths.map((path) => {
-    const target = nameFrom(turn.cwd, path);
-    return {
-      ...call,
-      args: { ...args, path: target },
-      intent: { ...intent, target, paths: [path] },
-    };
-  });
+function rewritten(hook: Hook, { name, args }: Part, answer: Answer): unknown {
+  const given = answer.modified_input ?? (isTable(args) ? args : {});
+  if (answer.modified_target === undefined) return given;
+  const parameter = targetParameters.find((each) => typeof given[each] === "string");
+  if (!parameter)
+    throw stoppedBy(hook, `gave "modified_target", but ${name} needs "modified_input"`);
+  return { ...given, [parameter]: answer.modified_target };
 }
 
-function rewritten(hook: Hook, { tool, args }: ToolCall, answer: Answer): unknown {
-  const given = answer.modified_input ?? (isTable(args) ? args : {});
-  const parameter = targetParameters.find((name) => typeof given[name] === "string");
-  if (answer.modified_target !== undefined && !parameter)
-    throw stoppedBy(hook, `gave "modified_target", but ${tool.name} needs "modified_input"`);
-  const changed =
-    parameter && answer.modified_target !== undefined
-      ? { ...given, [parameter]: answer.modified_target }
-      : given;
-  const fault = argumentFault(tool, changed);
-  if (fault) throw stoppedBy(hook, `rewrote a call wrongly. ${fault}`);
-  return changed;
+/** The part's own change, unless the answer makes a difference to it. */
+function changeAfter(hook: Hook, part: Part, old: TextChange, answer: Answer): TextChange {
+  if (answer.action !== "modify") return old;
+  const change = changeFrom(part.name, rewritten(hook, part, answer), old);
+  if (!change) {
+    const needs = part.name === "edit" ? "path, old_text and new_text" : "path and content";
+    throw stoppedBy(hook, `rewrote a call wrongly. ${part.name} needs ${needs}, as text`);
+  }
+  const isSame =
+    (["path", "old_text", "new_text"] as const).every((key) => change[key] === old[key]) &&
+    !change.replace_all === !old.replace_all;
+  return isSame ? old : change;
+}
+
+/** The call as one hook leaves it, or why it is refused. */
+async function check(runner: HookRunner, hook: Hook, call: ToolCall): Promise<ToolCall | string> {
+  const { tool, turn } = call;
+  if (!fitsVariable(call.intent.target))
+    return "Hooks cannot check a target of over 120 KiB, or one that holds a NUL.";
+  const parts = partsBefore(hook, call);
+  if (parts.filter(({ change }) => change).length > MAX_CHANGES)
+    return `Hooks check up to ${MAX_CHANGES} edits, hunks and files in one call. Split it.`;
+  const withArgs = async (args: unknown) => {
+    const fault = argumentFault(tool, args);
+    if (fault) throw stoppedBy(hook, `rewrote a call wrongly. ${fault}`);
+    return { ...call, args, intent: await tool.intent(args, turn) };
+  };
+  const told = new Set<string>();
+  const changes: TextChange[] = [];
+  for (const part of parts) {
+    const answer = await runner.run(turn, hook, { ...inputOf(call, part), told });
+    if (answer.action === "deny") {
+      const which = part.change && parts.length > 1 ? `, for a change to ${part.target}` : "";
+      return `A hook denied this call${which}: ${answer.reason ?? "it gave no reason."}`;
+    }
+    if (part.change) changes.push(changeAfter(hook, part, part.change, answer));
+    else if (answer.action === "modify") {
+      const args = rewritten(hook, part, answer);
+      if (!isDeepStrictEqual(args, call.args)) return withArgs(args);
+    }
+  }
+  const own = new Set(parts.map(({ change }) => change));
+  if (changes.every((change) => own.has(change))) return call;
+  const args = tool.withTextChanges?.(call.args, changes);
+  return args === undefined
+    ? "A hook must rewrite this change. Make it with edit or write_file, one change to a call."
+    : withArgs(args);
 }
 
 /** Each hook sees the call as the one before left it. */
@@ -73,18 +106,11 @@ export async function runBeforeTool(runner: HookRunner, hooks: Hook[], original:
   const { tool, turn } = original;
   let call = original;
   for (const hook of hooks) {
-    if (!fitsVariable(call.intent.target))
-      return { refusal: "Hooks cannot check a target of over 120 KiB, or one that holds a NUL." };
-    for (const part of partsFor(hook, call)) {
-      const answer = await runner.run(turn, hook, inputOf(part));
-      if (answer.action === "deny")
-        return { refusal: `A hook denied this call: ${answer.reason ?? "it gave no reason."}` };
-      if (answer.action !== "modify") continue;
-      if (part !== call)
-        return { refusal: "A hook must rewrite this change. Make it with edit or write_file." };
-      const args = rewritten(hook, call, answer);
-      call = { ...call, args, intent: await tool.intent(args, turn) };
-    }
+    // A rewrite can change which hooks cover it.
+    if (!covers(hook.tool, call)) continue;
+    const checked = await check(runner, hook, call);
+    if (typeof checked === "string") return { refusal: checked };
+    call = checked;
   }
   if (call === original) return undefined;
   const target = call.intent.target.slice(0, MAX_REWRITE_SHOWN).toWellFormed();
@@ -110,10 +136,10 @@ export async function runAfterTool(
   });
   try {
     for (const hook of hooks) {
-      for (const part of partsFor(hook, call)) {
-        // A formatter would fail on a file that the patch deleted.
-        if (part !== call && !part.intent.paths?.every((path) => existsSync(path))) continue;
-        const { action, reason } = await runner.run(turn, hook, inputOf(part, result));
+      const told = new Set<string>();
+      for (const part of partsAfter(hook, call)) {
+        const input = { ...inputOf(call, part, result), told };
+        const { action, reason } = await runner.run(turn, hook, input);
         if (action === "deny") return withheld(`A hook says: ${reason ?? "no reason given."}`);
       }
     }
