@@ -53,6 +53,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
 
   async function remember(
     call: ToolCall,
+    request: Request,
     concerns: Concern[],
     { scope }: Payload<"approval.resolved">,
   ) {
@@ -61,7 +62,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
     if (scope === "call") journal.append("permission.granted", callGrant(call));
     if (scope === "tool") journal.append("permission.granted", toolGrant(call, concerns));
     if (scope !== "always" && scope !== "server") return;
-    const rules = rulesAllowing(call, scope);
+    const rules = rulesAllowing(call, request, scope);
     try {
       if (concerns.some(({ kind }) => kind === "rule")) {
         throw new Error("a prompt rule would overrule it. See `orca rules list`.");
@@ -84,7 +85,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
     ];
     const answer = await turn.requestApproval(
       { callId, tool: tool.name, action: intent.action, target, description, preview },
-      adviceFor(rulesAllowing(call, "always"), userConfigPathOf(home), verdictIn),
+      adviceFor(rulesAllowing(call, request, "always"), userConfigPathOf(home), verdictIn),
     );
     if (answer.unanswered) {
       const why = decision.concerns.map(({ reason }) => reason);
@@ -99,7 +100,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
     }
     if (answer.reason)
       turn.note("approval", `The user allowed ${tool.name}, with this note: ${answer.reason}`);
-    await remember(call, decision.concerns, answer);
+    await remember(call, request, decision.concerns, answer);
     return undefined;
   }
 
