@@ -13,7 +13,7 @@ import type { Blobs } from "./blobs.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Mirror } from "./mirror/mirror.ts";
 import { type StatusEntry, statusOf } from "./uncommitted.ts";
-import { isFolder, isSame, lstatIfAny, nameIn } from "./versions.ts";
+import { addTo, isFolder, isSame, lstatIfAny, nameIn } from "./versions.ts";
 
 interface Evidence {
   scope: SessionScope;
@@ -90,10 +90,7 @@ export async function isExpendable(removal: Removal, evidence: Evidence): Promis
   const { mirror, ledger, blobs } = evidence;
   const { root } = mirror.area;
   const editsOf = new Map<string, Edit[]>();
-  for (const edit of ledger.everyEdit) {
-    const path = resolve(root, edit.path);
-    if (!editsOf.get(path)?.push(edit)) editsOf.set(path, [edit]);
-  }
+  for (const edit of ledger.everyEdit) addTo(editsOf, resolve(root, edit.path), edit);
   // A file that was there before, and that a call moved, is no more the session's for its new name.
   const moved = new Set(
     [...editsOf.values()].flatMap(([first]) => (!first?.after && first?.before?.digest) || []),

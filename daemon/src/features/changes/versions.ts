@@ -74,3 +74,7 @@ export const listed = (names: string[], separator = ", ", most = 30): string =>
 
 /** Whether a record's path is one of git's own. */
 export const isGits = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
+
+export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}

@@ -8,7 +8,7 @@ import { bytesIn } from "../blobs.ts";
 import { objectNameOf } from "../mirror/coverage.ts";
 import type { Mirror } from "../mirror/mirror.ts";
 import type { Difference } from "../mirror/scan.ts";
-import { isFolder } from "../versions.ts";
+import { addTo, isFolder } from "../versions.ts";
 import { differingNames } from "./index-file.ts";
 import { GitState, HEAD, INDEX, STASH, checkoutsOf, commonDirOf, targetOf } from "./state.ts";
 
@@ -46,7 +46,7 @@ export class GitFindings {
     for (const difference of this.byPath.values()) {
       const gitDir = ancestorsOf(difference.path).find((folder) => this.isGitDir(folder));
       if (!gitDir) this.plain.push(difference);
-      else if (!byGitDir.get(gitDir)?.push(difference)) byGitDir.set(gitDir, [difference]);
+      else addTo(byGitDir, gitDir, difference);
     }
     for (const [gitDir, differences] of byGitDir) await this.sortIn(gitDir, differences);
   }

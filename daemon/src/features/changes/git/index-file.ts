@@ -29,12 +29,16 @@ export class IndexFile {
   /** False for a split or a sparse index, of which this file is not the whole. */
   readonly isWhole: boolean;
   private readonly version;
+  private readonly view;
+  /** Offsets, in an open hash table. A `Map` takes ten times as long to fill. */
+  private byInode: Uint32Array | undefined;
 
   /** Throws if the bytes are no index. */
   constructor(
     readonly bytes: Buffer,
     readonly idBytes: number,
   ) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.version = bytes.readUInt32BE(4);
     const count = bytes.readUInt32BE(8);
     if (bytes.toString("latin1", 0, 4) !== "DIRC" || this.version > 4 || count > bytes.length)
@@ -52,22 +56,23 @@ export class IndexFile {
     this.isWhole = at === bytes.length - idBytes;
   }
 
-  inodeAt(at: number): number {
-    return this.bytes.readInt32BE(at + INODE);
-  }
-
-  idAt(at: number): Buffer {
-    return this.bytes.subarray(at + STAT_BYTES, at + STAT_BYTES + this.idBytes);
-  }
-
-  /** Whether git, on seeing this, would take the file to be the entry's blob. */
-  vouchesFor(at: number, file: { ctimeMs: number; mtimeMs: number; size: number }): boolean {
-    return (
+  /**
+   * The id of the blob that git, on seeing this, would take the file to be. The same inode with the
+   * same times is the same file, so no name need be compared.
+   */
+  blobOf(
+    file: { ino: number; ctimeMs: number; mtimeMs: number; size: number },
+    encoding: BufferEncoding,
+  ): string | undefined {
+    const table = (this.byInode ??= this.hashed());
+    const at = table[this.slotOf(table, file.ino >>> 0)];
+    const isSame =
+      at &&
       this.timeAt(at) === file.ctimeMs &&
       this.timeAt(at + MTIME) === file.mtimeMs &&
-      this.bytes.readUInt32BE(at + SIZE) === file.size &&
-      (this.flagsAt(at) & (STAGE | EXTENDED)) === 0
-    );
+      this.view.getUint32(at + SIZE) === file.size &&
+      (this.flagsAt(at) & (STAGE | EXTENDED)) === 0;
+    return isSame ? this.idAt(at, encoding) : undefined;
   }
 
   *entries(): Generator<[name: string, at: number]> {
@@ -88,9 +93,9 @@ export class IndexFile {
 
   valueAt(at: number): string {
     const flags = this.flagsAt(at);
-    const more = flags & EXTENDED ? this.bytes.readUInt16BE(at + STAT_BYTES + this.idBytes + 2) : 0;
-    const mode = this.bytes.readUInt32BE(at + MODE).toString(8);
-    return `${mode} ${this.idAt(at).toString("hex")} ${flags & ~NAME_LENGTH} ${more}`;
+    const more = flags & EXTENDED ? this.view.getUint16(at + STAT_BYTES + this.idBytes + 2) : 0;
+    const mode = this.view.getUint32(at + MODE).toString(8);
+    return `${mode} ${this.idAt(at, "hex")} ${flags & ~NAME_LENGTH} ${more}`;
   }
 
   /** Of these names alone. */
@@ -119,12 +124,30 @@ export class IndexFile {
       : undefined;
   }
 
+  private hashed(): Uint32Array {
+    const table = new Uint32Array(2 ** Math.ceil(Math.log2(2 * this.offsets.length + 2)));
+    for (const at of this.offsets) table[this.slotOf(table, this.view.getUint32(at + INODE))] = at;
+    return table;
+  }
+
+  private slotOf(table: Uint32Array, inode: number): number {
+    const mask = table.length - 1;
+    let slot = Math.imul(inode, 0x9e3779b1) >>> Math.clz32(mask);
+    for (let at; (at = table[slot]) && this.view.getUint32(at + INODE) !== inode;)
+      slot = (slot + 1) & mask;
+    return slot;
+  }
+
+  private idAt(at: number, encoding: BufferEncoding): string {
+    return this.bytes.toString(encoding, at + STAT_BYTES, at + STAT_BYTES + this.idBytes);
+  }
+
   private timeAt(at: number): number {
-    return this.bytes.readUInt32BE(at) * 1e3 + this.bytes.readUInt32BE(at + 4) / 1e6;
+    return this.view.getUint32(at) * 1e3 + this.view.getUint32(at + 4) / 1e6;
   }
 
   private flagsAt(at: number): number {
-    return this.bytes.readUInt16BE(at + STAT_BYTES + this.idBytes);
+    return this.view.getUint16(at + STAT_BYTES + this.idBytes);
   }
 
   private nameStart(at: number): number {

@@ -1,12 +1,12 @@
 // Git already holds the files that are as it last saw them, so those need no copy.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { readTextFile } from "../../../base/files.ts";
 import type { Repository } from "../../../base/repository.ts";
 import { IndexFile, idBytesIn } from "../git/index-file.ts";
 import type { Git } from "../git/run.ts";
-import { lstatIfAny } from "../versions.ts";
-import { MAX_SMALL_BYTES, blobSource } from "./contents.ts";
+import { isFile, lstatIfAny } from "../versions.ts";
+import { ID_ENCODING, MAX_SMALL_BYTES, blobIdOf, blobSource } from "./contents.ts";
 import type { Entry } from "./tree.ts";
 
 /** With fewer files than about 700, copying them is quicker than asking git anything. */
@@ -15,9 +15,12 @@ const MIN_INDEX_BYTES = 64 * 1024;
 const MAX_POINTER_BYTES = 200;
 const SETTINGS = String.raw`^(core\.(autocrlf|attributesfile)|filter\..*\.(clean|process))$`;
 
-export interface Candidate {
-  entry: Entry;
-  /** Whether a `.gitattributes` lies beside or above it. */
+const saysAnything = (file: string) => Boolean(statSync(file, { throwIfNoEntry: false })?.size);
+
+/** The new entries of one folder. */
+export interface Candidates {
+  entries: Entry[];
+  /** Whether a `.gitattributes` lies in or above it. */
   hasAttributes: boolean;
 }
 
@@ -25,7 +28,6 @@ export interface Candidate {
 export class CleanFiles {
   private readonly stats;
   private parsed: IndexFile | null | undefined;
-  private byInode: Map<number, number> | undefined;
   private folders: Set<string> | undefined;
   private settings: Promise<string | undefined> | undefined;
 
@@ -50,28 +52,34 @@ export class CleanFiles {
   }
 
   /** Gives a source to each entry whose very bytes are a blob. */
-  async claim(candidates: Candidate[]): Promise<void> {
+  async claim(folders: Candidates[]): Promise<void> {
     const { gitDir } = this.repository;
+    this.settings ??= this.readSettings();
     const { index } = this;
-    const settings = await (this.settings ??= this.readSettings());
-    if (!index || settings === undefined) return;
+    const settings = await this.settings;
+    if (!index?.isWhole || settings === undefined) return;
     const convertsAll = /^core\.(attributesfile|autocrlf (?!false))/im.test(settings);
     const hasOwnFilter = /^filter\.(?!lfs\.)/m.test(settings);
-    const doubtful: [Entry, Buffer][] = [];
-    for (const { entry, hasAttributes } of candidates) {
-      const id = this.blobOf(index, entry);
+    const writtenAtMs = this.stats?.mtimeMs ?? 0;
+    const doubtful: [Entry, string][] = [];
+    for (const { entries, hasAttributes } of folders) {
       const mayDiffer = convertsAll || hasAttributes;
       // A filter may keep the size. Git's own conversions never do.
-      if (!id || (mayDiffer && (hasOwnFilter || entry.size <= MAX_POINTER_BYTES))) continue;
-      if (mayDiffer || entry.size > MAX_SMALL_BYTES) doubtful.push([entry, id]);
-      else entry.source = blobSource(id);
+      if (mayDiffer && hasOwnFilter) continue;
+      for (const entry of entries) {
+        // A file as new as the index may have been written again within the same tick.
+        const id = isFile(entry) && entry.mtimeMs < writtenAtMs && index.blobOf(entry, ID_ENCODING);
+        if (!id || (mayDiffer && entry.size <= MAX_POINTER_BYTES)) continue;
+        if (mayDiffer || entry.size > MAX_SMALL_BYTES) doubtful.push([entry, blobSource(id)]);
+        else entry.source = blobSource(id);
+      }
     }
     if (doubtful.length === 0) return;
-    const ids = doubtful.map(([, id]) => `${id.toString("hex")}\n`).join("");
+    const ids = doubtful.map(([, source]) => `${blobIdOf(source)}\n`).join("");
     const args = ["cat-file", "--batch-check=%(objectsize)", "--buffer"];
     const sizes = (await this.git.read(gitDir, args, ids))?.split("\n");
-    for (const [at, [entry, id]] of doubtful.entries())
-      if (Number(sizes?.[at]) === entry.size) entry.source = blobSource(id);
+    for (const [at, [entry, source]] of doubtful.entries())
+      if (Number(sizes?.[at]) === entry.size) entry.source = source;
   }
 
   private get index(): IndexFile | null {
@@ -87,31 +95,17 @@ export class CleanFiles {
     return this.parsed;
   }
 
-  /** The same inode with the same times is the same file, so no name need be compared. */
-  private blobOf(index: IndexFile, entry: Entry): Buffer | undefined {
-    if (!this.byInode) {
-      this.byInode = new Map();
-      for (const at of index.offsets) this.byInode.set(index.inodeAt(at), at);
-    }
-    const at = this.byInode.get(entry.ino | 0);
-    // A file as new as the index may have been written again within the same tick.
-    const isSettled = entry.mtimeMs < (this.stats?.mtimeMs ?? 0);
-    return at && isSettled && index.isWhole && index.vouchesFor(at, entry)
-      ? index.idAt(at)
-      : undefined;
-  }
-
   /** Nothing if the blobs cannot be relied on, as when they are another repository's. */
   private async readSettings(): Promise<string | undefined> {
     const { gitDir, commonDir } = this.repository;
     const { HOME = "", XDG_CONFIG_HOME = join(HOME, ".config") } = this.git.env;
-    if (existsSync(join(commonDir, "objects/info/alternates"))) return undefined;
+    if (saysAnything(join(commonDir, "objects/info/alternates"))) return undefined;
     const set = await this.git.read(gitDir, ["config", "--get-regexp", SETTINGS], undefined, 1);
     const files = [
       join(commonDir, "info/attributes"),
       join(XDG_CONFIG_HOME, "git/attributes"),
       "/etc/gitattributes",
     ];
-    return set?.concat(files.some((file) => existsSync(file)) ? "core.attributesfile" : "");
+    return set?.concat(files.some(saysAnything) ? "core.attributesfile" : "");
   }
 }

@@ -26,8 +26,10 @@ export interface Usage {
   objectBytes: number;
 }
 
-export const blobSource = (id: Buffer): string => `g${id.toString("base64url")}`;
-const blobIdOf = ({ source }: Entry) => Buffer.from(source.slice(1), "base64url").toString("hex");
+export const ID_ENCODING = "base64url";
+export const blobSource = (id: string): string => `g${id}`;
+export const blobIdOf = (source: string): string =>
+  Buffer.from(source.slice(1), ID_ENCODING).toString("hex");
 
 export class Contents {
   usage: Usage = { bytes: 0, garbage: 0, objectBytes: 0 };
@@ -127,10 +129,10 @@ export class Contents {
   async fetch(entries: Entry[]): Promise<Map<Entry, Place>> {
     const places = new Map<Entry, Place>();
     const blobs = entries.filter(({ source }) => source[0] === "g");
-    for (const length of new Set(blobs.map((entry) => blobIdOf(entry).length))) {
-      const some = blobs.filter((entry) => blobIdOf(entry).length === length);
+    for (const length of new Set(blobs.map(({ source }) => blobIdOf(source).length))) {
+      const some = blobs.filter(({ source }) => blobIdOf(source).length === length);
       const file = join(this.folder, `fetched-${length}`);
-      const ids = `${some.map(blobIdOf).join("\n")}\n`;
+      const ids = `${some.map(({ source }) => blobIdOf(source)).join("\n")}\n`;
       await this.git.toFile(this.vault(length), ["cat-file", "--batch", "--buffer"], ids, file);
       const [opened, head] = [fs.openSync(file, "r"), Buffer.alloc(MAX_HEADER_BYTES)];
       let start = 0;

@@ -4,8 +4,8 @@ import { pacer } from "../../../base/async.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import { repositoryAt } from "../../../base/repository.ts";
 import type { Git } from "../git/run.ts";
-import { isFile, lstatIfAny } from "../versions.ts";
-import { type Candidate, CleanFiles } from "./clean-files.ts";
+import { addTo, isFile, lstatIfAny } from "../versions.ts";
+import { type Candidates, CleanFiles } from "./clean-files.ts";
 import { type Contents, MAX_SMALL_BYTES } from "./contents.ts";
 import { isInGitFolder, objectNameOf, rootsOf } from "./coverage.ts";
 import type { Stamp } from "./listing.ts";
@@ -13,7 +13,14 @@ import type { Subject } from "./scan.ts";
 import { type Entry, UNSAVED, pathIn } from "./tree.ts";
 import type { Unheard } from "./unheard.ts";
 
+/** Files of one folder that have no source yet. */
 export interface Unkept {
+  folder: string;
+  names: string[];
+  entries: Entry[];
+}
+
+interface File {
   folder: string;
   name: string;
   entry: Entry;
@@ -33,7 +40,7 @@ const isTooFresh = ({ ctimeMs }: Stamp) => Date.now() - ctimeMs < (ctimeMs % 10 
 
 export class Keeper {
   private readonly surroundings = new Map<string, Surroundings>();
-  private readonly large: Unkept[] = [];
+  private readonly large: File[] = [];
   private readonly pace = pacer();
   private fileCount = 0;
 
@@ -54,23 +61,28 @@ export class Keeper {
   }
 
   /** Sets the entries' sources. `fresh` has the folders that the tree does not hold yet. */
-  async keep(files: Unkept[], fresh?: Map<string, Map<string, Entry>>): Promise<void> {
-    this.fileCount += files.length;
-    const byCheckout = new Map<CleanFiles, Candidate[]>();
-    for (const { folder, entry } of files) {
+  async keep(folders: Unkept[], fresh?: Map<string, Map<string, Entry>>): Promise<void> {
+    for (const { entries } of folders) this.fileCount += entries.length;
+    const byCheckout = new Map<CleanFiles, Candidates[]>();
+    for (const { folder, entries: all } of folders) {
       const { checkout, hasAttributes, isGits } = this.surroundingsOf(folder, fresh);
-      if (!checkout || isGits || !isFile(entry)) continue;
+      if (!checkout || isGits) continue;
       const isWorthIt = checkout.isLarge && this.fileCount >= MIN_FILES_FOR_INDEX;
-      if (!isWorthIt && entry.size <= MAX_SMALL_BYTES) continue;
-      const candidates = byCheckout.get(checkout) ?? [];
-      if (candidates.push({ entry, hasAttributes }) === 1) byCheckout.set(checkout, candidates);
+      const entries = isWorthIt ? all : all.filter(({ size }) => size > MAX_SMALL_BYTES);
+      if (entries.length > 0) addTo(byCheckout, checkout, { entries, hasAttributes });
     }
     for (const [checkout, candidates] of byCheckout) await checkout.claim(candidates);
-    for (const file of files) {
-      if (file.entry.source !== UNSAVED) continue;
-      if (file.entry.size > MAX_SMALL_BYTES) this.large.push(file);
-      else await this.copy(file);
-      await this.pace();
+    const isUnkept = ({ source }: Entry) => source === UNSAVED;
+    for (const { folder, names, entries } of folders.filter((each) =>
+      each.entries.some(isUnkept),
+    )) {
+      for (const [index, entry] of entries.entries()) {
+        const file = { folder, name: names[index] ?? "", entry };
+        if (!isUnkept(entry)) continue;
+        if (entry.size > MAX_SMALL_BYTES) this.large.push(file);
+        else await this.copy(file);
+        await this.pace();
+      }
     }
   }
 
@@ -84,7 +96,7 @@ export class Keeper {
     this.contents.flush();
   }
 
-  private async copy({ folder, name, entry }: Unkept): Promise<void> {
+  private async copy({ folder, name, entry }: File): Promise<void> {
     const { contents, subject } = this;
     const path = pathIn(folder, name);
     const object = isFile(entry) && isInGitFolder(folder, subject.area) && objectNameOf(path);

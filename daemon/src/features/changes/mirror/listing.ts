@@ -26,18 +26,6 @@ export const STAMP_LENGTH = 6;
 
 export const partsOf = (joined: string): string[] => (joined ? joined.split("/") : []);
 
-export function stampAt(stamps: Float64Array, index: number): Stamp {
-  const at = index * STAMP_LENGTH;
-  return {
-    mode: stamps[at] ?? 0,
-    ctimeMs: stamps[at + 1] ?? 0,
-    mtimeMs: stamps[at + 2] ?? 0,
-    size: stamps[at + 3] ?? 0,
-    ino: stamps[at + 4] ?? 0,
-    nlink: stamps[at + 5] ?? 0,
-  };
-}
-
 /** Threads run this function's text, so it uses nothing but its parameters. */
 function look(system: typeof fs, folder: string, given?: string[]): Listing | undefined {
   let names;
@@ -90,8 +78,9 @@ export class ListingThread {
     .on("message", (listings: Listings) => this.waiting.shift()?.resolve(listings))
     .on("error", (error) => this.waiting.splice(0).forEach((each) => each.reject(error)));
 
+  /** The main thread lists too. */
   static startAll(): ListingThread[] {
-    const length = Math.min(MAX_THREADS, availableParallelism());
+    const length = Math.min(MAX_THREADS, availableParallelism() - 1);
     return Array.from({ length }, () => new ListingThread());
   }
 

@@ -109,7 +109,9 @@ export class Mirror {
       throw error;
     }
     // Whether a folder is listed is settled only after its difference was noted.
-    return joined(scan.differences).map((each) => (isFolder(each.after) ? { ...each, after: tree.get(each.path) } : each));
+    return joined(scan.differences).map((each) =>
+      isFolder(each.after) ? { ...each, after: tree.get(each.path) } : each,
+    );
   }
 
   /** Until this is called, a new daemon would find the last scans' differences again. */
@@ -144,7 +146,7 @@ export class Mirror {
     for (const path of files) {
       const entry = tree.get(path);
       if (entry?.source !== UNSAVED || !entry.nlink || entry.size > contents.room) continue;
-      await keeper.keep([{ folder: dirname(path), name: basename(path), entry }]);
+      await keeper.keep([{ folder: dirname(path), names: [basename(path)], entries: [entry] }]);
       tree.put(dirname(path), basename(path), entry);
     }
     await keeper.finish();

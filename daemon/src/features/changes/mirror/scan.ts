@@ -5,8 +5,17 @@ import { isMadeAgain } from "../../../workspace/made-again.ts";
 import { isFile, isFolder, isLink, lstatIfAny, otherCaseOf } from "../versions.ts";
 import { type Area, HOME_LIMITS, isInGitFolder, isOffLimits } from "./coverage.ts";
 import type { Keeper, Unkept } from "./keeper.ts";
-import { type Listing, ListingThread, type Stamp, listingOf, partsOf, stampAt } from "./listing.ts";
-import { type Entry, LEFT_OUT, LISTED, type Tree, UNSAVED, parentOf, pathIn } from "./tree.ts";
+import { type Listing, ListingThread, type Stamp, listingOf, partsOf } from "./listing.ts";
+import {
+  type Entry,
+  LEFT_OUT,
+  LISTED,
+  type Tree,
+  UNSAVED,
+  entryAt,
+  parentOf,
+  pathIn,
+} from "./tree.ts";
 import type { Watcher } from "./watcher.ts";
 
 /** The stamps differ, or were too fresh to trust. The bytes may yet be the same. */
@@ -32,9 +41,9 @@ interface Visit {
   isDeep: boolean;
 }
 
-const MIN_FOLDERS_FOR_THREADS = 1500;
-const FOLDERS_PER_BATCH = 100;
-const BATCHES_PER_THREAD = 3;
+const MIN_FOLDERS_FOR_THREADS = 800;
+const FOLDERS_PER_BATCH = 50;
+const BATCHES_PER_THREAD = 6;
 
 export class Scan {
   readonly differences: Difference[] = [];
@@ -51,18 +60,18 @@ export class Scan {
   async lookAt(folder: string, names: Map<string, boolean>, isQuiet = false): Promise<void> {
     const { tree } = this.subject;
     const listing = listingOf(folder, [...names.keys()]);
-    const unkept: Unkept[] = [];
+    const unkept = { folder, names: [], entries: [] };
     const changed: [string, Entry | undefined][] = [];
     if (!listing || this.needsListing(folder, listing))
       return void this.visits.push({ path: folder, isQuiet, isDeep: true });
     for (const [index, [name, isDeep]] of [...names].entries()) {
       const before = tree.get(pathIn(folder, name));
       const visit = { path: folder, isQuiet, isDeep };
-      const after = this.compare(visit, name, before, stampAt(listing.stamps, index), unkept);
+      const after = this.compare(visit, name, before, entryAt(listing.stamps, index), unkept);
       if (after !== before) changed.push([name, after]);
     }
     for (const [name, entry] of changed) tree.put(folder, name, entry);
-    await this.keeper.keep(unkept);
+    await this.keeper.keep([unkept]);
     await this.pace();
   }
 
@@ -78,7 +87,7 @@ export class Scan {
         );
         const visits = level;
         const ends = await Promise.allSettled(
-          (lanes.length > 0 ? lanes : [undefined]).map((thread) => this.drain(visits, thread)),
+          [...lanes, undefined].map((thread) => this.drain(visits, thread)),
         );
         for (const end of ends) if (end.status === "rejected") throw end.reason;
       }
@@ -93,7 +102,7 @@ export class Scan {
     for (let batch; (batch = visits.splice(0, FOLDERS_PER_BATCH)).length > 0;) {
       // The watch comes first, so that no change falls between the two.
       for (const { path } of batch) watcher?.add(path);
-      const listings = await thread?.list(batch.map(({ path }) => path));
+      const listings = thread && (await thread.list(batch.map(({ path }) => path)));
       const unkept: Unkept[] = [];
       const changed = new Map<string, Map<string, Entry>>();
       for (const [index, visit] of batch.entries()) {
@@ -116,14 +125,15 @@ export class Scan {
   }
 
   /** Gives the folder's entries, if they have changed. */
-  private absorb(visit: Visit, listing: Listing | undefined, unkept: Unkept[]) {
+  private absorb(visit: Visit, listing: Listing | undefined, toKeep: Unkept[]) {
     const { tree } = this.subject;
     const { path } = visit;
     const names = partsOf(listing?.names ?? "");
+    const unkept = { folder: path, names: [], entries: [] };
     if (!this.admits(path, listing && names) || !listing) return undefined;
     if (tree.holdsJust(path, listing)) {
       for (const [index, name] of names.entries()) {
-        const stamp = stampAt(listing.stamps, index);
+        const stamp = entryAt(listing.stamps, index);
         if (isFolder(stamp)) this.compare(visit, name, tree.get(pathIn(path, name)), stamp, unkept);
         else this.keeper.notice(path, name, stamp);
       }
@@ -133,7 +143,7 @@ export class Scan {
     let hasChanged = !tree.has(path);
     for (const [index, name] of names.entries()) {
       const before = known.get(name);
-      const after = this.compare(visit, name, before, stampAt(listing.stamps, index), unkept);
+      const after = this.compare(visit, name, before, entryAt(listing.stamps, index), unkept);
       if (after) entries.set(name, after);
       hasChanged ||= after !== before;
     }
@@ -144,8 +154,12 @@ export class Scan {
       hasChanged = true;
     }
     // A name that is not UTF-8 cannot be handed back to the system.
-    if (names.some((name) => name.includes("\uFFFD") && !entries.has(name)))
+    if (
+      entries.size < names.length &&
+      names.some((name) => name.includes("\uFFFD") && !entries.has(name))
+    )
       this.subject.unsaved.add(path);
+    if (unkept.names.length > 0) toKeep.push(unkept);
     return hasChanged ? entries : undefined;
   }
 
@@ -162,7 +176,7 @@ export class Scan {
     const isSkipped = () =>
       isPastLimit || (!isInGitFolder(path, area) && this.isMadeAgain(path, names ?? []));
     // Only its owner could open a closed folder, and so harm what is in it.
-    const closed = owner === process.getuid?.() ? UNSAVED : LEFT_OUT;
+    const closed = !names && owner === process.getuid?.() ? UNSAVED : LEFT_OUT;
     const source = !names
       ? closed
       : !tree.has(path) && path !== area.root && isSkipped()
@@ -189,39 +203,35 @@ export class Scan {
     visit: Visit,
     name: string,
     before: Entry | undefined,
-    stamp: Stamp,
-    unkept: Unkept[],
+    found: Entry,
+    unkept: Unkept,
   ) {
-    const { area } = this.subject;
-    const path = pathIn(visit.path, name);
-    if (!isFile(stamp) && !isFolder(stamp) && !isLink(stamp)) {
-      if (before) this.drop(path, before, true);
+    const isContent = isFile(found) || isLink(found);
+    if (!isContent && !isFolder(found)) {
+      if (before) this.drop(pathIn(visit.path, name), before, true);
       return undefined;
     }
-    const staysFolder = isFolder(stamp) && isFolder(before);
-    if (isFolder(stamp) && !isOffLimits(path, area)) {
-      const isQuiet = visit.isQuiet || (staysFolder && before?.source !== LISTED);
-      if (!staysFolder || visit.isDeep || before?.ino !== stamp.ino)
-        this.visits.push({ path, isQuiet, isDeep: true });
-    }
-    if (!isFolder(stamp)) this.keeper.notice(visit.path, name, stamp);
-    if (before && isUnchanged(before, stamp)) return before;
+    if (isContent) this.keeper.notice(visit.path, name, found);
+    else this.meetFolder(visit, pathIn(visit.path, name), before, found);
+    if (before && isUnchanged(before, found)) return before;
 
-    const { mode, ctimeMs, mtimeMs, size, ino, nlink } = stamp;
-    const fresh = isFolder(stamp) ? (isOffLimits(path, area) ? LEFT_OUT : LISTED) : UNSAVED;
-    const after = {
-      mode,
-      ctimeMs,
-      mtimeMs,
-      size,
-      ino,
-      nlink,
-      source: (staysFolder && before?.source) || fresh,
-    };
-    if (before && !staysFolder) this.dropAllBut(path, before);
-    if (!isFolder(stamp)) unkept.push({ folder: visit.path, name, entry: after });
-    if (!visit.isQuiet) this.differences.push({ path, before, after });
-    return after;
+    if (before && (isContent || !isFolder(before)))
+      this.dropAllBut(pathIn(visit.path, name), before);
+    if (isContent) {
+      unkept.names.push(name);
+      unkept.entries.push(found);
+    }
+    if (!visit.isQuiet)
+      this.differences.push({ path: pathIn(visit.path, name), before, after: found });
+    return found;
+  }
+
+  private meetFolder(visit: Visit, path: string, before: Entry | undefined, found: Entry): void {
+    const known = isFolder(before) ? before : undefined;
+    const isCovered = !isOffLimits(path, this.subject.area);
+    found.source = known?.source ?? (isCovered ? LISTED : LEFT_OUT);
+    if (isCovered && (visit.isDeep || known?.ino !== found.ino))
+      this.visits.push({ path, isQuiet: visit.isQuiet || found.source !== LISTED, isDeep: true });
   }
 
   /** Where case is ignored, `lstat` finds a file under a name that it no longer has, or never had. */
@@ -229,7 +239,7 @@ export class Scan {
     const { tree } = this.subject;
     if (!this.isListed(folder)) return false;
     return partsOf(names).some((name, index) => {
-      const { ino } = stampAt(stamps, index);
+      const { ino } = entryAt(stamps, index);
       if (name.includes("\uFFFD")) return true;
       const other = ino && !tree.get(pathIn(folder, name)) && otherCaseOf(name);
       return other && lstatIfAny(pathIn(folder, other));

@@ -2,8 +2,8 @@
 // The log must outlive the daemon but not a power cut, so nothing is flushed.
 import { appendFileSync, readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { deserialize, serialize } from "node:v8";
-import { type Listing, STAMP_LENGTH, type Stamp, partsOf, stampAt } from "./listing.ts";
+import { Deserializer, Serializer } from "node:v8";
+import { type Listing, STAMP_LENGTH, type Stamp, partsOf } from "./listing.ts";
 
 export interface Entry extends Stamp {
   /** One of the marks below, or where `Contents` keeps the file's bytes. */
@@ -31,10 +31,23 @@ export const parentOf = (path: string): string => (path === "/" ? "" : dirname(p
 export const pathIn = (folder: string, name: string): string =>
   folder === "/" ? `/${name}` : `${folder}/${name}`;
 
+export function entryAt(stamps: Float64Array, index: number, source = UNSAVED): Entry {
+  const at = index * STAMP_LENGTH;
+  return {
+    mode: stamps[at] ?? 0,
+    ctimeMs: stamps[at + 1] ?? 0,
+    mtimeMs: stamps[at + 2] ?? 0,
+    size: stamps[at + 3] ?? 0,
+    ino: stamps[at + 4] ?? 0,
+    nlink: stamps[at + 5] ?? 0,
+    source,
+  };
+}
+
 function unpack({ names, stamps, sources }: Packed): Map<string, Entry> {
   const [entries, sourceList] = [new Map<string, Entry>(), partsOf(sources)];
   for (const [index, name] of partsOf(names).entries())
-    entries.set(name, Object.assign(stampAt(stamps, index), { source: sourceList[index] ?? "" }));
+    entries.set(name, entryAt(stamps, index, sourceList[index]));
   return entries;
 }
 
@@ -56,6 +69,20 @@ function pack(entries: Map<string, Entry>): Packed {
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array) =>
   Buffer.from(buffer, byteOffset, byteLength);
+
+/** Not `v8.serialize`, which handles each typed array in JavaScript. */
+function serialize(value: unknown): Buffer {
+  const serializer = new Serializer();
+  serializer.writeHeader();
+  serializer.writeValue(value);
+  return serializer.releaseBuffer();
+}
+
+function deserialize(bytes: Buffer): unknown {
+  const deserializer = new Deserializer(bytes);
+  deserializer.readHeader();
+  return deserializer.readValue();
+}
 
 const UPDATES_PER_RECORD = 1000;
 
@@ -98,7 +125,7 @@ export class Tree<Extra> {
       });
       const length = Buffer.alloc(4);
       length.writeUInt32LE(record.length);
-      appendFileSync(this.log, Buffer.concat([length, record]), { mode: 0o600 });
+      for (const bytes of [length, record]) appendFileSync(this.log, bytes, { mode: 0o600 });
       this.logBytes += record.length;
     }
   }
