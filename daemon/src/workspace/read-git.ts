@@ -3,6 +3,7 @@ import { delimiter, isAbsolute, join } from "node:path";
 import { type Environment, definedVariables } from "#protocol";
 import type { Children } from "../base/children.ts";
 import { readTextFile } from "../base/files.ts";
+import { isWithin } from "../base/real-path.ts";
 import type { Repository } from "../base/repository.ts";
 
 const SETTINGS = ["core.fsmonitor=", "core.hooksPath=/dev/null", "core.quotePath=false"];
@@ -24,14 +25,21 @@ function mayRunPrograms({ gitDir, commonDir }: Repository): boolean {
   return files.some((file) => /\[\s*(filter|include)|extension\./i.test(readTextFile(file) ?? ""));
 }
 
-/** A run of git that starts no hook, monitor or transport. */
-export const inertGit = (args: string[], env: Environment) => ({
+/** Changes in a home folder, or above one, ask. */
+const isOpenTo = (workspace: string, folder: string, { HOME = workspace }: Environment) =>
+  isWithin(folder, workspace) && !isWithin(HOME, workspace);
+
+/** A run of git that starts no hook, monitor or transport, and is no `git` that a command put in the workspace. */
+export const inertGit = (args: string[], env: Environment, workspace: string) => ({
   argv: ["git", "--no-optional-locks", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args],
   env: {
     ...definedVariables(env, (name) =>
       /^(HOME|USERPROFILE|XDG_CONFIG_HOME|SYSTEMROOT)$/i.test(name),
     ),
-    PATH: (env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter),
+    PATH: (env.PATH ?? "")
+      .split(delimiter)
+      .filter((folder) => isAbsolute(folder) && !isOpenTo(workspace, folder, env))
+      .join(delimiter),
     // A partial clone would fetch missing objects, through a program that its config names.
     GIT_ALLOW_PROTOCOL: "none",
   },
@@ -45,7 +53,7 @@ export async function readGit(
 ) {
   if (mayRunPrograms(repository)) return undefined;
   const place = [`--git-dir=${repository.gitDir}`, `--work-tree=${repository.root}`];
-  const spec = inertGit([...place, ...args], env);
+  const spec = inertGit([...place, ...args], env, repository.root);
   const result = await children.run({ ...spec, cwd: repository.root, ...limits });
   return result.exitCode === 0 ? result : undefined;
 }

@@ -18,8 +18,9 @@ import { Intents } from "./intents.ts";
 import { ledgerOf } from "./ledger.ts";
 import { changeMethods } from "./methods.ts";
 import { refusingOldPlace } from "./moved.ts";
-import { type Guard, Recorder } from "./recorder.ts";
+import { Recorder } from "./recorder.ts";
 import { mirrorsFolderOf } from "./trackers.ts";
+import type { Guard } from "./unsaved.ts";
 
 /** How long a model has been thinking when the first snapshot begins, unless a command needs it sooner. */
 const PREPARE_AFTER_MS = 300;
@@ -137,7 +138,7 @@ export function changes(
 
     methods: refusingOldPlace(
       changeMethods(sessions, trackers, runtime.home, {
-        git: new Git(children, env),
+        gitFor: (session) => new Git(children, session.env ?? env, session.state.workspace),
         intents,
       }),
       sessions,

@@ -81,7 +81,7 @@ export function changeMethods(
   sessions: Sessions,
   trackers: Trackers,
   home: string,
-  means: Pick<Means, "git" | "intents">,
+  { gitFor, intents }: { gitFor: (session: Session) => Means["git"]; intents: Means["intents"] },
 ): MethodHandlers {
   /** Requests about one workspace run one at a time, on records that are up to date. */
   function inTurn<Value>(
@@ -100,7 +100,12 @@ export function changeMethods(
   /** `news` is for the model, and is followed by the names of the files. */
   async function restore(session: Session, blobs: Blobs, request: TakeBack, news?: string) {
     const tracker = trackers.activeIn(session.state.workspace);
-    const result = await takeBack(session, request, { ...means, blobs, tracker });
+    const result = await takeBack(session, request, {
+      git: gitFor(session),
+      intents,
+      blobs,
+      tracker,
+    });
     const names = result.files.map(({ path, action }) =>
       action === "removed" ? `${path} (removed)` : path,
     );

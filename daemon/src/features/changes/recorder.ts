@@ -5,35 +5,24 @@ import type { Children } from "../../base/children.ts";
 import type { Task } from "../../scheduler/tasks.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
-import type { RunningCall, ToolResult } from "../../tools/tool.ts";
+import type { RunningCall } from "../../tools/tool.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
 import { Blobs } from "./blobs.ts";
 import { Findings } from "./findings.ts";
 import type { Git } from "./git/run.ts";
+import { Heartbeat } from "./heartbeat.ts";
 import type { Difference } from "./mirror/scan.ts";
 import { Records } from "./records.ts";
 import type { Author, Finding, Tracker, Window } from "./tracker.ts";
 import { Trackers } from "./trackers.ts";
-import { describeUnsaved, fewCovering, homeNotice, tellFrozen } from "./unsaved.ts";
+import { type Guard, shield } from "./unsaved.ts";
 import { nameIn } from "./versions.ts";
 import { type PendingWrite, beginWrite, outcomeOf } from "./writes.ts";
 
 /** After its turn, the longer a command runs the likelier it is that a change is the user's. */
 const MAX_BACKGROUND_MS = 5 * 60_000;
 
-/** How often it is stored that commands are still running, to tell their changes from later ones. */
-const HEARTBEAT_MS = 10_000;
-
 type Call = Pick<RunningCall, "id" | "turn" | "taskId">;
-
-/** How a call is kept from what no snapshot holds. */
-export interface Guard<Value> {
-  /** Makes these paths read-only for it. Gives whether that is possible. */
-  freeze?(paths: string[]): Promise<boolean>;
-  /** Asks whether it may run all the same. Gives its result, if it may not. */
-  ask?(why: string): Promise<Value | undefined>;
-  standingOf?(result: Value): Pick<ToolResult, "status" | "isServer">;
-}
 
 export class Recorder {
   readonly trackers;
@@ -42,7 +31,6 @@ export class Recorder {
   private readonly windows;
   private readonly writes;
   private readonly heartbeat;
-  private pulse: NodeJS.Timeout | undefined;
   /** By task id, of the turns that left commands running. */
   private readonly signals = new Map<string, AbortSignal>();
 
@@ -57,7 +45,9 @@ export class Recorder {
     );
     this.windows = runtime.store.table<Window>("change-windows");
     this.writes = runtime.store.table<PendingWrite>("change-writes");
-    this.heartbeat = runtime.store.table<number>("change-heartbeat");
+    this.heartbeat = new Heartbeat(runtime.store, () =>
+      this.trackers.all.some(({ windows }) => windows.size > 0),
+    );
     runtime.tasks.onChange.add((task) => {
       if (task.type === "turn" && isFinished(task.status)) this.closeCallsOf(task.id);
       else void this.commandChanged(task);
@@ -70,13 +60,13 @@ export class Recorder {
       this.sessions.exists(sessionId) ? this.sessions.get(sessionId) : undefined;
     for (const { key, value: pending } of this.writes.range())
       await this.endWrite(String(key[0]), pending, { late: !sessionOf(pending)?.env || undefined });
-    const diedBy = (this.heartbeat.get(["at"]) ?? Date.now()) + 1.5 * HEARTBEAT_MS;
+    const { diedBy } = this.heartbeat;
     for (const { key, value: window } of this.windows.range()) {
       const session = sessionOf(window);
       const wasCutOff = session?.state.turn?.turnId === window.turnId && !window.isServer;
       if (session?.env) {
         this.trackers.of(window.area).windows.set(window.taskId, window);
-        this.beat();
+        this.heartbeat.keepUp();
         const task = this.runtime.tasks.get(window.taskId);
         if (task) void this.commandChanged(task);
       } else if (session && (wasCutOff || window.leftAt === undefined)) {
@@ -145,7 +135,9 @@ export class Recorder {
     };
     if (!tracker.windows.has(taskId)) {
       let failure = await this.open(tracker, window, turn);
-      const gap = failure ? noSnapshot(failure) : await this.shield(tracker, window, turn, guard);
+      const gap = failure
+        ? noSnapshot(failure)
+        : await shield(tracker, turn, guard, (why) => this.records.warnOnce(window, why));
       if (gap && guard.ask) {
         // What the user does while the question waits is not the command's.
         this.forget(window);
@@ -177,7 +169,7 @@ export class Recorder {
     try {
       await abortable(opened, turn.signal);
       this.windows.put([window.taskId], window);
-      if (!this.pulse) this.beat();
+      this.heartbeat.keepUp();
       // Or the next daemon would take the command's changes for the user's.
       return await this.runtime.store.committedOrFailed();
     } catch (error) {
@@ -185,31 +177,6 @@ export class Recorder {
       turn.signal.throwIfAborted();
       return error;
     }
-  }
-
-  private beat(): void {
-    clearTimeout(this.pulse);
-    const isNeeded = this.trackers.all.some(({ windows }) => windows.size > 0);
-    if (isNeeded) this.heartbeat.put(["at"], Date.now());
-    this.pulse = isNeeded ? setTimeout(() => this.beat(), HEARTBEAT_MS).unref() : undefined;
-  }
-
-  /** Gives what the command could destroy for good, if it cannot be kept from that. */
-  private async shield(
-    { area, unsaved }: Tracker,
-    window: Window,
-    turn: Turn,
-    guard: Guard<unknown>,
-  ) {
-    if (area.isHome) return void this.records.warnOnce(window, homeNotice(area));
-    const paths = fewCovering(unsaved, area);
-    const isFrozen = await guard.freeze?.(paths ?? []);
-    if (unsaved.size === 0) return undefined;
-    const why = describeUnsaved(paths ?? unsaved, area);
-    const isNews = this.records.warnOnce(window, why);
-    if (!paths || !isFrozen) return why;
-    if (isNews) tellFrozen(turn, why);
-    return undefined;
   }
 
   private async endWrite(

@@ -69,7 +69,7 @@ export class Trackers {
     known?.timer.refresh();
     if (known) return known;
     const { home, children, env } = this.services;
-    const git = new Git(children, env);
+    const git = new Git(children, env, area.root);
     const budget = () => loaded.capMib * 2 ** 20 * SHARE_OF_CAP;
     const open = () => new Mirror(area, join(mirrorsFolderOf(home), name), git, budget);
     const tracker = new Tracker(area, open, (finding) => this.record(finding, git));

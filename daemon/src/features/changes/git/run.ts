@@ -12,6 +12,7 @@ export class Git {
   constructor(
     private readonly children: Children,
     public env: Environment,
+    private readonly workspace: string,
   ) {}
 
   /** The output, or nothing if git failed or is not installed. `fine` is an exit code that is no failure. */
@@ -40,7 +41,11 @@ export class Git {
 
   private spec(gitDir: string, args: string[]) {
     return {
-      ...inertGit([`--git-dir=${gitDir}`, "--no-replace-objects", ...args], this.env),
+      ...inertGit(
+        [`--git-dir=${gitDir}`, "--no-replace-objects", ...args],
+        this.env,
+        this.workspace,
+      ),
       cwd: "/",
     };
   }

@@ -37,6 +37,7 @@ export class Contents {
   private packSize;
   private unwritten = { chunks: [] as Buffer[], bytes: 0 };
   private released: Entry[] = [];
+  private readonly made = new Set<string>();
   private mayClone = true;
 
   constructor(
@@ -94,7 +95,8 @@ export class Contents {
     const present = fs.lstatSync(kept, { throwIfNoEntry: false });
     if (present?.isFile()) return source;
     if (present) fs.rmSync(kept);
-    fs.mkdirSync(dirname(kept), { recursive: true });
+    if (!this.made.has(dirname(kept))) fs.mkdirSync(dirname(kept), { recursive: true });
+    this.made.add(dirname(kept));
     const size = Math.max(entry.size, BLOCK_BYTES);
     const isCopied = this.usage.objectBytes + size <= COPIED_OBJECT_BYTES;
     if (isCopied) this.usage.objectBytes += size;
@@ -162,7 +164,8 @@ export class Contents {
   /** The git folder for ids of this many digits. */
   vault(idLength: number): string {
     const folder = join(this.folder, `vault-${idLength}`);
-    if (fs.existsSync(join(folder, "HEAD"))) return folder;
+    if (this.made.has(folder)) return folder;
+    this.made.add(folder);
     for (const name of ["objects", "refs"]) fs.mkdirSync(join(folder, name), { recursive: true });
     const format = idLength === 64 ? "[extensions]\nobjectformat = sha256\n" : "";
     fs.writeFileSync(join(folder, "config"), `[core]\nrepositoryformatversion = 1\n${format}`);

@@ -43,9 +43,14 @@ async function drained(): Promise<void> {
  * is read in one go, though, so a burst of half its length counts as an overflow.
  */
 const queue = { burst: 0, limit: 0, overflows: 0 };
+/** The user's editor and servers need watches too. */
+const watching = { count: 0, limit: 0 };
+
+const halfOf = (setting: string) =>
+  Number(readFileSync(`/proc/sys/fs/inotify/${setting}`, "utf8")) >> 1;
 
 function countEvent(): void {
-  queue.limit ||= Number(readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8")) >> 1;
+  queue.limit ||= halfOf("max_queued_events");
   if (queue.burst++ === 0) void drained().then(() => (queue.burst = 0));
   if (queue.burst >= queue.limit) queue.overflows++;
 }
@@ -63,9 +68,12 @@ export class Watcher {
     if (this.hasFailed) return;
     const old = this.watches.get(folder);
     try {
+      watching.limit ||= halfOf("max_user_watches");
+      if (!old && watching.count >= watching.limit) throw new Error("too many watches");
       const report = (type: string, name: string | null) => this.report(folder, name ?? "", type);
       this.watches.set(folder, watch(folder, { persistent: false }, report));
-      old?.close();
+      if (old) old.close();
+      else watching.count++;
     } catch (error) {
       // Listing it fails too, and its parent's watch tells when that may have changed.
       if (["ENOENT", "ENOTDIR", "EACCES"].some((code) => code === codeOf(error))) return;
@@ -76,8 +84,10 @@ export class Watcher {
 
   remove(folder: string): void {
     this.watches.get(folder)?.close();
+    if (!this.watches.delete(folder)) return;
+    watching.count--;
     // The end of a watch takes a place in the queue too.
-    if (this.watches.delete(folder)) countEvent();
+    countEvent();
   }
 
   /** What has been reported up to now. Nothing if reports may have been lost. */
