@@ -61,6 +61,21 @@ async function digestAt(place: Place): Promise<string> {
   return hash.digest("base64url");
 }
 
+async function lookAt(
+  path: string,
+): Promise<{ version: Version; held?: Buffer | Place } | undefined> {
+  const stats = lstatIfAny(path);
+  if (!stats || stats.isDirectory()) return stats && { version: { mode: stats.mode } };
+  if (!stats.isFile() && !stats.isSymbolicLink()) throw new Error("it is not a regular file");
+  const held = stats.isFile() ? { file: path, size: stats.size } : bytesAt(path, true);
+  const digest = Buffer.isBuffer(held) ? digestOf(held) : await digestAt(held);
+  return { version: { mode: stats.mode, digest }, held };
+}
+
+/** What is at an absolute path now, only to compare it. */
+export const versionAt = async (path: string): Promise<Version | undefined> =>
+  (await lookAt(path))?.version;
+
 /** A version is only noted until it is saved, so that a preview writes nothing. */
 export class Blobs {
   private readonly unsaved = new Map<string, Buffer | Place>();
@@ -108,11 +123,10 @@ export class Blobs {
 
   /** What is at an absolute path now. Throws if it cannot be kept. */
   async capture(path: string): Promise<Version | undefined> {
-    const stats = lstatIfAny(path);
-    if (!stats || stats.isDirectory()) return stats && { mode: stats.mode };
-    if (stats.isSymbolicLink()) return this.add(stats.mode, bytesAt(path, true));
-    if (!stats.isFile()) throw new Error("it is not a regular file");
-    return this.addFrom(stats.mode, { file: path, size: stats.size });
+    const { version, held } = (await lookAt(path)) ?? {};
+    if (version?.digest && held && !this.unsaved.has(version.digest))
+      this.unsaved.set(version.digest, held);
+    return version;
   }
 
   /** Empty for a folder, or for no version. `path` is for the error. */

@@ -6,7 +6,7 @@ import { pacer } from "../../base/async.ts";
 import { namesIn } from "../../base/files.ts";
 import { isLeftover, replaceFile } from "../../base/replace-file.ts";
 import { ancestorsOf } from "../../base/repository.ts";
-import type { Blobs } from "./blobs.ts";
+import { type Blobs, versionAt } from "./blobs.ts";
 import { type Applied, applyEdit, netOf, reversed } from "./net.ts";
 import { isFile, isFolder, isLink, isSame, lstatIfAny, nameIn, permissionsOf } from "./versions.ts";
 
@@ -87,9 +87,7 @@ export class Restorer {
     }
     for (const step of steps.toReversed()) {
       // A crash may have come between a write and its mode.
-      const present = await this.blobs
-        .capture(resolve(this.workspace, step.path))
-        .catch(() => undefined);
+      const present = await versionAt(resolve(this.workspace, step.path)).catch(() => undefined);
       const isMade =
         present &&
         step.after &&
@@ -153,7 +151,7 @@ export class Restorer {
   /** Makes, removes or changes one path, and never turns one kind of thing into another. */
   private async write({ path, before, after }: Edit): Promise<void> {
     const absolute = resolve(this.workspace, path);
-    const present = await this.blobs.capture(absolute);
+    const present = await versionAt(absolute);
     if (isSame(present, after)) return;
     if (!isSame(present, before)) throw new Error("it changed just now");
     if (!after) return isFolder(before) ? rmdir(absolute) : unlink(absolute);
