@@ -29,6 +29,7 @@ const Spare = Type.Object({
   path: text(),
   version: Version,
   isPack: optional(flag("Orca packed these objects, in case git should drop them")),
+  needs: optional(Type.Array(text(), { description: "The commits that a pack builds on" })),
 });
 export type Spare = Static<typeof Spare>;
 

@@ -9,7 +9,6 @@ import {
   type Restoration,
   statusOf,
 } from "#protocol";
-import { isWithin } from "../../base/real-path.ts";
 import type { Session } from "../../session/session.ts";
 import type { Blobs } from "./blobs.ts";
 import { branchOf, branchesOf } from "./branch.ts";
@@ -164,9 +163,7 @@ export async function takeBack(
 
   const absolute = ({ path }: { path: string }) => resolve(workspace, path);
   const reviewed = new Set(changes.flatMap((change) => change.edits.map(({ path }) => path)));
-  const isState = (edit: { path: string }) =>
-    plan.files.targets.has(absolute(edit)) &&
-    !plan.removed.some((gitDir) => isWithin(absolute(edit), gitDir));
+  const isState = (edit: { path: string }) => plan.isState(absolute(edit));
   // Output that has been built again since is no reason to hold up the rest.
   const inTheWay = [...conflicts].filter(([path]) => reviewed.has(path) || isState({ path }));
   if (inTheWay.length > 0 && !skipConflicts) {
@@ -182,7 +179,6 @@ export async function takeBack(
   const named = <Each extends { gitDir: string }>(list: Each[]) =>
     list.map((each) => ({ ...each, gitDir: nameIn(workspace, each.gitDir) }));
   if (!dryRun) {
-    const packs = await packAbandoned(plan.made, (commonDir) => commonDir, means);
     const made = writes
       .filter((write) => !isState(write))
       .map(({ path, before, after }): Edit => ({ path, before, after }));
@@ -193,7 +189,6 @@ export async function takeBack(
       edits: made.filter(({ path }) => reviewed.has(path)),
       hidden: some(made.filter(({ path }) => !reviewed.has(path))),
       git: some(named(plan.made)),
-      spares: some(packs.map((pack) => ({ ...pack, path: nameIn(workspace, pack.path) }))),
       records,
       hunkId,
     };
@@ -205,8 +200,11 @@ export async function takeBack(
         throw error;
       },
     );
+    // Only now is git sure to have what the restored refs name, which the packs build on.
+    const packs = await packAbandoned(plan.made, (commonDir) => commonDir, means);
+    const spares = some(packs.map((pack) => ({ ...pack, path: nameIn(workspace, pack.path) })));
     intents.end(session);
-    session.journal.append("changes.restored", restored);
+    session.journal.append("changes.restored", { ...restored, spares });
   }
   const gone = plan.removed.map(
     (gitDir) => `The repository ${nameIn(workspace, gitDir)} is removed`,

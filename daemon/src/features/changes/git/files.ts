@@ -3,17 +3,32 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ErrorCode, type GitEdit, OrcaError, type Version, literalRegExp } from "#protocol";
+import { isWithin } from "../../../base/real-path.ts";
 import { ancestorsOf } from "../../../base/repository.ts";
 import type { Blobs } from "../blobs.ts";
+import { objectNameOf } from "../mirror/coverage.ts";
 import { isFolder, lstatIfAny } from "../versions.ts";
 import { rewritten } from "./index-file.ts";
-import { type GitState, HEAD, INDEX, STASH, commonDirOf, isMove, targetOf } from "./state.ts";
+import {
+  type GitState,
+  HEAD,
+  INDEX,
+  STASH,
+  STASH_REF,
+  commonDirOf,
+  filesIn,
+  idsIn,
+  isMove,
+  targetOf,
+} from "./state.ts";
 
 const [FILE, FOLDER] = [0o100644, 0o40755];
 
 export class GitFiles {
   /** By absolute path. */
   readonly targets = new Map<string, Version | undefined>();
+  /** Of those, what goes because its ids are of another length than the restored repository's. */
+  readonly foreign = new Set<string>();
 
   constructor(
     private readonly present: GitState,
@@ -34,8 +49,11 @@ export class GitFiles {
     for (const gitDir of new Set(edits.map((edit) => edit.gitDir))) {
       const own = edits.filter((edit) => edit.gitDir === gitDir);
       const [moves, removed] = [own.filter(isMove), [] as string[]];
+      const [id] = moves.flatMap(({ key, after }) => idsIn(key, after));
+      const isOtherFormat = await this.changesFormat(gitDir, id);
+      if (id && isOtherFormat) this.removeForeign(gitDir, id.length);
       for (const { key, before, after } of moves.filter((edit) => !edit.key.startsWith(INDEX))) {
-        const ref = key === STASH ? "refs/stash" : key;
+        const ref = key === STASH ? STASH_REF : key;
         const [file, log] = [join(gitDir, ref), join(gitDir, "logs", ref)];
         const value = key === STASH ? after?.trimEnd().split("\n").at(-1)?.split(" ")[0] : after;
         this.write(file, value && `${value}\n`);
@@ -43,11 +61,17 @@ export class GitFiles {
         if (!after || key === STASH) this.write(log, after && stashLog(after));
         else if (key !== HEAD) await this.log(log, before, after);
       }
-      await this.unpack(gitDir, removed);
+      if (!isOtherFormat) await this.unpack(gitDir, removed);
       await this.logHead(gitDir, edits);
       await this.writeIndex(gitDir, moves, await idBytesOf(gitDir));
     }
-    for (const [path, version] of [...this.targets]) if (version) this.makeRoomFor(path);
+    for (const [path, version] of this.targets) if (version) this.makeRoomFor(path);
+  }
+
+  /** As when a SHA-256 repository was replaced by `git init`, and this id of it is to come back. */
+  async changesFormat(gitDir: string, id: string | undefined): Promise<boolean> {
+    const isThere = (await this.present.text(gitDir, "config")) !== undefined;
+    return isThere && id !== undefined && id.length !== 2 * (await this.present.idBytes(gitDir));
   }
 
   /** Everything in a folder, and the folder. */
@@ -55,6 +79,20 @@ export class GitFiles {
     this.set(path, undefined);
     if (isFolder(lstatIfAny(path)))
       for (const name of readdirSync(path)) this.removeAll(join(path, name));
+  }
+
+  private removeForeign(gitDir: string, idLength: number): void {
+    const names = ["packed-refs", "logs", "objects"].flatMap((name) => filesIn(gitDir, name));
+    for (const path of new Set([
+      ...names.map((name) => join(gitDir, name)),
+      ...this.targets.keys(),
+    ])) {
+      const id = objectNameOf(path)?.replace(/^pack.*-|[/\\]|\..*/g, "");
+      if (!isWithin(path, gitDir) || (id ? id.length === idLength : this.targets.has(path)))
+        continue;
+      this.set(path, undefined);
+      this.foreign.add(path);
+    }
   }
 
   private write(path: string, content: string | Buffer | undefined): void {
@@ -115,7 +153,8 @@ export class GitFiles {
     after: string | undefined,
   ): Promise<void> {
     const old = await this.present.read(path);
-    if (!old || !before || !after || targetOf(before) || targetOf(after)) return;
+    if (!old || !before || before.length !== after?.length || targetOf(before) || targetOf(after))
+      return;
     const line = `${before} ${after} Orca <orca@localhost> ${Math.floor(Date.now() / 1000)} +0000\treset: by Orca\n`;
     this.write(path, Buffer.concat([old, Buffer.from(line)]));
   }
@@ -132,7 +171,7 @@ export class GitFiles {
 
 /** Each line of a log begins with the id that the line before it ended on. */
 function stashLog(entries: string): string {
-  const lines = entries.trimEnd().split("\n");
+  const lines = entries.split("\n").filter((line) => line.includes(" "));
   const idOf = (line = "") => line.split(" ")[0] ?? "";
   const none = "0".repeat(idOf(lines[0]).length);
   return lines.map((line, at) => `${idOf(lines[at - 1]) || none} ${line}\n`).join("");

@@ -10,7 +10,16 @@ import type { Mirror } from "../mirror/mirror.ts";
 import type { Difference } from "../mirror/scan.ts";
 import { isFolder } from "../versions.ts";
 import { differingNames } from "./index-file.ts";
-import { GitState, HEAD, INDEX, STASH, checkoutsOf, commonDirOf, targetOf } from "./state.ts";
+import {
+  GitState,
+  HEAD,
+  INDEX,
+  STASH,
+  STASH_REF,
+  checkoutsOf,
+  commonDirOf,
+  targetOf,
+} from "./state.ts";
 
 const SCRATCH =
   /(\.lock|\/tmp_\w+)$|^(\w+_EDITMSG|(ORIG|FETCH)_HEAD|AUTO_MERGE|gc\.\w+|shallow|info\/refs|(worktrees|modules)$|(lfs\/tmp|fsmonitor.*)(\/|$))/;
@@ -64,7 +73,7 @@ export class GitFindings {
       if (name === "logs/HEAD") await this.noteCommits(path);
       if (name === HEAD) await this.addCheckout(gitDir, { ifMoved: true });
       else if (name === "index") await this.addIndex(gitDir, difference);
-      else if (name === "logs/refs/stash") await this.add(gitDir, STASH, { ifMoved: true });
+      else if (name === `logs/${STASH_REF}`) refs.add(STASH_REF);
       else if (name.startsWith("refs/") && isFile) refs.add(name);
       else if (name === "packed-refs") {
         for (const side of [this.before, this.after])
@@ -72,7 +81,7 @@ export class GitFindings {
       } else if (!SPARE.test(name)) this.plain.push(difference);
       else if (before && isSpare(name, difference, isGone)) this.spares.push(difference);
     }
-    refs.delete("refs/stash");
+    if (refs.delete(STASH_REF)) await this.add(gitDir, STASH, { ifMoved: true });
     const checkouts = refs.size > 0 ? checkoutsOf(commonDirOf(gitDir)) : undefined;
     for (const ref of refs) {
       const holder = checkouts?.get(ref);
@@ -81,7 +90,7 @@ export class GitFindings {
       if ((await this.before.valueOf(gitDir, ref)) === (await this.after.valueOf(gitDir, ref)))
         continue;
       // It says how the remote stands, and no undo changes that.
-      if (/\tupdate by push\n$/.test((await this.after.text(gitDir, "logs", ref)) ?? "")) continue;
+      if ((await this.after.text(gitDir, "logs", ref))?.endsWith("\tupdate by push\n")) continue;
       await this.add(gitDir, ref);
       if (holder) await this.addCheckout(holder);
     }

@@ -8,6 +8,7 @@ const STAT_BYTES = 40;
 const [MTIME, INODE, MODE, SIZE] = [8, 20, 24, 36];
 const [EXTENDED, STAGE, NAME_LENGTH] = [0x4000, 0x3000, 0xfff];
 const GITLINK = 0o160000;
+const SKIP_WORKTREE = 0x4000;
 
 /** By name in Latin-1, which sorts as git does: its mode, id and flags, for each stage that it has. */
 export type IndexValues = Map<string, string>;
@@ -19,8 +20,8 @@ export const idBytesIn = (config = ""): number =>
 export const blobsIn = (value: string): string[] =>
   value.split(",").flatMap((stage) => {
     const [mode = "", id = "", , more] = stage.split(" ");
-    // Git need not hold the blob of a file that is only to be added, or is not checked out.
-    return !id || Number.parseInt(mode, 8) === GITLINK || more !== "0" ? [] : id;
+    // Git need not hold the blob of a file that is not checked out.
+    return !id || Number.parseInt(mode, 8) === GITLINK || Number(more) & SKIP_WORKTREE ? [] : id;
   });
 
 export class IndexFile {

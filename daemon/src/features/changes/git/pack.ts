@@ -4,9 +4,9 @@ import { join } from "node:path";
 import type { GitEdit, Spare } from "#protocol";
 import type { Blobs } from "../blobs.ts";
 import type { Git } from "./run.ts";
-import { HEAD, INDEX, STASH, commonDirOf, idsIn, isMove } from "./state.ts";
+import { GitState, HEAD, INDEX, STASH, commonDirOf, idsIn, isMove } from "./state.ts";
 
-const EMPTY_PACK_BYTES = 44;
+const HEADER_BYTES = 12;
 
 /** `holderOf` gives a git folder that has a repository's objects. The spares' paths are absolute. */
 export async function packAbandoned(
@@ -22,18 +22,20 @@ export async function packAbandoned(
       continue;
     const wanted = own.filter(isMove).flatMap(({ key, before }) => idsIn(key, before));
     const tips = own.filter(({ key }) => key !== STASH && !key.startsWith(INDEX));
-    const kept = tips.flatMap(({ key, after }) => idsIn(key, after)).map((id) => `^${id}`);
     if (!wanted[0]) continue;
+    // Without HEAD's commit, a deleted branch or stash would bring the whole history along.
+    const kept = [...tips.map(({ after }) => after), await GitState.onDisk().tipOf(commonDir)];
+    const needs = [...new Set(kept.flatMap((value) => idsIn(HEAD, value)))];
     const [gitDir, base] = [holderOf(commonDir, wanted[0].length), blobs.scratchPath()];
     try {
-      const revisions = `${[...wanted, ...kept].join("\n")}\n`;
+      const revisions = `${[...wanted, ...needs.map((id) => `^${id}`)].join("\n")}\n`;
       await git.toFile(
         gitDir,
         ["pack-objects", "--revs", "--stdout", "-q"],
         revisions,
         `${base}.pack`,
       );
-      const isEmpty = statSync(`${base}.pack`).size <= EMPTY_PACK_BYTES;
+      const isEmpty = statSync(`${base}.pack`).size <= HEADER_BYTES + wanted[0].length / 2;
       const name = !isEmpty && (await git.read(gitDir, ["index-pack", `${base}.pack`]))?.trim();
       for (const ending of name ? ["pack", "idx"] : []) {
         const file = `${base}.${ending}`;
@@ -47,6 +49,7 @@ export async function packAbandoned(
           path: join(commonDir, `objects/pack/pack-${name}.${ending}`),
           version,
           isPack: true,
+          needs,
         });
       }
     } catch {

@@ -1,10 +1,12 @@
 // Git's state, read from its files: as they are on disk, or as a mirror has them.
+import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { GitEdit } from "#protocol";
 import { namesIn, readTextFile } from "../../../base/files.ts";
+import { isFolder, lstatIfAny } from "../versions.ts";
 import { IndexFile, blobsIn, idBytesIn } from "./index-file.ts";
 
-export const [HEAD, STASH, INDEX] = ["HEAD", "stash", "index:"];
+export const [HEAD, STASH, STASH_REF, INDEX] = ["HEAD", "stash", "refs/stash", "index:"];
 
 export const commonDirOf = (gitDir: string): string =>
   basename(dirname(gitDir)) === "worktrees" ? dirname(dirname(gitDir)) : gitDir;
@@ -33,10 +35,28 @@ export function checkoutsOf(commonDir: string): Map<string, string> {
   );
 }
 
+/** The files at or under a name in a git folder, by their names there. */
+export function filesIn(gitDir: string, name: string): string[] {
+  const stats = lstatIfAny(join(gitDir, name));
+  if (!isFolder(stats)) return stats ? [name] : [];
+  return namesIn(join(gitDir, name)).flatMap((each) => filesIn(gitDir, `${name}/${each}`));
+}
+
 export class GitState {
   private readonly packed = new Map<string, Map<string, string>>();
 
   constructor(readonly read: (path: string) => Promise<Buffer | undefined>) {}
+
+  static onDisk(): GitState {
+    return new GitState(async (path) => (lstatIfAny(path)?.isFile() ? readFile(path) : undefined));
+  }
+
+  /** The commit that a checkout is at. */
+  async tipOf(gitDir: string): Promise<string | undefined> {
+    const head = await this.valueOf(gitDir, HEAD);
+    const branch = targetOf(head);
+    return branch ? this.valueOf(commonDirOf(gitDir), branch) : head;
+  }
 
   async text(...parts: string[]): Promise<string | undefined> {
     return (await this.read(join(...parts)))?.toString();
@@ -44,9 +64,11 @@ export class GitState {
 
   /** Of HEAD, a ref or the stash. The stash is a line for each entry, oldest first, as in its log. */
   async valueOf(gitDir: string, key: string): Promise<string | undefined> {
-    if (key === STASH)
-      return (await this.text(gitDir, "logs/refs/stash"))?.replaceAll(/^\S+ /gm, "") || undefined;
-    return (await this.text(gitDir, key))?.trim() ?? (await this.packedRefs(gitDir)).get(key);
+    if (key !== STASH)
+      return (await this.text(gitDir, key))?.trim() ?? (await this.packedRefs(gitDir)).get(key);
+    const entries = (await this.text(gitDir, "logs", STASH_REF))?.replaceAll(/^\S+ /gm, "");
+    // An expired log leaves the ref, and so a line with just its id.
+    return entries || (await this.valueOf(gitDir, STASH_REF))?.concat("\n");
   }
 
   async packedRefs(gitDir: string): Promise<Map<string, string>> {

@@ -1,23 +1,24 @@
 // Decides which of HEAD, the refs, the index and the stash go back. What someone has moved since,
 // or pushed, stays. Paths and folders here are absolute.
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { GitEdit, Spare } from "#protocol";
-import { namesIn } from "../../../base/files.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import type { Blobs } from "../blobs.ts";
 import { objectNameOf } from "../mirror/coverage.ts";
-import { isFolder, lstatIfAny } from "../versions.ts";
+import { lstatIfAny } from "../versions.ts";
 import { GitFiles } from "./files.ts";
 import { changedByOthers, missingAmong, pushedRefs } from "./history.ts";
+import { staleLogs } from "./logs.ts";
 import type { Git } from "./run.ts";
 import {
   GitState,
   HEAD,
   INDEX,
   STASH,
+  STASH_REF,
   checkoutsOf,
   commonDirOf,
+  filesIn,
   idsIn,
   isMove,
   targetOf,
@@ -42,11 +43,6 @@ const MOVED = "it has moved since";
 /** What a merge, a rebase and their like keep while they are under way. */
 const UNDER_WAY = /^(\w+_(HEAD|MSG|MODE)|BISECT_\w+|rebase-\w+|sequencer)(\/|$)/;
 
-const onDisk = () =>
-  new GitState((path) =>
-    lstatIfAny(path)?.isFile() ? readFile(path) : Promise.resolve(undefined),
-  );
-
 export class GitTakeBack {
   /** From what is there now. */
   readonly made: GitEdit[] = [];
@@ -55,7 +51,7 @@ export class GitTakeBack {
   /** Repositories that the records made, which go whole. */
   readonly removed: string[] = [];
   readonly files;
-  private readonly present = onDisk();
+  private readonly present = GitState.onDisk();
   private readonly nets = new Map<string, Net>();
   private readonly staying: {
     gitDir: string;
@@ -66,7 +62,7 @@ export class GitTakeBack {
   constructor(
     private readonly records: GitRecords,
     private readonly git: Git,
-    blobs: Blobs,
+    private readonly blobs: Blobs,
   ) {
     this.files = new GitFiles(this.present, blobs);
     for (const edit of records.edits) {
@@ -82,11 +78,17 @@ export class GitTakeBack {
 
   /** Whether a file of git's must stay as it is, with the state that it belongs to. */
   keepsOwn(path: string): boolean {
-    if (this.removed.some((gitDir) => isWithin(path, gitDir))) return true;
+    if (this.isRemoved(path)) return true;
     return this.staying.some(
       ({ gitDir, isWhole }) =>
         isWithin(path, gitDir) && (isWhole || UNDER_WAY.test(path.slice(gitDir.length + 1))),
     );
+  }
+
+  /** Whether a redo works this path out from git's state, and so needs no version of it. */
+  isState(path: string): boolean {
+    const { targets, foreign } = this.files;
+    return targets.has(path) && !foreign.has(path) && !this.isRemoved(path);
   }
 
   /** Whether taking back a change to this file would show another person's commit as undone. */
@@ -97,14 +99,15 @@ export class GitTakeBack {
   async plan(): Promise<void> {
     const all = [...this.nets.values()];
     await this.readPresent(all);
-    const needsPacks = new Set<string>();
+    const [needsPacks, stale] = [new Set<string>(), new Set<string>()];
     for (const commonDir of new Set(all.map(({ gitDir }) => commonDirOf(gitDir)))) {
       const nets = all.filter(({ gitDir }) => commonDirOf(gitDir) === commonDir);
       if (await this.findObstacles(commonDir, nets)) needsPacks.add(commonDir);
+      const means = { git: this.git, blobs: this.blobs };
+      for (const path of await staleLogs(this.records.spares, commonDir, means)) stale.add(path);
     }
-    const isRemoved = (path: string) => this.removed.some((gitDir) => isWithin(path, gitDir));
     for (const { gitDir, key, before, after, present, obstacle, steps } of all) {
-      if (isRemoved(gitDir)) continue;
+      if (this.isRemoved(gitDir)) continue;
       const target = key === STASH ? steps.reduceRight(unstashed, present) : before;
       if (!obstacle) this.made.push({ gitDir, key, before: present, after: target });
       else if (before !== after && before !== present)
@@ -113,8 +116,8 @@ export class GitTakeBack {
     for (const { path, version, isPack } of this.records.spares.toReversed()) {
       const isWanted = isPack
         ? needsPacks.has(join(path, "../../.."))
-        : objectNameOf(path) || !lstatIfAny(path);
-      if (isWanted && !isRemoved(path)) this.files.set(path, version);
+        : objectNameOf(path) || !(lstatIfAny(path) || stale.has(path));
+      if (isWanted && !this.isRemoved(path)) this.files.set(path, version);
     }
     const idBytesOf = async (gitDir: string) => {
       const id = all.flatMap((net) => (net.gitDir === gitDir ? idsIn(net.key, net.before) : []))[0];
@@ -122,6 +125,10 @@ export class GitTakeBack {
     };
     await this.files.make(this.made, idBytesOf);
     for (const gitDir of this.removed) this.files.removeAll(gitDir);
+  }
+
+  private isRemoved(path: string): boolean {
+    return this.removed.some((gitDir) => isWithin(path, gitDir));
   }
 
   private netOf(gitDir: string, key = ""): Net | undefined {
@@ -151,17 +158,23 @@ export class GitTakeBack {
   /** Gives whether objects that are needed have gone. */
   private async findObstacles(commonDir: string, nets: Net[]): Promise<boolean> {
     const moves = nets.filter((net) => net.before !== net.present && isMove(net));
-    const [pushed, missing] = await Promise.all([
-      pushedRefs(this.git, commonDir, moves.length > 0 ? this.records.commits : []),
-      missingAmong(
-        this.git,
-        commonDir,
-        moves.flatMap(({ key, before }) => idsIn(key, before)),
-      ),
-    ]);
-    const hasSpares = this.records.spares.some(({ path }) =>
+    const spares = this.records.spares.filter(({ path }) =>
       isWithin(path, join(commonDir, "objects")),
     );
+    const packed = new Set(
+      this.records.edits.filter(isMove).flatMap(({ before }) => idsIn(HEAD, before)),
+    );
+    const needs = spares.flatMap((spare) => spare.needs ?? []).filter((id) => !packed.has(id));
+    const wanted = moves.flatMap(({ key, before }) => idsIn(key, before));
+    const [pushed, missing] = await Promise.all([
+      pushedRefs(this.git, commonDir, moves.length > 0 ? this.records.commits : []),
+      missingAmong(this.git, commonDir, [...wanted, ...needs]),
+    ]);
+    // A pack is of no use once the history that it builds on has gone.
+    const hasSpares =
+      spares.some(({ isPack }) => !isPack) ||
+      (spares.length > 0 && !needs.some((id) => missing.has(id))) ||
+      (await this.files.changesFormat(commonDir, wanted[0]));
     const checkouts = checkoutsOf(commonDir);
     for (const net of moves) {
       const isDetached = net.key === HEAD && !targetOf(net.after);
@@ -178,7 +191,7 @@ export class GitTakeBack {
     }
     for (const head of nets.filter(({ key }) => key === HEAD))
       await this.settleCheckout(head, nets);
-    return missing.size > 0;
+    return hasSpares && missing.size > 0;
   }
 
   /** HEAD, its branches and the index go back together, or not at all. */
@@ -199,7 +212,8 @@ export class GitTakeBack {
       (isNew && (await this.hasOtherRefs(gitDir))
         ? "the repository has been worked in since"
         : undefined);
-    if (!obstacle) return void (isNew && this.removed.push(gitDir));
+    if (!obstacle && isNew) this.removed.push(gitDir);
+    if (!obstacle) return;
 
     const bound = nets.filter(
       (net) => net.gitDir === gitDir && (isNew || net.key.startsWith(INDEX)),
@@ -215,18 +229,11 @@ export class GitTakeBack {
   }
 
   private async hasOtherRefs(gitDir: string): Promise<boolean> {
-    const under = (name: string): string[] =>
-      isFolder(lstatIfAny(join(gitDir, name)))
-        ? namesIn(join(gitDir, name)).flatMap((each) => under(`${name}/${each}`))
-        : [name];
-    const refs = [
-      ...(lstatIfAny(join(gitDir, "refs")) ? under("refs") : []),
-      ...(await this.present.packedRefs(gitDir)).keys(),
-    ];
+    const refs = [...filesIn(gitDir, "refs"), ...(await this.present.packedRefs(gitDir)).keys()];
     const stash = this.netOf(gitDir, STASH);
-    if (stash ? stash.present !== stash.after : refs.includes("refs/stash")) return true;
+    if (stash ? stash.present !== stash.after : refs.includes(STASH_REF)) return true;
     return refs.some(
-      (ref) => ref !== "refs/stash" && !ref.startsWith("refs/remotes/") && !this.netOf(gitDir, ref),
+      (ref) => ref !== STASH_REF && !ref.startsWith("refs/remotes/") && !this.netOf(gitDir, ref),
     );
   }
 }
