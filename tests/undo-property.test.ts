@@ -1,10 +1,40 @@
+// For a long run, or with a count of 1 to repeat the sequence that a failure names:
+//   ORCA_TEST_SEQUENCES=1000 ORCA_TEST_SEED=1 npx mocha tests/undo-property.test.ts
 import { existsSync, mkdirSync, rmSync, statSync, chmodSync } from "node:fs";
 import { expect } from "chai";
 import fc from "fast-check";
 import { ErrorCode } from "#protocol";
 import { bash, call, inOrder, say } from "./support/script.ts";
 import { treeOf } from "./support/tree.ts";
+import { sequenceOf } from "./support/undo-sequences.ts";
+import { createPlayer } from "./support/undo-trial.ts";
 import { createWorld } from "./support/world.ts";
+
+const SEQUENCES = Number(process.env.ORCA_TEST_SEQUENCES ?? 16);
+const SEED = Number(process.env.ORCA_TEST_SEED ?? 1);
+/** Each has its own daemon, so that a kill hits one sequence. */
+const PLAYERS = SEQUENCES > 50 ? 3 : 1;
+
+describe("undo after random file, shell and git operations", () => {
+  it("gives the start and the user's edits, and redo gives the end", async function () {
+    this.timeout(60_000 + SEQUENCES * 10_000);
+    const [seen, failures] = [{}, []];
+    const count = (what) => (seen[what] = (seen[what] ?? 0) + 1);
+    const seeds = Array.from({ length: SEQUENCES }, (_, at) => SEED + at).values();
+    async function playSome() {
+      const play = await createPlayer(count);
+      for (const seed of seeds) {
+        const sequence = sequenceOf(seed);
+        await play(sequence).catch((error) =>
+          failures.push(`Seed ${seed}: ${error.message}\n${JSON.stringify(sequence)}`),
+        );
+      }
+    }
+    await Promise.all(Array.from({ length: PLAYERS }, playSome));
+    if (process.env.ORCA_TEST_SEQUENCES) console.log(seen);
+    if (failures.length > 0) expect.fail(failures.join("\n\n"));
+  });
+});
 
 const FILES = ["a.txt", "b.txt", "new/deep/c.txt"];
 
