@@ -9,7 +9,7 @@ import {
   readlinkSync,
 } from "node:fs";
 import { relative, sep } from "node:path";
-import type { Version } from "#protocol";
+import { type Version, codeOf } from "#protocol";
 import { isMissing } from "../../base/files.ts";
 import { isWithin } from "../../base/real-path.ts";
 
@@ -39,7 +39,8 @@ export function lstatIfAny(path: string): Stats | undefined {
   try {
     return lstatSync(path, MAY_BE_MISSING);
   } catch (error) {
-    if (isMissing(error)) return undefined;
+    // Nothing lies under a link that leads round in a circle.
+    if (isMissing(error) || codeOf(error) === "ELOOP") return undefined;
     throw error;
   }
 }
