@@ -46,6 +46,14 @@ const ROUND_TRIPS = {
     "git reflog expire --expire=now --all",
   ],
   "a file that was only to be added": ["echo later > later; git add -N later", "git add later"],
+  "a nested repository whose place a link to another has taken": [
+    `git init -q lib; cd lib; ${commit("old")}`,
+    `rm -rf lib; git init -q other; ln -s other lib; cd lib; ${commit("new")}`,
+  ],
+  "a folder whose place a link to itself has taken": [
+    "mkdir -p docs/deep; echo f > docs/deep/f",
+    "rm -rf docs; ln -s docs docs",
+  ],
   "an amended commit and a moved tag": [
     `${commit("old")}; git tag -am old v1`,
     "git commit -q --amend -m new; git tag -fam new v1",

@@ -191,7 +191,7 @@ const opened = (version: Version | undefined) =>
   version && isFolder(version) ? { mode: version.mode | 0o700 } : version;
 
 /** A link or a file where a folder was. Nothing may be read or written through it. */
-const obstacleAbove = (path: string): string | undefined =>
+export const obstacleAbove = (path: string): string | undefined =>
   ancestorsOf(dirname(path))
     .reverse()
     .find((folder) => lstatIfAny(folder)?.isDirectory() === false);

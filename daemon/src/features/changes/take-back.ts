@@ -14,7 +14,7 @@ import type { Blobs } from "./blobs.ts";
 import { branchOf, branchesOf } from "./branch.ts";
 import { packAbandoned } from "./git/pack.ts";
 import type { Git } from "./git/run.ts";
-import { INDEX, isMove } from "./git/state.ts";
+import { INDEX, isMove, statsAt } from "./git/state.ts";
 import { GitTakeBack } from "./git/take-back.ts";
 import { describeLeft, describeMoves } from "./git/wording.ts";
 import type { Intents } from "./intents.ts";
@@ -142,7 +142,11 @@ async function editsToReverse(
     }),
   );
   for (const [path, wanted] of plan.files.targets)
-    edits.push({ path: nameIn(workspace, path), before: wanted, after: await blobs.capture(path) });
+    edits.push({
+      path: nameIn(workspace, path),
+      before: wanted,
+      after: statsAt(path) && (await blobs.capture(path)),
+    });
   return { edits, others };
 }
 

@@ -7,7 +7,7 @@ import { isWithin } from "../../../base/real-path.ts";
 import { ancestorsOf } from "../../../base/repository.ts";
 import type { Blobs } from "../blobs.ts";
 import { objectNameOf } from "../mirror/coverage.ts";
-import { isFolder, lstatIfAny } from "../versions.ts";
+import { isFolder } from "../versions.ts";
 import { rewritten } from "./index-file.ts";
 import {
   type GitState,
@@ -19,6 +19,7 @@ import {
   filesIn,
   idsIn,
   isMove,
+  statsAt,
   targetOf,
 } from "./state.ts";
 
@@ -37,7 +38,7 @@ export class GitFiles {
 
   set(path: string, version: Version | undefined): void {
     const lock = `${path}.lock`;
-    if (lstatIfAny(lock)) {
+    if (statsAt(lock)) {
       const message = `Nothing was changed, because git is at work. If it is not, delete ${lock} and try again.`;
       throw new OrcaError(message, ErrorCode.conflict);
     }
@@ -77,7 +78,7 @@ export class GitFiles {
   /** Everything in a folder, and the folder. */
   removeAll(path: string): void {
     this.set(path, undefined);
-    if (isFolder(lstatIfAny(path)))
+    if (isFolder(statsAt(path)))
       for (const name of readdirSync(path)) this.removeAll(join(path, name));
   }
 
@@ -96,7 +97,7 @@ export class GitFiles {
   }
 
   private write(path: string, content: string | Buffer | undefined): void {
-    const old = lstatIfAny(path);
+    const old = statsAt(path);
     const mode = old?.isFile() ? old.mode : FILE;
     // The refs `a` and `a/b` cannot both exist, and git leaves the empty folders of the second.
     if (old?.isDirectory() && content !== undefined)
@@ -109,14 +110,14 @@ export class GitFiles {
   }
 
   private removeIfEmpty(folder: string): void {
-    if (!isFolder(lstatIfAny(folder))) return;
+    if (!isFolder(statsAt(folder))) return;
     this.targets.set(folder, undefined);
     for (const name of readdirSync(folder)) this.removeIfEmpty(join(folder, name));
   }
 
   private makeRoomFor(path: string): void {
     for (const folder of ancestorsOf(dirname(path))) {
-      const stats = lstatIfAny(folder);
+      const stats = statsAt(folder);
       if (
         stats?.isDirectory() ||
         !/[/\\](refs|logs|objects|lfs|modules|worktrees)([/\\]|$)/.test(folder)
@@ -163,7 +164,7 @@ export class GitFiles {
     const staged = moves.filter(({ key }) => key.startsWith(INDEX));
     if (staged.length === 0) return;
     const [file, index] = [join(gitDir, "index"), await this.present.index(gitDir)];
-    const old = index ? { index, writtenAtMs: lstatIfAny(file)?.mtimeMs ?? 0 } : undefined;
+    const old = index ? { index, writtenAtMs: statsAt(file)?.mtimeMs ?? 0 } : undefined;
     const changes = new Map(staged.map(({ key, after }) => [key.slice(INDEX.length), after]));
     this.write(file, rewritten(old, changes, idBytes));
   }

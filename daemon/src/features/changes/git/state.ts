@@ -1,8 +1,10 @@
 // Git's state, read from its files: as they are on disk, or as a mirror has them.
+import type { Stats } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { GitEdit } from "#protocol";
 import { namesIn, readTextFile } from "../../../base/files.ts";
+import { obstacleAbove } from "../restore.ts";
 import { isFolder, lstatIfAny } from "../versions.ts";
 import { IndexFile, blobsIn, idBytesIn } from "./index-file.ts";
 
@@ -14,6 +16,10 @@ export const commonDirOf = (gitDir: string): string =>
 /** The ref that a value of HEAD points to. */
 export const targetOf = (head: string | undefined): string | undefined =>
   /^ref: (.+)/.exec(head ?? "")?.[1];
+
+/** A link in a folder's place may lead to another repository, whose files are not this one's. */
+export const statsAt = (path: string): Stats | undefined =>
+  obstacleAbove(path) ? undefined : lstatIfAny(path);
 
 export const isMove = ({ before, after }: GitEdit): boolean => before !== after;
 
@@ -37,7 +43,7 @@ export function checkoutsOf(commonDir: string): Map<string, string> {
 
 /** The files at or under a name in a git folder, by their names there. */
 export function filesIn(gitDir: string, name: string): string[] {
-  const stats = lstatIfAny(join(gitDir, name));
+  const stats = statsAt(join(gitDir, name));
   if (!isFolder(stats)) return stats ? [name] : [];
   return namesIn(join(gitDir, name)).flatMap((each) => filesIn(gitDir, `${name}/${each}`));
 }
@@ -48,7 +54,7 @@ export class GitState {
   constructor(readonly read: (path: string) => Promise<Buffer | undefined>) {}
 
   static onDisk(): GitState {
-    return new GitState(async (path) => (lstatIfAny(path)?.isFile() ? readFile(path) : undefined));
+    return new GitState(async (path) => (statsAt(path)?.isFile() ? readFile(path) : undefined));
   }
 
   /** The commit that a checkout is at. */

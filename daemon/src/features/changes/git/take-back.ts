@@ -5,7 +5,6 @@ import type { GitEdit, Spare } from "#protocol";
 import { isWithin } from "../../../base/real-path.ts";
 import type { Blobs } from "../blobs.ts";
 import { objectNameOf } from "../mirror/coverage.ts";
-import { lstatIfAny } from "../versions.ts";
 import { GitFiles } from "./files.ts";
 import { changedByOthers, missingAmong, pushedRefs } from "./history.ts";
 import { staleLogs } from "./logs.ts";
@@ -21,6 +20,7 @@ import {
   filesIn,
   idsIn,
   isMove,
+  statsAt,
   targetOf,
 } from "./state.ts";
 
@@ -116,7 +116,7 @@ export class GitTakeBack {
     for (const { path, version, isPack } of this.records.spares.toReversed()) {
       const isWanted = isPack
         ? needsPacks.has(join(path, "../../.."))
-        : objectNameOf(path) || !(lstatIfAny(path) || stale.has(path));
+        : objectNameOf(path) || !(statsAt(path) || stale.has(path));
       if (isWanted && !this.isRemoved(path)) this.files.set(path, version);
     }
     const idBytesOf = async (gitDir: string) => {
