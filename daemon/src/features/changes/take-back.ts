@@ -9,13 +9,12 @@ import {
   type Restoration,
   statusOf,
 } from "#protocol";
-import { isWithin } from "../../base/real-path.ts";
 import type { Session } from "../../session/session.ts";
 import type { Blobs } from "./blobs.ts";
 import { branchOf, branchesOf } from "./branch.ts";
 import { packAbandoned } from "./git/pack.ts";
 import type { Git } from "./git/run.ts";
-import { INDEX, isMove } from "./git/state.ts";
+import { INDEX, isMove, statsAt } from "./git/state.ts";
 import { GitTakeBack } from "./git/take-back.ts";
 import { describeLeft, describeMoves } from "./git/wording.ts";
 import type { Intents } from "./intents.ts";
@@ -143,7 +142,11 @@ async function editsToReverse(
     }),
   );
   for (const [path, wanted] of plan.files.targets)
-    edits.push({ path: nameIn(workspace, path), before: wanted, after: await blobs.capture(path) });
+    edits.push({
+      path: nameIn(workspace, path),
+      before: wanted,
+      after: statsAt(path) && (await blobs.capture(path)),
+    });
   return { edits, others };
 }
 
@@ -164,9 +167,7 @@ export async function takeBack(
 
   const absolute = ({ path }: { path: string }) => resolve(workspace, path);
   const reviewed = new Set(changes.flatMap((change) => change.edits.map(({ path }) => path)));
-  const isState = (edit: { path: string }) =>
-    plan.files.targets.has(absolute(edit)) &&
-    !plan.removed.some((gitDir) => isWithin(absolute(edit), gitDir));
+  const isState = (edit: { path: string }) => plan.isState(absolute(edit));
   // Output that has been built again since is no reason to hold up the rest.
   const inTheWay = [...conflicts].filter(([path]) => reviewed.has(path) || isState({ path }));
   if (inTheWay.length > 0 && !skipConflicts) {
@@ -182,7 +183,6 @@ export async function takeBack(
   const named = <Each extends { gitDir: string }>(list: Each[]) =>
     list.map((each) => ({ ...each, gitDir: nameIn(workspace, each.gitDir) }));
   if (!dryRun) {
-    const packs = await packAbandoned(plan.made, (commonDir) => commonDir, means);
     const made = writes
       .filter((write) => !isState(write))
       .map(({ path, before, after }): Edit => ({ path, before, after }));
@@ -193,7 +193,6 @@ export async function takeBack(
       edits: made.filter(({ path }) => reviewed.has(path)),
       hidden: some(made.filter(({ path }) => !reviewed.has(path))),
       git: some(named(plan.made)),
-      spares: some(packs.map((pack) => ({ ...pack, path: nameIn(workspace, pack.path) }))),
       records,
       hunkId,
     };
@@ -205,8 +204,11 @@ export async function takeBack(
         throw error;
       },
     );
+    // Only now is git sure to have what the restored refs name, which the packs build on.
+    const packs = await packAbandoned(plan.made, (commonDir) => commonDir, means);
+    const spares = some(packs.map((pack) => ({ ...pack, path: nameIn(workspace, pack.path) })));
     intents.end(session);
-    session.journal.append("changes.restored", restored);
+    session.journal.append("changes.restored", { ...restored, spares });
   }
   const gone = plan.removed.map(
     (gitDir) => `The repository ${nameIn(workspace, gitDir)} is removed`,
