@@ -168,3 +168,21 @@ describe("undo of git's state", () => {
     await expectState(start);
   });
 });
+
+describe("undo of a turn that tampered with git's files", () => {
+  it("writes nothing where a packed ref's name points out of the repository", async () => {
+    const line = `${"1".repeat(40)} refs/../../../escaped`;
+    const script = inOrder(bash("sh clear.sh"));
+    const w = await createWorld({
+      script,
+      files: { "clear.sh": "touch made; : > .git/packed-refs" },
+    });
+    w.write(".git/packed-refs", `${line}\n`);
+    await w.ok(["exec", "go"]);
+    expect(await w.json(["undo"])).to.deep.include({
+      warnings: [],
+      files: [{ path: "made", action: "removed" }],
+    });
+    expect(w.has("../escaped")).to.equal(false);
+  });
+});

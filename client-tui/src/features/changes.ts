@@ -232,10 +232,15 @@ export const changes: Extension = {
     {
       name: "undo",
       description: "Take back the latest turn's changes",
-      run: (context) =>
-        restore(context, (how) =>
-          context.client.request("changes/undo", { sessionId: context.sessionId, ...how }),
-        ),
+      takes: "[--background]",
+      run(context, argument) {
+        if (argument && argument !== "--background")
+          throw new OrcaError("Use /undo or /undo --background.");
+        const params = { sessionId: context.sessionId, background: argument ? true : undefined };
+        return restore(context, (how) =>
+          context.client.request("changes/undo", { ...params, ...how }),
+        );
+      },
     },
     {
       name: "redo",

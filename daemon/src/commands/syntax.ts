@@ -8,16 +8,22 @@ const TIMEOUT_MS = 5000;
 const MAX_MESSAGE_BYTES = 64 * 1024;
 const compoundSyntax =
   /[(){}`!<]|\[\[|\]\]|\b(if|then|elif|else|fi|for|select|while|until|do|done|case|in|esac|function|coproc|time)\b/;
+/** Escapes, quotes with no command in them, and sums. In a comment, a quote is none. */
+const plainText = /\\[^\n]|(?<!\$)'[^']*'|"[^"\\`$]*"|\$\(\([\w +*/%-]*\)\)/g;
 const operator = /&&|\|\||\d*>[>&]?|[&|]/g;
 const lacksOperand = /(^|[;\n])\s*;|;\s*($|[#\n])/;
 /** Bash exits with 0 after some errors in `[[ ]]`, and a mere warning must not stop a script. */
 const complaint = /^(?!.*warning: ).*(syntax error|parse error|expected|unmatched)/im;
 
 /** Orca's parser is laxer than the shell only round these forms, so most scripts cost no process. */
-export const mayBeMalformed = async (script: string): Promise<boolean> =>
-  compoundSyntax.test(script) ||
-  lacksOperand.test(script.replaceAll(operator, ";")) ||
-  !(await parseScript(script)).parsed;
+export async function mayBeMalformed(script: string): Promise<boolean> {
+  const syntax = script.includes("#") ? script : script.replaceAll(plainText, "''");
+  return (
+    compoundSyntax.test(syntax) ||
+    lacksOperand.test(syntax.replaceAll(operator, ";")) ||
+    !(await parseScript(script)).parsed
+  );
+}
 
 /** The shell's own message. Undefined if it has none, or cannot be asked. */
 export async function syntaxErrorIn(

@@ -1,13 +1,21 @@
 // Which folders hold output and data, and not source. Their changes are undone like any others,
 // and would only drown a review.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { decodeText } from "../../base/text.ts";
-import { foldersAbove, lstatIfAny } from "./versions.ts";
+import { kindOf, readTextFile } from "../../base/files.ts";
+import { foldersAbove } from "./versions.ts";
 
 /** Where there is no git to say. */
 const USUALLY_BUILT = /(^|\/)(build|dist|out|target|obj|coverage|node_modules|\.cache)$/;
+
+/** A file that cannot be read only makes a review longer. */
+function textAt(file: string): string[] {
+  try {
+    return [readTextFile(file) ?? []].flat();
+  } catch {
+    return [];
+  }
+}
 
 /** Paths are relative to the root. It remembers ignore files, so each finding makes its own. */
 export class IgnoredFolders {
@@ -29,7 +37,7 @@ export class IgnoredFolders {
     const verdict = above
       .map((each) => this.rulesIn(each)?.test(`${each ? folder.slice(each.length + 1) : folder}/`))
       .find((each) => each?.ignored || each?.unignored);
-    const isInGit = () => above.some((each) => lstatIfAny(join(this.root, each, ".git")));
+    const isInGit = () => above.some((each) => kindOf(join(this.root, each, ".git")));
     const isIgnored = verdict?.ignored ?? (USUALLY_BUILT.test(folder) && !isInGit());
     this.verdicts.set(folder, isIgnored);
     return isIgnored;
@@ -37,10 +45,9 @@ export class IgnoredFolders {
 
   private rulesIn(folder: string): Ignore | undefined {
     if (!this.rules.has(folder)) {
-      const texts = [".git/info/exclude", ".gitignore"]
-        .map((name) => join(this.root, folder, name))
-        .filter((file) => lstatIfAny(file)?.isFile())
-        .map((file) => decodeText(readFileSync(file)));
+      const texts = [".git/info/exclude", ".gitignore"].flatMap((name) =>
+        textAt(join(this.root, folder, name)),
+      );
       const options = { ignoreCase: false, allowRelativePaths: true };
       this.rules.set(folder, texts.length > 0 ? ignore(options).add(texts.join("\n")) : undefined);
     }

@@ -23,7 +23,7 @@ import { mirrorsFolderOf } from "./trackers.ts";
 import type { Guard } from "./unsaved.ts";
 
 /** How long a model has been thinking when the first snapshot begins, unless a command needs it sooner. */
-const PREPARE_AFTER_MS = 300;
+const PREPARE_AFTER_MS = 50;
 
 /** Records what a command changes that no tool call started. `taskId` is the command's. */
 export type RecordCommand = <Value>(

@@ -13,9 +13,9 @@ export const [HEAD, STASH, STASH_REF, INDEX] = ["HEAD", "stash", "refs/stash", "
 export const commonDirOf = (gitDir: string): string =>
   basename(dirname(gitDir)) === "worktrees" ? dirname(dirname(gitDir)) : gitDir;
 
-/** The ref that a value of HEAD points to. */
+/** The ref that a value of HEAD points to. A name with `..`, which git refuses too, would lead out of its folder. */
 export const targetOf = (head: string | undefined): string | undefined =>
-  /^ref: (.+)/.exec(head ?? "")?.[1];
+  /^ref: (refs\/(?!.*\.\.).+)/.exec(head ?? "")?.[1];
 
 /** A link in a folder's place may lead to another repository, whose files are not this one's. */
 export const statsAt = (path: string): Stats | undefined =>
@@ -80,7 +80,9 @@ export class GitState {
   async packedRefs(gitDir: string): Promise<Map<string, string>> {
     const known = this.packed.get(gitDir);
     if (known) return known;
-    const lines = (await this.text(gitDir, "packed-refs"))?.matchAll(/^([\da-f]+) (\S+)/gm) ?? [];
+    const lines =
+      (await this.text(gitDir, "packed-refs"))?.matchAll(/^([\da-f]+) (refs\/(?!.*\.\.)\S+)/gm) ??
+      [];
     const refs = new Map([...lines].map(([, id = "", name = ""]) => [name, id]));
     this.packed.set(gitDir, refs);
     return refs;

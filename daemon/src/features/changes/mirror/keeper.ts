@@ -51,9 +51,9 @@ export class Keeper {
     private readonly git: Git,
   ) {}
 
-  notice(folder: string, name: string, stamp: Stamp): void {
-    if (this.unheard.wouldTake(stamp) && !isInGitFolder(folder, this.subject.area))
-      this.unheard.add(pathIn(folder, name), stamp);
+  notice(folder: string, name: string, entry: Entry): void {
+    if (this.unheard.wouldTake(entry) && !isInGitFolder(folder, this.subject.area))
+      this.unheard.add(pathIn(folder, name), entry);
   }
 
   checkoutOf(folder: string): CleanFiles | undefined {
@@ -72,15 +72,13 @@ export class Keeper {
       if (entries.length > 0) addTo(byCheckout, checkout, { entries, hasAttributes });
     }
     for (const [checkout, candidates] of byCheckout) await checkout.claim(candidates);
-    const isUnkept = ({ source }: Entry) => source === UNSAVED;
-    for (const { folder, names, entries } of folders.filter((each) =>
-      each.entries.some(isUnkept),
-    )) {
-      for (const [index, entry] of entries.entries()) {
-        const file = { folder, name: names[index] ?? "", entry };
-        if (!isUnkept(entry)) continue;
-        if (entry.size > MAX_SMALL_BYTES) this.large.push(file);
-        else await this.copy(file);
+    for (const { folder, names, entries } of folders) {
+      for (let index = 0, entry; (entry = entries[index]); index++) {
+        const name = names[index] ?? "";
+        this.notice(folder, name, entry);
+        if (entry.source !== UNSAVED) continue;
+        if (entry.size > MAX_SMALL_BYTES) this.large.push({ folder, name, entry });
+        else await this.copy({ folder, name, entry });
         await this.pace();
       }
     }
@@ -107,8 +105,6 @@ export class Keeper {
 
     const isSaved = entry.source !== UNSAVED;
     if (isSaved && isDoubtful) entry.ctimeMs = -entry.ctimeMs;
-    if (isSaved && !isInGitFolder(folder, subject.area))
-      this.unheard.add(path, entry, { isCopied: true });
     subject.unsaved[isSaved || !lstatIfAny(path) ? "delete" : "add"](path);
   }
 

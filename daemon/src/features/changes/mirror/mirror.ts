@@ -117,9 +117,8 @@ export class Mirror {
   /** Until this is called, a new daemon would find the last scans' differences again. */
   save(): void {
     const { tree, contents, unsaved } = this.state;
-    const { usage } = contents;
     try {
-      tree.save({ usage, unsaved: [...unsaved] });
+      tree.save({ usage: contents.usage, unsaved: [...unsaved] });
       contents.sweep();
     } catch (error) {
       this.clear();

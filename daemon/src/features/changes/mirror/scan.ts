@@ -131,9 +131,10 @@ export class Scan {
     const names = partsOf(listing?.names ?? "");
     const unkept = { folder: path, names: [], entries: [] };
     if (!this.admits(path, listing && names) || !listing) return undefined;
-    if (tree.holdsJust(path, listing)) {
+    const sources = tree.sourcesIfSame(path, listing);
+    if (sources) {
       for (const [index, name] of names.entries()) {
-        const stamp = entryAt(listing.stamps, index);
+        const stamp = entryAt(listing.stamps, index, sources[index]);
         if (isFolder(stamp)) this.compare(visit, name, tree.get(pathIn(path, name)), stamp, unkept);
         else this.keeper.notice(path, name, stamp);
       }
@@ -211,9 +212,11 @@ export class Scan {
       if (before) this.drop(pathIn(visit.path, name), before, true);
       return undefined;
     }
-    if (isContent) this.keeper.notice(visit.path, name, found);
-    else this.meetFolder(visit, pathIn(visit.path, name), before, found);
-    if (before && isUnchanged(before, found)) return before;
+    if (!isContent) this.meetFolder(visit, pathIn(visit.path, name), before, found);
+    if (before && isUnchanged(before, found)) {
+      if (isContent) this.keeper.notice(visit.path, name, before);
+      return before;
+    }
 
     if (before && (isContent || !isFolder(before)))
       this.dropAllBut(pathIn(visit.path, name), before);

@@ -1,9 +1,7 @@
 // What a mirror knows of each path, and the log from which the next daemon learns it.
-// The log must outlive the daemon but not a power cut, so nothing is flushed.
-import { appendFileSync, readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { Deserializer, Serializer } from "node:v8";
 import { type Listing, STAMP_LENGTH, type Stamp, partsOf } from "./listing.ts";
+import { appendRecord, recordsIn } from "./log.ts";
 
 export interface Entry extends Stamp {
   /** One of the marks below, or where `Contents` keeps the file's bytes. */
@@ -70,21 +68,9 @@ function pack(entries: Map<string, Entry>): Packed {
 const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array) =>
   Buffer.from(buffer, byteOffset, byteLength);
 
-/** Not `v8.serialize`, which handles each typed array in JavaScript. */
-function serialize(value: unknown): Buffer {
-  const serializer = new Serializer();
-  serializer.writeHeader();
-  serializer.writeValue(value);
-  return serializer.releaseBuffer();
-}
+const packedIn = (update: Update) => ("name" in update ? undefined : update.packed);
 
-function deserialize(bytes: Buffer): unknown {
-  const deserializer = new Deserializer(bytes);
-  deserializer.readHeader();
-  return deserializer.readValue();
-}
-
-const UPDATES_PER_RECORD = 1000;
+const UPDATES_PER_RECORD = 100;
 
 /** Paths are absolute. `Extra` is stored with each save. */
 export class Tree<Extra> {
@@ -99,34 +85,39 @@ export class Tree<Extra> {
     return this.folders.size === 0;
   }
 
-  /** Gives the last save's `Extra`. Throws if the log is missing, torn or of another format. */
+  /** Gives the last save's `Extra`. Throws if the log is missing or torn. */
   load(): Extra {
-    const bytes = readFileSync(this.log);
-    let last: { updates: Update[]; extra?: Extra } | undefined;
-    for (let at = 0; at < bytes.length;) {
-      const start = at + 4;
-      at = start + bytes.readUInt32LE(at);
-      last = deserialize(bytes.subarray(start, at)) as typeof last;
-      for (const update of last?.updates ?? []) this.apply(update);
+    let extra: Extra | undefined;
+    for (const { value, numbers, end } of recordsIn(this.log)) {
+      const record = value as { updates: Update[]; extra?: Extra };
+      let at = 0;
+      for (const update of record.updates) {
+        const packed = packedIn(update);
+        if (packed)
+          packed.stamps = numbers.subarray(at, (at += partsOf(packed.names).length * STAMP_LENGTH));
+        this.apply(update);
+      }
+      [extra, this.logBytes] = [record.extra, end];
     }
-    if (last?.extra === undefined) throw new Error("the log is torn");
-    this.logBytes = bytes.length;
-    return last.extra;
+    if (extra === undefined) throw new Error("the log is torn");
+    return extra;
   }
 
   save(extra: Extra): void {
-    const { updates } = this;
-    this.updates = [];
-    for (let at = 0; at < updates.length; at += UPDATES_PER_RECORD) {
-      const end = at + UPDATES_PER_RECORD;
-      const record = serialize({
-        updates: updates.slice(at, end),
-        extra: end >= updates.length ? extra : undefined,
+    while (this.updates.length > 0) {
+      const all = this.updates.splice(0, UPDATES_PER_RECORD);
+      const updates = all.map((update) => {
+        const packed = packedIn(update);
+        return packed
+          ? { folder: update.folder, packed: { ...packed, stamps: undefined } }
+          : update;
       });
-      const length = Buffer.alloc(4);
-      length.writeUInt32LE(record.length);
-      for (const bytes of [length, record]) appendFileSync(this.log, bytes, { mode: 0o600 });
-      this.logBytes += record.length;
+      const record = { updates, extra: this.updates.length === 0 ? extra : undefined };
+      this.logBytes += appendRecord(
+        this.log,
+        record,
+        all.flatMap((update) => packedIn(update)?.stamps ?? []),
+      );
     }
   }
 
@@ -145,11 +136,12 @@ export class Tree<Extra> {
     return known instanceof Map ? known : unpack(known);
   }
 
-  /** A quick test, which may miss that they are the same. */
-  holdsJust(folder: string, { names, stamps }: Listing): boolean {
+  /** The sources of the folder's entries, if a quick test shows that it has not changed. */
+  sourcesIfSame(folder: string, { names, stamps }: Listing): string[] | undefined {
     const known = this.folders.get(folder);
-    if (!known || known instanceof Map) return false;
-    return known.names === names && bytesOf(known.stamps).equals(bytesOf(stamps));
+    if (!known || known instanceof Map) return undefined;
+    const isSame = known.names === names && bytesOf(known.stamps).equals(bytesOf(stamps));
+    return isSame ? partsOf(known.sources) : undefined;
   }
 
   put(folder: string, name: string, entry: Entry | undefined): void {
