@@ -35,14 +35,14 @@ describe("automations", () => {
   });
 
   it("keep their PATH through a reboot, use the saved key, and keep no other variable", async () => {
-    const w = await worldWithSavedKey({ script: inOrder(bash('echo "$PATH/$PRIVATE/"')) });
+    const w = await worldWithSavedKey({ script: inOrder(bash('echo "/$PRIVATE/$PATH"')) });
     const env = { PATH: `/opt/tools@2:${process.env.PATH}`, PRIVATE: "hunter2" };
     const { id } = await w.add(YEARLY, ["--yolo", "go"], { env });
     w.reboot();
     const { sessionId } = await w.json(["automation", "run", id]);
     await w.ok(["wait", sessionId]);
 
-    expect(w.results()[0]).to.include(`${env.PATH}//`);
+    expect(w.results()[0]).to.include(`//${env.PATH}`);
     expect(w.steps()[0].headers.authorization).to.equal(`Bearer ${SAVED_KEY}`);
   });
 

@@ -23,11 +23,14 @@ export const packageRoot = fileURLToPath(new URL("../..", import.meta.url));
 export const orcaBin = join(packageRoot, "bin/orca.cjs");
 export const KEY = "sk-test-5d41402abc4b2a76b9719d911017c592";
 
-/** Outside the temp folder, which the sandbox leaves writable. */
+/**
+ * Outside the temp folder, which the sandbox leaves writable. Landlock is told of each folder beside
+ * a home's parents, and fails if one has just gone, so each worker has a parent that stays.
+ */
 function scratchFolder() {
-  const parent = join(homedir(), ".cache");
+  const parent = join(homedir(), ".cache/orca-tests", process.env.MOCHA_WORKER_ID ?? "0");
   mkdirSync(parent, { recursive: true });
-  return realpathSync(mkdtempSync(join(parent, "orca-t")));
+  return realpathSync(mkdtempSync(join(parent, "t")));
 }
 
 /** A scripted call to a tool that the request does not list goes through `call_tool`. */
