@@ -225,6 +225,58 @@ describe("undo of a command that went on in the background", () => {
   });
 });
 
+describe("undo of a SQLite database", () => {
+  // Ends as a crash would, so the log stays as it does beside a running server.
+  const leavingLog = (sql) => `sqlite3 data/app.db '.dbconfig no_ckpt_on_close on' '${sql}'`;
+  const checked = (w) =>
+    sh(w, "cp -r data ../copy; sqlite3 ../copy/app.db 'pragma integrity_check' 'select * from t'; rm -r ../copy");
+
+  async function worldAfter(command) {
+    const w = await createWorld({ files: { ".gitignore": "data/\n" }, script: inOrder(bash(command)) });
+    sh(w, "mkdir data; sqlite3 data/app.db 'pragma journal_mode=wal; create table t(a); insert into t values(1)'");
+    await w.ok(["exec", "go"]);
+    return w;
+  }
+
+  before(function () {
+    needsProgram(this, "sqlite3");
+  });
+
+  it("never puts old pages under a newer log", async () => {
+    const w = await worldAfter("touch made; sqlite3 data/app.db 'create table u(a)'");
+    sh(w, leavingLog("create table v(a); insert into t values(2)"));
+    const { conflicts } = await w.json(["undo"]);
+    expect([w.has("made"), checked(w)]).to.deep.equal([false, "ok\n1\n2\n"]);
+    expect(conflicts.join()).to.include("data/app.db is one database with data/app.db-wal");
+    expect(sh(w, "sqlite3 data/app.db 'select count(*) from u'")).to.equal("0\n");
+  });
+
+  it("takes back a database and its log together", async () => {
+    const w = await worldAfter(`sqlite3 data/app.db 'delete from t'; ${leavingLog("insert into t values(2)")}`);
+    await w.ok(["undo"]);
+    expect(checked(w)).to.equal("ok\n1\n");
+    await w.ok(["redo"]);
+    expect(checked(w)).to.equal("ok\n2\n");
+  });
+});
+
+describe("undo on a disk that is nearly full", () => {
+  it("lets a command destroy only what there is room to keep", async function () {
+    needsProgram(this, "bwrap");
+    const w = await createWorld({ script: inOrder(bash("rm -f *.db")) });
+    if (spawnSync("mount", ["-t", "tmpfs", "-o", "size=30M,mode=700", "small", w.orcaHome]).status !== 0)
+      skipBecause(this, "Mounting needs root");
+    afterTest(() => (w.reboot(), execFileSync("umount", ["-l", w.orcaHome])));
+    w.configure("");
+    sh(w, "for n in $(seq 40); do head -c 500K /dev/urandom > $n.db; done");
+    const start = sh(w, "cksum *.db");
+    expect((await w.exec(["go"])).err).to.include("the free disk space");
+    expect(sh(w, "cksum *.db")).not.to.equal(start);
+    await w.ok(["undo"]);
+    expect(sh(w, "cksum *.db")).to.equal(start);
+  });
+});
+
 describe("undo on a file system that ignores case", () => {
   it("takes back a rename that changed only the case", async function () {
     for (const program of ["mkfs.exfat", "mount.exfat-fuse"]) needsProgram(this, program);

@@ -9,13 +9,20 @@ interface Proof {
   holds?: RegExp;
   /** Something beside it: what it is made from. */
   beside?: RegExp;
+  /** All that it holds, where people also keep work of their own in such a folder. */
+  only?: RegExp;
 }
 
 const gradle = /^(build|settings)\.gradle(\.kts)?$/;
 const packageJson = /^package\.json$/;
+const venvPart = /^(pyvenv\.cfg|bin|lib(64)?|include|share|etc|man|scripts|\.gitignore|\.lock)$/i;
+const condaPart =
+  /^(conda(-meta|bin)|.+-conda.*|compiler_compat|s?bin|lib(32|64|exec)?|include|share|etc|man|info|docs?|ssl|var|shell|fonts|mkspecs|plugins|qml|translations|phrasebooks|resources|nvvm|targets|\..+)$/;
 
 const proofs: Proof[] = [
-  { holds: /^(CACHEDIR\.TAG|conda-meta)$/ },
+  { holds: /^CACHEDIR\.TAG$/ },
+  { holds: /^pyvenv\.cfg$/, only: venvPart },
+  { holds: /^conda-meta$/, only: condaPart },
   {
     name: /^(node_modules|\.(next|nuxt|svelte-kit|turbo|parcel-cache|angular))$/,
     beside: packageJson,
@@ -37,23 +44,23 @@ const proofs: Proof[] = [
   { name: /^obj$/, holds: /^project\.assets\.json$/ },
   { name: /^vendor$/, holds: /^autoload\.php$/, beside: /^composer\.json$/ },
   { name: /^Pods$/, holds: /^Manifest\.lock$/ },
-  { name: /^(_build|deps)$/, beside: /^(mix\.lock|dune-project)$/ },
+  { name: /^_build$/, beside: /^(mix\.lock|dune-project)$/ },
+  { name: /^deps$/, beside: /^mix\.lock$/ },
   { name: /^\.dart_tool$/, beside: /^pubspec\.yaml$/ },
   { name: /^\.build$/, beside: /^Package\.swift$/ },
   // A virtual environment may share its folder with a project, so only its packages count.
   { name: /^site-packages$/, holds: /\.(dist|egg)-info$/ },
 ];
 
-const venvPart = /^(pyvenv\.cfg|bin|lib(64)?|include|share|etc|man|scripts|\.gitignore|\.lock)$/i;
-
 /** `names` are those in the folder. Whether git tracks any of it is the caller's to ask. */
 export function isMadeAgain(folder: string, names: string[]): boolean {
-  if (names.includes("pyvenv.cfg") && names.every((name) => venvPart.test(name))) return true;
+  if (names.includes(".git")) return false;
   const own = basename(folder);
   return proofs.some(
-    ({ name, holds, beside }) =>
+    ({ name, holds, beside, only }) =>
       (!name || name.test(own)) &&
       (!holds || names.some((each) => holds.test(each))) &&
+      (!only || names.every((each) => only.test(each))) &&
       (!beside || namesIn(dirname(folder)).some((each) => beside.test(each))),
   );
 }

@@ -7,6 +7,7 @@ import { namesIn } from "../../base/files.ts";
 import { isLeftover, replaceFile } from "../../base/replace-file.ts";
 import { ancestorsOf } from "../../base/repository.ts";
 import { type Blobs, versionAt } from "./blobs.ts";
+import { tornDatabases } from "./databases.ts";
 import { type Applied, applyEdit, netOf, reversed } from "./net.ts";
 import { isFile, isFolder, isLink, isSame, lstatIfAny, nameIn, permissionsOf } from "./versions.ts";
 
@@ -46,6 +47,10 @@ export class Restorer {
         writes.set(path, { ...write, relinked: relinked.has(path) || undefined });
       await this.pace();
     }
+    for (const [path, why] of await tornDatabases(this.workspace, writes, conflicts)) {
+      writes.delete(path);
+      conflicts.set(path, why);
+    }
     for (const { path, before, after } of [...writes.values()].reverse()) {
       if (!isFolder(before) || isFolder(after) || (await this.willBeEmpty(path, writes))) continue;
       writes.delete(path);
@@ -58,10 +63,13 @@ export class Restorer {
 
   /** Saves the present state first, and goes back to it if a write fails. `announce` gets what `rollBack` takes. */
   async carryOut(writes: Edit[], announce?: (steps: Edit[]) => Promise<void>): Promise<void> {
-    await this.blobs.save(
-      writes.flatMap(({ before, after }) => [before, after]),
-      { flush: true },
-    );
+    const versions = writes.flatMap(({ before, after }) => [before, after]);
+    await this.blobs.save(versions, { flush: true }).catch((error: unknown) => {
+      throw new OrcaError(
+        `Nothing was changed, because the files cannot be saved first: ${messageOf(error)}. If the disk is full, see \`orca storage\`.`,
+        ErrorCode.conflict,
+      );
+    });
     const done: Edit[] = [];
     const steps = stepsOf([...this.readOnlyFoldersOf(writes), ...writes]);
     await announce?.(steps);

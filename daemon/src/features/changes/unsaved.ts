@@ -42,7 +42,7 @@ function fewCovering(unsaved: Iterable<string>, area: Area): string[] | undefine
 
 function describeUnsaved(paths: Iterable<string>, { root }: Area): string {
   const names = [...paths].map((path) => nameIn(root, path) || "some files at the top").sort();
-  return `Undo cannot save ${listed(names, ", ", MAX_NAMED)}: too large for storage.mirrors_mib, unreadable, or named in bytes that are not UTF-8.`;
+  return `Undo cannot save ${listed(names, ", ", MAX_NAMED)}: too large for storage.mirrors_mib or the free disk space, unreadable, or named in bytes that are not UTF-8.`;
 }
 
 const homeNotice = ({ root }: Area): string =>

@@ -60,6 +60,13 @@ export class Contents {
     return this.budget - this.usage.bytes;
   }
 
+  /** Half of the space at hand. What a command destroys is copied from here once more, to be kept. */
+  get shareOfDisk(): number {
+    const { blocks, bavail, bsize } = fs.statfsSync(this.folder);
+    // Some network and FUSE file systems give no size.
+    return blocks > 0 ? (bavail * bsize + this.usage.bytes) / 2 : Infinity;
+  }
+
   /** Each of these three gives the source. A small file can be read after `flush`. */
   keepSmall(path: string, entry: Entry): string {
     if (entry.size > this.room && !isLink(entry)) return UNSAVED;

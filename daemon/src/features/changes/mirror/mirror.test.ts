@@ -140,6 +140,16 @@ describe("a workspace's mirror", () => {
     expect(await changed(mirror)).to.include("out/results.csv");
   });
 
+  it("covers the user's own work in and beside what a tool made", async () => {
+    const covered = ["clone/notes", "deps/mine/a.ml", "env/src/mine/a.py"];
+    const left = ["_build/a", "env/lib/site-packages/a.dist-info", "plain/lib/a.so"];
+    const marks = ["clone/.git/HEAD", "clone/CACHEDIR.TAG", "dune-project", "env/conda-meta/a", "plain/conda-meta/a"];
+    for (const name of [...covered, ...left, ...marks]) write(name);
+    const mirror = await scanned();
+    for (const name of [...covered, ...left]) write(name, "changed");
+    expect(await changed(mirror)).to.deep.equal(covered);
+  });
+
   it("covers such a folder if git tracks anything in it", async () => {
     for (const name of ["package.json", "node_modules/patched.js"]) write(name);
     execFileSync("sh", ["-c", "git init -q && git add -A"], { cwd: at("") });

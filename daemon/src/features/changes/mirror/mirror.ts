@@ -83,7 +83,10 @@ export class Mirror {
     const { state, area } = this;
     const { tree, contents, watcher } = state;
     const isFirst = tree.isEmpty;
-    contents.budget = area.isHome ? HOME_LIMITS.bytes : this.budget();
+    const cap = area.isHome ? HOME_LIMITS.bytes : this.budget();
+    // The few files that a step changes are kept even on a tight disk, so that work can go on.
+    const capInBulk = () => Math.min(cap, contents.shareOfDisk);
+    contents.budget = isFirst ? capInBulk() : cap;
     const subject = { ...state, area, release: (entry: Entry) => contents.release(entry) };
     const keeper = new Keeper(subject, contents, state.unheard, this.git);
     const scan = new Scan(subject, keeper);
@@ -103,6 +106,7 @@ export class Mirror {
       }
       await scan.finish();
       if (!reports) state.isWatched = watcher !== undefined;
+      if (!isFirst) contents.budget = capInBulk();
       if (!only) await this.retryUnsaved(keeper);
     } catch (error) {
       this.clear();

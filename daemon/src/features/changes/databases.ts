@@ -1,0 +1,37 @@
+// A SQLite database and its log are one thing. Pages of one age under a log of another are corrupt.
+import { resolve } from "node:path";
+import type { Edit } from "#protocol";
+import { pacer } from "../../base/async.ts";
+import { bytesIn } from "./blobs.ts";
+import { lstatIfAny } from "./versions.ts";
+
+const HEADER = "SQLite format 3\0";
+const LOGS = ["-wal", "-journal"];
+const SUFFIX = /-(wal|journal|shm)$/;
+
+const isDatabase = (file: string) =>
+  bytesIn({ file, size: HEADER.length }).then(
+    (bytes) => bytes.toString("latin1") === HEADER,
+    () => false,
+  );
+
+/** By path, why each of these writes would take only part of a database back. */
+export async function tornDatabases(
+  workspace: string,
+  writes: ReadonlyMap<string, Edit>,
+  conflicts: ReadonlyMap<string, string>,
+): Promise<Map<string, string>> {
+  const [torn, pace] = [new Map<string, string>(), pacer()];
+  for (const [path, { before }] of writes) {
+    const database = path.replace(SUFFIX, "");
+    if (!before && database === path) continue;
+    const logs = LOGS.map((suffix) => database + suffix);
+    const staying =
+      [database, ...logs].find((part) => conflicts.has(part)) ??
+      logs.find((log) => !writes.has(log) && lstatIfAny(resolve(workspace, log))?.size);
+    if (staying && (await isDatabase(resolve(workspace, database))))
+      torn.set(path, `${path} is one database with ${staying}, which is in use or has changed`);
+    await pace();
+  }
+  return torn;
+}
