@@ -229,11 +229,20 @@ describe("undo of a SQLite database", () => {
   // Ends as a crash would, so the log stays as it does beside a running server.
   const leavingLog = (sql) => `sqlite3 data/app.db '.dbconfig no_ckpt_on_close on' '${sql}'`;
   const checked = (w) =>
-    sh(w, "cp -r data ../copy; sqlite3 ../copy/app.db 'pragma integrity_check' 'select * from t'; rm -r ../copy");
+    sh(
+      w,
+      "cp -r data ../copy; sqlite3 ../copy/app.db 'pragma integrity_check' 'select * from t'; rm -r ../copy",
+    );
 
   async function worldAfter(command) {
-    const w = await createWorld({ files: { ".gitignore": "data/\n" }, script: inOrder(bash(command)) });
-    sh(w, "mkdir data; sqlite3 data/app.db 'pragma journal_mode=wal; create table t(a); insert into t values(1)'");
+    const w = await createWorld({
+      files: { ".gitignore": "data/\n" },
+      script: inOrder(bash(command)),
+    });
+    sh(
+      w,
+      "mkdir data; sqlite3 data/app.db 'pragma journal_mode=wal; create table t(a); insert into t values(1)'",
+    );
     await w.ok(["exec", "go"]);
     return w;
   }
@@ -251,8 +260,24 @@ describe("undo of a SQLite database", () => {
     expect(sh(w, "sqlite3 data/app.db 'select count(*) from u'")).to.equal("0\n");
   });
 
+  it("brings back a wiped database that has been used since, when told to overwrite", async () => {
+    const w = await worldAfter("sqlite3 data/app.db 'delete from t'");
+    sh(
+      w,
+      `sqlite3 data/app.db 'insert into t values(2)'; ${leavingLog("insert into t values(3)")}`,
+    );
+    expect((await w.run(["undo"])).err).to.include("redo, then undo with --overwrite");
+    await w.ok(["redo"]);
+    await w.ok(["undo", "--overwrite"]);
+    expect(checked(w)).to.equal("ok\n1\n");
+    await w.ok(["redo"]);
+    expect(checked(w)).to.equal("ok\n2\n3\n");
+  });
+
   it("takes back a database and its log together", async () => {
-    const w = await worldAfter(`sqlite3 data/app.db 'delete from t'; ${leavingLog("insert into t values(2)")}`);
+    const w = await worldAfter(
+      `sqlite3 data/app.db 'delete from t'; ${leavingLog("insert into t values(2)")}`,
+    );
     await w.ok(["undo"]);
     expect(checked(w)).to.equal("ok\n1\n");
     await w.ok(["redo"]);
@@ -264,7 +289,10 @@ describe("undo on a disk that is nearly full", () => {
   it("lets a command destroy only what there is room to keep", async function () {
     needsProgram(this, "bwrap");
     const w = await createWorld({ script: inOrder(bash("rm -f *.db")) });
-    if (spawnSync("mount", ["-t", "tmpfs", "-o", "size=30M,mode=700", "small", w.orcaHome]).status !== 0)
+    if (
+      spawnSync("mount", ["-t", "tmpfs", "-o", "size=30M,mode=700", "small", w.orcaHome]).status !==
+      0
+    )
       skipBecause(this, "Mounting needs root");
     afterTest(() => (w.reboot(), execFileSync("umount", ["-l", w.orcaHome])));
     w.configure("");

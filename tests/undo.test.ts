@@ -88,6 +88,17 @@ describe("undo and redo", () => {
     expect([w.read("a.txt"), w.has("b.txt")]).to.deep.equal([text("top", "MINE"), false]);
   });
 
+  it("overwrite a conflict when told to, and a redo returns the later edits", async () => {
+    const w = await after([edit("end", "AGENT"), write("b.txt", "b")]);
+    w.write("a.txt", text("top", "MINE"));
+    w.write("b.txt", "mine");
+    expect(await refusal(w, ["undo"])).to.contain("--overwrite");
+    expect(await w.ok(["undo", "--overwrite"])).to.match(/restored +a\.txt/);
+    expect([w.read("a.txt"), w.has("b.txt")]).to.deep.equal([text("top", "end"), false]);
+    await w.ok(["redo"]);
+    expect([w.read("a.txt"), w.read("b.txt")]).to.deep.equal([text("top", "MINE"), "mine"]);
+  });
+
   it("work in a fork, on what the original did", async () => {
     const w = await after([edit("top", "one")]);
     const [{ id }] = await w.json(["sessions", "list"]);

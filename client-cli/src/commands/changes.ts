@@ -69,14 +69,16 @@ const restoreFlags = {
   "dry-run": toggle("Only say what would happen"),
   force: toggle("Go ahead though another branch is checked out"),
   "skip-conflicts": toggle("Leave the files that conflict, and restore the rest"),
+  overwrite: toggle("Restore the files that conflict too, over the later edits"),
   json,
 } as const;
 type RestoreArgs = Args<typeof restoreFlags>;
 
-const paramsOf = ({ "dry-run": dryRun, force, "skip-conflicts": skipConflicts }: RestoreArgs) => ({
-  dryRun,
-  force,
-  skipConflicts,
+const paramsOf = (args: RestoreArgs) => ({
+  dryRun: args["dry-run"],
+  force: args.force,
+  skipConflicts: args["skip-conflicts"],
+  overwrite: args.overwrite,
 });
 
 function report(result: Restoration, { json, "dry-run": dryRun }: RestoreArgs, summary: string) {
@@ -105,6 +107,9 @@ export const undo = command({
     });
     const turn = result.prompt ? `"${oneLine(result.prompt, 60)}"` : "the latest changes";
     report(result, args, `Undid ${turn}. \`orca redo ${sessionId}\` reverses this.`);
+    const isSurprise = !(args.json || args["dry-run"] || args["skip-conflicts"] || args.overwrite);
+    if (isSurprise && result.conflicts.length > 0)
+      note("To restore what was left too, redo, then undo with --overwrite.");
   },
 });
 

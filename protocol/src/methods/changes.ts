@@ -29,6 +29,7 @@ const restoring = {
   dryRun: optional(flag("Only say what would happen")),
   force: optional(flag("Go ahead though another branch is checked out")),
   skipConflicts: optional(flag("Leave the files that conflict, and restore the rest")),
+  overwrite: optional(flag("Restore the files that conflict too, over the later edits")),
 };
 const part = {
   path: optional(text("Every file that awaits review when absent")),

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import type { Edit } from "#protocol";
 import { pacer } from "../../base/async.ts";
-import { bytesIn } from "./blobs.ts";
+import { type Blobs, bytesIn } from "./blobs.ts";
 import { lstatIfAny } from "./versions.ts";
 
 const HEADER = "SQLite format 3\0";
@@ -34,4 +34,28 @@ export async function tornDatabases(
     await pace();
   }
   return torn;
+}
+
+/** Whether this is a log that would go back without its database. */
+export async function isStrayLog(
+  workspace: string,
+  path: string,
+  nets: ReadonlyMap<string, Edit[]>,
+): Promise<boolean> {
+  const database = path.replace(SUFFIX, "");
+  return !nets.has(database) && isDatabase(resolve(workspace, database));
+}
+
+/** Counts the logs that lie beside these databases as made with them, so that they go. */
+export async function addLaterLogs(
+  workspace: string,
+  nets: Map<string, Edit[]>,
+  blobs: Blobs,
+): Promise<void> {
+  for (const database of nets.keys())
+    for (const path of [...LOGS, "-shm"].map((suffix) => database + suffix)) {
+      const file = resolve(workspace, path);
+      if (!nets.has(path) && lstatIfAny(file) && (await isDatabase(resolve(workspace, database))))
+        nets.set(path, [{ path, after: await blobs.capture(file) }]);
+    }
 }

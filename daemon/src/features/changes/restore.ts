@@ -7,8 +7,8 @@ import { namesIn } from "../../base/files.ts";
 import { isLeftover, replaceFile } from "../../base/replace-file.ts";
 import { ancestorsOf } from "../../base/repository.ts";
 import { type Blobs, versionAt } from "./blobs.ts";
-import { tornDatabases } from "./databases.ts";
-import { type Applied, applyEdit, netOf, reversed } from "./net.ts";
+import { addLaterLogs, isStrayLog, tornDatabases } from "./databases.ts";
+import { applyEdit, netOf, reversed } from "./net.ts";
 import { isFile, isFolder, isLink, isSame, lstatIfAny, nameIn, permissionsOf } from "./versions.ts";
 
 export interface Write extends Edit {
@@ -32,16 +32,18 @@ export class Restorer {
   ) {}
 
   /** Works out how to take back `edits`, which are oldest first. It writes nothing. */
-  async plan(edits: Edit[]): Promise<RestorePlan> {
+  async plan(edits: Edit[], { overwrite = false } = {}): Promise<RestorePlan> {
     const writes = new Map<string, Write>();
     const conflicts = new Map<string, string>();
     const nets = await netOf(edits, this.blobs);
+    if (overwrite) await addLaterLogs(this.workspace, nets, this.blobs);
     const isMisspelt = misspellingsAmong(
       [...nets.keys()].map((path) => resolve(this.workspace, path)),
     );
     const relinked = new Set(edits.flatMap((edit) => (edit.relinked ? edit.path : [])));
     for (const [path, net] of nets) {
-      const write = await this.planPath(path, net, writes, isMisspelt);
+      const mayOverwrite = overwrite && !(await isStrayLog(this.workspace, path, nets));
+      const write = await this.planPath(path, net, writes, isMisspelt, mayOverwrite);
       if (typeof write === "string") conflicts.set(path, write);
       else if (!isSame(write.before, write.after))
         writes.set(path, { ...write, relinked: relinked.has(path) || undefined });
@@ -123,6 +125,7 @@ export class Restorer {
     net: Edit[],
     planned: Map<string, Write>,
     isMisspelt: (path: string) => boolean,
+    mayOverwrite: boolean,
   ) {
     const absolute = resolve(this.workspace, path);
     const obstacle = obstacleAbove(absolute);
@@ -132,16 +135,18 @@ export class Restorer {
     } catch (error) {
       return `${path} cannot be saved first: ${messageOf(error)}`;
     }
-    let applied: Applied = { version: before };
+    let after = before;
     for (const edit of net.toReversed()) {
-      applied = await applyEdit(reversed(edit), applied.version, this.blobs);
-      if ("conflict" in applied) return applied.conflict;
+      const applied = await applyEdit(reversed(edit), after, this.blobs);
+      if ("conflict" in applied && !mayOverwrite) return applied.conflict;
+      after = "conflict" in applied ? edit.before : applied.version;
     }
-    const after = applied.version;
     const obstacleName = obstacle && nameIn(this.workspace, obstacle);
     if (after && obstacleName && !isFolder(planned.get(obstacleName)?.after))
       return `${path} has no place, because ${obstacleName} is no longer a folder`;
-    return { path, before, after, isMerged: isFile(after) && !isSame(before, net.at(-1)?.after) };
+    const isMerged =
+      isFile(after) && !isSame(before, net.at(-1)?.after) && !isSame(after, net[0]?.before);
+    return { path, before, after, isMerged };
   }
 
   private async willBeEmpty(folder: string, planned: Map<string, Write>): Promise<boolean> {

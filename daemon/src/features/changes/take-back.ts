@@ -163,7 +163,7 @@ export async function takeBack(
   const plan = await planGit(changes, workspace, means);
   const { edits, others } = await editsToReverse(changes, plan, workspace, blobs);
   const restorer = new Restorer(workspace, blobs);
-  const { writes, conflicts } = await restorer.plan(edits);
+  const { writes, conflicts } = await restorer.plan(edits, request);
 
   const absolute = ({ path }: { path: string }) => resolve(workspace, path);
   const reviewed = new Set(changes.flatMap((change) => change.edits.map(({ path }) => path)));
@@ -175,7 +175,7 @@ export async function takeBack(
       `Nothing was changed, because later edits are in the way: ${listed(
         inTheWay.map(([, why]) => why),
         "; ",
-      )}.\n--skip-conflicts leaves those files and does the rest.`,
+      )}.\n--skip-conflicts leaves those files and does the rest. --overwrite restores them too, and saves the later edits first.`,
       ErrorCode.conflict,
       "skipConflicts",
     );

@@ -143,7 +143,13 @@ describe("a workspace's mirror", () => {
   it("covers the user's own work in and beside what a tool made", async () => {
     const covered = ["clone/notes", "deps/mine/a.ml", "env/src/mine/a.py"];
     const left = ["_build/a", "env/lib/site-packages/a.dist-info", "plain/lib/a.so"];
-    const marks = ["clone/.git/HEAD", "clone/CACHEDIR.TAG", "dune-project", "env/conda-meta/a", "plain/conda-meta/a"];
+    const marks = [
+      "clone/.git/HEAD",
+      "clone/CACHEDIR.TAG",
+      "dune-project",
+      "env/conda-meta/a",
+      "plain/conda-meta/a",
+    ];
     for (const name of [...covered, ...left, ...marks]) write(name);
     const mirror = await scanned();
     for (const name of [...covered, ...left]) write(name, "changed");
