@@ -34,6 +34,16 @@ const waysOn = new Map<unknown, { title: string; action: string; how: How }>([
   ],
 ]);
 
+function flagsIn(argument: string, names: string[]): Record<string, true> {
+  const given = argument
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => word.replace(/^--/, ""));
+  const unknown = given.find((name) => !names.includes(name));
+  if (unknown) throw new OrcaError(`There is no --${unknown}. Use --${names.join(" or --")}.`);
+  return Object.fromEntries(given.map((name) => [name, true]));
+}
+
 /** Undefined if the user gives up at a refusal. */
 async function restore(
   context: Context,
@@ -232,11 +242,12 @@ export const changes: Extension = {
     {
       name: "undo",
       description: "Take back the latest turn's changes",
-      takes: "[--background]",
+      takes: "[--background] [--overwrite]",
       run(context, argument) {
-        if (argument && argument !== "--background")
-          throw new OrcaError("Use /undo or /undo --background.");
-        const params = { sessionId: context.sessionId, background: argument ? true : undefined };
+        const params = {
+          sessionId: context.sessionId,
+          ...flagsIn(argument, ["background", "overwrite"]),
+        };
         return restore(context, (how) =>
           context.client.request("changes/undo", { ...params, ...how }),
         );
