@@ -1,7 +1,7 @@
 import { expect } from "chai";
 import { text, write } from "./support/changes.ts";
 import { startTui } from "./support/screen.ts";
-import { call, inOrder, say } from "./support/script.ts";
+import { call, inOrder, say, until } from "./support/script.ts";
 
 /** A TUI whose first turn has changed both ends of a.txt, and made b.txt. */
 async function afterChanges({ later = () => say("done"), ...options } = {}) {
@@ -54,6 +54,8 @@ describe("changes in the terminal UI", () => {
     tui.send("/redo");
     await tui.shows("Redone");
     expect(w.has("b.txt")).to.equal(true);
+    tui.send("/undo --overwrite");
+    await until(() => !/MINE|TWO/.test(w.read("a.txt")), "the undo over the conflict");
   });
 
   it("rewinds to a prompt, and gives it back to be edited", async () => {
