@@ -25,7 +25,7 @@ function newerInstall(w) {
 async function detachedCommand(script = counted) {
   const w = await createWorld({ script: inOrder(bash(script, patient)) });
   const id = (await w.ok(["exec", "--yolo", "--detach", "go"])).trim();
-  await until(() => w.has("runs"), "the command");
+  await until(() => w.has("runs") && w.read("runs"), "the command");
   return { w, id };
 }
 

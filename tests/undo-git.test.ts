@@ -63,6 +63,10 @@ const ROUND_TRIPS = {
     `rm -rf .git; git init -qb main; ${commit("new")}; git gc -q`,
     commit("more"),
   ],
+  "a SHA-256 repository that an empty one replaced": [
+    `rm -rf .git; git init -qb main --object-format=sha256; ${commit("old")}`,
+    "rm -rf .git; git init -qb main",
+  ],
 };
 
 describe("undo of git's state", () => {

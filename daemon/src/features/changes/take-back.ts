@@ -115,6 +115,10 @@ async function planGit(changes: Change[], workspace: string, { git, blobs }: Mea
       .flatMap((change) => change.spares ?? [])
       .map((spare) => ({ ...spare, path: resolve(workspace, spare.path) })),
     commits: changes.flatMap((change) => change.commits ?? []),
+    versionBefore: (file: string) =>
+      changes
+        .flatMap(({ hidden = [] }) => hidden)
+        .find(({ path }) => resolve(workspace, path) === file)?.before,
   };
   const plan = new GitTakeBack(records, git, blobs);
   await plan.plan();

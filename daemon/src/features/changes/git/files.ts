@@ -51,8 +51,12 @@ export class GitFiles {
       const own = edits.filter((edit) => edit.gitDir === gitDir);
       const [moves, removed] = [own.filter(isMove), [] as string[]];
       const [id] = moves.flatMap(({ key, after }) => idsIn(key, after));
-      const isOtherFormat = await this.changesFormat(gitDir, id);
-      if (id && isOtherFormat) this.removeForeign(gitDir, id.length);
+      const [presentId] = moves.flatMap(({ key, before }) => idsIn(key, before));
+      const idBytes = await idBytesOf(gitDir);
+      const isOtherFormat = id
+        ? await this.changesFormat(gitDir, id)
+        : presentId !== undefined && presentId.length !== 2 * idBytes;
+      if (isOtherFormat) this.removeForeign(gitDir, 2 * idBytes);
       for (const { key, before, after } of moves.filter((edit) => !edit.key.startsWith(INDEX))) {
         const ref = key === STASH ? STASH_REF : key;
         const [file, log] = [join(gitDir, ref), join(gitDir, "logs", ref)];
@@ -64,7 +68,7 @@ export class GitFiles {
       }
       if (!isOtherFormat) await this.unpack(gitDir, removed);
       await this.logHead(gitDir, edits);
-      await this.writeIndex(gitDir, moves, await idBytesOf(gitDir));
+      await this.writeIndex(gitDir, moves, idBytes);
     }
     for (const [path, version] of this.targets) if (version) this.makeRoomFor(path);
   }

@@ -200,12 +200,12 @@ function entryBytes(name: string, value: string, stat: Buffer | undefined): Buff
   return bytes;
 }
 
-/** An index with these names changed or removed, and without the caches, which git makes again. */
+/** An index with these names changed or removed, and without the caches, which git makes again. An empty one needs no file. */
 export function rewritten(
   old: { index: IndexFile; writtenAtMs: number } | undefined,
   changes: Map<string, string | undefined>,
   idBytes: number,
-): Buffer {
+): Buffer | undefined {
   const entries: [string, Buffer][] = [];
   for (const [name, at] of old?.index.entries() ?? []) {
     if (old && !changes.has(name))
@@ -217,6 +217,7 @@ export function rewritten(
   for (const [name, value] of changes)
     for (const stage of value?.split(",") ?? [])
       entries.push([name, entryBytes(name, stage, undefined)]);
+  if (entries.length === 0) return undefined;
   entries.sort(([a], [b]) => (a < b ? -1 : Number(a > b)));
   const isExtended = entries.some(
     ([, bytes]) => bytes.readUInt16BE(STAT_BYTES + idBytes) & EXTENDED,

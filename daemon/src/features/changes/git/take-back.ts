@@ -1,13 +1,14 @@
 // Decides which of HEAD, the refs, the index and the stash go back. What someone has moved since,
 // or pushed, stays. Paths and folders here are absolute.
 import { join } from "node:path";
-import type { GitEdit, Spare } from "#protocol";
+import type { GitEdit, Spare, Version } from "#protocol";
 import { isWithin } from "../../../base/real-path.ts";
 import type { Blobs } from "../blobs.ts";
 import { objectNameOf } from "../mirror/coverage.ts";
 import { GitFiles } from "./files.ts";
 import { changedByOthers, missingAmong, pushedRefs } from "./history.ts";
 import { staleLogs } from "./logs.ts";
+import { idBytesIn } from "./index-file.ts";
 import type { Git } from "./run.ts";
 import {
   GitState,
@@ -37,6 +38,8 @@ export interface GitRecords {
   edits: GitEdit[];
   spares: Spare[];
   commits: string[];
+  /** What one of git's plain files held, if the records changed it. */
+  versionBefore(path: string): Version | undefined;
 }
 
 const MOVED = "it has moved since";
@@ -121,7 +124,12 @@ export class GitTakeBack {
     }
     const idBytesOf = async (gitDir: string) => {
       const id = all.flatMap((net) => (net.gitDir === gitDir ? idsIn(net.key, net.before) : []))[0];
-      return id ? id.length / 2 : this.present.idBytes(gitDir);
+      if (id) return id.length / 2;
+      const path = join(gitDir, "config");
+      const config = this.records.versionBefore(path);
+      return config
+        ? idBytesIn(String(await this.blobs.read(config, path)))
+        : this.present.idBytes(gitDir);
     };
     await this.files.make(this.made, idBytesOf);
     for (const gitDir of this.removed) this.files.removeAll(gitDir);
