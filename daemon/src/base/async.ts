@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** A timer with a longer delay fires at once. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -69,16 +69,4 @@ export async function oneAtATime<Value>(key: string, work: () => Promise<Value>)
   } finally {
     if (queues.get(key) === mine) queues.delete(key);
   }
-}
-
-const SLICE_MS = 8;
-
-/** For long synchronous work. Await the function between its pieces, and other work gets its turns. */
-export function pacer(): () => Promise<void> | undefined {
-  let sliceEnd = performance.now() + SLICE_MS;
-  const pause = async () => {
-    await setImmediate();
-    sliceEnd = performance.now() + SLICE_MS;
-  };
-  return () => (performance.now() < sliceEnd ? undefined : pause());
 }

@@ -1,7 +1,7 @@
 // Long computations that let the daemon go on serving.
 import { setImmediate as nextTick } from "node:timers/promises";
 
-const MAX_BUSY_MS = 10;
+const MAX_BUSY_MS = 8;
 
 /** A computation that yields wherever it may be paused. */
 export type Steps<Value> = Generator<void, Value>;

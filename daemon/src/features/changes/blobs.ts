@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ErrorCode, OrcaError, type Version } from "#protocol";
-import { pacer } from "../../base/async.ts";
+import { giveWay } from "../../base/steps.ts";
 import { isMissing } from "../../base/files.ts";
 import { newId } from "../../base/ids.ts";
 import { digestOf, newDigest } from "../../workspace/file.ts";
@@ -35,14 +35,13 @@ export interface Place {
 }
 
 async function* chunksAt({ file, start = 0, size }: Place): AsyncGenerator<Buffer> {
-  const pace = pacer();
   const opened = fs.openSync(file, PLAIN_READ);
   try {
     for (let done = 0, read = 1; done < size && read > 0; done += read) {
       const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - done));
       read = fs.readSync(opened, chunk, 0, chunk.length, start + done);
       yield chunk.subarray(0, read);
-      await pace();
+      await giveWay();
     }
   } finally {
     fs.closeSync(opened);
@@ -158,7 +157,6 @@ export class Blobs {
 
   /** With `flush`, they outlast a power cut. Throws if a file has changed since it was noted. */
   async save(versions: (Version | undefined)[], { flush = false } = {}): Promise<void> {
-    const pace = pacer();
     for (const digest of versions.flatMap((version) => version?.digest ?? [])) {
       const held = this.unsaved.get(digest);
       if (!held) continue;
@@ -170,7 +168,7 @@ export class Blobs {
         fs.rmSync(temporary, { force: true });
       }
       this.unsaved.delete(digest);
-      await pace();
+      await giveWay();
     }
   }
 

@@ -1,7 +1,7 @@
 // A SQLite database and its log are one thing. Pages of one age under a log of another are corrupt.
 import { resolve } from "node:path";
 import type { Edit } from "#protocol";
-import { pacer } from "../../base/async.ts";
+import { giveWay } from "../../base/steps.ts";
 import { type Blobs, bytesIn } from "./blobs.ts";
 import { lstatIfAny } from "./versions.ts";
 
@@ -21,7 +21,7 @@ export async function tornDatabases(
   writes: ReadonlyMap<string, Edit>,
   conflicts: ReadonlyMap<string, string>,
 ): Promise<Map<string, string>> {
-  const [torn, pace] = [new Map<string, string>(), pacer()];
+  const torn = new Map<string, string>();
   for (const [path, { before }] of writes) {
     const database = path.replace(SUFFIX, "");
     if (!before && database === path) continue;
@@ -31,7 +31,7 @@ export async function tornDatabases(
       logs.find((log) => !writes.has(log) && lstatIfAny(resolve(workspace, log))?.size);
     if (staying && (await isDatabase(resolve(workspace, database))))
       torn.set(path, `${path} is one database with ${staying}, which is in use or has changed`);
-    await pace();
+    await giveWay();
   }
   return torn;
 }

@@ -1,7 +1,7 @@
 // Turns what a scan found into a record whose versions are in the session's own store.
 import { basename } from "node:path";
 import type { Edit, Payload, Spare, Version } from "#protocol";
-import { pacer } from "../../base/async.ts";
+import { giveWay } from "../../base/steps.ts";
 import type { Blobs, Place } from "./blobs.ts";
 import { GitFindings } from "./git/findings.ts";
 import { packAbandoned } from "./git/pack.ts";
@@ -37,7 +37,6 @@ export class Findings {
   };
   private readonly knownInodes;
   private readonly lostStems;
-  private readonly pace = pacer();
   private fetched = new Map<Entry, Place>();
   private unsavedBytes = 0;
 
@@ -113,7 +112,7 @@ export class Findings {
   private async editOf(difference: Difference): Promise<Edit | undefined> {
     const { before, after } = difference;
     const path = this.nameOf(difference.path);
-    await this.pace();
+    await giveWay();
     if (
       before &&
       after &&

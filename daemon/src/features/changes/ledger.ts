@@ -2,6 +2,7 @@
 // so this reads every event, rewound ones too.
 import type { Edit, StoredEvent } from "#protocol";
 import type { Journal } from "../../journal/journal.ts";
+import { addTo } from "./versions.ts";
 
 export type ChangeRecord = StoredEvent<"changes.recorded">;
 type Restored = StoredEvent<"changes.restored">;
@@ -80,20 +81,18 @@ export class Ledger {
   /** The part of the history that the user has not kept. */
   get unreviewed(): Edit[] {
     const [all, open] = [new Map<string, Edit[]>(), new Map<string, Edit[]>()];
-    const add = (lists: Map<string, Edit[]>, edit: Edit) =>
-      lists.get(edit.path)?.push(edit) ?? lists.set(edit.path, [edit]);
     for (const step of this.steps.filter((each) => this.counts(each))) {
       if (step.type === "changes.kept") {
         for (const path of step.payload.paths) open.delete(path);
-        for (const edit of step.payload.rest) add(open, edit);
+        for (const edit of step.payload.rest) addTo(open, edit.path, edit);
         continue;
       }
       // An undo also takes back what was kept, and that must not look like a new change.
       const isUndo =
         step.type === "changes.restored" && ["undo", "rewind"].includes(step.payload.action);
       for (const edit of step.payload.edits) {
-        add(all, edit);
-        if (!isUndo) add(open, edit);
+        addTo(all, edit.path, edit);
+        if (!isUndo) addTo(open, edit.path, edit);
         else if (open.has(edit.path)) open.set(edit.path, [...(all.get(edit.path) ?? [])]);
       }
     }

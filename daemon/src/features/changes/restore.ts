@@ -2,7 +2,7 @@
 import { chmod, mkdir, readdir, rmdir, symlink, unlink } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { type Edit, ErrorCode, OrcaError, type Version, messageOf } from "#protocol";
-import { pacer } from "../../base/async.ts";
+import { giveWay } from "../../base/steps.ts";
 import { namesIn } from "../../base/files.ts";
 import { isLeftover, replaceFile } from "../../base/replace-file.ts";
 import { ancestorsOf } from "../../base/repository.ts";
@@ -24,8 +24,6 @@ export interface RestorePlan {
 }
 
 export class Restorer {
-  private readonly pace = pacer();
-
   constructor(
     private readonly workspace: string,
     private readonly blobs: Blobs,
@@ -47,7 +45,7 @@ export class Restorer {
       if (typeof write === "string") conflicts.set(path, write);
       else if (!isSame(write.before, write.after))
         writes.set(path, { ...write, relinked: relinked.has(path) || undefined });
-      await this.pace();
+      await giveWay();
     }
     for (const [path, why] of await tornDatabases(this.workspace, writes, conflicts)) {
       writes.delete(path);

@@ -1,6 +1,6 @@
 // Decides how the bytes of each new or changed file are kept, for the length of one scan.
 import { dirname } from "node:path";
-import { pacer } from "../../../base/async.ts";
+import { giveWay } from "../../../base/steps.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import { repositoryAt } from "../../../base/repository.ts";
 import type { Git } from "../git/run.ts";
@@ -41,7 +41,6 @@ const isTooFresh = ({ ctimeMs }: Stamp) => Date.now() - ctimeMs < (ctimeMs % 10 
 export class Keeper {
   private readonly surroundings = new Map<string, Surroundings>();
   private readonly large: File[] = [];
-  private readonly pace = pacer();
   private fileCount = 0;
 
   constructor(
@@ -79,7 +78,7 @@ export class Keeper {
         if (entry.source !== UNSAVED) continue;
         if (entry.size > MAX_SMALL_BYTES) this.large.push({ folder, name, entry });
         else await this.copy({ folder, name, entry });
-        await this.pace();
+        await giveWay();
       }
     }
   }

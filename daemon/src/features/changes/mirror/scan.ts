@@ -1,6 +1,6 @@
 // One pass that brings a mirror's tree up to date with the disk.
 import { basename } from "node:path";
-import { pacer } from "../../../base/async.ts";
+import { giveWay } from "../../../base/steps.ts";
 import { isMadeAgain } from "../../../workspace/made-again.ts";
 import { isFile, isFolder, isLink, lstatIfAny, otherCaseOf } from "../versions.ts";
 import { type Area, HOME_LIMITS, isInGitFolder, isOffLimits } from "./coverage.ts";
@@ -48,7 +48,6 @@ const BATCHES_PER_THREAD = 6;
 export class Scan {
   readonly differences: Difference[] = [];
   private readonly visits: Visit[] = [];
-  private readonly pace = pacer();
   private entryCount = 0;
 
   constructor(
@@ -72,7 +71,7 @@ export class Scan {
     }
     for (const [name, entry] of changed) tree.put(folder, name, entry);
     await this.keeper.keep([unkept]);
-    await this.pace();
+    await giveWay();
   }
 
   /** Lists the folders that turned out new or doubtful, level by level. */
@@ -112,7 +111,7 @@ export class Scan {
           unkept,
         );
         if (entries) changed.set(visit.path, entries);
-        await this.pace();
+        await giveWay();
       }
       await this.keeper.keep(unkept, changed);
       for (const [folder, entries] of changed)
