@@ -87,7 +87,7 @@ export class JournalStore {
     this.heads.put([id], event.seq);
   }
 
-  /** The committed events after `afterSeq`, up to `lastSeq`. */
+  /** The events after `afterSeq`, up to `lastSeq`. */
   *read(id: string, afterSeq: number, lastSeq: number): Generator<StoredEvent> {
     let seq = afterSeq;
     if (seq >= lastSeq) return;
@@ -100,8 +100,14 @@ export class JournalStore {
       seq = value.seq;
       yield value;
     }
-    if (seq < lastSeq) {
-      const message = `The store is damaged: session ${id} lacks event ${seq + 1}. \`orca daemon restart\` saves what it can.`;
+    // A range lacks the events that wait for their commit, though the session's head counts them.
+    while (seq < lastSeq) {
+      const event = this.events.get([id, ++seq]);
+      if (event) {
+        yield event;
+        continue;
+      }
+      const message = `The store is damaged: session ${id} lacks event ${seq}. \`orca daemon restart\` saves what it can.`;
       this.store.isSuspect = true;
       throw new OrcaError(message, ErrorCode.storage);
     }

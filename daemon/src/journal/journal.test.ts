@@ -2,6 +2,7 @@ import { mock } from "node:test";
 import { expect } from "chai";
 import { until } from "../../../tests/support/script.ts";
 import { journalAtWork, scratchDatabase } from "../../../tests/support/store.ts";
+import { JournalStore } from "./journal-store.ts";
 
 async function streamingJournal() {
   const journal = journalAtWork(scratchDatabase()(), "session", "go");
@@ -46,5 +47,21 @@ describe("the pieces of a reply", () => {
     journal.append("warning", { message: "after" });
     await journal.committed();
     expect(heard).to.deep.equal(["a", "b", "warning"]);
+  });
+});
+
+describe("a session that is loaded while its last event waits for its commit", () => {
+  it("has that event, and the store is not taken for damaged", async () => {
+    const store = scratchDatabase()();
+    const journal = journalAtWork(store, "session", "go");
+    await journal.committed();
+    journal.append("turn.completed", { turnId: "turn" });
+    journal.append("context.noted", { source: "test", text: "late" });
+
+    const journals = new JournalStore(store);
+    expect(journals.load("session").seq).to.equal(4);
+    expect([...journals.read("session", 1, 4)].map(({ seq }) => seq)).to.deep.equal([2, 3, 4]);
+    expect(store.isSuspect).to.equal(false);
+    await journal.committed();
   });
 });
