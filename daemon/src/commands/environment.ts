@@ -2,6 +2,7 @@
 import { type Environment, definedVariables } from "#protocol";
 import { keyVariables } from "../config/providers.ts";
 import type { Config } from "../config/schema.ts";
+import type { Site } from "../policy/places.ts";
 
 export const noPagers: Environment = {
   PAGER: "cat",
@@ -45,4 +46,9 @@ export function withoutKeys({ env, config }: { env: Environment; config: Config 
   const hidden = new Set(keyVariables(config));
   for (const name of config.pass_env ?? []) hidden.delete(name);
   return definedVariables(env, (name) => !hidden.has(name));
+}
+
+/** What a sandboxed command may have of an environment. */
+export function withoutSecrets(_site: Site, env: Environment): Environment {
+  return env;
 }

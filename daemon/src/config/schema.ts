@@ -87,7 +87,12 @@ export const ConfigFile = table({
   skills: table({ built_in: flag(), disabled: texts }),
   web: table({ searxng_url: text(), brave_url: text() }),
   browser: table({ path: text(), args: texts }),
-  sandbox: table({ network: flag(), writable: texts, hidden: texts }),
+  sandbox: table({
+    network: Type.Union([Type.Boolean(), Type.Literal("listed")]),
+    hosts: texts,
+    writable: texts,
+    hidden: texts,
+  }),
 });
 export type ConfigFile = Static<typeof ConfigFile>;
 

@@ -13,7 +13,7 @@ export interface Intent {
   /** Another tool whose work this call does. What restricts that tool restricts the call. */
   actsAs?: string;
   /** For a call that runs a command. `escalate` is the model's reason for leaving the sandbox. */
-  command?: { script: string; cwd: string; escalate?: string };
+  command?: { script: string; cwd: string; escalate?: string; hosts?: string[] };
   /** Why it needs approval outside full-auto, whatever its action. */
   risk?: string;
   /** Why undo could not take it back. It needs approval outside full-auto. */

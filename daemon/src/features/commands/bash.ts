@@ -38,6 +38,9 @@ const Parameters = Type.Object({
   timeout_ms: optional(count("Kills it then")),
   lifetime: optional(oneOf("task", "workspace")),
   wait_for: optional(text("Stop waiting once output matches this regex")),
+  hosts: optional(
+    Type.Array(text(), { description: "Unlisted hosts that it needs; asks the user" }),
+  ),
   escalate: optional(text("Why it must leave the sandbox; asks the user")),
 });
 type Args = Static<typeof Parameters>;
@@ -207,6 +210,7 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
         script: args.command,
         cwd: folderOf(args, turn),
         escalate: args.escalate?.trim() || undefined,
+        hosts: args.hosts,
       },
     }),
     run: async (call) => attend(call, await start(call, await prepare(call))),

@@ -15,13 +15,19 @@ const powers: Record<Mode, string> = {
   "full-auto": "You may edit files and run commands, with no sandbox and no approvals.",
 };
 
+const networkTerms = {
+  listed: "limited to localhost, package registries and git remotes; name other hosts in `hosts`",
+  true: "on",
+  false: "off",
+};
+
 async function sandboxTerms(turn: Turn, sandboxes: Sandboxes): Promise<string> {
   if (!(await sandboxes.existsFor(turn)))
     return "This machine has no sandbox, so any command that is not plainly read-only needs approval.";
   const { writable, workspace } = placesOf(turn);
   const folders = writable.map((path) => (path === workspace ? "the workspace" : path));
   const places = [...folders, "temp", "package caches"].join(", ");
-  const network = (turn.config.sandbox?.network ?? true) ? "on" : "off";
+  const network = networkTerms[`${turn.config.sandbox?.network ?? "listed"}`];
   return `Commands run in a sandbox. Writable: ${places}. Credentials are hidden, and the network is ${network}.`;
 }
 

@@ -1,16 +1,15 @@
 // Turns a session's mode and places into a sandbox round a command.
-import { dirname, join } from "node:path";
-import { type Mode, socketPathOf } from "#protocol";
+import type { Mode } from "#protocol";
 import type { Children } from "../../base/children.ts";
 import { findProgram } from "../../base/find-program.ts";
-import { realPathOf } from "../../base/real-path.ts";
+import { withoutSecrets } from "../../commands/environment.ts";
 import type { Confinement } from "../../policy/findings.ts";
 import type { Intent } from "../../policy/intent.ts";
-import { type Site, isHidden, isWithinAny, placesOf } from "../../policy/places.ts";
-import type { Boundary, Launch } from "../../sandbox/boundary.ts";
-import { type Caches, prepareCaches } from "../../sandbox/caches.ts";
+import { type Site, isHidden, placesOf } from "../../policy/places.ts";
+import type { Launch } from "../../sandbox/boundary.ts";
 import { type Detection, detectBackend, improvementOf } from "../../sandbox/detect.ts";
-import { prepareGitFolders, socketsOf } from "../../sandbox/surroundings.ts";
+import { hideDenied, withGitView } from "./denied.ts";
+import { type Layout, layoutOf } from "./layout.ts";
 
 const writeDenied = /read-only file system|\bEROFS\b|\.git\/config.*(busy|not permitted)/i;
 const accessDenied =
@@ -24,42 +23,6 @@ const loggedOut =
 const unseenProcess = /kill.*no such process|EADDRINUSE|address already in use/i;
 const offline =
   /network is unreachable|could not resolve|name resolution|EAI_AGAIN|ENETUNREACH|ENOTFOUND|ECONNREFUSED|(couldn't|failed to) connect/i;
-
-interface Layout {
-  boundary: Boundary;
-  caches?: Caches;
-}
-
-async function layoutOf(site: Site, isReadOnly: boolean): Promise<Layout> {
-  const places = placesOf(site);
-  const { home, workspace, exposed } = places;
-  // For a home with a long path, the daemon's socket is in the temp folder.
-  const socketFolder = realPathOf(dirname(await socketPathOf(site.config.home, "daemon")));
-  const hidden = isWithinAny(socketFolder, places.hidden)
-    ? places.hidden
-    : [...places.hidden, socketFolder];
-  const closed = { hidden, exposed, sockets: socketsOf(home, site.env) };
-  if (isReadOnly)
-    return { boundary: { ...closed, writable: [], temp: [], frozen: [], network: false } };
-
-  const git = isWithinAny(workspace, places.writable)
-    ? prepareGitFolders(workspace)
-    : { writable: [], frozen: [] };
-  const caches = prepareCaches(home, workspace, site.env);
-  const writable = [...places.writable, ...git.writable, ...caches.folders];
-  const frozen = [...git.frozen, join(workspace, ".orca"), join(workspace, ".mcp.json")].map(
-    (path) => realPathOf(path),
-  );
-  const boundary = {
-    ...closed,
-    writable: writable.filter((path) => !isHidden(path, places)),
-    temp: places.temp,
-    // One of them may be a link, and freezing its target must not bring that to light.
-    frozen: frozen.filter((path) => isWithinAny(path, writable) && !isHidden(path, places)),
-    network: site.config.sandbox?.network ?? true,
-  };
-  return { boundary, caches };
-}
 
 type Sandbox = Detection & Layout;
 
@@ -77,7 +40,7 @@ export class Sandboxes {
   async confinement(site: Site, mode: Mode): Promise<Confinement> {
     const { backend, boundary, faults } = await this.sandboxOf(site, mode);
     if (!backend) return { level: "none", gap: `There is no sandbox: ${faults.join("; ")}.` };
-    const gap = backend.gap?.(boundary);
+    const gap = backend.gap?.(await hideDenied(site, boundary));
     return gap ? { level: "partial", gap } : { level: "full" };
   }
 
@@ -108,9 +71,12 @@ export class Sandboxes {
   /** The launch inside the mode's sandbox, or nothing when this machine has none. */
   async wrap(site: Site, mode: Mode, launch: Launch, script: string): Promise<Launch | undefined> {
     const { backend, boundary, caches } = await this.sandboxOf(site, mode);
-    if (backend) caches?.prepareFor(script);
+    if (!backend) return undefined;
+    caches?.prepareFor(script);
     const frozen = [...boundary.frozen, ...(this.unsaved.get(site) ?? [])];
-    return backend?.wrap({ ...boundary, frozen }, launch);
+    const whole = await hideDenied(site, { ...boundary, frozen });
+    const env = withoutSecrets(site, launch.env);
+    return backend.wrap(whole, await withGitView(site, whole, { ...launch, env }));
   }
 
   /** A word for the model, when a command's output looks as if the sandbox stopped it. */

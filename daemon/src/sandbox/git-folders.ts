@@ -1,8 +1,6 @@
-// What git needs outside the workspace, and what there would let a command out.
-import { isAbsolute, join, sep } from "node:path";
-import type { Environment } from "#protocol";
+// What git needs outside the workspace.
+import { join, sep } from "node:path";
 import { ensureFolder, namesIn } from "../base/files.ts";
-import { realPathOf } from "../base/real-path.ts";
 import { mainCheckoutOf, repositoryOf } from "../base/repository.ts";
 
 /** The folders that a commit writes, and the files in them that decide what git runs. */
@@ -35,33 +33,4 @@ export function prepareGitFolders(workspace: string): { writable: string[]; froz
         : [dotGit, join(gitDir, "commondir"), join(gitDir, "config.worktree")]),
     ],
   };
-}
-
-/** Container engines, the system and session buses, terminal multiplexers, displays and key agents. */
-export function socketsOf(home: string, env: Environment): string[] {
-  const uid = process.getuid?.();
-  const unixPath = (address = "") => /^unix:(?:\/\/|path=)([^,;]+)/.exec(address)?.[1];
-  const sockets = [
-    ...["docker.sock", "docker", "containerd", "podman", "crio", "libvirt", "lxd", "incus"].map(
-      (name) => `/var/run/${name}`,
-    ),
-    ...["dbus", "systemd/private", "snapd.socket", "screen", `user/${uid}`].map(
-      (name) => `/run/${name}`,
-    ),
-    ...[".docker/run", ".docker/desktop", ".colima", ".orbstack/run", ".screen"].map((name) =>
-      join(home, name),
-    ),
-    `/tmp/tmux-${uid}`,
-    "/tmp/.X11-unix",
-    env.TMUX_TMPDIR && join(env.TMUX_TMPDIR, `tmux-${uid}`),
-    env.TMUX?.split(",")[0],
-    env.SSH_AUTH_SOCK,
-    env.VSCODE_IPC_HOOK_CLI,
-    env.VSCODE_GIT_IPC_HANDLE,
-    unixPath(env.DOCKER_HOST),
-    unixPath(env.DBUS_SESSION_BUS_ADDRESS),
-  ];
-  return [
-    ...new Set(sockets.flatMap((path) => (path && isAbsolute(path) ? realPathOf(path) : []))),
-  ];
 }
