@@ -23,7 +23,6 @@ const entryPoints = {
 const external = [
   "#tui",
   "@agentclientprotocol/sdk",
-  "@deepseek-ai/node-addon-landlock-run",
   "@modelcontextprotocol/sdk",
   "@vscode/ripgrep",
   "@vscode/tree-sitter-wasm",

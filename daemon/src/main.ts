@@ -104,7 +104,12 @@ function createFeatures(
     isConnected: (id: string) => [...server.peers].some((peer) => peer.clientId === id),
     onChange: (listener: () => void) => void server.onPeersChange.add(listener),
   };
-  const sandboxes = new Sandboxes(children);
+  const sandboxes = new Sandboxes({
+    children,
+    packageRoot: install.packageRoot,
+    issuePass: (reach) => host.issuePass(reach),
+    rootIdOf: (id) => rootJournalOf(id).state.id,
+  });
   const launcher = new Launcher(sandboxes, children);
   const terminals = new Terminals(host.jobs, runtime);
   const commands = new Commands(host.jobs, runtime, sessions);

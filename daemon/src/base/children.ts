@@ -8,9 +8,9 @@ export type ChildSpec = {
   /** The child gets exactly this. Its PATH finds the program. */
   env: Environment;
 } &
-  /** With `verbatim`, Windows gets the arguments unquoted, as cmd.exe wants them. */
+  /** With `verbatim`, Windows gets the arguments unquoted, as cmd.exe wants them. A `ticket` is the sandbox broker's. */
   (
-    | { argv: string[]; verbatim?: boolean }
+    | { argv: string[]; verbatim?: boolean; ticket?: string }
     /** Run by the shell that `env` selects. */
     | { script: string }
   );

@@ -27,7 +27,7 @@ function proxyIn(env: Environment, name: string): string {
   );
 }
 
-const settingsOf = (env: Environment): NetworkSettings => ({
+export const networkSettingsOf = (env: Environment): NetworkSettings => ({
   httpProxy: proxyIn(env, "HTTP_PROXY"),
   httpsProxy: proxyIn(env, "HTTPS_PROXY"),
   noProxy: env.no_proxy || env.NO_PROXY || "",
@@ -38,7 +38,7 @@ const settingsOf = (env: Environment): NetworkSettings => ({
 /** The keep-alive pool for this environment. */
 async function dispatcherFor(env: Environment): Promise<SettingsDispatcher> {
   const { SettingsDispatcher } = await import("./http-dispatcher.ts");
-  const settings = settingsOf(env);
+  const settings = networkSettingsOf(env);
   const changedAt = [...settings.caFiles, ...settings.caFolders].map(
     (path) => existsSync(path) && statSync(path).mtimeMs,
   );
@@ -83,7 +83,7 @@ export const isCertificateError = (error: unknown): boolean =>
 export function describeNetworkError(error: unknown, env: Environment): string {
   // When every address of a host fails, the error has a code and no message.
   const cause = messageOf(error).trim() || String(codeOf(error));
-  const { httpProxy, httpsProxy, caFiles, caFolders } = settingsOf(env);
+  const { httpProxy, httpsProxy, caFiles, caFolders } = networkSettingsOf(env);
   if (isCertificateError(error)) {
     const missing = [...caFiles, ...caFolders].find((path) => !existsSync(path));
     const advice = missing

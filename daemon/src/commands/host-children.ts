@@ -96,7 +96,7 @@ export class HostChildren implements Children {
     const launch =
       "script" in spec
         ? scriptLaunch(spec.script, env)
-        : { argv: spec.argv, env, verbatim: spec.verbatim };
+        : { argv: spec.argv, env, verbatim: spec.verbatim, ticket: spec.ticket };
     this.running.set(id, { sink, exit });
     const started = host.call("startChild", { id, cwd, ...launch });
     started.catch(() => this.running.delete(id));

@@ -2,6 +2,7 @@
 // must either be one that an older host can ignore, or raise the version.
 import type { Environment } from "#protocol";
 import type { ChildExit } from "../base/children.ts";
+import type { Pass, Reach, Refusal } from "../sandbox/network/reach.ts";
 
 /** `hello` and `shutDown` are the same in every version. */
 export const HOST_PROTOCOL_VERSION = 1;
@@ -12,6 +13,8 @@ export interface Program {
   env: Environment;
   /** Windows only: the arguments are already quoted as the program wants them. */
   verbatim?: boolean;
+  /** From the broker, which keeps it open until the program is over. */
+  ticket?: string;
 }
 
 export interface TerminalSize {
@@ -49,6 +52,8 @@ export interface JobState {
   leftSome?: boolean;
   /** It has exited, and so has all that it left in the background. */
   isOver: boolean;
+  /** What the broker has refused it. */
+  refused?: Refusal[];
   /** Set by the daemon. What the job had running at that time may still run. */
   hostDied?: boolean;
 }
@@ -96,6 +101,10 @@ export type HostCalls = {
   handOver: Call<null>;
   /** Without `env`, the session's is forgotten. */
   keep: Call<{ sessionId: string; env?: Environment }>;
+
+  issuePass: Call<Reach, Pass>;
+  /** All those on which the daemon listens. */
+  reservePorts: Call<number[]>;
 
   /** A job of the same id is never started twice. */
   startJob: Call<JobSpec, JobState>;

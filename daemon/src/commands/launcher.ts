@@ -11,10 +11,12 @@ import { scriptLaunch } from "./shell.ts";
 import { syntaxErrorIn } from "./syntax.ts";
 import { withRipgrep } from "./with-ripgrep.ts";
 
+export type Wrapped = Omit<Program, "cwd">;
+
 export interface Sandboxing {
   confinement(site: Site, mode: Mode): Promise<Confinement>;
   /** `launch` runs `script`. Gives nothing on a machine that has no sandbox. */
-  wrap(site: Site, mode: Mode, launch: Launch, script: string): Promise<Launch | undefined>;
+  wrap(authority: Authority, launch: Launch, script: string): Promise<Wrapped | undefined>;
   /** A word for the model, when this output looks as if the sandbox stopped the command. */
   explain(site: Site, mode: Mode, output: string, failed: boolean): Promise<string | undefined>;
   /** Whether the policy let the call with this very intent out of the sandbox. */
@@ -23,12 +25,12 @@ export interface Sandboxing {
 
 /** On whose authority a script runs. A running tool call is one. */
 export interface Authority {
-  turn: Site;
+  turn: Site & { sessionId: string };
   mode: Mode;
   intent?: Intent;
 }
 
-export interface Script extends Pick<Launch, "mayLeaveSession"> {
+export interface Script {
   script: string;
   cwd: string;
   env: Environment;
@@ -49,14 +51,13 @@ export class Launcher {
 
   /** Where there is no sandbox, the program is bare, so the policy must have passed the script. */
   async prepare(
-    { turn, mode, intent }: Authority,
-    { script, cwd, env, mayLeaveSession }: Script,
+    authority: Authority,
+    { script, cwd, env }: Script,
   ): Promise<Program & { isSandboxed: boolean }> {
+    const { mode, intent } = authority;
     const bare = scriptLaunch(script, env);
     const isFree = mode === "full-auto" || (intent && this.sandboxes.isReleased(intent));
-    const wrapped = isFree
-      ? undefined
-      : await this.sandboxes.wrap(turn, mode, { ...bare, mayLeaveSession }, script);
+    const wrapped = isFree ? undefined : await this.sandboxes.wrap(authority, bare, script);
     return { ...(wrapped ?? bare), cwd, isSandboxed: wrapped !== undefined };
   }
 

@@ -1,6 +1,8 @@
 // The daemon's end of the task host: one connection, made again whenever the host is replaced.
 import type { Environment } from "#protocol";
 import { Listeners } from "../base/async.ts";
+import { onOwnPortsChange, ownPorts } from "../base/own-ports.ts";
+import type { Pass, Reach } from "../sandbox/network/reach.ts";
 import type { Handlers } from "./channel.ts";
 import { type HostLink, type HostOptions, findHost, startHost } from "./host-link.ts";
 import type { DaemonCalls, HostCalls, Welcome } from "./host-protocol.ts";
@@ -33,6 +35,7 @@ export class TaskHost {
     this.jobs = new Jobs(this, options.home);
     void this.use(found.then((link) => link ?? startHost(options, this.handlers)));
     this.replaceIfOutdated();
+    onOwnPortsChange.add(() => this.notify("reservePorts", [...ownPorts]));
   }
 
   serve(handlers: Partial<Handlers<DaemonCalls>>): void {
@@ -55,6 +58,11 @@ export class TaskHost {
       ({ channel }) => channel.notify(method, params),
       () => {},
     );
+  }
+
+  /** None if the host cannot give one, as one from before an upgrade cannot while it is busy. */
+  issuePass(reach: Reach): Promise<Pass | undefined> {
+    return this.call("issuePass", reach).catch(() => undefined);
   }
 
   keep(sessionId: string, env: Environment): Promise<void> {
@@ -106,6 +114,7 @@ export class TaskHost {
 
   private adopt(link: HostLink): void {
     this.current = link;
+    link.channel.notify("reservePorts", [...ownPorts]);
     for (const [sessionId, env] of this.environments)
       link.channel.notify("keep", { sessionId, env });
     void link.channel.closed.then(() => {

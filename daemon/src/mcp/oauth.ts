@@ -14,6 +14,7 @@ import { type Server, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type McpServerConfig, OrcaError, messageOf } from "#protocol";
 import { abortable, deferred } from "../base/async.ts";
+import { reservePort } from "../base/own-ports.ts";
 import { fetchWith } from "./fetch.ts";
 import type { RemoteLaunch } from "./launch.ts";
 import type { Issuer, Logins } from "./logins.ts";
@@ -64,6 +65,7 @@ async function discover(launch: RemoteLaunch, fetchFn: FetchLike) {
 async function listen(port = 0): Promise<{ listener: Server; redirectUri: string }> {
   const listener = createServer().listen(port, "127.0.0.1");
   await once(listener, "listening");
+  reservePort(listener);
   const { port: chosen } = listener.address() as AddressInfo;
   return { listener, redirectUri: `http://127.0.0.1:${chosen}/callback` };
 }

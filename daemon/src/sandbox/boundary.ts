@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { Environment } from "#protocol";
 import { isWithin } from "../base/real-path.ts";
+import type { Pass, Reach } from "./network/reach.ts";
 
 /** What a command may touch, in real paths. Whatever is not named can be read and not changed. */
 export interface Boundary {
@@ -20,26 +21,30 @@ export interface Boundary {
 export interface Launch {
   argv: string[];
   env: Environment;
-  /** It needs no terminal, and its processes are found by their job's id wherever they go. */
-  mayLeaveSession?: boolean;
+}
+
+/** A command's reach, and its way to the broker. With no pass, it reaches nothing. */
+export interface Link {
+  reach: Pick<Reach, "network" | "sockets" | "closedPorts">;
+  pass?: Pass;
 }
 
 export interface Backend {
   readonly name: "bubblewrap" | "Landlock" | "Seatbelt";
-  /** For `orca doctor`. */
-  readonly enforces: string;
+  /** What it must go without on this machine, for `orca doctor`. */
+  readonly lacks?: string;
   /** Whether it can keep a part of a writable folder from changing. */
   readonly canFreeze?: true;
   /** A promise of a mode that it cannot keep with this boundary, as a sentence. */
   gap?(boundary: Boundary): string | undefined;
-  wrap(boundary: Boundary, launch: Launch): Launch;
+  wrap(boundary: Boundary, launch: Launch, link: Link): Launch;
 }
 
 /** Runs a trial command, and returns why it failed, if it did. */
 export type Trial = (argv: string[]) => Promise<string | undefined>;
 
 /** Root keeps the powers that unpacking archives and working in another user's checkout need. */
-export const rootCapabilities = ["chown", "dac_override", "fowner"];
+export const rootCapabilities = { CAP_CHOWN: 0, CAP_DAC_OVERRIDE: 1, CAP_FOWNER: 3 };
 
 export const isRoot = (): boolean => process.getuid?.() === 0;
 

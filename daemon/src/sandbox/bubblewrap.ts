@@ -3,7 +3,6 @@ import { kindOf } from "../base/files.ts";
 import {
   type Backend,
   type Boundary,
-  type Launch,
   type Layer,
   type Trial,
   accessAt,
@@ -12,22 +11,26 @@ import {
   layersOf,
   rootCapabilities,
 } from "./boundary.ts";
+import { type LinuxLauncher, confining, keptCapabilities, lacksOf } from "./launcher.ts";
 
-const ENV = "/usr/bin/env";
-const SIGNALS = "INT,QUIT,TERM,HUP";
+const KERNEL_SETTINGS = ["/proc/sys", "/proc/sysrq-trigger"];
 
-/** There is no `--die-with-parent`: what a command leaves running is the task host's to stop. */
-const isolation = () => [
-  ..."--ro-bind / / --dev /dev --proc /proc --unshare-pid --unshare-ipc".split(" "),
-  // With all its capabilities, root could simply unmount what hides things.
-  ...(isRoot()
-    ? [
-        "--cap-drop",
-        "ALL",
-        ...rootCapabilities.flatMap((name) => ["--cap-add", `CAP_${name.toUpperCase()}`]),
-      ]
-    : []),
-];
+/**
+ * There is no `--die-with-parent`: what a command leaves running is the task host's to stop. Where
+ * signals are supervised there is no pid namespace, so one command can end another's server.
+ */
+function isolation({ fault }: LinuxLauncher): string[] {
+  const common = "--ro-bind / / --dev /dev --proc /proc --unshare-ipc".split(" ");
+  const kept = Object.keys(rootCapabilities).flatMap((name) => ["--cap-add", name]);
+  // With all its capabilities, root could unmount what hides things. It needs none to change the kernel's settings.
+  const ofRoot = [
+    "--cap-drop",
+    "ALL",
+    ...kept,
+    ...KERNEL_SETTINGS.flatMap((path) => ["--ro-bind-try", path, path]),
+  ];
+  return [...common, ...(fault ? ["--unshare-pid"] : []), ...(isRoot() ? ofRoot : [])];
+}
 
 function mountsOf(boundary: Boundary): string[] {
   const wanted = layersOf({ ...boundary, hidden: [...boundary.hidden, ...boundary.sockets] });
@@ -53,53 +56,50 @@ function mountsOf(boundary: Boundary): string[] {
   return [...mounts, ...[...sealed].flatMap((path) => ["--remount-ro", path])];
 }
 
-/** What goes before bwrap, and before the command inside it. */
-interface Shield {
-  before: string[];
-  inside: string[];
-}
-
-/** Ctrl+C and TERM would kill bwrap before the command could clean up. Only GNU env can prevent it. */
-const shields: Shield[] = [
-  { before: [ENV, `--ignore-signal=${SIGNALS}`], inside: [ENV, `--default-signal=${SIGNALS}`] },
-  { before: [], inside: [ENV] },
-];
-
-function wrap(program: string, shield: Shield, boundary: Boundary, launch: Launch): Launch {
-  const { argv, env, mayLeaveSession } = launch;
-  const bwrap = [
-    program,
-    ...isolation(),
-    ...(boundary.network ? [] : ["--unshare-net"]),
-    ...mountsOf(boundary),
-  ];
-  // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
-  const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
-  // In a session of its own, a command cannot signal bwrap by its group, and needs no slow shield.
-  if (mayLeaveSession)
-    return { argv: [...bwrap, "--new-session", "--", ...argv], env: { ...env, ...temp } };
-
-  // Loading a locale is a third of what `env` costs. The command gets its own back.
-  const ownLocale = env.LC_ALL === undefined ? ["-u", "LC_ALL"] : [`LC_ALL=${env.LC_ALL}`];
-  return {
-    argv: [...shield.before, ...bwrap, "--", ...shield.inside, ...ownLocale, ...argv],
-    env: { ...env, LC_ALL: "C", ...temp },
-  };
-}
+/**
+ * Root has no user namespace to keep it out of another command's /proc folder, and so out of that
+ * one's mounts. Any Landlock rule does that, or else a namespace in which root is the only user.
+ */
+const separations = (): [outside: string[], inside: string[]][] =>
+  isRoot()
+    ? [
+        [[], ["--rw", "/", ...keptCapabilities(), "--landlock"]],
+        [["--unshare-user"], []],
+      ]
+    : [[[], []]];
 
 /** Returns the backend if `program` can make a sandbox here, or else why it cannot. */
-export async function tryBubblewrap(program: string, trial: Trial): Promise<Backend | string> {
+export async function tryBubblewrap(
+  program: string,
+  launcher: LinuxLauncher,
+  trial: Trial,
+): Promise<Backend | string> {
   let fault;
-  for (const shield of shields) {
-    const start = [...shield.before, program, ...isolation(), "--unshare-net"];
-    fault = await trial([...start, "--", ...shield.inside, "/bin/sh", "-c", ":"]);
+  for (const [outside, inside] of separations()) {
+    // The supervisor goes round bwrap, whose own processes a command could otherwise make act for it.
+    const start = (confinement: string[], mounts: string[]) =>
+      [
+        [launcher.path, ...keptCapabilities(), ...confinement],
+        [program, ...isolation(launcher), ...outside, ...mounts],
+        [launcher.path, ...inside, "--unmask"],
+      ].flatMap((words) => [...words, "--"]);
+    fault = await trial([...start([], []), "/bin/sh", "-c", ":"]);
     if (fault !== undefined) continue;
     return {
       name: "bubblewrap",
       canFreeze: true,
-      enforces:
-        "confines writes, hides credentials and sockets, guards git's hooks and config, and can cut the network",
-      wrap: (boundary, launch) => wrap(program, shield, boundary, launch),
+      lacks: lacksOf(launcher),
+      wrap(boundary, { argv, env }, link) {
+        const isCovered = accessAt(launcher.path, layersOf(boundary)) === "none";
+        const exposed = [...boundary.exposed, ...(isCovered ? [launcher.path] : [])];
+        // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
+        const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
+        const mounts = mountsOf({ ...boundary, exposed });
+        return {
+          argv: [...start(confining(launcher, link), mounts), ...argv],
+          env: { ...env, ...temp },
+        };
+      },
     };
   }
   return `bubblewrap does not work here (${fault})`;

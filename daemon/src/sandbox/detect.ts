@@ -6,6 +6,7 @@ import { findProgram } from "../base/find-program.ts";
 import type { Backend, Trial } from "./boundary.ts";
 import { tryBubblewrap } from "./bubblewrap.ts";
 import { tryLandlock } from "./landlock.ts";
+import { type LinuxLauncher, tryLauncher } from "./launcher.ts";
 import { trySeatbelt } from "./seatbelt.ts";
 
 const TRIAL_TIMEOUT_MS = 10_000;
@@ -19,6 +20,7 @@ export interface Detection {
 
 export async function detectBackend(
   bwrap: string | undefined,
+  packageRoot: string,
   children: Pick<Children, "run">,
 ): Promise<Detection> {
   const trial: Trial = async (argv) => {
@@ -36,12 +38,13 @@ export async function detectBackend(
       return messageOf(error);
     }
   };
-  const setpriv = () => findProgram("setpriv", "/usr/bin:/bin:/run/current-system/sw/bin");
+  let tried: Promise<LinuxLauncher> | undefined;
+  const launcher = () => (tried ??= tryLauncher(packageRoot, trial));
   const candidates: Partial<Record<NodeJS.Platform, (() => Promise<Backend | string> | string)[]>> =
     {
       linux: [
-        () => (bwrap ? tryBubblewrap(bwrap, trial) : NOT_INSTALLED),
-        () => tryLandlock(setpriv(), trial),
+        async () => (bwrap ? tryBubblewrap(bwrap, await launcher(), trial) : NOT_INSTALLED),
+        async () => tryLandlock(await launcher(), trial),
       ],
       darwin: [() => trySeatbelt(trial)],
     };

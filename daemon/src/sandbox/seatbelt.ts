@@ -1,6 +1,32 @@
-import { type Backend, type Boundary, type Trial, foldersToPin, layersOf } from "./boundary.ts";
+import { isWithin } from "../base/real-path.ts";
+import {
+  type Backend,
+  type Boundary,
+  type Link,
+  type Trial,
+  foldersToPin,
+  layersOf,
+} from "./boundary.ts";
+import { socketPatterns } from "./sockets.ts";
 
 const PROGRAM = "/usr/bin/sandbox-exec";
+
+/** Users, logs, certificates, file events and preferences. Not the keychain, the pasteboard or DNS. */
+const services = [
+  "system.opendirectoryd.libinfo",
+  "system.opendirectoryd.membership",
+  "bsd.dirhelper",
+  "logd",
+  "system.logger",
+  "system.notification_center",
+  "trustd.agent",
+  "SystemConfiguration.configd",
+  "FSEvents",
+  "cfprefsd.agent",
+  "cfprefsd.daemon",
+  "PowerManagement.control",
+  "fonts",
+];
 
 const base = [
   "(version 1)",
@@ -9,10 +35,45 @@ const base = [
   '(allow file-write* (regex #"^/dev/(null|zero|tty|ptmx|ttys[0-9]+|fd/[0-9]+|dtracehelper)$"))',
   // Each of these would have a program outside the sandbox do the work.
   "(deny appleevent-send lsopen job-creation)",
+  "(deny mach-lookup)",
+  `(allow mach-lookup ${services.map((name) => `(global-name "com.apple.${name}")`).join(" ")})`,
+  "(deny signal)",
+  "(allow signal (target same-sandbox))",
+  "(deny network*)",
 ];
 
+const NAME_SERVICE = [
+  '(allow network-outbound (remote unix-socket (literal "/private/var/run/mDNSResponder")))',
+  '(allow mach-lookup (global-name-prefix "com.apple.dnssd") (global-name "com.apple.SystemConfiguration.DNSConfiguration"))',
+];
+
+/** The broker's policy, as far as a profile can say it. It cannot tell whose a server is, so `own` is none. */
+function networkRules({ reach, pass }: Link, param: (path: string) => string): string[] {
+  const { network, sockets, closedPorts } = reach;
+  if (network === "none" || network === "own" || !pass) return [];
+  const under = (paths: string[]) => paths.map((path) => `(subpath ${param(path)})`);
+  const like = (patterns: string[]) => patterns.map((pattern) => `(regex #"${pattern}")`);
+  const onSockets = (verdict: string, filters: string[]) =>
+    filters.map((filter) => `(${verdict} network-outbound (remote unix-socket ${filter}))`);
+  const isAround = (closed: string) => sockets.open.some((open) => isWithin(open, closed));
+  return [
+    "(allow network-bind network-inbound)",
+    `(allow network-outbound (remote ip "${network === "any" ? "*" : "localhost"}:*"))`,
+    ...[...closedPorts, ...pass.reservedPorts].map(
+      (port) => `(deny network-outbound (remote ip "localhost:${port}"))`,
+    ),
+    ...pass.reservedPorts.map((port) => `(deny network-bind (local ip "*:${port}"))`),
+    ...onSockets("allow", [...under(sockets.open), ...like(socketPatterns.open)]),
+    ...onSockets("deny", [
+      ...under(sockets.closed.filter((path) => !isAround(path))),
+      ...like(socketPatterns.closed),
+    ]),
+    ...(network === "any" ? NAME_SERVICE : []),
+  ];
+}
+
 /** In a profile the last matching rule wins. Paths go in as parameters, and so need no quoting. */
-export function seatbeltArguments(boundary: Boundary): string[] {
+export function seatbeltArguments(boundary: Boundary, link: Link): string[] {
   const paths: string[] = [];
   const param = (path: string) => `(param "P${paths.push(path) - 1}")`;
   const layers = layersOf(boundary);
@@ -26,18 +87,17 @@ export function seatbeltArguments(boundary: Boundary): string[] {
   const pins = foldersToPin(layers).map(
     (path) => `(deny file-write-unlink (literal ${param(path)}))`,
   );
-  const network = boundary.network
-    ? [...boundary.sockets, ...boundary.hidden].map(
-        (path) => `(deny network-outbound (remote unix-socket (subpath ${param(path)})))`,
-      )
-    : ["(deny network*)"];
-  const profile = [...base, ...rules, ...pins, ...network].join("\n");
+  const profile = [...base, ...rules, ...pins, ...networkRules(link, param)].join("\n");
   return ["-p", profile, ...paths.map((path, index) => `-DP${index}=${path}`)];
 }
 
 /** Returns the backend if macOS accepts Orca's kind of profile, or else why it does not. */
 export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
-  const start = (boundary: Boundary) => [PROGRAM, ...seatbeltArguments(boundary), "--"];
+  const start = (boundary: Boundary, link: Link) => [
+    PROGRAM,
+    ...seatbeltArguments(boundary, link),
+    "--",
+  ];
   const [temp, hidden] = [["/private/tmp"], ["/private/tmp/orca/trial"]];
   const sample = {
     writable: [],
@@ -48,13 +108,17 @@ export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
     sockets: [],
     network: true,
   };
-  const fault = await trial([...start(sample), "/usr/bin/true"]);
+  const reach = {
+    network: "any" as const,
+    sockets: { open: temp, closed: hidden },
+    closedPorts: [53],
+  };
+  const pass = { ticket: "", brokerSocket: "", reservedPorts: [1] };
+  const fault = await trial([...start(sample, { reach, pass }), "/usr/bin/true"]);
   if (fault !== undefined) return `Seatbelt does not work here (${fault})`;
   return {
     name: "Seatbelt",
     canFreeze: true,
-    enforces:
-      "confines writes, hides credentials and sockets, guards git's hooks and config, and can cut the network",
-    wrap: (boundary, { argv, env }) => ({ argv: [...start(boundary), ...argv], env }),
+    wrap: (boundary, { argv, env }, link) => ({ argv: [...start(boundary, link), ...argv], env }),
   };
 }

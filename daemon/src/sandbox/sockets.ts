@@ -1,12 +1,47 @@
-// The sockets through which a command could have work done outside.
+// The Unix sockets that a command may reach, and those through which it could have work done outside.
 import { isAbsolute, join } from "node:path";
 import type { Environment } from "#protocol";
-import { realPathOf } from "../base/real-path.ts";
+import { isWithin, realPathOf } from "../base/real-path.ts";
+import type { Reach } from "./network/reach.ts";
+
+/** These patterns are also given to Seatbelt, so they keep to POSIX's syntax. */
+export const socketPatterns = {
+  /** Wherever they are: databases, and the services that name users and groups. */
+  open: [
+    "/\\.s\\.PGSQL\\.[0-9]+$",
+    "/(mysql|mariadb|redis|valkey|mongod|memcached)[^/]*\\.sock(et)?$",
+    "^/var/lib/sss/pipes/nss$",
+    "^/run/systemd/userdb/",
+  ],
+  /** Even in the workspace or a temp folder, where these programs keep them. */
+  closed: [
+    "/(docker|podman|containerd|buildkitd)[^/]*\\.sock$",
+    "/(tmux-[0-9]+|screen|zellij[^/]*|ssh-[A-Za-z0-9]+|gpg-[^/]+|\\.[A-Za-z0-9]+-unix|orca-[0-9]+)/",
+    "/(dbus-|vscode-|nvim|emacs[0-9]|kitty|wezterm|Alacritty|com\\.apple\\.launchd|S\\.gpg-agent)",
+    "/fsmonitor--daemon\\.ipc$",
+  ],
+};
+
+const matchesAny = (path: string, patterns: string[]) =>
+  patterns.some((pattern) => new RegExp(pattern).test(path));
+
+export function mayReachSocket(path: string, { open, closed }: Reach["sockets"]): boolean {
+  const folder = open.find((each) => isWithin(path, each));
+  // A worktree lies in the Orca home, and a project's own folder may be called anything.
+  if (
+    closed.some(
+      (each) => isWithin(path, each) && !(folder && folder !== each && isWithin(folder, each)),
+    )
+  )
+    return false;
+  if (matchesAny(path.slice(folder?.length), socketPatterns.closed)) return false;
+  return folder !== undefined || matchesAny(path, socketPatterns.open);
+}
 
 /** Container engines, the system and session buses, terminal multiplexers, displays and key agents. */
 export function socketsOf(home: string, env: Environment): string[] {
   const uid = process.getuid?.();
-  const unixPath = (address = "") => /^unix:(?:\/\/|path=)([^,;]+)/.exec(address)?.[1];
+  const unixPath = (address = "") => /^unix:(?:\/\/|path=)?([^,;]+)/.exec(address)?.[1];
   const sockets = [
     ...["docker.sock", "docker", "containerd", "podman", "crio", "libvirt", "lxd", "incus"].map(
       (name) => `/var/run/${name}`,
@@ -22,10 +57,13 @@ export function socketsOf(home: string, env: Environment): string[] {
     env.TMUX_TMPDIR && join(env.TMUX_TMPDIR, `tmux-${uid}`),
     env.TMUX?.split(",")[0],
     env.SSH_AUTH_SOCK,
+    env.GPG_AGENT_INFO?.split(":")[0],
     env.VSCODE_IPC_HOOK_CLI,
     env.VSCODE_GIT_IPC_HANDLE,
-    unixPath(env.DOCKER_HOST),
-    unixPath(env.DBUS_SESSION_BUS_ADDRESS),
+    env.NVIM,
+    ...[env.DOCKER_HOST, env.CONTAINER_HOST, env.DBUS_SESSION_BUS_ADDRESS, env.KITTY_LISTEN_ON].map(
+      unixPath,
+    ),
   ];
   return [
     ...new Set(sockets.flatMap((path) => (path && isAbsolute(path) ? realPathOf(path) : []))),

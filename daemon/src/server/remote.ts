@@ -5,6 +5,7 @@ import { type AddressInfo, type Socket, isIP } from "node:net";
 import { hostname } from "node:os";
 import { type Environment, MAX_FRAME_BYTES, OrcaError, codeOf, messageOf } from "#protocol";
 import { linesOver, listenAddressOf } from "#protocol/websocket";
+import { reservePort } from "../base/own-ports.ts";
 import type { Server, ServerHandlers } from "./server.ts";
 
 const MAX_CONNECTIONS = 256;
@@ -67,6 +68,7 @@ export function remoteMethods(
           throw new OrcaError(`Cannot listen at ${url.origin}: ${cause}.`);
         },
       );
+      reservePort(listener);
       const bound = listener.address() as AddressInfo;
       const close = () => {
         listener.close();

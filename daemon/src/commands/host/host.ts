@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import type { Environment } from "#protocol";
 import { homePaths } from "#protocol/home";
+import { Broker } from "../../sandbox/broker/broker.ts";
 import { Channel, type Handlers } from "../channel.ts";
 import {
   type DaemonCalls,
@@ -29,6 +30,7 @@ export class Host {
   private readonly environments = new Map<string, Environment>();
   private readonly standbyShells = new StandbyShells();
   private readonly revival = new Revival(() => this.needsDaemon());
+  private readonly broker;
   private daemon: DaemonChannel | undefined;
   private isHandingOver = false;
   private isEnding = false;
@@ -38,6 +40,7 @@ export class Host {
     private readonly buildId: string,
     private readonly exit: () => void,
   ) {
+    this.broker = new Broker(home);
     setTimeout(() => this.exitIfUnused(), HELLO_DEADLINE_MS);
   }
 
@@ -90,7 +93,7 @@ export class Host {
   }
 
   private handlersFor(daemon: DaemonChannel): Omit<Handlers<HostCalls>, "hello"> {
-    const { jobs, children, environments } = this;
+    const { jobs, children, environments, broker } = this;
     return {
       shutDown: () => this.shutDown(),
       retire: () => {
@@ -105,6 +108,9 @@ export class Host {
         environments.delete(sessionId);
         this.standbyShells.drop(sessionId);
       },
+
+      issuePass: (reach) => broker.issue(reach),
+      reservePorts: (ports) => void (broker.daemonPorts = ports),
 
       startJob: async (spec) => {
         const job = jobs.get(spec.id) ?? this.startJob(spec);
@@ -124,8 +130,12 @@ export class Host {
       stopOrphans: ({ id, pid, alias }) => new ProcessTree(pid, [id, alias], 0).stop(),
 
       startChild: async ({ id, ...program }) => {
+        broker.claim(program.ticket);
         const child = startChild(id, program, daemon);
-        const forget = () => children.delete(id);
+        const forget = () => {
+          children.delete(id);
+          broker.close(program.ticket);
+        };
         children.set(id, child);
         child.then(({ ended }) => ended).then(forget, forget);
         return { pid: (await child).pid };
@@ -139,12 +149,18 @@ export class Host {
     const job = new Job(spec, this.home, this.standbyShells, (state) => {
       // The daemon must not take the host's own end for the command's.
       if (!this.isEnding) this.daemon?.notify("jobChanged", state);
+      if (state.isOver) this.broker.close(spec.ticket);
       // Only a session at work has its environment kept, and the shell goes when that does.
       if (state.isOver && spec.standby && this.environments.has(spec.standby.sessionId))
         this.standbyShells.prepare(spec.standby);
     });
     this.jobs.set(spec.id, job);
-    job.started.catch(() => this.jobs.delete(spec.id));
+    const ticket = this.broker.claim(spec.ticket);
+    ticket?.onRefusal.add(() => job.update({ refused: ticket.refused }));
+    job.started.catch(() => {
+      this.jobs.delete(spec.id);
+      this.broker.close(spec.ticket);
+    });
     return job;
   }
 

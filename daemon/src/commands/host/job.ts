@@ -59,6 +59,11 @@ export class Job {
     return listenersOf((await this.tree?.members()) ?? []);
   }
 
+  update(news: Partial<JobState>): void {
+    Object.assign(this.state, news);
+    this.report();
+  }
+
   removeOutput(): void {
     this.output.remove();
     this.stderr.remove();

@@ -1,8 +1,9 @@
 // Finds and stops all the processes that came from one.
 import { execFile } from "node:child_process";
-import { readFileSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { linuxProcess, readProc } from "../../base/linux-process.ts";
 import { JOB_VARIABLE } from "../host-protocol.ts";
 
 const TERM_GRACE_MS = 2000;
@@ -10,9 +11,6 @@ const KILL_GRACE_MS = 2000;
 const LOOK_AGAIN_MS = 20;
 /** Too short a time for the system's pids to have gone all the way round. */
 const YOUNG_MS = 1000;
-
-/** The kernel's flag on a process that it is taking down. */
-const PF_EXITING = 4;
 
 const run = promisify(execFile);
 
@@ -25,25 +23,14 @@ interface Entry {
   started: string;
 }
 
-function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "latin1");
-  } catch {
-    return "";
-  }
-}
-
 function linuxProcesses(fromPid: number): Entry[] {
   const hasWrapped = Number(readProc("loadavg").split(" ")[4]) < fromPid;
   return readdirSync("/proc")
     .map(Number)
     .filter((pid) => pid >= (hasWrapped ? 1 : fromPid))
     .flatMap((pid) => {
-      const stat = readProc(`${pid}/stat`);
-      const [state, parent, , session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-      const entry = { pid, parent: Number(parent), leader: Number(session) };
-      const isAlive = stat && state !== "Z" && !(Number(rest[2]) & PF_EXITING);
-      return isAlive ? [{ ...entry, started: rest[15] ?? "" }] : [];
+      const found = linuxProcess(pid);
+      return found?.isAlive ? [{ ...found, pid, leader: found.session }] : [];
     });
 }
 

@@ -137,7 +137,6 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
       script: args.command,
       cwd,
       env,
-      mayLeaveSession: !hasPty,
     });
     // A sandbox is built from the files as they stand when its command starts, never earlier.
     const early = !program.isSandboxed && !hasPty ? standbyLaunch(args.command, env) : undefined;
@@ -187,7 +186,9 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     // The task host keeps a finished command until its result is stored.
     const isRecoverable = job.state.isOver && !job.isLost && !result.truncated && !isFound;
     const fleeting = result.status !== "running" && (await shellStateAdvice(args.command));
-    const hint = origin.sandbox && (await launcher.explain(call, result.output, failed));
+    const isExplained = job.state.refused !== undefined;
+    const hint =
+      origin.sandbox && !isExplained && (await launcher.explain(call, result.output, failed));
     return {
       ...result,
       output: lines(result.output, missed, serves, fleeting, hint),

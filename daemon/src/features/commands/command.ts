@@ -5,6 +5,7 @@ import type { JobState } from "../../commands/host-protocol.ts";
 import type { Job } from "../../commands/job.ts";
 import { OutputText } from "../../commands/output-text.ts";
 import type { Secrets } from "../../policy/secrets.ts";
+import { refusalLines } from "./refusals.ts";
 
 export const PTY_SIZE = { columns: 120, rows: 40 };
 
@@ -49,6 +50,8 @@ export class Command {
   readonly id: string;
   /** How far the model has been shown the output. */
   shownTo = 0;
+  /** How many of the sandbox's refusals the model has been told. */
+  refusalsTold = 0;
   /** Whether the model has been told that it is over. */
   isEndTold = false;
   /** How many calls are about to tell the model how it stands. */
@@ -88,6 +91,14 @@ export class Command {
       return "What it left in the background has ended, and may have failed or been killed. Only its shell is known to have succeeded.";
     const end = exit.signal ? `Ended by ${exit.signal}.` : `Exit code ${exit.exitCode}.`;
     return isOver ? end : `${end} What it started in the background is still running.`;
+  }
+
+  /** What the sandbox has refused it since the model was last told. */
+  takeRefusals(secrets: Secrets): string {
+    const { refused = [] } = this.job.state;
+    const news = refusalLines(refused.slice(this.refusalsTold), this.origin);
+    this.refusalsTold = refused.length;
+    return secrets.mask(news.join("\n"));
   }
 
   text(secrets: Secrets, spool = this.job.output): OutputText {

@@ -33,7 +33,7 @@ export function takeNews(command: Command, secrets: Secrets, maxBytes = MAX_OUTP
     .excerpt(command.shownTo, maxBytes, (at) => adviceOnCut(command.id, at));
   command.shownTo = cursor;
   command.isEndTold = command.job.state.isOver;
-  return { text: text.trimEnd(), truncated };
+  return { text: lines(text.trimEnd(), command.takeRefusals(secrets)), truncated };
 }
 
 /** The result of a call that started a command, or typed into one. */

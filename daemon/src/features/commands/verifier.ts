@@ -123,8 +123,9 @@ export function verifier({ commands, launcher, record, authorise }: Services): F
       const hint =
         !success &&
         origin.sandbox &&
-        (await launcher.explain({ turn, mode: origin.sandbox }, output, true)) &&
-        "The verifier runs in the sandbox, which may have stopped it.";
+        (command.takeRefusals(secrets) ||
+          ((await launcher.explain({ turn, mode: origin.sandbox }, output, true)) &&
+            "The verifier runs in the sandbox, which may have stopped it."));
       journal.append("verification.completed", {
         command: secrets.mask(script),
         success,

@@ -3,26 +3,25 @@ import type { Mode } from "#protocol";
 import type { Children } from "../../base/children.ts";
 import { findProgram } from "../../base/find-program.ts";
 import { withoutSecrets } from "../../commands/environment.ts";
+import type { Authority, Wrapped } from "../../commands/launcher.ts";
 import type { Confinement } from "../../policy/findings.ts";
 import type { Intent } from "../../policy/intent.ts";
 import { type Site, isHidden, placesOf } from "../../policy/places.ts";
 import type { Launch } from "../../sandbox/boundary.ts";
 import { type Detection, detectBackend, improvementOf } from "../../sandbox/detect.ts";
+import type { Pass, Reach } from "../../sandbox/network/reach.ts";
 import { hideDenied, withGitView } from "./denied.ts";
+import { hintFor } from "./hints.ts";
 import { type Layout, layoutOf } from "./layout.ts";
+import { reachOf, withProxy } from "./reach.ts";
 
-const writeDenied = /read-only file system|\bEROFS\b|\.git\/config.*(busy|not permitted)/i;
-const accessDenied =
-  /permission denied|operation not permitted|\bEACCES\b|\bEPERM\b|no new privileges/i;
-const socketHidden =
-  /docker daemon|docker\.sock|connect to.* bus|tmux-\d+|authentication agent|host key verification/i;
-/** What gh, aws, gcloud, kubectl, git and gpg say when their store is hidden. */
-const loggedOut =
-  /please run: +gh auth login|unable to locate credentials|do not currently have an active account|server localhost:8080 was refused|could not read username for|gpg failed to sign|permission denied \(publickey/i;
-/** A failed `pkill` or `lsof` says nothing, and shows only when the old server still has its port. */
-const unseenProcess = /kill.*no such process|EADDRINUSE|address already in use/i;
-const offline =
-  /network is unreachable|could not resolve|name resolution|EAI_AGAIN|ENETUNREACH|ENOTFOUND|ECONNREFUSED|(couldn't|failed to) connect/i;
+interface Services {
+  children: Pick<Children, "run">;
+  packageRoot: string;
+  /** Asks the broker to hold a command to this reach. */
+  issuePass(reach: Reach): Promise<Pass | undefined>;
+  rootIdOf(sessionId: string): string;
+}
 
 type Sandbox = Detection & Layout;
 
@@ -35,7 +34,7 @@ export class Sandboxes {
   private readonly unsaved = new WeakMap<Site, string[]>();
   private readonly released = new WeakSet<Intent>();
 
-  constructor(private readonly children: Pick<Children, "run">) {}
+  constructor(private readonly services: Services) {}
 
   async confinement(site: Site, mode: Mode): Promise<Confinement> {
     const { backend, boundary, faults } = await this.sandboxOf(site, mode);
@@ -69,14 +68,25 @@ export class Sandboxes {
   }
 
   /** The launch inside the mode's sandbox, or nothing when this machine has none. */
-  async wrap(site: Site, mode: Mode, launch: Launch, script: string): Promise<Launch | undefined> {
+  async wrap(
+    { turn: site, mode, intent }: Authority,
+    launch: Launch,
+    script: string,
+  ): Promise<Wrapped | undefined> {
     const { backend, boundary, caches } = await this.sandboxOf(site, mode);
     if (!backend) return undefined;
     caches?.prepareFor(script);
     const frozen = [...boundary.frozen, ...(this.unsaved.get(site) ?? [])];
     const whole = await hideDenied(site, { ...boundary, frozen });
-    const env = withoutSecrets(site, launch.env);
-    return backend.wrap(whole, await withGitView(site, whole, { ...launch, env }));
+    const sessionId = this.services.rootIdOf(site.sessionId);
+    const reach = await reachOf(site, { mode, intent, sessionId }, whole);
+    const pass = await this.services.issuePass(reach);
+    const bare = withoutSecrets(site, launch.env);
+    const env = pass?.proxyPort
+      ? withProxy(bare, pass.proxyPort, backend.lacks !== undefined)
+      : bare;
+    const viewed = await withGitView(site, whole, { ...launch, env });
+    return { ...backend.wrap(whole, viewed, { reach, pass }), ticket: pass?.ticket };
   }
 
   /** A word for the model, when a command's output looks as if the sandbox stopped it. */
@@ -86,29 +96,8 @@ export class Sandboxes {
     output: string,
     failed: boolean,
   ): Promise<string | undefined> {
-    // A pipe to `tail` hides the exit code.
-    const plainSigns = [writeDenied, loggedOut, /: permission denied$/im];
-    if (!failed && !plainSigns.some((sign) => sign.test(output))) return undefined;
     const { backend, boundary } = await this.sandboxOf(site, mode);
-    if (backend?.name === "bubblewrap" && unseenProcess.test(output))
-      return "In the sandbox, a command sees only its own processes. Use task_stop to end another.";
-    const wasStopped =
-      [
-        writeDenied,
-        accessDenied,
-        socketHidden,
-        loggedOut,
-        ...(boundary.network ? [] : [offline]),
-      ].some((sign) => sign.test(output)) ||
-      (/no such file|ENOENT/i.test(output) &&
-        boundary.hidden.some((path) => output.includes(path)));
-    if (!backend || !wasStopped) return undefined;
-    if (mode === "plan")
-      return "The sandbox may have stopped this: in plan mode, commands are read-only and offline.";
-    return (
-      `The sandbox may have stopped this: it allows writes only in the workspace (not to git's hooks or config), temp and package caches, and hides credentials and system sockets${boundary.network ? "" : " and the network"}. ` +
-      "If the command needs more, run it again with `escalate` set to the reason, which asks the user."
-    );
+    return backend && hintFor(output, failed, mode, boundary);
   }
 
   /** Tries the backends afresh, so that a repair shows at once and later commands gain by it. */
@@ -117,7 +106,7 @@ export class Sandboxes {
     const detection = await this.detect(site);
     const { backend, faults } = detection;
     const found = backend
-      ? `${backend.name}: ${backend.enforces}`
+      ? `${backend.name}: ${backend.lacks ?? "in use"}`
       : "none, so only plainly read-only commands run unasked";
     return {
       status: faults.length > 0 ? "warning" : "ok",
@@ -128,7 +117,8 @@ export class Sandboxes {
 
   private detect(site: Site): Promise<Detection> {
     const bwrap = findProgram("bwrap", site.env.PATH, placesOf(site).writable);
-    const detection = this.detections.get(bwrap) ?? detectBackend(bwrap, this.children);
+    const { packageRoot, children } = this.services;
+    const detection = this.detections.get(bwrap) ?? detectBackend(bwrap, packageRoot, children);
     this.detections.set(bwrap, detection);
     // A trial can fail for a passing reason, such as a full process table.
     void detection.then(({ backend }) => backend ?? this.detections.delete(bwrap));

@@ -1,0 +1,223 @@
+// What Landlock cannot do: guard modes, owners and times, and a path inside a writable folder.
+// The supervisor is under the command's own Landlock rules, so it can open nothing more than that.
+#include "launcher.h"
+
+#define MAX_LAYERS 16384
+#define MAX_ATTRIBUTE_BYTES 65536
+
+static struct {
+  const char *path;
+  enum access access;
+} layers[MAX_LAYERS];
+static size_t layer_count;
+static enum access strictest;
+
+void add_layer(const char *path, enum access access) {
+  if (layer_count == MAX_LAYERS) must(-E2BIG, "guard so many paths");
+  layers[layer_count].path = path;
+  layers[layer_count++].access = access;
+  if (access > strictest) strictest = access;
+}
+
+enum file_calls file_calls_needed(void) {
+  return (enum file_calls[]){NO_FILE_CALLS, ATTRIBUTE_CALLS, CHANGING_CALLS, ALL_OPENS}[strictest];
+}
+
+static bool is_within(const char *path, const char *folder) {
+  const char *rest = after(folder, path);
+  return rest && (!*rest || *rest == '/' || is_same(folder, "/"));
+}
+
+static enum access access_at(const char *path) {
+  for (size_t at = layer_count; at-- > 0;)
+    if (is_within(path, layers[at].path)) return layers[at].access;
+  return UNNAMED;
+}
+
+static enum access access_to(int fd) {
+  struct path real;
+  return find_real_path(&real, fd) ? HIDDEN : access_at(real.text);
+}
+
+/** A file as a call names it: by a folder's descriptor, and the address of a name. */
+struct name {
+  int folder;
+  long text;
+};
+
+/** With AT_EMPTY_PATH, an empty or absent name means the descriptor itself. */
+static long find(struct path *path, struct call *call, struct name name, int flags) {
+  char text[PATH_MAX];
+  *text = 0;
+  long error = !name.text && flags & AT_EMPTY_PATH ? 0 : read_text(call, name.text, text, sizeof text);
+  if (error || !(*text || flags & AT_EMPTY_PATH)) return error ?: -ENOENT;
+  locate(path, call, name.folder, text);
+  return *text && flags & AT_SYMLINK_NOFOLLOW ? O_NOFOLLOW : 0;
+}
+
+static long open_place(struct call *call, struct name name, int flags) {
+  struct path path;
+  long following = find(&path, call, name, flags);
+  return following < 0 ? following : hold(call, sys(openat, AT_FDCWD, path.text, O_PATH | following));
+}
+
+/** Opens the folder that `path` ends in, and points `last` at the name in it, if that may change. */
+static long open_folder_of(struct call *call, struct path *path, const char **last) {
+  size_t end = path->length;
+  while (path->text[end - 1] == '/') end--;
+  size_t start = end;
+  while (path->text[start - 1] != '/') start--;
+  *last = path->text + start;
+  path->text[start - 1] = 0;
+  long folder = hold(call, sys(openat, AT_FDCWD, path->text, O_PATH | O_DIRECTORY));
+  struct path real;
+  long error = folder < 0 ? folder : find_real_path(&real, folder);
+  if (error) return error;
+  append(&real, "/");
+  append(&real, *last);
+  real.text[real.length - (path->length - end)] = 0;
+  if (access_at(real.text) > WRITABLE) return -EACCES;
+  // Renaming a folder would carry what is in it out of its guard.
+  for (size_t at = 0; at < layer_count; at++)
+    if (layers[at].access > WRITABLE && is_within(layers[at].path, real.text)) return -EBUSY;
+  return folder;
+}
+
+static long open_parent(struct call *call, struct name name, struct path *path, const char **last) {
+  long error = find(path, call, name, 0);
+  return error ?: open_folder_of(call, path, last);
+}
+
+static long create(struct call *call, struct path *path, int flags, int mode) {
+  const char *last;
+  long folder = open_folder_of(call, path, &last);
+  mode &= ~status_of(call, "\nUmask:\t", 8);
+  // The name may be a link, or have become one. So nothing is cut, and the file is judged again.
+  return folder < 0 ? folder : hold(call, sys(openat, folder, last, flags & ~O_TRUNC, mode));
+}
+
+static long open_for(struct call *call, struct name name, int flags, int mode) {
+  struct path path;
+  bool is_new = flags & O_CREAT && flags & O_EXCL;
+  long following = find(&path, call, name, is_new || flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0);
+  if (following < 0) return following;
+  enum access limit = flags & (O_ACCMODE | O_TRUNC) ? WRITABLE : FROZEN;
+  long file = is_new ? -ENOENT : hold(call, sys(openat, AT_FDCWD, path.text, O_PATH | following));
+  if (file == -ENOENT && flags & O_CREAT) file = create(call, &path, flags | O_NOCTTY, mode);
+  else if (file >= 0) {
+    struct stat status;
+    long error = access_to(file) > limit ? -EACCES : sys(fstat, file, &status);
+    error = error ?: S_ISFIFO(status.st_mode) ? defer() : 0;
+    int again = (flags & ~O_NOFOLLOW) | O_NOCTTY;
+    file = error ?: hold(call, sys(openat, AT_FDCWD, name_of_descriptor(&path, file), again));
+  }
+  if (file < 0) return file;
+  return access_to(file) > limit ? -EACCES : lend(call, file, flags & O_CLOEXEC);
+}
+
+static long remove_for(struct call *call, struct name name, int flags) {
+  struct path path;
+  const char *last;
+  long folder = open_parent(call, name, &path, &last);
+  return folder < 0 ? folder : sys(unlinkat, folder, last, flags);
+}
+
+static long rename_for(struct call *call, struct name old, struct name new, int flags) {
+  struct path old_path, new_path;
+  const char *old_last, *new_last;
+  long from = open_parent(call, old, &old_path, &old_last);
+  long to = from < 0 ? from : open_parent(call, new, &new_path, &new_last);
+  return to < 0 ? to : sys(renameat2, from, old_last, to, new_last, flags);
+}
+
+static long link_for(struct call *call, struct name old, struct name new, int flags) {
+  struct path old_path, new_path;
+  const char *last;
+  long file = open_place(call, old, flags | (flags & AT_SYMLINK_FOLLOW ? 0 : AT_SYMLINK_NOFOLLOW));
+  if (file < 0 || access_to(file) > WRITABLE) return file < 0 ? file : -EACCES;
+  long to = open_parent(call, new, &new_path, &last);
+  name_of_descriptor(&old_path, file);
+  return to < 0 ? to : sys(linkat, AT_FDCWD, old_path.text, to, last, AT_SYMLINK_FOLLOW);
+}
+
+/** Makes `path` name the very file, if its attributes may change. Gives 0 or minus an errno. */
+static long own(struct path *path, struct call *call, struct name name, int flags) {
+  long file = open_place(call, name, flags);
+  struct stat status;
+  long error = file < 0 ? file : sys(fstat, file, &status) ?: find_real_path(path, file);
+  if (error) return error;
+  // A pipe, or a file that is in no folder.
+  bool is_nameless = *path->text != '/' || status.st_nlink == 0;
+  // `touch "$log"` must work where that is /dev/null.
+  bool is_touch = S_ISCHR(status.st_mode) && call->stopped.data.nr == __NR_utimensat;
+  if (!is_nameless && !is_touch && access_at(path->text) != WRITABLE) return -EPERM;
+  name_of_descriptor(path, file);
+  return 0;
+}
+
+/** Makes a call that takes a path and then, perhaps, the address of `size` bytes of times. */
+static long set_times(struct call *call, long number, const char *path, long address, size_t size) {
+  long times[4], *given = address ? times : NULL;
+  long error = address ? read_bytes(call, address, times, size) : 0;
+  if (error) return error;
+  return number == __NR_utimensat ? sys(utimensat, AT_FDCWD, path, given) : SYS_(number, path, given, 0, 0, 0, 0, 0);
+}
+
+static long change_attribute(struct call *call, const char *path, bool removes) {
+  static char name[XATTR_NAME_MAX + 1], value[MAX_ATTRIBUTE_BYTES];
+  long error = read_text(call, ARGUMENT(call, 1), name, sizeof name);
+  if (error || removes) return error ?: sys(removexattr, path, name);
+  size_t size = ARGUMENT(call, 3);
+  error = size > sizeof value ? -E2BIG : read_bytes(call, ARGUMENT(call, 2), value, size);
+  return error ?: sys(setxattr, path, name, value, size, ARGUMENT(call, 4));
+}
+
+long serve_file_call(struct call *call) {
+  struct path path;
+  const char *file = path.text;
+#define A(index) ARGUMENT(call, index)
+// The three ways in which the arguments from `index` on name a file.
+#define AT(index) ((struct name){A(index), A(index + 1)})
+#define PATH(index) ((struct name){AT_FDCWD, A(index)})
+#define FD ((struct name){A(0), 0}), AT_EMPTY_PATH
+#define OWN(...) own(&path, call, __VA_ARGS__)
+#define CHMOD(mode) sys(fchmodat, AT_FDCWD, file, A(mode))
+#define CHOWN(user) sys(fchownat, AT_FDCWD, file, A(user), A(user + 1))
+  switch (call->stopped.data.nr) {
+    case __NR_openat: return open_for(call, AT(0), A(2), A(3));
+    case __NR_unlinkat: return remove_for(call, AT(0), A(2));
+    case __NR_renameat: return rename_for(call, AT(0), AT(2), 0);
+    case __NR_renameat2: return rename_for(call, AT(0), AT(2), A(4));
+    case __NR_linkat: return link_for(call, AT(0), AT(2), A(4));
+    case __NR_truncate: return OWN(PATH(0), 0) ?: sys(truncate, file, A(1));
+    case __NR_fchmod: return OWN(FD) ?: CHMOD(1);
+    case __NR_fchmodat: return OWN(AT(0), 0) ?: CHMOD(2);
+    case __NR_fchmodat2: return OWN(AT(0), A(3)) ?: CHMOD(2);
+    case __NR_fchown: return OWN(FD) ?: CHOWN(1);
+    case __NR_fchownat: return OWN(AT(0), A(4)) ?: CHOWN(2);
+    case __NR_utimensat:
+      return OWN(AT(0), A(1) ? A(3) : AT_EMPTY_PATH) ?: set_times(call, __NR_utimensat, file, A(2), 32);
+    case __NR_setxattr: return OWN(PATH(0), 0) ?: change_attribute(call, file, false);
+    case __NR_lsetxattr: return OWN(PATH(0), AT_SYMLINK_NOFOLLOW) ?: change_attribute(call, file, false);
+    case __NR_fsetxattr: return OWN(FD) ?: change_attribute(call, file, false);
+    case __NR_removexattr: return OWN(PATH(0), 0) ?: change_attribute(call, file, true);
+    case __NR_lremovexattr: return OWN(PATH(0), AT_SYMLINK_NOFOLLOW) ?: change_attribute(call, file, true);
+    case __NR_fremovexattr: return OWN(FD) ?: change_attribute(call, file, true);
+#ifdef __x86_64__
+    case __NR_open: return open_for(call, PATH(0), A(1), A(2));
+    case __NR_creat: return open_for(call, PATH(0), O_WRONLY | O_CREAT | O_TRUNC, A(1));
+    case __NR_unlink: return remove_for(call, PATH(0), 0);
+    case __NR_rmdir: return remove_for(call, PATH(0), AT_REMOVEDIR);
+    case __NR_rename: return rename_for(call, PATH(0), PATH(1), 0);
+    case __NR_link: return link_for(call, PATH(0), PATH(1), 0);
+    case __NR_chmod: return OWN(PATH(0), 0) ?: CHMOD(1);
+    case __NR_chown: return OWN(PATH(0), 0) ?: CHOWN(1);
+    case __NR_lchown: return OWN(PATH(0), AT_SYMLINK_NOFOLLOW) ?: CHOWN(1);
+    case __NR_utime: return OWN(PATH(0), 0) ?: set_times(call, __NR_utime, file, A(1), 16);
+    case __NR_utimes: return OWN(PATH(0), 0) ?: set_times(call, __NR_utimes, file, A(1), 32);
+    case __NR_futimesat:
+      return OWN(AT(0), A(1) ? 0 : AT_EMPTY_PATH) ?: set_times(call, __NR_utimes, file, A(2), 32);
+#endif
+  }
+  return -ENOSYS;
+}

@@ -1,0 +1,91 @@
+// What the launcher's files share.
+#pragma once
+#include <linux/ioctl.h>
+#include <linux/seccomp.h>
+
+#include "system.h"
+
+// landlock.c
+
+/** Lets a path be read, or changed too, once `enter_landlock` has been called. */
+void grant(const char *path, bool is_writable);
+void enter_landlock(void);
+/** Keeps signals within the command, and TCP to one port. Gives whether the kernel can do the latter. */
+bool limit_to_port(int port);
+/** Gives up all capabilities but these. */
+void keep_capabilities(uint32_t kept);
+
+// filter.c
+
+/** Which calls on files the supervisor gets. Each level includes those before it. */
+enum file_calls { NO_FILE_CALLS, ATTRIBUTE_CALLS, CHANGING_CALLS, ALL_OPENS };
+/** Gives the descriptor on which the stopped calls arrive. */
+int install_supervised_filter(enum file_calls calls);
+void install_offline_filter(bool allows_tcp);
+
+// supervisor.c
+
+/** Returns only in the process that is to become the command. */
+void supervise(const char *broker_socket, const char *ticket, uint32_t capabilities);
+
+// broker.c
+
+#define MAX_ADDRESS_BYTES 128
+enum question { HELLO = 1, CONNECT, AIM, SEND, BIND, LISTEN, SIGNAL };
+struct address {
+  uint32_t size;
+  union {
+    uint16_t family;
+    /** With room for a NUL after the longest. */
+    char bytes[MAX_ADDRESS_BYTES + 1];
+  };
+};
+void greet_broker(const char *socket, const char *ticket);
+/** Gives 0 or minus an errno. The broker may put another address in `replaced`. */
+long ask(enum question question, const void *subject, size_t size, struct address *replaced);
+
+// call.c
+
+/** A system call that a thread of the command has been stopped in. */
+struct call {
+  int listener;
+  struct seccomp_notif stopped;
+  /** Descriptors to close once it has its answer. */
+  int held[256];
+  size_t held_count;
+};
+#define ARGUMENT(call, index) ((long)(call)->stopped.data.args[index])
+
+/** Answers that are no result: the kernel is to make the call after all, or a fork will answer. */
+#define PROCEED (-10000L)
+#define DEFERRED (-10001L)
+
+void answer(struct call *call, long result);
+/** For work that may block. Gives 0 in a fork that is to do it, and the answer in the supervisor. */
+long defer(void);
+long hold(struct call *call, long fd);
+/** Copies from the caller's memory. Gives 0 or minus an errno. */
+long read_bytes(struct call *call, long address, void *to, size_t size);
+long write_bytes(struct call *call, long address, const void *from, size_t size);
+long read_text(struct call *call, long address, char *to, size_t room);
+/** A number in the caller's /proc status, such as "\nTgid:\t". */
+long status_of(struct call *call, const char *field, int base);
+/** A held copy of one of the caller's descriptors. */
+long borrow(struct call *call, int fd);
+/** Gives the caller a copy of a descriptor, and gives its number there. */
+long lend(struct call *call, int fd, bool closes_on_exec);
+/** Makes `path` lead this process to where `name` would lead the caller from `folder`. */
+const char *locate(struct path *path, struct call *call, int folder, const char *name);
+
+// sockets.c, files.c and processes.c give -ENOSYS for a call that is not theirs.
+
+long serve_socket_call(struct call *call);
+long serve_file_call(struct call *call);
+long serve_process_call(struct call *call);
+
+enum access { UNNAMED, WRITABLE, FROZEN, HIDDEN };
+/** Each layer overrides those before it, for all that is under its path. */
+void add_layer(const char *path, enum access access);
+enum file_calls file_calls_needed(void);
+/** Whether the caller's descriptors stay as they are while it is stopped. */
+bool is_alone(struct call *call);

@@ -1,0 +1,174 @@
+// Calls that name an address, made on the caller's own socket once the broker has passed them.
+#include <asm/socket.h>
+#include <linux/in.h>
+#include <linux/uio.h>
+
+#include "launcher.h"
+
+#define SCM_RIGHTS 1
+/** A longer message is sent in part, as a stream allows. No datagram is as long. */
+#define MAX_MESSAGE_BYTES (8 << 20)
+
+struct message {
+  void *name;
+  uint32_t name_size;
+  struct iovec *parts;
+  size_t part_count;
+  void *control;
+  size_t control_size;
+  int flags;
+};
+
+struct control {
+  size_t size;
+  int level, type;
+  int descriptors[];
+};
+
+static char data[MAX_MESSAGE_BYTES];
+
+static bool is_for_datagrams(int socket) {
+  int type = SOCK_DGRAM, size = sizeof type;
+  sys(getsockopt, socket, SOL_SOCKET, SO_TYPE, &type, &size);
+  return type == SOCK_DGRAM;
+}
+
+/** Gives 0 in the process that is to make the call: a fork, if it may block. */
+static long unless_blocking(int socket) {
+  return sys(fcntl, socket, F_GETFL) & O_NONBLOCK ? 0 : defer();
+}
+
+static long read_address(struct call *call, long at, uint32_t size, struct address *address) {
+  *address = (struct address){size};
+  return size > MAX_ADDRESS_BYTES ? -EINVAL : read_bytes(call, at, address->bytes, size);
+}
+
+/** A path is judged by the file that it leads to, and that very file is then the one reached. */
+static long admit(struct call *call, enum question question, struct address *address) {
+  const char *name = address->bytes + 2;
+  if (address->family != AF_UNIX || !*name)
+    return ask(question, address->bytes, address->size, address);
+  struct path path, subject = {2, {AF_UNIX}};
+  long file = hold(call, sys(openat, AT_FDCWD, locate(&path, call, AT_FDCWD, name), O_PATH));
+  long error = file < 0 ? file : find_real_path(&path, file);
+  if (error) return error;
+  append(&subject, path.text);
+  name_of_descriptor(&path, file);
+  memcpy(address->bytes + 2, path.text, path.length + 1);
+  address->size = 2 + path.length + 1;
+  return ask(question, subject.text, subject.length, address);
+}
+
+static long connect_for(struct call *call, int socket) {
+  struct address address;
+  return read_address(call, ARGUMENT(call, 1), ARGUMENT(call, 2), &address)
+             ?: admit(call, is_for_datagrams(socket) ? AIM : CONNECT, &address)
+             ?: unless_blocking(socket)
+             ?: sys(connect, socket, address.bytes, address.size);
+}
+
+/** The caller must make a socket's file itself, so this is only a first look. `listen` is the check. */
+static long bind_for(struct call *call) {
+  struct address address;
+  return read_address(call, ARGUMENT(call, 1), ARGUMENT(call, 2), &address)
+             ?: ask(BIND, address.bytes, address.size, &address)
+             ?: PROCEED;
+}
+
+static long ask_about_own_address(enum question question, int socket) {
+  struct address address = {MAX_ADDRESS_BYTES};
+  return sys(getsockname, socket, address.bytes, &address.size)
+             ?: ask(question, address.bytes, address.size, &address);
+}
+
+static long listen_for(struct call *call, int socket) {
+  return ask_about_own_address(BIND, socket)
+             ?: sys(listen, socket, ARGUMENT(call, 1))
+             ?: ask_about_own_address(LISTEN, socket);
+}
+
+/** Passed descriptors become this process's own. Credentials and routes are left out. */
+static long copy_control(struct call *call, struct message *message) {
+  static _Alignas(struct control) char given[4096], kept[sizeof given];
+  size_t given_size = message->control_size;
+  if (given_size > sizeof given) return -ENOBUFS;
+  long error = read_bytes(call, (long)message->control, given, given_size);
+  if (error) return error;
+  message->control = kept;
+  message->control_size = 0;
+  for (size_t at = 0, step; at + sizeof(struct control) <= given_size; at += step) {
+    struct control *item = (struct control *)(given + at);
+    if (item->size < sizeof *item || item->size > given_size - at) return -EINVAL;
+    step = (item->size + 7) & ~7UL;
+    bool has_descriptors = item->level == SOL_SOCKET && item->type == SCM_RIGHTS;
+    if (!has_descriptors && item->level != IPPROTO_UDP) continue;
+    size_t count = has_descriptors ? (item->size - sizeof *item) / sizeof(int) : 0;
+    for (int *fd = item->descriptors; count > 0; count--, fd++)
+      if ((*fd = borrow(call, *fd)) < 0) return *fd;
+    memcpy(kept + message->control_size, item, item->size);
+    message->control_size += step;
+  }
+  return 0;
+}
+
+/** The message's list of parts is this process's own. All else in it is in the caller's memory. */
+static long send_for(struct call *call, int socket, struct message message, int flags) {
+  struct address address = {0};
+  long error = 0;
+  if (message.name && message.name_size > 0)
+    error = read_address(call, (long)message.name, message.name_size, &address)
+                ?: admit(call, SEND, &address);
+  error = error ?: copy_control(call, &message) ?: unless_blocking(socket);
+  struct iovec whole = {data, 0};
+  for (size_t at = 0; !error && at < message.part_count; at++) {
+    size_t room = sizeof data - whole.iov_len, size = message.parts[at].iov_len;
+    if (size > room) size = room;
+    error = read_bytes(call, (long)message.parts[at].iov_base, data + whole.iov_len, size);
+    whole.iov_len += size;
+  }
+  message.name = address.size > 0 ? address.bytes : NULL;
+  message.name_size = address.size;
+  message.parts = &whole;
+  message.part_count = 1;
+  return error ?: sys(sendmsg, socket, &message, (flags & ~MSG_ZEROCOPY) | MSG_NOSIGNAL);
+}
+
+static long send_message_for(struct call *call, int socket, int flags) {
+  // A stream ignores the address. Chrome needs this: it learns a new process's pid from its message.
+  if (!(flags & MSG_FASTOPEN) && !is_for_datagrams(socket) && is_alone(call)) return PROCEED;
+  static struct iovec parts[UIO_MAXIOV];
+  struct message message;
+  long error = read_bytes(call, ARGUMENT(call, 1), &message, sizeof message);
+  if (error || message.part_count > COUNT(parts)) return error ?: -EMSGSIZE;
+  error = read_bytes(call, (long)message.parts, parts, message.part_count * sizeof *parts);
+  message.parts = parts;
+  return error ?: send_for(call, socket, message, flags);
+}
+
+/** Sends the first message only. The caller must be ready for that, and calls again for the rest. */
+static long send_messages_for(struct call *call, int socket) {
+  if ((uint32_t)ARGUMENT(call, 2) == 0) return 0;
+  long sent = send_message_for(call, socket, ARGUMENT(call, 3));
+  if (sent < 0) return sent;
+  return write_bytes(call, ARGUMENT(call, 1) + sizeof(struct message), &sent, sizeof(int)) ?: 1;
+}
+
+static long send_to_for(struct call *call, int socket) {
+  struct iovec part = {(void *)ARGUMENT(call, 1), ARGUMENT(call, 2)};
+  struct message message = {(void *)ARGUMENT(call, 4), ARGUMENT(call, 5), &part, 1};
+  return send_for(call, socket, message, ARGUMENT(call, 3));
+}
+
+long serve_socket_call(struct call *call) {
+  long socket;
+#define ON_SOCKET(work) ((socket = borrow(call, ARGUMENT(call, 0))) < 0 ? socket : (work))
+  switch (call->stopped.data.nr) {
+    case __NR_bind: return bind_for(call);
+    case __NR_listen: return ON_SOCKET(listen_for(call, socket));
+    case __NR_connect: return ON_SOCKET(connect_for(call, socket));
+    case __NR_sendto: return ON_SOCKET(send_to_for(call, socket));
+    case __NR_sendmsg: return ON_SOCKET(send_message_for(call, socket, ARGUMENT(call, 2)));
+    case __NR_sendmmsg: return ON_SOCKET(send_messages_for(call, socket));
+  }
+  return -ENOSYS;
+}

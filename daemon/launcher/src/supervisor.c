@@ -1,0 +1,106 @@
+// Three processes. The first waits for the command's exit and ends the same way, for whoever
+// started it. Its child, the supervisor, stays the ancestor of all that the command leaves running,
+// as Yama demands of one who reads their memory. The grandchild becomes the command.
+#include <linux/poll.h>
+#include <linux/wait.h>
+
+#include "launcher.h"
+
+static void end_as(int status) {
+  int signal = status & 0x7f;
+  uint64_t only = signal ? 1ULL << (signal - 1) : 0;
+  long self = sys(getpid);
+  if (signal) sys(kill, self, signal);
+  sys(rt_sigprocmask, SIG_UNBLOCK, &only, NULL, sizeof only);
+  sys(exit_group, signal ? 128 + signal : status >> 8);
+}
+
+static void serve(int listener) {
+  static struct call call;
+  call = (struct call){.listener = listener};
+  if (sys(ioctl, listener, SECCOMP_IOCTL_NOTIF_RECV, &call.stopped) < 0) return;
+  long result = serve_socket_call(&call);
+  if (result == -ENOSYS) result = serve_process_call(&call);
+  if (result == -ENOSYS) result = serve_file_call(&call);
+  answer(&call, result);
+}
+
+static bool is_unused(int listener) {
+  struct pollfd event = {listener, POLLIN, 0};
+  sys(ppoll, &event, 1, ((long[]){0, 0}));
+  return event.revents & POLLHUP;
+}
+
+static void serve_until_all_have_ended(int listener, int command, int waiter) {
+  uint64_t child_ended = 1ULL << (SIGCHLD - 1);
+  int deaths = must(sys(signalfd4, -1, &child_ended, sizeof child_ended, O_NONBLOCK), "wait");
+  // Whoever reads the command's output waits until nobody has it open.
+  int null = sys(openat, AT_FDCWD, "/dev/null", O_RDWR);
+  for (int fd = 0; fd <= 2; fd++) sys(dup3, null, fd);
+  sys(chdir, "/");
+  sys(umask, 0);
+  for (bool has_ended = false;;) {
+    struct pollfd events[] = {{listener, POLLIN, 0}, {deaths, POLLIN, 0}};
+    sys(ppoll, events, COUNT(events));
+    if (events[0].revents & POLLIN) serve(listener);
+    if (!events[1].revents && !(events[0].revents & POLLHUP)) continue;
+    sys(read, deaths, (char[128]){0}, 128);
+    int status, pid, options = events[0].revents & POLLHUP && !has_ended ? 0 : WNOHANG;
+    for (; (pid = sys(wait4, -1, &status, options | __WALL)) > 0; options = WNOHANG) {
+      if (pid != command) continue;
+      // With nothing left, this process goes first, so that nobody takes it for a leftover.
+      if (is_unused(listener)) end_as(status);
+      sys(write, waiter, &status, sizeof status);
+      has_ended = true;
+    }
+    if (has_ended && is_unused(listener)) sys(exit_group, 0);
+  }
+}
+
+static void wait_for(int supervisor, int line) {
+  int status;
+  if (sys(read, line, &status, sizeof status) != sizeof status) sys(wait4, supervisor, &status);
+  end_as(status);
+}
+
+/** Forks. Gives the child's pid, or 0 in the child, and each gets its end of a line between them. */
+static int fork_with_line(int *line) {
+  int ends[2];
+  must(sys(socketpair, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), "make a socket");
+  int pid = must(fork_process(), "start a process");
+  sys(close, ends[pid == 0]);
+  *line = ends[pid != 0];
+  return pid;
+}
+
+void supervise(const char *broker_socket, const char *ticket, uint32_t capabilities) {
+  // No filter holds the first two, so the command must not be able to trace them.
+  must(sys(prctl, PR_SET_DUMPABLE, 0), "guard its supervisor");
+  int waiter, line, listener;
+  int supervisor = fork_with_line(&waiter);
+  if (supervisor) wait_for(supervisor, waiter);
+
+  must(sys(prctl, PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
+  int command = fork_with_line(&line);
+  if (!command) {
+    sys(prctl, PR_SET_DUMPABLE, 1);
+    listener = install_supervised_filter(file_calls_needed());
+    sys(write, line, &listener, sizeof listener);
+    // The supervisor has said why it failed, if it has. The listener is closed at the exec.
+    if (sys(read, line, &listener, 1) != 1) sys(exit_group, 1);
+    return;
+  }
+
+  int status;
+  if (sys(read, line, &listener, sizeof listener) != sizeof listener) {
+    sys(wait4, command, &status);
+    end_as(status);
+  }
+  struct call trial = {.stopped.pid = command};
+  must(read_bytes(&trial, (long)&status, &status, sizeof status), "read a command's memory");
+  listener = must(borrow(&trial, listener), "use a command's sockets");
+  if (*broker_socket) greet_broker(broker_socket, ticket);
+  keep_capabilities(capabilities);
+  sys(write, line, "", 1);
+  serve_until_all_have_ended(listener, command, waiter);
+}

@@ -1,0 +1,86 @@
+#include "system.h"
+
+#define FAILURE_EXIT_CODE 125
+
+// The entry point hands `start` the stack, which holds argc, argv and the environment.
+#if defined(__x86_64__)
+__asm__(".globl _start, system_call\n"
+        "_start: mov %rsp, %rdi; call start\n"
+        "system_call: mov %rcx, %r10; mov 8(%rsp), %rax; syscall; ret");
+#elif defined(__aarch64__)
+__asm__(".globl _start, system_call\n"
+        "_start: mov x0, sp; bl start\n"
+        "system_call: mov x8, x6; svc 0; ret");
+#endif
+
+void *memcpy(void *to, const void *from, size_t size) {
+  for (size_t at = 0; at < size; at++) ((char *)to)[at] = ((const char *)from)[at];
+  return to;
+}
+
+void *memset(void *to, int byte, size_t size) {
+  while (size--) ((char *)to)[size] = byte;
+  return to;
+}
+
+size_t length_of(const char *text) {
+  size_t length = 0;
+  while (text[length]) length++;
+  return length;
+}
+
+const char *after(const char *prefix, const char *text) {
+  while (*prefix)
+    if (*prefix++ != *text++) return NULL;
+  return text;
+}
+
+bool is_same(const char *a, const char *b) {
+  const char *rest = after(a, b);
+  return rest && !*rest;
+}
+
+long number_at(const char *text, int base) {
+  long number = 0;
+  while (*text >= '0' && *text <= '9') number = number * base + (*text++ - '0');
+  return number;
+}
+
+void append(struct path *path, const char *text) {
+  while (*text && path->length < sizeof path->text - 1) path->text[path->length++] = *text++;
+  path->text[path->length] = 0;
+}
+
+void append_number(struct path *path, unsigned long number) {
+  if (number >= 10) append_number(path, number / 10);
+  append(path, (char[]){'0' + number % 10, 0});
+}
+
+const char *name_of_descriptor(struct path *path, int fd) {
+  path->length = 0;
+  append(path, "/proc/self/fd/");
+  append_number(path, fd);
+  return path->text;
+}
+
+long find_real_path(struct path *path, int fd) {
+  struct path link;
+  long length = sys(readlinkat, AT_FDCWD, name_of_descriptor(&link, fd), path->text, PATH_MAX);
+  if (length < 0) return length;
+  path->text[path->length = length] = 0;
+  return 0;
+}
+
+long must(long result, const char *what) {
+  if (result >= 0) return result;
+  struct path message = {0};
+  append(&message, "Orca's sandbox cannot ");
+  append(&message, what);
+  append(&message, " (errno ");
+  append_number(&message, -result);
+  append(&message, ")\n");
+  sys(write, 2, message.text, message.length);
+  return sys(exit_group, FAILURE_EXIT_CODE);
+}
+
+long fork_process(void) { return sys(clone, SIGCHLD); }

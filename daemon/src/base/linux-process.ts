@@ -1,0 +1,36 @@
+// What Linux's /proc says of a process.
+import { readFileSync } from "node:fs";
+
+/** The kernel's flag on a process that it is taking down. */
+const PF_EXITING = 4;
+
+/** Empty if it cannot be read: a process may end at any time. */
+export function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, "latin1");
+  } catch {
+    return "";
+  }
+}
+
+export interface LinuxProcess {
+  parent: number;
+  group: number;
+  session: number;
+  /** With the pid, this tells it from a later process. */
+  started: string;
+  isAlive: boolean;
+}
+
+export function linuxProcess(pid: number): LinuxProcess | undefined {
+  const stat = readProc(`${pid}/stat`);
+  if (!stat) return undefined;
+  const [state, parent, group, session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return {
+    parent: Number(parent),
+    group: Number(group),
+    session: Number(session),
+    started: rest[15] ?? "",
+    isAlive: state !== "Z" && !(Number(rest[2]) & PF_EXITING),
+  };
+}

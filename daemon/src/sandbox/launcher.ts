@@ -1,0 +1,32 @@
+// The options of Orca's launcher, which both Linux backends use. Its source is in daemon/launcher.
+import { join } from "node:path";
+import { type Link, type Trial, isRoot, rootCapabilities } from "./boundary.ts";
+
+export interface LinuxLauncher {
+  path: string;
+  /** Why it cannot supervise a command here, if it cannot. It then leaves a command only the proxy. */
+  fault: string | undefined;
+}
+
+export async function tryLauncher(packageRoot: string, trial: Trial): Promise<LinuxLauncher> {
+  const path = join(packageRoot, "daemon", "launcher", `linux-${process.arch}`);
+  return {
+    path,
+    fault: await trial([path, "--mask", "--supervise", "", "", "--", "/bin/sh", "-c", ":"]),
+  };
+}
+
+export function keptCapabilities(): string[] {
+  const bits = Object.values(rootCapabilities).reduce((all, bit) => all | (1 << bit), 0);
+  return ["--capabilities", String(isRoot() ? bits : 0)];
+}
+
+/** Signals stay blocked, so that only the command gets them, until an `--unmask`. */
+export function confining({ fault }: LinuxLauncher, { pass }: Link): string[] {
+  return fault === undefined
+    ? ["--mask", "--supervise", pass?.brokerSocket ?? "", pass?.ticket ?? ""]
+    : ["--mask", "--offline", String(pass?.proxyPort ?? 0)];
+}
+
+export const lacksOf = ({ fault }: LinuxLauncher): string | undefined =>
+  fault && `commands reach nothing but the proxy, since none can be supervised here (${fault})`;
