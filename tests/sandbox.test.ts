@@ -1,139 +1,17 @@
-// Both Linux backends, for real. Run as root, it also tries each as an ordinary user.
-import { execFileSync, fork, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  readdirSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { createServer } from "node:net";
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+// What both Linux backends do with files and processes. sandbox-network.test.ts has the sockets.
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "chai";
 import { spawn as spawnInTerminal } from "node-pty";
-import { afterTest } from "./support/cleanup.ts";
-import { pathWithout } from "./support/path-without.ts";
-import { needsProgram, skipBecause } from "./support/processes.ts";
+import { inEachSandbox } from "./support/sandbox-rig.ts";
 import { until } from "./support/script.ts";
-import { packageRoot } from "./support/world.ts";
 
-const NOBODY = 65534;
-const ownUid = process.getuid?.();
-const users =
-  ownUid === 0 ? { root: 0, "an ordinary user": NOBODY } : { "an ordinary user": ownUid };
-const combinations = ["bubblewrap", "Landlock"].flatMap((backend) =>
-  Object.entries(process.platform === "linux" ? users : {}).map(([user, uid]) => ({
-    backend,
-    user,
-    uid,
-  })),
-);
-
-for (const { backend, user, uid } of combinations) {
-  describe(`${backend}, as ${user}`, () => {
-    const identity = uid === ownUid ? {} : { uid, gid: uid };
-    const withBubblewrap = backend === "bubblewrap" ? it : () => {};
-    let planner, root, home, repo, env;
-
-    const path = (name) => join(root, name);
-    function put(name, content = "") {
-      mkdirSync(dirname(path(name)), { recursive: true });
-      writeFileSync(path(name), content);
-      execFileSync("chown", ["-R", `${uid}`, path(name.split("/")[0])]);
-    }
-    const bare = (script) =>
-      execFileSync("sh", ["-ec", script], {
-        cwd: repo,
-        env,
-        encoding: "utf8",
-        stdio: "pipe",
-        ...identity,
-      });
-
-    async function launchOf(
-      script,
-      { mode = "auto-edit", workspace = repo, sandbox = {}, more = {} } = {},
-    ) {
-      const site = {
-        workspace,
-        env: { ...env, ...more },
-        config: { home: join(home, ".orca"), sandbox },
-      };
-      planner.send({ site, mode, script });
-      const [{ detail, launch }] = await once(planner, "message");
-      expect(detail).to.match(new RegExp(`^${backend}:`));
-      return launch;
-    }
-    async function start(script, options = {}) {
-      const { argv, env } = await launchOf(script, options);
-      const cwd = options.cwd ?? options.workspace ?? repo;
-      const child = spawn(argv[0], argv.slice(1), { cwd, env, detached: true, ...identity });
-      const result = { child, out: "", ended: once(child, "close") };
-      for (const stream of [child.stdout, child.stderr])
-        stream.on("data", (text) => (result.out += text));
-      afterTest(
-        () => child.exitCode ?? child.signalCode ?? process.kill(-Number(child.pid), "SIGKILL"),
-      );
-      return result;
-    }
-    async function run(script, options?) {
-      const result = await start(script, options);
-      const [code] = await result.ended;
-      return { code, out: result.out };
-    }
-    async function ok(script, options?) {
-      const { code, out } = await run(script, options);
-      expect(code, out).to.equal(0);
-      return out;
-    }
-    async function listen(address) {
-      const server = createServer((socket) => socket.end("reached"));
-      await once(
-        server.listen({ ...address, readableAll: !!address.path, writableAll: !!address.path }),
-        "listening",
-      );
-      afterTest(() => void server.close());
-      return server.address();
-    }
-    const dial = (address) =>
-      `node -e 'net.connect(${JSON.stringify(address)}).pipe(process.stdout)'`;
-
-    before(function () {
-      if (backend === "bubblewrap") needsProgram(this, "bwrap");
-      // Landlock's launcher is a program in node_modules.
-      else if (spawnSync("test", ["-x", packageRoot], { cwd: "/", ...identity }).status !== 0)
-        skipBecause(this, "the clone is in a folder that is closed to other users");
-      // Outside the temp folders, which are writable, and where another user can reach it.
-      const parent = ownUid === 0 ? "/var/cache" : join(homedir(), ".cache");
-      mkdirSync(parent, { recursive: true });
-      root = mkdtempSync(join(parent, "orca-sandbox-"));
-      [home, repo] = [path("home"), path("repo")];
-      const PATH = backend === "Landlock" ? pathWithout("bwrap", path("bin")) : process.env.PATH;
-      env = { HOME: home, PATH, npm_config_update_notifier: "false" };
-      put("home/.gitconfig", "[user]\nname = test\nemail = test@example.com\n");
-      put("home/.ssh/id_test", "private-material");
-      put("home/.netrc", "private-material");
-      put("home/.orca/run/token", "private-material");
-      put("home/.orca/skills/a.md", "a skill");
-      put("repo/sub/a");
-      put("repo/.orca/config.toml");
-      symlinkSync(join(home, ".ssh"), join(home, "keys"));
-      execFileSync("chown", [`${uid}`, root]);
-      bare("git init -q && git add -A && git commit -qm start");
-      planner = fork(new URL("support/sandbox-as.ts", import.meta.url), [`${uid}`], {
-        execArgv: ["--import", "tsx"],
-      });
-    });
-    after(() => {
-      planner?.kill();
-      if (root) rmSync(root, { recursive: true, force: true });
-    });
-
+inEachSandbox(
+  "files and processes",
+  ({ path, put, bare, beside, launchOf, start, run, ok, identity, backend }) => {
+    const [home, repo] = [path("home"), path("repo")];
+    const read = (name) => readFileSync(path(name), "utf8");
     it("writes in the workspace and temp, and nowhere else", async () => {
       await run(
         "touch inside ../outside ~/outside ~/.ssh/outside; ln -s .. up; touch up/outside; rm up",
@@ -147,11 +25,7 @@ for (const { backend, user, uid } of combinations) {
     });
 
     it("hides credentials, the Orca home and other processes' variables, but not skills", async () => {
-      const other = spawn("sleep", ["30"], {
-        env: { ...env, TOKEN: "private-material" },
-        ...identity,
-      });
-      afterTest(() => void other.kill());
+      const other = beside(["sleep", "30"], { TOKEN: "private-material" });
       const { out } = await run(
         `cat ~/.ssh/id_test ~/keys/id_test ~/.netrc ~/.orca/run/token /proc/${other.pid}/environ ~/.orca/skills/a.md`,
       );
@@ -223,7 +97,9 @@ for (const { backend, user, uid } of combinations) {
         'process.on("SIGTERM", () => setTimeout(() => { console.log("closed"); process.exit() }, 50)); net.createServer((s) => s.end("served")).listen(0, "127.0.0.1", function () { console.log(String(this.address().port)) })';
       const server = await start(`exec node -e '${serve}'`);
       const port = Number(await until(() => server.out, "the port"));
-      expect(await ok(dial({ host: "127.0.0.1", port }))).to.equal("served");
+      expect(await ok(`node -e 'net.connect(${port}, "127.0.0.1").pipe(process.stdout)'`)).to.equal(
+        "served",
+      );
       process.kill(-Number(server.child.pid), "SIGTERM");
       await server.ended;
       expect(server.out).to.include("closed");
@@ -242,38 +118,111 @@ for (const { backend, user, uid } of combinations) {
       expect(await ended).to.include({ exitCode: 7 });
     });
 
-    withBubblewrap("keeps git's hooks and config, and .orca, as they are", async () => {
-      const config = readFileSync(path("repo/.git/config"), "utf8");
-      await run(
-        "echo x > .git/hooks/pre-commit; git config a.b c; echo x > .orca/config.toml; mv .git moved; mv .orca moved",
-      );
-      expect(readFileSync(path("repo/.git/config"), "utf8")).to.equal(config);
-      expect(readFileSync(path("repo/.orca/config.toml"), "utf8")).to.equal("");
-      expect(
-        ["repo/.git/hooks/pre-commit", "repo/moved"].filter((name) => existsSync(path(name))),
-      ).to.deep.equal([]);
-    });
-
-    withBubblewrap("hides the Docker, D-Bus and tmux sockets, and leaves others", async () => {
-      const [docker, bus, tmux, own] = ["d", "b", "t", "o"].map(path);
-      for (const socket of [docker, bus, tmux, own]) await listen({ path: socket });
-      const more = {
-        DOCKER_HOST: `unix://${docker}`,
-        DBUS_SESSION_BUS_ADDRESS: `unix:path=${bus},guid=1`,
-        TMUX: `${tmux},1,0`,
+    it("changes no mode, owner, time or length outside, however the file is named", async () => {
+      put("letter", "text");
+      const stamp = () => {
+        const { mode, uid, mtimeMs, size } = statSync(path("letter"));
+        return { mode, uid, mtimeMs, size };
       };
-      for (const socket of [docker, bus, tmux])
-        expect((await run(dial(socket), { more })).out).not.to.include("reached");
-      expect(await ok(dial(own), { more })).to.equal("reached");
+      const before = stamp();
+      put(
+        "repo/change.py",
+        `import os
+fd = os.open("../letter", os.O_RDONLY)
+os.symlink(os.path.abspath("../letter"), "link")
+for name in ["../letter", "link", fd, f"/proc/self/fd/{fd}"]:
+    for change in [lambda: os.chmod(name, 0o777), lambda: os.chown(name, 7, 7), lambda: os.utime(name, (1, 1)),
+                   lambda: os.truncate(name, 0), lambda: os.setxattr(name, "user.a", b"1")]:
+        try: change(); print("changed", name)
+        except OSError: pass`,
+      );
+      expect(await ok("python3 change.py; rm link")).to.equal("");
+      expect(stamp()).to.deep.equal(before);
     });
 
-    withBubblewrap("cuts the network in plan mode, or when told to", async () => {
-      const { port } = await listen({ host: "127.0.0.1", port: 0 });
-      const script = dial({ host: "127.0.0.1", port });
-      expect(await ok(script)).to.equal("reached");
-      for (const options of [{ mode: "plan" }, { sandbox: { network: false } }]) {
-        expect((await run(script, options)).out).to.include("ECONNREFUSED");
-      }
+    it("changes them inside, and keeps them in a copy", async () => {
+      await ok(
+        "touch /dev/null && touch -d @1000 kept && chmod 750 kept && ln -s gone dangling && touch -h dangling && cp -a kept copied",
+      );
+      const { mode, mtimeMs } = statSync(path("repo/copied"));
+      expect([mode & 0o777, mtimeMs]).to.deep.equal([0o750, 1_000_000]);
     });
-  });
-}
+
+    it("keeps hidden and frozen files in the workspace from every way of getting at them", async () => {
+      put("repo/books/pay/may.csv", "private-material");
+      put("repo/books/data.db", "unsaved");
+      const options = { sandbox: { hidden: ["books/pay"] }, frozen: [path("repo/books/data.db")] };
+      const { out } = await run(
+        `
+        ln -s $PWD/books/pay/may.csv soft; ln books/pay/may.csv hard; cat books/pay/may.csv soft hard /proc/self/cwd/soft
+        mv books/pay moved; mv books other; cat moved/* other/pay/*; grep -r material books
+        cat books/data.db; echo x > books/data.db; ln books/data.db twin && echo x > twin
+        truncate -s0 books/data.db; touch new; mv -f new books/data.db; rm -rf books soft`,
+        options,
+      );
+      expect(out).to.include("unsaved").and.not.include("private-material");
+      expect(["repo/books/pay/may.csv", "repo/books/data.db"].map(read)).to.deep.equal([
+        "private-material",
+        "unsaved",
+      ]);
+    });
+
+    it("builds and runs as usual beside a hidden file", async () => {
+      put("repo/hidden.txt", "private-material");
+      const out = await ok(
+        `set -e; umask 027; mkdir -p made/deep; printf '#!/bin/sh\\necho ran\\n' > made/deep/run
+        chmod +x made/deep/run; mv made/ built; ln built/deep/run linked; ./linked; stat -c %a linked
+        mkfifo pipe; echo piped > pipe & cat pipe; cat <(echo substituted) > /dev/stdout | cat
+        ln -s target through; echo linked > through; cat target; (set -C; ! echo again > target) 2>/dev/null
+        grep -c "^Name:.grep" /proc/self/status; rm -r built/ pipe linked through target`,
+        { sandbox: { hidden: ["hidden.txt"] } },
+      );
+      expect(out.split("\n")).to.deep.equal([
+        "ran",
+        "750",
+        "piped",
+        "substituted",
+        "linked",
+        "1",
+        "",
+      ]);
+    });
+
+    it("signals its session's processes, and no others", async () => {
+      const sleeper = "sleep 60 >/dev/null 2>&1 & echo $!";
+      const [own, others] = [
+        Number(await ok(sleeper)),
+        Number(await ok(sleeper, { sessionId: "other" })),
+      ];
+      const { pid: users } = beside(["sleep", "60"]);
+      const { out, refused } = await run(
+        `for pid in ${own} ${others} ${users} -${users}; do kill -- $pid 2>/dev/null; echo $?; done`,
+      );
+      expect(out).to.equal("0\n1\n1\n1\n");
+      expect(refused).to.deep.equal([others, users, -users].map((pid) => `signal ${pid}`));
+      await ok(`kill ${others}`, { sessionId: "other" });
+    });
+
+    it("cannot look into its supervisor, or into another command", async () => {
+      const other = (await ok("sleep 60 >/dev/null 2>&1 & echo $!")).trim();
+      const { out } = await run(
+        `
+        for pid in ${other} $(pgrep -g 0 -x 'linux-.*'); do cat /proc/$pid/environ >/dev/null 2>&1; echo $?; done
+        touch /proc/${other}/cwd/planned; kill ${other}`,
+        { mode: "plan" },
+      );
+      expect(out).to.match(/^1\n1\n1\n/);
+      expect(existsSync(path("repo/planned"))).to.equal(false);
+    });
+
+    it("cannot change the kernel's settings", async () => {
+      await ok("! (: >> /proc/sys/kernel/hostname)");
+    });
+
+    it("ends as its command does", async () => {
+      expect((await run("exit 42")).code).to.equal(42);
+      const [code, signal] = await (await start("kill -USR1 $$")).ended;
+      expect(code ?? signal).to.equal(backend === "Landlock" ? "SIGUSR1" : 138);
+    });
+  },
+);

@@ -6,10 +6,11 @@ import { rgPath } from "@vscode/ripgrep";
 import { expect } from "chai";
 import { attend } from "./support/attended.ts";
 import { onLastTask, pidsOf, untilRunning } from "./support/commands.ts";
+import { serveAtOwnAddress } from "./support/own-address.ts";
 import { pathWithout } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
-import { bash, call, inOrder, lastTaskId, say } from "./support/script.ts";
+import { bash, call, inOrder, lastTaskId, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
 
 const patiently = (command, more = {}) => bash(command, { yield_time_ms: 50_000, ...more });
@@ -152,16 +153,86 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       expect([wasRunning, pidsOf(world, /^sleep 341/)]).to.deep.equal([true, []]);
     });
 
-    it("can stop another command by its pid, or are told how to", async () => {
+    it("can stop an earlier command by its pid, and are told why not another process", async () => {
       const world = await worldOf({
-        // The padding puts its pid past any that the next command has for itself.
         script: inOrder(
-          bash("for i in $(seq 20); do env true; done; sleep 100 & echo $! > pid"),
-          bash("kill $(cat pid) && echo stopped"),
+          bash("sleep 100 & echo $! > pid"),
+          bash(`kill $(cat pid) && echo stopped; kill -CONT ${process.pid}`),
         ),
       });
       await world.ok(["exec", "go"]);
-      expect(world.results()[1]).to.include(backend === "Landlock" ? "stopped" : "task_stop");
+      expect(world.results()[1])
+        .to.include("stopped")
+        .and.include(`refused a signal to ${process.pid}`);
+    });
+
+    it("are killed past the limits on processes and memory, and told so", async () => {
+      const world = await worldOf({
+        config: "[sandbox]\nmax_processes = 20\nmax_memory_mb = 150",
+        script: inOrder(
+          patiently("for n in $(seq 40); do setsid sleep 342 & done; wait"),
+          patiently("node -e 'const held = Buffer.alloc(300e6, 1); setInterval(() => held, 1000)'"),
+          patiently("sleep 0.5 & sleep 0.5; echo modest"),
+        ),
+      });
+      await world.ok(["exec", "go"]);
+      const [many, large, modest] = world.results();
+      expect(many).to.include("sandbox.max_processes");
+      expect(large).to.include("sandbox.max_memory_mb");
+      expect(modest).to.include("modest");
+      expect(pidsOf(world, /^sleep 342/)).to.deep.equal([]);
+    });
+
+    it("are told of a host that they were refused, and reach it once it is listed", async function () {
+      const { host, heard } = await serveAtOwnAddress(this);
+      const get = bash(
+        `curl -s -o /dev/null http://${host}/; node -e 'fetch("http://${host}/").catch(() => {})'`,
+      );
+      const world = await worldOf({ script: inOrder(get) });
+      await world.ok(["exec", "go"]);
+      expect(world.results()[0])
+        .to.include(`a connection to ${host}: not a listed host`)
+        .and.include("`hosts`");
+      expect(heard).to.deep.equal([]);
+      world.configure(`[sandbox]\nhosts = ["${host}"]`);
+      await world.ok(["exec", "go"]);
+      expect(heard).to.deep.equal(["/", "/"]);
+    });
+
+    it("keep their network through a restart of the daemon", async function () {
+      const { host, heard } = await serveAtOwnAddress(this);
+      const world = await worldOf({
+        config: `[sandbox]\nhosts = ["${host}"]`,
+        script: inOrder(
+          bash(`until [ -e go ]; do sleep 0.05; done; curl -s http://${host}/late`, {
+            lifetime: "workspace",
+            yield_time_ms: 0,
+          }),
+        ),
+      });
+      await world.ok(["exec", "go"]);
+      await world.ok(["daemon", "restart"]);
+      world.write("go", "");
+      await until(() => heard.includes("/late"), "the request");
+    });
+
+    it("neither reach nor take the port on which Orca listens", async () => {
+      let port;
+      const world = await worldOf({
+        script: inOrder(() =>
+          bash(
+            `curl -s http://127.0.0.1:${port}/; node -e 'net.createServer().listen(${port}, "127.0.0.2").unref()'`,
+          ),
+        ),
+      });
+      const client = await world.client();
+      ({ port } = new URL(
+        (await client.request("daemon/listen", { url: "ws://127.0.0.1:0" })).url,
+      ));
+      await world.ok(["exec", "go"]);
+      expect(world.results()[0])
+        .to.include(`127.0.0.1:${port}, which is closed`)
+        .and.include(`port ${port}, which is Orca's`);
     });
 
     it("say that the sandbox stopped them, and leave it once, by approval", async () => {
@@ -218,25 +289,25 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       expect(["checked", "../outside"].filter(world.has)).to.deep.equal(["checked"]);
     });
 
-    it("run in plan mode only as far as the backend can keep them read-only and offline", async () => {
+    it("run in plan mode read-only and offline", async () => {
       const world = await worldOf({ script: inOrder(bash("node -p 6*7"), bash("cat README.md")) });
       await world.ok(["exec", "--plan", "go"]);
-      expect(world.results()[0]).to.include(
-        backend === "Landlock" ? "cannot cut off the network" : "42",
-      );
+      expect(world.results()[0]).to.include("42");
       expect(world.results()[1]).to.include("sample");
     });
 
-    it("are described by orca doctor", async () => {
+    it("keep each promise that orca doctor tries", async () => {
       const world = await worldOf({});
       const out = await world.ok(["doctor"]);
-      expect(out).to.match(new RegExp(`sandbox.*${backend}: confines writes`));
+      expect(out).to.match(new RegExp(`sandbox +${backend}`));
+      expect(out.match(/^\w+(?= +promise)/gm), out).to.deep.equal(Array(10).fill("ok"));
+      expect(readdirSync(join(world.home, ".orca/worktrees"))).to.deep.equal([]);
       expect(/install bubblewrap|bubblewrap`/i.test(out)).to.equal(backend === "Landlock");
     });
   });
 }
 
-describe("a sandbox that cannot keep its promise", () => {
+describe("a bubblewrap that cannot be used", () => {
   before(function () {
     needsLinux(this);
   });
@@ -250,20 +321,17 @@ describe("a sandbox that cannot keep its promise", () => {
     return world;
   }
 
-  it("runs only plain reads unasked, and doctor says why", async () => {
-    const world = await worldWithBubblewrapAt(
-      "../tools",
-      "#!/bin/sh\necho no namespaces >&2; exit 1",
-      {
-        config: "[sandbox]\nnetwork = false",
-        script: inOrder(bash("cat README.md"), bash("touch a")),
-      },
-    );
-    const { code, of } = await world.exec(["go"]);
-    expect(world.results()[0]).to.include("sample");
-    expect([code, world.has("a")]).to.deep.equal([3, false]);
-    expect(of("approval.requested")[0].description).to.include("cannot cut off the network");
-    expect(await world.ok(["doctor"])).to.include("no namespaces");
+  it("gives way to Landlock, and doctor says why, and which promise was given up", async () => {
+    const broken = "#!/bin/sh\necho no namespaces >&2; exit 1";
+    const world = await worldWithBubblewrapAt("../tools", broken, {
+      config: "[sandbox]\nnetwork = true",
+      script: inOrder(bash("touch a ../b")),
+    });
+    await world.ok(["exec", "go"]);
+    expect(["a", "../b"].filter(world.has)).to.deep.equal(["a"]);
+    expect(await world.ok(["doctor"]))
+      .to.include("no namespaces")
+      .and.include("and no others: not with sandbox.network = true");
   });
 
   it("takes no bwrap from the workspace, where a command could put one", async () => {

@@ -19,7 +19,7 @@ async function measure(hidesBubblewrap) {
     },
   });
   if (hidesBubblewrap) world.env.PATH = pathWithout("bwrap", join(world.root, "bin"));
-  const [, backend] = /sandbox\W+(\w+):/.exec(await world.ok(["doctor"]));
+  const [, backend] = /sandbox\W+(\w+)/.exec(await world.ok(["doctor"]));
   const steps = { "auto-edit": [], "full-auto": [] };
   for (let round = 0; round < ROUNDS; round++) {
     for (const [mode, list] of Object.entries(steps)) {

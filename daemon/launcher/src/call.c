@@ -6,6 +6,7 @@
 
 #define PAGE_BYTES 4096
 
+bool can_borrow;
 static bool is_fork;
 
 void answer(struct call *call, long result) {

@@ -32,6 +32,8 @@ struct test {
 
 static struct sock_filter program[1024];
 static unsigned short size;
+/** What becomes of a call for a kind of socket that is allowed. */
+static uint32_t new_socket = ALLOW;
 
 static void emit(int code, uint32_t value, int if_true, int if_false) {
   program[size++] = (struct sock_filter){code, if_true, if_false, value};
@@ -78,7 +80,7 @@ static void begin(void) {
   // A routing header sends a packet elsewhere than to its address.
   RULE(setsockopt, FAIL(EPERM), IS(1, IPPROTO_IPV6), IS(2, IPV6_RTHDR));
   RULE(setsockopt, FAIL(EPERM), IS(1, IPPROTO_IPV6), IS(2, IPV6_2292PKTOPTIONS));
-  RULE(socket, ALLOW, IS(0, AF_NETLINK), IS(2, NETLINK_ROUTE));
+  RULE(socket, new_socket, IS(0, AF_NETLINK), IS(2, NETLINK_ROUTE));
 }
 
 static long install(int flags) {
@@ -90,25 +92,34 @@ static long install(int flags) {
   return sys(seccomp, SECCOMP_SET_MODE_FILTER, flags, (&(struct sock_fprog){size, program}));
 }
 
-static void allow_ip(int type, int protocol) {
-  RULE(socket, ALLOW, IS(0, AF_INET), IS_TYPE(type), IS(2, protocol));
-  RULE(socket, ALLOW, IS(0, AF_INET6), IS_TYPE(type), IS(2, protocol));
+static void allow_protocol(int type, int protocol) {
+  RULE(socket, new_socket, IS(0, AF_INET), IS_TYPE(type), IS(2, protocol));
+  RULE(socket, new_socket, IS(0, AF_INET6), IS_TYPE(type), IS(2, protocol));
 }
 
-static void allow_tcp(void) {
-  allow_ip(SOCK_STREAM, 0);
-  allow_ip(SOCK_STREAM, IPPROTO_TCP);
+static void allow_ip(enum ip ip) {
+  if (ip == NO_IP) return;
+  allow_protocol(SOCK_STREAM, 0);
+  allow_protocol(SOCK_STREAM, IPPROTO_TCP);
+  if (ip == TCP_ONLY) return;
+  allow_protocol(SOCK_DGRAM, 0);
+  allow_protocol(SOCK_DGRAM, IPPROTO_UDP);
+  allow_protocol(SOCK_DGRAM, IPPROTO_ICMP);
+}
+
+/** One for datagrams can be aimed at any path, so it needs a supervisor that can send on it. */
+static void allow_unix(int number, uint32_t action, bool allows_datagrams) {
+  add_rule(number, action, (struct test[]){IS(0, AF_UNIX), IS_TYPE(SOCK_STREAM)}, 2);
+  add_rule(number, action, (struct test[]){IS(0, AF_UNIX), IS_TYPE(SOCK_SEQPACKET)}, 2);
+  if (allows_datagrams) add_rule(number, action, &(struct test)IS(0, AF_UNIX), 1);
 }
 
 static void stop_socket_calls(void) {
-  allow_tcp();
-  allow_ip(SOCK_DGRAM, 0);
-  allow_ip(SOCK_DGRAM, IPPROTO_UDP);
-  allow_ip(SOCK_DGRAM, IPPROTO_ICMP);
-  RULE(socket, ALLOW, IS(0, AF_UNIX));
-  RULE(socket, ALLOW, IS(0, AF_NETLINK), IS(2, NETLINK_SOCK_DIAG));
-  RULE(socket, ALLOW, IS(0, AF_NETLINK), IS(2, NETLINK_KOBJECT_UEVENT));
-  RULE(socketpair, ALLOW, IS(0, AF_UNIX));
+  allow_ip(ALL_IP);
+  RULE(socket, new_socket, IS(0, AF_NETLINK), IS(2, NETLINK_SOCK_DIAG));
+  RULE(socket, new_socket, IS(0, AF_NETLINK), IS(2, NETLINK_KOBJECT_UEVENT));
+  allow_unix(__NR_socket, new_socket, can_borrow);
+  allow_unix(__NR_socketpair, ALLOW, can_borrow);
   RULE(sendto, ALLOW, IS(5, 0));
   ALWAYS(sendto, STOP);
   ALWAYS(sendmsg, STOP);
@@ -174,23 +185,20 @@ static void stop_file_calls(enum file_calls calls) {
 }
 
 int install_supervised_filter(enum file_calls calls) {
+  if (!can_borrow) new_socket = STOP;
   begin();
   stop_socket_calls();
   stop_process_calls();
   if (calls != NO_FILE_CALLS) stop_file_calls(calls);
   // From Linux 5.19, a signal cannot make a call begin again while the supervisor is making it.
   long listener = install(SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
-  if (listener == -EINVAL) listener = install(SECCOMP_FILTER_FLAG_NEW_LISTENER);
-  return must(listener, "listen to system calls");
+  return listener == -EINVAL ? install(SECCOMP_FILTER_FLAG_NEW_LISTENER) : listener;
 }
 
-void install_offline_filter(bool allows_tcp) {
+void install_unsupervised_filter(enum ip ip) {
   begin();
-  if (allows_tcp) allow_tcp();
-  // A pair for datagrams can still be aimed at any path.
-  RULE(socketpair, FAIL(EACCES), IS_TYPE(SOCK_DGRAM));
-  RULE(socketpair, FAIL(EACCES), IS_TYPE(3 /* SOCK_RAW, which is the same here */));
-  RULE(socketpair, ALLOW, IS(0, AF_UNIX));
+  allow_ip(ip);
+  allow_unix(__NR_socketpair, ALLOW, false);
   // It connects, and Landlock does not see it.
   RULE(sendto, FAIL(EOPNOTSUPP), HAS(3, MSG_FASTOPEN));
   RULE(sendmsg, FAIL(EOPNOTSUPP), HAS(2, MSG_FASTOPEN));

@@ -52,13 +52,14 @@ void grant(const char *path, bool is_writable) {
 
 void enter_landlock(void) { enter(rules); }
 
-bool limit_to_port(int port) {
-  if (version() < NETWORK_VERSION) return false;
-  int ruleset = create((struct ruleset){0, NET_CONNECT_TCP, version() >= SCOPE_VERSION ? SCOPE_SIGNAL : 0});
+bool enter_scope(int port) {
+  bool has_port = port >= 0 && version() >= NETWORK_VERSION, has_scope = version() >= SCOPE_VERSION;
+  if (!has_port && !has_scope) return false;
+  int ruleset = create((struct ruleset){0, has_port ? NET_CONNECT_TCP : 0, has_scope ? SCOPE_SIGNAL : 0});
   uint64_t rule[] = {NET_CONNECT_TCP, port};
-  must(sys(landlock_add_rule, ruleset, RULE_NET_PORT, rule), "use Landlock");
+  if (has_port) must(sys(landlock_add_rule, ruleset, RULE_NET_PORT, rule), "use Landlock");
   enter(ruleset);
-  return true;
+  return has_port;
 }
 
 void keep_capabilities(uint32_t kept) {

@@ -10,8 +10,8 @@
 /** Lets a path be read, or changed too, once `enter_landlock` has been called. */
 void grant(const char *path, bool is_writable);
 void enter_landlock(void);
-/** Keeps signals within the command, and TCP to one port. Gives whether the kernel can do the latter. */
-bool limit_to_port(int port);
+/** Keeps signals within the command, and TCP to a port unless it is -1. Gives whether the port holds. */
+bool enter_scope(int port);
 /** Gives up all capabilities but these. */
 void keep_capabilities(uint32_t kept);
 
@@ -19,9 +19,10 @@ void keep_capabilities(uint32_t kept);
 
 /** Which calls on files the supervisor gets. Each level includes those before it. */
 enum file_calls { NO_FILE_CALLS, ATTRIBUTE_CALLS, CHANGING_CALLS, ALL_OPENS };
-/** Gives the descriptor on which the stopped calls arrive. */
+/** Gives the descriptor on which the stopped calls arrive, or minus an errno. */
 int install_supervised_filter(enum file_calls calls);
-void install_offline_filter(bool allows_tcp);
+enum ip { NO_IP, TCP_ONLY, ALL_IP };
+void install_unsupervised_filter(enum ip ip);
 
 // supervisor.c
 
@@ -70,6 +71,8 @@ long write_bytes(struct call *call, long address, const void *from, size_t size)
 long read_text(struct call *call, long address, char *to, size_t room);
 /** A number in the caller's /proc status, such as "\nTgid:\t". */
 long status_of(struct call *call, const char *field, int base);
+/** Whether the system lets `borrow` work. */
+extern bool can_borrow;
 /** A held copy of one of the caller's descriptors. */
 long borrow(struct call *call, int fd);
 /** Gives the caller a copy of a descriptor, and gives its number there. */
@@ -83,9 +86,20 @@ long serve_socket_call(struct call *call);
 long serve_file_call(struct call *call);
 long serve_process_call(struct call *call);
 
+long socket_option(int socket, int option);
+
 enum access { UNNAMED, WRITABLE, FROZEN, HIDDEN };
 /** Each layer overrides those before it, for all that is under its path. */
 void add_layer(const char *path, enum access access);
 enum file_calls file_calls_needed(void);
 /** Whether the caller's descriptors stay as they are while it is stopped. */
 bool is_alone(struct call *call);
+
+// made-sockets.c, which stands in for `borrow`
+
+long make_socket_for(struct call *call);
+/** Gives -EISCONN for one that has been released. */
+long find_made_socket(struct call *call, int fd);
+bool is_stream_of_caller(struct call *call, int fd);
+/** Closes the copies of those that are connected, listening or closed. Gives whether any are left. */
+bool release_made_sockets(void);

@@ -1,17 +1,31 @@
 // Orca's sandbox launcher for Linux: what Node cannot do. It decides nothing. It takes its options
 // in order, each a step, and then becomes the program that follows `--`.
 //
+//   --limit TASKS               cap the user's threads, and go first when memory runs out
 //   --mask, --unmask            block every signal, or none
 //   --capabilities BITS         those that --landlock and the supervisor keep
 //   --ro PATH, --rw PATH        what --landlock will allow
 //   --landlock
 //   --writable, --frozen, --hidden PATH   layers that the supervisor will hold file calls to
 //   --supervise SOCKET TICKET   put sockets and signals to the broker there; with "", refuse them
-//   --offline PORT              with no supervisor: no socket, but TCP to this port if it is not 0
+//   --only PORT                 with no supervisor: no socket but TCP to this port. It may be 0, or "any"
+#include <asm/resource.h>
+
 #include "launcher.h"
 
 static void mask_signals(uint64_t mask) {
   sys(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
+}
+
+static void limit(uint64_t tasks) {
+  uint64_t limits[2];
+  sys(prlimit64, 0, RLIMIT_NPROC, NULL, limits);
+  for (size_t at = 0; at < COUNT(limits); at++)
+    if (limits[at] > tasks) limits[at] = tasks;
+  sys(prlimit64, 0, RLIMIT_NPROC, limits);
+  int score = sys(openat, AT_FDCWD, "/proc/self/oom_score_adj", O_WRONLY);
+  sys(write, score, "800", 3);
+  sys(close, score);
 }
 
 static long become(char **argv, char **environment) {
@@ -38,7 +52,8 @@ void start(long *stack) {
   // Without it the kernel allows no filter, and root would get back what it gives up.
   must(sys(prctl, PR_SET_NO_NEW_PRIVS, 1), "give up privileges");
   for (const char *option; !is_same(option = NEXT, "--");) {
-    if (is_same(option, "--mask")) mask_signals(~0ULL);
+    if (is_same(option, "--limit")) limit(number_at(NEXT, 10));
+    else if (is_same(option, "--mask")) mask_signals(~0ULL);
     else if (is_same(option, "--unmask")) mask_signals(0);
     else if (is_same(option, "--capabilities")) capabilities = number_at(NEXT, 10);
     else if (is_same(option, "--ro")) grant(NEXT, false);
@@ -52,9 +67,12 @@ void start(long *stack) {
     } else if (is_same(option, "--supervise")) {
       const char *socket = NEXT;
       supervise(socket, NEXT, capabilities);
-    } else if (is_same(option, "--offline")) {
-      int port = number_at(NEXT, 10);
-      install_offline_filter(limit_to_port(port) && port != 0);
+    } else if (is_same(option, "--only")) {
+      const char *ports = NEXT;
+      bool is_open = is_same(ports, "any");
+      int port = number_at(ports, 10);
+      bool has_port = enter_scope(is_open ? -1 : port) && port != 0;
+      install_unsupervised_filter(is_open ? ALL_IP : has_port ? TCP_ONLY : NO_IP);
     } else must(-EINVAL, "read its options");
   }
   must(*words ? become(words, environment) : -EINVAL, "start the program");

@@ -27,11 +27,12 @@ struct control {
 
 static char data[MAX_MESSAGE_BYTES];
 
-static bool is_for_datagrams(int socket) {
-  int type = SOCK_DGRAM, size = sizeof type;
-  sys(getsockopt, socket, SOL_SOCKET, SO_TYPE, &type, &size);
-  return type == SOCK_DGRAM;
+long socket_option(int socket, int option) {
+  int value, size = sizeof value;
+  return sys(getsockopt, socket, SOL_SOCKET, option, &value, &size) ?: value;
 }
+
+static bool is_for_datagrams(int socket) { return socket_option(socket, SO_TYPE) == SOCK_DGRAM; }
 
 /** Gives 0 in the process that is to make the call: a fork, if it may block. */
 static long unless_blocking(int socket) {
@@ -145,6 +146,10 @@ static long send_message_for(struct call *call, int socket, int flags) {
   return error ?: send_for(call, socket, message, flags);
 }
 
+static long send_one_for(struct call *call, int socket) {
+  return send_message_for(call, socket, ARGUMENT(call, 2));
+}
+
 /** Sends the first message only. The caller must be ready for that, and calls again for the rest. */
 static long send_messages_for(struct call *call, int socket) {
   if ((uint32_t)ARGUMENT(call, 2) == 0) return 0;
@@ -159,16 +164,26 @@ static long send_to_for(struct call *call, int socket) {
   return send_for(call, socket, message, ARGUMENT(call, 3));
 }
 
+/** For a socket whose copy has been released, since it is connected or listening already. */
+static long serve_without_copy(struct call *call, int number) {
+  if (number == __NR_connect || number == __NR_listen) return number == __NR_listen ? 0 : -EISCONN;
+  bool connects = ARGUMENT(call, number == __NR_sendmsg ? 2 : 3) & MSG_FASTOPEN;
+  return !connects && is_stream_of_caller(call, ARGUMENT(call, 0)) ? PROCEED : -EACCES;
+}
+
 long serve_socket_call(struct call *call) {
-  long socket;
-#define ON_SOCKET(work) ((socket = borrow(call, ARGUMENT(call, 0))) < 0 ? socket : (work))
-  switch (call->stopped.data.nr) {
+  int number = call->stopped.data.nr;
+  long (*work)(struct call *, int);
+  switch (number) {
+    case __NR_socket: return make_socket_for(call);
     case __NR_bind: return bind_for(call);
-    case __NR_listen: return ON_SOCKET(listen_for(call, socket));
-    case __NR_connect: return ON_SOCKET(connect_for(call, socket));
-    case __NR_sendto: return ON_SOCKET(send_to_for(call, socket));
-    case __NR_sendmsg: return ON_SOCKET(send_message_for(call, socket, ARGUMENT(call, 2)));
-    case __NR_sendmmsg: return ON_SOCKET(send_messages_for(call, socket));
+    case __NR_listen: work = listen_for; break;
+    case __NR_connect: work = connect_for; break;
+    case __NR_sendto: work = send_to_for; break;
+    case __NR_sendmsg: work = send_one_for; break;
+    case __NR_sendmmsg: work = send_messages_for; break;
+    default: return -ENOSYS;
   }
-  return -ENOSYS;
+  long socket = (can_borrow ? borrow : find_made_socket)(call, ARGUMENT(call, 0));
+  return socket == -EISCONN ? serve_without_copy(call, number) : socket < 0 ? socket : work(call, socket);
 }

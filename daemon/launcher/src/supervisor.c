@@ -1,10 +1,15 @@
 // Three processes. The first waits for the command's exit and ends the same way, for whoever
 // started it. Its child, the supervisor, stays the ancestor of all that the command leaves running,
 // as Yama demands of one who reads their memory. The grandchild becomes the command.
+#include <linux/close_range.h>
 #include <linux/poll.h>
+#include <linux/sched.h>
 #include <linux/wait.h>
 
 #include "launcher.h"
+
+/** No event tells that the command has closed a socket. */
+#define LOOK_AGAIN_NS 20000000
 
 static void end_as(int status) {
   int signal = status & 0x7f;
@@ -19,9 +24,12 @@ static void serve(int listener) {
   static struct call call;
   call = (struct call){.listener = listener};
   if (sys(ioctl, listener, SECCOMP_IOCTL_NOTIF_RECV, &call.stopped) < 0) return;
+  // Before, so that a port that was closed is free. After, so that a close will reach the peer.
+  release_made_sockets();
   long result = serve_socket_call(&call);
   if (result == -ENOSYS) result = serve_process_call(&call);
   if (result == -ENOSYS) result = serve_file_call(&call);
+  release_made_sockets();
   answer(&call, result);
 }
 
@@ -41,7 +49,9 @@ static void serve_until_all_have_ended(int listener, int command, int waiter) {
   sys(umask, 0);
   for (bool has_ended = false;;) {
     struct pollfd events[] = {{listener, POLLIN, 0}, {deaths, POLLIN, 0}};
-    sys(ppoll, events, COUNT(events));
+    long soon[] = {0, LOOK_AGAIN_NS};
+    bool has_copies = release_made_sockets();
+    sys(ppoll, events, COUNT(events), has_copies ? soon : NULL);
     if (events[0].revents & POLLIN) serve(listener);
     if (!events[1].revents && !(events[0].revents & POLLHUP)) continue;
     sys(read, deaths, (char[128]){0}, 128);
@@ -63,44 +73,43 @@ static void wait_for(int supervisor, int line) {
   end_as(status);
 }
 
-/** Forks. Gives the child's pid, or 0 in the child, and each gets its end of a line between them. */
-static int fork_with_line(int *line) {
-  int ends[2];
+static void make_line(int ends[2]) {
   must(sys(socketpair, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), "make a socket");
-  int pid = must(fork_process(), "start a process");
-  sys(close, ends[pid == 0]);
-  *line = ends[pid != 0];
-  return pid;
+}
+
+/** It begins with the supervisor's own table of descriptors, which is how that gets the listener. */
+static void prepare_command(int line[2]) {
+  sys(prctl, PR_SET_DUMPABLE, 1);
+  int listener = install_supervised_filter(file_calls_needed());
+  int result = sys(close_range, line[0], line[0], CLOSE_RANGE_UNSHARE) ?: listener;
+  sys(write, line[1], &result, sizeof result);
+  // The supervisor has said why it failed, if it has. The listener is closed at the exec.
+  if (result < 0 || sys(read, line[1], &result, 1) != 1) sys(exit_group, 1);
 }
 
 void supervise(const char *broker_socket, const char *ticket, uint32_t capabilities) {
   // No filter holds the first two, so the command must not be able to trace them.
   must(sys(prctl, PR_SET_DUMPABLE, 0), "guard its supervisor");
-  int waiter, line, listener;
-  int supervisor = fork_with_line(&waiter);
-  if (supervisor) wait_for(supervisor, waiter);
+  int waiter[2], line[2], listener;
+  make_line(waiter);
+  int supervisor = must(fork_process(), "start a process");
+  sys(close, waiter[supervisor != 0]);
+  if (supervisor) wait_for(supervisor, waiter[0]);
 
   must(sys(prctl, PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
-  int command = fork_with_line(&line);
-  if (!command) {
-    sys(prctl, PR_SET_DUMPABLE, 1);
-    listener = install_supervised_filter(file_calls_needed());
-    sys(write, line, &listener, sizeof listener);
-    // The supervisor has said why it failed, if it has. The listener is closed at the exec.
-    if (sys(read, line, &listener, 1) != 1) sys(exit_group, 1);
-    return;
-  }
+  static struct call trial;
+  trial.stopped.pid = sys(getpid);
+  can_borrow = sys(close, borrow(&trial, waiter[1])) == 0;
+  make_line(line);
+  int command = must(sys(clone, CLONE_FILES | SIGCHLD), "start a process");
+  if (!command) return prepare_command(line);
 
-  int status;
-  if (sys(read, line, &listener, sizeof listener) != sizeof listener) {
-    sys(wait4, command, &status);
-    end_as(status);
-  }
-  struct call trial = {.stopped.pid = command};
-  must(read_bytes(&trial, (long)&status, &status, sizeof status), "read a command's memory");
-  listener = must(borrow(&trial, listener), "use a command's sockets");
+  sys(read, line[0], &listener, sizeof listener);
+  must(listener, "listen to system calls");
+  trial.stopped.pid = command;
+  must(read_bytes(&trial, (long)&command, &(int){0}, sizeof command), "read a command's memory");
   if (*broker_socket) greet_broker(broker_socket, ticket);
   keep_capabilities(capabilities);
-  sys(write, line, "", 1);
-  serve_until_all_have_ended(listener, command, waiter);
+  sys(write, line[0], "", 1);
+  serve_until_all_have_ended(listener, command, waiter[1]);
 }

@@ -3,14 +3,26 @@
 import type { Readable, Writable } from "node:stream";
 import type { Environment } from "#protocol";
 
+export interface Limits {
+  processes: number;
+  memoryBytes: number;
+}
+
+/** What the task host holds a sandboxed program to. */
+export interface Sandboxed {
+  /** From the broker, which keeps it open until the program is over. */
+  ticket?: string;
+  limits?: Limits;
+}
+
 export type ChildSpec = {
   cwd: string;
   /** The child gets exactly this. Its PATH finds the program. */
   env: Environment;
 } &
-  /** With `verbatim`, Windows gets the arguments unquoted, as cmd.exe wants them. A `ticket` is the sandbox broker's. */
+  /** With `verbatim`, Windows gets the arguments unquoted, as cmd.exe wants them. */
   (
-    | { argv: string[]; verbatim?: boolean; ticket?: string }
+    | ({ argv: string[]; verbatim?: boolean } & Sandboxed)
     /** Run by the shell that `env` selects. */
     | { script: string }
   );

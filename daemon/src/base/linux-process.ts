@@ -34,3 +34,6 @@ export function linuxProcess(pid: number): LinuxProcess | undefined {
     isAlive: state !== "Z" && !(Number(rest[2]) & PF_EXITING),
   };
 }
+
+/** All the machine's processes and threads. */
+export const taskCount = (): number => Number(/\/(\d+)/.exec(readProc("loadavg"))?.[1] ?? 0);

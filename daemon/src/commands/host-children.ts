@@ -96,7 +96,13 @@ export class HostChildren implements Children {
     const launch =
       "script" in spec
         ? scriptLaunch(spec.script, env)
-        : { argv: spec.argv, env, verbatim: spec.verbatim, ticket: spec.ticket };
+        : {
+            argv: spec.argv,
+            env,
+            verbatim: spec.verbatim,
+            ticket: spec.ticket,
+            limits: spec.limits,
+          };
     this.running.set(id, { sink, exit });
     const started = host.call("startChild", { id, cwd, ...launch });
     started.catch(() => this.running.delete(id));

@@ -1,20 +1,18 @@
 // What the daemon and the task host say to each other. A host outlives upgrades, so a change here
 // must either be one that an older host can ignore, or raise the version.
 import type { Environment } from "#protocol";
-import type { ChildExit } from "../base/children.ts";
+import type { ChildExit, Limits, Sandboxed } from "../base/children.ts";
 import type { Pass, Reach, Refusal } from "../sandbox/network/reach.ts";
 
 /** `hello` and `shutDown` are the same in every version. */
 export const HOST_PROTOCOL_VERSION = 1;
 
-export interface Program {
+export interface Program extends Sandboxed {
   argv: string[];
   cwd: string;
   env: Environment;
   /** Windows only: the arguments are already quoted as the program wants them. */
   verbatim?: boolean;
-  /** From the broker, which keeps it open until the program is over. */
-  ticket?: string;
 }
 
 export interface TerminalSize {
@@ -48,6 +46,8 @@ export interface JobState {
   /** How its first process ended. */
   exit?: ChildExit;
   timedOut?: boolean;
+  /** It was killed for passing this. */
+  limitPassed?: keyof Limits;
   /** Processes ran on after the first. Nothing tells how those ended. */
   leftSome?: boolean;
   /** It has exited, and so has all that it left in the background. */

@@ -90,6 +90,8 @@ export const ConfigFile = table({
   sandbox: table({
     network: Type.Union([Type.Boolean(), Type.Literal("listed")]),
     hosts: texts,
+    max_processes: Type.Integer({ minimum: 16 }),
+    max_memory_mb: Type.Integer({ minimum: 64 }),
     writable: texts,
     hidden: texts,
   }),

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import type { Environment } from "#protocol";
+import type { Limits } from "../base/children.ts";
 import { isWithin } from "../base/real-path.ts";
 import type { Pass, Reach } from "./network/reach.ts";
 
@@ -23,10 +24,11 @@ export interface Launch {
   env: Environment;
 }
 
-/** A command's reach, and its way to the broker. With no pass, it reaches nothing. */
-export interface Link {
+/** What holds one command beyond its files. With no pass from the broker, it reaches nothing. */
+export interface Terms {
   reach: Pick<Reach, "network" | "sockets" | "closedPorts">;
   pass?: Pass;
+  limits: Limits;
 }
 
 export interface Backend {
@@ -37,7 +39,7 @@ export interface Backend {
   readonly canFreeze?: true;
   /** A promise of a mode that it cannot keep with this boundary, as a sentence. */
   gap?(boundary: Boundary): string | undefined;
-  wrap(boundary: Boundary, launch: Launch, link: Link): Launch;
+  wrap(boundary: Boundary, launch: Launch, terms: Terms): Launch;
 }
 
 /** Runs a trial command, and returns why it failed, if it did. */

@@ -11,7 +11,7 @@ import {
   layersOf,
   rootCapabilities,
 } from "./boundary.ts";
-import { type LinuxLauncher, confining, keptCapabilities, lacksOf } from "./launcher.ts";
+import { type LinuxLauncher, confining, keptCapabilities, lacksOf, limiting } from "./launcher.ts";
 
 const KERNEL_SETTINGS = ["/proc/sys", "/proc/sysrq-trigger"];
 
@@ -89,14 +89,14 @@ export async function tryBubblewrap(
       name: "bubblewrap",
       canFreeze: true,
       lacks: lacksOf(launcher),
-      wrap(boundary, { argv, env }, link) {
+      wrap(boundary, { argv, env }, terms) {
         const isCovered = accessAt(launcher.path, layersOf(boundary)) === "none";
         const exposed = [...boundary.exposed, ...(isCovered ? [launcher.path] : [])];
         // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
         const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
         const mounts = mountsOf({ ...boundary, exposed });
         return {
-          argv: [...start(confining(launcher, link), mounts), ...argv],
+          argv: [...start([...limiting(terms), ...confining(launcher, terms)], mounts), ...argv],
           env: { ...env, ...temp },
         };
       },

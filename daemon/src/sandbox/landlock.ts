@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { kindOf } from "../base/files.ts";
 import { isWithin } from "../base/real-path.ts";
 import { type Backend, type Boundary, type Layer, type Trial, layersOf } from "./boundary.ts";
-import { type LinuxLauncher, confining, keptCapabilities, lacksOf } from "./launcher.ts";
+import { type LinuxLauncher, confining, keptCapabilities, lacksOf, limiting } from "./launcher.ts";
 
 /** The rest of /dev stays closed, since root could read whole disks there. */
 const devices = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts"].map(
@@ -61,7 +61,7 @@ export async function tryLandlock(
     name: "Landlock",
     lacks: lacksOf(launcher),
     ...(isSupervised ? { canFreeze: true } : { gap }),
-    wrap(boundary, { argv, env }, link) {
+    wrap(boundary, { argv, env }, terms) {
       const hidden = boundary.hidden.filter((path) => kindOf(path));
       const temp = boundary.temp.filter((folder) => kindOf(folder) && !holdsAny(folder, hidden));
       const scratch = boundary.temp.length > 0 ? [...temp, SHARED_MEMORY] : [];
@@ -71,6 +71,7 @@ export async function tryLandlock(
       );
       const writable = isSupervised ? roots : roots.flatMap((root) => around(root, hidden));
       const options = [
+        ...limiting(terms),
         ...readable.flatMap((path) => ["--ro", path]),
         ...[...writable, ...devices].flatMap((path) => ["--rw", path]),
         ...keptCapabilities(),
@@ -79,7 +80,7 @@ export async function tryLandlock(
           layerOptions[access],
           path,
         ]),
-        ...confining(launcher, link),
+        ...confining(launcher, terms),
         "--unmask",
       ];
       const lostTemp = scratch[0] !== undefined && scratch[0] !== boundary.temp[0];

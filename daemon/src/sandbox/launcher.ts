@@ -1,6 +1,9 @@
 // The options of Orca's launcher, which both Linux backends use. Its source is in daemon/launcher.
 import { join } from "node:path";
-import { type Link, type Trial, isRoot, rootCapabilities } from "./boundary.ts";
+import { taskCount } from "../base/linux-process.ts";
+import { type Terms, type Trial, isRoot, rootCapabilities } from "./boundary.ts";
+
+const THREADS_PER_PROCESS = 4;
 
 export interface LinuxLauncher {
   path: string;
@@ -21,11 +24,17 @@ export function keptCapabilities(): string[] {
   return ["--capabilities", String(isRoot() ? bits : 0)];
 }
 
+/** The kernel counts all of a user's threads. This slows a fork bomb until the task host ends it. */
+export const limiting = ({ limits }: Terms): string[] => [
+  "--limit",
+  String(taskCount() + THREADS_PER_PROCESS * limits.processes),
+];
+
 /** Signals stay blocked, so that only the command gets them, until an `--unmask`. */
-export function confining({ fault }: LinuxLauncher, { pass }: Link): string[] {
+export function confining({ fault }: LinuxLauncher, { reach, pass }: Terms): string[] {
   return fault === undefined
     ? ["--mask", "--supervise", pass?.brokerSocket ?? "", pass?.ticket ?? ""]
-    : ["--mask", "--offline", String(pass?.proxyPort ?? 0)];
+    : ["--mask", "--only", reach.network === "any" ? "any" : String(pass?.proxyPort ?? 0)];
 }
 
 export const lacksOf = ({ fault }: LinuxLauncher): string | undefined =>

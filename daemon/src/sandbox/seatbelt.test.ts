@@ -13,8 +13,17 @@ describe("the Seatbelt profile", () => {
     network: true,
   };
 
+  const termsOf = (network) => ({
+    reach: {
+      network,
+      closedPorts: [3128],
+      sockets: { open: [workspace], closed: [...boundary.hidden, ...boundary.sockets] },
+    },
+    pass: { reservedPorts: [7000] },
+  });
+
   it("names paths only as parameters, with an inner path's rule after its parent's", () => {
-    const [, profile, ...parameters] = seatbeltArguments(boundary);
+    const [, profile, ...parameters] = seatbeltArguments(boundary, termsOf("listed"));
     expect(profile).not.to.include("/Users");
     const writes = [...profile.matchAll(/\((\w+) file-write\* \(subpath \(param "P(\d+)"/g)].map(
       ([, verdict, index]) => `${verdict} ${parameters[Number(index)].replace(/^-DP\d+=/, "")}`,
@@ -26,9 +35,20 @@ describe("the Seatbelt profile", () => {
     ]);
   });
 
-  it("cuts the network only when told to", () => {
-    const cuts = (network) =>
-      seatbeltArguments({ ...boundary, network })[1].includes("(deny network*)");
-    expect([cuts(true), cuts(false)]).to.deep.equal([false, true]);
+  it("opens loopback but for the ways out, and other hosts only when told to", () => {
+    const rulesOn = (network) =>
+      seatbeltArguments(boundary, termsOf(network))[1]
+        .split("\n")
+        .filter((rule) => /network\*|remote ip/.test(rule));
+    const outbound = (verdict, address) => `(${verdict} network-outbound (remote ip "${address}"))`;
+    expect(rulesOn("listed")).to.deep.equal([
+      "(deny network*)",
+      outbound("allow", "localhost:*"),
+      outbound("deny", "localhost:3128"),
+      outbound("deny", "localhost:7000"),
+    ]);
+    expect(rulesOn("any")).to.include(outbound("allow", "*:*"));
+    for (const network of ["none", "own"])
+      expect(rulesOn(network)).to.deep.equal(["(deny network*)"]);
   });
 });

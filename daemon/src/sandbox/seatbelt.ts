@@ -2,12 +2,14 @@ import { isWithin } from "../base/real-path.ts";
 import {
   type Backend,
   type Boundary,
-  type Link,
+  type Terms,
   type Trial,
   foldersToPin,
   layersOf,
 } from "./boundary.ts";
 import { socketPatterns } from "./sockets.ts";
+
+type Network = Omit<Terms, "limits">;
 
 const PROGRAM = "/usr/bin/sandbox-exec";
 
@@ -48,7 +50,7 @@ const NAME_SERVICE = [
 ];
 
 /** The broker's policy, as far as a profile can say it. It cannot tell whose a server is, so `own` is none. */
-function networkRules({ reach, pass }: Link, param: (path: string) => string): string[] {
+function networkRules({ reach, pass }: Network, param: (path: string) => string): string[] {
   const { network, sockets, closedPorts } = reach;
   if (network === "none" || network === "own" || !pass) return [];
   const under = (paths: string[]) => paths.map((path) => `(subpath ${param(path)})`);
@@ -73,7 +75,7 @@ function networkRules({ reach, pass }: Link, param: (path: string) => string): s
 }
 
 /** In a profile the last matching rule wins. Paths go in as parameters, and so need no quoting. */
-export function seatbeltArguments(boundary: Boundary, link: Link): string[] {
+export function seatbeltArguments(boundary: Boundary, terms: Network): string[] {
   const paths: string[] = [];
   const param = (path: string) => `(param "P${paths.push(path) - 1}")`;
   const layers = layersOf(boundary);
@@ -87,15 +89,15 @@ export function seatbeltArguments(boundary: Boundary, link: Link): string[] {
   const pins = foldersToPin(layers).map(
     (path) => `(deny file-write-unlink (literal ${param(path)}))`,
   );
-  const profile = [...base, ...rules, ...pins, ...networkRules(link, param)].join("\n");
+  const profile = [...base, ...rules, ...pins, ...networkRules(terms, param)].join("\n");
   return ["-p", profile, ...paths.map((path, index) => `-DP${index}=${path}`)];
 }
 
 /** Returns the backend if macOS accepts Orca's kind of profile, or else why it does not. */
 export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
-  const start = (boundary: Boundary, link: Link) => [
+  const start = (boundary: Boundary, terms: Network) => [
     PROGRAM,
-    ...seatbeltArguments(boundary, link),
+    ...seatbeltArguments(boundary, terms),
     "--",
   ];
   const [temp, hidden] = [["/private/tmp"], ["/private/tmp/orca/trial"]];
@@ -119,6 +121,6 @@ export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
   return {
     name: "Seatbelt",
     canFreeze: true,
-    wrap: (boundary, { argv, env }, link) => ({ argv: [...start(boundary, link), ...argv], env }),
+    wrap: (boundary, { argv, env }, terms) => ({ argv: [...start(boundary, terms), ...argv], env }),
   };
 }

@@ -3,6 +3,7 @@ import type { Channel } from "../channel.ts";
 import type { DaemonCalls, HostCalls, Program } from "../host-protocol.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { drained, spawnPiped } from "./spawn.ts";
+import { watchLimits } from "./watchdog.ts";
 
 export type DaemonChannel = Channel<DaemonCalls, HostCalls>;
 
@@ -23,6 +24,7 @@ export async function startChild(
     splitsOutput: true,
   });
   const tree = new ProcessTree(pid);
+  void exited.then(watchLimits(tree, program.limits));
   let phase: "running" | "draining" | "ended" = "running";
   for (const [index, output] of outputs.entries()) {
     const stream = index === 0 ? "stdout" : "stderr";

@@ -10,6 +10,7 @@ import { ProcessTree } from "./process-tree.ts";
 import { PtyProcess } from "./pty.ts";
 import { drained, spawnPiped } from "./spawn.ts";
 import type { StandbyShells } from "./standby.ts";
+import { watchLimits } from "./watchdog.ts";
 
 /** Output is reported this often at most. On a PTY, someone may be waiting for the echo of a key. */
 const REPORT_MS = { pipe: 50, pty: 4 };
@@ -80,6 +81,8 @@ export class Job {
     this.state.alias = early?.alias;
     const jobIds = env[JOB_VARIABLE] === spec.id ? [spec.id, early?.alias] : [];
     this.tree = new ProcessTree(started.pid, jobIds);
+    const passed = (limitPassed: JobState["limitPassed"]) => this.update({ limitPassed });
+    void this.over.promise.then(watchLimits(this.tree, spec.limits, passed));
     if ("outputs" in started) this.streams = started.outputs;
     for (const [index, stream] of this.streams.entries()) {
       const spool = splitsOutput && index === 1 ? this.stderr : this.output;

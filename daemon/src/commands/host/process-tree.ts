@@ -96,6 +96,13 @@ export class ProcessTree {
     return (this.stopping ??= this.end(hangsUp));
   }
 
+  /** At once, and the group first: that is one step, which no fork can outrun. */
+  async kill(): Promise<void> {
+    if (this.pid) signal(-this.pid, "SIGKILL");
+    // A member may lead a group of its own.
+    for (const pid of await this.members()) for (const each of [-pid, pid]) signal(each, "SIGKILL");
+  }
+
   private isMarked(pid: number): boolean {
     const environment = this.jobIds.some(Boolean) ? readProc(`${pid}/environ`) : "";
     return this.jobIds.some((id) => id && environment.includes(`${JOB_VARIABLE}=${id}\0`));

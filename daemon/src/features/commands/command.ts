@@ -9,6 +9,11 @@ import { refusalLines } from "./refusals.ts";
 
 export const PTY_SIZE = { columns: 120, rows: 40 };
 
+const limitNames = {
+  processes: ["processes", "max_processes"],
+  memoryBytes: ["memory", "max_memory_mb"],
+};
+
 /** What any daemon needs to know of a command. The task host keeps it with the job. */
 export interface Origin {
   startedBy: "model" | "verifier" | "user";
@@ -79,12 +84,16 @@ export class Command {
 
   /** How it stands, as a sentence for the model. */
   get standing(): string {
-    const { exit, timedOut, leftSome, isOver } = this.job.state;
+    const { exit, timedOut, limitPassed, leftSome, isOver } = this.job.state;
     if (this.job.isLost) {
       return "The process that ran it died, so how far it got is unknown. It was not run again: check the present state before you repeat it.";
     }
     if (!exit) return "Still running.";
     if (this.stopReason !== undefined) return `Stopped. ${this.stopReason}`;
+    if (limitPassed) {
+      const [what, key] = limitNames[limitPassed];
+      return `Killed: it passed the sandbox's limit on ${what}. Look for a runaway; if it needs so much, the user can raise \`sandbox.${key}\`.`;
+    }
     if (timedOut)
       return "Stopped: it timed out. If it needs longer, raise timeout_ms or leave it out.";
     if (isOver && leftSome && exit.exitCode === 0)

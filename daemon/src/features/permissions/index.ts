@@ -107,7 +107,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
   return {
     methods: ruleMethods(home),
 
-    diagnose: async (folder) => [{ name: "sandbox", ...(await sandboxes.check(folder)) }],
+    diagnose: (folder) => sandboxes.check(folder),
 
     aroundTurn: (turn, work) => (turn.options.unattended ? reportRefusals(turn, work) : work()),
 

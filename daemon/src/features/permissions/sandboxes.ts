@@ -1,5 +1,5 @@
 // Turns a session's mode and places into a sandbox round a command.
-import type { Mode } from "#protocol";
+import { type Mode, OrcaError, type Result } from "#protocol";
 import type { Children } from "../../base/children.ts";
 import { findProgram } from "../../base/find-program.ts";
 import { withoutSecrets } from "../../commands/environment.ts";
@@ -9,11 +9,15 @@ import type { Intent } from "../../policy/intent.ts";
 import { type Site, isHidden, placesOf } from "../../policy/places.ts";
 import type { Launch } from "../../sandbox/boundary.ts";
 import { type Detection, detectBackend, improvementOf } from "../../sandbox/detect.ts";
+import { limitsOf } from "../../sandbox/limits.ts";
 import type { Pass, Reach } from "../../sandbox/network/reach.ts";
 import { hideDenied, withGitView } from "./denied.ts";
 import { hintFor } from "./hints.ts";
 import { type Layout, layoutOf } from "./layout.ts";
+import { tryPromises } from "./promises.ts";
 import { reachOf, withProxy } from "./reach.ts";
+
+const TRIAL_TIMEOUT_MS = 20_000;
 
 interface Services {
   children: Pick<Children, "run">;
@@ -78,7 +82,7 @@ export class Sandboxes {
     caches?.prepareFor(script);
     const frozen = [...boundary.frozen, ...(this.unsaved.get(site) ?? [])];
     const whole = await hideDenied(site, { ...boundary, frozen });
-    const sessionId = this.services.rootIdOf(site.sessionId);
+    const sessionId = site.sessionId && this.services.rootIdOf(site.sessionId);
     const reach = await reachOf(site, { mode, intent, sessionId }, whole);
     const pass = await this.services.issuePass(reach);
     const bare = withoutSecrets(site, launch.env);
@@ -86,7 +90,12 @@ export class Sandboxes {
       ? withProxy(bare, pass.proxyPort, backend.lacks !== undefined)
       : bare;
     const viewed = await withGitView(site, whole, { ...launch, env });
-    return { ...backend.wrap(whole, viewed, { reach, pass }), ticket: pass?.ticket };
+    const limits = limitsOf(site.config);
+    return {
+      ...backend.wrap(whole, viewed, { reach, pass, limits }),
+      ticket: pass?.ticket,
+      limits,
+    };
   }
 
   /** A word for the model, when a command's output looks as if the sandbox stopped it. */
@@ -101,18 +110,29 @@ export class Sandboxes {
   }
 
   /** Tries the backends afresh, so that a repair shows at once and later commands gain by it. */
-  async check(site: Site): Promise<{ status: "ok" | "warning"; detail: string; fix?: string }> {
+  async check(site: Site): Promise<Result<"doctor/run">["checks"]> {
     this.detections.clear();
     const detection = await this.detect(site);
     const { backend, faults } = detection;
-    const found = backend
-      ? `${backend.name}: ${backend.lacks ?? "in use"}`
-      : "none, so only plainly read-only commands run unasked";
-    return {
-      status: faults.length > 0 ? "warning" : "ok",
-      detail: [found, ...faults].join("; "),
-      fix: improvementOf(detection),
+    const found = backend?.name ?? "none, so only plainly read-only commands run unasked";
+    const lacks = [...faults, backend?.lacks ?? []].flat();
+    const status = lacks.length > 0 ? "warning" : "ok";
+    const { children } = this.services;
+    const run = async (trial: Site, argv: string[]) => {
+      const authority = { turn: { ...trial, sessionId: "" }, mode: "auto-edit" as const };
+      const program = await this.wrap(authority, { argv, env: trial.env }, "");
+      if (!program) throw new OrcaError("The sandbox has stopped working.");
+      return children.run({ ...program, cwd: trial.workspace, timeoutMs: TRIAL_TIMEOUT_MS });
     };
+    return [
+      {
+        name: "sandbox",
+        status,
+        detail: [found, ...lacks].join("; "),
+        fix: improvementOf(detection),
+      },
+      ...(backend ? await tryPromises(site, run) : []),
+    ];
   }
 
   private detect(site: Site): Promise<Detection> {
