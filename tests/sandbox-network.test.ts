@@ -191,7 +191,7 @@ for _ in range(50):
       const closed = ["run/service.sock", "repo/docker.sock", "repo/agent"].map(path);
       await Promise.all([...open, ...closed, "\0outside"].map(serveBeside));
       const script = [
-        `ln -sf ${closed[0]} link.sock`,
+        `ln -sf ${path("run/service.sock")} link.sock`,
         ...["app.sock", ...open, ...closed, "link.sock", "\0outside"].map(dialling),
       ];
       const out = await ok(script.join(";"), { more: { SSH_AUTH_SOCK: path("repo/agent") } });

@@ -217,7 +217,6 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
     });
 
     it("neither reach nor take the port on which Orca listens", async () => {
-      let port;
       const world = await worldOf({
         script: inOrder(() =>
           bash(

@@ -19,6 +19,6 @@ export async function serveAtOwnAddress(
   const heard = [];
   const server = createServer(answer).on("request", ({ url }) => heard.push(url));
   await once(server.listen(0, ownAddress()), "listening");
-  afterTest(() => void server.close().closeAllConnections());
+  afterTest(() => server.close().closeAllConnections());
   return { host: `${ownAddress()}:${server.address().port}`, heard };
 }
