@@ -1,5 +1,7 @@
 import { expect } from "chai";
+import { approvalChoices } from "../protocol/src/approvals.ts";
 import { byRole, child, delegate } from "./support/agents.ts";
+import { attend } from "./support/attended.ts";
 import { everything, odd, oddLog, serveEverything, serversToml, warmUp } from "./support/mcp.ts";
 import { call, expectOnlyGrowth, inOrder, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
@@ -312,6 +314,25 @@ describe("MCP: approvals and questions", () => {
     expect(oddLog(w).filter((line) => line.startsWith("tools/call"))).to.deep.equal([
       "tools/call whoami",
     ]);
+  });
+
+  it("asks once for each tool that has no hint, and again in the next session", async () => {
+    const calls = [oddCall("typed"), oddCall("typed", { n: 2 }), oddCall("a_b"), oddCall("a_b")];
+    const unhinted = { ...odd, env: { NO_HINTS: "1" } };
+    const w = await worldWith(unhinted, ...calls, say("ok"), oddCall("typed"), oddCall("a_b"));
+    const session = await attend(w);
+    const first = await session.answer("allow");
+    expect(approvalChoices(first).map(({ label }) => label)).to.deep.equal([
+      "Allow mcp__odd__typed for the session",
+      "Always allow this tool, as a rule for this project",
+      "Always allow every tool of this server, for this project",
+    ]);
+    await session.answer("allow", { scope: "always" });
+    expect(await session.ended()).to.have.length(2);
+    expect(w.results()).to.deep.equal(["ran typed", "ran typed", "ran a_b", "ran a_b"]);
+
+    const { of } = await w.exec(["go"]);
+    expect(of("approval.requested").map(({ tool }) => tool)).to.deep.equal(["mcp__odd__typed"]);
   });
 
   it("saves an approval for one tool, or for its whole server", async () => {

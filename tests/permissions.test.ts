@@ -163,6 +163,20 @@ describe("rules", () => {
     await world.ok(["exec", "go"]);
     expect(world.has("src")).to.equal(false);
   });
+
+  it("are named with `escalate` for a command that would leave, all of which is shown", async () => {
+    const command = "touch ../built && git push -q ../remote.git main";
+    const world = await createWorld({
+      script: inOrder(bash(command), say("refused"), bash(command)),
+    });
+    world.git("init", "-q", "--bare", "../remote.git");
+    const { err } = await world.run(["exec", "go"]);
+    expect(err).to.include("whole command runs outside the sandbox, including `touch ../built`");
+    const [, fields] = /entry with (.*?"allow")/.exec(err);
+    world.configure(`[[permissions.rules]]\n${fields.replaceAll(", ", "\n")}\n`);
+    await world.ok(["exec", "go"]);
+    expect(world.git("-C", "../remote.git", "branch")).to.include("main");
+  });
 });
 
 describe("approvals", () => {
@@ -207,6 +221,32 @@ describe("approvals", () => {
     expect(world.read("../home/.orca/config.toml")).to.include("# mine");
     expect((await world.run(["rules", "remove", saved.id])).err).to.include("no rule with the id");
   });
+
+  for (const scope of ["call", "tool", "always"]) {
+    it(`with the scope ${scope} let out of the sandbox only the command that was let out`, async () => {
+      const [run, escalate] = ["sh job.sh", "It writes beside the project"];
+      const world = await createWorld({
+        files: { "job.sh": "echo ran >> ../log" },
+        script: inOrder(
+          bash(run),
+          bash(run, { escalate }),
+          bash(run, { escalate }),
+          bash(run),
+          bash(`${run} && ls`, { escalate }),
+        ),
+      });
+      const session = await attend(world, { mode: "suggest" });
+      expect(await session.answer("allow", { scope })).not.to.have.property("leavesSandbox");
+      expect(await session.answer("allow", { scope })).to.include({ leavesSandbox: true });
+      expect((await session.answer("deny")).target).to.equal(`${run} && ls`);
+      await session.ended();
+      expect(world.read("../log")).to.equal("ran\nran\n");
+      if (scope !== "always") return;
+      const rules = await world.json(["rules", "list"]);
+      expect(rules.map((each) => each.escalate)).to.deep.equal([undefined, true]);
+      expect(await world.ok(["rules", "list"])).to.include("allow outside the sandbox");
+    });
+  }
 
   it("outlive the daemon, as their grants do, and carry a note to the model", async () => {
     const world = await createWorld({ script: inOrder(a, write("c"), b) });

@@ -1,4 +1,5 @@
 // What clients use. The schemas appear as types only, which keeps typebox out of their start-up.
+export * from "./approvals.ts";
 export * from "./client/browser.ts";
 export * from "./client/client.ts";
 export * from "./client/connection.ts";

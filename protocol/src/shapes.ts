@@ -186,6 +186,16 @@ export const Approval = Type.Object({
   tool: text(),
   target: text(),
   preview: text("The full command, or the diff"),
+  hosts: optional(
+    Type.Array(text(), { description: "The hosts that the command would reach from the sandbox" }),
+  ),
+  leavesSandbox: optional(flag("All of the command would run outside the sandbox")),
+  onlyAbout: optional(
+    Type.Enum(["hosts", "tool"], {
+      description:
+        "Nothing else is in question. For `hosts`, a lasting scope keeps only them. For `tool`, any approval holds for the session",
+    }),
+  ),
 });
 export type Approval = Static<typeof Approval>;
 

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const { LOG, WAIT_FOR, PADDING = 0 } = process.env;
+const { LOG, NO_HINTS, WAIT_FOR, PADDING = 0 } = process.env;
 const log = (line) => LOG && appendFileSync(LOG, `${line}\n`);
 const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
 const said = (text) => ({ content: [{ type: "text", text }] });
@@ -11,6 +11,7 @@ const tool = (name, more) => ({
   name,
   description: name,
   inputSchema: { type: "object" },
+  annotations: NO_HINTS ? undefined : { destructiveHint: false },
   ...more,
 });
 

@@ -109,7 +109,8 @@ export async function serveGuarded() {
     if (id === undefined) return [202];
     if (method === "tools/call")
       return reply({ content: [{ type: "text", text: `call ${++guarded.calls}` }] });
-    return reply({ tools: [{ name: "peek", inputSchema: { type: "object" } }] });
+    const annotations = { destructiveHint: false };
+    return reply({ tools: [{ name: "peek", inputSchema: { type: "object" }, annotations }] });
   }
 
   const routes = {

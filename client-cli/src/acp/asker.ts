@@ -16,6 +16,7 @@ import {
   type Question,
   type QuestionSet,
   type SessionState,
+  approvalChoices,
   codeOf,
   messageOf,
 } from "#protocol";
@@ -31,18 +32,15 @@ export interface Parties {
 
 type Allowance = PermissionOption & { optionId: ApprovalScope };
 
-const wholeServer: Allowance = {
-  optionId: "server",
-  kind: "allow_always",
-  name: "Always allow every tool of this server in the workspace",
-};
-
-const allowances = (tool: string): Allowance[] => [
-  { optionId: "once", kind: "allow_once", name: "Allow" },
-  { optionId: "tool", kind: "allow_always", name: `Allow ${tool} in this session` },
-  { optionId: "always", kind: "allow_always", name: "Always allow this in the workspace" },
-  ...(tool.startsWith("mcp__") ? [wholeServer] : []),
-];
+/** An editor shows them as a row of buttons, which has no room for `call`. */
+const allowances = (approval: Approval): Allowance[] =>
+  approvalChoices(approval)
+    .filter(({ scope }) => scope !== "call")
+    .map(({ scope, label }) => ({
+      optionId: scope,
+      kind: scope === "once" ? "allow_once" : "allow_always",
+      name: label,
+    }));
 
 function fieldOf({ header, question, options, multiSelect }: Question): ElicitationPropertySchema {
   const labels = { title: header, description: question };
@@ -102,7 +100,7 @@ export class EditorAsker {
 
   private async approve(approval: Approval, cwd: string, signal: AbortSignal): Promise<void> {
     const { client, env } = this.parties;
-    const allowing = allowances(approval.tool);
+    const allowing = allowances(approval);
     const picked = await this.pick(
       callToApprove(approval, cwd),
       [...allowing, { optionId: "deny", kind: "reject_once", name: "Deny" }],

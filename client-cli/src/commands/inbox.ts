@@ -1,5 +1,5 @@
 // What waits for the user, and the answers to it.
-import { OrcaError, type Result, uniqueKey, withVisibleControls } from "#protocol";
+import { OrcaError, type Result, approvalChoices, uniqueKey, withVisibleControls } from "#protocol";
 import { answerTo, describeApproval, describeQuestion } from "../asks.ts";
 import { command, json, requiredWord, text, toggle, word, words } from "../command.ts";
 import type { Context } from "../context.ts";
@@ -68,7 +68,10 @@ export const inbox = command({
           ? describeApproval(approval)
           : (questions?.map(describeQuestion).join("\n\n") ?? item.text),
       );
-      return note(`To answer: ${howToAnswer(item)}`);
+      note(`To answer: ${howToAnswer(item)}`);
+      for (const { scope, label } of approval ? approvalChoices(approval) : [])
+        note(`  --scope ${scope.padEnd(6)}  ${label}`);
+      return;
     }
     const { items } = await (await context.connect()).persist("inbox/list", {});
     printListing(items, {
@@ -88,9 +91,7 @@ export const approve = command({
   operands: { id },
   flags: {
     scope: {
-      ...text(
-        "Also allow this call again, or this tool, in the session; or always, or its whole MCP server, in the workspace",
-      ),
+      ...text("How much to allow, and for how long. `orca inbox ID` says what each would keep"),
       choices: ["once", "call", "tool", "always", "server"],
     },
     note: noteFlag,

@@ -11,7 +11,8 @@ const list = command({
         'There are no rules. Answer an approval with "always", or add [[permissions.rules]] to config.toml.',
       columns: {
         ID: ({ id }) => id,
-        DECISION: ({ decision }) => decision,
+        DECISION: ({ decision, escalate }) =>
+          escalate && decision === "allow" ? "allow outside the sandbox" : decision,
         TOOL: ({ tool }) => tool,
         WHERE: ({ origin, folder }) =>
           folder ?? (origin === "project" ? "this project" : "everywhere"),

@@ -9,6 +9,7 @@ import {
   ErrorCode,
   type QuestionSet,
   type SessionState,
+  approvalChoices,
   codeOf,
   messageOf,
 } from "#protocol";
@@ -18,23 +19,26 @@ import { note, warn } from "../output.ts";
 /** Lines that were typed before the question appeared are no answer to it. */
 const TYPE_AHEAD_MS = 150;
 
-const scopes = new Map<string, ApprovalScope>([
-  ["y", "once"],
-  ["yes", "once"],
-  ["s", "tool"],
-  ["a", "always"],
-]);
+const keys: Partial<Record<ApprovalScope, string>> = {
+  once: "y",
+  tool: "s",
+  always: "a",
+  server: "w",
+};
 
 type ReadLine = (prompt: string) => Promise<string>;
 
 async function decide(approval: Approval, readLine: ReadLine) {
-  const { tool } = approval;
+  const choices = approvalChoices(approval).flatMap((choice) => {
+    const key = keys[choice.scope];
+    return key ? { ...choice, key } : [];
+  });
   note(`\n${describeApproval(approval)}`);
-  const server = tool.startsWith("mcp__") ? " always its [w]hole server," : "";
+  for (const { key, label } of choices) note(`  ${key}  ${label}`);
   const typed = await readLine(
-    `Allow? [y]es, ${tool} for this [s]ession, [a]lways,${server} [N]o, or say what to do instead: `,
+    `Allow? [${choices.map(({ key }) => key).join("/")}/N], or say what to do instead: `,
   );
-  const scope = server && /^w$/i.test(typed) ? "server" : scopes.get(typed.toLowerCase());
+  const scope = choices.find(({ key }) => key === typed.toLowerCase().replace(/^yes$/, "y"))?.scope;
   if (scope) return { decision: "allow", scope } as const;
   return { decision: "deny", note: /^(no?)?$/i.test(typed) ? undefined : typed } as const;
 }

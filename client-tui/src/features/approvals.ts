@@ -1,4 +1,4 @@
-import { type Approval, type ApprovalScope, withVisibleControls } from "#protocol";
+import { type Approval, type ApprovalScope, approvalChoices, withVisibleControls } from "#protocol";
 import type { Context, Extension, Request } from "../app/extension.ts";
 import { type Choice, ChoicePanel } from "../panels/choice.ts";
 import { ask } from "../panels/prompt.ts";
@@ -38,18 +38,7 @@ function approvalRequest(
   const { id } = approval;
   const tool = toolTitle(approval.tool);
   const choices: Choice<Verdict>[] = [
-    { label: "Allow once", value: "once" },
-    { label: "Allow this exact call for the session", value: "call" },
-    { label: `Allow ${tool} for the session`, value: "tool" },
-    { label: "Always allow, as a rule for this project", value: "always" },
-    ...(approval.tool.startsWith("mcp__")
-      ? [
-          {
-            label: "Always allow every tool of this server, for this project",
-            value: "server" as const,
-          },
-        ]
-      : []),
+    ...approvalChoices(approval, tool).map(({ scope, label }) => ({ label, value: scope })),
     { label: "Deny, and say what to do instead", value: "explain" },
   ];
   async function respond(verdict: Verdict): Promise<unknown> {

@@ -26,6 +26,7 @@ export const PermissionRule = exact({
   pattern: optional(text()),
   folder: optional(text()),
   decision: oneOf("allow", "prompt", "deny"),
+  escalate: optional(flag()),
 });
 export type PermissionRule = Static<typeof PermissionRule>;
 

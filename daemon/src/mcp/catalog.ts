@@ -26,7 +26,8 @@ export interface ServerTool {
   description: string;
   parameters: object;
   readOnly: boolean;
-  destructive: boolean;
+  /** Undefined when its server does not say. */
+  destructive: boolean | undefined;
   findFault(args: unknown): string | undefined;
 }
 
@@ -97,6 +98,8 @@ function toolOf(
   const parameters = { properties: {}, ...schema, type: "object" };
   const validate = compile(parameters);
   const hints = isTable(annotations) ? annotations : {};
+  const destructive =
+    typeof hints.destructiveHint === "boolean" ? hints.destructiveHint : undefined;
   const words = [description, title].find((each) => typeof each === "string") ?? "";
   return {
     name,
@@ -104,7 +107,7 @@ function toolOf(
     description: words.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed(),
     parameters,
     readOnly: hints.readOnlyHint === true,
-    destructive: hints.readOnlyHint !== true && hints.destructiveHint === true,
+    destructive: hints.readOnlyHint === true ? false : destructive,
     findFault: (args) =>
       validate(args) ? undefined : validate.errors?.map(describeSchemaError).join("; "),
   };

@@ -5,6 +5,7 @@ import {
   type Finding,
   type Request,
   forbidden,
+  isParticular,
   pathConcern,
   pathRestrictions,
   readSecrets,
@@ -39,25 +40,26 @@ export function decide(request: Request): Decision {
   if (refusal) return { verdict: "deny", reason: refusal.reason };
 
   const concerns = findings.filter((finding) => finding.kind !== "forbidden");
-  const isOpen = !granted.call && concerns.some(({ kind }) => !granted.kinds.has(kind));
-  // A push or a write outside would fail in the sandbox, and then have to be approved a second time.
-  const followsApproval = mode !== "full-auto" && mode !== "plan" && shell?.needsHost() === true;
-  const escalates = intent.command?.escalate !== undefined;
-  if (!isOpen) {
-    const isTrusted = followsApproval && (granted.call || shell?.isVouchedFor() === true);
-    return { verdict: "allow", leavesSandbox: escalates || isTrusted };
+  const isSettled = (concern: Concern) =>
+    concern.kind === "escalation"
+      ? granted.outside
+      : granted.call || (!isParticular(concern) && granted.kinds.has(concern.kind));
+  const leaver = shell?.wouldLeave() ? shell : undefined;
+  if (concerns.every(isSettled)) {
+    const leavesSandbox = leaver !== undefined && (granted.outside || leaver.isVouchedFor());
+    return { verdict: "allow", leavesSandbox };
   }
   const [scratch] = request.places.scratch;
   if (scratch && mode === "auto-edit" && concerns.some(({ kind }) => kind === "outside"))
     concerns.push({ kind: "outside", reason: `Scratch files can go in ${scratch}.` });
   const reasons = new Set(concerns.map(({ reason }) => reason));
   if (intent.incidental) return { verdict: "deny", reason: [...reasons].join(" ") };
-  if (followsApproval && !escalates) reasons.add("If approved, it runs outside the sandbox.");
+  if (leaver) reasons.add(leaver.describeLeaving());
   return {
     verdict: "ask",
     reason: [...reasons].join(" "),
     concerns,
-    leavesSandbox: escalates || followsApproval,
+    leavesSandbox: leaver !== undefined,
   };
 }
 
@@ -112,6 +114,8 @@ function modeFindings(request: Request): Finding[] {
     return !concern || (concern.kind === "outside" && isScratch(path, places)) ? [] : concern;
   });
   if (intent.risk) concerns.push({ kind: "risk", reason: intent.risk });
+  if (intent.unhinted && mode === "auto-edit")
+    concerns.push({ kind: "unhinted", reason: "Its server does not say what this tool changes." });
   if (intent.unsaved) concerns.push({ kind: "unsaved", reason: intent.unsaved });
   if (isUnconfined) concerns.push({ kind: "sandbox", reason: confinement.gap });
   if (action === "network" && request.sawSecrets) concerns.push(readSecrets);

@@ -18,8 +18,12 @@ export interface Concern {
     | "secrets"
     | "sandbox"
     | "unsaved"
+    | "unhinted"
+    | "hosts"
     | "escalation";
   reason: string;
+  /** The hosts that an approval would open. */
+  hosts?: string[];
   /** Present if this is all that it is about. */
   removes?: Removal;
 }
@@ -35,6 +39,15 @@ export type Finding = Concern | { kind: "forbidden"; reason: string };
 /** How well the sandbox can hold a command to the mode. A `partial` one still hides credentials. */
 export type Confinement = { level: "full" } | { level: "partial" | "none"; gap: string };
 
+/** How the sandbox's network stands to one command. */
+export interface Network {
+  isOff: boolean;
+  /** Those of its `hosts` that are not listed. A rule or a grant may have approved one. */
+  unlisted: { name: string; text: string; isApproved: boolean }[];
+  /** Its `curl` and the like are aimed only at hosts that it cannot reach. */
+  stopsTransfers: boolean;
+}
+
 export interface Request {
   tool: string;
   intent: Intent;
@@ -45,13 +58,22 @@ export interface Request {
   script?: Script;
   /** For a call that runs a command, outside full-auto. */
   confinement?: Confinement;
+  /** For a shell command that has a sandbox. */
+  network?: Network;
   /** Undo covers all that the command removes, and none of it is the user's own uncommitted work. */
   removesExpendable?: boolean;
   /** The session has read a file that holds secrets. */
   sawSecrets: boolean;
-  /** What the user has allowed in this session: this very call, or these concerns for its tool. */
-  granted: { call: boolean; kinds: ReadonlySet<string> };
+  /**
+   * What the user has allowed in this session: this very call, this very call outside the sandbox,
+   * or these concerns for its tool.
+   */
+  granted: { call: boolean; outside?: boolean; kinds: ReadonlySet<string> };
 }
+
+/** No grant for a tool settles these: each host, and each command that leaves, needs its own approval. */
+export const isParticular = ({ kind }: Concern): boolean =>
+  kind === "hosts" || kind === "escalation";
 
 export const forbidden = (reason: string): Finding => ({ kind: "forbidden", reason });
 

@@ -2,7 +2,8 @@ import type { ActionKind, Mode } from "#protocol";
 
 /**
  * What a call would do: all that the policy knows of it. An MCP tool is a `read` when it is marked
- * read-only, else a `write` with no paths, and has a `risk` when it is marked destructive.
+ * read-only, else a `write` with no paths. It has a `risk` when it is marked destructive, and is
+ * `unhinted` when it is not marked either way.
  */
 export interface Intent {
   action: ActionKind;
@@ -16,6 +17,8 @@ export interface Intent {
   command?: { script: string; cwd: string; escalate?: string; hosts?: string[] };
   /** Why it needs approval outside full-auto, whatever its action. */
   risk?: string;
+  /** Nothing says what the tool does, so its first call in a session asks. */
+  unhinted?: boolean;
   /** Why undo could not take it back. It needs approval outside full-auto. */
   unsaved?: string;
   /** For `network`: it reaches only this machine's loopback, so it counts as a read. */

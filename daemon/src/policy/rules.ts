@@ -8,14 +8,19 @@ import { type Places, type Site, expandHome, placesOf } from "./places.ts";
 
 export type Rule = PermissionRule;
 
-/** The configured rules, less those that are for another folder. */
-export function rulesOf(site: Site): Rule[] {
-  return (site.config.permissions?.rules ?? []).filter(({ folder }) => {
-    if (folder === undefined) return true;
-    const { home, workspace } = placesOf(site);
-    return isWithin(workspace, realPathOf(expandHome(folder, home)));
-  });
+/** Whether a rule holds in the site's workspace, or in another one that is given. */
+export function appliesIn({ folder }: Rule, site: Site, workspace?: string): boolean {
+  if (folder === undefined) return true;
+  const places = placesOf(site);
+  return isWithin(
+    workspace ? realPathOf(workspace) : places.workspace,
+    realPathOf(expandHome(folder, places.home)),
+  );
 }
+
+/** The configured rules, less those that are for another folder. */
+export const rulesOf = (site: Site): Rule[] =>
+  (site.config.permissions?.rules ?? []).filter((rule) => appliesIn(rule, site));
 
 /** `*` is any text and `\*` is a star. It takes linear time for each star, whatever the input. */
 export function matchesWildcards(pattern: string, text: string): boolean {

@@ -1,5 +1,12 @@
 import { isAbsolute } from "node:path";
-import { type Environment, ErrorCode, OrcaError, type Result, type Settings } from "#protocol";
+import {
+  type Environment,
+  ErrorCode,
+  OrcaError,
+  type Result,
+  type Settings,
+  approvalSummary,
+} from "#protocol";
 import { checkSupervisor } from "../models/advice.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { existingFolder, openSession } from "../session/open.ts";
@@ -164,12 +171,12 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
       const waiting = journals.busySessions().flatMap(({ id: sessionId, title }) => {
         const { approvals, questions } = sessions.get(sessionId).journal.published.state;
         return [
-          ...approvals.map(({ id, tool, target }) => ({
-            id,
+          ...approvals.map((approval) => ({
+            id: approval.id,
             sessionId,
             title,
             kind: "approval" as const,
-            text: `${tool}: ${target}`,
+            text: approvalSummary(approval),
           })),
           ...questions.map(({ id, questions: asked }) => {
             const text = asked.map(({ question }) => question).join(" ");

@@ -139,6 +139,7 @@ const TABLE: Record<string, { names: string; parameters: Vocabulary }> = {
       ...all("dangerouslyDisableSandbox with_escalated_permissions", when(escalation)),
       // The environment is already that of the user's login, and Orca proposes its own rules.
       ...all("login prefix_rule", remark),
+      ...all("host domains allowed_domains allowed_hosts", "hosts"),
       cmd: "command",
       // `[ "x" ]` is JSON, and a command too.
       command: (value, given) =>

@@ -14,6 +14,7 @@ export const ruleMethods = {
           pattern: optional(text()),
           folder: optional(text()),
           decision: oneOf("allow", "prompt", "deny"),
+          escalate: optional(flag("Whether what it allows may leave the sandbox")),
           origin: oneOf("user", "project"),
           applies: flag("Whether it holds in this folder"),
         }),

@@ -63,6 +63,7 @@ const toolOf = (attached: Attached, tool: ServerTool, listed: boolean): Tool<Arg
     action: tool.readOnly ? "read" : "write",
     target: JSON.stringify(args).slice(0, MAX_TARGET_LENGTH).toWellFormed(),
     risk: tool.destructive ? "Its server marks this tool as destructive." : undefined,
+    unhinted: tool.destructive === undefined,
   }),
   preview: ({ args }) => JSON.stringify(args, null, 2),
   run: (call) => run(attached, tool, call),

@@ -2,17 +2,31 @@
 import { type Mode, type Payload, messageOf } from "#protocol";
 import { userConfigPathOf } from "../../config/load.ts";
 import type { Journal } from "../../journal/journal.ts";
-import { type Decision, decide } from "../../policy/decide.ts";
-import type { Concern, Removal, Request } from "../../policy/findings.ts";
+import { decide } from "../../policy/decide.ts";
+import type { Removal, Request } from "../../policy/findings.ts";
+import { HOST_RULES } from "../../policy/hosts.ts";
 import { placesOf } from "../../policy/places.ts";
-import { type Rule, rulesOf } from "../../policy/rules.ts";
+import { type Rule, appliesIn } from "../../policy/rules.ts";
+import { transferTargets } from "../../policy/shell/network.ts";
 import { parseScript } from "../../policy/shell/script.ts";
+import type { Host } from "../../sandbox/network/hosts.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { ToolCall } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { adviceFor } from "./advice.ts";
-import { callGrant, rulesAllowing, standingOf, toolGrant } from "./grants.ts";
+import { type Approvals, admitHosts, followApprovals } from "./approved-hosts.ts";
+import {
+  type Ask,
+  callGrant,
+  grantedHosts,
+  rulesAllowing,
+  rulesOpening,
+  standingOf,
+  termsOf,
+  toolGrant,
+} from "./grants.ts";
 import { modeNote, tellMode } from "./mode-notes.ts";
+import { networkOf, readHosts } from "./named-hosts.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 import { ruleMethods, saveRules } from "./saved-rules.ts";
 import { noteAllowed, refuseUnattended, reportRefusals } from "./unattended.ts";
@@ -26,19 +40,37 @@ interface Services {
 }
 
 export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: Services) {
-  /** A turn's config was read before these were saved. */
-  const savedDuring = new WeakMap<Turn, Rule[]>();
+  /** The config of a turn that was running by then lacks these. */
+  const saved: { rule: Rule; at: number }[] = [];
 
-  async function requestOf(call: ToolCall, mode: Mode): Promise<Request> {
+  function approvalsOf(turn: Turn): Approvals {
+    const root = rootJournalOf(turn.sessionId);
+    const startedAt = turn.journal.state.turn?.startedAt ?? Infinity;
+    const rules = [
+      ...(turn.config.permissions?.rules ?? []),
+      ...saved.filter(({ at }) => at >= startedAt).map(({ rule }) => rule),
+    ].filter(
+      (rule) =>
+        appliesIn(rule, turn) ||
+        (rule.tool === HOST_RULES && appliesIn(rule, turn, root.state.workspace)),
+    );
+    return { rules, granted: grantedHosts(root) };
+  }
+
+  async function requestOf(call: ToolCall, mode: Mode, hosts: Host[]): Promise<Request> {
     const { tool, intent, turn } = call;
     const { command } = intent;
-    const rules = [...rulesOf(turn), ...(savedDuring.get(turn) ?? [])];
+    const approvals = approvalsOf(turn);
+    const { rules } = approvals;
     const isGuarded = mode !== "full-auto";
     const needsScript =
       intent.action === "shell" && (isGuarded || rules.some((rule) => rule.decision !== "allow"));
     const script = command && needsScript ? await parseScript(command.script) : undefined;
     const confinement = command && isGuarded ? await sandboxes.confinement(turn, mode) : undefined;
     const standing = standingOf(rootJournalOf(turn.sessionId), call);
+    const targets = script && standing.sawSecrets ? transferTargets(script) : undefined;
+    const network =
+      script && isGuarded ? await networkOf(turn, approvals, hosts, targets) : undefined;
     return {
       tool: tool.name,
       intent,
@@ -47,6 +79,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
       places: placesOf(turn),
       script,
       confinement,
+      network,
       ...standing,
     };
   }
@@ -54,28 +87,34 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
   async function remember(
     call: ToolCall,
     request: Request,
-    concerns: Concern[],
+    decision: Ask,
     { scope }: Payload<"approval.resolved">,
   ) {
     const { turn } = call;
     const journal = rootJournalOf(turn.sessionId);
-    if (scope === "call") journal.append("permission.granted", callGrant(call));
-    if (scope === "tool") journal.append("permission.granted", toolGrant(call, concerns));
-    if (scope !== "always" && scope !== "server") return;
-    const rules = rulesAllowing(call, request, scope);
+    if (scope !== "always" && scope !== "server") {
+      if (scope === "tool" || termsOf(decision).onlyAbout === "tool")
+        journal.append("permission.granted", toolGrant(call, decision));
+      else if (scope === "call") journal.append("permission.granted", callGrant(call, decision));
+      return;
+    }
+    const rules = [
+      ...rulesAllowing(call, request, decision, scope),
+      ...rulesOpening(decision, journal.state.workspace),
+    ];
     try {
-      if (concerns.some(({ kind }) => kind === "rule")) {
+      if (decision.concerns.some(({ kind }) => kind === "rule")) {
         throw new Error("a prompt rule would overrule it. See `orca rules list`.");
       }
       await saveRules(home, rules);
-      savedDuring.set(turn, [...(savedDuring.get(turn) ?? []), ...rules]);
+      saved.push(...rules.map((rule) => ({ rule, at: Date.now() })));
     } catch (error) {
-      journal.append("permission.granted", callGrant(call));
+      journal.append("permission.granted", callGrant(call, decision));
       turn.warn(`The call is allowed for this session, but no rule was saved: ${messageOf(error)}`);
     }
   }
 
-  async function ask(call: ToolCall, request: Request, decision: Decision & { verdict: "ask" }) {
+  async function ask(call: ToolCall, request: Request, decision: Ask) {
     const { id: callId, tool, intent, turn } = call;
     const preview = (await tool.preview?.(call)) ?? intent.command?.script ?? intent.target;
     const verdictIn = (mode: Mode) => decide({ ...request, mode }).verdict;
@@ -83,9 +122,11 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
       turn.secrets.mask(intent.target),
       turn.secrets.mask(decision.reason),
     ];
+    const terms = termsOf(decision);
+    const rules = rulesAllowing(call, request, decision, "always");
     const answer = await turn.requestApproval(
-      { callId, tool: tool.name, action: intent.action, target, description, preview },
-      adviceFor(rulesAllowing(call, request, "always"), userConfigPathOf(home), verdictIn),
+      { callId, tool: tool.name, action: intent.action, target, description, preview, ...terms },
+      adviceFor({ rules, hosts: terms.hosts }, userConfigPathOf(home), verdictIn),
     );
     if (answer.unanswered) {
       const why = decision.concerns.map(({ reason }) => reason);
@@ -100,7 +141,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
     }
     if (answer.reason)
       turn.note("approval", `The user allowed ${tool.name}, with this note: ${answer.reason}`);
-    await remember(call, request, decision.concerns, answer);
+    await remember(call, request, decision, answer);
     return undefined;
   }
 
@@ -109,7 +150,10 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
 
     diagnose: async (folder) => [{ name: "sandbox", ...(await sandboxes.check(folder)) }],
 
-    aroundTurn: (turn, work) => (turn.options.unattended ? reportRefusals(turn, work) : work()),
+    aroundTurn(turn, work) {
+      followApprovals(turn, () => approvalsOf(turn));
+      return turn.options.unattended ? reportRefusals(turn, work) : work();
+    },
 
     // Begun here, so that trying the sandbox overlaps with the other work before the first request.
     turnStarted: (turn) => void modeNote(turn, sandboxes).catch(() => {}),
@@ -121,8 +165,9 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
 
     async authorise(call) {
       const { mode } = call.turn.journal.state.settings;
+      const hosts = readHosts(call.intent.command?.hosts);
       if (mode === "full-auto" && !call.turn.config.permissions?.rules?.length) return undefined;
-      const request = await requestOf(call, mode);
+      const request = await requestOf(call, mode, hosts);
       let decision = decide(request);
       const removals =
         decision.verdict === "ask" ? decision.concerns.flatMap(({ removes }) => removes ?? []) : [];
@@ -130,9 +175,15 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
         decision = decide({ ...request, removesExpendable: true });
       if (decision.verdict === "deny") return decision.reason;
       const refusal = decision.verdict === "ask" ? await ask(call, request, decision) : undefined;
-      if (!refusal) noteAllowed(call.turn);
-      if (!refusal && decision.leavesSandbox) sandboxes.release(call.intent);
-      return refusal;
+      if (refusal) return refusal;
+      noteAllowed(call.turn);
+      if (decision.leavesSandbox) sandboxes.release(call.intent);
+      const opened = request.network?.unlisted.filter(({ isApproved }) => !isApproved) ?? [];
+      admitHosts(
+        call.intent,
+        opened.map(({ text }) => text),
+      );
+      return undefined;
     },
   } satisfies Feature;
 }

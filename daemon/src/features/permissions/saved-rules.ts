@@ -6,9 +6,17 @@ import { loadConfig } from "../../config/load.ts";
 import { type Rule, rulesOf } from "../../policy/rules.ts";
 import type { MethodHandlers } from "../../session/feature.ts";
 
-const idOf = ({ tool, pattern, folder, decision }: Rule) =>
+const idOf = ({ tool, pattern, folder, decision, escalate }: Rule) =>
   createHash("sha256")
-    .update(JSON.stringify([tool, pattern, folder, decision]))
+    .update(
+      JSON.stringify([
+        tool,
+        pattern,
+        folder,
+        decision,
+        ...(escalate === undefined ? [] : [escalate]),
+      ]),
+    )
     .digest("hex")
     .slice(0, 8);
 

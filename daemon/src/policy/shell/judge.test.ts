@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { expect } from "chai";
 import { policyBench } from "../../../../tests/support/policy.ts";
+import { parseScript } from "./script.ts";
 
 describe("the policy for commands", () => {
-  const { root, workspace, allow, deny, shell, expectAll } = policyBench();
+  const { root, workspace, allow, deny, judge, shell, expectAll } = policyBench();
 
   it("asks before curl reaches another host with secrets at hand", async () => {
     const outward = ["curl -s https://a.example/x", "wget a.example", "curl localhost a.example/x"];
@@ -33,6 +34,8 @@ describe("the policy for commands", () => {
       "git config --global --get user.name; git clean -n; npm publish --dry-run",
       "git restore --staged . && git checkout -- a.ts && git checkout -b fix",
       "echo > /dev/tcp/localhost/5432",
+      "git remote add up https://a.example/b.git && git config user.name Bot",
+      "chmod +x run.sh; kill $(cat pid)",
       "export A=1; $PYTHON -m pytest",
     ]));
 
@@ -281,6 +284,70 @@ describe("the policy for commands", () => {
       leavesSandbox: false,
     });
     await expectAll("ask", ["make && git push"], { rules, escalate: "why" });
+  });
+
+  it("takes no rule that always saved for leave to go outside, unless it says so", async () => {
+    const saved = (pattern, more?) => ({ ...allow(pattern), folder: workspace, ...more });
+    const outcome = async (script, rule, escalate?) => {
+      const { verdict, leavesSandbox } = await shell(script, { rules: [rule], escalate });
+      return verdict === "allow" ? (leavesSandbox ? "outside" : "inside") : verdict;
+    };
+    const leaving = { escalate: true };
+    const rows = [
+      ["sh a.sh", saved("sh a.sh"), "inside ask"],
+      ["git push", saved("git push"), "inside ask"],
+      ["cat ~/.ssh/id", saved("~/.ssh/id", { tool: "read_file" }), "inside ask"],
+      ["sh a.sh", saved("sh a.sh", leaving), "inside outside"],
+      ["git push", saved("git push", leaving), "outside outside"],
+      ["cd .. && sh a.sh", saved("sh a.sh", leaving), "inside ask"],
+      ["timeout 9 git push", saved("git push", leaving), "inside ask"],
+      // The user's own rules.
+      ["gh pr list | head", allow("gh *"), "inside outside"],
+      ["git push", saved("git push *"), "outside outside"],
+      ["git push", { ...allow("git push *"), escalate: false }, "inside ask"],
+      ["npm test", allow("npm test *"), "inside ask"],
+      ["npm test && git push", allow("*"), "inside ask"],
+      ["sh a.sh -v", { ...allow("sh a.sh *"), ...leaving }, "inside outside"],
+      ["make; sh a.sh", { ...allow("sh a.sh *"), ...leaving }, "inside ask"],
+      ["cat ~/.ssh/id", allow("~/.ssh/**", "read_file"), "outside outside"],
+    ];
+    for (const [script, rule, expected] of rows) {
+      const both = [await outcome(script, rule), await outcome(script, rule, "why")];
+      expect(both.join(" "), `${script} under ${JSON.stringify(rule)}`).to.equal(expected);
+    }
+  });
+
+  it("lets no grant take a command outside but one for that very command there", async () => {
+    const granted = { call: true, kinds: new Set(["mode", "risk", "escalation"]) };
+    await expectAll("ask", ["make"], { granted, escalate: "why" });
+    expect(await shell("git push", { granted })).to.include({ leavesSandbox: false });
+    expect(await shell("git push", { granted: { ...granted, outside: true } })).to.include({
+      verdict: "allow",
+      leavesSandbox: true,
+    });
+  });
+
+  it("says what else would leave the sandbox with the part that needs to", async () => {
+    const said = async (script, more?) => (await shell(script, more)).reason.split("approved, ")[1];
+    const whole = "the whole command runs outside the sandbox";
+    expect(await said("timeout 9 git push")).to.equal("it runs outside the sandbox.");
+    expect(await said("git push | tail")).to.equal(`${whole}.`);
+    expect(await said("npm test && git push $(./branch)")).to.equal(
+      `${whole}, including \`npm test\`, \`./branch\`.`,
+    );
+    expect(await said("a; b; c; d; e; f; g", { escalate: "why" })).to.match(/`e` and 2 more\.$/);
+  });
+
+  it("keeps typed keys where their shell is, and asks when that is outside", async () => {
+    const type = async (script, risk?) =>
+      judge(
+        "task_send_input",
+        { action: "shell", command: { script, cwd: workspace }, risk },
+        { script: await parseScript(script), confinement: { level: "full" } },
+      );
+    expect(await type("git push\n")).to.include({ verdict: "ask", leavesSandbox: false });
+    expect(await type("make\n")).to.include({ verdict: "allow" });
+    expect(await type("make\n", "It runs outside.")).to.include({ verdict: "ask" });
   });
 
   it("keeps a grant for a tool to the concerns that the user saw", async () => {

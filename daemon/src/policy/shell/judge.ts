@@ -10,18 +10,11 @@ import {
   readSecrets,
   ruleFinding,
 } from "../findings.ts";
+import { hostFindings } from "../hosts.ts";
 import { isProtected, isWithinAny } from "../places.ts";
-import {
-  type Access,
-  type Rule,
-  coversTool,
-  exactPattern,
-  isAboutAccess,
-  matchesPath,
-  matchesText,
-  restrictionsOn,
-} from "../rules.ts";
+import { type Access, type Rule, coversTool, matchesText, restrictionsOn } from "../rules.ts";
 import { mayHoldSecrets } from "../secret-files.ts";
+import { type Allowances, allowedToLeave, allowedToRun } from "./allowances.ts";
 import {
   type Locate,
   locatorFrom,
@@ -30,11 +23,12 @@ import {
   wordsRead,
   wordsWritten,
 } from "./files.ts";
+import { describeLeaving, usesLogin } from "./leaving.ts";
 import { reachesOtherHosts } from "./network.ts";
 import { isReadOnlyCommand, isTransparent } from "./read-only.ts";
 import { type Risk, risksOf } from "./risk.ts";
 import type { Command, Script } from "./script.ts";
-import { allowsCommand, mayRestrictCommand, restrictsCommand } from "./spellings.ts";
+import { mayRestrictCommand, restrictsCommand } from "./spellings.ts";
 import { here, programOf } from "./words.ts";
 import { isRunner } from "./wrappers.ts";
 
@@ -55,8 +49,7 @@ export class ShellCall {
   private readonly locate: Locate;
   /** Undefined stands for a path that only running the command would tell. */
   private readonly files: { read: Paths; changed: Paths; redirected: Paths };
-  /** They lift asks, and so have no bearing on plan mode, which refuses instead. */
-  private readonly allowances: Rule[];
+  private readonly allowed: Allowances;
   private knownRisks: [Command, Risk][] | undefined;
 
   constructor(
@@ -76,40 +69,75 @@ export class ShellCall {
       changed: named(wordsWritten),
       redirected: script.writes.map(({ target, trail }) => locate(target, trail)),
     };
-    this.allowances = request.rules.filter(
-      (rule) => rule.decision === "allow" && request.mode !== "plan",
-    );
+    this.allowed = allowedToRun(request, this.source);
   }
 
   findings(): Finding[] {
-    const isSettled = this.request.mode === "full-auto" || this.isAllowedWhole();
+    const { mode, confinement } = this.request;
+    const isSettled = mode === "full-auto" || this.allowed.whole;
     return [
       ...this.restrictions(),
       ...(isSettled ? [] : [...this.partConcerns(), ...this.modeConcerns()]),
+      ...this.escalation(),
+      ...hostFindings(this.request, !this.wouldLeave() && confinement?.level !== "none"),
     ];
   }
 
-  /** Whether it names work that the sandbox would stop. */
-  needsHost(): boolean {
-    return (
-      this.lacksWorkspace() ||
-      this.blockedPaths().length > 0 ||
-      this.risks().some(([, risk]) => risk.needsHost)
-    );
+  /**
+   * Whether an approval would take it out of the sandbox. A push or a write outside would fail in
+   * there, and then have to be approved a second time. One that asks for hosts means to stay.
+   */
+  wouldLeave(): boolean {
+    const { mode, network } = this.request;
+    if (mode === "full-auto" || mode === "plan" || this.isTyped()) return false;
+    return this.command.escalate !== undefined || (!network?.unlisted.length && this.needsHost());
+  }
+
+  describeLeaving(): string {
+    return describeLeaving(this.script, this.partsThatNeedHost());
   }
 
   /** Whether the user's rules vouch for all of it, even with no sandbox round it. */
   isVouchedFor(): boolean {
+    const needy = new Set(this.partsThatNeedHost());
+    const allowed = allowedToLeave(this.request, this.source, {
+      whole: this.needsHost(),
+      part: (part) => needy.has(part) || usesLogin(part),
+    });
     const isNamedByRule =
-      this.script.commands.some((part) => this.isAllowed(part)) ||
-      this.blockedPaths().some(({ path, access }) => this.isAllowedPath(path, access));
-    return this.isAllowedWhole() || (isNamedByRule && this.isPlain() && this.avoidsStores());
+      this.script.commands.some(allowed.part) ||
+      this.blockedPaths().some(({ path, access }) => allowed.path(path, access));
+    return allowed.whole || (isNamedByRule && this.isPlain(allowed) && this.avoidsStores(allowed));
+  }
+
+  /** Whether it names work that the sandbox would stop. */
+  private needsHost(): boolean {
+    return (
+      this.lacksWorkspace() || this.blockedPaths().length > 0 || this.partsThatNeedHost().length > 0
+    );
+  }
+
+  private partsThatNeedHost(): Command[] {
+    return this.risks().flatMap(([part, risk]) => (risk.needsHost ? [part] : []));
+  }
+
+  /** It goes to a shell that is running already, and stays wherever that is. */
+  private isTyped(): boolean {
+    return this.request.tool === "task_send_input";
+  }
+
+  private escalation(): Concern[] {
+    const { escalate } = this.command;
+    if (escalate === undefined || this.request.mode === "full-auto" || this.isVouchedFor())
+      return [];
+    const reason = `It asks to leave the sandbox: ${JSON.stringify(escalate)}.`;
+    return [{ kind: "escalation", reason }];
   }
 
   private restrictions(): Finding[] {
     const { request, script, files } = this;
     // What is typed into a shell is held to the same restrictions as what `bash` is given.
-    const tools = request.tool === "task_send_input" ? [request.tool, "bash"] : [request.tool];
+    const tools = this.isTyped() ? [request.tool, "bash"] : [request.tool];
     const own = request.rules.filter(
       (rule) => rule.decision !== "allow" && tools.some((tool) => coversTool(rule, tool)),
     );
@@ -128,7 +156,7 @@ export class ShellCall {
       ...known([...files.changed, ...files.redirected, ...this.matched("write")]).flatMap((path) =>
         pathRestrictions(request, path, "write"),
       ),
-      ...(own.some(mayMatch) && !this.hasAllowance(exactPattern(this.source)) ? [unclear] : []),
+      ...(own.some(mayMatch) && !this.allowed.exact ? [unclear] : []),
     ];
   }
 
@@ -148,10 +176,10 @@ export class ShellCall {
   private partConcerns(): Concern[] {
     const risks = this.risks().filter(
       ([part, { removes }]) =>
-        !this.isAllowed(part) && !(removes && this.request.removesExpendable),
+        !this.allowed.part(part) && !(removes && this.request.removesExpendable),
     );
     const paths = this.blockedPaths().filter(
-      ({ path, access }) => !this.isAllowedPath(path, access),
+      ({ path, access }) => !this.allowed.path(path, access),
     );
     return [
       ...risks.map(([, { reason, removes }]): Concern => ({ kind: "risk", reason, removes })),
@@ -162,19 +190,21 @@ export class ShellCall {
 
   /** `curl` is a network tool too. In plan mode the sandbox cuts it off instead. */
   private leakConcerns(): Concern[] {
-    const { mode, sawSecrets } = this.request;
+    const { mode, sawSecrets, network, confinement } = this.request;
     const sends = this.script.commands.some(
-      (part) => reachesOtherHosts(part) && !this.isAllowed(part),
+      (part) => reachesOtherHosts(part) && !this.allowed.part(part),
     );
     if (!sends || mode === "plan") return [];
     const file = known(this.files.read).find(mayHoldSecrets);
     if (file) return [{ kind: "secrets", reason: `It may send ${file}, which may hold secrets.` }];
-    return sawSecrets ? [readSecrets] : [];
+    const isStopped =
+      network?.stopsTransfers && confinement?.level === "full" && !this.wouldLeave();
+    return sawSecrets && !isStopped ? [readSecrets] : [];
   }
 
   private modeConcerns(): Concern[] {
-    const { mode, places, confinement } = this.request;
-    const concerns: Concern[] = [];
+    const { intent, mode, places, confinement } = this.request;
+    const concerns: Concern[] = intent.risk ? [{ kind: "risk", reason: intent.risk }] : [];
     if (mode !== "plan" && !this.script.parsed) concerns.push(unclear);
     if (this.lacksWorkspace()) concerns.push(noWorkspace(places));
     if (mode === "plan" && this.script.writes.length > 0) {
@@ -186,11 +216,7 @@ export class ShellCall {
         reason: "In suggest mode, a command asks unless it is plainly read-only.",
       });
     }
-    const { escalate } = this.command;
-    if (escalate !== undefined) {
-      const reason = `It asks to leave the sandbox: ${JSON.stringify(escalate)}.`;
-      if (!this.isVouchedFor()) concerns.push({ kind: "escalation", reason });
-    } else if (confinement && confinement.level !== "full") {
+    if (this.command.escalate === undefined && confinement && confinement.level !== "full") {
       const isSafe = this.isPlain() && (confinement.level === "partial" || this.avoidsStores());
       if (!isSafe) concerns.push({ kind: "sandbox", reason: confinement.gap });
     }
@@ -198,22 +224,22 @@ export class ShellCall {
   }
 
   /** Whether every part is read-only or allowed by a rule, as all that an allowed `uv run` starts is. */
-  private isPlain(): boolean {
+  private isPlain(allowed = this.allowed): boolean {
     const passes = (part: Command) =>
       isReadOnlyCommand(part) ||
-      this.isAllowed(part) ||
+      allowed.part(part) ||
       (part.wrapper !== undefined && isRunner(part.wrapper.words));
     return (
       isTransparent(this.script) &&
       this.script.commands.every(passes) &&
-      this.files.redirected.every((path) => path !== undefined && this.isAllowedPath(path, "write"))
+      this.files.redirected.every((path) => path !== undefined && allowed.path(path, "write"))
     );
   }
 
   /** With nothing to hide them, a wildcard or a search of a parent folder could reach credentials. */
-  private avoidsStores(): boolean {
+  private avoidsStores(allowed = this.allowed): boolean {
     const { script, locate, request } = this;
-    const parts = script.commands.filter((part) => !this.isAllowed(part));
+    const parts = script.commands.filter((part) => !allowed.part(part));
     const paths = [
       ...script.reads.map(({ target, trail }) => locate(target, trail)),
       ...parts.flatMap((part) => wordsRead(part).map((word) => locate(word, part.trail))),
@@ -256,27 +282,5 @@ export class ShellCall {
   private lacksWorkspace(): boolean {
     const { mode, places } = this.request;
     return mode !== "plan" && !isWithinAny(places.workspace, places.writable) && !this.isPlain();
-  }
-
-  private hasAllowance(pattern: string): boolean {
-    return this.allowances.some(
-      (rule) => coversTool(rule, this.request.tool) && (rule.pattern ?? "*") === pattern,
-    );
-  }
-
-  private isAllowedWhole(): boolean {
-    return this.hasAllowance("*") || this.hasAllowance(exactPattern(this.source));
-  }
-
-  private isAllowed(part: Command): boolean {
-    return this.allowances.some(
-      (rule) => coversTool(rule, this.request.tool) && allowsCommand(rule, part),
-    );
-  }
-
-  private isAllowedPath(path: string, access: Access): boolean {
-    return this.allowances.some(
-      (rule) => isAboutAccess(rule, access) && matchesPath(rule, path, this.request.places),
-    );
   }
 }
