@@ -1,6 +1,9 @@
 // The hosts of the user's package registries.
 import type { Environment } from "#protocol";
-import type { Host } from "./hosts.ts";
+import { type Host, hostOfUrl } from "./hosts.ts";
+import type { Manager } from "./registries/manager.ts";
+import { downloadHosts, managers } from "./registries/managers.ts";
+import { UserSettings } from "./registries/user-settings.ts";
 
 export interface RegistryQuery {
   env: Environment;
@@ -8,6 +11,26 @@ export interface RegistryQuery {
   writable: string[];
 }
 
-export async function isRegistry(_host: Host, _query: RegistryQuery): Promise<boolean> {
-  return false;
+async function hostsOf(manager: Manager, user: UserSettings): Promise<Host[]> {
+  if (!manager.programs.some((name) => user.find(name))) return [];
+  const named = (await manager.urls(user)).flatMap((url) => hostOfUrl(url) ?? []);
+  const downloads = named.flatMap(({ name }) => downloadHosts.get(name) ?? []);
+  return [...named, ...downloads.map((name) => ({ name, port: 443 }))];
+}
+
+/** A host without a port, as in a DNS lookup, matches a registry on any. */
+export async function isRegistry(wanted: Host, { env, writable }: RegistryQuery): Promise<boolean> {
+  const user = new UserSettings(env, writable);
+  const isWanted = ({ name, port }: Host) => name === wanted.name && port === (wanted.port ?? port);
+  // The first yes settles it. A manager whose settings are broken names nothing.
+  const anyNames = (some: Manager[]) =>
+    Promise.any(
+      some.map(
+        async (manager) => (await hostsOf(manager, user)).some(isWanted) || Promise.reject(),
+      ),
+    ).catch(() => false);
+  return (
+    (await anyNames(managers.filter(({ isAsked }) => !isAsked))) ||
+    anyNames(managers.filter(({ isAsked }) => isAsked))
+  );
 }
