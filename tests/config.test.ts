@@ -43,7 +43,7 @@ describe("configuration", () => {
       `[[permissions.rules]]\ntool = "${tool}"\ndecision = "${decision}"\n`;
     const project = [
       'mode = "full-auto"\napi_key = "sk-of-the-project"\npass_env = ["DEEPSEEK_API_KEY"]',
-      'notify_command = "true"\n[budget]\nmax_turns = 9\n[sandbox]\nwritable = ["/"]',
+      'notify_command = "true"\n[sandbox]\nwritable = ["/"]\nhosts = ["example.com"]',
       '[plugins]\ndisabled = ["guard"]',
       rule("bash", "allow") + rule("edit", "deny"),
     ].join("\n");
@@ -55,9 +55,34 @@ describe("configuration", () => {
     const { out, err } = await w.run(["config", "--json"]);
     const { permissions, ...rest } = JSON.parse(out);
     expect(permissions.rules.map(({ tool }) => tool)).to.deep.equal(["grep", "edit"]);
-    expect(Object.keys(rest)).to.have.members(["base_url", "pricing"]);
-    for (const key of ["mode", "api_key", "pass_env", "budget", "sandbox", "plugins"])
+    expect(Object.keys(rest)).to.have.members(["base_url", "pricing", "sandbox"]);
+    expect(rest.sandbox).to.deep.equal({});
+    for (const key of [
+      "mode",
+      "api_key",
+      "pass_env",
+      "sandbox.writable",
+      "sandbox.hosts",
+      "plugins",
+    ])
       expect(err).to.include(key);
+  });
+
+  it("lets a project tighten the user's config, and warns where it would loosen it", async () => {
+    const project =
+      'auto_memory = true\n[budget]\nmax_turns = 1\n[sandbox]\nnetwork = false\nhidden = ["b"]';
+    const w = await createWorld({
+      config: 'auto_memory = false\n[sandbox]\nhidden = ["a"]',
+      files: { ".orca/config.toml": project },
+    });
+    await w.ok(["trust", "add"]);
+    const { out, err } = await w.run(["config", "--json"]);
+    expect(JSON.parse(out)).to.deep.include({
+      auto_memory: false,
+      budget: { max_turns: 1 },
+      sandbox: { network: false, hidden: ["a", "b"] },
+    });
+    expect(err).to.include("ignored auto_memory, since a project can only tighten your config.");
   });
 
   it("lets a project choose a model, but not of another provider than the user's", async () => {
@@ -88,6 +113,8 @@ describe("configuration", () => {
       ["mode = “plan”", /line 1.*curly quote/],
       ['mode = "fast"', /config\.toml: mode must be one of plan, suggest/],
       ['[budget]\nmax_turns = "many"', /budget\.max_turns must be integer/],
+      ['[sandbox]\nnetwork = "off"', /sandbox\.network must be one of listed, true, false/],
+      ['[sandbox]\nhosts = ["a.example", "*"]', /"\*" in sandbox\.hosts is not a host\. Write/],
       ['[[hooks]]\nevent = "on_save"\ncommand = "true"', /hooks\.0\.event must be one of/],
       [`# ${"x".repeat(1024 * 1024)}`, /config\.toml.*limit of 1024 KiB/],
     ];

@@ -1,6 +1,7 @@
 // Holds a parsed file against the schema: a wrong value is an error, an unknown key a warning.
 import { diffChars } from "diff";
 import { schemaFault } from "../base/validate.ts";
+import { parseHost } from "../sandbox/network/hosts.ts";
 import { ConfigFile } from "./schema.ts";
 import { type Table, configError, isTable } from "./toml.ts";
 
@@ -68,5 +69,10 @@ export function checkValues(source: string, values: Table): ConfigFile {
   // An empty layer is the usual case, and spares a cold daemon from compiling the schema.
   const fault = Object.keys(values).length > 0 ? schemaFault(ConfigFile, values) : undefined;
   if (fault) throw configError(`${source}: ${fault}`);
-  return values;
+  const file: ConfigFile = values;
+  const notHost = file.sandbox?.hosts?.find((text) => !parseHost(text));
+  if (notHost === undefined) return file;
+  throw configError(
+    `${source}: ${JSON.stringify(notHost)} in sandbox.hosts is not a host. Write one like example.com, *.example.com or 10.0.0.5:5432. To allow every host, set sandbox.network = true.`,
+  );
 }

@@ -56,10 +56,7 @@ function withProject(user: Config, trust: Trust): Config {
 
   const path = join(folder, "config.toml");
   const file = readLayer(path, warnings);
-  const forbidden = dropForbiddenKeys(file, user);
-  if (forbidden.length > 0) {
-    warnings.push(`${path}: ignored ${forbidden.join(", ")}, which only your own config can set.`);
-  }
+  warnings.push(...dropForbiddenKeys(file, user).map((warning) => `${path}: ${warning}`));
   if (!confirmed) {
     delete file.hooks;
     delete file.mcp_servers;

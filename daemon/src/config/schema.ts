@@ -88,7 +88,7 @@ export const ConfigFile = table({
   web: table({ searxng_url: text(), brave_url: text() }),
   browser: table({ path: text(), args: texts }),
   sandbox: table({
-    network: Type.Union([Type.Boolean(), Type.Literal("listed")]),
+    network: Type.Unsafe<boolean | "listed">({ enum: ["listed", true, false] }),
     hosts: texts,
     writable: texts,
     hidden: texts,
