@@ -7,6 +7,33 @@ const times = (count, reply) => Array.from({ length: count }, (_, n) => reply(n)
 const modeNotes = ({ said }) => said.join("\n").match(/The mode is now .*/g);
 
 describe("a run in which nobody can answer", () => {
+  describe("with calls that keep failing", () => {
+    const missing = (n) => call("read_file", { path: `missing-${n}` });
+
+    it("is warned at 10 in a row and ends at 20, unlike a session that somebody attends", async () => {
+      const w = await createWorld({
+        script: ({ results }) => (results.length < 22 ? missing(results.length) : say("done")),
+      });
+      const { code, err } = await w.run(["exec", "go"]);
+      expect([code, w.steps().length]).to.deep.equal([1, 20]);
+      expect(err).to.match(/20 calls in a row failed\. The last was read_file: .*missing-19/);
+      expect(w.steps().findIndex(({ text }) => text.includes("The run ends at 20"))).to.equal(10);
+
+      const client = await w.client();
+      await client.prompt(await client.open(), "go");
+      expect((await client.nth("turn.completed")).status).to.equal("success");
+    });
+
+    it("goes on while any call between them works, and after one reply of many failures", async () => {
+      const probes = (count) => ({ calls: times(count, missing).flatMap(({ calls }) => calls) });
+      const edit = (n) => call("write_file", { path: `file-${n}`, content: "x" });
+      const w = await createWorld({
+        script: inOrder(probes(25), edit(1), probes(10), probes(9), edit(2), probes(19)),
+      });
+      expect(await w.ok(["exec", "go"])).to.equal("done\n");
+    });
+  });
+
   it("refuses what needs approval, does the rest, and names each refusal", async () => {
     const script = inOrder(outside("a.txt"), bash("touch done"), outside("b.txt"), say("Mostly."));
     const w = await createWorld({ script });

@@ -6,12 +6,17 @@ import { type Turn, TurnEnd } from "../turn/turn.ts";
 const MAX_UNUSABLE_REPLIES = 5;
 const REPEATS_BEFORE_NOTICE = 3;
 const MAX_REPEATS = 8;
+const FAILURES_BEFORE_NOTICE = 10;
+const MAX_FAILURES = 20;
+
+const hasFailed = ({ status }: SettledCall) => status === "failed" || status === "denied";
 
 const stuck = (message: string) => new TurnEnd({ status: "failed", errorClass: "stuck", message });
 
 export class ProgressGuard {
   private unusableReplies = 0;
   private failing = { calls: "", times: 0 };
+  private failuresInARow = 0;
 
   constructor(private readonly turn: Turn) {}
 
@@ -33,7 +38,7 @@ export class ProgressGuard {
     if (calls.every((call) => call.wasUnusable)) this.countUnusable();
     else this.unusableReplies = 0;
 
-    const allFailed = calls.every(({ status }) => status === "failed" || status === "denied");
+    const allFailed = calls.every(hasFailed);
     const key = allFailed
       ? JSON.stringify(calls.map(({ name, rawArguments }) => [name, rawArguments]))
       : "";
@@ -44,6 +49,25 @@ export class ProgressGuard {
     if (times === REPEATS_BEFORE_NOTICE) {
       const advice = "Repeating it will not help: try another way, or report the blocker.";
       this.turn.note("repetition", `The same call has failed ${times} times in a row. ${advice}`);
+    }
+    const { unattended, headless } = this.turn.options;
+    if (unattended || headless) this.countFailures(calls);
+  }
+
+  /** Any call that works ends the streak. One reply alone ends no run: the model has yet to see how it went. */
+  private countFailures(calls: SettledCall[]): void {
+    const lastSuccess = calls.findLastIndex(
+      ({ status }) => status === "completed" || status === "running",
+    );
+    const failures = calls.slice(lastSuccess + 1).filter(hasFailed);
+    const before = lastSuccess < 0 ? this.failuresInARow : 0;
+    const count = (this.failuresInARow = before + failures.length);
+    const last = failures.at(-1);
+    if (last && before > 0 && count >= MAX_FAILURES)
+      throw stuck(`${count} calls in a row failed. The last was ${last.name}: ${last.error}`);
+    if (before < FAILURES_BEFORE_NOTICE && count >= FAILURES_BEFORE_NOTICE) {
+      const advice = `The run ends at ${MAX_FAILURES}: find the cause, or report the blocker.`;
+      this.turn.note("repetition", `${count} calls in a row have failed. ${advice}`);
     }
   }
 
