@@ -30,7 +30,7 @@ describe("cost", () => {
     const { code, err } = await w.run(["exec", "-m", modelOf.chat, "--max-cost-usd", "1", "hi"]);
     expect([code, w.model.requests.length]).to.deep.equal([1, 0]);
     expect(err).to.include(`[models."${modelOf.chat}".pricing]`);
-    const { of } = await w.exec(["-m", modelOf.chat, "--max-tokens", "1000", "hi"]);
+    const { of } = await w.exec(["-m", modelOf.chat, "--max-tokens", "10000", "hi"]);
     expect(of("usage.updated")[0].unpriced).to.equal(true);
   });
 

@@ -120,12 +120,12 @@ describe("the agent loop", () => {
   });
 
   describe("budgets", () => {
-    const usage = { prompt_tokens: 1e6, completion_tokens: 0, total_tokens: 1e6 };
+    const usage = { prompt_tokens: 0, completion_tokens: 1e6, total_tokens: 1e6 };
     const cases = [
       { kind: "turn_budget", flags: ["--max-turns", "3"], requests: 3 },
       { kind: "tool_call_budget", flags: ["--max-tool-calls", "2"], requests: 3 },
       { kind: "cost_budget", flags: ["--max-cost-usd", "0.01"], requests: 1 },
-      { kind: "token_budget", flags: ["--max-tokens", "1000"], requests: 1 },
+      { kind: "token_budget", flags: ["--max-tokens", "10000"], requests: 1 },
     ];
     for (const { kind, flags, requests } of cases) {
       it(`stops at the ${kind}, and resumes with a fresh one`, async () => {

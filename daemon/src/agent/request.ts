@@ -4,7 +4,7 @@ import { conversationOf } from "../context/conversation.ts";
 import type { ModelReply, Models, Prompt } from "../models/types.ts";
 import { listedTools } from "../tools/catalog.ts";
 import { usageRecorder } from "../turn/budget.ts";
-import type { Turn } from "../turn/turn.ts";
+import { type Turn, TurnEnd } from "../turn/turn.ts";
 import type { Route, TurnHooks } from "./hooks.ts";
 import { LiveReply } from "./live-reply.ts";
 import basePrompt from "./system-prompt.md";
@@ -39,7 +39,7 @@ async function send(
   // The model must see nothing that a crash could take back. Short of that, the two overlap.
   if (!journal.wouldSurviveCrash) await journal.committed();
 
-  return models.complete({
+  const reply = models.complete({
     ...frozen,
     messages,
     model,
@@ -59,6 +59,11 @@ async function send(
       live.begin(model);
       journal.append("provider.retry", { ...retry, reason: turn.secrets.mask(retry.reason) });
     },
+  });
+  return reply.catch((error: unknown) => {
+    // A budget ends the turn in mid-reply, and what came until then has been paid for.
+    if (error instanceof TurnEnd && !signal.aborted) live.keepAsInterrupted();
+    throw error;
   });
 }
 

@@ -55,6 +55,7 @@ function factsIn(model: JsonObject): Facts {
   });
   return {
     context_window: tokens(limit.input) || tokens(limit.context) || undefined,
+    max_output: tokens(limit.output) || undefined,
     supports_images: Array.isArray(input) ? input.includes("image") : undefined,
     pricing: pricingOf(cost),
     tiers: tiers.length > 0 ? tiers : undefined,

@@ -22,6 +22,8 @@ export interface FailureDetails {
   status?: number;
   /** The provider speaks of images, which matters only if the request held some. */
   blamesImages?: boolean;
+  /** The provider speaks of the output limit, which matters only if the request set one. */
+  blamesOutputLimit?: boolean;
   /** How long the provider asked us to wait. */
   retryAfterMs?: number;
   /** The most attempts that this failure is worth. By default, only `unavailable` is retried. */

@@ -1,9 +1,11 @@
-// Token counts for a reply that came without them.
+// Token counts for a reply that came without them, or has not come yet.
 import type { Draft, TokenCounts } from "./draft.ts";
 import type { Message, Prompt } from "./types.ts";
 import type { WireRequest } from "./wires/wire.ts";
 
 const BYTES_PER_TOKEN = 4;
+/** Code, JSON and Chinese are denser than prose, and a budget must hold for them too. */
+const DENSE_BYTES_PER_TOKEN = 3;
 const TOKENS_PER_IMAGE = 1500;
 
 const tokensIn = (...texts: string[]) =>
@@ -16,6 +18,9 @@ const tokensOf = (message: Message): number =>
 
 const inputOf = ({ system, tools, messages }: Prompt): number =>
   messages.reduce((sum, each) => sum + tokensOf(each), tokensIn(system, JSON.stringify(tools)));
+
+export const generousTokensOf = (prompt: Prompt): number =>
+  Math.ceil((inputOf(prompt) * BYTES_PER_TOKEN) / DENSE_BYTES_PER_TOKEN);
 
 export const estimatedCounts = (prompt: Prompt, { writtenBytes }: Draft): TokenCounts => ({
   input: inputOf(prompt),

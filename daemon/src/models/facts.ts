@@ -8,6 +8,8 @@ type ModelTable = NonNullable<Config["models"]>[string];
 export type Pricing = NonNullable<ModelTable["pricing"]>;
 
 export interface Facts extends ModelTable {
+  /** The longest reply, in tokens. */
+  max_output?: number;
   /** Higher prices for requests of more than `above` tokens, in rising order. */
   tiers?: { above: number; pricing: Pricing }[];
 }
@@ -95,6 +97,7 @@ export function factsOf(
       known?.context_window ??
       usualWindow,
     supportsImages: users.supports_images ?? known?.supports_images ?? provider.api !== "chat",
+    maxOutput: known?.max_output,
     pricing: users.pricing ?? known?.pricing,
     tiers: users.pricing ? undefined : known?.tiers,
   };

@@ -22,6 +22,7 @@ const REFUSED_ITEM = /content exists risk|content[_ ](policy|filter)|invalid_pro
 /** llama.cpp says this with a 500, but no retry will change it. */
 const CANNOT_SEE = /image input is not supported/i;
 const IMAGE = /\bimage/i;
+const OUTPUT_LIMIT = /max_?(completion|output|new)?_?tokens|in the completion/i;
 
 /** Errors inside a 200 have no status of their own, only a name. */
 const statusByName: [RegExp, number][] = [
@@ -124,6 +125,7 @@ function failure(
   return new ModelError(kind, reason, adviceFor(kind, status, endpoint), {
     status,
     blamesImages: IMAGE.test(body),
+    blamesOutputLimit: OUTPUT_LIMIT.test(body),
     retryAfterMs: retryAfterMs(headers, body),
     maxAttempts: shouldRetry === "false" ? 1 : undefined,
   });

@@ -8,6 +8,7 @@ import { type Target, endpointOf, hasKey, nameOf, providerNamed, targetOf } from
 import { ModelError } from "./errors.ts";
 import { factsOf, needsCatalog, usageOf } from "./facts.ts";
 import { offeredIds } from "./listing.ts";
+import { OutputLimits } from "./output-limit.ts";
 import { type Deadlines, standardDeadlines } from "./transport.ts";
 import type { Access, ModelInfo, ModelReply, ModelRequest, Models } from "./types.ts";
 import { type Opaque, digest, opaqueOf } from "./wires/encoding.ts";
@@ -42,6 +43,7 @@ class ModelClient implements Models {
   private readonly withoutSummaries = new Set<string>();
   /** The accounts whose last reply began in a thought that the model's template had opened. */
   private readonly beginningInThought = new Set<string>();
+  private readonly outputLimits = new OutputLimits();
 
   constructor(
     private readonly catalog: Prices,
@@ -103,23 +105,27 @@ class ModelClient implements Models {
         await wait(pauseMs, signal);
       }
       const draft = new Draft(this.beginningInThought.has(account));
-      const [sentAt, facts] = [Date.now(), this.factsOf(target, access)];
+      const facts = this.factsOf(target, access);
+      const readImage = facts.supportsImages
+        ? (id: string) => access.images.base64Of(id)
+        : undefined;
+      const asksForSummary = !this.withoutSummaries.has(account);
+      const { sent, release } = await this.outputLimits.admit(
+        { ...request, target, replayFrom, readImage, cacheKey, asksForSummary },
+        account,
+        facts,
+      );
+      const sentAt = Date.now();
       const usageSoFar = () =>
         usageOf(
           draft.counts ?? { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
           this.factsOf(target, access, new Date(sentAt)),
         );
-      const readImage = facts.supportsImages
-        ? (id: string) => access.images.base64Of(id)
-        : undefined;
-      const asksForSummary = !this.withoutSummaries.has(account);
       try {
-        const finish = await attemptReply(
-          { ...request, target, replayFrom, readImage, cacheKey, asksForSummary },
-          endpoint,
-          this.timing,
-          draft,
-        ).finally(() => draft.counts && request.onUsage?.(target.name, usageSoFar()));
+        const finish = await attemptReply(sent, endpoint, this.timing, draft)
+          .finally(() => draft.counts && request.onUsage?.(target.name, usageSoFar()))
+          .finally(release);
+        if (draft.counts) this.outputLimits.measure(sent, draft.counts, sentAt);
         this.backoff.succeeded(sentAt, account);
         if (draft.beganInThought) this.beginningInThought.add(account);
         else this.beginningInThought.delete(account);
@@ -145,7 +151,7 @@ class ModelClient implements Models {
           delayMs = this.backoff.delayAfter(error, attempt, sentAt, account);
           if (delayMs > limits.maxWaitMs) throw waitTooLong(error, delayMs);
           if (attempt >= maxAttempts) throw error;
-        } else throw error;
+        } else if (!this.outputLimits.learn(account, sent, error)) throw error;
         request.onRetry?.({ attempt, maxAttempts, delayMs, reason: error.reason });
         await wait(delayMs, signal);
       }

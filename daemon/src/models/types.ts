@@ -1,5 +1,5 @@
 // What the rest of the daemon knows of models. Nothing here belongs to one API.
-import type { BudgetLimits, Effort, Environment, ToolCallRequest, Usage } from "#protocol";
+import type { Effort, Environment, ToolCallRequest, Usage } from "#protocol";
 import type { Config } from "../config/schema.ts";
 import type { SessionImages } from "./images.ts";
 
@@ -43,11 +43,37 @@ export interface Access {
   env: Environment;
 }
 
+/** A limit in dollars or tokens, as it stands now. */
+export interface Cap {
+  /** Requests under caps of one owner spend from the same sum. */
+  owner: string;
+  kind: "cost_budget" | "token_budget";
+  limit: number;
+  used: number;
+  /** What stops the work. `needed` is the least that a request which was not sent would take. */
+  end(needed?: number): Error;
+}
+
+/** What an attempt may use, known before it is sent. */
+export interface Quote {
+  /** The most, with a reply of this many tokens. */
+  withOutput: (tokens: number) => Usage;
+  /** How long the reply can get if no limit is set. */
+  usualOutput: number;
+}
+
+export interface Grant {
+  /** In tokens, reasoning included. Absent if the usual output can be paid for. */
+  outputLimit?: number;
+  /** Called when the attempt is over, and its usage has been reported. */
+  release: () => void;
+}
+
 /** The session, or the turn, that a request is made for. */
 interface Sender extends Access {
   sessionId: string;
   images: Pick<SessionImages, "base64Of">;
-  budget?: { limits: BudgetLimits };
+  budget?: { caps(): Cap[] };
 }
 
 interface Retry {
@@ -64,6 +90,8 @@ export interface ModelRequest extends Prompt {
   signal: AbortSignal;
   /** Another model can take over, so give up soon. */
   hasFallback?: boolean;
+  /** Asked before each attempt. It may wait, or throw. */
+  admit?: (quote: Quote) => Promise<Grant>;
   onText?: (text: string) => void;
   onReasoning?: (text: string) => void;
   /** The text and reasoning given so far are void. */

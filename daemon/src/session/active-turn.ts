@@ -54,6 +54,7 @@ export class ActiveTurn implements Turn {
     this.source = stored.source;
     this.signal = controller.signal;
     this.budget = new Budget(
+      stored.turnId,
       limitsOf(stored.options, scope.config),
       () => scope.journal.state.turn,
     );

@@ -4,11 +4,13 @@ import {
   type TurnOptions,
   type Usage,
   addUsage,
+  dollars,
   noUsage,
   plural,
 } from "#protocol";
 import type { Config } from "../config/schema.ts";
 import type { Journal } from "../journal/journal.ts";
+import type { Cap } from "../models/types.ts";
 import { TurnEnd } from "./turn.ts";
 
 const MICROS_PER_DOLLAR = 1_000_000;
@@ -21,10 +23,23 @@ const units: Record<BudgetKind, string> = {
   wall_time_budget: "millisecond",
 };
 
-export const budgetSpent = (kind: BudgetKind, limit: number, used: number): TurnEnd =>
+/** How a budget stands, given what the request that it stopped `needed`. */
+export function shortfallOf(kind: BudgetKind, left: number, needed?: number): string {
+  if (needed === undefined || left <= 0) return "is spent";
+  const amount = (value: number) =>
+    kind === "cost_budget" ? dollars(Number(value.toPrecision(3))) : plural(value, units[kind]);
+  return `has ${amount(left)} left, and the next request needs ${amount(needed)}`;
+}
+
+export const budgetSpent = (
+  kind: BudgetKind,
+  limit: number,
+  used: number,
+  needed?: number,
+): TurnEnd =>
   new TurnEnd({
     status: "budget_exhausted",
-    message: `The budget of ${plural(limit, units[kind])} is spent.`,
+    message: `The budget of ${plural(limit, units[kind])} ${shortfallOf(kind, limit - used, needed)}.`,
     budget: { kind, limit, used },
   });
 
@@ -61,10 +76,33 @@ export interface Spending {
 
 /** Limits, held against stored spending, so that a crash does not refill them. */
 export class Budget {
+  private shared: () => Budget | undefined = () => undefined;
+
   constructor(
+    private readonly owner: string,
     readonly limits: BudgetLimits,
     private readonly spent: () => Spending | undefined,
   ) {}
+
+  /** From now on, requests are also held to a budget that others spend from. */
+  share(budget: () => Budget | undefined): void {
+    this.shared = budget;
+  }
+
+  /** The limits that lower a request's output limit. */
+  caps(): Cap[] {
+    const { owner, limits } = this;
+    const { usage = noUsage } = this.spent() ?? {};
+    const capOf = (kind: Cap["kind"], limit: number | undefined, used: number): Cap[] =>
+      limit === undefined
+        ? []
+        : [{ owner, kind, limit, used, end: (needed) => budgetSpent(kind, limit, used, needed) }];
+    return [
+      ...(this.shared()?.caps() ?? []),
+      ...capOf("cost_budget", limits.maxCostUsd, usage.estimatedCostUsd),
+      ...capOf("token_budget", limits.maxTokens, usage.totalTokens),
+    ];
+  }
 
   /** Throws a `TurnEnd` if no further model request may be made. */
   admitRequest(): void {

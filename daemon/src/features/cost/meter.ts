@@ -1,8 +1,16 @@
 // Every request of every session passes here once, so this is where money is counted and capped.
 import { ErrorCode, OrcaError, type Usage, addUsage, noUsage } from "#protocol";
-import type { Access, ModelReply, ModelRequest, Models } from "../../models/types.ts";
+import type { Config } from "../../config/schema.ts";
+import type { Access, Cap, ModelReply, ModelRequest, Models, Quote } from "../../models/types.ts";
 import type { Store } from "../../store/store.ts";
+import { shortfallOf } from "../../turn/budget.ts";
 import { TurnEnd } from "../../turn/turn.ts";
+import { type Reservation, Reservations } from "./reservations.ts";
+
+/** Of the output limit. A reply that was cut well short of it met another limit, and may go on. */
+const NEARLY = 0.9;
+
+const isInDollars = ({ kind }: Cap) => kind === "cost_budget";
 
 /** The day by this machine's clock and time zone. */
 function today(): number[] {
@@ -12,6 +20,7 @@ function today(): number[] {
 
 export class MeteredModels implements Models {
   private readonly days;
+  private readonly reservations = new Reservations();
 
   constructor(
     private readonly models: Models,
@@ -38,18 +47,25 @@ export class MeteredModels implements Models {
 
   async complete(request: ModelRequest): Promise<ModelReply> {
     const { config, budget } = request.access;
-    const dailyCap = config.budget?.daily_cost_usd;
-    if ((dailyCap ?? budget?.limits.maxCostUsd) !== undefined) {
-      const isFree = await this.requirePrice(request);
-      if (dailyCap !== undefined && !isFree) this.admit(dailyCap);
-    }
-    return this.models.complete({
+    const everyCap = () => [...(budget?.caps() ?? []), ...this.dailyCaps(config)];
+    const isFree = everyCap().some(isInDollars) && (await this.requirePrice(request));
+    const capsOf = () => everyCap().filter((cap) => !(isFree && isInDollars(cap)));
+    let latest: Reservation | undefined;
+    const admit = async (quote: Quote) =>
+      (latest = await this.reservations.reserve(capsOf, quote, request.signal));
+
+    const reply = await this.models.complete({
       ...request,
+      admit: capsOf().length > 0 ? admit : undefined,
       onUsage: (model, usage) => {
         this.days.put(today(), addUsage(this.spentToday, usage));
         request.onUsage?.(model, usage);
       },
     });
+    const reachedLimit = reply.usage.outputTokens >= (latest?.outputLimit ?? Infinity) * NEARLY;
+    const spent = reply.finish === "length" && reachedLimit && latest?.tightest?.();
+    if (spent) throw spent.end();
+    return reply;
   }
 
   /** A cap cannot hold spending that counts as nothing. Returns whether the model really is free. */
@@ -63,13 +79,15 @@ export class MeteredModels implements Models {
     );
   }
 
-  private admit(limit: number): void {
+  private dailyCaps({ budget: { daily_cost_usd: limit } = {} }: Config): Cap[] {
+    if (limit === undefined) return [];
     const used = this.spentToday.estimatedCostUsd;
-    if (used < limit) return;
-    throw new TurnEnd({
-      status: "budget_exhausted",
-      message: `The daily cap of $${limit} is spent: all sessions have used $${used.toFixed(2)} today. Wait for midnight, or raise daily_cost_usd under [budget].`,
-      budget: { kind: "cost_budget", limit, used },
-    });
+    const end = (needed?: number) =>
+      new TurnEnd({
+        status: "budget_exhausted",
+        message: `The daily cap of $${limit} ${shortfallOf("cost_budget", limit - used, needed)}. All sessions have used $${used.toFixed(2)} today. Wait for midnight, or raise daily_cost_usd under [budget].`,
+        budget: { kind: "cost_budget", limit, used },
+      });
+    return [{ owner: "day", kind: "cost_budget", limit, used, end }];
   }
 }

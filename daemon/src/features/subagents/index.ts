@@ -150,6 +150,12 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
         : { refusal: "This session only reads, plans and delegates. Hand this to a subagent." };
     },
 
+    aroundTurn(turn, work) {
+      const scope = scopeOf(turn);
+      turn.budget.share(() => ledger.budgetOf(scope));
+      return work();
+    },
+
     async aroundTool(call, run) {
       const { turn, tool } = call;
       ledger.chargeToolCall(scopeOf(turn));
@@ -161,10 +167,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
     async aroundRequest(turn, route, send) {
       await holdLease(turn);
       ledger.chargeRequest(scopeOf(turn));
-      const { seq } = turn.journal;
-      const reply = await send(route);
-      ledger.chargeUsage(scopeOf(turn), turn.journal.events(seq));
-      return reply;
+      return send(route);
     },
 
     async beforeFinish(turn, answer) {
@@ -175,6 +178,12 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
     },
 
     onAppend(event, state) {
+      // Subagents charge their own.
+      if (event.type === "usage.updated" && event.payload.spent.role !== "subagent" && state.turn)
+        ledger.chargeUsage(
+          subagents.scopeOf(state.id, state.turn.turnId),
+          event.payload.spent.usage,
+        );
       if (
         state.parentId &&
         (event.type === "usage.updated" || event.type === "tool.call.requested")

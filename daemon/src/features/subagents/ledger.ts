@@ -1,6 +1,6 @@
 // One budget for a whole tree. It is kept apart from the root's journal because
 // background subagents can outlast the turn that set it.
-import { type BudgetLimits, type StoredEvent, type TurnResult, addUsage, noUsage } from "#protocol";
+import { type BudgetLimits, type TurnResult, type Usage, addUsage, noUsage } from "#protocol";
 import type { Store } from "../../store/store.ts";
 import { Budget, type Spending, budgetSpent } from "../../turn/budget.ts";
 
@@ -45,28 +45,23 @@ export class Ledger {
     return { ...result, ...budgetSpent("wall_time_budget", limit, Date.now() - startedAt).outcome };
   }
 
+  budgetOf(scope: string): Budget | undefined {
+    const account = this.accounts.get([scope]);
+    return account && new Budget(scope, account.limits, () => account);
+  }
+
   chargeRequest(scope: string): void {
-    this.change(scope, (account) => {
-      new Budget(account.limits, () => account).admitRequest();
-      return { requests: account.requests + 1 };
-    });
+    this.budgetOf(scope)?.admitRequest();
+    this.change(scope, ({ requests }) => ({ requests: requests + 1 }));
   }
 
   chargeToolCall(scope: string): void {
-    this.change(scope, (account) => {
-      new Budget(account.limits, () => account).admitToolCall();
-      return { toolCalls: account.toolCalls + 1 };
-    });
+    this.budgetOf(scope)?.admitToolCall();
+    this.change(scope, ({ toolCalls }) => ({ toolCalls: toolCalls + 1 }));
   }
 
-  /** One step may take several requests, as with a compaction. Subagents charge their own. */
-  chargeUsage(scope: string, events: Iterable<StoredEvent>): void {
-    this.change(scope, ({ usage }) => {
-      for (const { type, payload } of events)
-        if (type === "usage.updated" && payload.spent.role !== "subagent")
-          usage = addUsage(usage, payload.spent.usage);
-      return { usage };
-    });
+  chargeUsage(scope: string, spent: Usage): void {
+    this.change(scope, ({ usage }) => ({ usage: addUsage(usage, spent) }));
   }
 
   private change(scope: string, change: (account: Account) => Partial<Spending>): void {

@@ -4,7 +4,7 @@ import { AnthropicReader, type AnthropicState } from "./anthropic-reader.ts";
 import { argumentsOf, portableId, portableName, stateOf, toolsPiece } from "./encoding.ts";
 import { type Content, type HistoryEncoder, bodyOf } from "./history.ts";
 import { objectSchema } from "./schemas.ts";
-import type { Wire, WireRequest } from "./wire.ts";
+import { type Wire, type WireRequest, thinkingWithin } from "./wire.ts";
 
 const CACHED = { cache_control: { type: "ephemeral" } };
 const thinkingBudgets = { low: 1024, high: 16_000, max: 24_000 };
@@ -52,22 +52,31 @@ function claudeVersion(id: string): number | undefined {
   return major ? Number(`${major}.${minor}`) : undefined;
 }
 
-/** Each generation refuses the others' way of asking for thought. */
-function settingsOf({ target, effort }: WireRequest): JsonObject {
+function outputOf({ target }: WireRequest) {
   const version = claudeVersion(target.id);
-  if (version === undefined) return { max_tokens: 32_000 };
-  if (version < 3.7) return { max_tokens: 4096 };
+  if (version === undefined) return { usual: 32_000 };
+  if (version < 3.7) return { usual: 4096 };
+  return version < 4.6 ? { usual: 32_000, changesPrompt: true } : { usual: 64_000 };
+}
+
+/** Each generation refuses the others' way of asking for thought. */
+function settingsOf(request: WireRequest): JsonObject {
+  const { target, effort, outputLimit: max_tokens = outputOf(request).usual } = request;
+  const version = claudeVersion(target.id);
+  if (version === undefined || version < 3.7) return { max_tokens };
   if (version < 4.6) {
-    const thinking = { type: "enabled", budget_tokens: thinkingBudgets[effort] };
-    return { max_tokens: 32_000, thinking };
+    const budget_tokens = Math.min(thinkingBudgets[effort], thinkingWithin(max_tokens));
+    const mayThink = budget_tokens >= thinkingBudgets.low;
+    return { max_tokens, thinking: mayThink ? { type: "enabled", budget_tokens } : undefined };
   }
   const thinking = { type: "adaptive", display: "summarized" };
-  return { max_tokens: 64_000, thinking, output_config: { effort } };
+  return { max_tokens, thinking, output_config: { effort } };
 }
 
 export const anthropic: Wire = {
   modelsPath: "/v1/models?limit=1000",
   headers: (key) => ({ "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) }),
+  outputOf,
   prepare(request) {
     const tools = toolsPiece(request, () =>
       request.tools.map(({ name, description, parameters }) => ({

@@ -82,16 +82,32 @@ function assistantItems(message: AssistantMessage, target: Target, replays: bool
   ];
 }
 
-/** `max_tokens` is left out: DeepSeek then fits the reply to the room left, instead of refusing. */
-function settingsOf({ target, effort }: WireRequest): JsonObject {
+const isClaudeByOpenRouter = ({ provider, id }: Target) =>
+  provider.name === "openrouter" && id.startsWith("anthropic/");
+
+/** Claude's least thinking budget, which OpenRouter asks for even if the output limit is no higher. */
+const LEAST_THOUGHT = 1024;
+
+/**
+ * With no limit, DeepSeek fits the reply to the room left instead of refusing. It ignores the newer
+ * name, and OpenAI's reasoning models refuse the older.
+ */
+function limitOf({ target, outputLimit, usesNewerLimitName }: WireRequest): JsonObject {
+  const isNewer = usesNewerLimitName || /^(gpt-[5-9]|o\d)/.test(target.id);
+  return { [isNewer ? "max_completion_tokens" : "max_tokens"]: outputLimit };
+}
+
+function settingsOf({ target, effort, outputLimit = Infinity }: WireRequest): JsonObject {
   const usage = { stream_options: { include_usage: true } };
   if (isDeepSeek(target))
     return { ...usage, thinking: { type: "enabled" }, reasoning_effort: effort };
   // Mistral refuses fields that it does not know, and reports usage unasked.
   if (isMistral(target)) return {};
   if (target.provider.name !== "openrouter") return usage;
-  const cache = target.id.startsWith("anthropic/") && { cache_control: { type: "ephemeral" } };
-  return { ...usage, ...cache, reasoning: { effort: effort === "low" ? "low" : "high" } };
+  const reasoning = { effort: effort === "low" ? "low" : "high" };
+  if (!isClaudeByOpenRouter(target)) return { ...usage, reasoning };
+  const cache_control = { type: "ephemeral" };
+  return { ...usage, cache_control, ...(outputLimit > LEAST_THOUGHT && { reasoning }) };
 }
 
 export const bearer = (key: string | undefined): Record<string, string> =>
@@ -100,6 +116,10 @@ export const bearer = (key: string | undefined): Record<string, string> =>
 export const chat: Wire = {
   modelsPath: "/models",
   headers: bearer,
+  outputOf: ({ target, effort }) =>
+    target.provider.name === DEEPSEEK
+      ? { usual: effort === "max" ? 131_072 : 65_536 }
+      : { changesPrompt: isClaudeByOpenRouter(target) },
   prepare(request) {
     const { target, system } = request;
     const tools = toolsPiece(request, () =>
@@ -108,7 +128,7 @@ export const chat: Wire = {
         function: { name, description, parameters: objectSchema(parameters) },
       })),
     );
-    const fields = { model: target.id, stream: true, ...settingsOf(request) };
+    const fields = { model: target.id, stream: true, ...settingsOf(request), ...limitOf(request) };
     const opening = system ? [{ role: "system", content: system }] : [];
     return {
       path: "/chat/completions",

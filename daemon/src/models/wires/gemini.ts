@@ -10,7 +10,7 @@ import {
 import { GeminiReader, type GeminiState } from "./gemini-reader.ts";
 import { type HistoryEncoder, bodyOf } from "./history.ts";
 import { objectSchema } from "./schemas.ts";
-import type { Wire, WireRequest } from "./wire.ts";
+import { type Wire, type WireRequest, thinkingWithin } from "./wire.ts";
 
 /** Gemini 3 wants a signature on each step's first call, and takes this for one that it did not make. */
 const FOREIGN_SIGNATURE = "skip_thought_signature_validator";
@@ -59,11 +59,21 @@ const encoderFor = ({ target }: WireRequest): HistoryEncoder => ({
   resultImagesFollow: true,
 });
 
+/** The thinking budgets that every Gemini 2.5 accepts. */
+const THINKING_RANGE = { least: 512, most: 24_576 };
+
 /** Levels came with Gemini 3, and models before 2.5 refuse any word of thinking. */
-function thinkingOf({ target: { id }, effort }: WireRequest): JsonObject | undefined {
+function thinkingOf({ target: { id }, effort, outputLimit }: WireRequest): JsonObject | undefined {
   const version = Number(/gemini-(\d+(?:\.\d+)?)/.exec(id)?.[1]);
   if (version < 2.5 || id.startsWith("gemma")) return undefined;
-  if (version < 3) return { includeThoughts: true, thinkingBudget: effort === "low" ? 1024 : -1 };
+  if (version < 3) {
+    const usual = effort === "low" ? 1024 : -1;
+    const most = usual < 0 ? THINKING_RANGE.most : usual;
+    const thinkingBudget = outputLimit
+      ? Math.max(THINKING_RANGE.least, Math.min(most, thinkingWithin(outputLimit)))
+      : usual;
+    return { includeThoughts: true, thinkingBudget };
+  }
   return { includeThoughts: true, thinkingLevel: effort === "low" ? "LOW" : "HIGH" };
 }
 
@@ -82,7 +92,10 @@ export const gemini: Wire = {
       },
     ]);
     const fields = {
-      generationConfig: { thinkingConfig: thinkingOf(request) },
+      generationConfig: {
+        thinkingConfig: thinkingOf(request),
+        maxOutputTokens: request.outputLimit,
+      },
       systemInstruction: system ? { parts: [{ text: system }] } : undefined,
     };
     const model = encodeURIComponent(target.id.replace(/^models\//, ""));

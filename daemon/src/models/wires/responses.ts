@@ -75,6 +75,7 @@ export const responses: Wire = {
       store: false,
       prompt_cache_key: request.cacheKey,
       ...reasoningOf(request),
+      max_output_tokens: request.outputLimit,
       instructions: request.system || undefined,
     };
     return {

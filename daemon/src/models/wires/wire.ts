@@ -14,6 +14,10 @@ export interface WireRequest extends Prompt {
   cacheKey: string;
   /** False once the account has been refused summaries of reasoning. */
   asksForSummary: boolean;
+  /** In tokens, reasoning included. Set only to keep within a budget, and below the usual limit. */
+  outputLimit?: number;
+  /** True once the account has refused `max_tokens` in favour of `max_completion_tokens`. */
+  usesNewerLimitName?: boolean;
   /** An image in base64. Absent for a model that cannot see. */
   readImage?: (id: string) => string | undefined;
 }
@@ -31,5 +35,13 @@ export interface Wire {
   /** Added to the base URL to list the provider's models. */
   modelsPath: string;
   headers: (key: string | undefined) => Record<string, string>;
+  /**
+   * The `usual` output limit, where it is not the model's own. A lower one `changesPrompt` if the
+   * thinking budget falls with it, and the provider then drops what it had cached.
+   */
+  outputOf?(request: WireRequest): { usual?: number; changesPrompt?: boolean };
   prepare(request: WireRequest): { path: string; body: Buffer; reader(draft: Draft): ReplyReader };
 }
+
+/** Thought counts as output, and must leave room for the answer. */
+export const thinkingWithin = (outputLimit: number): number => Math.floor(outputLimit * 0.75);
