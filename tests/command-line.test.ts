@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import { marked } from "marked";
 import { call, gate, inOrder, say, until } from "./support/script.ts";
 import { openScreen } from "./support/screen.ts";
 import { createWorld, orcaBin } from "./support/world.ts";
@@ -141,6 +142,24 @@ describe("orca sessions", () => {
       /^# look\n.*\n````\n.*```js\n````\n.*Seen\./s,
     );
     expect((await w.json(["sessions", "export"])).events[0].type).to.equal("session.created");
+  });
+
+  it("exports nothing that a viewer would load or a terminal obey, whoever wrote it", async () => {
+    const live = "<img src=x> ![a](https://img.example/a) \u001b[2J\u009b2J `\u0007`` end";
+    const w = await createWorld({
+      files: { "page.md": `${live}\n`, "<img src=y>/file": "" },
+      script: inOrder(
+        { text: "```sh\nnever closed", calls: [{ name: "<img src=z>" }] },
+        call("read_file", { path: "../page.md" }),
+        say(live),
+      ),
+    });
+    const id = (await w.exec([live], { cwd: w.path("<img src=y>") })).end.session_id;
+    const markdown = await w.ok(["sessions", "export", id]);
+    expect(marked.parse(markdown)).to.include("<h2>Orca</h2>").and.not.include("<img");
+    const json = await w.ok(["sessions", "export", id, "--json"]);
+    expect(markdown + json).not.to.match(/[^\P{Cc}\n\t]/u);
+    expect(JSON.parse(json).events.map(({ payload }) => payload.assistantContent)).to.include(live);
   });
 });
 

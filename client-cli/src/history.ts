@@ -1,12 +1,5 @@
 // A stored conversation, for reading outside the terminal UI.
-import {
-  type Client,
-  type Payload,
-  type SessionSummary,
-  type StoredEvent,
-  fenced,
-  textOfInput,
-} from "#protocol";
+import { type Client, type Payload, type StoredEvent, textOfInput } from "#protocol";
 import { oneLine } from "./output.ts";
 
 const PAGE_EVENTS = 1000;
@@ -64,50 +57,4 @@ export function outlineOf(events: StoredEvent[]): Message[] {
     }
   }
   return messages;
-}
-
-function blocksOf({ type, payload }: StoredEvent): string[] {
-  switch (type) {
-    case "turn.started":
-    case "turn.steered":
-      return ["## User", textOfInput(payload.input)];
-    case "model.response.completed":
-      return ["## Orca", replyTextOf(payload)];
-    case "tool.call.requested":
-      return [`**Call: ${payload.name}**`, fenced(payload.rawArguments, "json")];
-    case "tool.call.completed":
-      return [
-        `**Result of ${payload.name}: ${payload.status}**`,
-        payload.diff ? fenced(payload.diff, "diff") : fenced(payload.output),
-      ];
-    case "verification.completed":
-      return [
-        `**Verification ${payload.success ? "passed" : "failed"}**`,
-        fenced(`$ ${payload.command}\n${payload.stdout}${payload.stderr}`),
-      ];
-    case "turn.completed":
-      return payload.status === "success"
-        ? []
-        : [`**The turn ended: ${payload.status}.** ${payload.message ?? ""}`];
-    default:
-      return [];
-  }
-}
-
-export function toMarkdown(session: SessionSummary, events: StoredEvent[]): string {
-  const facts = [
-    `- Session: ${session.id}`,
-    `- Folder: ${session.cwd}`,
-    `- Model: ${session.model}`,
-    `- Started: ${new Date(session.createdAt).toISOString()}`,
-  ];
-  const blocks = [
-    `# ${oneLine(session.title) || session.id}`,
-    facts.join("\n"),
-    ...events.flatMap(blocksOf),
-  ];
-  return blocks
-    .map((block) => block.trimEnd())
-    .filter(Boolean)
-    .join("\n\n");
 }

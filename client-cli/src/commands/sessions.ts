@@ -10,7 +10,7 @@ import {
   toggle,
   words,
 } from "../command.ts";
-import { outlineOf, readHistory, toMarkdown } from "../history.ts";
+import { outlineOf, readHistory } from "../history.ts";
 import { note, print, printJson, printListing, printTable } from "../output.ts";
 
 const PAGE_SIZE = 1000;
@@ -132,8 +132,8 @@ const exportSession = command({
   async run({ id, json, format }, context) {
     const session = await context.findSession(id);
     const events = await readHistory(await context.connect(), session.id);
-    if (json || format === "json") printJson({ session, events });
-    else print(toMarkdown(session, events));
+    const { toJson, toMarkdown } = await import("../export.ts");
+    print((json || format === "json" ? toJson : toMarkdown)(session, events));
   },
 });
 
