@@ -89,7 +89,7 @@ export const ConfigFile = table({
   web: table({ searxng_url: text(), brave_url: text() }),
   browser: table({ path: text(), args: texts }),
   sandbox: table({
-    network: Type.Union([Type.Boolean(), Type.Literal("listed")]),
+    network: Type.Unsafe<boolean | "listed">({ enum: ["listed", true, false] }),
     hosts: texts,
     max_processes: Type.Integer({ minimum: 16 }),
     max_memory_mb: Type.Integer({ minimum: 64 }),
