@@ -39,6 +39,7 @@ import { Mailbox } from "./features/messages/mailbox.ts";
 import { storedImages } from "./features/models/images.ts";
 import { modelLists } from "./features/models/index.ts";
 import { notifications } from "./features/notify/index.ts";
+import { deniedFiles } from "./features/permissions/denied/index.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { Sandboxes } from "./features/permissions/sandboxes.ts";
 import { planning } from "./features/planning/index.ts";
@@ -131,6 +132,7 @@ function createFeatures(
     recordedChanges,
     // A hook's rewrite of a call is checked for masks, and judged by the policy, like any other call.
     hooks({ runner: new HookRunner(children), sessions, log, pluginHooks }),
+    deniedFiles(children),
     secrets(rootJournalOf),
     policy,
     settings(runtime),

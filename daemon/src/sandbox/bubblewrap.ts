@@ -35,12 +35,17 @@ function mountsOf(boundary: Boundary): string[] {
   const pins = foldersToPin(present).map((path): Layer => ({ path, access: "write" }));
   const layers = [...pins, ...present].sort((a, b) => a.path.length - b.path.length);
 
+  // A file that is named inside a hidden folder keeps its place, or git would commit it as deleted.
+  const uncovered = layersOf({ ...boundary, temp: [], hidden: [] });
+  const isStandIn = (path: string) =>
+    kindOf(path) === "file" && accessAt(path, uncovered) === "write";
+
   const mounts: string[] = [];
   const sealed = new Set<string>();
   for (const { path, access } of layers) {
     if (access !== "none") {
       mounts.push(access === "write" ? "--bind" : "--ro-bind", path, path);
-    } else if (accessAt(dirname(path), layers) === "none") {
+    } else if (accessAt(dirname(path), layers) === "none" && !isStandIn(path)) {
       continue;
     } else if (kindOf(path) === "folder") {
       mounts.push("--tmpfs", path);

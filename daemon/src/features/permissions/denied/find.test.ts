@@ -1,0 +1,69 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { expect } from "chai";
+import { hideDenied } from "../denied.ts";
+import { deniedPaths } from "./find.ts";
+
+describe("the paths that deny rules cover", () => {
+  let root, workspace;
+  const siteOf = (...patterns) => ({
+    workspace,
+    env: { HOME: join(root, "home") },
+    config: {
+      home: join(root, "home/.orca"),
+      permissions: {
+        rules: patterns.map((pattern) => ({ tool: "read_file", pattern, decision: "deny" })),
+      },
+    },
+  });
+  const found = async (...patterns) =>
+    (await deniedPaths(siteOf(...patterns))).map((path) => relative(workspace, path));
+
+  before(() => {
+    root = realpathSync(mkdtempSync(join(tmpdir(), "orca-denied-")));
+    workspace = join(root, "repo");
+    const many = Array.from({ length: 70 }, (_, at) => `many/${at % 2}/${at}.bin`);
+    const names = "a.key src/b.key src/c.ts src/logs/d pay/e pay/f/g .git/logs/h ../home/diary/i";
+    for (const name of [...names.split(" "), ...many]) {
+      mkdirSync(dirname(join(workspace, name)), { recursive: true });
+      writeFileSync(join(workspace, name), "");
+    }
+    symlinkSync("../home/diary", join(workspace, "link"));
+  });
+  after(() => rmSync(root, { recursive: true }));
+
+  for (const [patterns, paths] of [
+    ["*.key", "a.key src/b.key"],
+    ["**/*.{key,ts}", "a.key src/b.key src/c.ts"],
+    ["*/[b].key", "src/b.key"],
+    ["src/@(b|c).*", "src/b.key src/c.ts"],
+    ["logs", "src/logs"],
+    ["./pay/", "pay"],
+    ["pay/** g", "pay"],
+    ["pay/*", "pay/e pay/f"],
+    ["*.bin", "many"],
+    ["link", "../home/diary"],
+    ["~/d*/i", "../home/diary/i"],
+    ["../home/diary/**", "../home/diary"],
+  ]) {
+    it(`are ${paths} for ${patterns}`, async () => {
+      expect(await found(...patterns.split(" "))).to.deep.equal(paths.split(" "));
+    });
+  }
+
+  it("are none for a missing file", async () => {
+    expect(await found("gone/**", "gone.txt")).to.deep.equal([]);
+  });
+
+  it("take the parts of a boundary that lie in them, and never the whole workspace", async () => {
+    const [open, inner] = [[workspace], [join(workspace, "pay/f")]];
+    const boundary = { writable: open, temp: [], frozen: inner, hidden: [], exposed: inner };
+    const { hidden, frozen, exposed } = await hideDenied(siteOf("pay"), boundary);
+    expect([hidden, frozen]).to.deep.equal([[join(workspace, "pay")], []]);
+    expect(exposed).not.to.include(inner[0]);
+    expect(await hideDenied(siteOf(), boundary)).to.equal(boundary);
+    const refusal = await hideDenied(siteOf(`${root}/**`), boundary).catch(String);
+    expect(refusal).to.include("covers the whole workspace");
+  });
+});
