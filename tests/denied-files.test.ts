@@ -57,6 +57,17 @@ async function payrollWorld(...replies) {
 }
 
 describe("a deny rule on read_file", () => {
+  it("holds for the verifier's feedback and for the notice of a command's end", async () => {
+    const world = await payrollWorld(
+      bash("sleep 0.3; sh ~/show", { yield_time_ms: 0 }),
+      bash("sleep 1"),
+    );
+    world.write("../home/show", "git show HEAD:payroll/may.csv");
+    await world.exec(["--verifier", "sh ~/show; false", "look"]);
+    expect(sent(world)).to.include("has ended").and.include("The verifier failed");
+    expect(sent(world)).not.to.include("MATERIAL");
+  });
+
   for (const mode of ["auto-edit", "full-auto"]) {
     it(`keeps each version of a file from the model in ${mode}, and shows the others`, async function () {
       if (mode === "auto-edit") needsProgram(this, "bwrap");

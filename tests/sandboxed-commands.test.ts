@@ -188,7 +188,7 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       const get = bash(
         `curl -s -o /dev/null http://${host}/; node -e 'fetch("http://${host}/").catch(() => {})'`,
       );
-      const world = await worldOf({ script: inOrder(get) });
+      const world = await worldOf({ script: inOrder(get, say("done"), get) });
       await world.ok(["exec", "go"]);
       expect(world.results()[0])
         .to.include(`a connection to ${host}: not a listed host`)
@@ -225,9 +225,9 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
         ),
       });
       const client = await world.client();
-      ({ port } = new URL(
-        (await client.request("daemon/listen", { url: "ws://127.0.0.1:0" })).url,
-      ));
+      const { port } = new URL(
+        (await client.request("daemon/listen", { address: "ws://127.0.0.1:0" })).url,
+      );
       await world.ok(["exec", "go"]);
       expect(world.results()[0])
         .to.include(`127.0.0.1:${port}, which is closed`)

@@ -126,6 +126,7 @@ function createFeatures(
   const env = serviceEnvironment(process.env);
   const automations = new Automations(runtime, sessions, mailbox, env);
   const recordedChanges = changes(runtime, sessions, { children, env, sandboxes });
+  const denied = deniedFiles(children);
   const { areExpendable } = recordedChanges;
   const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes, areExpendable });
   return [
@@ -137,7 +138,7 @@ function createFeatures(
     recordedChanges,
     // A hook's rewrite of a call is checked for masks, and judged by the policy, like any other call.
     hooks({ runner: new HookRunner(children), sessions, log, pluginHooks }),
-    deniedFiles(children),
+    denied,
     secrets(rootJournalOf),
     policy,
     settings(runtime),
@@ -175,6 +176,7 @@ function createFeatures(
       commands,
       launcher,
       record: recordedChanges.recordCommand,
+      withhold: denied.withhold,
       authorise: (call) => policy.authorise(call),
     }),
     supervisor(runtime.agent.models, { diffText, changedFiles }),

@@ -10,6 +10,7 @@ import type { Launcher } from "../../commands/launcher.ts";
 import { standbyLaunch } from "../../commands/shell.ts";
 import { withRipgrep } from "../../commands/with-ripgrep.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
+import { restrictionsOn, rulesOf } from "../../policy/rules.ts";
 import { nearestFolder } from "../../session/open.ts";
 import { UNKNOWN_OUTCOME } from "../../tools/record.ts";
 import { type RunningCall, type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
@@ -158,6 +159,9 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
         workspace: turn.workspace,
         hasPty,
         sandbox: isSandboxed ? call.mode : undefined,
+        mayShowDenied: restrictionsOn(rulesOf(turn), "read").some(
+          ({ decision }) => decision === "deny",
+        ),
       },
       call.id,
     );

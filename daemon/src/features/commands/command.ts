@@ -27,6 +27,8 @@ export interface Origin {
   hasPty: boolean;
   /** The mode whose sandbox holds it, if one does. */
   sandbox?: Mode;
+  /** A rule denies some files, and only a tool's result is searched for what they hold. */
+  mayShowDenied?: boolean;
 }
 
 /** The `detail` of a command's task. */

@@ -21,7 +21,9 @@ function tellOfModelsCommand(command: Command, session: Session, home: string): 
   const { id, origin, outcome, standing } = command;
   const text = lines(
     `The command ${id} has ended: ${origin.description}`,
-    newOutputOf(command, session, home, MAX_NOTICE_BYTES),
+    origin.mayShowDenied
+      ? "Read its output with task_read_output."
+      : newOutputOf(command, session, home, MAX_NOTICE_BYTES),
     `[${standing}]`,
   );
   // A scripted run has no later turn in which the model could hear of it.

@@ -34,11 +34,13 @@ interface Services {
   commands: Commands;
   launcher: Launcher;
   record: RecordCommand;
+  /** Takes out what denied files hold. */
+  withhold: (turn: Turn, output: string) => Promise<string>;
   /** Returns why the policy or the user refuses a call, or nothing. */
   authorise: (call: ToolCall) => Promise<string | undefined>;
 }
 
-export function verifier({ commands, launcher, record, authorise }: Services): Feature {
+export function verifier({ commands, launcher, record, withhold, authorise }: Services): Feature {
   const bash = bashTool(commands, launcher);
 
   /** The user chose the command, but the model wrote what it runs: unconfined, it is judged as the model's. */
@@ -115,8 +117,10 @@ export function verifier({ commands, launcher, record, authorise }: Services): F
       const command = await run(turn, script);
       const { job, origin, standing } = command;
       secrets.refresh();
-      const [stdout = "", stderr = ""] = [job.output, job.stderr].map(
-        (spool) => command.text(secrets, spool).excerpt(0, MAX_OUTPUT_BYTES).text,
+      const [stdout = "", stderr = ""] = await Promise.all(
+        [job.output, job.stderr].map((spool) =>
+          withhold(turn, command.text(secrets, spool).excerpt(0, MAX_OUTPUT_BYTES).text),
+        ),
       );
       const output = lines(stdout.trimEnd(), stderr.trimEnd());
       const success = command.outcome === "completed";

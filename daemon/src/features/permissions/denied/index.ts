@@ -28,7 +28,7 @@ function withoutGit(error: unknown): undefined {
   if (!(error instanceof OrcaError && error.data === "ENOENT")) throw error;
 }
 
-export function deniedFiles(children: Children): Feature {
+export function deniedFiles(children: Children) {
   /** Gives the commit that the turn began at, which no command of the turn has had a hand in. */
   const beginnings = new WeakMap<Turn, Promise<string | undefined>>();
 
@@ -71,7 +71,17 @@ export function deniedFiles(children: Children): Feature {
   const hasRules = (turn: Turn) => denialsOf(turn).length > 0;
   const hasWork = (turn: Turn) => hasRules(turn) || hiddenInWorkspace(turn).length > 0;
 
-  return {
+  /** For the output of a command that is no tool call. */
+  async function withhold(turn: Turn, output: string): Promise<string> {
+    if (!hasRules(turn)) return output;
+    await begin(turn);
+    if (turn.journal.state.settings.mode === "full-auto")
+      await contentsOf(turn).learnFromDisk(turn);
+    await catchUp(turn).catch(withoutGit);
+    return withheldFrom(turn, output);
+  }
+
+  const feature: Feature = {
     turnStarted: (turn) => void (hasWork(turn) && begin(turn).catch(() => {})),
 
     async authorise({ turn, intent }) {
@@ -98,4 +108,5 @@ export function deniedFiles(children: Children): Feature {
       return { ...result, output: await withheldFrom(turn, result.output) };
     },
   };
+  return { ...feature, withhold };
 }
