@@ -24,7 +24,11 @@ function faultOf(file, specifier, isTypeOnly) {
   const [part, , folder, feature] = file.split("/");
   if (specifier === "#tui")
     return part === "client-cli" ? undefined : "only the CLI starts the TUI";
-  if (/^#protocol\/(methods|events)/.test(specifier) && part.startsWith("client-") && !isTypeOnly) {
+  if (
+    /^#protocol\/wire\/(methods|events)/.test(specifier) &&
+    part.startsWith("client-") &&
+    !isTypeOnly
+  ) {
     return "clients stay thin: they import the schemas' types only";
   }
   if (!specifier.startsWith(".")) return undefined;

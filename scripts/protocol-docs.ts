@@ -1,9 +1,9 @@
 // Writes the JSON Schema and the reference page from the method table. `--check` only compares.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { ErrorCode, PROTOCOL_VERSION } from "#protocol";
-import { events } from "#protocol/events/index";
-import { methods, notifications } from "#protocol/methods/index";
-import * as shapes from "#protocol/shapes";
+import { events } from "#protocol/wire/events/index";
+import { methods, notifications } from "#protocol/wire/methods/index";
+import * as shapes from "#protocol/wire/shapes";
 
 interface Schema {
   $ref?: string;

@@ -1,5 +1,5 @@
 import { expect } from "chai";
-import { approvalChoices } from "../protocol/src/approvals.ts";
+import { approvalChoices } from "../protocol/src/view/approvals.ts";
 import { byRole, child, delegate } from "./support/agents.ts";
 import { attend } from "./support/attended.ts";
 import { everything, odd, oddLog, serveEverything, serversToml, warmUp } from "./support/mcp.ts";

@@ -18,7 +18,7 @@ import {
   definedVariables,
   reachDaemon,
 } from "#protocol";
-import { withOwnUmask } from "#protocol/umask";
+import { withOwnUmask } from "#protocol/node/umask";
 import { type Args, lastOf, text, toggle } from "./command.ts";
 import type { Interruption } from "./interruption.ts";
 
@@ -115,7 +115,7 @@ export class Context {
 
   readonly dial: Dial = async (client) => {
     if (!this.remote) return reachDaemon(this.local, client);
-    const { remoteDial } = await import("#protocol/client/remote");
+    const { remoteDial } = await import("#protocol/node/remote");
     return remoteDial(this.remote, process.env.ORCA_REMOTE_TOKEN)(client);
   };
 

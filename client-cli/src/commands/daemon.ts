@@ -9,7 +9,7 @@ import {
   plural,
   stopDaemon,
 } from "#protocol";
-import { listenAddressOf } from "#protocol/websocket";
+import { listenAddressOf } from "#protocol/node/websocket";
 import { command, count, json, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
 import { note, print, printJson, printTable } from "../output.ts";

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { codeOf } from "#protocol/errors";
+import { codeOf } from "#protocol/wire/errors";
 
 /** Pids are reused, so a process is known by its pid and its start time. */
 export interface ProcessIdentity {

@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { OrcaError, codeOf } from "#protocol/errors";
+import { OrcaError, codeOf } from "#protocol/wire/errors";
 import { type ProcessIdentity, identityOf, isAlive } from "./process-identity.ts";
 
 interface Holder extends ProcessIdentity {

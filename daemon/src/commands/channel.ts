@@ -1,7 +1,7 @@
 // Calls in both directions over one socket. A frame is two lengths, a JSON head and raw bytes,
 // so output is never re-encoded, and the task host needs no library.
 import type { Socket } from "node:net";
-import { ErrorCode, OrcaError, codeOf, messageOf } from "#protocol/errors";
+import { ErrorCode, OrcaError, codeOf, messageOf } from "#protocol/wire/errors";
 import type { MaybePromise } from "../base/async.ts";
 
 const PREFIX_BYTES = 8;

@@ -1,6 +1,6 @@
 // A hook as users write it, in config.toml or in a plugin's hooks.json.
 import Type, { type Static } from "typebox";
-import { exact, oneOf, optional, text } from "#protocol/schema";
+import { exact, oneOf, optional, text } from "#protocol/wire/schema";
 
 const MAX_TIMEOUT_MS = 3_600_000;
 

@@ -1,8 +1,8 @@
 // The keys of config.toml. Names keep the file's spelling.
 import Type, { type Static } from "typebox";
-import { McpServerConfig } from "#protocol/methods/mcp";
-import { count, exact, flag, oneOf, optional, text } from "#protocol/schema";
-import { Effort, Mode } from "#protocol/shapes";
+import { McpServerConfig } from "#protocol/wire/methods/mcp";
+import { count, exact, flag, oneOf, optional, text } from "#protocol/wire/schema";
+import { Effort, Mode } from "#protocol/wire/shapes";
 import { HookConfig } from "./hooks.ts";
 
 const texts = Type.Array(text());

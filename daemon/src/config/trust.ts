@@ -1,7 +1,7 @@
 // folder_trust.toml: which folders' own files may load.
 import { join, relative } from "node:path";
 import Type, { type Static } from "typebox";
-import { oneOf, optional, text } from "#protocol/schema";
+import { oneOf, optional, text } from "#protocol/wire/schema";
 import { realPathOf } from "../base/real-path.ts";
 import { ancestorsOf, mainCheckoutOf, repositoryOf } from "../base/repository.ts";
 import { schemaFault } from "../base/validate.ts";

@@ -1,6 +1,6 @@
 // The `mcpServers` format of `.mcp.json`, of plugins, and of Claude Code's own config.
 import { type McpServerConfig, messageOf } from "#protocol";
-import { McpServerConfig as ServerSchema } from "#protocol/methods/mcp";
+import { McpServerConfig as ServerSchema } from "#protocol/wire/methods/mcp";
 import { schemaFault } from "../base/validate.ts";
 import { readJson } from "../config/json.ts";
 import { type Table, configError, isTable } from "../config/toml.ts";

@@ -4,7 +4,7 @@ import type { IncomingMessage } from "node:http";
 import { type AddressInfo, type Socket, isIP } from "node:net";
 import { hostname } from "node:os";
 import { type Environment, MAX_FRAME_BYTES, OrcaError, codeOf, messageOf } from "#protocol";
-import { linesOver, listenAddressOf } from "#protocol/websocket";
+import { linesOver, listenAddressOf } from "#protocol/node/websocket";
 import { reservePort } from "../base/own-ports.ts";
 import type { Server, ServerHandlers } from "./server.ts";
 

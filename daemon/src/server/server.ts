@@ -13,8 +13,8 @@ import {
   type Result,
   messageOf,
 } from "#protocol";
-import { methods } from "#protocol/methods/index";
-import { Environment as EnvironmentShape } from "#protocol/shapes";
+import { methods } from "#protocol/wire/methods/index";
+import { Environment as EnvironmentShape } from "#protocol/wire/shapes";
 import { Listeners, type MaybePromise } from "../base/async.ts";
 import type { Logger } from "../base/logger.ts";
 import { schemaFault } from "../base/validate.ts";

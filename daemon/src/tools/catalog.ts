@@ -1,7 +1,7 @@
 // Which tools a turn has, which of them requests list, and how the model finds the rest.
 import Type from "typebox";
 import { OrcaError } from "#protocol";
-import { text } from "#protocol/schema";
+import { text } from "#protocol/wire/schema";
 import type { ToolSpec } from "../models/types.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { ToolHooks } from "./hooks.ts";

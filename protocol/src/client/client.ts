@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ErrorCode, OrcaError, codeOf } from "../errors.ts";
+import { ErrorCode, OrcaError, codeOf } from "../wire/errors.ts";
 import type {
   MethodName,
   Notification,
   NotificationName,
   Params,
   Result,
-} from "../methods/index.ts";
+} from "../wire/methods/index.ts";
 import type { Connection } from "./connection.ts";
-import { type ClientInfo, type Link, stopDaemon } from "./local.ts";
+import { type ClientInfo, type Link, stopDaemon } from "../node/local.ts";
 
 const RECONNECT_ATTEMPTS = 8;
 /** Bounds the harm of a request that is itself why the connection ends. */

@@ -1,9 +1,9 @@
 import type { Duplex } from "node:stream";
 import { type MessageConnection, ResponseError } from "vscode-jsonrpc";
-import { ErrorCode, OrcaError } from "../errors.ts";
-import { connectStreams } from "../framing.ts";
-import { MAX_FRAME_BYTES } from "../limits.ts";
-import type { MethodName, Params, Result } from "../methods/index.ts";
+import { ErrorCode, OrcaError } from "../wire/errors.ts";
+import { connectStreams } from "../node/framing.ts";
+import { MAX_FRAME_BYTES } from "../wire/limits.ts";
+import type { MethodName, Params, Result } from "../wire/methods/index.ts";
 
 /** One typed connection to the daemon. It does not outlive its stream; `Client` does. */
 export class Connection {

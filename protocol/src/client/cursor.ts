@@ -1,5 +1,5 @@
-import type { SessionEvent } from "../events/index.ts";
-import { voidsPartialReply } from "../state.ts";
+import type { SessionEvent } from "../wire/events/index.ts";
+import { voidsPartialReply } from "../view/state.ts";
 
 /** How far a client has read a session, so that attaching again repeats nothing. */
 export class EventCursor {

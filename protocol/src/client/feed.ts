@@ -1,6 +1,6 @@
-import { ErrorCode, OrcaError } from "../errors.ts";
-import type { SessionEvent } from "../events/index.ts";
-import type { SessionState } from "../shapes.ts";
+import { ErrorCode, OrcaError } from "../wire/errors.ts";
+import type { SessionEvent } from "../wire/events/index.ts";
+import type { SessionState } from "../wire/shapes.ts";
 import type { Client } from "./client.ts";
 import { followSession } from "./follow.ts";
 

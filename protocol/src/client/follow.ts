@@ -1,8 +1,8 @@
-import { ErrorCode, codeOf } from "../errors.ts";
-import type { SessionEvent } from "../events/index.ts";
-import type { Snapshot } from "../methods/session.ts";
-import type { SessionState } from "../shapes.ts";
-import { nextState } from "../state.ts";
+import { ErrorCode, codeOf } from "../wire/errors.ts";
+import type { SessionEvent } from "../wire/events/index.ts";
+import type { Snapshot } from "../wire/methods/session.ts";
+import type { SessionState } from "../wire/shapes.ts";
+import { nextState } from "../view/state.ts";
 import type { Client } from "./client.ts";
 import { EventCursor } from "./cursor.ts";
 

@@ -3,7 +3,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import type { Environment } from "#protocol";
-import { homePaths } from "#protocol/home";
+import { homePaths } from "#protocol/node/home";
 import { Broker } from "../../sandbox/broker/broker.ts";
 import { Channel, type Handlers } from "../channel.ts";
 import {

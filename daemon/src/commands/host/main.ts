@@ -2,8 +2,8 @@
 import { once } from "node:events";
 import { chmodSync, closeSync, fstatSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
-import { messageOf } from "#protocol/errors";
-import { type Install, homePaths, orcaHomeOf, socketPathOf } from "#protocol/home";
+import { messageOf } from "#protocol/wire/errors";
+import { type Install, homePaths, orcaHomeOf, socketPathOf } from "#protocol/node/home";
 import { acquireLock } from "../../base/process-lock.ts";
 import { Host } from "./host.ts";
 

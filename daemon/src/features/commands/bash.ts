@@ -1,6 +1,6 @@
 import Type, { type Static } from "typebox";
 import { ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
-import { count, oneOf, optional, text } from "#protocol/schema";
+import { count, oneOf, optional, text } from "#protocol/wire/schema";
 import { kindOf } from "../../base/files.ts";
 import { against, realPathOf } from "../../base/real-path.ts";
 import { cutMiddle } from "../../base/text.ts";

@@ -1,5 +1,5 @@
 import Type, { type Static } from "typebox";
-import { count, flag, optional, text } from "#protocol/schema";
+import { count, flag, optional, text } from "#protocol/wire/schema";
 import { type Task, type Tasks, headingOf } from "../../scheduler/tasks.ts";
 import { type Tool, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";

@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { OrcaError, withVisibleControls } from "#protocol";
-import { count, flag, optional, text } from "#protocol/schema";
+import { count, flag, optional, text } from "#protocol/wire/schema";
 import type { Intent } from "../../policy/intent.ts";
 import type { Task } from "../../scheduler/tasks.ts";
 import { type Tool, defineTool, howToCall } from "../../tools/tool.ts";

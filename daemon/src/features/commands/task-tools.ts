@@ -1,7 +1,7 @@
 // The tools by which the model follows its background work: commands, subagents and workflows.
 import Type from "typebox";
 import { ErrorCode, OrcaError, isFinished } from "#protocol";
-import { count, oneOf, optional, text } from "#protocol/schema";
+import { count, oneOf, optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../base/async.ts";
 import { type Task, type Tasks, headingOf } from "../../scheduler/tasks.ts";
 import type { Sessions } from "../../session/sessions.ts";

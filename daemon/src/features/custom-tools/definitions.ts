@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import Type, { type Static } from "typebox";
 import { OrcaError, jsonOrNothing, messageOf } from "#protocol";
-import { exact, oneOf, optional, text } from "#protocol/schema";
+import { exact, oneOf, optional, text } from "#protocol/wire/schema";
 import { namesIn } from "../../base/files.ts";
 import { checkerOf } from "../../base/json-schema.ts";
 import { schemaFault } from "../../base/validate.ts";

@@ -2,7 +2,7 @@ import { lstat, readlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
-import { text } from "#protocol/schema";
+import { text } from "#protocol/wire/schema";
 import { nameFrom } from "../../base/real-path.ts";
 import { mayHoldSecrets } from "../../policy/secret-files.ts";
 import { type TextChange, type Tool, type ToolCall, defineTool } from "../../tools/tool.ts";

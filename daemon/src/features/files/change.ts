@@ -1,7 +1,7 @@
 // The steps that the editing tools share: read, work out the new bytes, write them, check them.
 import { access, constants, readFile } from "node:fs/promises";
 import { OrcaError } from "#protocol";
-import { otherUmaskOf } from "#protocol/umask";
+import { otherUmaskOf } from "#protocol/node/umask";
 import { oneAtATime } from "../../base/async.ts";
 import { cutMiddle } from "../../base/text.ts";
 import { MASK, holdsMask } from "../../policy/secrets.ts";

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
-import { count, flag, optional, text } from "#protocol/schema";
+import { count, flag, optional, text } from "#protocol/wire/schema";
 import { type TextChange, type ToolCall, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { editJob } from "../../workspace/edit-jobs.ts";

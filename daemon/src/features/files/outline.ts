@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import Type from "typebox";
 import { OrcaError } from "#protocol";
-import { count, optional, text } from "#protocol/schema";
+import { count, optional, text } from "#protocol/wire/schema";
 import { decodeText } from "../../base/text.ts";
 import { defineTool } from "../../tools/tool.ts";
 import { requireRegularFile, statIfAny } from "../../workspace/file.ts";

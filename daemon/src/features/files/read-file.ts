@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { OrcaError, isImageFile, readImageFile } from "#protocol";
-import { count, optional, text } from "#protocol/schema";
+import { count, optional, text } from "#protocol/wire/schema";
 import { type ToolResult, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { statIfAny } from "../../workspace/file.ts";

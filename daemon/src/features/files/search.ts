@@ -1,6 +1,6 @@
 import Type, { type Static } from "typebox";
 import { OrcaError } from "#protocol";
-import { count, flag, oneOf, optional, text } from "#protocol/schema";
+import { count, flag, oneOf, optional, text } from "#protocol/wire/schema";
 import type { Children } from "../../base/children.ts";
 import { type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";

@@ -1,6 +1,6 @@
 import Type, { type Static } from "typebox";
 import { OrcaError } from "#protocol";
-import { text } from "#protocol/schema";
+import { text } from "#protocol/wire/schema";
 import { encodeLike } from "../../base/encoding.ts";
 import { decodeText } from "../../base/text.ts";
 import { type ToolCall, defineTool } from "../../tools/tool.ts";

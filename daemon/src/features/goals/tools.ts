@@ -1,7 +1,7 @@
 import Type from "typebox";
 import { type Goal, type GoalRequest, OrcaError } from "#protocol";
-import { oneOf } from "#protocol/schema";
-import { GoalRequest as GoalParameters } from "#protocol/shapes";
+import { oneOf } from "#protocol/wire/schema";
+import { GoalRequest as GoalParameters } from "#protocol/wire/shapes";
 import { newId } from "../../base/ids.ts";
 import { defineTool, howToCall } from "../../tools/tool.ts";
 import type { SessionScope } from "../../turn/turn.ts";

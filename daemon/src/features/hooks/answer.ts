@@ -1,7 +1,7 @@
 // What a hook prints, and what that means.
 import Type, { type Static } from "typebox";
 import { OrcaError, jsonOrNothing } from "#protocol";
-import { oneOf, optional, text } from "#protocol/schema";
+import { oneOf, optional, text } from "#protocol/wire/schema";
 import { schemaFault } from "../../base/validate.ts";
 import type { HookEvent } from "../../config/hooks.ts";
 import { isTable } from "../../config/toml.ts";

@@ -1,7 +1,7 @@
 // Resources: two tools for the model, and `@server:uri` in a prompt for the user.
 import Type from "typebox";
 import { OrcaError, messageOf } from "#protocol";
-import { optional, text } from "#protocol/schema";
+import { optional, text } from "#protocol/wire/schema";
 import { cutMiddle } from "../../base/text.ts";
 import { coversTool, rulesOf } from "../../policy/rules.ts";
 import { MAX_RESULT_BYTES, type Tool, defineTool } from "../../tools/tool.ts";

@@ -1,7 +1,7 @@
 // Messages between sessions. The user sees each one, with its sender, in the inbox.
 import Type from "typebox";
 import { OrcaError } from "#protocol";
-import { text } from "#protocol/schema";
+import { text } from "#protocol/wire/schema";
 import { projectOf } from "../../base/repository.ts";
 import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";

@@ -1,7 +1,7 @@
 // The tools with which the model tells the user where it stands.
 import Type from "typebox";
-import { flag, optional, text } from "#protocol/schema";
-import { Blocker, Plan } from "#protocol/shapes";
+import { flag, optional, text } from "#protocol/wire/schema";
+import { Blocker, Plan } from "#protocol/wire/shapes";
 import type { Feature } from "../../session/feature.ts";
 import { type RunningCall, type ToolResult, defineTool } from "../../tools/tool.ts";
 import { TurnEnd } from "../../turn/turn.ts";

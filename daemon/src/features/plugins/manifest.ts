@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import Type, { type Static } from "typebox";
 import { type McpServerConfig, OrcaError, messageOf } from "#protocol";
-import { optional, text } from "#protocol/schema";
+import { optional, text } from "#protocol/wire/schema";
 import { schemaFault } from "../../base/validate.ts";
 import { HookConfig } from "../../config/hooks.ts";
 import { readJson } from "../../config/json.ts";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import Type from "typebox";
 import { OrcaError } from "#protocol";
-import { count, optional, text } from "#protocol/schema";
+import { count, optional, text } from "#protocol/wire/schema";
 import type { Feature, Folder } from "../../session/feature.ts";
 import { folderFor } from "../../session/folder.ts";
 import { defineTool, howToCall } from "../../tools/tool.ts";

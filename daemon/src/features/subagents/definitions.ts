@@ -2,7 +2,7 @@
 import { basename, join } from "node:path";
 import Type from "typebox";
 import { OrcaError, messageOf } from "#protocol";
-import { optional, text } from "#protocol/schema";
+import { optional, text } from "#protocol/wire/schema";
 import { namesIn, readTextFile } from "../../base/files.ts";
 import { splitFrontMatter } from "../../base/front-matter.ts";
 import { schemaFault } from "../../base/validate.ts";

@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { flag, oneOf, optional, text } from "#protocol/schema";
+import { flag, oneOf, optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../base/async.ts";
 import { type RunningCall, type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
 import { findAgent } from "./definitions.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import Type from "typebox";
 import { type Install, OrcaError, messageOf } from "#protocol";
-import { count, optional, text } from "#protocol/schema";
+import { count, optional, text } from "#protocol/wire/schema";
 import type { Intent } from "../../policy/intent.ts";
 import { type RunningCall, type Tool, defineTool, howToCall } from "../../tools/tool.ts";
 import { isBinary } from "../../workspace/file.ts";

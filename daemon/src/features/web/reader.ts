@@ -2,7 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import Turndown from "turndown";
-import { fenced } from "#protocol/wording";
+import { fenced } from "#protocol/text/wording";
 
 export interface Document {
   url: string;

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import Type from "typebox";
 import { OrcaError, type TurnStatus, isFinished } from "#protocol";
-import { exact, oneOf, optional, text } from "#protocol/schema";
+import { exact, oneOf, optional, text } from "#protocol/wire/schema";
 import { schemaFault } from "../../base/validate.ts";
 import type { Tasks } from "../../scheduler/tasks.ts";
 import type { SessionScope } from "../../turn/turn.ts";

@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { OrcaError } from "#protocol";
-import { optional, text } from "#protocol/schema";
+import { optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../base/async.ts";
 import { newId } from "../../base/ids.ts";
 import { workspaceOf } from "../../base/repository.ts";

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import { type AddressInfo, type Socket, createServer } from "node:net";
 import { constants } from "node:os";
-import { socketPathOf } from "#protocol/home";
+import { socketPathOf } from "#protocol/node/home";
 import type { Pass, Reach } from "../network/reach.ts";
 import { type Asker, answer, questions } from "./questions.ts";
 import { type Neighbours, Ticket } from "./ticket.ts";

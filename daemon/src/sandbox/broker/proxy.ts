@@ -8,7 +8,7 @@ import {
 } from "node:http";
 import type { Socket } from "node:net";
 import { pipeline } from "node:stream";
-import { codeOf, messageOf } from "#protocol/errors";
+import { codeOf, messageOf } from "#protocol/wire/errors";
 import { type Host, hostOfUrl, hostText, parseHost } from "../network/hosts.ts";
 import type { Ticket } from "./ticket.ts";
 import { forward, tunnel } from "./upstream.ts";

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Page } from "playwright-core";
 import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
-import { count, oneOf, optional, text } from "#protocol/schema";
+import { count, oneOf, optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../../base/async.ts";
 import type { RunningCall, ToolResult } from "../../../tools/tool.ts";
 import { TIME_LIMIT_MS } from "../download.ts";

@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { type Socket, connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ErrorCode, OrcaError, codeOf } from "../errors.ts";
-import { type Install, homePaths, orcaHomeOf, serviceEnvironment, socketPathOf } from "../home.ts";
-import { PROTOCOL_VERSION } from "../limits.ts";
-import type { Params, Result } from "../methods/index.ts";
-import type { Build, Environment } from "../shapes.ts";
-import { Connection } from "./connection.ts";
+import { ErrorCode, OrcaError, codeOf } from "../wire/errors.ts";
+import { type Install, homePaths, orcaHomeOf, serviceEnvironment, socketPathOf } from "./home.ts";
+import { PROTOCOL_VERSION } from "../wire/limits.ts";
+import type { Params, Result } from "../wire/methods/index.ts";
+import type { Build, Environment } from "../wire/shapes.ts";
+import { Connection } from "../client/connection.ts";
 
 const START_DEADLINE_MS = 60_000;
 const ANSWER_DEADLINE_MS = 20_000;

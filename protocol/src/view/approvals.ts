@@ -1,5 +1,5 @@
 // How every client words an approval and the ways to allow it.
-import type { Approval, ApprovalScope } from "./shapes.ts";
+import type { Approval, ApprovalScope } from "../wire/shapes.ts";
 
 export interface ApprovalChoice {
   scope: ApprovalScope;

@@ -1,4 +1,4 @@
-import type { FileDiff } from "./methods/changes.ts";
+import type { FileDiff } from "../wire/methods/changes.ts";
 
 /** The files of `changes/diff` as one unified diff. */
 export const textOfDiff = (files: FileDiff[]): string =>

@@ -1,7 +1,7 @@
 // Where things are in an Orca home. Clients and the daemon must agree on it.
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Build, Environment } from "./shapes.ts";
+import type { Build, Environment } from "../wire/shapes.ts";
 
 /** The installed package that a process runs from. */
 export interface Install {

@@ -9,9 +9,9 @@ import {
   RAL,
   createMessageConnection,
 } from "vscode-jsonrpc";
-import { ErrorCode } from "./errors.ts";
-import { isObject } from "./json.ts";
-import { MAX_FRAME_BYTES } from "./limits.ts";
+import { ErrorCode } from "../wire/errors.ts";
+import { isObject } from "../wire/json.ts";
+import { MAX_FRAME_BYTES } from "../wire/limits.ts";
 
 const NEWLINE = 0x0a;
 

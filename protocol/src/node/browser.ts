@@ -1,4 +1,4 @@
-import type { Environment } from "../shapes.ts";
+import type { Environment } from "../wire/shapes.ts";
 
 function openerFor(env: Partial<Environment>): string[] | undefined {
   if (env.BROWSER) return [env.BROWSER];

@@ -1,6 +1,6 @@
 import { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
-import { OrcaError } from "./errors.ts";
+import { OrcaError } from "../wire/errors.ts";
 
 const NEWLINE = 0x0a;
 const SPACE = 0x20;

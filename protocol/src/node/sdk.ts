@@ -1,14 +1,14 @@
 // What `import ... from "orca"` gives. `protocol/sdk.js` loads it.
-import { Client, type Dial, uniqueKey } from "./client/client.ts";
-import { openFeed } from "./client/feed.ts";
-import { followSession } from "./client/follow.ts";
-import { reachDaemon } from "./client/local.ts";
-import { remoteDial } from "./client/remote.ts";
-import { ErrorCode, OrcaError } from "./errors.ts";
-import type { SessionEvent } from "./events/index.ts";
+import { Client, type Dial, uniqueKey } from "../client/client.ts";
+import { openFeed } from "../client/feed.ts";
+import { followSession } from "../client/follow.ts";
+import { reachDaemon } from "./local.ts";
+import { remoteDial } from "./remote.ts";
+import { ErrorCode, OrcaError } from "../wire/errors.ts";
+import type { SessionEvent } from "../wire/events/index.ts";
 import { type Install, definedVariables } from "./home.ts";
-import type { Params } from "./methods/index.ts";
-import type { Environment, InputPart, TurnOptions, TurnResult } from "./shapes.ts";
+import type { Params } from "../wire/methods/index.ts";
+import type { Environment, InputPart, TurnOptions, TurnResult } from "../wire/shapes.ts";
 import { withOwnUmask } from "./umask.ts";
 
 export interface ConnectOptions {

@@ -1,5 +1,5 @@
 // A client's umask travels in its environment, since the daemon has that of whoever started it.
-import type { Environment } from "./shapes.ts";
+import type { Environment } from "../wire/shapes.ts";
 
 export const withOwnUmask = (env: Environment): Environment => ({
   ...env,

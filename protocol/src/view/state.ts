@@ -1,6 +1,6 @@
 // What a session's events add up to. The daemon and every client use this one reducer.
-import type { StoredEvent } from "./events/index.ts";
-import type { InputPart, SessionState, SessionSummary, TaskStatus, Usage } from "./shapes.ts";
+import type { StoredEvent } from "../wire/events/index.ts";
+import type { InputPart, SessionState, SessionSummary, TaskStatus, Usage } from "../wire/shapes.ts";
 
 const TITLE_LENGTH = 80;
 

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { OrcaError, codeOf, messageOf } from "./errors.ts";
-import type { InputPart } from "./shapes.ts";
+import { OrcaError, codeOf, messageOf } from "../wire/errors.ts";
+import type { InputPart } from "../wire/shapes.ts";
 
 /** As given; a larger image would not fit a frame. Orca scales it down before a model sees it. */
 export const MAX_IMAGE_BYTES = 20 * 1024 * 1024;

@@ -1,7 +1,7 @@
 // A session's events as the items that a person reads. It knows nothing of how they are drawn.
-import type { Payload, SessionEvent, StoredEvent } from "./events/index.ts";
-import type { HistoryPage, Snapshot } from "./methods/session.ts";
-import type { InputPart } from "./shapes.ts";
+import type { Payload, SessionEvent, StoredEvent } from "../wire/events/index.ts";
+import type { HistoryPage, Snapshot } from "../wire/methods/session.ts";
+import type { InputPart } from "../wire/shapes.ts";
 import { voidsPartialReply } from "./state.ts";
 
 const MAX_LIVE_OUTPUT_LENGTH = 16_384;

@@ -2,11 +2,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Duplex } from "node:stream";
-import { ErrorCode, OrcaError, codeOf, messageOf } from "../errors.ts";
-import { MAX_FRAME_BYTES } from "../limits.ts";
-import { linesOver } from "../websocket.ts";
-import type { Dial } from "./client.ts";
-import { Connection } from "./connection.ts";
+import { ErrorCode, OrcaError, codeOf, messageOf } from "../wire/errors.ts";
+import { MAX_FRAME_BYTES } from "../wire/limits.ts";
+import { linesOver } from "./websocket.ts";
+import type { Dial } from "../client/client.ts";
+import { Connection } from "../client/connection.ts";
 import { type ClientInfo, type Link, handshake } from "./local.ts";
 
 const CONNECT_DEADLINE_MS = 10_000;

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, realpathSync } from "node:fs";
-import { OrcaError } from "./errors.ts";
+import { OrcaError } from "../wire/errors.ts";
 
 /** A named pipe on Windows; elsewhere a socket for a home whose own path is too long for one. */
 export function shortSocketPath(home: string, name: string): string {
