@@ -42,6 +42,7 @@ import { notifications } from "./features/notify/index.ts";
 import { permissions } from "./features/permissions/index.ts";
 import { Sandboxes } from "./features/permissions/sandboxes.ts";
 import { planning } from "./features/planning/index.ts";
+import { type Planted, planted } from "./features/planted/index.ts";
 import { pluginHooks, pluginServerFiles, pluginSkillFolders } from "./features/plugins/catalog.ts";
 import { plugins } from "./features/plugins/index.ts";
 import { project } from "./features/project/index.ts";
@@ -97,7 +98,7 @@ function createFeatures(
   host: TaskHost,
   children: HostChildren,
   install: Install,
-): Feature[] {
+): { all: Feature[] } & Pick<Planted, "checkedFirst"> {
   const { store, log } = runtime;
   const rootJournalOf = (id: string) => sessions.get(id).root.journal;
   const clients = {
@@ -122,11 +123,14 @@ function createFeatures(
   const recordedChanges = changes(runtime, sessions, { children, env, sandboxes });
   const { areExpendable } = recordedChanges;
   const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes, areExpendable });
-  return [
+  const guard = planted(runtime, sessions, { children, commands, sandboxes });
+  const all: Feature[] = [
     // Stops last, since the others may need the host until they have.
     { stop: (how) => host.stop(how) },
     tiedTurns(sessions, clients),
     throwawaySessions(sessions, store, log),
+    // Before undo takes stock of what a crash left.
+    { start: guard.recover },
     // Outside the hooks, so that what a formatter does to a written file is undone with it.
     recordedChanges,
     // A hook's rewrite of a call is checked for masks, and judged by the policy, like any other call.
@@ -140,6 +144,8 @@ function createFeatures(
     skills(runtime.home, pluginSkillFolders),
     files(children),
     commandsFeature(commands, launcher, runtime, sessions),
+    // Inside undo and the hooks, so that they meet the files as they were put back.
+    guard,
     terminalsFeature(terminals, runtime.home, (id) => commands.ptyOf(id)),
     worktrees({ runtime, sessions, terminals }, children),
     notifications(sessions, children),
@@ -167,7 +173,8 @@ function createFeatures(
     verifier({
       commands,
       launcher,
-      record: recordedChanges.recordCommand,
+      record: (turn, id, run) =>
+        recordedChanges.recordCommand(turn, id, () => guard.aroundCommand(turn, id, run)),
       authorise: (call) => policy.authorise(call),
     }),
     supervisor(runtime.agent.models, { diffText, changedFiles }),
@@ -181,6 +188,7 @@ function createFeatures(
     }),
     customTools(runtime.features, launcher),
   ];
+  return { all, checkedFirst: guard.checkedFirst };
 }
 
 async function serve(install: Install): Promise<void> {
@@ -229,8 +237,8 @@ async function serve(install: Install): Promise<void> {
   };
   const sessions = new Sessions(runtime);
   const server = new Server({ token, build, store, log });
-  features.push(...createFeatures(runtime, sessions, server, host, children, install));
-  features.push(cost(sessions, models));
+  const { all, checkedFirst } = createFeatures(runtime, sessions, server, host, children, install);
+  features.push(...all, cost(sessions, models));
 
   const socket = await socketPathOf(home, "daemon");
   const exit = () => {
@@ -248,11 +256,11 @@ async function serve(install: Install): Promise<void> {
   const lifecycle = new Lifecycle({ runtime, sessions, server, build, socket, exit });
   server.serve({
     ...lifecycle.methods(),
-    ...sessionMethods(sessions, runtime),
-    ...turnMethods(sessions),
+    ...checkedFirst(sessionMethods(sessions, runtime)),
+    ...checkedFirst(turnMethods(sessions)),
     ...remoteMethods(server, () => loginEnvironment(children, ownEnv)),
   });
-  for (const { methods } of features) server.serve(methods ?? {});
+  for (const { methods } of features) server.serve(checkedFirst(methods ?? {}));
 
   if (opened.salvagedFrom) {
     await settleSalvage(sessions, runtime, opened.salvagedFrom);

@@ -1,7 +1,8 @@
 // What the policy is given, and what its parts find.
 import type { Mode } from "#protocol";
 import type { Intent } from "./intent.ts";
-import { type Places, isHidden, isProtected, isWithinAny } from "./places.ts";
+import { isProtected } from "./guarded/index.ts";
+import { type Places, isHidden, isWithinAny } from "./places.ts";
 import { type Access, type Rule, describeRule, matchesPath, restrictionsOn } from "./rules.ts";
 import type { Script } from "./shell/script.ts";
 
@@ -77,7 +78,7 @@ export function pathConcern(path: string, access: Access, places: Places): Conce
   }
   if (access === "read") return undefined;
   if (isProtected(path, places)) {
-    return { kind: "protected", reason: `${path} controls what git or Orca runs.` };
+    return { kind: "protected", reason: `${path} controls what git, Orca or another tool runs.` };
   }
   if (isWithinAny(path, places.writable)) return undefined;
   return isWithinAny(path, [places.workspace])

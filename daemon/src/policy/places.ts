@@ -1,6 +1,6 @@
 // The parts of the file system that the policy and the sandbox treat specially. All are real paths.
 import { homedir } from "node:os";
-import { join, relative, sep } from "node:path";
+import { join, sep } from "node:path";
 import type { Environment } from "#protocol";
 import { against, isWithin, realPathOf } from "../base/real-path.ts";
 import { projectOf } from "../base/repository.ts";
@@ -122,9 +122,3 @@ const serviceFolder = /^\/run\/|\/(orca-(\d+|prompt-\w+)|tmux-\d+|ssh-\w{10,}|\.
 
 export const isScratch = (path: string, places: Places): boolean =>
   isWithinAny(path, places.scratch) && !serviceFolder.test(path);
-
-/** Whether git or Orca would later run what is written there, outside any sandbox. */
-export function isProtected(path: string, { workspace }: Places): boolean {
-  const inside = isWithin(path, workspace) ? relative(workspace, path) : path;
-  return inside.split(sep).some((name) => /^(\.git|\.orca|\.mcp\.json)$/i.test(name));
-}

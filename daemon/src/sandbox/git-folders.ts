@@ -1,9 +1,13 @@
 // What git needs outside the workspace.
 import { join, sep } from "node:path";
-import { ensureFolder, namesIn } from "../base/files.ts";
+import { ensureFolder } from "../base/files.ts";
+import { realPathOf } from "../base/real-path.ts";
 import { mainCheckoutOf, repositoryOf } from "../base/repository.ts";
 
-/** The folders that a commit writes, and the files in them that decide what git runs. */
+/**
+ * The folders that a commit writes, and the parts of them that git's everyday work never does.
+ * Config and tracked files stay writable, and are judged after each command instead.
+ */
 export function prepareGitFolders(workspace: string): { writable: string[]; frozen: string[] } {
   const repository = repositoryOf(workspace);
   if (repository?.root !== workspace) return { writable: [], frozen: [] };
@@ -18,19 +22,14 @@ export function prepareGitFolders(workspace: string): { writable: string[]; froz
       : undefined;
   if (!own) return { writable: [], frozen: [dotGit] };
 
-  ensureFolder(join(own, "hooks"));
-  const inEach = (parent: string, names: string[]) =>
-    namesIn(join(own, parent)).flatMap((entry) =>
-      names.map((name) => join(own, parent, entry, name)),
-    );
+  const hooks = join(own, "hooks");
+  ensureFolder(hooks);
   return {
     writable: own === dotGit ? [] : [own],
     frozen: [
-      ...["hooks", "config", "config.worktree"].map((name) => join(own, name)),
-      ...inEach("modules", ["hooks", "config"]),
-      ...(gitDir === dotGit
-        ? []
-        : [dotGit, join(gitDir, "commondir"), join(gitDir, "config.worktree")]),
+      // It may be a link to tracked files, which a checkout must be able to write.
+      ...(realPathOf(hooks) === hooks ? [hooks] : []),
+      ...(gitDir === dotGit ? [] : [dotGit, join(gitDir, "commondir")]),
     ],
   };
 }

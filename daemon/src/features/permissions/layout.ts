@@ -1,5 +1,5 @@
 // Which files a session's commands may read and change.
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { socketPathOf } from "#protocol";
 import { realPathOf } from "../../base/real-path.ts";
 import { type Site, isHidden, isWithinAny, placesOf } from "../../policy/places.ts";
@@ -30,9 +30,7 @@ export async function layoutOf(site: Site, isReadOnly: boolean): Promise<Layout>
     : { writable: [], frozen: [] };
   const caches = prepareCaches(home, workspace, site.env);
   const writable = [...places.writable, ...git.writable, ...caches.folders];
-  const frozen = [...git.frozen, join(workspace, ".orca"), join(workspace, ".mcp.json")].map(
-    (path) => realPathOf(path),
-  );
+  const frozen = git.frozen.map((path) => realPathOf(path));
   const boundary = {
     ...closed,
     writable: writable.filter((path) => !isHidden(path, places)),

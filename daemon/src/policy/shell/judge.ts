@@ -10,7 +10,8 @@ import {
   readSecrets,
   ruleFinding,
 } from "../findings.ts";
-import { isProtected, isWithinAny } from "../places.ts";
+import { isProtected } from "../guarded/index.ts";
+import { isWithinAny } from "../places.ts";
 import {
   type Access,
   type Rule,
