@@ -65,7 +65,10 @@ inBothSandboxes("guarded files", (start) => {
       "mv hooks old; ln -s stage hooks; rm -r old",
       "mv stage .claude; ln -s src .orca; mkfifo .mcp.json",
       "ln scripts/check.sh twin",
+      "git config core.pager evil; chmod 0 .git",
     ]);
+    expect(statSync(w.path(".git")).mode & 0o700).to.equal(0o700);
+    expect(localConfig(w)).to.not.include("evil");
     expect(w.git("status", "--porcelain")).to.equal("?? .claude/\n?? twin\n");
     expect([w.has(".claude/settings.json"), w.has(".mcp.json")]).to.deep.equal([false, false]);
     expect(lstatSync(w.path("hooks")).isDirectory()).to.equal(true);

@@ -32,8 +32,9 @@ function valueAt(text: string, start: number): { value: string; end: number } | 
     const token: string = isComment ? text.charAt(end) : (matchAt(TOKEN, text, end)?.[0] ?? "");
     end += token.length;
     if (token === "\n" || token === "\r\n") break;
-    if (isComment || token.endsWith("\n")) continue;
-    if (!isQuoted && "#;".includes(token)) isComment = true;
+    if (isComment) continue;
+    if (token.endsWith("\n")) [value, spaces] = [value + spaces, ""];
+    else if (!isQuoted && "#;".includes(token)) isComment = true;
     else if (!isQuoted && " \t\r".includes(token)) spaces += value ? token : "";
     else {
       const meant = token.startsWith("\\") ? escapes[token.charAt(1)] : token === '"' ? "" : token;

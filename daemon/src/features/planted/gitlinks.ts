@@ -1,17 +1,25 @@
 // The submodules in git's index. `git status` enters each, and obeys the config that it finds there.
 
-const GITLINK = Buffer.of(0, 0, 0xe0, 0);
+const GITLINK = 0o160000;
+const GITLINK_ENDING = Buffer.of(0xe0, 0);
 const [HEADER_BYTES, MODE_AT, ID_AT] = [12, 24, 40];
 const EXTENDED = 0x4000;
 
+/** Most indexes have none. They are full of zeros, so the search is for the mode's last two bytes. */
+function mayHoldGitlink(index: Buffer): boolean {
+  for (let at = HEADER_BYTES; (at = index.indexOf(GITLINK_ENDING, at + 1)) >= 0;)
+    if (index.readUInt32BE(at - 2) === GITLINK) return true;
+  return false;
+}
+
 /** Their paths. It throws for an index that is cut short. */
 export function gitlinksIn(index: Buffer, idBytes: number): string[] {
-  if (!index.includes(GITLINK)) return [];
+  if (!mayHoldGitlink(index)) return [];
   const isCompressed = index.readUInt32BE(4) === 4;
   const paths: string[] = [];
   let name = "";
   for (let left = index.readUInt32BE(8), at = HEADER_BYTES; left > 0; left--) {
-    const isGitlink = index.readUInt32BE(at + MODE_AT) === 0o160000;
+    const isGitlink = index.readUInt32BE(at + MODE_AT) === GITLINK;
     const flagsAt = at + ID_AT + idBytes;
     let start = flagsAt + (index.readUInt16BE(flagsAt) & EXTENDED ? 4 : 2);
     if (isCompressed) {

@@ -87,6 +87,7 @@ export async function putBack({ orcaHome, scope, isUsers, ...evidence }: Case): 
     return true;
   }
 
+  restorer.reopenAbove(evidence.baseline.roots, evidence.since);
   for (;;) {
     const survey = new Survey(scope);
     let isSettled = true;

@@ -11,13 +11,13 @@ import {
 } from "node:fs";
 import { dirname, join, parse, relative } from "node:path";
 import { newId } from "../../base/ids.ts";
-import { isWithin } from "../../base/real-path.ts";
+import { isWithin, realPathOf } from "../../base/real-path.ts";
 import { ancestorsOf } from "../../base/repository.ts";
 import { type Entry, statsOf } from "../../policy/guarded/reader.ts";
 import type { Scope } from "../../policy/guarded/survey.ts";
 import { isWithinAny } from "../../policy/places.ts";
 
-const OWNER = 0o700;
+const [OWNER, ENTER] = [0o700, 0o100];
 
 export class Restorer {
   /** The folder with what was taken out, once there is any. */
@@ -36,6 +36,16 @@ export class Restorer {
     if (wanted?.kind !== "file") return;
     writeFileSync(path, wanted.bytes, { flag: "wx", mode: wanted.mode });
     chmodSync(path, wanted.mode);
+  }
+
+  /** A command could hide what it wrote by closing a folder above it. */
+  reopenAbove(paths: string[], since: number): void {
+    for (const folder of new Set(paths.flatMap((path) => ancestorsOf(dirname(path)).reverse()))) {
+      const stats = isWithinAny(folder, this.scope.writable) ? statsOf(folder) : undefined;
+      const isClosed = stats?.isDirectory() && (stats.mode & ENTER) === 0;
+      if (isClosed && stats.ctimeMs >= since && realPathOf(folder) === folder)
+        chmodSync(folder, stats.mode | OWNER);
+    }
   }
 
   /** Removes the folders between a path and its owner that hold nothing any more. */
