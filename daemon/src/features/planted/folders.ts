@@ -53,18 +53,25 @@ export class Folders {
     if (this.watched.size === 0) this.explore([this.workspace], MAX_WATCHED);
     const fresh: string[] = [];
     for (const [folder, { stamp, children }] of this.watched) {
-      if (stamp === stampOf(statsOf(folder))) continue;
-      const listing = this.list(folder);
+      const isListed = this.mayBeFolder(folder);
+      if (isListed && stamp === stampOf(statsOf(folder))) continue;
+      const listing = isListed ? this.list(folder) : undefined;
       if (listing) this.watched.set(folder, listing);
       else this.watched.delete(folder);
       for (const child of listing?.children ?? []) if (!children.has(child)) fresh.push(child);
     }
     this.explore(fresh, MAX_NEW);
-    for (const folder of [...named, ...this.submodules()])
+    for (const folder of [...named.filter((path) => this.mayBeFolder(path)), ...this.submodules()])
       if (!this.found.has(folder) && isRepository(folder) && realPathOf(folder) === folder)
         this.found.add(folder);
     for (const folder of this.found) if (!statsOf(folder)?.isDirectory()) this.found.delete(folder);
     return [...this.found];
+  }
+
+  /** Where case is ignored, looking up a renamed file's old name leaves FUSE with a stale entry. */
+  private mayBeFolder(path: string): boolean {
+    const siblings = this.watched.get(dirname(path))?.children;
+    return !siblings || siblings.has(path);
   }
 
   private mayHold(path: string): boolean {

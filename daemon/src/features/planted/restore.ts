@@ -42,8 +42,8 @@ export class Restorer {
   reopenAbove(paths: string[], since: number): void {
     for (const folder of new Set(paths.flatMap((path) => ancestorsOf(dirname(path)).reverse()))) {
       const stats = isWithinAny(folder, this.scope.writable) ? statsOf(folder) : undefined;
-      const isClosed = stats?.isDirectory() && (stats.mode & ENTER) === 0;
-      if (isClosed && stats.ctimeMs >= since && realPathOf(folder) === folder)
+      if (!stats?.isDirectory() || stats.mode & ENTER) continue;
+      if (stats.ctimeMs >= since && realPathOf(folder) === folder)
         chmodSync(folder, stats.mode | OWNER);
     }
   }
