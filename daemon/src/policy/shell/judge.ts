@@ -10,8 +10,9 @@ import {
   readSecrets,
   ruleFinding,
 } from "../findings.ts";
+import { isProtected } from "../guarded/index.ts";
 import { hostFindings } from "../hosts.ts";
-import { isProtected, isWithinAny } from "../places.ts";
+import { isWithinAny } from "../places.ts";
 import { type Access, type Rule, coversTool, matchesText, restrictionsOn } from "../rules.ts";
 import { mayHoldSecrets } from "../secret-files.ts";
 import { type Allowances, allowedToLeave, allowedToRun } from "./allowances.ts";
