@@ -2,7 +2,7 @@
 import { lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { expect } from "chai";
 import { listedRemotes } from "../daemon/src/features/permissions/remotes.ts";
-import { hostText } from "../daemon/src/sandbox/network/hosts.ts";
+import { hostText } from "../daemon/src/base/hosts.ts";
 import { attend } from "./support/attended.ts";
 import { awaitFile, onLastTask } from "./support/commands.ts";
 import { inBothSandboxes, plant, takenOut, unseen, writeProgram } from "./support/guarded.ts";

@@ -12,7 +12,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect } from "chai";
 import { findProgram } from "../daemon/src/base/find-program.ts";
-import { parseHost } from "../daemon/src/sandbox/network/hosts.ts";
+import { parseHost } from "../daemon/src/base/hosts.ts";
 import { isRegistry } from "../daemon/src/sandbox/network/registries.ts";
 import { afterTest } from "./support/cleanup.ts";
 import { needsProgram } from "./support/processes.ts";

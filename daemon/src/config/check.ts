@@ -1,7 +1,7 @@
 // Holds a parsed file against the schema: a wrong value is an error, an unknown key a warning.
 import { diffChars } from "diff";
 import { schemaFault } from "../base/validate.ts";
-import { parseHost } from "../sandbox/network/hosts.ts";
+import { parseHost } from "../base/hosts.ts";
 import { ConfigFile } from "./schema.ts";
 import { type Table, configError, isTable } from "./toml.ts";
 

@@ -16,7 +16,6 @@ export interface Boundary {
   exposed: string[];
   /** Sockets, and folders of them, through which a command could have work done outside. */
   sockets: string[];
-  network: boolean;
 }
 
 export interface Launch {
@@ -37,6 +36,8 @@ export interface Backend {
   readonly lacks?: string;
   /** Whether it can keep a part of a writable folder from changing. */
   readonly canFreeze?: true;
+  /** Freezing anything slows each write of the command. */
+  readonly freezesAtCost?: true;
   /** A promise of a mode that it cannot keep with this boundary, as a sentence. */
   gap?(boundary: Boundary): string | undefined;
   wrap(boundary: Boundary, launch: Launch, terms: Terms): Launch;

@@ -10,7 +10,6 @@ describe("the Seatbelt profile", () => {
     hidden: ["/Users/a/.orca"],
     exposed: [],
     sockets: ["/var/run/docker.sock"],
-    network: true,
   };
 
   const termsOf = (network) => ({

@@ -108,7 +108,6 @@ export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
     hidden,
     exposed: [],
     sockets: [],
-    network: true,
   };
   const reach = {
     network: "any" as const,

@@ -2,8 +2,8 @@
 import { buffer } from "node:stream/consumers";
 import { type Environment, OrcaError, definedVariables } from "#protocol";
 import type { Children, DuplexChild } from "../base/children.ts";
-import type { Repository } from "../base/repository.ts";
-import { readGit } from "./read-git.ts";
+import { type Repository, workspaceOf } from "../base/repository.ts";
+import { pathOutside, readGit } from "./read-git.ts";
 
 const SETTINGS = [
   "core.hooksPath=/dev/null",
@@ -50,7 +50,12 @@ export class Git {
     private readonly extras: Extras = {},
   ) {
     const kept = definedVariables(env, (name) => !locationVariable.test(name));
-    this.env = { ...kept, GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" };
+    this.env = {
+      ...kept,
+      PATH: pathOutside(workspaceOf(cwd), env),
+      GIT_TERMINAL_PROMPT: "0",
+      GIT_OPTIONAL_LOCKS: "0",
+    };
   }
 
   at(cwd: string): Git {

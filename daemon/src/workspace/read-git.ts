@@ -36,14 +36,18 @@ export const inertGit = (args: string[], env: Environment, workspace: string) =>
     ...definedVariables(env, (name) =>
       /^(HOME|USERPROFILE|XDG_CONFIG_HOME|SYSTEMROOT)$/i.test(name),
     ),
-    PATH: (env.PATH ?? "")
-      .split(delimiter)
-      .filter((folder) => isAbsolute(folder) && !isOpenTo(workspace, folder, env))
-      .join(delimiter),
+    PATH: pathOutside(workspace, env),
     // A partial clone would fetch missing objects, through a program that its config names.
     GIT_ALLOW_PROTOCOL: "none",
   },
 });
+
+/** A command may have put a `git`, or a filter's program, in a folder such as node_modules/.bin. */
+export const pathOutside = (workspace: string, env: Environment): string =>
+  (env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !isOpenTo(workspace, folder, env))
+    .join(delimiter);
 
 /** Undefined if git fails, or cannot be run safely. */
 export async function readGit(

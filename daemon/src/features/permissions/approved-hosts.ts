@@ -3,7 +3,7 @@ import { HOST_RULES, restrictionsOnHost } from "../../policy/hosts.ts";
 import type { Intent } from "../../policy/intent.ts";
 import type { Site } from "../../policy/places.ts";
 import { type Rule, rulesOf } from "../../policy/rules.ts";
-import { type Host, parseHost } from "../../sandbox/network/hosts.ts";
+import { type Host, parseHost } from "../../base/hosts.ts";
 
 /** The rules as they stand now, and the hosts that were granted for the session. */
 export interface Approvals {

@@ -9,7 +9,7 @@ import { placesOf } from "../../policy/places.ts";
 import { type Rule, appliesIn } from "../../policy/rules.ts";
 import { transferTargets } from "../../policy/shell/network.ts";
 import { parseScript } from "../../policy/shell/script.ts";
-import type { Host } from "../../sandbox/network/hosts.ts";
+import type { Host } from "../../base/hosts.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { ToolCall } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";

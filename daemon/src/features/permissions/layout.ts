@@ -22,8 +22,7 @@ export async function layoutOf(site: Site, isReadOnly: boolean): Promise<Layout>
     ? places.hidden
     : [...places.hidden, socketFolder];
   const closed = { hidden, exposed, sockets: socketsOf(home, site.env) };
-  if (isReadOnly)
-    return { boundary: { ...closed, writable: [], temp: [], frozen: [], network: false } };
+  if (isReadOnly) return { boundary: { ...closed, writable: [], temp: [], frozen: [] } };
 
   const git = isWithinAny(workspace, places.writable)
     ? prepareGitFolders(workspace)
@@ -37,7 +36,6 @@ export async function layoutOf(site: Site, isReadOnly: boolean): Promise<Layout>
     temp: places.temp,
     // One of them may be a link, and freezing its target must not bring that to light.
     frozen: frozen.filter((path) => isWithinAny(path, writable) && !isHidden(path, places)),
-    network: site.config.sandbox?.network !== false,
   };
   return { boundary, caches };
 }

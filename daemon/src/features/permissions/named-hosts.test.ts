@@ -2,7 +2,7 @@ import { expect } from "chai";
 import { policyBench } from "../../../../tests/support/policy.ts";
 import { transferTargets } from "../../policy/shell/network.ts";
 import { parseScript } from "../../policy/shell/script.ts";
-import { hostText } from "../../sandbox/network/hosts.ts";
+import { hostText } from "../../base/hosts.ts";
 import { admitHosts, approvedHosts, followApprovals } from "./approved-hosts.ts";
 import { networkOf, readHosts } from "./named-hosts.ts";
 

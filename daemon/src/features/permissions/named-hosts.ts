@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 import { OrcaError, shortened } from "#protocol";
 import type { Network } from "../../policy/findings.ts";
 import { type Site, placesOf } from "../../policy/places.ts";
-import { type Host, coversHost, hostText, parseHost } from "../../sandbox/network/hosts.ts";
+import { type Host, coversHost, hostText, parseHost } from "../../base/hosts.ts";
 import { isRegistry } from "../../sandbox/network/registries.ts";
 import { type Approvals, configuredHosts, standingHosts } from "./approved-hosts.ts";
 import { listedRemotes } from "./remotes.ts";

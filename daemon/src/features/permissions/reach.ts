@@ -4,7 +4,7 @@ import { networkSettingsOf } from "../../base/http.ts";
 import type { Intent } from "../../policy/intent.ts";
 import { type Site, placesOf } from "../../policy/places.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
-import { hostOfUrl, isLoopback } from "../../sandbox/network/hosts.ts";
+import { hostOfUrl, isLoopback } from "../../base/hosts.ts";
 import type { Reach } from "../../sandbox/network/reach.ts";
 import { approvedHosts } from "./approved-hosts.ts";
 import { listedRemotes } from "./remotes.ts";

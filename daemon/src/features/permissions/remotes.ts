@@ -5,7 +5,7 @@ import { wasAdded } from "../../policy/guarded/added-remotes.ts";
 import { acceptedSurvey } from "../../policy/guarded/index.ts";
 import type { FoundSetting, Survey } from "../../policy/guarded/survey.ts";
 import { type Site, placesOf } from "../../policy/places.ts";
-import { type Host, hostOfUrl, hostText } from "../../sandbox/network/hosts.ts";
+import { type Host, hostOfUrl, hostText } from "../../base/hosts.ts";
 
 const urlKey = /^(remote\.\*\.(push)?url|submodule\.\*\.url)$/;
 const known = new WeakMap<Survey, Host[]>();

@@ -10,7 +10,6 @@ import { folderFor } from "../../session/folder.ts";
 import { commonDirOf } from "../../workspace/checkouts.ts";
 import { Git } from "../../workspace/git.ts";
 import { exclusively, onRecovered, recover } from "../../workspace/operations/recovery.ts";
-import { inertGit } from "../../workspace/read-git.ts";
 import { Activity } from "./activity.ts";
 import { type AgentServices, prepareAgent } from "./agents.ts";
 import { Creator } from "./create.ts";
@@ -40,9 +39,7 @@ export function worktrees(services: AgentServices, children: Children): Feature 
   async function enter(params: { cwd: string; env?: Environment; all?: boolean }, peer: Peer) {
     const folder = await folderFor(home, params, peer);
     await tryToRecover(params.all ? undefined : repositoryOf(folder.cwd)?.commonDir);
-    // A command may have put a `git`, or a filter's program, in a folder such as node_modules/.bin.
-    const { PATH } = inertGit([], folder.env, folder.workspace).env;
-    return { folder, git: new Git(children, { ...withoutKeys(folder), PATH }, folder.cwd) };
+    return { folder, git: new Git(children, withoutKeys(folder), folder.cwd) };
   }
 
   async function list(params: Params<"worktree/list">, peer: Peer): Promise<Worktree[]> {

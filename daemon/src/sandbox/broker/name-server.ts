@@ -5,7 +5,7 @@ import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { hostname } from "node:os";
 import { type Packet, type Question, RECURSION_AVAILABLE, decode, encode } from "dns-packet";
-import { parseHost } from "../network/hosts.ts";
+import { parseHost } from "../../base/hosts.ts";
 import type { Ticket } from "./ticket.ts";
 
 const NO_SUCH_NAME = 3;

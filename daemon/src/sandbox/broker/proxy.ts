@@ -9,7 +9,7 @@ import {
 import type { Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { codeOf, messageOf } from "#protocol/wire/errors";
-import { type Host, hostOfUrl, hostText, parseHost } from "../network/hosts.ts";
+import { type Host, hostOfUrl, hostText, parseHost } from "../../base/hosts.ts";
 import type { Ticket } from "./ticket.ts";
 import { forward, tunnel } from "./upstream.ts";
 

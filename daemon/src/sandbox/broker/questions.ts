@@ -1,6 +1,6 @@
 // Answers the launcher's supervisor, which has stopped a command in a system call.
 import { constants } from "node:os";
-import { hostText } from "../network/hosts.ts";
+import { hostText } from "../../base/hosts.ts";
 import { descendsFrom, targetsOf } from "./owners.ts";
 import { loopbackAddress, readAddress } from "./socket-address.ts";
 import type { Ticket } from "./ticket.ts";

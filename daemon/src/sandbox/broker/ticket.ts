@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { networkInterfaces } from "node:os";
 import { Listeners } from "../../base/async.ts";
-import { type Host, coversHost, coversName, hostText, isLoopback } from "../network/hosts.ts";
+import { type Host, coversHost, coversName, hostText, isLoopback } from "../../base/hosts.ts";
 import type { Reach, Refusal } from "../network/reach.ts";
 import { mayReachSocket } from "../sockets.ts";
 

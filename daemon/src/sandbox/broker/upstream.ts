@@ -6,7 +6,7 @@ import { type LookupFunction, type Socket, connect } from "node:net";
 import { pipeline } from "node:stream";
 import { connect as connectSecurely } from "node:tls";
 import { trustContext } from "../../base/certificates.ts";
-import { type Host, hostOfUrl, hostText, isLoopback, parseHost } from "../network/hosts.ts";
+import { type Host, hostOfUrl, hostText, isLoopback, parseHost } from "../../base/hosts.ts";
 import type { Ticket } from "./ticket.ts";
 
 const BUFFER_BYTES = 512 * 1024;

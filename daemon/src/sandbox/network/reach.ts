@@ -1,7 +1,7 @@
 // What one command may reach beyond files. The daemon works it out, and the task host's broker
 // holds the command to it, so that it outlasts a daemon.
 import type { NetworkSettings } from "../../base/http-dispatcher.ts";
-import type { Host } from "./hosts.ts";
+import type { Host } from "../../base/hosts.ts";
 import type { RegistryQuery } from "./registries.ts";
 
 export interface Reach {

@@ -1,6 +1,6 @@
 // The hosts of the user's package registries.
 import type { Environment } from "#protocol";
-import { type Host, hostOfUrl } from "./hosts.ts";
+import { type Host, hostOfUrl } from "../../base/hosts.ts";
 import type { Manager } from "./registries/manager.ts";
 import { downloadHosts, managers } from "./registries/managers.ts";
 import { UserSettings } from "./registries/user-settings.ts";
