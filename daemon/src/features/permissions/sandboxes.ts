@@ -120,7 +120,7 @@ export class Sandboxes {
     const { backend, faults } = detection;
     const found = backend?.name ?? "none, so only plainly read-only commands run unasked";
     const lacks = [...faults, backend?.lacks ?? []].flat();
-    const status = lacks.length > 0 ? "warning" : "ok";
+    const status = backend && !backend.lacks ? "ok" : "warning";
     const { children } = this.services;
     const run = async (trial: Site, argv: string[]) => {
       const authority = { turn: { ...trial, sessionId: "" }, mode: "auto-edit" as const };
