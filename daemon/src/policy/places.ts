@@ -5,6 +5,10 @@ import type { Environment } from "#protocol";
 import { against, isWithin, realPathOf } from "../base/real-path.ts";
 import { projectOf } from "../base/repository.ts";
 import type { Config } from "../config/schema.ts";
+import { depthIn, dotFilesOf, isInDotFile } from "./home/dot-files.ts";
+import { expandHome, homePaths } from "./home/paths.ts";
+
+export { expandHome };
 
 export interface Places {
   home: string;
@@ -14,10 +18,12 @@ export interface Places {
   temp: string[];
   /** The temp folders that hold neither the project nor a home, whose neighbours are not scratch. */
   scratch: string[];
-  /** Credential stores, and what the user hid. */
+  /** Credential stores, what the user hid, and the home's dot files as the turn found them. */
   hidden: string[];
-  /** The parts of the Orca home that hold no credentials. */
+  /** The parts of hidden folders that may be read. Of the two lists, the deeper path wins. */
   exposed: string[];
+  /** All that is spared among the home's dot files, with the caches that have yet to be made. */
+  open: string[];
 }
 
 /** What a session's scope says about where it works. */
@@ -27,6 +33,7 @@ export interface Site {
   config: Config;
 }
 
+/** Hidden though they lie in an open folder, or lead into the workspace. */
 const credentialStores = [
   ".aws",
   ".azure",
@@ -45,7 +52,9 @@ const credentialStores = [
   ".git-credentials",
   ".gnupg",
   ".kube",
+  ".local/share/gem/credentials",
   ".local/share/keyrings",
+  ".local/share/uv/credentials",
   ".mozilla",
   ".netrc",
   ".orca",
@@ -61,10 +70,8 @@ const credentialStores = [
   "Library/Keychains",
 ];
 const storeVariables = ["AWS_SHARED_CREDENTIALS_FILE", "GH_CONFIG_DIR", "GNUPGHOME", "KUBECONFIG"];
+const orcasOpenFolders = ["skills", "plugins", "worktrees", "ripgrep"];
 const systemStores = ["/etc/shadow", "/etc/gshadow", "/etc/ssl/private"];
-
-export const expandHome = (path: string, home: string): string =>
-  path.replace(/^~(?=\/|$)/, () => home);
 
 function findPlaces({ workspace: given, env, config }: Site): Places {
   const home = realPathOf(env.HOME || homedir());
@@ -79,23 +86,35 @@ function findPlaces({ workspace: given, env, config }: Site): Places {
     (path) => path !== home && path !== sep,
   );
   const kept = [workspace, projectOf(workspace), home, orcaHome];
+  const writable = [
+    ...(isWithin(home, workspace) ? [] : [workspace]),
+    ...real(config.sandbox?.writable),
+  ];
+  const closed = real([
+    orcaHome,
+    ...homePaths(credentialStores, home, env),
+    ...storeVariables.map((name) => env[name]),
+    ...systemStores,
+    ...(config.sandbox?.hidden ?? []),
+  ]);
+  const orcas = orcasOpenFolders.map((name) => join(orcaHome, name));
+  const dots = dotFilesOf({
+    home,
+    env,
+    workspace,
+    orcaHome,
+    writable: [...writable, ...temp],
+    closed,
+  });
   return {
     home,
     workspace,
-    writable: [
-      ...(isWithin(home, workspace) ? [] : [workspace]),
-      ...real(config.sandbox?.writable),
-    ],
+    writable,
     temp,
     scratch: temp.filter((folder) => !kept.some((path) => isWithin(path, folder))),
-    hidden: real([
-      orcaHome,
-      ...credentialStores.map((store) => join(home, store)),
-      ...storeVariables.map((name) => env[name]),
-      ...systemStores,
-      ...(config.sandbox?.hidden ?? []),
-    ]),
-    exposed: ["skills", "plugins", "worktrees", "ripgrep"].map((name) => join(orcaHome, name)),
+    hidden: [...new Set([...closed, ...dots.hidden])],
+    exposed: [...orcas, ...dots.exposed],
+    open: [...orcas, ...dots.open],
   };
 }
 
@@ -110,11 +129,13 @@ export function placesOf(site: Site): Places {
 export const isWithinAny = (path: string, folders: string[]): boolean =>
   folders.some((folder) => isWithin(path, folder));
 
-export function isHidden(path: string, { hidden, exposed }: Places): boolean {
+export function isHidden(path: string, { home, hidden, open }: Places): boolean {
   // These would show the environment of any of the user's processes.
   if (/^\/proc\/.*\/(environ|mem)$/.test(path)) return true;
-  const opening = exposed.find((folder) => isWithin(path, folder));
-  return hidden.some((store) => isWithin(path, store) && !(opening && isWithin(opening, store)));
+  const closing = depthIn(path, hidden);
+  // One that has appeared since the list was made is not in it.
+  if (closing === 0) return isInDotFile(path, home) && !isWithinAny(path, open);
+  return closing >= depthIn(path, open);
 }
 
 /** Where Orca, tmux, SSH agents, displays and the login session keep sockets and private files. */
