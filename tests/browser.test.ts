@@ -121,7 +121,6 @@ describe("the browser", function () {
         ".env": `API_KEY=${secret}`,
         "../outside.html": "outside text",
         "frames.html": `<iframe src=.env></iframe><iframe src=../outside.html></iframe><iframe src=link.html></iframe>`,
-        "leak.html": `key ${secret}`,
       },
       script: inOrder(
         open(".env"),
@@ -132,6 +131,7 @@ describe("the browser", function () {
         () => open(pathToFileURL(world.path("link.html")).href),
       ),
     });
+    world.write("leak.html", `key ${secret}`);
     symlinkSync("../outside.html", world.path("link.html"));
     const { code, of } = await world.exec(["go"]);
     const [env, frames, , picture, source] = world.results();

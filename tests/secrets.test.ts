@@ -1,14 +1,16 @@
-import { generateKeyPairSync } from "node:crypto";
+import { createHash, generateKeyPairSync } from "node:crypto";
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
 import { attend } from "./support/attended.ts";
-import { bash, call, inOrder, lastTaskId } from "./support/script.ts";
+import { bash, call, inOrder, lastTaskId, say } from "./support/script.ts";
 import { startSite } from "./support/site.ts";
 import { KEY, createWorld } from "./support/world.ts";
 
 const SECRET = "tok-9e107d9d372bb6826bd81d3542a419d6";
 const files = { ".gitignore": ".env\n*.pem\n", ".env": `PORT=3000\nSTRIPE_KEY=${SECRET}\n` };
+const madeUp = (label) =>
+  createHash("sha512").update(label).digest("base64").replaceAll(/\W/g, "").slice(0, 32);
 /** Any part is too much: a cut or a wrapped line must not let the rest through. */
 const partsOf = (value) => [value.slice(4, 16), value.slice(-12)];
 
@@ -46,7 +48,7 @@ describe("secrets", () => {
       join(world.orcaHome, "agents/payer.md"),
       `---\nname: payer\ndescription: Has ${SECRET}\n---\nUse ${SECRET}.`,
     );
-    const { events, end } = await world.exec([`Is ${KEY} mine?`], { stdin: files[".env"] });
+    const { events, end } = await world.exec([`Is ${KEY} mine?`]);
     expect(world.results()[0]).to.include("PORT=3000").and.include("STRIPE_KEY=");
     expect(world.read(".env")).to.equal(`PORT=4000\nSTRIPE_KEY=${SECRET}\n`);
     const diff = await world.ok(["diff"]);
@@ -118,11 +120,100 @@ describe("secrets", () => {
     expect(world.results()[0]).to.include("0 20 3");
   });
 
-  it("include the shell's usual tokens, which commands can still use", async () => {
-    const world = await createWorld({ script: inOrder(bash("env; echo length ${#GITHUB_TOKEN}")) });
-    await world.ok(["exec", "go"], { env: { GITHUB_TOKEN: SECRET } });
-    expect(world.results()[0]).to.include(`length ${SECRET.length}`);
-    expectNone([SECRET], { result: world.results()[0] });
+  it("in variables are withheld from sandboxed commands, and masked in any mode", async () => {
+    const names = ["GITHUB_TOKEN", "PASSED_TOKEN", "REGISTRY_TOKEN", "DATABASE_URL"];
+    const look = bash(`env > seen.txt; cat seen.txt; echo "lacks $ORCA_WITHHELD"`);
+    const world = await createWorld({
+      config: 'pass_env = ["PASSED_TOKEN"]',
+      script: inOrder(look, say("done"), look),
+    });
+    world.write(join(world.home, ".npmrc"), "//npm.example.com/:_authToken=${REGISTRY_TOKEN}\n");
+    Object.assign(world.env, Object.fromEntries(names.map((name) => [name, madeUp(name)])), {
+      DATABASE_URL: `postgres://shop:${madeUp("DATABASE_URL")}@localhost/shop`,
+    });
+    const given = () => names.filter((name) => world.read("seen.txt").includes(madeUp(name)));
+
+    await world.ok(["exec", "go"]);
+    expect(given()).to.deep.equal(names.slice(1));
+    expect(world.steps()[0].text).to.include("secret variables: GITHUB_TOKEN. ");
+    expect(world.results()[0]).to.include("lacks GITHUB_TOKEN").and.include("@localhost/shop");
+    const diff = await world.ok(["diff"]);
+    await world.ok(["exec", "--yolo", "go"]);
+    expect(given()).to.deep.equal(names);
+    const requests = world.model.requests.map(({ text }) => text).join();
+    expectNone(names.map(madeUp), { requests, diff });
+  });
+
+  it("are found in any file, however it is saved and whatever shows it", async () => {
+    const labels = ["yaml", "wide", "cr", "deep", "remote", "header", "printed", "made"];
+    const [yaml, wide, cr, deep, remote, header, printed, made] = labels.map(madeUp);
+    const token = `ghp_${madeUp("token")}abcd`;
+    const world = await createWorld({
+      files: { "release.js": `publish("${token}");\n`, "show.sh": "cut -d'\"' -f4 conf/app\n" },
+      script: inOrder(
+        bash("sh show.sh"),
+        call("grep", { pattern: "password|publish" }),
+        call("read_file", { path: "win.ini" }),
+        bash("cat *.ini *.properties */*/*/*/*/*/*; git remote -v; git config -l; git log -p"),
+        bash("rev ../reversed > made.toml"),
+        call("edit", { path: "win.ini", old_text: "north", new_text: "south" }),
+      ),
+    });
+    world.write("conf/local.yml", `db:\n  password: ${yaml}\n`);
+    world.write("conf/app", `{"clientSecret": "${printed}"}`);
+    world.write("win.ini", Buffer.from(`\uFEFFzone=north\r\npassword=${wide}\r\n`, "utf16le"));
+    world.write("old.properties", `db.password=${cr}\rport=1\r`);
+    world.write("a/b/c/d/e/f/deep.xml", `<password>${deep}</password>\n`);
+    world.write("../reversed", `"${made.split("").toReversed().join("")}" = nekot\n`);
+    world.git("remote", "add", "origin", `https://${remote}@git.example.com/shop.git`);
+    world.git("config", "http.extraheader", `Authorization: Bearer ${header}`);
+
+    const { end, of } = await world.exec(["go"]);
+    expect(of("tool.call.completed").map(({ status }) => status)).not.to.include("failed");
+    expect(world.results()[3]).to.include("git.example.com").and.include("<password>");
+    const diff = await world.ok(["diff"]);
+    expect(diff).to.include("+token = ");
+    expectNone([...labels.map(madeUp), token], {
+      diff,
+      results: world
+        .results()
+        .join()
+        .replaceAll(/[^ -~]/g, ""),
+      export: await world.ok(["sessions", "export", end.session_id]),
+    });
+  });
+
+  it("are not what committed source, the user's prompt or the model's own file holds", async () => {
+    const [fixture, real, slip] = ["fixture", "real", "slip"].map(madeUp);
+    const source = {
+      "AGENTS.md": "The local password is dev-pass-123.\n",
+      "compose.yml": "DB_PASSWORD: dev-pass-123\n",
+      "login.test.js": `const token = "${fixture}";\n`,
+    };
+    const own = "password: test-pass-456\n";
+    const world = await createWorld({
+      files: { ...source, ".gitignore": ".env\n", "prod.yml": `password: ${slip}\n` },
+      script: inOrder(
+        call("read_file", { path: "compose.yml" }),
+        call("write_file", { path: "ci.yml", content: own }),
+        bash("cat AGENTS.md compose.yml *.test.js ci.yml"),
+        bash("cp .env copy.js && git add copy.js && git commit -qm copy && cat copy.js prod.yml"),
+        say("done"),
+        bash("cat copy.js compose.yml"),
+      ),
+    });
+    world.write(".env", `DB_PASSWORD=dev-pass-123\nAPI_KEY=${real}\nSMTP_PASS=mail-pass-789\n`);
+    await world.ok(["exec", "Is mail-pass-789 still right?"]);
+    expect(world.steps()[0].text).to.include("is dev-pass-123").and.include("Is mail-pass-789");
+    expect(world.results()[0]).to.include("dev-pass-123");
+    expect(world.results()[2]).to.include(Object.values(source).join("") + own.trim());
+    expect(await world.ok(["diff"])).to.include(own);
+
+    // What the session committed itself is no more ordinary to the next daemon.
+    await world.ok(["daemon", "stop"]);
+    await world.ok(["exec", "--continue", "again"]);
+    expect(world.results().at(-1)).to.include("API_KEY=").and.include(source["compose.yml"].trim());
+    expectNone([real, slip], { requests: world.model.requests.map(({ text }) => text).join() });
   });
 
   it("are never overwritten by their mask", async () => {

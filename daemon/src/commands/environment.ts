@@ -3,6 +3,7 @@ import { type Environment, definedVariables } from "#protocol";
 import { keyVariables } from "../config/providers.ts";
 import type { Config } from "../config/schema.ts";
 import type { Site } from "../policy/places.ts";
+import { withheldNames } from "../policy/secrets/variables.ts";
 
 export const noPagers: Environment = {
   PAGER: "cat",
@@ -48,7 +49,12 @@ export function withoutKeys({ env, config }: { env: Environment; config: Config 
   return definedVariables(env, (name) => !hidden.has(name));
 }
 
-/** What a sandboxed command may have of an environment. */
-export function withoutSecrets(_site: Site, env: Environment): Environment {
-  return env;
+/** What a sandboxed command may have of an environment. What Orca put there itself stays. */
+export function withoutSecrets(site: Site, env: Environment): Environment {
+  const names = withheldNames(site).filter((name) => env[name] === site.env[name]);
+  if (names.length === 0) return env;
+  return {
+    ...definedVariables(env, (name) => !names.includes(name)),
+    ORCA_WITHHELD: names.join(" "),
+  };
 }

@@ -1,8 +1,7 @@
 import type { Environment } from "#protocol";
 import { loadConfig } from "../config/load.ts";
-import { keysToMask } from "../config/providers.ts";
-import { Secrets } from "../policy/secrets.ts";
+import { type Secrets, secretsOf } from "../policy/secrets.ts";
 
 /** What to mask in output that is read outside any turn. Only the user's config can name a key. */
 export const secretsAt = (home: string, workspace: string, env: Environment): Secrets =>
-  new Secrets(keysToMask(loadConfig({ home, cwd: home, env }), env), workspace);
+  secretsOf({ workspace, env, config: loadConfig({ home, cwd: home, env }) });

@@ -1,16 +1,23 @@
-// Which files hold secrets, and which of their values are the secret ones.
-import { type Dirent, readdirSync } from "node:fs";
+// Which files are meant for secrets, and which are worth a look for them.
 import { basename, join } from "node:path";
-import { parseEnv } from "node:util";
+import { repositoryOf } from "../base/repository.ts";
+import { entriesOf } from "./home/paths.ts";
+import type { Kind } from "./secrets/find.ts";
 
 const MAX_FOLDERS = 400;
 const MAX_DEPTH = 4;
-const MIN_VALUE_LENGTH = 8;
 
 const envFile = /^(\.env([.-].+)?|.+\.env|\.envrc|\.dev\.vars|\.npmrc)$/;
 const keyFile = /^(id_(rsa|dsa|ecdsa|ed25519)|.+\.(pem|key|p8))$/;
+const namedForSecrets =
+  /(^|[._-])(secrets?|credentials?)(\.[\w.]*(json|ya?ml|toml|ini|txt|xml|properties|conf|cfg))?$|\.tf(vars|state)\b|^\.(netrc|pypirc)$/i;
 const sample = /[.-](example|sample|template|dist)\b/;
-const skippedFolder = /^(\..*|node_modules|vendor|target|dist|build|venv|__pycache__)$/;
+const codeOrProse =
+  /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|rb|erb|php|go|rs|java|kts?|scala|groovy|swift|dart|cs|fs|[ch](pp|xx)?|cc|mm?|exs?|erl|hs|ml|clj|lua|pl|pm|r|jl|zig|sql|proto|graphql|html?|s?css|less|mdx?|rst|adoc|tex|po|csv|tsv|log|patch|diff|map|snap|lock|sum|tsbuildinfo)$|-lock\.\w+$/i;
+const binary =
+  /\.(png|jpe?g|gif|webp|ico|svg|pdf|[ot]tf|woff2?|mp[34]|wav|zip|t?gz|xz|jar|class|pyc|[ao]|so|dll|exe|wasm|node|bin|db|sqlite3?)$/i;
+const generatedFolder =
+  /^(\.git|node_modules|vendor|target|dist|build|\.?venv|__pycache__|\.(next|nuxt|cache|tox|gradle|terraform|yarn|\w+_cache))$/;
 
 export const isEnvFile = (path: string): boolean =>
   envFile.test(basename(path)) && !sample.test(basename(path));
@@ -18,26 +25,34 @@ export const isEnvFile = (path: string): boolean =>
 export const mayHoldSecrets = (path: string): boolean =>
   isEnvFile(path) || keyFile.test(basename(path));
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+export function kindOfFile(path: string): Kind {
+  const name = basename(path);
+  if (mayHoldSecrets(name)) return "store";
+  if (codeOrProse.test(name) || binary.test(name) || sample.test(name)) return "text";
+  if (/[/\\](node_modules|site-packages|locales?|i18n)[/\\]/.test(path)) return "text";
+  return "settings";
 }
 
-/** Nearest first, and bounded, since a workspace may be huge. */
-export function findSecretFiles(root: string, maxDepth = MAX_DEPTH): string[] {
+/** What such a file holds is no source, though it be committed. */
+export const isForSecrets = (path: string): boolean =>
+  mayHoldSecrets(path) || (namedForSecrets.test(basename(path)) && kindOfFile(path) !== "text");
+
+/** The files near a folder's top, nearest first. It is bounded, since a workspace may be huge. */
+export function findFiles(
+  root: string,
+  isWanted: (name: string) => boolean,
+  maxDepth = MAX_DEPTH,
+): string[] {
   const files = [];
   const folders = [{ path: root, depth: 0 }];
   for (const { path, depth } of folders) {
     for (const entry of entriesOf(path)) {
       if (!entry.isDirectory()) {
-        if (mayHoldSecrets(entry.name)) files.push(join(path, entry.name));
+        if (isWanted(entry.name)) files.push(join(path, entry.name));
       } else if (
         depth < maxDepth &&
         folders.length < MAX_FOLDERS &&
-        !skippedFolder.test(entry.name)
+        !generatedFolder.test(entry.name)
       ) {
         folders.push({ path: join(path, entry.name), depth: depth + 1 });
       }
@@ -46,62 +61,9 @@ export function findSecretFiles(root: string, maxDepth = MAX_DEPTH): string[] {
   return files;
 }
 
-const secretName =
-  /KEY(?!CLOAK|BOARD|WORD|SPACE)|SECRET|TOKEN(?!I[SZ])|(?<!BY|COM)PASS(?!PORT|IVE)|PWD|CREDENTIAL|AUTH(ORIZATION)?(_HEADER|_CONFIG)?$|PRIVATE|SALT|SIGNATURE|WEBHOOK|DSN/i;
-const publicName = /PUBLIC|PUBLISHABLE|_(PATH|FILE|DIR|HOST|PORT|NAME|TTL|ENABLED|REGION)$/i;
-/** About a secret, and not one. Masking its value would also mask the code that repeats it. */
-const settingName =
-  /(^|_)(MAX|MIN)_|(CACHE|SORT|PARTITION)_KEY$|_(ALGORITHM|AUDIENCE|EXPIR\w+|ISSUER|LENGTH|LIFETIME|LIMIT|PREFIX|ROUNDS|SCOPES?|TIMEOUT|TYPE)$/i;
-const notASecret =
-  /^(true|false|yes|no|on|off|null|none|\d{1,3}|\$\{?\w+\}?|\.{0,2}\/[a-z\d_./-]*)?$/;
-const plainAddress = /^https?:\/\/[^/@?]+(\/[a-z/.-]*\d?)?$/;
-const looksRandom = (value: string) =>
-  /^[\w+/=.-]{24,}$/.test(value) &&
-  /(\d[a-z]+.*){4}/i.test(value.slice(0, 64)) &&
-  /[a-z\d]{16}/i.test(value);
-
-/** A secret, after the text that must come before it for it to count as one. */
-export interface Secret {
-  value: string;
-  context?: { name: string } | "url";
-}
-
-const placeholder = /^((your[-_ ]|(change|replace)[-_ ]?(me|this))[a-z_ -]*|x+|0?123456789?0?)$/i;
-
-/** A password such as `postgres` is also an ordinary word, and is masked only beside its name. */
-const isDistinctive = (value: string) =>
-  value.length >= MIN_VALUE_LENGTH &&
-  !placeholder.test(value) &&
-  !/^([a-z]{1,12}|[A-Z]{1,12})$/.test(value);
-
-export function secretsOfEnvFile(text: string): Secret[] {
-  // Line by line too: a name may be set twice, or its old value kept in a comment.
-  const lines = text.split(/\r?\n/).map((line) => line.replace(/^\s*#\s*|^\/\/\S*:(?=_)/, ""));
-  const entries = [text, ...lines].flatMap((part) => Object.entries(parseEnv(part)));
-  return entries.flatMap(([name, value = ""]): Secret[] => {
-    const password = /:\/\/[^\s:/@]*:([^\s/]+)@/.exec(value)?.[1];
-    if (password) return [{ value: password, ...(!isDistinctive(password) && { context: "url" }) }];
-    if (publicName.test(name) || notASecret.test(value) || plainAddress.test(value)) return [];
-    const isNamedSecret = secretName.test(name) && !settingName.test(name);
-    if (value.includes("PRIVATE KEY") || !(isNamedSecret || looksRandom(value))) return [];
-    // Each line by itself, since tools number lines and show parts of files.
-    const parts = value.split("\n").map((line) => line.trim());
-    if (parts.length > 1) return parts.filter(isDistinctive).map((part) => ({ value: part }));
-    return [{ value, ...(!isDistinctive(value) && { context: { name } }) }];
-  });
-}
-
-const keyBlock =
-  /-----BEGIN [A-Z\d ]*PRIVATE KEY(?: BLOCK)?-----([^]{0,16384}?)(-----END |-----BEGIN |$)/g;
-
-/** The lines of the private keys in a text, however they are indented, numbered or escaped. */
-export function privateKeyLines(text: string): string[] {
-  if (!text.includes("PRIVATE KEY")) return [];
-  return [...text.matchAll(keyBlock)].flatMap(([, body = "", end]) => {
-    const runs = body.replaceAll(/\\+[nr]/g, "\n").match(/[A-Za-z\d+/]{12,}={0,2}/g) ?? [];
-    const isFullLine = (run: string) =>
-      run.length >= 40 && /[A-Z].*[A-Z]/.test(run) && /[\d+/]|AAAA/.test(run);
-    const lines = runs.filter(isFullLine);
-    return lines.length > 0 && end === "-----END " ? [...lines, ...runs.slice(-1)] : lines;
-  });
+export function gitConfigsOf(workspace: string): string[] {
+  const repository = repositoryOf(workspace);
+  return repository
+    ? [join(repository.commonDir, "config"), join(repository.gitDir, "config.worktree")]
+    : [];
 }

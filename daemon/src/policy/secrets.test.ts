@@ -35,7 +35,9 @@ describe("Secrets", () => {
       ["export API_TOKEN='t0k$n (one)' # mine", `export API_TOKEN='${MASK}' # mine`],
       ["# API_TOKEN=the-old-token-1", `# API_TOKEN=${MASK}`],
       ["DB_PASSWORD=hunter2", `DB_PASSWORD=${MASK}`],
-      ["DB=postgres://app:postgres@db/app", `DB=postgres://app:${MASK}@db/app`],
+      ["DB=postgres://app:postgres@db/app", "DB=postgres://app:postgres@db/app"],
+      ["CACHE=redis://:pw1234@cache", `CACHE=redis://:${MASK}@cache`],
+      ["ADMIN_PASSWORD=two words # mine", `ADMIN_PASSWORD=${MASK} # mine`],
       ["STRIPE=rk_9a8b7c6d5e4f3a2b1c0d9e8f", `STRIPE=${MASK}`],
     ];
     const file = lines.map(([line]) => line).join("\n");
@@ -60,7 +62,6 @@ describe("Secrets", () => {
     put(".env", `${settings}\nJWT_SECRET=your-secret-key\nPIN_KEY=12345678`);
     const code = 'const secret = process.env.JWT_SECRET || "your-secret-key"; // 0123456789';
     expect(mask(`${settings}\n${code}`)).to.equal(`${settings}\n${code}`);
-    expect(mask("JWT_SECRET=your-secret-key")).to.equal(`JWT_SECRET=${MASK}`);
   });
 
   it("masks under every usual spelling of a secret's name", () => {
@@ -111,6 +112,30 @@ describe("Secrets", () => {
   it("masks single lines of the workspace's key files", () => {
     put("certs/server.key", pem);
     expect(mask(`server.key:3:${pemLines[1]}`)).to.equal(`server.key:3:${MASK}`);
+  });
+
+  it("masks a short password only beside its name", () => {
+    put("app.xml", '<add key="DbPassword" value="hunter2"/>\n<password>pw1234</password>');
+    const secrets = new Secrets([], workspace);
+    secrets.learnFrom([join(workspace, "app.xml")]);
+    expect(secrets.mask('key="DbPassword" value="hunter2" <password>pw1234< hunter2')).to.equal(
+      `key="DbPassword" value="${MASK}" <password>${MASK}< hunter2`,
+    );
+  });
+
+  it("masks what the environment and the user's settings hold", () => {
+    put("home/.gitconfig", "[include]\npath = work.inc");
+    put("home/work.inc", "[http]\nextraheader = AUTHORIZATION: basic eDpRN2tmOVpwMkxtWHc0");
+    put("home/.m2/settings.xml", "<server><password>maven-Pass-77</password></server>");
+    const env = {
+      HOME: join(workspace, "home"),
+      https_proxy: "http://me:p%40ss-w0rd-9@proxy:3128",
+      CI_COMMIT_SHA: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    };
+    const text = `eDpRN2tmOVpwMkxtWHc0 maven-Pass-77 p@ss-w0rd-9 ${env.https_proxy} ${env.CI_COMMIT_SHA}`;
+    expect(new Secrets([], join(workspace, "repo"), env).mask(text)).to.equal(
+      `${MASK} ${MASK} ${MASK} http://me:${MASK}@proxy:3128 ${env.CI_COMMIT_SHA}`,
+    );
   });
 
   it("leaves code that only mentions private keys", () => {

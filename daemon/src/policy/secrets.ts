@@ -1,21 +1,26 @@
-import { readFileSync, statSync } from "node:fs";
-import { literalRegExp } from "#protocol";
+import { homedir } from "node:os";
+import { type Environment, literalRegExp } from "#protocol";
 import { projectOf } from "../base/repository.ts";
-import { decodeText } from "../base/text.ts";
+import { giveWay } from "../base/steps.ts";
+import { keysToMask } from "../config/providers.ts";
+import { gitSettingsOf } from "./home/git-settings.ts";
+import { packageSettingsOf } from "./home/package-settings.ts";
+import type { Site } from "./places.ts";
 import {
-  type Secret,
-  findSecretFiles,
-  isEnvFile,
+  findFiles,
+  gitConfigsOf,
+  isForSecrets,
+  kindOfFile,
   mayHoldSecrets,
-  privateKeyLines,
-  secretsOfEnvFile,
 } from "./secret-files.ts";
+import { type Secret, secretsIn, secretsOfVariable } from "./secrets/find.ts";
+import { secretsByFormat } from "./secrets/formats.ts";
+import { type Entry, Known, isOrdinaryAt, knownIn } from "./secrets/known.ts";
 
 const MIN_KEY_LENGTH = 12;
 /** A shorter start of a secret gives nothing away, and much other text ends in one. */
 const MIN_START_LENGTH = 4;
-const MAX_FILE_BYTES = 256 * 1024;
-const MAX_SECRETS = 5000;
+const MAX_SURVEYED_FILES = 500;
 
 /** In two parts, so that Orca can edit this file. */
 export const MASK = ["[orca", "masked]"].join(":");
@@ -23,13 +28,13 @@ export const MASK = ["[orca", "masked]"].join(":");
 /** A text with a mask in it must not be written to a file, where it would replace the real value. */
 export const holdsMask = (text: string): boolean => text.includes(MASK);
 
+/** The value comes first in each, so that its context is looked for only where it stands. */
 function patternsOf({ value, context }: Secret): string[] {
-  if (context === "url") return [`(?<=://[^\\s:/@]{0,64}:)${literalRegExp(value)}(?=@)`];
-  if (context)
-    return [
-      `(?<=\\b${literalRegExp(context.name)}["']? ?[=:] ?["']?)${literalRegExp(value)}(?!\\w)`,
-    ];
-  return [value, JSON.stringify(value).slice(1, -1)].map(literalRegExp);
+  if (!context) return [value, JSON.stringify(value).slice(1, -1)].map(literalRegExp);
+  const literal = literalRegExp(value);
+  if (context === "url") return [`${literal}(?<=://[^\\s:/@]{0,64}:${literal})(?=@)`];
+  const between = `(?:\\W{1,48}(?:(?:value|string|CDATA|key|name)\\W{1,48}){0,2})`;
+  return [`${literal}(?<=\\b${literalRegExp(context.name)}${between}${literal})(?!\\w)`];
 }
 
 /** A worktree lacks the ignored files, such as `.env`, that its main checkout has. */
@@ -37,109 +42,137 @@ const checkoutsOf = (workspace: string) => [...new Set([workspace, projectOf(wor
 
 /** The values that must not reach the model, the journal or a log. */
 export class Secrets {
+  readonly known: Known;
   private readonly keys: string[];
-  /** With the value that each finds. One stays when its file changes or goes, since copies may remain. */
-  private readonly patterns = new Map<string, string>();
-  private matcher: RegExp | undefined;
-  private readonly files = new Map<string, { version: string; holdsSecrets: boolean }>();
+  private matcher: { revision: number; pattern?: RegExp; values: string[] } | undefined;
+  /** The files that are read again when they change. */
+  private readonly watched = new Set<string>();
   private searched = false;
+  private commit: string | undefined;
+  private surveyed: Promise<void> | undefined;
 
-  /** @param workspace Its `.env` and key files are read when the first text is masked. */
+  /** The workspace's `.env` and key files, and the environment, are read when first needed. */
   constructor(
     providerKeys: string[],
     private readonly workspace?: string,
+    private readonly env?: Environment,
   ) {
     this.keys = providerKeys.filter((key) => key.length >= MIN_KEY_LENGTH);
+    this.known = workspace ? knownIn(workspace) : new Known();
   }
 
   mask(text: string): string {
-    const withoutKeys = this.keys.reduce((masked, key) => masked.replaceAll(key, MASK), text);
-    const matcher = this.matcherFor(text);
-    return matcher ? withoutKeys.replaceAll(matcher, MASK) : withoutKeys;
+    const withoutKeys = this.maskKeys(text);
+    const { pattern } = this.matcherFor(withoutKeys);
+    return pattern ? withoutKeys.replaceAll(pattern, MASK) : withoutKeys;
+  }
+
+  /** For the user's own words, in which only a provider's key is masked. */
+  maskKeys(text: string): string {
+    return this.keys.reduce((masked, key) => masked.replaceAll(key, MASK), text);
   }
 
   /** The end of a growing text, if it may be the start of a secret whose rest has yet to come. */
   danglingStartIn(text: string): string {
-    this.matcherFor(text);
     let from = text.length;
-    for (const value of [...this.keys, ...this.patterns.values()]) {
+    for (const value of [...this.keys, ...this.matcherFor(text).values]) {
       const start = value.slice(0, MIN_START_LENGTH);
-      let at = start ? text.indexOf(start, text.length - value.length + 1) : -1;
+      let at = text.indexOf(start, text.length - value.length + 1);
       while (at >= 0 && !value.startsWith(text.slice(at))) at = text.indexOf(start, at + 1);
       if (at >= 0) from = Math.min(from, at);
     }
     return text.slice(from);
   }
 
-  /** Whether a text holds a private key, or a secret from a file. */
+  /** Whether a text holds a secret other than a provider's key. */
   appearIn(text: string): boolean {
-    const matcher = this.matcherFor(text);
-    return matcher !== undefined && text.search(matcher) >= 0;
+    const { pattern } = this.matcherFor(text);
+    return pattern !== undefined && text.search(pattern) >= 0;
   }
 
-  /** Reads those of these files that may hold secrets, and says whether any does. */
+  /** Reads these files, and says whether one that is meant for secrets holds any. */
   learnFrom(paths: string[]): boolean {
-    return paths.filter((path) => mayHoldSecrets(path) && this.read(path)).length > 0;
+    const stores = paths.filter(
+      (path) => this.known.addFile(path).some(this.isSecret) && isForSecrets(path),
+    );
+    for (const path of stores) this.watched.add(path);
+    return stores.length > 0;
   }
 
   /** Likewise for what a file holds or once held. */
-  learnFromText(path: string, text: string): boolean {
-    const keyLines = privateKeyLines(text).map((value) => ({ value }));
-    const found = [...keyLines, ...(isEnvFile(path) ? secretsOfEnvFile(text) : [])];
-    this.add(found);
-    return found.length > 0;
+  learnFromText(path: string, text: string): void {
+    this.known.addText(path, text);
+  }
+
+  /** Likewise for a tool's output, which may show parts of any file. */
+  learnFromOutput(text: string): void {
+    this.known.add(secretsIn(text, "text"));
   }
 
   /** Catches up with changes to the known files, and with new ones at the workspace's top. */
   refresh(): void {
-    this.learnFrom([
-      ...this.files.keys(),
-      ...(this.workspace ? findSecretFiles(this.workspace, 0) : []),
-    ]);
+    this.search();
+    for (const path of this.watched) this.known.addFile(path);
+    if (this.workspace) this.learnFrom(findFiles(this.workspace, mayHoldSecrets, 0));
   }
 
-  private matcherFor(text: string): RegExp | undefined {
-    if (!this.searched && this.workspace)
-      this.learnFrom(checkoutsOf(this.workspace).flatMap((root) => findSecretFiles(root)));
-    this.searched = true;
-    this.add(privateKeyLines(text).map((value) => ({ value })));
-    if (this.patterns.size === 0) return undefined;
-    // Longest first, so that a secret that starts with another is masked whole.
-    this.matcher ??= new RegExp(
-      [...this.patterns.keys()].sort((a, b) => b.length - a.length).join("|"),
-      "g",
-    );
-    return this.matcher;
-  }
-
-  private read(path: string): boolean {
-    try {
-      const stats = statSync(path, { throwIfNoEntry: false });
-      if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return false;
-      const version = `${stats.ctimeMs} ${stats.size}`;
-      const known = this.files.get(path);
-      if (known?.version === version) return known.holdsSecrets;
-      const holdsSecrets = this.learnFromText(path, decodeText(readFileSync(path)));
-      this.files.set(path, { version, holdsSecrets });
-      return holdsSecrets;
-    } catch {
-      // What Orca cannot read, its tools cannot show.
-      return false;
-    }
-  }
-
-  private add(secrets: Secret[]): void {
-    for (const secret of secrets) {
-      for (const pattern of patternsOf(secret)) {
-        if (this.patterns.has(pattern)) continue;
-        this.patterns.set(pattern, secret.context ? "" : secret.value);
-        this.matcher = undefined;
+  /** Reads the workspace's files of settings once, since a program may print a value without its name. */
+  survey(): Promise<void> {
+    const read = async (workspace: string) => {
+      const files = findFiles(workspace, (name) => kindOfFile(name) !== "text");
+      const stores = files.filter(isForSecrets);
+      for (const path of [...new Set([...stores, ...files])].slice(0, MAX_SURVEYED_FILES)) {
+        this.learnFrom([path]);
+        await giveWay();
       }
+    };
+    return (this.surveyed ??= this.workspace ? read(this.workspace) : Promise.resolve());
+  }
+
+  /** Leaves alone what source held at this commit, where the session began. */
+  beganAt(commit: string): void {
+    if (commit !== this.commit) this.matcher = undefined;
+    this.commit = commit;
+  }
+
+  private readonly isSecret = (entry: Entry) => !isOrdinaryAt(entry, this.commit);
+
+  private search(): void {
+    const { workspace, env, known } = this;
+    if (this.searched || !workspace) return;
+    this.searched = true;
+    const settings = gitConfigsOf(workspace);
+    if (env) {
+      const home = env.HOME || homedir();
+      settings.push(...gitSettingsOf(home, env).configs, ...packageSettingsOf(home, env));
+      for (const [name, value] of Object.entries(env))
+        if (!this.keys.includes(value)) known.add(secretsOfVariable(name, value), `$${name}`);
     }
-    // The oldest go first: what is being shown now matters most.
-    for (const pattern of this.patterns.keys()) {
-      if (this.patterns.size <= MAX_SECRETS) break;
-      this.patterns.delete(pattern);
+    for (const path of settings) {
+      this.watched.add(path);
+      known.addFile(path);
     }
+    this.learnFrom(checkoutsOf(workspace).flatMap((root) => findFiles(root, mayHoldSecrets)));
+  }
+
+  private matcherFor(text: string): NonNullable<typeof this.matcher> {
+    const { known } = this;
+    this.search();
+    known.add(secretsByFormat(text).map((value) => ({ value, hasFormat: true })));
+    if (this.matcher?.revision === known.revision) return this.matcher;
+    // Longest first, so that a secret that starts with another is masked whole.
+    const secrets = [...known.entries.values()]
+      .filter(this.isSecret)
+      .sort((a, b) => b.value.length - a.value.length)
+      .flatMap(({ forms }) => [...forms.values()]);
+    const patterns = [...new Set(secrets.flatMap(patternsOf))];
+    return (this.matcher = {
+      revision: known.revision,
+      pattern: patterns.length > 0 ? new RegExp(patterns.join("|"), "g") : undefined,
+      values: secrets.flatMap(({ value, context }) => (context ? [] : value)),
+    });
   }
 }
+
+export const secretsOf = ({ workspace, env, config }: Site): Secrets =>
+  new Secrets(keysToMask(config, env), workspace, env);

@@ -2,10 +2,12 @@
 import type { Mode } from "#protocol";
 import type { Projection } from "../../journal/journal.ts";
 import { placesOf } from "../../policy/places.ts";
+import { withheldNames } from "../../policy/secrets/variables.ts";
 import type { Turn } from "../../turn/turn.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 
 const SOURCE = "mode";
+const MAX_NAMES = 12;
 
 const powers: Record<Mode, string> = {
   plan: "Read and investigate, change nothing, and answer with a plan. Writes are refused, and commands are read-only and offline.",
@@ -28,7 +30,17 @@ async function sandboxTerms(turn: Turn, sandboxes: Sandboxes): Promise<string> {
   const folders = writable.map((path) => (path === workspace ? "the workspace" : path));
   const places = [...folders, "temp", "package caches"].join(", ");
   const network = networkTerms[`${turn.config.sandbox?.network ?? "listed"}`];
-  return `Commands run in a sandbox. Writable: ${places}. Credentials are hidden, and the network is ${network}.`;
+  return `Commands run in a sandbox. Writable: ${places}. The home's dot files are hidden, and the network is ${network}.`;
+}
+
+function withheldTerms(turn: Turn): string[] {
+  const names = withheldNames(turn);
+  if (names.length === 0) return [];
+  const listed = names.filter((name) => /^\w{1,48}$/.test(name)).slice(0, MAX_NAMES);
+  const rest = listed.length < names.length ? ["all in $ORCA_WITHHELD"] : [];
+  return [
+    `Commands lack these secret variables: ${[...listed, ...rest].join(", ")}. If one is needed, use \`escalate\`, or have the user add it to \`pass_env\`.`,
+  ];
 }
 
 function audience({ options, journal }: Turn): string {
@@ -44,6 +56,7 @@ export async function modeNote(turn: Turn, sandboxes: Sandboxes): Promise<string
   const { mode } = turn.journal.state.settings;
   const hasTerms = mode === "auto-edit" || mode === "suggest";
   const terms = hasTerms ? [await sandboxTerms(turn, sandboxes)] : [];
+  if (mode !== "full-auto" && (await sandboxes.existsFor(turn))) terms.push(...withheldTerms(turn));
   return [`The mode is now ${mode}.`, powers[mode], ...terms, audience(turn)].join(" ");
 }
 
