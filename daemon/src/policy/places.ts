@@ -98,23 +98,32 @@ function findPlaces({ workspace: given, env, config }: Site): Places {
     ...(config.sandbox?.hidden ?? []),
   ]);
   const orcas = orcasOpenFolders.map((name) => join(orcaHome, name));
-  const dots = dotFilesOf({
-    home,
-    env,
-    workspace,
-    orcaHome,
-    writable: [...writable, ...temp],
-    closed,
-  });
+  const findLayers = () => {
+    const site = { home, env, workspace, orcaHome, writable: [...writable, ...temp], closed };
+    const { hidden, exposed, open } = dotFilesOf(site);
+    return {
+      hidden: [...new Set([...closed, ...hidden])],
+      exposed: [...orcas, ...exposed],
+      open: [...orcas, ...open],
+    };
+  };
+  // They take a look round the home, which a turn's first request need not wait for.
+  let layers: ReturnType<typeof findLayers> | undefined;
   return {
     home,
     workspace,
     writable,
     temp,
     scratch: temp.filter((folder) => !kept.some((path) => isWithin(path, folder))),
-    hidden: [...new Set([...closed, ...dots.hidden])],
-    exposed: [...orcas, ...dots.exposed],
-    open: [...orcas, ...dots.open],
+    get hidden() {
+      return (layers ??= findLayers()).hidden;
+    },
+    get exposed() {
+      return (layers ??= findLayers()).exposed;
+    },
+    get open() {
+      return (layers ??= findLayers()).open;
+    },
   };
 }
 

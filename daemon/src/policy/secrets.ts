@@ -119,6 +119,7 @@ export class Secrets {
   /** Reads the workspace's files of settings once, since a program may print a value without its name. */
   survey(): Promise<void> {
     const read = async (workspace: string) => {
+      this.search();
       const files = findFiles(workspace, (name) => kindOfFile(name) !== "text");
       const stores = files.filter(isForSecrets);
       for (const path of [...new Set([...stores, ...files])].slice(0, MAX_SURVEYED_FILES)) {

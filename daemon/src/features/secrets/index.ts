@@ -15,6 +15,8 @@ import type { Turn } from "../../turn/turn.ts";
 import { OrdinaryValues } from "./ordinary.ts";
 
 const MAX_MENTIONS = 64;
+/** By then the request is on its way. */
+const PREPARE_AFTER_MS = 20;
 /** Far more than is shown of a result. */
 const MAX_SEARCHED = 2 ** 18;
 
@@ -73,6 +75,8 @@ export function secrets({ rootJournalOf, children, store }: Services): Feature {
   const ordinary = new OrdinaryValues(children, starts);
   const rootOf = (turn: Turn) => rootJournalOf(turn.sessionId).state.id;
   const sortOut = (turn: Turn) => ordinary.sortOut(rootOf(turn), turn);
+  const prepare = (turn: Turn) =>
+    Promise.all([ordinary.startOf(rootOf(turn), turn), turn.secrets.survey()]);
 
   return {
     // Instructions may repeat a password that a person chose. Other values are not worth the wait.
@@ -80,6 +84,12 @@ export function secrets({ rootJournalOf, children, store }: Services): Feature {
       turn.secrets.refresh();
       if ([...turn.secrets.known.entries.keys()].some((value) => !isRandom(value)))
         await sortOut(turn);
+    },
+
+    // While the model thinks, so that its first call need not wait. That call meets any failure.
+    aroundRequest(turn, route, send) {
+      const timer = setTimeout(() => void prepare(turn).catch(() => {}), PREPARE_AFTER_MS);
+      return send(route).finally(() => clearTimeout(timer));
     },
 
     async beforeTool(call) {
@@ -91,12 +101,8 @@ export function secrets({ rootJournalOf, children, store }: Services): Feature {
           refusal: `${MASK} stands for a secret that you cannot see, and writing it would destroy the real value. Leave that text out: edit round it, or append to the file.`,
         };
       }
-      await Promise.all([
-        intent.action === "read" || ordinary.startOf(rootOf(turn), turn),
-        turn.secrets.survey(),
-      ]);
+      await prepare(turn);
       // An approval's preview may show the file.
-      turn.secrets.refresh();
       turn.secrets.learnFrom([...paths, ...filesMentioned(script, call, mayBeFile)]);
       await sortOut(turn);
       return undefined;
