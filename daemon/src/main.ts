@@ -143,7 +143,7 @@ function createFeatures(
     // A hook's rewrite of a call is checked for masks, and judged by the policy, like any other call.
     hooks({ runner: new HookRunner(children), sessions, log, pluginHooks }),
     denied,
-    secrets(rootJournalOf),
+    secrets({ rootJournalOf, children, store }),
     policy,
     settings(runtime),
     project(children),

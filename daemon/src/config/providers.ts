@@ -61,21 +61,9 @@ export function keyVariables(config: Config): string[] {
   ];
 }
 
-/** Commands need these, so they stay in the environment, where `env` would print them. */
-const tokenVariables = [
-  "AWS_SECRET_ACCESS_KEY",
-  "AWS_SESSION_TOKEN",
-  "GH_TOKEN",
-  "GITHUB_TOKEN",
-  "GITLAB_TOKEN",
-  "HF_TOKEN",
-  "NODE_AUTH_TOKEN",
-  "NPM_TOKEN",
-];
-
-/** Every provider key that a session could use, wherever it was given, and the usual tokens. */
+/** Every provider key that a session could use, wherever it was given. */
 export function keysToMask(config: Config, env: Environment): string[] {
-  const fromEnvironment = [...keyVariables(config), ...tokenVariables].map((name) => env[name]);
+  const fromEnvironment = keyVariables(config).map((name) => env[name]);
   const keys = [...fromEnvironment, ...Object.values(config.savedKeys), config.api_key];
   return keys.flatMap((key) => key?.trim() || []);
 }

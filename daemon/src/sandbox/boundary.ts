@@ -61,7 +61,10 @@ export function layersOf({ writable, temp, frozen, hidden, exposed }: Boundary):
   const layers = (paths: string[], access: Layer["access"]) =>
     paths.map((path) => ({ path, access }));
   const all = [
-    ...layers(exposed, "read"),
+    ...layers(
+      exposed.filter((path) => !writable.includes(path)),
+      "read",
+    ),
     ...layers([...temp, ...writable], "write"),
     ...layers(frozen, "read"),
     ...layers(hidden, "none"),

@@ -19,11 +19,10 @@ import {
 } from "#protocol";
 import { newId } from "../base/ids.ts";
 import { loadConfig } from "../config/load.ts";
-import { keysToMask } from "../config/providers.ts";
 import { conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
 import { SessionImages } from "../models/images.ts";
-import { Secrets } from "../policy/secrets.ts";
+import { secretsOf } from "../policy/secrets.ts";
 import type { SessionScope } from "../turn/turn.ts";
 import { Asks } from "./asks.ts";
 import { nearestFolder } from "./open.ts";
@@ -82,7 +81,7 @@ export class Session {
   scope(env = this.env ?? {}): SessionScope {
     const { cwd, workspace } = this.state;
     const config = loadConfig({ home: this.runtime.home, cwd, env });
-    const secrets = new Secrets(keysToMask(config, env), workspace);
+    const secrets = secretsOf({ workspace, env, config });
     return {
       sessionId: this.id,
       journal: this.journal,
@@ -262,7 +261,7 @@ export class Session {
     }
     const { secrets } = this.scope();
     return input.map((part) =>
-      part.type === "text" ? { ...part, text: secrets.mask(part.text).toWellFormed() } : part,
+      part.type === "text" ? { ...part, text: secrets.maskKeys(part.text).toWellFormed() } : part,
     );
   }
 }

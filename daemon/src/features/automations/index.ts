@@ -7,9 +7,9 @@ import {
 } from "#protocol";
 import { newId } from "../../base/ids.ts";
 import { loadConfig } from "../../config/load.ts";
-import { presetProviders, keysToMask } from "../../config/providers.ts";
+import { presetProviders } from "../../config/providers.ts";
 import type { Config } from "../../config/schema.ts";
-import { Secrets } from "../../policy/secrets.ts";
+import { secretsOf } from "../../policy/secrets.ts";
 import type { Feature } from "../../session/feature.ts";
 import { existingFolder } from "../../session/open.ts";
 import type { Runtime } from "../../session/runtime.ts";
@@ -79,7 +79,9 @@ export function automationsFeature({ home, agent }: Runtime, automations: Automa
           config,
           env: clientEnv,
         });
-        const prompt = new Secrets(keysToMask(config, clientEnv), cwd).mask(definition.prompt);
+        const prompt = secretsOf({ workspace: cwd, env: clientEnv, config }).mask(
+          definition.prompt,
+        );
         const automation: StoredAutomation = {
           id: newId(),
           name: name ?? prompt.trim().replaceAll(/\s+/g, " ").slice(0, NAME_LENGTH).toWellFormed(),

@@ -2,9 +2,8 @@
 import { ErrorCode, OrcaError } from "#protocol";
 import { workspaceOf } from "../../base/repository.ts";
 import { loadConfig } from "../../config/load.ts";
-import { keysToMask } from "../../config/providers.ts";
 import type { Projection } from "../../journal/journal.ts";
-import { Secrets } from "../../policy/secrets.ts";
+import { secretsOf } from "../../policy/secrets.ts";
 import type { Feature, MethodHandlers } from "../../session/feature.ts";
 import { existingFolder } from "../../session/open.ts";
 import type { Runtime } from "../../session/runtime.ts";
@@ -44,7 +43,7 @@ const memoryMethods = (home: string, facts: Facts): MethodHandlers => ({
         `A fact may have at most ${MAX_FACT_LENGTH} characters. Put longer text in AGENTS.md or a skill.`,
       );
     }
-    const secrets = new Secrets(keysToMask(loadConfig({ home, cwd, env }), env), workspace);
+    const secrets = secretsOf({ workspace, env, config: loadConfig({ home, cwd, env }) });
     const text = secrets.mask(given.trim()).toWellFormed();
     return { fact: facts.add(workspace, { scope, text, learned: false }) };
   },
