@@ -162,3 +162,19 @@ describe("--bare and --tools", () => {
     expect(err).to.match(/no tool named "grpe".*grep/);
   });
 });
+
+describe("the user's own instructions", () => {
+  it("include notes from a dot folder, and nothing else there or in a credential store", async () => {
+    const world = await createWorld({
+      files: {
+        "../home/.orca/AGENTS.md": "@~/.tool/style.md\n@~/.tool/login\n@~/.ssh/notes.md\n",
+        "../home/.tool/style.md": "STYLE-NOTES",
+        "../home/.tool/login": "PRIVATE-MATERIAL",
+        "../home/.ssh/notes.md": "PRIVATE-MATERIAL",
+      },
+    });
+    await world.ok(["exec", "hi"]);
+    const sent = JSON.stringify(world.model.requests.map(({ body }) => body));
+    expect(sent).to.include("STYLE-NOTES").and.not.include("PRIVATE-MATERIAL");
+  });
+});

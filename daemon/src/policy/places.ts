@@ -18,7 +18,9 @@ export interface Places {
   temp: string[];
   /** The temp folders that hold neither the project nor a home, whose neighbours are not scratch. */
   scratch: string[];
-  /** Credential stores, what the user hid, and the home's dot files as the turn found them. */
+  /** Credential stores, and what the user hid. */
+  closed: string[];
+  /** Those, and the home's dot files as the turn found them. */
   hidden: string[];
   /** The parts of hidden folders that may be read. Of the two lists, the deeper path wins. */
   exposed: string[];
@@ -115,6 +117,7 @@ function findPlaces({ workspace: given, env, config }: Site): Places {
     writable,
     temp,
     scratch: temp.filter((folder) => !kept.some((path) => isWithin(path, folder))),
+    closed,
     get hidden() {
       return (layers ??= findLayers()).hidden;
     },

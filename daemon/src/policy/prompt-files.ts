@@ -1,11 +1,11 @@
 // Which files may go into a prompt as instructions or a skill, where no call is judged or approved.
 import { basename, relative, sep } from "node:path";
 import { isGitIgnored } from "../base/git-ignore.ts";
-import { isWithin } from "../base/real-path.ts";
+import { isWithin, realPathOf } from "../base/real-path.ts";
 import { instructionFileNames } from "../config/project-files.ts";
-import { type Site, placesOf } from "./places.ts";
+import { type Site, isWithinAny, placesOf } from "./places.ts";
 import { mayHoldSecrets } from "./secret-files.ts";
-import { mayReadUnasked } from "./visibility.ts";
+import { isRestrictedByRule, mayReadUnasked } from "./visibility.ts";
 
 const prose = /\.mdc?$|rules$/i;
 const promptFolders = /^(\.orca\/rules|\.(orca|agents)\/skills)\//;
@@ -18,6 +18,13 @@ const isWrittenForPrompts = (name: string) =>
 export function requireHarmless(site: Site, path: string): void {
   if (mayHoldSecrets(path) || path.split(sep).includes(".git") || !mayReadUnasked(site, path))
     throw new Error("it is restricted, or may hold secrets");
+}
+
+/** Likewise for a file that the user's own instructions include. Their notes may lie in any dot folder. */
+export function requireUsersText(site: Site, path: string): void {
+  const isOpen = !isWithinAny(path, placesOf(site).closed) && !isRestrictedByRule(site, path);
+  const isOwn = isOpen || isWithin(path, realPathOf(site.config.home));
+  if (!(isOwn && path.endsWith(".md"))) requireHarmless(site, path);
 }
 
 /** Likewise for a file that a project chose, by holding it, including it or linking to it. */

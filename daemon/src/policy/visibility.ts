@@ -26,12 +26,14 @@ export function visibilityFor(
     !barring.some((rule) => matchesPath(rule, path, places));
 }
 
-/** Whether `read_file` would be given a real, absolute path in every mode, without a question. */
-export function mayReadUnasked(site: Site, path: string): boolean {
-  const places = placesOf(site);
-  const restricts = rulesOf(site).some(
+export const isRestrictedByRule = (site: Site, path: string): boolean =>
+  rulesOf(site).some(
     (rule) =>
-      rule.decision !== "allow" && coversTool(rule, "read_file") && matchesPath(rule, path, places),
+      rule.decision !== "allow" &&
+      coversTool(rule, "read_file") &&
+      matchesPath(rule, path, placesOf(site)),
   );
-  return !restricts && !isHidden(path, places);
-}
+
+/** Whether `read_file` would be given a real, absolute path in every mode, without a question. */
+export const mayReadUnasked = (site: Site, path: string): boolean =>
+  !isRestrictedByRule(site, path) && !isHidden(path, placesOf(site));

@@ -3,14 +3,14 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "#protocol";
 import { namesIn, readTextFile } from "../../base/files.ts";
-import { against, isWithin, realPathOf } from "../../base/real-path.ts";
+import { against, realPathOf } from "../../base/real-path.ts";
 import {
   foldersDownTo,
   instructionFileNames,
   projectFolderOf,
 } from "../../config/project-files.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
-import { requireHarmless, requireProjectText } from "../../policy/prompt-files.ts";
+import { requireProjectText, requireUsersText } from "../../policy/prompt-files.ts";
 import type { Folder } from "../../session/feature.ts";
 
 const MAX_TOTAL_BYTES = 256 * 1024;
@@ -63,19 +63,13 @@ export class InstructionReader {
         throw new Error(`it and any later ones are past the limit of ${MAX_FILES} files`);
       if (depth > MAX_INCLUDE_DEPTH)
         throw new Error(`includes go at most ${MAX_INCLUDE_DEPTH} deep`);
-      this.requireReach(realPath, owner);
+      (owner === "user" ? requireUsersText : requireProjectText)(this.folder, realPath);
       return this.withIncludes(this.textOf(realPath), dirname(realPath), owner, depth);
     } catch (error) {
       const cause = messageOf(error).replace(`Cannot read ${realPath}: `, "");
       this.problems.push(`Skipped the instructions in ${path}: ${cause}.`);
       return "";
     }
-  }
-
-  private requireReach(path: string, owner: Owner): void {
-    if (owner === "project") return requireProjectText(this.folder, path);
-    const isInOrcaHome = isWithin(path, realPathOf(this.folder.config.home));
-    if (!(isInOrcaHome && path.endsWith(".md"))) requireHarmless(this.folder, path);
   }
 
   private textOf(path: string): string {
