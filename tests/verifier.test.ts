@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { launcherPath } from "@deepseek-ai/node-addon-landlock-run";
 import { expect } from "chai";
 import { awaitFile, untilRunning } from "./support/commands.ts";
 import { pathWithout } from "./support/path-without.ts";
 import { needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { bash, inOrder, say, until } from "./support/script.ts";
-import { createWorld, orcaBin } from "./support/world.ts";
+import { createWorld, orcaBin, packageRoot } from "./support/world.ts";
 
 describe("the verifier", () => {
   it("sends a failure back to the model, and passes once the cause is fixed", async () => {
@@ -63,10 +62,11 @@ describe("the verifier on a machine with no sandbox", () => {
     needsProgram(this, "bwrap");
   });
 
-  /** Its sessions have no bwrap on their PATH, and its daemon sees no Landlock launcher. */
+  /** Its sessions have no bwrap on their PATH, and its daemon sees no launcher. */
   async function bareWorld() {
     const w = await createWorld();
-    const without = ["--dev-bind", "/", "/", "--ro-bind", "/dev/null", launcherPath()];
+    const launcher = join(packageRoot, "daemon/launcher", `linux-${process.arch}`);
+    const without = ["--dev-bind", "/", "/", "--ro-bind", "/dev/null", launcher];
     await w.ok([...without, orcaBin, "daemon", "start"], { command: "bwrap" });
     w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
     return w;
