@@ -1,6 +1,6 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { secretsIn } from "./find.ts";
+import { secretsIn, secretsOfWholeFile } from "./find.ts";
 
 const VALUE = "q7Zk2mXw9LpT4vRb8sYd";
 const found = (text, kind) => [...new Set(secretsIn(text, kind).map(({ value }) => value))];
@@ -34,6 +34,12 @@ describe("finding secrets", () => {
     "https://example.com/hook?a=1&token=@@&b=2",
     "extraheader = AUTHORIZATION: bearer @@",
     "conf/a.yml:12:+  password: @@",
+    "db.example.com:5432:*:shop:@@",
+    "curl -sS -u admin:@@ https://example.com",
+    "mysqldump -u root -p@@ shop",
+    '{"kty": "EC", "d": "@@"}',
+    "kind: Secret\ndata:\n  DATABASE: @@\n---\nkind: ConfigMap\ndata:\n  BUILD: x9Kq2LmZ7vRt4WpB8sYc",
+    "Private-Lines: 1\n@@\nPrivate-MAC: 00",
   ];
 
   it("finds a value by its place in each usual format, with any line ending", () => {
@@ -43,6 +49,23 @@ describe("finding secrets", () => {
           const text = `a = 1\n${place}\nb = 2`.replace("@@", VALUE).replaceAll("\n", ending);
           expect(found(text, kind), `${kind}: ${place}`).to.deep.equal([VALUE]);
         }
+  });
+
+  it("finds the secret column of a table, and a stored token's signature", () => {
+    const table = `User name,Secret access key\r\nx9Kq2LmZ7vRt4WpB8sYc,${VALUE}\r\n`;
+    expect(found(table, "text")).to.deep.equal([VALUE]);
+    const token = `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjMifQ.${VALUE}`;
+    expect([found(token, "settings"), found(token, "text")]).to.deep.equal([[VALUE], []]);
+  });
+
+  it("finds a value that is all of a file", () => {
+    const digest = "0123a5f7c9e1b3d5f7a9c1e3b5d7f9a1";
+    const isFound = ([path, text]) => secretsOfWholeFile(path, `${text}\r\n`).length > 0;
+    const secret = { "master.key": digest, "secrets/db": "blue-horse-7", ".vault-token": VALUE };
+    const plain = { ".cache-stamp": digest, BUILD_ID: VALUE + VALUE, ".nvmrc": "lts/iron" };
+    expect(Object.entries({ ...secret, ...plain }).filter(isFound)).to.deep.equal(
+      Object.entries(secret),
+    );
   });
 
   it("finds any generated password in a file of settings", () => {
@@ -101,6 +124,11 @@ describe("finding secrets", () => {
       `token: ghp_${"x".repeat(36)}`,
       "git@github.com:shop/shop.git ssh://git@example.com/shop",
       "Basic authentication is off",
+      '"js-tokens": "workspace:*"',
+      "TOKEN_HEADER=X-Auth-Token",
+      "PASSWORD_HASHER=argon2id",
+      "docker run -u 1000:1000 -p8080:80 mysql",
+      "fe80:1234:abcd:ef01:2345:6789:abcd:ef01",
     ];
     for (const text of ordinary)
       for (const kind of ["settings", "text"]) expect(found(text, kind), text).to.deep.equal([]);
@@ -112,7 +140,20 @@ describe("finding secrets", () => {
   });
 
   it("gets through text on which a pattern could backtrack", () => {
-    const pieces = ["a", " ", "token=", 'token="', "a1=", "://a:", "<token>a", "xoxb-a-", "glpat-"];
+    const pieces = [
+      "a",
+      " ",
+      "token=",
+      'token="',
+      "a1=",
+      "://a:",
+      "<token>a",
+      "xoxb-a-",
+      "glpat-",
+      "curl ",
+      "mysql ",
+      "eyJ",
+    ];
     for (const piece of pieces)
       expect(found(`${piece.repeat(2 ** 17 / piece.length)}\ntoken=${VALUE}`, "text")).to.include(
         VALUE,

@@ -1,8 +1,10 @@
 // The secrets in a text, by their format and by their place.
+import { basename, dirname } from "node:path";
 import { unescape } from "node:querystring";
 import { parseEnv } from "node:util";
 import { type Assignment, assignmentsIn, headerValuesIn, loginsIn } from "./assignments.ts";
 import { secretsByFormat } from "./formats.ts";
+import { tokenSignaturesIn, unnamedIn } from "./layouts.ts";
 import { mayNameSecret, namesPublicValue, secrecyOf } from "./names.ts";
 import { isComplex, isOrdinary, isRandom } from "./values.ts";
 
@@ -37,6 +39,8 @@ function isSecret(assignment: Assignment, kind: Kind): boolean {
   const secrecy = secrecyOf(name);
   if (isOrdinary(value) || value.includes("PRIVATE KEY")) return false;
   if (name === "key" && !isRandom(value)) return false;
+  // `AUTH_HEADER` may be a header's name, or all of its value.
+  if (/header$/i.test(name) && /^[a-z]+(-[a-z]+)+$/i.test(value)) return false;
   // A number of tokens is a count.
   if (/^\d{1,12}$/.test(value) && /token/i.test(name)) return false;
   if (kind === "store")
@@ -97,8 +101,12 @@ export function secretsIn(saved: string, kind: Kind, isEnv = false): Secret[] {
   const isWanted = (name: string) => secrecyOf(name) !== undefined && !isTaken.has(name);
   const others = mayNameSecret(text) ? assignmentsIn(text, isWanted) : [];
   return [
-    ...[...entries, ...others].flatMap((assignment) => ofAssignment(assignment, kind)),
+    ...[...entries, ...others, ...unnamedIn(text)].flatMap((assignment) =>
+      ofAssignment(assignment, kind),
+    ),
     ...inUrls(text, kind),
+    // One in output is often a dev server's, which the next command must send back.
+    ...(kind === "text" ? [] : tokenSignaturesIn(text).map((value) => ({ value }))),
     ...headerValuesIn(text).flatMap((value) =>
       isRandom(value) && !isOrdinary(value) ? { value } : [],
     ),
@@ -114,4 +122,13 @@ export function secretsOfVariable(name: string, value: string): Secret[] {
     ? []
     : ofAssignment({ name, value: value.trim(), isQuoted: true }, "store");
   return [...whole, ...secretsIn(value, "settings")];
+}
+
+/** A file that holds one value, such as `master.key` or `secrets/db`, is a setting of that name. */
+export function secretsOfWholeFile(path: string, text: string): Secret[] {
+  const value = text.trim();
+  if (!/^[^\s"'`()[\]{}<>=:]{1,4096}={0,2}$/.test(value)) return [];
+  const isAmongSecrets = /^\.?(secrets?|credentials)$/i.test(basename(dirname(path)));
+  const name = isAmongSecrets ? "secret" : basename(path);
+  return secrecyOf(name) ? ofAssignment({ name, value, isQuoted: true }, "settings") : [];
 }

@@ -17,6 +17,11 @@ function privateKeyLines(text: string): string[] {
   });
 }
 
+const puttyKeyLines = (text: string): string[] =>
+  [...text.matchAll(/Private-Lines: \d+\r?\n((?:[A-Za-z\d+/=]{1,64}\r?\n){1,200})/g)].flatMap(
+    ([, body = ""]) => body.match(/[A-Za-z\d+/]{12,}={0,2}/g) ?? [],
+  );
+
 /** The rest of the preset goes by a file's name or a value's place, or wants a key whole. */
 const tokenRule = /-(1password|anthropic|github|linear|npm|openai|sendgrid|shopify|slack)$/;
 
@@ -68,5 +73,9 @@ export function secretsByFormat(text: string): string[] {
     ...(candidates ? (scanners ??= loadScanners()).flatMap((scan) => scan(candidates)) : []),
     ...(words.join("\n").match(otherFormats) ?? []),
   ];
-  return [...privateKeyLines(text), ...tokens.filter((token) => !sample.test(token))];
+  return [
+    ...privateKeyLines(text),
+    ...puttyKeyLines(text),
+    ...tokens.filter((token) => !sample.test(token)),
+  ];
 }

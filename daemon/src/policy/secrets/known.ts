@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { decodeText } from "../../base/text.ts";
 import { isEnvFile, kindOfFile } from "../secret-files.ts";
-import { type Secret, secretsIn } from "./find.ts";
+import { type Secret, secretsIn, secretsOfWholeFile } from "./find.ts";
 
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_VALUES = 5000;
@@ -76,7 +76,10 @@ export class Known {
 
   /** Gives the values found in what a file holds or once held. */
   addText(path: string, text: string): string[] {
-    const secrets = text.includes("\0") ? [] : secretsIn(text, kindOfFile(path), isEnvFile(path));
+    if (text.includes("\0")) return [];
+    const kind = kindOfFile(path);
+    const secrets = secretsIn(text, kind, isEnvFile(path));
+    if (kind !== "text") secrets.push(...secretsOfWholeFile(path, text));
     this.add(secrets, path);
     return secrets.slice(-MAX_VALUES).map(({ value }) => value);
   }

@@ -12,10 +12,10 @@ const kindOfKey = oneOf(`
 const doubtfulWord = oneOf("keys?\\d* auth pat dsn salt pepper signature webhook cookie");
 /** After the secret's word, these make it a fact about a secret: `TOKEN_EXPIRY`, `secretName`. */
 const aspect = oneOf(`
-  algorithm alg arn audience cmd command count dir domain enabled endpoint env error expir\\w+ field
-  file filename format helper hint host id ids issuer label length lifetime limit location message method
+  algorithm alg arn audience backend cmd command count dir domain driver enabled endpoint env error expir\\w+ field
+  file filename format hasher helper hint host id ids issuer label length lifetime limit location message method
   mode model name names path pattern placeholder policy port prefix prompt provider ref regex region
-  rounds scopes? size sock store strategy timeout ttl type types uri user username var version
+  rounds samesite scopes? size sock store strategy timeout ttl type types uri user username var version
 `);
 /** Anywhere in a name, these make it no secret's: `MAX_TOKENS`, `PUBLIC_KEY`, `nextPageToken`. */
 const harmless = oneOf(`

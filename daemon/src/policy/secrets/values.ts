@@ -37,6 +37,8 @@ const standIns = [
   /x{6}|X{6}|\*{3}|\.{3}|…|EXAMPLE/,
   // A reference to the value: a variable, a template, a tag, a format, or a vault's address.
   /^\$([A-Z_][A-Z\d_]*|[a-z_][a-z\d_]*|[A-Za-z]+)$|\$\{|^\$\(|\{\{|#\{|^<.*>$|^<%|^\{[\w.]*\}$|^%\w+%$|^%[s(]|^@[\w.]+@$|^\[.*\]$|^(op|vault|arn):/,
+  // Where a package comes from, as in `"js-tokens": "workspace:*"`.
+  /^(workspace|catalog|npm|file|link|portal|github):[^:]*$/,
   // A path, a version or a range of them.
   /^(~|\.{1,2}|[A-Za-z]:)[/\\]|^[~^<>=v]*\d+\.[\dx*]+(\.[\dx*]+)?(\W|$)/,
 ];
