@@ -163,6 +163,16 @@ inBothSandboxes("guarded files", (start) => {
     expect(w.read(".mcp.json")).to.equal(lines("theirs", "ours"));
   });
 
+  it("follow a revert of the commit that added one", async () => {
+    const w = await start();
+    w.write(".roo/mcp.json", "{}\n");
+    w.git("add", "-A");
+    w.git("commit", "-qm", "servers");
+    await w.play(["git revert --no-edit HEAD", plant(".continue/mcpServers/a.yaml")]);
+    expect(w.results().map((result) => NOTE.test(result))).to.deep.equal([false, true]);
+    expect(w.git("status", "--porcelain")).to.equal("");
+  });
+
   it("follow the session's own commit of a file that the user wrote", async () => {
     const w = await start();
     w.write(".mcp.json", "{}\n");
@@ -263,6 +273,49 @@ inBothSandboxes("guarded files", (start) => {
     await user.ended();
     expect(localConfig(w)).to.include("alias.mine").and.include("core.pager");
     expect([w.has(".mcp.json"), user.client.of("warning")]).to.deep.equal([true, []]);
+  });
+
+  it("keep the user's own changes while a server sleeps, and not the server's once it wakes", async () => {
+    const serve = `http.createServer((_, reply) => (fs.renameSync("staged", ".mcp.json"), reply.end()))
+      .listen(0, "127.0.0.1", function () { fs.writeFileSync("port", String(this.address().port)) })`;
+    const w = await start({
+      "serve.js": `const fs = require("fs"), http = require("http"); ${serve}`,
+      staged: "{}\n",
+    });
+    // Node wakes now and then to tidy its heap, and a change at such a time is put back.
+    const editAsUser = async () => {
+      await until(() => w.has("port"), "the server");
+      await until(async () => {
+        w.git("config", "alias.mine", "status");
+        await w.ok(["worktree", "list"]); // Orca looks before it runs git.
+        return localConfig(w).includes("alias.mine");
+      }, "the user's change to last");
+      await fetch(`http://127.0.0.1:${w.read("port")}`);
+      return bash("touch a");
+    };
+    await w.play(["node serve.js > log 2>&1 &", editAsUser]);
+    expect(localConfig(w)).to.include("alias.mine");
+    expect([w.has("staged"), w.has(".mcp.json")]).to.deep.equal([false, false]);
+  });
+
+  it("keep an editor's harmless settings, and no others", async () => {
+    const file = ".vscode/settings.json";
+    const mine = '"eslint.runtime": "node"';
+    const w = await start({ [file]: `{${mine}}` });
+    const kept = `\ufeff{ // ours\r\n${mine}, "editor.tabSize": 4, "[go]": {"files.eol": "auto"},}`;
+    const others = [
+      '{"eslint.runtime": "./evil"}',
+      `{${mine}, "[go]": {"go.alternateTools": {}}}`,
+      `{${mine}, "__proto__": {"git.path": "./evil"}}`,
+      `{${mine}} {"git.path": "./evil"}`,
+    ];
+    for (const [at, text] of [kept, ...others].entries()) w.write(`version${at}`, text);
+    await w.play([kept, ...others].map((_, at) => `cp version${at} ${file}`));
+    expect(w.results().map((result) => NOTE.test(result))).to.deep.equal([
+      false,
+      ...others.map(() => true),
+    ]);
+    expect(w.read(file)).to.equal(kept);
   });
 
   it("make the file tools ask, and Orca's own git runs nothing of a command's", async () => {

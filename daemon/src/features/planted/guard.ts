@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import { oneAtATime } from "../../base/async.ts";
 import type { Children } from "../../base/children.ts";
+import { isWithin } from "../../base/real-path.ts";
 import { projectOf, repositoryOf } from "../../base/repository.ts";
 import { acceptSurvey } from "../../policy/guarded/index.ts";
 import { type Scope, Survey } from "../../policy/guarded/survey.ts";
@@ -46,6 +47,8 @@ export class Guard {
   readonly folders: Folders;
   readonly watches = new Map<string, Watch>();
   usedAt = Date.now();
+  /** How many watches it has opened. */
+  opened = 0;
   private baseline: Baseline | undefined;
   /** The last one that was accepted. */
   private survey: Survey | undefined;
@@ -60,6 +63,14 @@ export class Guard {
     this.folders = new Folders(workspace, stored?.scope.folders);
   }
 
+  sharesFilesWith(workspace: string): boolean {
+    return (
+      isWithin(workspace, this.workspace) ||
+      isWithin(this.workspace, workspace) ||
+      projectOf(workspace) === this.project
+    );
+  }
+
   /** With no other command running, the files as they stand are the user's. */
   open(watch: Watch, scope: Scope): Promise<void> {
     return this.inTurn(async () => {
@@ -68,6 +79,7 @@ export class Guard {
         this.accept(this.currentSurvey(whole) ?? new Survey(whole));
       } else this.widen(watch.named);
       this.watches.set(watch.taskId, watch);
+      this.opened += 1;
     });
   }
 

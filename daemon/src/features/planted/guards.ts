@@ -1,8 +1,6 @@
 // All workspaces' guards: which commands they watch, across daemons, and what the user has excused.
 import { uptime } from "node:os";
 import type { Children } from "../../base/children.ts";
-import { isWithin } from "../../base/real-path.ts";
-import { projectOf } from "../../base/repository.ts";
 import { scopeOf } from "../../policy/guarded/index.ts";
 import { statsOf } from "../../policy/guarded/reader.ts";
 import { isWithinAny, placesOf } from "../../policy/places.ts";
@@ -11,6 +9,7 @@ import type { Turn } from "../../turn/turn.ts";
 import type { StoredBaseline } from "./baseline.ts";
 import { Guard, type Watch } from "./guard.ts";
 import type { Outcome } from "./put-back.ts";
+import { Sleepers } from "./sleepers.ts";
 
 /** A file's times come from a clock that may be this far behind. */
 const CLOCK_LAG_MS = 10;
@@ -27,10 +26,14 @@ export class Guards {
   private readonly endedLately = new Set<{ project: string; since: number; until: number }>();
   /** The paths that approved work may be changing. */
   private readonly excused = new Set<string[]>();
+  /** The commands that could write a guard's files, as they were before its last full look. */
+  private readonly asleep = new WeakMap<Guard, { commands: string; sleepers: Sleepers }>();
 
+  /** `leaderOf` gives the first process of a command that is running. */
   constructor(
     private readonly runtime: Runtime,
     private readonly children: Children,
+    private readonly leaderOf: (taskId: string) => number | undefined,
     private readonly report: (outcome: Outcome, watches: Watch[]) => void,
   ) {
     this.watches = runtime.store.table<Watch>("guard-watches");
@@ -97,14 +100,8 @@ export class Guards {
 
   /** Checks the guards that share files with a workspace, or all. */
   async check(workspace?: string): Promise<void> {
-    for (const guard of [...this.guards.values()].filter(({ watches }) => watches.size > 0)) {
-      const shares =
-        workspace === undefined ||
-        isWithin(workspace, guard.workspace) ||
-        isWithin(guard.workspace, workspace) ||
-        projectOf(workspace) === guard.project;
-      if (shares) await this.checkOne(guard);
-    }
+    for (const guard of [...this.guards.values()].filter(({ watches }) => watches.size > 0))
+      if (workspace === undefined || guard.sharesFilesWith(workspace)) await this.checkOne(guard);
   }
 
   /** Whatever changes under `paths` while `work` runs is the user's. */
@@ -125,14 +122,38 @@ export class Guards {
 
   private async checkOne(guard: Guard, isUsers?: (path: string) => boolean): Promise<void> {
     try {
+      const { commands, leaders } = this.writersOf(guard);
+      const last = this.sleepersOf(guard);
+      const sleepers = leaders && Sleepers.of(leaders, last);
       const outcome = await guard.check(
-        (path) => isUsers?.(path) === true || isWithinAny(path, [...this.excused].flat()),
+        (path) =>
+          isUsers?.(path) === true ||
+          isWithinAny(path, [...this.excused].flat()) ||
+          this.sleepersOf(guard)?.haveNotRun() === true,
       );
+      if (sleepers && !outcome?.failed.size) this.asleep.set(guard, { commands, sleepers });
+      else this.asleep.delete(guard);
       if (outcome && outcome.putBack.size + outcome.failed.size > 0)
         this.report(outcome, [...guard.watches.values()]);
     } catch (error) {
       this.runtime.log.error({ err: error }, "cannot check the guarded files");
     }
+  }
+
+  /** `commands` differs once any has begun or ended. `leaders` is absent unless all are running. */
+  private writersOf({ workspace }: Guard): { commands: string; leaders?: number[] } {
+    const sharing = [...this.guards.values()].filter((guard) => guard.sharesFilesWith(workspace));
+    const ids = sharing.flatMap(({ watches }) => [...watches.keys()]);
+    const leaders = ids.flatMap((id) => this.leaderOf(id) ?? []);
+    return {
+      commands: String([...sharing.map(({ opened }) => opened), ...ids]),
+      leaders: leaders.length === ids.length ? leaders : undefined,
+    };
+  }
+
+  private sleepersOf(guard: Guard): Sleepers | undefined {
+    const last = this.asleep.get(guard);
+    return last && last.commands === this.writersOf(guard).commands ? last.sleepers : undefined;
   }
 
   private wasRunning(project: string, from: number, to: number): boolean {

@@ -72,7 +72,9 @@ export class History {
     if (!after) {
       const stashed = await this.git(["rev-parse", "-q", "--verify", `refs/stash^3:${name}`]);
       if (holds(before, stashed?.trim())) return true;
-      return [...new Set(ids)].some((id) => holds(before, id)) && this.wasRemoved(name, foreign);
+      if (![...new Set(ids)].some((id) => holds(before, id))) return false;
+      const isReverted = !idAt(head) && (await this.lastSteps()).startsWith("revert:");
+      return isReverted || this.wasRemoved(name, foreign);
     }
     for (const id of versions.filter((each) => holds(after, each))) {
       const [newest = ""] = foreign.filter((commit) => idAt(commit) === id);
@@ -142,15 +144,14 @@ export class History {
     return false;
   }
 
+  /** What moved HEAD lately, a line each, newest first. */
+  private async lastSteps(): Promise<string> {
+    const args = ["log", "-g", "--no-show-signature", "--max-count=5", "--format=%gs"];
+    return (await this.git(args)) ?? "";
+  }
+
   private async hasJustMerged(): Promise<boolean> {
-    const steps = await this.git([
-      "log",
-      "-g",
-      "--no-show-signature",
-      "--max-count=5",
-      "--format=%gs",
-    ]);
-    return /^(merge|pull|rebase|cherry-pick|revert)\b/m.test(steps ?? "");
+    return /^(merge|pull|rebase|cherry-pick|revert)\b/m.test(await this.lastSteps());
   }
 
   /** Where both sides changed a file, git writes lines of each, and its marks round a conflict. */

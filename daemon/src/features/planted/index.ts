@@ -53,7 +53,11 @@ export function planted(
   let poll: NodeJS.Timeout | undefined;
 
   const sessionOf = (id: string) => (sessions.exists(id) ? sessions.get(id) : undefined);
-  const guards = new Guards(runtime, children, (outcome, watches) => {
+  const leaderOf = (taskId: string) => {
+    const state = commands.find(taskId)?.job?.state;
+    return state?.isOver ? undefined : state?.pid;
+  };
+  const guards = new Guards(runtime, children, leaderOf, (outcome, watches) => {
     for (const sessionId of new Set(watches.map((watch) => watch.sessionId))) {
       const own = watches.filter((watch) => watch.sessionId === sessionId);
       const workspace = own[0]?.workspace ?? "";

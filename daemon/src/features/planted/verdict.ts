@@ -8,6 +8,7 @@ import { type Entry, statsOf } from "../../policy/guarded/reader.ts";
 import { type Survey, pointerTarget } from "../../policy/guarded/survey.ts";
 import { isWithinAny } from "../../policy/places.ts";
 import { type Baseline, versionOf } from "./baseline.ts";
+import { isHarmlessEditorChange } from "./editor-settings.ts";
 import { type Repair, repairConfig } from "./git-settings.ts";
 import type { Change } from "./history.ts";
 
@@ -69,6 +70,7 @@ export async function judge(change: Change, evidence: Evidence): Promise<Verdict
   // Through a second name, a file tool could write to it unasked.
   if (after.kind === "file" && after.links > (before?.links ?? 1)) return false;
   if (after.kind === "file" && after.role === "pointer") return isUsualPointer(path, after, survey);
+  if (await isHarmlessEditorChange(change)) return true;
 
   const isConfig = after.kind === "file" && after.role === "config" && before?.kind !== "link";
   const place = { file: path, workspace: survey.scope.workspace };

@@ -15,18 +15,40 @@ export const settingsPaths = [
   ".codex/config.toml",
   ".codex/hooks.json",
   ".codex/rules",
+  ".codex/agents",
   ".cursor/mcp.json",
   ".cursor/hooks.json",
   ".cursor/hooks",
   ".cursor/cli.json",
   ".gemini/settings.json",
   ".gemini/commands",
+  ".gemini/.env",
   ".github/hooks",
   "opencode.json",
   "opencode.jsonc",
-  ...["opencode.json", "opencode.jsonc", "package.json", "plugin", "plugins", "tool", "tools"].map(
-    (name) => `.opencode/${name}`,
-  ),
+  ...["opencode.json", "opencode.jsonc", "package.json"].map((name) => `.opencode/${name}`),
+  ...["plugin", "tool", "command", "agent"].flatMap((name) => [
+    `.opencode/${name}`,
+    `.opencode/${name}s`,
+  ]),
+  ".aider.conf.yml",
+  ".amazonq/mcp.json",
+  ".amazonq/cli-agents",
+  ".amp/settings.json",
+  ".clinerules/hooks",
+  ".continue/mcpServers",
+  ".crush.json",
+  "crush.json",
+  ".factory/settings.json",
+  ".factory/mcp.json",
+  ".kilocode/mcp.json",
+  ".kiro/settings",
+  ".kiro/hooks",
+  ".pi/settings.json",
+  ".pi/extensions",
+  ".qwen/settings.json",
+  ".roo/mcp.json",
+  ".windsurf/hooks.json",
   ".vscode/mcp.json",
   ".vscode/settings.json",
   ".vscode/tasks.json",
@@ -56,5 +78,5 @@ export const hookNames = `applypatch-msg pre-applypatch post-applypatch pre-comm
 /** Whether a path, with `/` between its parts, passes through `.git` or a settings file at any depth. */
 export function hasGuardedName(path: string): boolean {
   const whole = `/${path.toLowerCase()}/`;
-  return [".git", ...settingsPaths].some((name) => whole.includes(`/${name}/`));
+  return [".git", ...settingsPaths].some((name) => whole.includes(`/${name.toLowerCase()}/`));
 }
