@@ -15,7 +15,7 @@ const isWrittenForPrompts = (name: string) =>
   [...instructionFileNames, "SKILL.md"].includes(basename(name)) || promptFolders.test(name);
 
 /** Throws, with the reason, for a real path that is restricted or may hold secrets. */
-export function requireHarmless(site: Site, path: string): void {
+function requireHarmless(site: Site, path: string): void {
   if (mayHoldSecrets(path) || path.split(sep).includes(".git") || !mayReadUnasked(site, path))
     throw new Error("it is restricted, or may hold secrets");
 }
