@@ -5,6 +5,7 @@ import { posix } from "node:path";
 /** The daemon's folders, highest first. Each may import only itself and the lines below it. */
 const daemonLayers = [
   ["main.ts"],
+  ["wiring"],
   ["server"],
   ["features"],
   ["session"],
@@ -41,7 +42,7 @@ function faultOf(file, specifier, isTypeOnly) {
   }
   const crossesFeatures = folder === "features" && toFolder === folder && toFeature !== feature;
   return crossesFeatures && !isTypeOnly
-    ? "features meet in main.ts, and share types only"
+    ? "features meet in wiring/, and share types only"
     : undefined;
 }
 

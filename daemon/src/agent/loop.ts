@@ -5,12 +5,12 @@ import { conversationOf } from "../context/conversation.ts";
 import type { Models } from "../models/types.ts";
 import type { ToolPipeline } from "../tools/pipeline.ts";
 import type { Turn } from "../turn/turn.ts";
-import type { TurnHooks } from "./hooks.ts";
+import type { OrderedHooks } from "./hook-order.ts";
 import { ProgressGuard } from "./progress-guard.ts";
 import { requestReply } from "./request.ts";
 
 export interface Agent {
-  hooks: TurnHooks[];
+  hooks: OrderedHooks;
   models: Models;
   pipeline: ToolPipeline;
 }
@@ -18,7 +18,7 @@ export interface Agent {
 /** Resolves when the model is done. Any other ending is thrown, as a `TurnEnd` or an error. */
 async function work(turn: Turn, { hooks, models, pipeline }: Agent): Promise<TurnOutcome> {
   if (turn.journal.state.turn?.requests === 0) {
-    for (const hook of hooks) await hook.turnStarted?.(turn);
+    for (const hook of hooks.turn) await hook.turnStarted?.(turn);
   }
   const guard = new ProgressGuard(turn);
   for (;;) {
@@ -34,8 +34,8 @@ async function work(turn: Turn, { hooks, models, pipeline }: Agent): Promise<Tur
   }
 }
 
-async function mayFinish(turn: Turn, hooks: TurnHooks[]): Promise<boolean> {
-  for (const hook of hooks) {
+async function mayFinish(turn: Turn, hooks: OrderedHooks): Promise<boolean> {
+  for (const hook of hooks.finish) {
     const objection = await hook.beforeFinish?.(turn, conversationOf(turn.journal).answer);
     if (objection) turn.note(objection.source, objection.text, { wakes: true });
     if (conversationOf(turn.journal).awaitsReply) return false;
@@ -44,7 +44,7 @@ async function mayFinish(turn: Turn, hooks: TurnHooks[]): Promise<boolean> {
 }
 
 export function runAgent(turn: Turn, agent: Agent): Promise<TurnOutcome> {
-  return agent.hooks.reduceRight(
+  return agent.hooks.turn.reduceRight(
     (inner, hook) => (hook.aroundTurn ? () => hook.aroundTurn?.(turn, inner) ?? inner() : inner),
     () => work(turn, agent),
   )();

@@ -5,18 +5,19 @@ import type { ModelReply, Models, Prompt } from "../models/types.ts";
 import { listedTools } from "../tools/catalog.ts";
 import { usageRecorder } from "../turn/budget.ts";
 import { type Turn, TurnEnd } from "../turn/turn.ts";
-import type { Route, TurnHooks } from "./hooks.ts";
+import type { OrderedHooks } from "./hook-order.ts";
+import type { Route } from "./hooks.ts";
 import { LiveReply } from "./live-reply.ts";
 import basePrompt from "./system-prompt.md";
 
 /** Providers cache by prefix, so what leads every request is settled once and kept in the journal. */
-async function freezeContext(turn: Turn, hooks: TurnHooks[]): Promise<Omit<Prompt, "messages">> {
+async function freezeContext(turn: Turn, hooks: OrderedHooks): Promise<Omit<Prompt, "messages">> {
   const sections = [basePrompt.trim()];
-  for (const hook of hooks) {
+  for (const hook of hooks.prompt) {
     const section = await hook.systemPrompt?.(turn);
     if (section) sections.push(section);
   }
-  const tools = await listedTools(turn, hooks);
+  const tools = await listedTools(turn, hooks.prompt);
   turn.signal.throwIfAborted();
   const system = turn.secrets.mask(sections.join("\n\n"));
   return turn.journal.append("context.frozen", { system, tools }).payload;
@@ -24,7 +25,7 @@ async function freezeContext(turn: Turn, hooks: TurnHooks[]): Promise<Omit<Promp
 
 async function send(
   turn: Turn,
-  hooks: TurnHooks[],
+  hooks: OrderedHooks,
   models: Models,
   live: LiveReply,
   { model, role, hasFallback }: Route,
@@ -70,14 +71,14 @@ async function send(
 /** Asks the model for its next step, and records the reply that the features let stand. */
 export async function requestReply(
   turn: Turn,
-  hooks: TurnHooks[],
+  hooks: OrderedHooks,
   models: Models,
 ): Promise<ModelReply> {
   const { journal } = turn;
   turn.budget.admitRequest();
   if (!conversationOf(journal).frozen) await freezeContext(turn, hooks);
   const live = new LiveReply(turn);
-  const sendThroughHooks = hooks.reduceRight(
+  const sendThroughHooks = hooks.request.reduceRight(
     (inner, hook) =>
       hook.aroundRequest
         ? (route: Route) => hook.aroundRequest?.(turn, route, inner) ?? inner(route)

@@ -34,7 +34,7 @@ export type Folder = Pick<SessionScope, "cwd" | "workspace" | "env" | "config">;
 
 export type Check = Result<"doctor/run">["checks"][number];
 
-/** All that `main.ts` needs to know of a feature. */
+/** All that the daemon needs to know of a feature. `wiring/order.ts` says when its hooks run. */
 export interface Feature extends TurnHooks {
   methods?: MethodHandlers;
   /** Once, before turns are recovered and clients are served. */

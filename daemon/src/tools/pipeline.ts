@@ -31,11 +31,11 @@ export class ToolPipeline {
   private readonly unresumable = new Set<Promise<unknown>>();
   private paused: Deferred<void> | undefined;
 
-  constructor(private readonly hooks: ToolHooks[]) {}
+  constructor(private readonly hooks: Record<"prompt" | "call", ToolHooks[]>) {}
 
   /** Runs a reply's calls in order; neighbours that are both concurrent run together. */
   async runAll(turn: Turn, openCalls: OpenCall[]): Promise<SettledCall[]> {
-    const tools = await toolsOf(turn, this.hooks);
+    const tools = await toolsOf(turn, this.hooks.prompt);
     const groups: { open: OpenCall; parsed: ParsedCall }[][] = [];
     let joinsGroup = false;
     for (const open of openCalls) {
@@ -119,7 +119,7 @@ export class ToolPipeline {
     turn.budget.admitToolCall();
     let call = await describe(parsed.args);
     recordRequest(turn.journal, open, parsed, call.intent);
-    for (const hook of this.hooks) {
+    for (const hook of this.hooks.call) {
       const verdict = hook.beforeTool && (await hook.beforeTool(call));
       if (!verdict) continue;
       if ("refusal" in verdict) return denied(verdict.refusal);
@@ -139,7 +139,7 @@ export class ToolPipeline {
     const started = { id: open.id, taskId: newId("task"), mode, arguments: rewritten };
     turn.journal.append("tool.call.started", started);
     whileCommitting(() => {
-      for (const hook of this.hooks) hook.anticipateTool?.(call, mode).catch(() => {});
+      for (const hook of this.hooks.call) hook.anticipateTool?.(call, mode).catch(() => {});
     });
     const result = turn.journal.committed().then(() => {
       turn.signal.throwIfAborted();
@@ -150,7 +150,7 @@ export class ToolPipeline {
   }
 
   private async authorise(call: ToolCall): Promise<string | undefined> {
-    for (const hook of this.hooks) {
+    for (const hook of this.hooks.call) {
       const refusal = hook.authorise && (await hook.authorise(call));
       if (refusal) return refusal;
     }
@@ -167,7 +167,7 @@ export class ToolPipeline {
       turn.journal.emit("tool.output.delta", { id, chunk: turn.secrets.mask(chunk) });
     const authorise = (intent: Intent) => this.authorise({ ...call, intent });
     const running = { ...call, taskId, mode, showOutput, authorise };
-    const wrapped = this.hooks.reduceRight(
+    const wrapped = this.hooks.call.reduceRight(
       (inner, hook) =>
         hook.aroundTool ? () => hook.aroundTool?.(running, inner) ?? inner() : inner,
       () => work(running),

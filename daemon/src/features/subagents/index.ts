@@ -93,7 +93,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
   async function warnOfUnknownTools(turn: Turn, agents: AgentDefinition[]): Promise<void> {
     for (const { name, tools: allowed = [], deniedTools = [] } of agents) {
       const named = [...allowed, ...deniedTools].filter((tool) => !/^mcp__|\*$/.test(tool));
-      const known = named.length > 0 ? await toolsOf(turn, runtime.features) : [];
+      const known = named.length > 0 ? await toolsOf(turn, runtime.agent.hooks.prompt) : [];
       const unknown = named.filter((tool) => !known.some((each) => each.name === tool));
       if (unknown.length > 0)
         turn.warn(`The agent "${name}" names tools that do not exist: ${unknown.join(", ")}.`);

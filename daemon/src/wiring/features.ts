@@ -1,0 +1,168 @@
+// Where the features meet: each is made here, and handed what it needs of the others.
+import type { Environment, Install } from "#protocol";
+import type { HostChildren } from "../commands/host-children.ts";
+import { Launcher } from "../commands/launcher.ts";
+import type { TaskHost } from "../commands/task-host.ts";
+import { asides } from "../features/asides/index.ts";
+import { Automations } from "../features/automations/automations.ts";
+import { automationsFeature } from "../features/automations/index.ts";
+import { changedFiles, diffText, diffToReview } from "../features/changes/diff.ts";
+import { changes } from "../features/changes/index.ts";
+import { Commands } from "../features/commands/commands.ts";
+import { commandsFeature } from "../features/commands/index.ts";
+import { verifier } from "../features/commands/verifier.ts";
+import { compaction } from "../features/compaction/index.ts";
+import { cost } from "../features/cost/index.ts";
+import type { MeteredModels } from "../features/cost/meter.ts";
+import { customTools } from "../features/custom-tools/index.ts";
+import { files } from "../features/files/index.ts";
+import { goals } from "../features/goals/index.ts";
+import { hooks } from "../features/hooks/index.ts";
+import { HookRunner } from "../features/hooks/runner.ts";
+import { instructions } from "../features/instructions/index.ts";
+import { mcp } from "../features/mcp/index.ts";
+import { memory } from "../features/memory/index.ts";
+import { messages } from "../features/messages/index.ts";
+import { Mailbox } from "../features/messages/mailbox.ts";
+import { storedImages } from "../features/models/images.ts";
+import { modelLists } from "../features/models/index.ts";
+import { notifications } from "../features/notify/index.ts";
+import { deniedFiles } from "../features/permissions/denied/index.ts";
+import { permissions } from "../features/permissions/index.ts";
+import { Sandboxes } from "../features/permissions/sandboxes.ts";
+import { planning } from "../features/planning/index.ts";
+import { pluginHooks, pluginServerFiles, pluginSkillFolders } from "../features/plugins/catalog.ts";
+import { plugins } from "../features/plugins/index.ts";
+import { project } from "../features/project/index.ts";
+import { refusedItems } from "../features/refused-items/index.ts";
+import { fallback } from "../features/roles/fallback.ts";
+import { light } from "../features/roles/light.ts";
+import { vision } from "../features/roles/vision.ts";
+import { throwawaySessions, tiedTurns } from "../features/scripted-runs/index.ts";
+import { search } from "../features/search/index.ts";
+import { secrets } from "../features/secrets/index.ts";
+import { settings } from "../features/settings/index.ts";
+import { readSkills } from "../features/skills/catalog.ts";
+import { skills } from "../features/skills/index.ts";
+import { storage } from "../features/storage/index.ts";
+import { subagentsFeature } from "../features/subagents/index.ts";
+import { Ledger } from "../features/subagents/ledger.ts";
+import { ChildRecords } from "../features/subagents/records.ts";
+import { Subagents } from "../features/subagents/subagents.ts";
+import { supervisor } from "../features/supervisor/index.ts";
+import { terminalsFeature } from "../features/terminals/index.ts";
+import { Terminals } from "../features/terminals/terminals.ts";
+import { browser } from "../features/web/browser/index.ts";
+import { web } from "../features/web/index.ts";
+import { workflows } from "../features/workflows/index.ts";
+import { worktrees } from "../features/worktrees/index.ts";
+import { Leases } from "../scheduler/leases.ts";
+import type { Server } from "../server/server.ts";
+import type { Feature } from "../session/feature.ts";
+import type { Runtime } from "../session/runtime.ts";
+import type { Sessions } from "../session/sessions.ts";
+
+interface Services {
+  runtime: Runtime;
+  sessions: Sessions;
+  server: Server;
+  host: TaskHost;
+  children: HostChildren;
+  models: MeteredModels;
+  install: Install;
+  /** The daemon's own. */
+  env: Environment;
+}
+
+const named = <Name extends string>(features: Record<Name, Feature>) => features;
+
+/** Features start in this order and stop in reverse. Hooks that `order.ts` does not list follow it. */
+export function createFeatures(services: Services) {
+  const { runtime, sessions, server, host, children, models, install, env } = services;
+  const { store, log } = runtime;
+  const rootJournalOf = (id: string) => sessions.get(id).root.journal;
+  const clients = {
+    isConnected: (id: string) => [...server.peers].some((peer) => peer.clientId === id),
+    onChange: (listener: () => void) => void server.onPeersChange.add(listener),
+  };
+  const sandboxes = new Sandboxes({
+    children,
+    packageRoot: install.packageRoot,
+    issuePass: (reach) => host.issuePass(reach),
+    rootIdOf: (id) => rootJournalOf(id).state.id,
+  });
+  const launcher = new Launcher(sandboxes, children);
+  const terminals = new Terminals(host.jobs, runtime);
+  const commands = new Commands(host.jobs, runtime, sessions);
+  const subagents = new Subagents({
+    runtime,
+    sessions,
+    children,
+    leases: new Leases(store, runtime.tasks),
+    records: new ChildRecords(store),
+    ledger: new Ledger(store),
+  });
+  const mailbox = new Mailbox(store);
+  const automations = new Automations(runtime, sessions, mailbox, env);
+  const recordedChanges = changes(runtime, sessions, { children, env, sandboxes });
+  const denied = deniedFiles(children);
+  const { areExpendable } = recordedChanges;
+  const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes, areExpendable });
+  return named({
+    // Stops last, since the others may need the host until they have.
+    taskHost: { stop: (how) => host.stop(how) },
+    tiedTurns: tiedTurns(sessions, clients),
+    throwawaySessions: throwawaySessions(sessions, store, log),
+    changes: recordedChanges,
+    hooks: hooks({ runner: new HookRunner(children), sessions, log, pluginHooks }),
+    deniedFiles: denied,
+    secrets: secrets(rootJournalOf),
+    permissions: policy,
+    settings: settings(runtime),
+    project: project(children),
+    instructions: instructions(runtime.home, sessions),
+    plugins: plugins({ home: runtime.home, children, readSkills }),
+    skills: skills(runtime.home, pluginSkillFolders),
+    files: files(children),
+    commands: commandsFeature(commands, launcher, runtime, sessions),
+    terminals: terminalsFeature(terminals, runtime.home, (id) => commands.ptyOf(id)),
+    worktrees: worktrees({ runtime, sessions, terminals }, children),
+    notifications: notifications(sessions, children),
+    web: web(install),
+    browser: browser(runtime.home, children),
+    planning: planning(),
+    storage: storage(runtime, sessions, recordedChanges.spaces),
+    subagents: subagentsFeature(subagents, (scope) => diffToReview(scope, children)),
+    workflows: workflows(runtime, sessions, subagents, install.packageRoot),
+    fallback: fallback(models),
+    compaction: compaction(runtime, sessions, changedFiles),
+    vision: vision(models),
+    refusedItems: refusedItems(),
+    light: light(models),
+    modelLists: modelLists(models, runtime.home),
+    storedImages: storedImages(sessions),
+    asides: asides(sessions, models),
+    memory: memory(runtime),
+    messages: messages(sessions, mailbox),
+    automations: automationsFeature(runtime, automations),
+    search: search(runtime, sessions),
+    verifier: verifier({
+      commands,
+      launcher,
+      record: recordedChanges.recordCommand,
+      withhold: denied.withhold,
+      authorise: (call) => policy.authorise(call),
+    }),
+    supervisor: supervisor(models, { diffText, changedFiles }),
+    goals: goals(sessions, runtime.tasks),
+    mcp: mcp({
+      home: runtime.home,
+      version: install.build.version,
+      children,
+      sessions,
+      pluginFiles: pluginServerFiles,
+    }),
+    customTools: customTools(runtime.features, launcher),
+    cost: cost(sessions, models),
+  });
+}

@@ -1,0 +1,56 @@
+import type { HookOrder } from "../agent/hook-order.ts";
+import type { createFeatures } from "./features.ts";
+
+/** The daemon does not start while a feature has a hook that its list here leaves out. */
+export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>> = {
+  // Sections of the system prompt, and tools. Of two tools with one name, the earlier stands.
+  prompt: [
+    "instructions",
+    "skills",
+    "files",
+    "commands",
+    "web",
+    "browser",
+    "planning",
+    "subagents",
+    "workflows",
+    "messages",
+    "supervisor",
+    "goals",
+    "mcp",
+    "customTools",
+  ],
+  request: [
+    "changes",
+    "hooks",
+    "permissions",
+    "project",
+    "commands",
+    "subagents",
+    // Outside the next three, so that a request is fitted afresh to the model that stands in.
+    "fallback",
+    "compaction",
+    "vision",
+    "refusedItems",
+    // Inside those, so that nothing is compacted or set aside for the light model's sake.
+    "light",
+    "supervisor",
+    "goals",
+    "mcp",
+  ],
+  call: [
+    // Outside the hooks, so that what a formatter does to a written file is undone with it.
+    "changes",
+    // A hook's rewrite of a call is checked for masks, and judged by the policy, like any other call.
+    "hooks",
+    "deniedFiles",
+    "secrets",
+    "permissions",
+    "project",
+    "instructions",
+    "commands",
+    "subagents",
+  ],
+  // The first to object sends the model back, so each judges only work that those before it passed.
+  finish: ["commands", "subagents", "verifier", "supervisor", "goals"],
+};
