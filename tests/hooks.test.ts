@@ -151,6 +151,28 @@ describe("hooks", () => {
     expect(of("tool.call.completed")[0].output).to.include("The call ran");
   });
 
+  for (const role of ["light", "fallback"]) {
+    it(`fire once for each request sent, and name the ${role} model when it gets one`, async () => {
+      const [main, standIn] = ["deepseek-v4-pro", "deepseek-flash"];
+      // The first model asked gives way: the light one by writing, the main one by failing.
+      const first =
+        role === "light" ? write("a") : { status: 402, message: "Insufficient Balance" };
+      const w = await createWorld({
+        config: `model = "${main}"\n[roles]\n${role} = "${standIn}"\n${hook("pre_model_call", LOG)}${hook("post_model_call", LOG)}`,
+        script: inOrder(first),
+      });
+      await w.ok(["exec", "where is the readme?"]);
+      const sent = w.steps().map(({ body }, index) => [body.model, index + 1]);
+      const told = (name) =>
+        logOf(w)
+          .filter(({ event }) => event === name)
+          .map(({ payload }) => [payload.model, payload.request]);
+      expect(sent.map(([model]) => model)).to.have.members([main, standIn]);
+      expect(told("pre_model_call")).to.deep.equal(sent);
+      expect(told("post_model_call")).to.deep.equal(role === "light" ? sent : sent.slice(1));
+    });
+  }
+
   it("stop a request that they deny, even under --bare", async () => {
     const config = hook("pre_model_call", answers({ action: "deny", reason: "OFFLINE-DAY" }));
     const w = await createWorld({ config });

@@ -22,7 +22,6 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>> = {
   ],
   request: [
     "changes",
-    "hooks",
     "permissions",
     "project",
     "commands",
@@ -37,6 +36,8 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>> = {
     "supervisor",
     "goals",
     "mcp",
+    // Innermost, so that they fire once for each request sent, and name the model that gets it.
+    "hooks",
   ],
   call: [
     // Outside the hooks, so that what a formatter does to a written file is undone with it.
