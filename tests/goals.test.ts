@@ -84,6 +84,22 @@ describe("a goal", () => {
     await until(() => w.steps().length === 6, "two more requests");
   });
 
+  it("gets no tokens back from a rewind, nor from a restart after one", async () => {
+    const { w, client, sessionId, reaches } = await sessionWithGoal(diligent(), {
+      tokenBudget: 1500,
+    });
+    await reaches("budget_exhausted");
+    const at = client.of("turn.started")[0].messageId;
+    await client.request("session/rewind", { sessionId, at, scope: "conversation" });
+    const resume = (through) => through.request("goal/update", { sessionId, status: "active" });
+    expect((await rejection(resume(client))).message).to.include("larger budget");
+    w.reboot();
+    const later = await w.client();
+    expect((await rejection(resume(later))).message).to.include("larger budget");
+    const { goal } = await later.request("goal/update", { sessionId, tokenBudget: 9000 });
+    expect(goal.tokensUsed).to.equal(2000);
+  });
+
   it("yields to a queued prompt, and to plan mode", async () => {
     const held = gate();
     const queued = await sessionWithGoal(inOrder(() => held.then(() => write("a"))));

@@ -12,9 +12,8 @@ const BOOKKEEPING = new Set([
   "find_tools",
 ]);
 
-export interface Progress {
+interface Work {
   goalId: string | undefined;
-  tokensUsed: number;
   hasTried: boolean;
   /** Whether a call of this round succeeded and was not a repeat of an earlier one. */
   roundProgressed: boolean;
@@ -26,9 +25,12 @@ export interface Progress {
   openCalls: Map<string, string>;
 }
 
-const initial = (): Progress => ({
+export interface Progress extends Work {
+  tokensUsed: number;
+}
+
+const initial = (): Work => ({
   goalId: undefined,
-  tokensUsed: 0,
   hasTried: false,
   roundProgressed: false,
   failingCall: undefined,
@@ -37,7 +39,7 @@ const initial = (): Progress => ({
   openCalls: new Map(),
 });
 
-const projection: Projection<Progress> = {
+const projection: Projection<Work> = {
   initial,
   apply(progress, { type, payload }) {
     if (type === "goal.updated") {
@@ -46,7 +48,6 @@ const projection: Projection<Progress> = {
       Object.assign(progress, { roundProgressed: false, claim: undefined });
     }
     if (progress.goalId === undefined) return;
-    if (type === "usage.updated") progress.tokensUsed += payload.spent.usage.totalTokens;
     if (type === "goal.claimed") progress.claim = payload;
     if (type === "tool.call.requested") progress.openCalls.set(payload.id, payload.rawArguments);
     if (type !== "tool.call.completed") return;
@@ -67,4 +68,22 @@ const projection: Projection<Progress> = {
   },
 };
 
-export const progressOf = (journal: Journal): Progress => journal.project(projection);
+const spending = new WeakMap<Journal, { seq: number; goalId?: string; tokens: number }>();
+
+/** A rewind keeps the goal and gives no tokens back, so this counts the events that a projection skips. */
+function tokensSpent(journal: Journal): number {
+  const spent = spending.get(journal) ?? { seq: 0, tokens: 0 };
+  spending.set(journal, spent);
+  for (const { seq, type, payload } of journal.events(spent.seq)) {
+    spent.seq = seq;
+    if (type === "goal.updated" && payload.goal?.id !== spent.goalId)
+      Object.assign(spent, { goalId: payload.goal?.id, tokens: 0 });
+    if (type === "usage.updated" && spent.goalId) spent.tokens += payload.spent.usage.totalTokens;
+  }
+  return spent.tokens;
+}
+
+export const progressOf = (journal: Journal): Progress => ({
+  ...journal.project(projection),
+  tokensUsed: tokensSpent(journal),
+});
