@@ -71,6 +71,28 @@ describe("the agent loop", () => {
     expect(await w.ok(["exec", "go"])).to.equal("first half, second half\n");
   });
 
+  it("finds no tool that a rule denies outright, and still denies a call to it", async () => {
+    const deny = (tool, more = "") =>
+      `[[permissions.rules]]\ntool = "${tool}"\ndecision = "deny"\n${more}\n`;
+    const find = (query) => call("find_tools", { query });
+    const w = await createWorld({
+      config:
+        deny("web_*") +
+        deny("code_outline", 'pattern = "vendor/**"') +
+        deny("task_list", 'folder = "/elsewhere"'),
+      script: inOrder(
+        find("web_fetch"),
+        find("zzz"),
+        call("web_fetch", { url: "http://127.0.0.1:1/" }),
+      ),
+    });
+    const { of } = await w.exec(["go"]);
+    const [found, others] = w.results();
+    expect(found + others + JSON.stringify(w.steps()[0].body.tools)).not.to.include("web_fetch");
+    expect(others).to.include("code_outline").and.include("task_list");
+    expect(of("tool.call.completed").at(-1)).to.include({ name: "web_fetch", status: "denied" });
+  });
+
   it("reaches unlisted tools through find_tools and call_tool, and reports the inner name", async () => {
     const w = await createWorld({
       script: inOrder(call("find_tools", { query: "task_list" }), call("task_list", {})),

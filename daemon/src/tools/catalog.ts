@@ -3,6 +3,7 @@ import Type from "typebox";
 import { OrcaError } from "#protocol";
 import { text } from "#protocol/wire/schema";
 import type { ToolSpec } from "../models/types.ts";
+import { coversTool, rulesOf } from "../policy/rules.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { ToolHooks } from "./hooks.ts";
 import { type Tool, defineTool } from "./tool.ts";
@@ -28,8 +29,14 @@ export const callTool = defineTool({
   run: () => Promise.reject(new OrcaError("call_tool cannot call itself.")),
 });
 
-function findToolsAmong(tools: Tool[]): Tool {
-  const unlisted = tools.filter((tool) => !tool.listed);
+/** It offers no tool whose every call a rule would deny. */
+function findToolsAmong(tools: Tool[], turn: Turn): Tool {
+  const bans = rulesOf(turn).filter(
+    ({ decision, pattern }) => decision === "deny" && pattern === undefined,
+  );
+  const unlisted = tools.filter(
+    ({ listed, name }) => !listed && !bans.some((rule) => coversTool(rule, name)),
+  );
   const families = new Set(unlisted.map(({ name }) => name.replace(/^(mcp__.+?)__.*/, "$1")));
   const hint = [...families].join(", ").slice(0, MAX_HINT_LENGTH);
   return defineTool({
@@ -78,7 +85,7 @@ export async function toolsOf(turn: Turn, hooks: ToolHooks[]): Promise<Tool[]> {
   const names = chosenNames(turn);
   const isChosen = ({ name }: Tool) => names?.includes(name) ?? true;
   const tools = (await offeredTools(turn, hooks)).filter(isChosen);
-  return [...tools, ...[findToolsAmong(tools), callTool].filter(isChosen)];
+  return [...tools, ...[findToolsAmong(tools, turn), callTool].filter(isChosen)];
 }
 
 /** The tools that requests list. */
