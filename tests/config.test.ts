@@ -1,7 +1,10 @@
 import { chmodSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
+import { afterTest } from "./support/cleanup.ts";
+import { startModelServer } from "./support/model-server.ts";
 import { savedForms } from "./support/saved-forms.ts";
+import { inOrder, rejection } from "./support/script.ts";
 import { KEY, createWorld, orcaBin } from "./support/world.ts";
 
 const userFile = (w, name = "config.toml") => join(w.orcaHome, name);
@@ -186,11 +189,54 @@ describe("orca config", () => {
     expect(w.read(userFile(w))).to.equal(before);
   });
 
+  it("saves no model that would fail later sessions, and takes those that DeepSeek lists", async () => {
+    const w = await createWorld();
+    const listing = await startModelServer(inOrder(), { models: ["house-model"] });
+    afterTest(() => listing.close());
+    const client = await w.client();
+    const site = { cwd: w.cwd, env: { ...w.env, ORCA_BASE_URL: listing.url } };
+    const set = (key, value, more = site) => client.request("config/set", { key, value, ...more });
+    const before = w.read(userFile(w));
+    for (const [key, value, cause, more] of [
+      ["model", "house-model", "deepseek/house-model", {}],
+      ["model", "house-model", "gave no list", { ...site, env: {} }],
+      ["model", "claude-x", "PROVIDER/claude-x"],
+      ["roles.light", "claude-x", "PROVIDER/claude-x"],
+      ["roles", '{ vision = "antropic/claude-x" }', 'no provider "antropic"'],
+      ["model", "anthropic/", "names no model"],
+    ])
+      expect((await rejection(set(key, value, more))).message).to.include(cause);
+    expect(w.read(userFile(w))).to.equal(before);
+
+    for (const name of ["auto", "deepseek-v9", "deepseek/own", "anthropic/claude-x", "house-model"])
+      await set("model", name);
+    await set("roles.light", "house-model", {});
+    expect(await w.json(["config"])).to.deep.include({
+      model: "house-model",
+      roles: { light: "house-model" },
+    });
+  });
+
+  it("warns of a misspelt provider, goes on, and lets it be mended", async () => {
+    const w = await createWorld({ config: 'model = "antropic/x"\n[roles]\nlight = "opnai/y"' });
+    const { code, out, err } = await w.run(["config", "list"]);
+    expect([code, out.split("\n")[0]]).to.deep.equal([0, 'model = "antropic/x"']);
+    expect(err).to.match(/model: There is no provider "antropic".*\n.*roles.light: .*"opnai"/);
+    w.configure("model = 5");
+    await w.ok(["config", "set", "model", "anthropic/x"]);
+    expect((await w.run(["config", "list"])).err).to.equal("");
+  });
+
   it("mends a wrong value, and loses none of several changes made at once", async () => {
     const w = await createWorld({ config: 'mode = "fast"' });
     await w.ok(["config", "set", "mode", "plan"]);
     const client = await w.client();
-    const roles = { light: "a", fallback: "b", vision: "c", supervisor: "d" };
+    const roles = {
+      light: "openai/a",
+      fallback: "openai/b",
+      vision: "openai/c",
+      supervisor: "auto",
+    };
     await Promise.all(
       Object.entries(roles).map(([role, value]) =>
         client.request("config/set", { key: `roles.${role}`, value }),

@@ -43,6 +43,7 @@ class ModelClient implements Models {
   private readonly withoutSummaries = new Set<string>();
   /** The accounts whose last reply began in a thought that the model's template had opened. */
   private readonly beginningInThought = new Set<string>();
+  private readonly offered = new Set<string>();
   private readonly outputLimits = new OutputLimits();
 
   constructor(
@@ -82,9 +83,14 @@ class ModelClient implements Models {
       access,
     );
     const names = new Set(ids.filter(Boolean).map((id) => nameOf(provider, id)));
+    for (const name of names) this.offered.add(name);
     if ([...names].some((name) => needsCatalog(targetOf(name, access))))
       await this.catalog.refresh(access);
     return [...names].map((name) => this.describe(name, access));
+  }
+
+  wasOffered(name: string): boolean {
+    return this.offered.has(name);
   }
 
   async complete(request: ModelRequest): Promise<ModelReply> {

@@ -135,6 +135,8 @@ export interface Models {
   lookUp(name: string, access: Access, signal: AbortSignal): Promise<ModelInfo>;
   /** The models that a provider says it has. Throws a `ModelError`. */
   offeredBy(provider: string, access: Access): Promise<ModelInfo[]>;
+  /** Whether an answer of `offeredBy` has named this model since the daemon started. */
+  wasOffered(name: string): boolean;
   /** Streams one reply, with retries. Throws a `ModelError`, or the signal's reason. */
   complete(request: ModelRequest): Promise<ModelReply>;
 }

@@ -45,6 +45,10 @@ export class MeteredModels implements Models {
     return this.models.offeredBy(provider, access);
   }
 
+  wasOffered(name: string) {
+    return this.models.wasOffered(name);
+  }
+
   async complete(request: ModelRequest): Promise<ModelReply> {
     const { config, budget } = request.access;
     const everyCap = () => [...(budget?.caps() ?? []), ...this.dailyCaps(config)];

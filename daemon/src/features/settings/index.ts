@@ -1,21 +1,28 @@
 import { loadConfig, userConfigPathOf } from "../../config/load.ts";
 import { trustOf } from "../../config/trust.ts";
-import { DEEPSEEK, findKey, targetOf } from "../../models/endpoint.ts";
+import { DEEPSEEK, hasKey, targetOf } from "../../models/endpoint.ts";
 import type { Feature } from "../../session/feature.ts";
 import { folderFor } from "../../session/folder.ts";
 import { existingFolder } from "../../session/open.ts";
+import type { Runtime } from "../../session/runtime.ts";
 import { listCredentials, saveCredential } from "./credentials.ts";
 import { diagnose } from "./doctor.ts";
 import { setKey, shownValues, unsetKey } from "./keys.ts";
+import { checkModel, faultOfName, modelsNamedIn } from "./model-names.ts";
 import { describeTrust, setTrust } from "./trust.ts";
 
 /** The user's config, keys and trust, and `orca doctor`, which asks each of `features`. */
-export const settings = ({ home, features }: { home: string; features: Feature[] }): Feature => ({
+export const settings = ({ home, features, agent: { models } }: Runtime): Feature => ({
   methods: {
     async "config/read"(params, peer) {
       const folder = await folderFor(home, params, peer);
       const { config } = folder;
-      const { provider } = targetOf(undefined, folder);
+      const faults = modelsNamedIn(config).flatMap(([key, name]) => {
+        const fault = faultOfName(name, folder);
+        return fault ? { key, warning: `${key}: ${fault}` } : [];
+      });
+      const model = faults.some(({ key }) => key === "model") ? undefined : config.model;
+      const { provider } = targetOf(undefined, { ...folder, config: { ...config, model } });
       return {
         values: shownValues(folder),
         path: userConfigPathOf(home),
@@ -24,13 +31,19 @@ export const settings = ({ home, features }: { home: string; features: Feature[]
         terminalNotifications: config.terminal_notifications ?? true,
         mode: config.mode,
         provider: provider.name,
-        hasKey: !provider.api_key_env || findKey(provider, folder) !== undefined,
+        hasKey: hasKey(provider, folder),
         trust: trustOf(home, folder.cwd).level,
-        warnings: config.warnings,
+        warnings: [...config.warnings, ...faults.map(({ warning }) => warning)],
       };
     },
-    async "config/set"({ key, value }) {
-      await setKey(home, key, value);
+    async "config/set"({ key, value, cwd, env }, peer) {
+      await setKey(home, key, value, async (change) => {
+        for (const [, name] of modelsNamedIn(change)) {
+          // A file that does not load has no providers to check by, and this change may mend it.
+          const folder = await folderFor(home, { cwd: cwd ?? home, env }, peer).catch(() => {});
+          if (folder) await checkModel(name, models, folder, cwd !== undefined);
+        }
+      });
       return {};
     },
     "config/unset": async ({ key }) => ({ removed: await unsetKey(home, key) }),

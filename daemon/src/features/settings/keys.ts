@@ -3,6 +3,7 @@ import { parse } from "smol-toml";
 import { type KeySchema, describeUnknownKey, rootSchema, schemaOfKey } from "../../config/check.ts";
 import { editUserConfig } from "../../config/edit.ts";
 import { keysToMask } from "../../config/providers.ts";
+import type { ConfigFile } from "../../config/schema.ts";
 import { type Table, configError, isTable } from "../../config/toml.ts";
 import { schemaFault } from "../../base/validate.ts";
 import type { Site } from "../../policy/places.ts";
@@ -40,21 +41,31 @@ function typed(value: unknown, schema: KeySchema): unknown {
   }
 }
 
-export async function setKey(home: string, key: string, given: unknown): Promise<void> {
+function place(value: unknown, parts: string[], file: Table): Table {
+  let table = file;
+  for (const [index, part] of parts.entries()) {
+    const inner = table[part];
+    if (index === parts.length - 1) table[part] = value;
+    else table = isTable(inner) ? inner : (table[part] = {});
+  }
+  return file;
+}
+
+/** `check` gets the change as a file of its own, and throws to refuse it. */
+export async function setKey(
+  home: string,
+  key: string,
+  given: unknown,
+  check: (change: ConfigFile) => Promise<void>,
+): Promise<void> {
   const parts = partsOf(key);
   const schema = schemaAt(parts);
   const value = typed(given, schema);
   const fault = schemaFault(schema, value);
   const example = schema.type === "array" && !Array.isArray(value) ? `, as in '["a", "b"]'` : "";
   if (fault) throw configError(`${key}: ${fault}${example}`);
-  await editUserConfig(home, (file) => {
-    let table: Table = file;
-    for (const [index, part] of parts.entries()) {
-      const inner = table[part];
-      if (index === parts.length - 1) table[part] = value;
-      else table = isTable(inner) ? inner : (table[part] = {});
-    }
-  });
+  await check(place(value, parts, {}));
+  await editUserConfig(home, (file) => place(value, parts, file));
 }
 
 /** A key that Orca does not know can be removed too. */

@@ -35,10 +35,14 @@ export const settingsMethods = {
     }),
   ),
   "config/set": method(
-    "Sets a key in the user's config.toml, keeping its comments.",
+    "Sets a key in the user's config.toml, keeping its comments. It refuses a model whose provider is unknown.",
     {
       key,
       value: Type.Unknown({ description: "For a key that takes no text, a text is read as TOML" }),
+      cwd: optional(
+        text("With it and `env`, DeepSeek is asked about a model that has no provider"),
+      ),
+      env: site.env,
     },
     Nothing,
   ),
