@@ -1,9 +1,9 @@
 // What a project offers to load, and so what trusting it means.
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { isWithin, realPathOf } from "../base/real-path.ts";
 import { ancestorsOf } from "../base/repository.ts";
+import { type Kind, foldersOf } from "./folders.ts";
 import { needsTrust } from "./project-rules.ts";
 import { type Table, readToml } from "./toml.ts";
 import type { Trust } from "./trust.ts";
@@ -39,18 +39,18 @@ export function peekAtConfig(folder: string | undefined): Table {
 export function projectOffers(home: string, { level, workspace }: Trust, cwd: string): string[] {
   const isDecided = level !== "unknown";
   const folder = projectFolderOf(home, workspace);
-  const has = (name: string) => folder !== undefined && existsSync(join(folder, name));
+  const ifTrusted = { workspace, env: {}, config: { home, trusted: true } };
+  const has = (kind: Kind) =>
+    foldersOf(kind, ifTrusted).some(({ origin, path }) => origin === "project" && existsSync(path));
+  const hasConfig = folder !== undefined && existsSync(join(folder, "config.toml"));
   const config = peekAtConfig(folder);
   const hasInstructions = foldersDownTo(workspace, realPathOf(cwd)).some((each) =>
     instructionFileNames.some((name) => existsSync(join(each, name))),
   );
-  const hasSkills =
-    has("skills") ||
-    (workspace !== realPathOf(homedir()) && existsSync(join(workspace, ".agents", "skills")));
   const offers = {
-    config: isDecided ? has("config.toml") : needsTrust(config),
+    config: isDecided ? hasConfig : needsTrust(config),
     instructions: isDecided && (hasInstructions || has("rules")),
-    skills: isDecided && hasSkills,
+    skills: isDecided && has("skills"),
     agents: has("agents"),
     hooks: "hooks" in config,
     tools: has("tools"),

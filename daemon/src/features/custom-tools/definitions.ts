@@ -1,12 +1,10 @@
 // tools/*.toml in the Orca home and in a trusted project's .orca. The project's wins a name.
-import { join } from "node:path";
 import Type, { type Static } from "typebox";
 import { OrcaError, jsonOrNothing, messageOf } from "#protocol";
 import { exact, oneOf, optional, text } from "#protocol/wire/schema";
-import { namesIn } from "../../base/files.ts";
 import { checkerOf } from "../../base/json-schema.ts";
 import { schemaFault } from "../../base/validate.ts";
-import { projectFolderOf } from "../../config/project-files.ts";
+import { filesIn, foldersOf } from "../../config/folders.ts";
 import { type Table, isTable, readToml } from "../../config/toml.ts";
 import type { Folder } from "../../session/feature.ts";
 
@@ -73,20 +71,19 @@ async function readDefinition(path: string, cwd: string): Promise<Definition> {
 export const skipped = (path: string, cause: string): string =>
   `Skipped the tool ${path}: ${cause.replace(`Cannot read ${path}: `, "").replace(`${path}, `, "")}`;
 
-export async function loadDefinitions({ config, workspace, cwd }: Folder) {
-  const project = config.trusted ? projectFolderOf(config.home, workspace) : undefined;
+export async function loadDefinitions(folder: Folder) {
   const byName = new Map<string, Definition>();
   const problems: string[] = [];
-  for (const owner of project ? [config.home, project] : [config.home]) {
-    const folder = join(owner, "tools");
-    const names = namesIn(folder).filter((name) => /^[^.].*\.toml$/i.test(name));
-    if (names.length > MAX_TOOLS_PER_FOLDER)
-      problems.push(`Only the first ${MAX_TOOLS_PER_FOLDER} tools of ${folder} were loaded.`);
-    for (const path of names.slice(0, MAX_TOOLS_PER_FOLDER).map((name) => join(folder, name))) {
+  for (const source of foldersOf("tools", folder)) {
+    const files = filesIn(source, ".toml");
+    const cwd = source.origin === "project" ? folder.workspace : folder.cwd;
+    if (files.length > MAX_TOOLS_PER_FOLDER)
+      problems.push(`Only the first ${MAX_TOOLS_PER_FOLDER} tools of ${source.path} were loaded.`);
+    for (const { path } of files.slice(0, MAX_TOOLS_PER_FOLDER)) {
       try {
-        const definition = await readDefinition(path, owner === project ? workspace : cwd);
+        const definition = await readDefinition(path, cwd);
         const twin = byName.get(definition.name)?.path;
-        if (twin?.startsWith(folder)) throw new OrcaError(`${twin} has the same name`);
+        if (twin?.startsWith(source.path)) throw new OrcaError(`${twin} has the same name`);
         byName.set(definition.name, definition);
       } catch (error) {
         problems.push(skipped(path, messageOf(error)));

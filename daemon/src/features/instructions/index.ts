@@ -1,6 +1,7 @@
 // AGENTS.md and its kin. They open the system prompt; one that appears or changes later is a message.
 import { relative, sep } from "node:path";
 import { isWithin } from "../../base/real-path.ts";
+import { projectMayGive } from "../../config/folders.ts";
 import { foldersDownTo } from "../../config/project-files.ts";
 import { conversationOf } from "../../context/conversation.ts";
 import type { Projection } from "../../journal/journal.ts";
@@ -79,7 +80,7 @@ export const instructions = (home: string, sessions: Sessions): Feature => ({
 
   async aroundTool({ turn, intent }, run) {
     const result = await run();
-    if (turn.config.distrusted || isBare(turn)) return result;
+    if (!projectMayGive("instructions", turn.config) || isBare(turn)) return result;
     const files = (intent.paths ?? []).flatMap((path) => nestedFiles(turn, path));
     if (files.length > 0)
       noteChanges(

@@ -2,13 +2,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "#protocol";
-import { namesIn, readTextFile } from "../../base/files.ts";
+import { readTextFile } from "../../base/files.ts";
 import { against, isWithin, realPathOf } from "../../base/real-path.ts";
-import {
-  foldersDownTo,
-  instructionFileNames,
-  projectFolderOf,
-} from "../../config/project-files.ts";
+import { type Source, filesIn, foldersOf, projectMayGive } from "../../config/folders.ts";
+import { foldersDownTo, instructionFileNames } from "../../config/project-files.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
 import { requireHarmless, requireProjectText } from "../../policy/prompt-files.ts";
 import type { Folder } from "../../session/feature.ts";
@@ -22,7 +19,7 @@ export interface Instructions {
   text: string;
 }
 
-type Owner = "user" | "project";
+type Owner = Source["origin"];
 
 export const instructionFileIn = (folder: string): string | undefined =>
   instructionFileNames.map((name) => join(folder, name)).find((path) => existsSync(path));
@@ -38,14 +35,18 @@ export class InstructionReader {
   /** What a session starts with, from the most general to the most specific. */
   atStart(): Instructions[] {
     const { config, workspace, cwd } = this.folder;
-    const own = this.read(instructionFileIn(config.home), "user");
-    if (config.distrusted) return own;
-    const project = projectFolderOf(config.home, workspace);
-    const rules = (project ? namesIn(join(project, "rules")) : [])
-      .filter((name) => name.endsWith(".md"))
-      .map((name) => join(workspace, ".orca", "rules", name));
-    const [top, ...deeper] = foldersDownTo(workspace, cwd).map(instructionFileIn);
-    return [...own, ...[top, ...rules, ...deeper].flatMap((path) => this.read(path, "project"))];
+    const below = projectMayGive("instructions", config)
+      ? foldersDownTo(workspace, cwd).slice(1)
+      : [];
+    return [
+      ...foldersOf("instructions", this.folder).flatMap(({ path, origin }) =>
+        this.read(instructionFileIn(path), origin),
+      ),
+      ...foldersOf("rules", this.folder).flatMap((source) =>
+        filesIn(source, ".md").flatMap(({ path }) => this.read(path, source.origin)),
+      ),
+      ...below.flatMap((path) => this.read(instructionFileIn(path), "project")),
+    ];
   }
 
   read(path: string | undefined, owner: Owner): Instructions[] {

@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "#protocol";
 import { namesIn } from "../../base/files.ts";
-import { projectFolderOf } from "../../config/project-files.ts";
+import { type Source, foldersOf } from "../../config/folders.ts";
 import type { Config } from "../../config/schema.ts";
 import type { Folder } from "../../session/feature.ts";
 import { digestOf } from "../../workspace/file.ts";
@@ -11,7 +11,7 @@ import type { Hook } from "../hooks/catalog.ts";
 import { type Contents, readPlugin } from "./manifest.ts";
 
 export interface Plugin extends Contents {
-  origin: "user" | "project";
+  origin: Source["origin"];
   enabled: boolean;
   /** What `${PLUGIN_DATA}` stands for. */
   data: string;
@@ -25,13 +25,12 @@ interface Catalog {
 export const pluginsFolderOf = (home: string) => join(home, "plugins");
 export const dataFolderOf = (home: string, name: string) => join(home, "plugin-data", name);
 
-function findPlugins({ config, workspace }: Folder): Catalog {
-  const { home, trusted } = config;
-  const project = trusted ? projectFolderOf(home, workspace) : undefined;
+function findPlugins(folder: Folder): Catalog {
+  const { config, workspace } = folder;
   const catalog: Catalog = { plugins: [], problems: [] };
-  for (const owner of project ? [home, project] : [home]) {
-    for (const entry of namesIn(pluginsFolderOf(owner)).filter((name) => !name.startsWith("."))) {
-      const root = join(pluginsFolderOf(owner), entry);
+  for (const { path, origin } of foldersOf("plugins", folder)) {
+    for (const entry of namesIn(path).filter((name) => !name.startsWith("."))) {
+      const root = join(path, entry);
       const isOff = (name: string) => config.plugins?.disabled?.includes(name) ?? false;
       try {
         const contents = readPlugin(root);
@@ -39,12 +38,12 @@ function findPlugins({ config, workspace }: Folder): Catalog {
         // So a project cannot switch off the user's hooks, or reach the data of their plugin.
         const twin = catalog.plugins.find((plugin) => plugin.name === name);
         if (twin) throw new Error(`${twin.root} has the same name`);
-        const key = owner === home ? name : `${name}@${digestOf(workspace).slice(0, 12)}`;
+        const key = origin === "user" ? name : `${name}@${digestOf(workspace).slice(0, 12)}`;
         catalog.plugins.push({
           ...contents,
-          origin: owner === home ? "user" : "project",
+          origin,
           enabled: !isOff(name),
-          data: dataFolderOf(home, key),
+          data: dataFolderOf(config.home, key),
         });
       } catch (error) {
         if (!isOff(entry)) catalog.problems.push(`Skipped the plugin ${root}: ${messageOf(error)}`);
@@ -88,11 +87,8 @@ function expandInScript(script: string, values: Record<string, string>): string 
   });
 }
 
-export const pluginSkillFolders = (folder: Folder) =>
-  enabledIn(folder).map(({ root, origin }) => ({
-    path: join(root, "skills"),
-    isProjects: origin === "project",
-  }));
+export const pluginSkillFolders = (folder: Folder): Source[] =>
+  enabledIn(folder).map(({ root, origin }) => ({ path: join(root, "skills"), origin }));
 
 export const pluginHooks = (folder: Folder): Hook[] =>
   runnableIn(folder).flatMap((plugin) =>

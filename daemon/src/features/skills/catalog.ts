@@ -5,8 +5,7 @@ import { type Result, messageOf } from "#protocol";
 import { namesIn, readTextFile } from "../../base/files.ts";
 import { splitFrontMatter } from "../../base/front-matter.ts";
 import { realPathOf } from "../../base/real-path.ts";
-import { projectFolderOf } from "../../config/project-files.ts";
-import { placesOf } from "../../policy/places.ts";
+import { type Source, foldersOf } from "../../config/folders.ts";
 import { requireProjectText } from "../../policy/prompt-files.ts";
 import { mayReadUnasked } from "../../policy/visibility.ts";
 import type { Folder } from "../../session/feature.ts";
@@ -28,29 +27,8 @@ export interface Catalog {
   problems: string[];
 }
 
-interface Source {
-  path: string;
-  /** Its files may not lead out of the workspace. */
-  isProjects: boolean;
-}
-
 /** More folders of skills, such as those of plugins. */
 export type SkillFolders = (folder: Folder) => Source[];
-
-function sourcesOf(folder: Folder, plugins: Source[]): [Skill["origin"], Source][] {
-  const { config, workspace } = folder;
-  const own = [join(placesOf(folder).home, ".agents"), config.home];
-  const project = config.distrusted
-    ? []
-    : [join(workspace, ".agents"), projectFolderOf(config.home, workspace) ?? []].flat();
-  return [
-    ...plugins.map((source): [Skill["origin"], Source] => ["plugin", source]),
-    ...[...new Set([...own, ...project])].map((owner): [Skill["origin"], Source] => {
-      const isProjects = !own.includes(owner);
-      return [isProjects ? "project" : "user", { path: join(owner, "skills"), isProjects }];
-    }),
-  ];
-}
 
 function fileOf(source: string, entry: string): { id: string; path: string } | undefined {
   const inFolder = ["SKILL.md", "skill.md"]
@@ -106,8 +84,10 @@ export async function catalogOf(folder: Folder, plugins: Source[]): Promise<Cata
   // Skills that were skipped count too, or a project could deny the user's and then take its place.
   const taken = new Set(byId.keys());
   const isTaken = (word: string) => taken.has(word.toLowerCase());
-  for (const [origin, { path, isProjects }] of sourcesOf(folder, plugins)) {
-    const found = await readSkills(path, (realPath) => {
+  for (const source of [...plugins, ...foldersOf("skills", folder)]) {
+    const isProjects = source.origin === "project";
+    const origin = plugins.includes(source) ? "plugin" : source.origin;
+    const found = await readSkills(source.path, (realPath) => {
       if (isProjects) requireProjectText(folder, realPath);
       else if (!mayReadUnasked(folder, realPath)) throw new Error("reading it is restricted");
     });

@@ -1,12 +1,11 @@
 // The kinds of subagent: built in, then the user's files, then a trusted project's.
-import { basename, join } from "node:path";
 import Type from "typebox";
 import { OrcaError, messageOf } from "#protocol";
 import { optional, text } from "#protocol/wire/schema";
-import { namesIn, readTextFile } from "../../base/files.ts";
+import { readTextFile } from "../../base/files.ts";
 import { splitFrontMatter } from "../../base/front-matter.ts";
 import { schemaFault } from "../../base/validate.ts";
-import { projectFolderOf } from "../../config/project-files.ts";
+import { filesIn, foldersOf } from "../../config/folders.ts";
 import type { SessionScope } from "../../turn/turn.ts";
 import { foreignAgents, spelling } from "../../tools/foreign-names.ts";
 import { type AgentDefinition, builtInAgents } from "./built-in.ts";
@@ -33,10 +32,10 @@ export interface Agents {
   faults: { name: string; message: string }[];
 }
 
-async function readAgentFile(path: string): Promise<AgentFile> {
+async function readAgentFile(name: string, path: string): Promise<AgentFile> {
   const source = readTextFile(path, MAX_FILE_BYTES) ?? "";
   const { fields, body } = await splitFrontMatter(source, Object.keys(FrontMatter.properties));
-  const named = { name: basename(path, ".md"), ...fields };
+  const named = { name, ...fields };
   const fault = schemaFault(FrontMatter, named);
   if (fault) throw new OrcaError(`in its front matter, ${fault}`);
   return { ...(named as Type.Static<typeof FrontMatter>), body, path };
@@ -70,14 +69,8 @@ function resolve(
   };
 }
 
-export async function loadAgents({ config, workspace }: SessionScope): Promise<Agents> {
-  const project = config.trusted ? projectFolderOf(config.home, workspace) : undefined;
-  const paths = [config.home, project ?? []].flat().flatMap((folder) => {
-    const names = namesIn(join(folder, "agents")).filter(
-      (name) => name.endsWith(".md") && !name.startsWith("."),
-    );
-    return names.map((name) => join(folder, "agents", name));
-  });
+export async function loadAgents(scope: SessionScope): Promise<Agents> {
+  const found = foldersOf("agents", scope).flatMap((source) => filesIn(source, ".md"));
   const agents = new Map(builtInAgents.map((agent) => [agent.name, agent]));
   const faults: Agents["faults"] = [];
   const reject = (name: string, path: string, error: unknown) => {
@@ -87,10 +80,10 @@ export async function loadAgents({ config, workspace }: SessionScope): Promise<A
   };
 
   const files = new Map<string, AgentFile>();
-  for (const path of paths) {
-    await readAgentFile(path).then(
+  for (const { name, path } of found) {
+    await readAgentFile(name, path).then(
       (file) => files.set(file.name, file),
-      (error: unknown) => reject(basename(path, ".md"), path, error),
+      (error: unknown) => reject(name, path, error),
     );
   }
   for (const file of files.values()) {

@@ -3,9 +3,8 @@ import { OrcaError } from "#protocol";
 import { optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../base/async.ts";
 import { newId } from "../../base/ids.ts";
-import { workspaceOf } from "../../base/repository.ts";
-import { loadConfig } from "../../config/load.ts";
 import type { Feature } from "../../session/feature.ts";
+import { folderFor } from "../../session/folder.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { type RunningCall, type ToolResult, defineTool } from "../../tools/tool.ts";
@@ -96,10 +95,9 @@ export function workflows(
         await sessions.keepEnvironment(session);
         return { runId };
       },
-      async "workflow/list"({ cwd, sessionId, env }, peer) {
-        const config = loadConfig({ home: runtime.home, cwd, env: await peer.environment(env) });
+      async "workflow/list"({ sessionId, ...site }, peer) {
         return {
-          saved: savedWorkflows({ config, workspace: workspaceOf(cwd) }),
+          saved: savedWorkflows(await folderFor(runtime.home, site, peer)),
           runs: records.latest(sessionId),
         };
       },
