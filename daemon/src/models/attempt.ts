@@ -42,9 +42,9 @@ export async function attemptReply(
     if (reasoning) request.onReasoning?.(reasoning);
     if (text) request.onText?.(text);
   };
-  const readEvent = (event: JsonObject, data: string) => {
+  const readEvent = (event: JsonObject) => {
     try {
-      reader.read(event, data);
+      reader.read(event);
     } catch {
       throw brokenReply(endpoint, `sent an event that is not of the ${endpoint.provider.api} API`);
     }
@@ -59,14 +59,13 @@ export async function attemptReply(
     signal: request.signal,
   };
   const listener: StreamListener = {
-    condense: (text) => reader.condense?.(text) ?? text,
     onData(data) {
       if (data.startsWith("[DONE]")) return (sawDone = true);
       const event = parseObject(data);
       // Skipping it could drop part of a call's arguments.
       if (!event) throw brokenReply(endpoint, "sent an event that is not JSON");
       if (event.error || event.type === "error") draft.error = event;
-      else readEvent(event, data);
+      else readEvent(event);
       if (draft.error) throw streamFailure(endpoint, draft.error);
       return draft.isClosed;
     },

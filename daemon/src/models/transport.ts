@@ -23,8 +23,6 @@ const MAX_ERROR_BYTES = 64 * 1024;
 /** The longest replies, at one token an event, come to about half of this. */
 const MAX_STREAM_BYTES = 256 * 1024 * 1024;
 const MAX_EVENT_BYTES = 16 * 1024 * 1024;
-/** Some eighty events. Fewer are parsed sooner than they are condensed. */
-const MIN_BURST_LENGTH = 16 * 1024;
 /** A connection can be used again only if its response ends, which a good server does at once. */
 const DRAIN_MS = 1000;
 
@@ -39,8 +37,6 @@ export interface Exchange {
 }
 
 export interface StreamListener {
-  /** Is offered each long stretch of the stream before it is split into events. */
-  condense(text: string): string;
   /** Returns true once the reply is whole. */
   onData(data: string): boolean;
   /** For JSON that came in place of a stream. Returns whether it was a reply. */
@@ -121,7 +117,7 @@ export async function stream(
     }
     const text = decoder.write(chunk);
     if (plainBody !== undefined) plainBody += text;
-    parser.feed(text.length < MIN_BURST_LENGTH ? text : listener.condense(text));
+    parser.feed(text);
     if (eventBytes > 0) return;
     clearTimeout(queuedTimer);
     dataTimer.refresh();

@@ -3,7 +3,6 @@ import type { Draft } from "../draft.ts";
 import { type JsonObject, tokens } from "../json.ts";
 import type { ModelReply } from "../types.ts";
 import { type CallDelta, ChatCalls } from "./chat-calls.ts";
-import { Mould } from "./mould.ts";
 import type { ReplyReader } from "./wire.ts";
 
 /** What a compatible server wants back with its message. */
@@ -22,7 +21,6 @@ interface ContentPart {
 }
 
 interface Delta {
-  role?: string | null;
   content?: string | ContentPart[] | null;
   refusal?: string | null;
   reasoning_content?: string | null;
@@ -60,14 +58,10 @@ const finishes: Record<string, ModelReply["finish"]> = {
   content_filter: "refusal",
 };
 const BROKEN_FINISHES = new Set(["insufficient_system_resource", "aborted", "error"]);
-const textFields = ["content", "reasoning_content"] as const;
-type TextField = (typeof textFields)[number];
 
 export class ChatReader implements ReplyReader {
   private readonly calls = new ChatCalls();
   private readonly state: ChatState = {};
-  /** The latest event that held text and nothing else. */
-  private sample: { data: string; field: TextField } | undefined;
 
   constructor(
     private readonly draft: Draft,
@@ -75,7 +69,7 @@ export class ChatReader implements ReplyReader {
     private readonly endsSilently: boolean,
   ) {}
 
-  read(event: JsonObject, data: string): void {
+  read(event: JsonObject): void {
     const chunk = event as Chunk;
     const choice = chunk.choices?.[0];
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage;
@@ -83,18 +77,10 @@ export class ChatReader implements ReplyReader {
     const delta = choice?.delta ?? choice?.message;
     if (delta) this.readDelta(delta);
     const reason = choice?.finish_reason;
-    if (delta && !usage && !reason) this.keepSample(delta, data);
     if (!reason) return;
     this.draft.finish = finishes[reason] ?? "stop";
     if (BROKEN_FINISHES.has(reason))
       this.draft.error = { error: choice.error ?? `the reply was broken off (${reason})` };
-  }
-
-  condense(stream: string): string {
-    if (!this.sample) return stream;
-    const { data, field } = this.sample;
-    const mould = Mould.of(data, field, (event: Chunk) => event.choices?.[0]?.delta?.[field]);
-    return mould?.joinRuns(stream) ?? stream;
   }
 
   end(sawDone: boolean): void {
@@ -110,14 +96,6 @@ export class ChatReader implements ReplyReader {
     if (draft.reasoning && !draft.nativeReasoning) state.reasoningField = "none";
     if (calls.some(({ extra }) => extra)) state.extras = calls.map(({ extra }) => extra);
     if (Object.keys(state).length > 0) draft.state = state;
-  }
-
-  private keepSample(delta: Delta, data: string): void {
-    const field = textFields.find((name) => delta[name]);
-    const isAlone = (Object.keys(delta) as (keyof Delta)[]).every(
-      (name) => name === field || name === "role" || !delta[name],
-    );
-    if (field && isAlone) this.sample = { data, field };
   }
 
   private readDelta(delta: Delta): void {

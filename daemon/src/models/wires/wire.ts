@@ -23,10 +23,7 @@ export interface WireRequest extends Prompt {
 }
 
 export interface ReplyReader {
-  /** `data` is the event before it was parsed. */
-  read(event: JsonObject, data: string): void;
-  /** Any stretch of the stream, rewritten to say the same in fewer events. */
-  condense?(stream: string): string;
+  read(event: JsonObject): void;
   /** The stream has ended; `sawDone` if it did so with `[DONE]`. It ends the draft. */
   end(sawDone: boolean): void;
 }
