@@ -34,11 +34,11 @@ async function send(
   const frozen = conversationOf(journal).frozen ?? (await freezeContext(turn, hooks));
   signal.throwIfAborted();
   const request = (journal.state.turn?.requests ?? 0) + 1;
-  journal.append("model.request.started", { turnId, request, model }, { isRecoverable: true });
+  journal.append("model.request.started", { turnId, request, model });
   live.begin(model);
   const { messages } = conversationOf(journal);
-  // The model must see nothing that a crash could take back. Short of that, the two overlap.
-  if (!journal.wouldSurviveCrash) await journal.committed();
+  // The model must see nothing that a crash could take back.
+  await journal.committed();
 
   const reply = models.complete({
     ...frozen,

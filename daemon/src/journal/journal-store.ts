@@ -46,21 +46,8 @@ export class JournalStore {
     this.turnsByKey = store.table<string>("idempotency-keys");
   }
 
-  get isFailing(): boolean {
-    return this.store.failure !== undefined;
-  }
-
   committed(): Promise<void> {
     return this.store.committed();
-  }
-
-  committedInTime(): Promise<void> {
-    return this.store.committedInTime();
-  }
-
-  /** Like `write`, but see {@link Store.lingering}. */
-  writeLingering(event: StoredEvent, state: SessionState): void {
-    this.store.lingering(() => this.write(event, state));
   }
 
   /** Stores an event, given the state that it leads to. */

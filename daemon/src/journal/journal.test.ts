@@ -1,4 +1,3 @@
-import { mock } from "node:test";
 import { expect } from "chai";
 import { until } from "../../../tests/support/script.ts";
 import { journalAtWork, scratchDatabase } from "../../../tests/support/store.ts";
@@ -20,17 +19,6 @@ async function streamingJournal() {
 }
 
 describe("the pieces of a reply", () => {
-  it("hurry the commit of the request's start, which would otherwise linger", async () => {
-    const { journal, heard, stream } = await streamingJournal();
-    const timers = mock.method(globalThis, "setTimeout", () => 0);
-    journal.append("model.request.started", { request: 1 }, { isRecoverable: true });
-    timers.mock.restore();
-    expect(timers.mock.callCount()).to.equal(1);
-    await stream("a");
-    await until(() => heard.length > 0, "the commit");
-    expect(heard).to.deep.equal(["model.request.started", "a"]);
-  });
-
   it("reach clients with no wait for the first, and the rest together", async () => {
     const { heard, stream } = await streamingJournal();
     await stream("a");

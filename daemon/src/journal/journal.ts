@@ -47,8 +47,6 @@ export class Journal {
   isClosed = false;
   private outbox: Outgoing[] = [];
   private committedSeq: number;
-  /** The latest event that a crash before its commit would lose for good. */
-  private irreplaceableSeq: number;
   private deltaSentAt = -Infinity;
   private readonly projections = new Map<Projection<unknown>, unknown>();
 
@@ -58,7 +56,7 @@ export class Journal {
     public seq: number,
   ) {
     this.published = { seq, state, partial: noPartial() };
-    this.committedSeq = this.irreplaceableSeq = seq;
+    this.committedSeq = seq;
   }
 
   /** Stores the first events of a new session, which add up to `state`. */
@@ -78,25 +76,15 @@ export class Journal {
     this.isClosed = true;
   }
 
-  /**
-   * An event `isRecoverable` if the next daemon, not finding it, would append the same again.
-   * Its commit may then wait a moment, so as to be shared.
-   */
-  append<Type extends StoredType>(
-    type: Type,
-    payload: Payload<Type>,
-    { isRecoverable = false } = {},
-  ): StoredEvent<Type> {
+  append<Type extends StoredType>(type: Type, payload: Payload<Type>): StoredEvent<Type> {
     const event = { seq: this.seq + 1, at: Date.now(), type, payload } as StoredEvent;
     if (this.isClosed) return event as StoredEvent<Type>;
     this.seq = event.seq;
-    if (!isRecoverable) this.irreplaceableSeq = event.seq;
     this.state = nextState(this.state, event);
     if (event.type === "conversation.rewound") this.projections.clear();
     for (const [projection, value] of this.projections) projection.apply(value, event);
 
-    if (isRecoverable) this.store.writeLingering(event, this.state);
-    else this.store.write(event, this.state);
+    this.store.write(event, this.state);
     this.outbox.push({ event, state: this.state });
     this.publishOnceCommitted();
     this.onAppend.call(event);
@@ -107,8 +95,6 @@ export class Journal {
   emit<Type extends LiveType>(type: Type, payload: Payload<Type>): void {
     const event = { type, payload } as LiveEvent;
     const last = this.outbox.at(-1)?.event;
-    // It goes out after the stored event before it, which must linger no more.
-    if (last?.seq !== undefined) void this.committed();
     if (last && isReplyDelta(last) && isReplyDelta(event) && last.type === event.type) {
       last.payload.text += event.payload.text;
     } else if (this.outbox.push({ event }) === 1) {
@@ -116,11 +102,6 @@ export class Journal {
       if (waitMs > 0) setTimeout(() => this.publish(), waitMs);
       else queueMicrotask(() => this.publish());
     }
-  }
-
-  /** Whether a crash right now would leave the conversation as it is, and the store can go on. */
-  get wouldSurviveCrash(): boolean {
-    return this.irreplaceableSeq <= this.committedSeq && !this.store.isFailing;
   }
 
   /** Await this before any effect that the journal must know of. */
@@ -151,7 +132,7 @@ export class Journal {
 
   private publishOnceCommitted(): void {
     const { seq } = this;
-    void this.store.committedInTime().then(() => {
+    void this.store.committed().then(() => {
       this.committedSeq = seq;
       this.publish();
     });

@@ -7,8 +7,6 @@ import { type Deferred, Listeners, deferred } from "../base/async.ts";
 export type Key = (string | number)[];
 
 const RETRY_DELAY_MS = 1000;
-/** Short, since a power cut in this time leaves a finished command's outcome unknown. */
-const LINGER_MS = 3;
 /** Sorts after every string and number in a key. */
 export const LAST_KEY_PART = Buffer.from([0xff]) as unknown as string;
 
@@ -25,9 +23,6 @@ interface Batch {
   /** A value is JSON, or undefined for a removal. */
   writes: Map<string, { key: Key; json: string | undefined }>;
   done: Deferred<void>;
-  /** It is committed as soon as the store is free. */
-  isDue: boolean;
-  lingerTimer?: NodeJS.Timeout;
 }
 
 export const openDatabase = (path: string, readOnly = false): RootDatabase<string, Key> =>
@@ -46,7 +41,6 @@ export class Store {
   isSuspect = false;
   writeCount = 0;
   private isClosed = false;
-  private mayLinger = false;
   private staged: Batch | undefined;
   private committing: Batch | undefined;
   private lastBatch: Batch | undefined;
@@ -63,12 +57,6 @@ export class Store {
 
   /** Resolves once every write staged so far is on disk, however long that takes. */
   committed(): Promise<void> {
-    this.commitSoon();
-    return this.committedInTime();
-  }
-
-  /** Like `committed`, but it does not hurry the writes that linger. */
-  committedInTime(): Promise<void> {
     return (this.staged ?? this.committing)?.done.promise ?? Promise.resolve();
   }
 
@@ -103,35 +91,16 @@ export class Store {
   }
 
   stage(key: Key, json: string | undefined): void {
-    const batch: Batch = (this.staged ??= { writes: new Map(), done: deferred(), isDue: false });
+    // Not before the end of the tick, so that all of its writes share one commit.
+    if (!this.staged) process.nextTick(() => void this.commitStaged());
+    this.staged ??= { writes: new Map(), done: deferred() };
+    this.staged.writes.set(JSON.stringify(key), { key, json });
     this.writeCount++;
-    batch.writes.set(JSON.stringify(key), { key, json });
-    if (!this.mayLinger) this.commitSoon();
-    else if (!batch.isDue) batch.lingerTimer ??= setTimeout(() => this.commitSoon(), LINGER_MS);
-  }
-
-  /** The writes of `work` wait a moment for a commit that is needed anyway, and so delay nothing. */
-  lingering(work: () => void): void {
-    this.mayLinger = true;
-    try {
-      work();
-    } finally {
-      this.mayLinger = false;
-    }
-  }
-
-  /** Waits for the end of the tick, so that all of its writes share one commit. */
-  private commitSoon(): void {
-    const batch = this.staged;
-    if (!batch || batch.isDue) return;
-    batch.isDue = true;
-    clearTimeout(batch.lingerTimer);
-    process.nextTick(() => void this.commitStaged());
   }
 
   private async commitStaged(): Promise<void> {
     const batch = this.staged;
-    if (!batch?.isDue || this.committing || (this.isClosed && batch !== this.lastBatch)) return;
+    if (!batch || this.committing || (this.isClosed && batch !== this.lastBatch)) return;
     [this.committing, this.staged] = [batch, undefined];
     while (!(await this.tryToCommit(batch))) await sleep(RETRY_DELAY_MS);
     this.committing = undefined;

@@ -61,22 +61,18 @@ export function recordResult(
   const summary = exitCode
     ? `Exit code ${exitCode}`
     : output.slice(0, MAX_ERROR_LENGTH).toWellFormed();
-  return journal.append(
-    "tool.call.completed",
-    {
-      id,
-      name,
-      status,
-      output: output || "(no output)",
-      error: isError ? summary : null,
-      exitCode,
-      truncated: result.truncated === true || output !== whole,
-      diff: diff && cutMiddle(mask(diff), MAX_DIFF_BYTES),
-      warnings: result.warnings?.map((warning) => mask(warning)),
-      images: result.images,
-    },
-    { isRecoverable: result.isRecoverable },
-  ).payload;
+  return journal.append("tool.call.completed", {
+    id,
+    name,
+    status,
+    output: output || "(no output)",
+    error: isError ? summary : null,
+    exitCode,
+    truncated: result.truncated === true || output !== whole,
+    diff: diff && cutMiddle(mask(diff), MAX_DIFF_BYTES),
+    warnings: result.warnings?.map((warning) => mask(warning)),
+    images: result.images,
+  }).payload;
 }
 
 /** Gives a result to each call that an ending turn leaves open. */

@@ -22,8 +22,6 @@ export interface ToolResult {
   images?: string[];
   /** With `running`: it listens on a port, so it will not end by itself. */
   isServer?: boolean;
-  /** Whether `resume` would give this very result, should a crash keep it from being stored. */
-  isRecoverable?: boolean;
 }
 
 /** A call whose arguments are valid. */

@@ -187,8 +187,6 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     const failed = result.status === "failed";
     const missed = isFound && !isReady() && "[The output has not matched wait_for yet.]";
     const serves = ports.length > 0 && `[It listens on port ${ports.join(", ")}.]`;
-    // The task host keeps a finished command until its result is stored.
-    const isRecoverable = job.state.isOver && !job.isLost && !result.truncated && !isFound;
     const fleeting = result.status !== "running" && (await shellStateAdvice(args.command));
     const isExplained = job.state.refused !== undefined;
     const hint =
@@ -196,7 +194,6 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     return {
       ...result,
       output: lines(result.output, missed, serves, fleeting, hint),
-      isRecoverable,
       isServer: result.status === "running" && (await job.listeners()).length > 0,
     };
   }
