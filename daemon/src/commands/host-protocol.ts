@@ -28,8 +28,6 @@ export interface JobSpec extends Program {
   /** Gives stderr a spool of its own. */
   splitsOutput?: boolean;
   timeoutMs?: number;
-  /** The same job as a program that can be started ahead of time, and then given `input`. */
-  standby?: Program & { sessionId: string; input: string };
   /** JSON that the host hands to the next daemon, unread. */
   label: unknown;
 }
@@ -37,7 +35,7 @@ export interface JobSpec extends Program {
 export interface JobState {
   id: string;
   pid: number;
-  /** What its shell's own forks carry in place of its id, when that shell was started ahead. */
+  /** Set only by a host of 0.1.0: what the forks of a shell that it started ahead carry in place of the id. */
   alias?: string;
   /** How much it has written, dropped output included. */
   bytes: number;

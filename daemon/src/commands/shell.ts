@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join, win32 } from "node:path";
 import type { Environment } from "#protocol";
 import { findProgram } from "../base/find-program.ts";
-import { JOB_VARIABLE, type Program } from "./host-protocol.ts";
+import type { Program } from "./host-protocol.ts";
 
 /** Before the PATH, on which a project may have a `bash` of its own. macOS's dates from 2007. */
 const USUAL_BASHES = ["/opt/homebrew/bin/bash", "/bin/bash"];
@@ -52,22 +52,4 @@ export function scriptLaunch(script: string, env: Environment): Omit<Program, "c
   // Bash reads .bashrc when it takes sshd for its parent, which could bring back a provider's key.
   const flags = name === "bash" ? ["--norc", "-c"] : ["-c"];
   return { argv: [shell, ...flags, run], env: { ...env, ...Object.fromEntries(pieces) } };
-}
-
-/**
- * Bash reads a pipe a byte at a time, and gives some control characters a meaning of its own.
- * In a locale such as GBK, it takes the closing NUL for the rest of a character.
- */
-const fitsStandby = /^[\n\t -~]{1,2000}$/;
-const RUN_WHEN_TOLD =
-  `IFS= read -r ${JOB_VARIABLE} && IFS= read -rd '' _orca || exit; export ${JOB_VARIABLE}; ` +
-  'exec </dev/null; SECONDS=0; eval "$_orca"';
-
-/** A bash that waits for a job's id and script, and the input that gives it these. */
-export function standbyLaunch(script: string, { [JOB_VARIABLE]: id, ...env }: Environment) {
-  const shell = shellOf(env);
-  // BASH_ENV names a file that must be read when the command runs, not before.
-  const canWait = shellNameOf(shell) === "bash" && process.platform !== "win32" && !env.BASH_ENV;
-  if (!canWait || !fitsStandby.test(script)) return undefined;
-  return { argv: [shell, "--norc", "-c", RUN_WHEN_TOLD], env, input: `${id}\n${script}\0` };
 }

@@ -17,7 +17,6 @@ import { Job } from "./job.ts";
 import { ProcessTree } from "./process-tree.ts";
 import type { PtyProcess } from "./pty.ts";
 import { Revival } from "./revival.ts";
-import { StandbyShells } from "./standby.ts";
 
 const HELLO_DEADLINE_MS = 30_000;
 const MAX_HELLO_BYTES = 64 * 1024;
@@ -28,7 +27,6 @@ export class Host {
   private readonly jobs = new Map<string, Job>();
   private readonly children = new Map<string, Promise<Child>>();
   private readonly environments = new Map<string, Environment>();
-  private readonly standbyShells = new StandbyShells();
   private readonly revival = new Revival(() => this.needsDaemon());
   private readonly broker;
   private daemon: DaemonChannel | undefined;
@@ -106,7 +104,6 @@ export class Host {
       keep: ({ sessionId, env }) => {
         if (env) return void environments.set(sessionId, env);
         environments.delete(sessionId);
-        this.standbyShells.drop(sessionId);
       },
 
       issuePass: (reach) => broker.issue(reach),
@@ -146,13 +143,10 @@ export class Host {
   }
 
   private startJob(spec: JobSpec): Job {
-    const job = new Job(spec, this.home, this.standbyShells, (state) => {
+    const job = new Job(spec, this.home, (state) => {
       // The daemon must not take the host's own end for the command's.
       if (!this.isEnding) this.daemon?.notify("jobChanged", state);
       if (state.isOver) this.broker.close(spec.ticket);
-      // Only a session at work has its environment kept, and the shell goes when that does.
-      if (state.isOver && spec.standby && this.environments.has(spec.standby.sessionId))
-        this.standbyShells.prepare(spec.standby);
     });
     this.jobs.set(spec.id, job);
     const ticket = this.broker.claim(spec.ticket);

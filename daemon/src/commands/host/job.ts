@@ -9,7 +9,6 @@ import { listenersOf } from "./listeners.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { PtyProcess } from "./pty.ts";
 import { drained, spawnPiped } from "./spawn.ts";
-import type { StandbyShells } from "./standby.ts";
 import { watchLimits } from "./watchdog.ts";
 
 /** Output is reported this often at most. On a PTY, someone may be waiting for the echo of a key. */
@@ -35,7 +34,6 @@ export class Job {
   constructor(
     spec: JobSpec,
     home: string,
-    private readonly standbyShells: StandbyShells,
     private readonly onChange: (state: JobState) => void,
   ) {
     const { id, label } = spec;
@@ -72,14 +70,12 @@ export class Job {
   }
 
   private async start(spec: JobSpec): Promise<void> {
-    const { terminal, splitsOutput = false, timeoutMs, env, standby } = spec;
-    const early = standby && (await this.standbyShells.run(standby));
+    const { terminal, splitsOutput = false, timeoutMs, env } = spec;
     const started = terminal
       ? (this.pty = await PtyProcess.start(spec, terminal, (data) => this.spool(this.output, data)))
-      : (early ?? (await spawnPiped(spec, { hasInput: false, splitsOutput })));
+      : await spawnPiped(spec, { hasInput: false, splitsOutput });
     this.state.pid = started.pid;
-    this.state.alias = early?.alias;
-    const jobIds = env[JOB_VARIABLE] === spec.id ? [spec.id, early?.alias] : [];
+    const jobIds = env[JOB_VARIABLE] === spec.id ? [spec.id] : [];
     this.tree = new ProcessTree(started.pid, jobIds);
     const passed = (limitPassed: JobState["limitPassed"]) => this.update({ limitPassed });
     void this.over.promise.then(watchLimits(this.tree, spec.limits, passed));

@@ -7,7 +7,6 @@ import { cutMiddle } from "../../base/text.ts";
 import { onPty, unattended } from "../../commands/environment.ts";
 import { JOB_VARIABLE } from "../../commands/host-protocol.ts";
 import type { Launcher } from "../../commands/launcher.ts";
-import { standbyLaunch } from "../../commands/shell.ts";
 import { withRipgrep } from "../../commands/with-ripgrep.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
 import { restrictionsOn, rulesOf } from "../../policy/rules.ts";
@@ -134,14 +133,7 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
     const hasPty = args.terminal === "pty";
     const env = hasPty ? onPty(base) : { ...base, ...unattended };
     Object.assign(env, { [JOB_VARIABLE]: taskId, PWD: cwd });
-    const program = await launcher.prepare(call, {
-      script: args.command,
-      cwd,
-      env,
-    });
-    // A sandbox is built from the files as they stand when its command starts, never earlier.
-    const early = !program.isSandboxed && !hasPty ? standbyLaunch(args.command, env) : undefined;
-    return { ...program, standby: early && { ...early, cwd, sessionId: turn.sessionId } };
+    return launcher.prepare(call, { script: args.command, cwd, env });
   }
 
   function start(call: Call, { isSandboxed, ...program }: Awaited<ReturnType<typeof prepare>>) {
