@@ -1,11 +1,8 @@
+// Import it late, or only its types: undici is slow to load.
 import { type LookupAddress, lookup } from "node:dns";
 import type { LookupFunction } from "node:net";
 import type { SecureContext } from "node:tls";
-import type { Dispatcher } from "undici";
-import connect from "undici/lib/api/api-connect.js";
-import request from "undici/lib/api/api-request.js";
-import BaseDispatcher from "undici/lib/dispatcher/dispatcher.js";
-import EnvHttpProxyAgent from "undici/lib/dispatcher/env-http-proxy-agent.js";
+import { Dispatcher, EnvHttpProxyAgent } from "undici";
 import { trustContext } from "./certificates.ts";
 
 export interface NetworkSettings {
@@ -20,9 +17,6 @@ const MAX_CONNECTIONS_PER_HOST = 256;
 /** Longer than most tool calls, so that the next step needs no new handshake. */
 const KEEP_ALIVE_MS = 30_000;
 
-// A proxy's tunnel is opened with this method, which only undici's own entry point would add.
-Object.assign(BaseDispatcher.prototype, { connect });
-
 function pinnedLookup(host: string, addresses: LookupAddress[]): LookupFunction {
   return (name, options, answer) => {
     const [first] = addresses;
@@ -33,7 +27,7 @@ function pinnedLookup(host: string, addresses: LookupAddress[]): LookupFunction 
 }
 
 /** The connections of one set of proxy and CA settings. Certificates are loaded only for TLS. */
-export class SettingsDispatcher extends BaseDispatcher {
+export class SettingsDispatcher extends Dispatcher {
   private plain: Dispatcher | undefined;
   private secure: Dispatcher | undefined;
   private secureContext: SecureContext | undefined;
@@ -57,10 +51,10 @@ export class SettingsDispatcher extends BaseDispatcher {
     options: Dispatcher.RequestOptions,
     addresses?: LookupAddress[],
   ): Promise<Dispatcher.ResponseData> {
-    if (!addresses) return request.call(this, options);
+    if (!addresses) return this.request(options);
     const { hostname } = new URL(String(options.origin));
     const agent = this.createAgent(this.usesTls(options), pinnedLookup(hostname, addresses));
-    return request.call(agent, { ...options, reset: true });
+    return agent.request({ ...options, reset: true });
   }
 
   private usesTls({ origin }: Dispatcher.DispatchOptions): boolean {
