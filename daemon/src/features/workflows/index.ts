@@ -3,8 +3,9 @@ import { OrcaError } from "#protocol";
 import { optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../base/async.ts";
 import { newId } from "../../base/ids.ts";
+import { workspaceOf } from "../../base/repository.ts";
+import { loadConfig } from "../../config/load.ts";
 import type { Feature } from "../../session/feature.ts";
-import { folderFor } from "../../session/folder.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { type RunningCall, type ToolResult, defineTool } from "../../tools/tool.ts";
@@ -95,9 +96,11 @@ export function workflows(
         await sessions.keepEnvironment(session);
         return { runId };
       },
-      async "workflow/list"({ sessionId, ...site }, peer) {
+      async "workflow/list"({ cwd, sessionId, env: given }, peer) {
+        const env = await peer.environment(given);
+        const config = loadConfig({ home: runtime.home, cwd, env });
         return {
-          saved: savedWorkflows(await folderFor(runtime.home, site, peer)),
+          saved: savedWorkflows({ cwd, env, config, workspace: workspaceOf(cwd) }),
           runs: records.latest(sessionId),
         };
       },
