@@ -80,6 +80,20 @@ describe("a daemon over WebSocket", () => {
     expect(w.results()[0]).to.contain("[]");
   });
 
+  it("takes a ticket once, and gives the token for it", async () => {
+    const { w, url, token } = await listening();
+    const { ticket } = await (await w.client()).request("daemon/ticket", {});
+    const [page, late] = [await dial(url), await dial(url)];
+    expect((await page.ask("daemon/ticket")).error.code).to.equal(1001);
+    expect((await page.ask("initialize", { ...hello(), ticket })).result.token).to.equal(token);
+    expect(await page.ask("session/list")).to.have.property("result");
+    const { error } = await late.ask("initialize", { ...hello(), ticket });
+    expect([error.code, error.message.includes("ticket")]).to.deep.equal([1001, true]);
+    await late.closed;
+    const again = await dial(url);
+    expect((await again.ask("initialize", hello(token))).result).not.to.have.property("token");
+  });
+
   it("does nothing without the token", async () => {
     const { w, url } = await listening();
     const client = await dial(url);

@@ -19,6 +19,7 @@ import { MeteredModels } from "./features/cost/meter.ts";
 import { Catalog } from "./models/catalog.ts";
 import { createModels } from "./models/index.ts";
 import { Tasks } from "./scheduler/tasks.ts";
+import { commandMethods } from "./server/command-methods.ts";
 import { Lifecycle, startFailure } from "./server/lifecycle.ts";
 import { listenLocally, tokenAt } from "./server/listen.ts";
 import { loginEnvironment } from "./server/login-environment.ts";
@@ -107,6 +108,7 @@ async function serve(install: Install): Promise<void> {
     ...lifecycle.methods(),
     ...sessionMethods(sessions, runtime),
     ...turnMethods(sessions),
+    ...commandMethods(sessions, runtime),
     ...remoteMethods(server, () => loginEnvironment(children, ownEnv)),
   });
   for (const { methods } of features) server.serve(methods ?? {});

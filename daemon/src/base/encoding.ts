@@ -15,3 +15,7 @@ export function encodeLike(original: Uint8Array, text: string): Buffer {
   const mark = getBOMEncoding(original) ? "\uFEFF" : "";
   return encodeText(mark + text.replace(/^\uFEFF/, ""), encodingOf(original));
 }
+
+/** However far in: what follows one may be a secret in an encoding that masking does not read. */
+export const hasZeroByte = (bytes: Buffer): boolean =>
+  encodingOf(bytes) === "utf-8" && bytes.includes(0);

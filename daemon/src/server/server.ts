@@ -20,6 +20,7 @@ import type { Logger } from "../base/logger.ts";
 import { schemaFault } from "../base/validate.ts";
 import type { Store } from "../store/store.ts";
 import { ClientPeer, type Origin } from "./peer.ts";
+import { Tickets } from "./tickets.ts";
 
 const HANDSHAKE_DEADLINE_MS = 10_000;
 const MAX_OPEN_REQUESTS = 1024;
@@ -49,8 +50,10 @@ export class Server {
   /** The clients that have shown the token. */
   readonly peers = new Set<ClientPeer>();
   readonly onPeersChange = new Listeners<[]>();
+  private readonly tickets = new Tickets();
   private readonly handlers: ServerHandlers = {
     initialize: (params, peer) => this.initialize(params, peer),
+    "daemon/ticket": () => this.tickets.issue(),
   };
 
   constructor(private readonly options: ServerOptions) {}
@@ -104,14 +107,17 @@ export class Server {
   }
 
   private initialize(
-    { protocolVersion, client, token = "" }: Params<"initialize">,
+    { protocolVersion, client, token = "", ticket }: Params<"initialize">,
     peer: ClientPeer,
   ): Result<"initialize"> {
     const { build } = this.options;
-    if (!timingSafeEqual(digest(token), digest(this.options.token))) {
+    const hasTicket = ticket !== undefined && this.tickets.redeem(ticket);
+    if (!hasTicket && !timingSafeEqual(digest(token), digest(this.options.token))) {
       peer.close();
       throw new OrcaError(
-        "The token is missing or wrong. `orca daemon token` prints it.",
+        ticket === undefined
+          ? "The token is missing or wrong. `orca daemon token` prints it."
+          : "The ticket is wrong, used or more than a minute old. Ask for a new one.",
         ErrorCode.unauthenticated,
       );
     }
@@ -128,6 +134,7 @@ export class Server {
     return {
       protocolVersion,
       daemon,
+      token: hasTicket ? this.options.token : undefined,
       capabilities: { methods: Object.keys(this.handlers), methodsWithEnv },
     };
   }

@@ -64,5 +64,10 @@ export interface Feature extends TurnHooks {
   sessionDeleted?(sessionId: string): MaybePromise<void>;
   /** Its lines of `orca doctor`. It must not use the network. */
   diagnose?(folder: Folder): MaybePromise<Check[]>;
+  /** Its slash commands in a folder, or in one session. With `start`, it may start what offers them. */
+  slashCommands?(
+    folder: Folder,
+    asked: { session?: SessionState; start?: boolean },
+  ): MaybePromise<Result<"command/list">["commands"]>;
   inbox?(): Result<"inbox/list">["items"];
 }

@@ -3,6 +3,7 @@ import { isAbsolute } from "node:path";
 import { type Environment, OrcaError, type Settings, codeOf } from "#protocol";
 import { kindOf } from "../base/files.ts";
 import { ancestorsOf, workspaceOf } from "../base/repository.ts";
+import { defaults } from "../config/defaults.ts";
 import { loadConfig } from "../config/load.ts";
 import { checkSupervisor, modelAdvice } from "../models/advice.ts";
 import type { Runtime } from "./runtime.ts";
@@ -47,8 +48,8 @@ export function openSession(
   const settings = {
     ...asked,
     model: model.name,
-    mode: asked.mode ?? config.mode ?? "auto-edit",
-    effort: asked.effort ?? config.reasoning_effort ?? "max",
+    mode: asked.mode ?? config.mode ?? defaults.mode,
+    effort: asked.effort ?? config.reasoning_effort ?? defaults.reasoning_effort,
   };
   const session = sessions.create({ cwd, workspace: workspaceOf(cwd), settings, scheduled }, env);
   session.update({ title });

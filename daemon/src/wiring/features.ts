@@ -16,6 +16,7 @@ import { cost } from "../features/cost/index.ts";
 import type { MeteredModels } from "../features/cost/meter.ts";
 import { customTools } from "../features/custom-tools/index.ts";
 import { files } from "../features/files/index.ts";
+import { fileViews } from "../features/files/views.ts";
 import { goals } from "../features/goals/index.ts";
 import { hooks } from "../features/hooks/index.ts";
 import { HookRunner } from "../features/hooks/runner.ts";
@@ -124,13 +125,14 @@ export function createFeatures(services: Services) {
     plugins: plugins({ home: runtime.home, children, readSkills }),
     skills: skills(runtime.home, pluginSkillFolders),
     files: files(children),
+    fileViews: fileViews(runtime.home, sessions),
     commands: commandsFeature(commands, launcher, runtime, sessions),
     terminals: terminalsFeature(terminals, runtime.home, (id) => commands.ptyOf(id)),
     worktrees: worktrees({ runtime, sessions, terminals }, children),
     notifications: notifications(sessions, children),
     web: web(install),
     browser: browser(runtime.home, children),
-    planning: planning(),
+    planning: planning(sessions),
     storage: storage(runtime, sessions, recordedChanges.spaces),
     subagents: subagentsFeature(subagents, (scope) => diffToReview(scope, children)),
     workflows: workflows(runtime, sessions, subagents, install.packageRoot),

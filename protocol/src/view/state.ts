@@ -63,6 +63,7 @@ const noWork = {
   queue: [],
   turn: undefined,
   lastTurn: undefined,
+  proposal: undefined,
   goal: undefined,
   approvals: [],
   questions: [],
@@ -94,7 +95,8 @@ export function nextState(state: SessionState, event: StoredEvent): SessionState
       };
     case "session.updated": {
       const { title = state.title, archived = state.archived, settings } = event.payload;
-      return { ...state, title, archived, settings: { ...state.settings, ...settings } };
+      const proposal = settings?.mode ? undefined : state.proposal;
+      return { ...state, title, archived, proposal, settings: { ...state.settings, ...settings } };
     }
     case "session.moved":
       return {
@@ -104,10 +106,16 @@ export function nextState(state: SessionState, event: StoredEvent): SessionState
       };
     case "conversation.rewound": {
       const rewound = [...state.rewound, { after: event.payload.toSeq, before: event.seq }];
-      return { ...state, rewound, plan: event.payload.plan, context: undefined };
+      return {
+        ...state,
+        rewound,
+        plan: event.payload.plan,
+        proposal: undefined,
+        context: undefined,
+      };
     }
     case "prompt.queued":
-      return { ...state, queue: [...state.queue, event.payload] };
+      return { ...state, queue: [...state.queue, event.payload], proposal: undefined };
     case "prompt.edited": {
       const { turnId, input } = event.payload;
       const queue = state.queue.map((prompt) =>
@@ -148,6 +156,10 @@ export function nextState(state: SessionState, event: StoredEvent): SessionState
       return { ...state, goal: event.payload.goal };
     case "plan.updated":
       return { ...state, plan: event.payload };
+    case "plan.proposed":
+      return { ...state, proposal: event.payload };
+    case "plan.resolved":
+      return { ...state, proposal: undefined };
     case "approval.requested":
       return { ...state, approvals: [...state.approvals, event.payload] };
     case "approval.resolved":

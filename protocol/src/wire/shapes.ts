@@ -301,6 +301,9 @@ export const SessionState = Type.Object({
   questions: Type.Array(QuestionSet),
   tasks: Type.Array(TaskInfo, { description: "The unfinished ones" }),
   plan: optional(Plan),
+  proposal: optional(
+    Type.Object({ turnId: text("Its answer is a plan that awaits `plan/respond`") }),
+  ),
   goal: optional(Goal),
   usage: Usage,
   context: optional(Type.Object({ usedTokens: count(), limitTokens: count() })),

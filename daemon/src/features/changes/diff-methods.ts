@@ -4,6 +4,7 @@ import type { SessionScope } from "../../turn/turn.ts";
 import { diffsOf, patchOf } from "./diff.ts";
 import type { PatchPart } from "./git-patch.ts";
 import { Pages } from "./pages.ts";
+import { sidesOf } from "./sides.ts";
 
 const PATCH_PAGE_BYTES = 2 * 2 ** 20;
 const DIFF_PAGE_LENGTH = 8 * 2 ** 20;
@@ -44,6 +45,8 @@ export function diffMethods(select: Select): MethodHandlers {
       const { items, ...rest } = await pageOf(diffs, params, peer, diffsOf);
       return { files: items, ...rest };
     },
+
+    "changes/read": async (params, peer) => sidesOf(params.path, await select(params, peer)),
 
     async "changes/patch"({ readable = false, ...params }, peer) {
       const { items, ...rest } = await pageOf(patches, params, peer, (scope, edits) =>

@@ -17,7 +17,7 @@ import { isFolder } from "./versions.ts";
 /** Past this, files are listed without their lines. */
 const MAX_DIFF_LENGTH = 6 * 2 ** 20;
 
-const blobsOf = ({ config, sessionId }: SessionScope) => new Blobs(config.home, sessionId);
+export const blobsOf = ({ config, sessionId }: SessionScope) => new Blobs(config.home, sessionId);
 
 /** A snapshot may hold a secret that is in no file any more, and that was copied elsewhere. */
 async function learnOldSecrets({ secrets }: SessionScope, history: Edit[], blobs: Blobs) {
@@ -32,7 +32,11 @@ async function learnOldSecrets({ secrets }: SessionScope, history: Edit[], blobs
   }
 }
 
-async function netEditsOf(scope: SessionScope, edits: Edit[], blobs: Blobs): Promise<Edit[]> {
+export async function netEditsOf(
+  scope: SessionScope,
+  edits: Edit[],
+  blobs: Blobs,
+): Promise<Edit[]> {
   await learnOldSecrets(scope, [...new Set([...ledgerOf(scope.journal).history, ...edits])], blobs);
   const net = [...(await netOf(edits, blobs)).values()].flat();
   return net.flatMap((edit) => withoutFolders(edit) ?? []);

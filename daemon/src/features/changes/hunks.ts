@@ -1,5 +1,5 @@
 // Two versions of a text file as the hunks of a unified diff.
-import { encodingOf } from "../../base/encoding.ts";
+import { encodingOf, hasZeroByte } from "../../base/encoding.ts";
 import { type Steps, giveWay, isStride, paced } from "../../base/steps.ts";
 import { decodeText } from "../../base/text.ts";
 import { digestOf } from "../../workspace/file.ts";
@@ -37,9 +37,6 @@ function* grouping(old: string[], now: string[]): Steps<Comparison> {
   }
   return { old, hunks, added, removed };
 }
-
-/** However far in: what follows one may be a secret in an encoding that masking does not read. */
-const hasZeroByte = (bytes: Buffer) => encodingOf(bytes) === "utf-8" && bytes.includes(0);
 
 /** Undefined if a version is binary, or has too many lines. */
 export async function compare(from: Buffer, to: Buffer): Promise<Comparison | undefined> {

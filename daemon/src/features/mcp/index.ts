@@ -7,7 +7,7 @@ import { loginMethods } from "./login-methods.ts";
 import { expandPromptCommand } from "./prompts.ts";
 import { attachMentionedResources } from "./resources.ts";
 import { type McpServices, Servers } from "./servers.ts";
-import { statusMethods } from "./status-methods.ts";
+import { serverStatus } from "./status-methods.ts";
 import { TurnServers } from "./turn-servers.ts";
 
 function mayUseServers({ journal }: Turn): boolean {
@@ -17,6 +17,7 @@ function mayUseServers({ journal }: Turn): boolean {
 
 export function mcp(services: McpServices): Feature {
   const servers = new Servers(services);
+  const status = serverStatus(servers);
   const ofTurn = new WeakMap<Turn, TurnServers>();
   /** By session, what its user has been warned of. A subagent adds only what its root has not said. */
   const warned = new Map<string, Set<string>>();
@@ -30,7 +31,8 @@ export function mcp(services: McpServices): Feature {
   };
 
   return {
-    methods: { ...statusMethods(servers), ...configMethods(servers), ...loginMethods(servers) },
+    methods: { ...status.methods, ...configMethods(servers), ...loginMethods(servers) },
+    slashCommands: status.slashCommands,
 
     async aroundTurn(turn, work) {
       if (!mayUseServers(turn)) return work();

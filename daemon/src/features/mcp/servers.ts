@@ -4,7 +4,7 @@ import type { Children } from "../../base/children.ts";
 import { Logins } from "../../mcp/logins.ts";
 import { Pool } from "../../mcp/pool.ts";
 import type { Folder, Peer } from "../../session/feature.ts";
-import { folderFor } from "../../session/folder.ts";
+import { siteFor } from "../../session/folder.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { type Definition, type PluginServerFile, definitionsOf } from "./definitions.ts";
 
@@ -51,10 +51,7 @@ export class Servers {
 
   async at(site: Site, peer: Peer) {
     const { home, sessions } = this.services;
-    const session = site.sessionId === undefined ? undefined : sessions.get(site.sessionId);
-    const folder = session
-      ? session.scope(session.env ?? (await peer.environment(site.env)))
-      : await folderFor(home, site, peer);
+    const { folder, session } = await siteFor(home, sessions, site, peer);
     const isOff = session?.state.settings.bare === true;
     return {
       folder,

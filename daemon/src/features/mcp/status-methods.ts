@@ -1,6 +1,6 @@
 import type { McpServer } from "#protocol";
 import { type Launch, transportOf } from "../../mcp/launch.ts";
-import type { MethodHandlers } from "../../session/feature.ts";
+import type { Feature, MethodHandlers } from "../../session/feature.ts";
 import { type Definition, offersTool } from "./definitions.ts";
 import { usageOf } from "./prompts.ts";
 import { mentionOf } from "./resources.ts";
@@ -8,7 +8,7 @@ import type { Servers } from "./servers.ts";
 
 const MAX_COMPLETIONS = 30;
 
-export function statusMethods(servers: Servers): MethodHandlers {
+export function serverStatus(servers: Servers): Pick<Feature, "methods" | "slashCommands"> {
   const { pool, logins } = servers;
 
   function describe({ config, origin, launch, fault }: Definition): McpServer {
@@ -50,13 +50,31 @@ export function statusMethods(servers: Servers): MethodHandlers {
     }
   }
 
-  return {
+  function startStopped(definitions: Definition[]): void {
+    for (const { launch } of definitions) {
+      const status = launch && (pool.find(launch)?.state.status ?? "stopped");
+      if (launch && status === "stopped") void connect(launch);
+    }
+  }
+
+  const slashCommands: Feature["slashCommands"] = (folder, { session, start }) => {
+    const definitions = session?.settings.bare ? [] : servers.in(folder, session?.id).definitions;
+    if (start) startStopped(definitions);
+    return definitions
+      .flatMap((definition) => describe(definition).prompts)
+      .map(({ command: name, description, usage }) => ({
+        name,
+        kind: "mcp-prompt",
+        description,
+        takes: usage || undefined,
+        prompt: `/${name}`,
+      }));
+  };
+
+  const methods: MethodHandlers = {
     async "mcp/list"(params, peer) {
       const { definitions, problems, folder } = await servers.at(params, peer);
-      for (const { launch } of params.start ? definitions : []) {
-        const status = launch && (pool.find(launch)?.state.status ?? "stopped");
-        if (launch && status === "stopped") void connect(launch);
-      }
+      if (params.start) startStopped(definitions);
       const skipped = folder.config.warnings.filter((warning) => /mcp/i.test(warning));
       return { servers: definitions.map(describe), problems: [...skipped, ...problems] };
     },
@@ -90,4 +108,5 @@ export function statusMethods(servers: Servers): MethodHandlers {
       return {};
     },
   };
+  return { methods, slashCommands };
 }

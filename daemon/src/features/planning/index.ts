@@ -3,8 +3,10 @@ import Type from "typebox";
 import { flag, optional, text } from "#protocol/wire/schema";
 import { Blocker, Plan } from "#protocol/wire/shapes";
 import type { Feature } from "../../session/feature.ts";
+import type { Sessions } from "../../session/sessions.ts";
 import { type RunningCall, type ToolResult, defineTool } from "../../tools/tool.ts";
 import { TurnEnd } from "../../turn/turn.ts";
+import { proposals } from "./proposals.ts";
 
 const updatePlan = defineTool({
   name: "update_plan",
@@ -76,6 +78,7 @@ const askUserQuestion = defineTool({
   resume: askUser,
 });
 
-export const planning = (): Feature => ({
+export const planning = (sessions: Sessions): Feature => ({
+  ...proposals(sessions),
   tools: () => [updatePlan, askUserQuestion, reportBlocker],
 });

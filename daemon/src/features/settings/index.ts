@@ -1,3 +1,4 @@
+import { defaults } from "../../config/defaults.ts";
 import { loadConfig, userConfigPathOf } from "../../config/load.ts";
 import { trustOf } from "../../config/trust.ts";
 import { DEEPSEEK, hasKey, targetOf } from "../../models/endpoint.ts";
@@ -7,6 +8,7 @@ import { existingFolder } from "../../session/open.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import { listCredentials, saveCredential } from "./credentials.ts";
 import { diagnose } from "./doctor.ts";
+import { settingsForm } from "./form.ts";
 import { setKey, shownValues, unsetKey } from "./keys.ts";
 import { checkModel, faultOfName, modelsNamedIn } from "./model-names.ts";
 import { describeTrust, setTrust } from "./trust.ts";
@@ -26,9 +28,9 @@ export const settings = ({ home, features, agent: { models } }: Runtime): Featur
       return {
         values: shownValues(folder),
         path: userConfigPathOf(home),
-        theme: config.theme ?? "auto",
-        vimMode: config.vim_mode ?? false,
-        terminalNotifications: config.terminal_notifications ?? true,
+        theme: config.theme ?? defaults.theme,
+        vimMode: config.vim_mode ?? defaults.vim_mode,
+        terminalNotifications: config.terminal_notifications ?? defaults.terminal_notifications,
         mode: config.mode,
         provider: provider.name,
         hasKey: hasKey(provider, folder),
@@ -36,6 +38,7 @@ export const settings = ({ home, features, agent: { models } }: Runtime): Featur
         warnings: [...config.warnings, ...faults.map(({ warning }) => warning)],
       };
     },
+    "config/schema": settingsForm,
     async "config/set"({ key, value, cwd, env }, peer) {
       await setKey(home, key, value, async (change) => {
         for (const [, name] of modelsNamedIn(change)) {

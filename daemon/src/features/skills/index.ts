@@ -105,6 +105,18 @@ export function skills(home: string, pluginFolders: SkillFolders): Feature {
       }
     },
 
+    // The built-in ones would crowd a menu.
+    slashCommands: async (folder, { session }) =>
+      (session?.settings.bare ? [] : (await load(folder)).skills)
+        .filter(({ enabled, origin }) => enabled && origin !== "built-in")
+        .map(({ id, description }) => ({
+          name: id,
+          kind: "skill",
+          description,
+          takes: "[task]",
+          prompt: `$${id}`,
+        })),
+
     diagnose: async (folder) =>
       (await load(folder)).problems.map((detail) => ({
         name: "skills",

@@ -86,6 +86,14 @@ export function workflows(
     start: () => runs.recover(),
     tools: (turn) => (subagents.mayDelegate(turn) ? [tool] : []),
     sessionDeleted: (sessionId) => records.forgetSession(sessionId),
+    slashCommands: (folder) =>
+      savedWorkflows(folder).map(({ name }) => ({
+        name: `workflow:${name}`,
+        kind: "workflow",
+        description: "Run this saved workflow",
+        takes: "[json]",
+        workflow: name,
+      })),
     methods: {
       async "workflow/run"({ sessionId, script, env, args, ...request }, peer) {
         const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));

@@ -8,6 +8,7 @@ import { goalEvents } from "./goals.ts";
 import { fileEvents } from "./files.ts";
 import { imageEvents } from "./images.ts";
 import { permissionEvents } from "./permissions.ts";
+import { planEvents } from "./plans.ts";
 import { sessionEvents } from "./session.ts";
 import { shellEvents } from "./shell.ts";
 import { subagentEvents } from "./subagents.ts";
@@ -26,6 +27,7 @@ export const events = {
   ...supervisorEvents,
   ...subagentEvents,
   ...goalEvents,
+  ...planEvents,
   ...asideEvents,
 };
 

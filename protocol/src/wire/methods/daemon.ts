@@ -16,10 +16,12 @@ export const daemonMethods = {
         id: optional(text("Stays the same when the client reconnects; see `tiedTo`")),
       }),
       token: optional(text()),
+      ticket: optional(text("From `daemon/ticket`, in place of the token")),
     },
     Type.Object({
       protocolVersion: Type.Integer(),
       daemon: Type.Object(daemon),
+      token: optional(text("In return for a ticket, for later connections")),
       capabilities: Type.Object({
         methods: Type.Array(text()),
         methodsWithEnv: optional(

@@ -5,8 +5,12 @@ import { SessionSummary } from "../shapes.ts";
 import { automationMethods } from "./automations.ts";
 import { asideMethods } from "./asides.ts";
 import { changeMethods } from "./changes.ts";
+import { commandMethods } from "./commands.ts";
+import { configSchemaMethods } from "./config-schema.ts";
 import { daemonMethods } from "./daemon.ts";
+import { fileMethods } from "./files.ts";
 import { goalMethods } from "./goals.ts";
+import { planMethods } from "./plans.ts";
 import { pluginMethods } from "./plugins.ts";
 import { projectMethods } from "./project.ts";
 import { memoryMethods } from "./memory.ts";
@@ -20,6 +24,7 @@ import { storageMethods } from "./storage.ts";
 import { subagentMethods } from "./subagents.ts";
 import { taskMethods } from "./tasks.ts";
 import { terminalMethods } from "./terminals.ts";
+import { ticketMethods } from "./tickets.ts";
 import { turnMethods } from "./turn.ts";
 import { workflowMethods } from "./workflows.ts";
 import { worktreeMethods } from "./worktrees.ts";
@@ -27,12 +32,16 @@ import { worktreeMethods } from "./worktrees.ts";
 /** The one declaration of each method: types, validation and the reference all come from it. */
 export const methods = {
   ...daemonMethods,
+  ...ticketMethods,
   ...sessionMethods,
   ...turnMethods,
+  ...planMethods,
+  ...commandMethods,
   ...taskMethods,
   ...terminalMethods,
   ...ruleMethods,
   ...changeMethods,
+  ...fileMethods,
   ...storageMethods,
   ...subagentMethods,
   ...workflowMethods,
@@ -43,6 +52,7 @@ export const methods = {
   ...modelMethods,
   ...memoryMethods,
   ...settingsMethods,
+  ...configSchemaMethods,
   ...projectMethods,
   ...pluginMethods,
   ...mcpMethods,

@@ -1,0 +1,28 @@
+// A whole file as a client is shown it, from the disk or from a snapshot.
+import { OrcaError, type Result } from "#protocol";
+import { hasZeroByte } from "../base/encoding.ts";
+import { decodeText } from "../base/text.ts";
+import type { Site } from "../policy/places.ts";
+import type { Secrets } from "../policy/secrets.ts";
+import { mayReadUnasked } from "../policy/visibility.ts";
+
+const MAX_SHOWN_MIB = 2;
+
+export function requireShowable(site: Site, name: string, path: string): void {
+  if (!mayReadUnasked(site, path))
+    throw new OrcaError(
+      `${name} is hidden, or a rule restricts it. \`orca rules list\` shows the rules.`,
+    );
+}
+
+export function requireSmall(name: string, size: number): void {
+  if (size > MAX_SHOWN_MIB * 2 ** 20)
+    throw new OrcaError(`${name} is over the limit of ${MAX_SHOWN_MIB} MiB. Open it in an editor.`);
+}
+
+export function shownFile(path: string, bytes: Buffer, secrets: Secrets): Result<"file/read"> {
+  if (hasZeroByte(bytes)) return { size: bytes.length };
+  const text = decodeText(bytes);
+  secrets.learnFromText(path, text);
+  return { size: bytes.length, text: secrets.mask(text) };
+}
