@@ -72,13 +72,15 @@ describe("a disk that is slower than the model", () => {
     expect(await run).to.include("done");
   });
 
-  it("does not hold back a finished command's, which a crash only repeats", async () => {
-    const { w, run, pid, release } = await stalledRun(":");
-    await until(() => w.steps().length === 2, "the request that does not wait for the disk");
+  it("holds back a finished command's too, which the next daemon gets from the task host", async () => {
+    const { w, run, pid, release } = await stalledRun("touch ../ended");
+    await until(() => w.has("../ended"), "the command's end");
+    await w.json(["daemon", "status"]);
+    expect(w.steps()).to.have.length(1);
     kill(pid);
     release();
     expect(await run).to.include("done");
-    expect(w.steps().map(({ results }) => results)).to.deep.equal([[], ["ready"], ["ready"]]);
+    expect(w.steps().map(({ results }) => results)).to.deep.equal([[], ["ready"]]);
     expectOnlyGrowth(w.steps());
   });
 
