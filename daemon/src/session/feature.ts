@@ -34,7 +34,7 @@ export type Folder = Pick<SessionScope, "cwd" | "workspace" | "env" | "config">;
 
 export type Check = Result<"doctor/run">["checks"][number];
 
-/** All that `main.ts` needs to know of a feature. */
+/** All that the daemon needs to know of a feature. `wiring/order.ts` says when its hooks run. */
 export interface Feature extends TurnHooks {
   methods?: MethodHandlers;
   /** Once, before turns are recovered and clients are served. */
@@ -64,5 +64,10 @@ export interface Feature extends TurnHooks {
   sessionDeleted?(sessionId: string): MaybePromise<void>;
   /** Its lines of `orca doctor`. It must not use the network. */
   diagnose?(folder: Folder): MaybePromise<Check[]>;
+  /** Its slash commands in a folder, or in one session. With `start`, it may start what offers them. */
+  slashCommands?(
+    folder: Folder,
+    asked: { session?: SessionState; start?: boolean },
+  ): MaybePromise<Result<"command/list">["commands"]>;
   inbox?(): Result<"inbox/list">["items"];
 }

@@ -91,11 +91,9 @@ export class Guards {
     const { store } = this.runtime;
     const span = { project: guard.project, since, until: Date.now() };
     this.endedLately.add(span);
-    store.lingering(() => {
-      this.watches.remove([taskId]);
-      this.spans.put([span.project, since], span.until);
-    });
-    void store.committedInTime().then(() => this.endedLately.delete(span));
+    this.watches.remove([taskId]);
+    this.spans.put([span.project, since], span.until);
+    void store.committed().then(() => this.endedLately.delete(span));
   }
 
   /** Checks the guards that share files with a workspace, or all. */

@@ -136,7 +136,7 @@ export function planted(
       const result = await watching(await guards.begin(turn, taskId, intent.command), lines, run);
       if (lines.length === 0) return result;
       const output = [result.output.trimEnd(), ...lines.splice(0)].filter(Boolean).join("\n");
-      return { ...result, output, isRecoverable: false };
+      return { ...result, output };
     } finally {
       tell(turn, lines);
     }

@@ -5,7 +5,7 @@ import type { Guards } from "./guards.ts";
 
 /** These run git or load a project's config. */
 const reading =
-  /^((worktree|changes|config|trust|doctor|mcp|plugins|workflow|subagent)\/|session\/(create|resume|fork)|turn\/(start|continue))/;
+  /^((worktree|changes|config|trust|doctor|mcp|plugins|workflow|subagent)\/|session\/(create|resume|fork)|turn\/(start|continue)|plan\/respond)/;
 /** These may write guarded files, as the user asked. */
 const writing =
   /^(changes\/(undo|redo|revert)|session\/rewind|worktree\/merge|config\/(set|unset)|mcp\/(add|remove|import)|plugins\/(install|enable|uninstall))$/;

@@ -86,6 +86,14 @@ export function workflows(
     start: () => runs.recover(),
     tools: (turn) => (subagents.mayDelegate(turn) ? [tool] : []),
     sessionDeleted: (sessionId) => records.forgetSession(sessionId),
+    slashCommands: (folder) =>
+      savedWorkflows(folder).map(({ name }) => ({
+        name: `workflow:${name}`,
+        kind: "workflow",
+        description: "Run this saved workflow",
+        takes: "[json]",
+        workflow: name,
+      })),
     methods: {
       async "workflow/run"({ sessionId, script, env, args, ...request }, peer) {
         const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));
@@ -96,10 +104,11 @@ export function workflows(
         await sessions.keepEnvironment(session);
         return { runId };
       },
-      async "workflow/list"({ cwd, sessionId, env }, peer) {
-        const config = loadConfig({ home: runtime.home, cwd, env: await peer.environment(env) });
+      async "workflow/list"({ cwd, sessionId, env: given }, peer) {
+        const env = await peer.environment(given);
+        const config = loadConfig({ home: runtime.home, cwd, env });
         return {
-          saved: savedWorkflows({ config, workspace: workspaceOf(cwd) }),
+          saved: savedWorkflows({ cwd, env, config, workspace: workspaceOf(cwd) }),
           runs: records.latest(sessionId),
         };
       },
