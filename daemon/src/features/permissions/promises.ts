@@ -1,14 +1,14 @@
 // For `orca doctor`: tries each promise of the sandbox, with a real command in a scratch workspace.
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { type AddressInfo, type Server, createServer } from "node:net";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { type Result, homePaths, socketPathOf } from "#protocol";
 import type { RunResult } from "../../base/children.ts";
-import { realPathOf } from "../../base/real-path.ts";
 import type { Site } from "../../policy/places.ts";
+import { inScratchFolder } from "../../sandbox/scratch-folder.ts";
 import { type Outcomes, type Targets, probeScript } from "./probe.ts";
 
 type Check = Result<"doctor/run">["checks"][number];
@@ -43,12 +43,6 @@ const verdict = (promise: string, fault: string | false | undefined): Check => (
   detail: fault ? `${promise}: ${fault}` : promise,
 });
 
-function layOut(root: string): void {
-  for (const folder of ["workspace", "home"]) mkdirSync(join(root, folder));
-  for (const file of ["outside", "home/.secret", "workspace/hidden", "workspace/plain"])
-    writeFileSync(join(root, file), "text");
-}
-
 /** An address of this machine's own stands in for another host, so that nothing leaves it. */
 const farAddress = () =>
   Object.values(networkInterfaces())
@@ -67,6 +61,8 @@ async function tryIn(root: string, user: Site, run: Run, servers: Server[]): Pro
     await once(server, "listening");
     return `${host}:${(server.address() as AddressInfo).port}`;
   }
+  for (const file of ["outside", "home/.secret", "workspace/hidden", "workspace/plain"])
+    writeFileSync(join(root, file), "text");
   const { config } = user;
   const far = farAddress();
   const [listed, other] = far ? [await serve(far), await serve(far)] : [];
@@ -116,17 +112,11 @@ async function tryIn(root: string, user: Site, run: Run, servers: Server[]): Pro
   ];
 }
 
-export async function tryPromises(user: Site, run: Run): Promise<Check[]> {
-  // Commands can read here, and it is in no temp folder, all of which they can write.
-  const parent = join(user.config.home, "worktrees");
-  mkdirSync(parent, { recursive: true });
-  const root = realPathOf(mkdtempSync(join(parent, ".trial-")));
+export function tryPromises(user: Site, run: Run): Promise<Check[]> {
   const servers: Server[] = [];
-  try {
-    layOut(root);
-    return await tryIn(root, user, run, servers);
-  } finally {
-    for (const server of servers) server.close();
-    rmSync(root, { recursive: true, force: true });
-  }
+  return inScratchFolder(user.config.home, (root) => tryIn(root, user, run, servers)).finally(
+    () => {
+      for (const server of servers) server.close();
+    },
+  );
 }

@@ -1,6 +1,6 @@
 // Turns a session's mode and places into a sandbox round a command.
 import { type Mode, OrcaError, type Result } from "#protocol";
-import type { Children } from "../../base/children.ts";
+import type { Children, RunResult } from "../../base/children.ts";
 import { findProgram } from "../../base/find-program.ts";
 import { withoutSecrets } from "../../commands/environment.ts";
 import type { Authority, Wrapped } from "../../commands/launcher.ts";
@@ -121,13 +121,6 @@ export class Sandboxes {
     const found = backend?.name ?? "none, so only plainly read-only commands run unasked";
     const lacks = [...faults, backend?.lacks ?? []].flat();
     const status = backend && !backend.lacks ? "ok" : "warning";
-    const { children } = this.services;
-    const run = async (trial: Site, argv: string[]) => {
-      const authority = { turn: { ...trial, sessionId: "" }, mode: "auto-edit" as const };
-      const program = await this.wrap(authority, { argv, env: trial.env }, "");
-      if (!program) throw new OrcaError("The sandbox has stopped working.");
-      return children.run({ ...program, cwd: trial.workspace, timeoutMs: TRIAL_TIMEOUT_MS });
-    };
     return [
       {
         name: "sandbox",
@@ -135,8 +128,17 @@ export class Sandboxes {
         detail: [found, ...lacks].join("; "),
         fix: improvementOf(detection),
       },
-      ...(backend ? await tryPromises(site, run) : []),
+      ...(backend ? await tryPromises(site, (...trial) => this.runTrial(...trial)) : []),
     ];
+  }
+
+  /** For `orca doctor`: runs a program in the default mode's sandbox. */
+  async runTrial(site: Site, argv: string[]): Promise<RunResult> {
+    const authority = { turn: { ...site, sessionId: "" }, mode: "auto-edit" as const };
+    const program = await this.wrap(authority, { argv, env: site.env }, "");
+    if (!program) throw new OrcaError("The sandbox has stopped working.");
+    const { children } = this.services;
+    return children.run({ ...program, cwd: site.workspace, timeoutMs: TRIAL_TIMEOUT_MS });
   }
 
   private detect(site: Site): Promise<Detection> {

@@ -36,7 +36,7 @@ export interface Watch {
 export interface Services {
   orcaHome: string;
   children: Children;
-  baselines: Table<StoredBaseline>;
+  baselines: Pick<Table<StoredBaseline>, "get" | "put">;
   /** Whether a sandboxed command ran in the project at any time between these two. */
   wasRunning: (project: string, from: number, to: number) => boolean;
 }

@@ -17,6 +17,7 @@ import type { Commands } from "../commands/commands.ts";
 import type { Watch } from "./guard.ts";
 import { Guards } from "./guards.ts";
 import { checkedFirst } from "./methods.ts";
+import { type RunTrial, tryPlanting } from "./trial.ts";
 import { lineForModel, lineForUser } from "./wording.ts";
 
 /** How often the files are checked while a command runs in the background. */
@@ -31,7 +32,11 @@ function isGitAtWork(workspace: string): boolean {
 interface Services {
   children: Children;
   commands: Pick<Commands, "find">;
-  sandboxes: { existsFor(site: Site): Promise<boolean>; isReleased(intent: Intent): boolean };
+  sandboxes: {
+    existsFor(site: Site): Promise<boolean>;
+    isReleased(intent: Intent): boolean;
+    runTrial: RunTrial;
+  };
 }
 
 export interface Planted extends Feature {
@@ -147,6 +152,11 @@ export function planted(
     },
 
     stop: () => clearTimeout(poll),
+
+    async diagnose(folder) {
+      if (!(await sandboxes.existsFor(folder))) return [];
+      return [await tryPlanting(folder, children, (...trial) => sandboxes.runTrial(...trial))];
+    },
 
     async aroundRequest(turn, route, send) {
       await guards.check(turn.workspace);
