@@ -199,6 +199,38 @@ for _ in range(50):
       expect(await ok(dialling(open[0]), { mode: "plan" })).to.equal("EACCES\n");
     });
 
+    it("knows a closed socket wherever a command has moved, linked or mounted it", async () => {
+      for (const folder of ["repo/tmux-7", "run"]) put(`${folder}/a`);
+      await Promise.all(["repo/tmux-7/default", "run/bus"].map(path).map(serveBeside));
+      const { out } = await run(
+        `ln tmux-7/default linked; mv tmux-7 moved; ${dialling("linked")}; ${dialling("moved/default")}
+         cat > mounted.sh <<'END'\nmount --bind ../run sub && ${dialling("sub/bus")}\nEND\nunshare -rm sh mounted.sh 2>/dev/null
+         node -e 'net.createServer((s) => s.end("own")).listen("/dev/shm/" + process.pid, function () {
+           net.connect(this.address()).on("end", () => this.close()).pipe(process.stdout) })'; rm -r linked moved`,
+      );
+      expect(out).to.match(/^(EACCES\n){2,3}own$/);
+    });
+
+    it("does not take another's server for its own by listening at the same address", async () => {
+      await once(
+        beside([
+          "python3",
+          "-uc",
+          "from socket import *; s = socket(AF_UNIX); s.bind('\\0display'); s.listen(); print(); s.accept()",
+        ]).stdout,
+        "data",
+      );
+      const out = await ok(
+        python(`
+from socket import *
+twin = socket(AF_UNIX, SOCK_SEQPACKET); twin.bind("\\0display"); twin.listen()
+other = create_server(("::", 3128), family=AF_INET6)
+print(socket(AF_UNIX).connect_ex("\\0display") != 0, socket().connect_ex(("127.0.0.1", 3128)) != 0)`),
+        { sandbox: { network: false } },
+      );
+      expect(out).to.equal("True True\n");
+    });
+
     it("reaches only its session's servers with the network off, none in plan mode, and all with it on", async () => {
       const off = { sandbox: { network: false } };
       const server = await start(`node -e '${serving(4100)}; ${serving("\0own")}'`, off);

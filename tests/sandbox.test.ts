@@ -188,6 +188,55 @@ for name in ["../letter", "link", fd, f"/proc/self/fd/{fd}"]:
       ]);
     });
 
+    it("gives a command its own terminal, output and user namespaces beside a hidden file", async () => {
+      put("repo/hidden.txt", "private-material");
+      put(
+        "repo/own.py",
+        `import ctypes, os, pty
+libc = ctypes.CDLL(None)
+pid, terminal = pty.fork()
+if not pid: os.execvp("sh", ["sh", "-c", "printf typed > /dev/tty"])
+print(os.read(terminal, 99).decode())
+OPEN_TREE, NEW_USERS_AND_MOUNTS, SET_DUMPABLE = 428, 0x10020000, 4
+if not os.fork():
+    libc.unshare(NEW_USERS_AND_MOUNTS)
+    try: print(os.read(os.open("hidden.txt", 0, dir_fd=libc.syscall(OPEN_TREE, -100, b".", 1)), 99), flush=True)
+    finally: os._exit(0)
+os.wait(); os.wait()
+libc.prctl(SET_DUMPABLE, 0, 0, 0, 0)
+os.chmod("own.py", 0o600)`,
+      );
+      const nested = "uid" in identity ? "unshare -r unshare -r true" : ":";
+      const out = await ok(
+        `set -e; python3 own.py; ln -s /dev/stdout log; (echo logged > log) | cat; rm log; ${nested}`,
+        { sandbox: { hidden: ["hidden.txt"] } },
+      );
+      expect(out).to.match(/^typed\n(b''\n)?logged\n$/);
+    });
+
+    it("lets a signal interrupt a call that blocks, or start it again if its handler asks", async () => {
+      put("repo/hidden.txt");
+      put(
+        "repo/blocked.py",
+        `import ctypes, os, signal, socket, subprocess
+def stop(*_): raise TimeoutError
+signal.signal(signal.SIGALRM, stop)
+full = socket.create_server(("127.0.0.1", 0), backlog=0)
+first = socket.create_connection(full.getsockname())
+for call in [lambda: socket.socket().connect(full.getsockname()), lambda: open("queue")]:
+    try: signal.setitimer(signal.ITIMER_REAL, 0.2); call()
+    except TimeoutError: print("interrupted")
+signal.signal(signal.SIGCHLD, lambda *_: None); signal.siginterrupt(signal.SIGCHLD, False)
+subprocess.Popen("sleep 0.1; kill -CHLD $PPID; sleep 0.4; echo again > queue", shell=True)
+print(os.read(ctypes.CDLL(None).open(b"queue", 0), 5).decode())`,
+      );
+      const out = await ok(
+        "mkfifo queue; python3 blocked.py; timeout 0.2 cat queue; echo kept > queue & sleep 0.2; cat queue; rm queue",
+        { sandbox: { hidden: ["hidden.txt"] } },
+      );
+      expect(out).to.equal("interrupted\ninterrupted\nagain\nkept\n");
+    });
+
     it("signals its session's processes, and no others", async () => {
       const sleeper = "sleep 60 >/dev/null 2>&1 & echo $!";
       const [own, others] = [

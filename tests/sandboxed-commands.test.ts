@@ -166,19 +166,25 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
         .and.include(`refused a signal to ${process.pid}`);
     });
 
-    it("are killed past the limits on processes and memory, and told so", async () => {
+    it("are killed past the limits on processes and memory, and told so", async function () {
+      needsProgram(this, "/usr/bin/python3");
       const world = await worldOf({
         config: "[sandbox]\nmax_processes = 20\nmax_memory_mb = 150",
         script: inOrder(
           patiently("for n in $(seq 40); do setsid sleep 342 & done; wait"),
           patiently("node -e 'const held = Buffer.alloc(300e6, 1); setInterval(() => held, 1000)'"),
           patiently("sleep 0.5 & sleep 0.5; echo modest"),
+          patiently(`/usr/bin/python3 -c 'import mmap, time
+shared = mmap.mmap(-1, 300 << 20)
+for at in range(0, len(shared), 4096): shared[at] = 1
+time.sleep(60)'`),
         ),
       });
       await world.ok(["exec", "go"]);
-      const [many, large, modest] = world.results();
+      const [many, large, modest, shared] = world.results();
       expect(many).to.include("sandbox.max_processes");
       expect(large).to.include("sandbox.max_memory_mb");
+      expect(shared).to.include("sandbox.max_memory_mb");
       expect(modest).to.include("modest");
       expect(pidsOf(world, /^sleep 342/)).to.deep.equal([]);
     });
@@ -299,7 +305,8 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       const world = await worldOf({});
       const out = await world.ok(["doctor"]);
       expect(out).to.match(new RegExp(`sandbox +${backend}`));
-      expect(out.match(/^\w+(?= +promise)/gm), out).to.deep.equal(Array(10).fill("ok"));
+      expect(out.match(/^\w+(?= +promise)/gm), out).to.deep.equal(Array(11).fill("ok"));
+      expect(out).to.include("a planted hook or config is put back");
       expect(readdirSync(join(world.home, ".orca/worktrees"))).to.deep.equal([]);
       expect(/install bubblewrap|bubblewrap`/i.test(out)).to.equal(backend === "Landlock");
     });

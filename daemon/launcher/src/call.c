@@ -5,12 +5,14 @@
 #include "launcher.h"
 
 #define PAGE_BYTES 4096
+/** The kernel makes this EINTR, or makes the call again, as the signal's handler has asked. */
+#define ERESTARTSYS 512
 
 bool can_borrow;
-static bool is_fork;
 
 void answer(struct call *call, long result) {
   struct seccomp_notif_resp response = {.id = call->stopped.id};
+  if (result == -EINTR && has_signal(call)) result = -ERESTARTSYS;
   if (result == PROCEED) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
   else if (result < 0) response.error = result;
   else response.val = result;
@@ -18,13 +20,6 @@ void answer(struct call *call, long result) {
   while (call->held_count > 0) sys(close, call->held[--call->held_count]);
   if (result != DEFERRED) sys(ioctl, call->listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
   if (is_fork) sys(exit_group, 0);
-}
-
-long defer(void) {
-  long pid = fork_process();
-  if (pid != 0) return pid < 0 ? pid : DEFERRED;
-  is_fork = true;
-  return sys(prctl, PR_SET_PDEATHSIG, SIGKILL);
 }
 
 long hold(struct call *call, long fd) {
@@ -61,15 +56,18 @@ long read_text(struct call *call, long address, char *to, size_t room) {
   return -ENAMETOOLONG;
 }
 
-long status_of(struct call *call, const char *field, int base) {
+const char *read_own(struct call *call, const char *name) {
   struct path path;
-  static char status[16384];
-  int fd = sys(openat, AT_FDCWD, locate(&path, call, 0, "/proc/self/status"), O_RDONLY);
-  long size = sys(read, fd, status, sizeof status - 1);
+  static char text[16384];
+  int fd = sys(openat, AT_FDCWD, locate(&path, call, 0, name), O_RDONLY);
+  long size = sys(read, fd, text, sizeof text - 1);
   sys(close, fd);
-  if (size < 0) return -ESRCH;
-  status[size] = 0;
-  for (const char *at = status, *value; *at; at++)
+  text[size < 0 ? 0 : size] = 0;
+  return text;
+}
+
+long status_of(struct call *call, const char *field, int base) {
+  for (const char *at = read_own(call, "/proc/self/status"), *value; *at; at++)
     if ((value = after(field, at))) return number_at(value, base);
   return -ESRCH;
 }

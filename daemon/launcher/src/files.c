@@ -1,9 +1,13 @@
 // What Landlock cannot do: guard modes, owners and times, and a path inside a writable folder.
 // The supervisor is under the command's own Landlock rules, so it can open nothing more than that.
+#include <asm/statfs.h>
+#include <linux/magic.h>
+
 #include "launcher.h"
 
 #define MAX_LAYERS 16384
 #define MAX_ATTRIBUTE_BYTES 65536
+enum { NULL_DEVICE = 0x103, TERMINAL_DEVICE = 0x500, PSEUDO_TERMINALS = 136 };
 
 static struct {
   const char *path;
@@ -96,6 +100,60 @@ static long create(struct call *call, struct path *path, int flags, int mode) {
   return folder < 0 ? folder : hold(call, sys(openat, folder, last, flags & ~O_TRUNC, mode));
 }
 
+static long open_terminal_of(struct call *call) {
+  // The fifth field after the program's name, which may hold any character.
+  const char *field = "";
+  for (const char *at = read_own(call, "/proc/self/stat"); *at; at++)
+    if (*at == ')') field = at;
+  for (int spaces = 0; *field && spaces < 5; field++) spaces += *field == ' ';
+  long device = number_at(field, 10);
+  if ((device >> 8 & 0xfff) != PSEUDO_TERMINALS) return -ENXIO;
+  struct path path = {0};
+  append(&path, "/dev/pts/");
+  append_number(&path, (device & 0xff) | (device >> 12 & 0xfff00));
+  return hold(call, sys(openat, AT_FDCWD, path.text, O_PATH));
+}
+
+/** /dev/tty, and a link to a name such as /dev/stdout, have led to this process's and not the caller's. */
+static long callers_own(struct call *call, const char *name, int file) {
+  struct stat status;
+  if (sys(fstat, file, &status) < 0 || !S_ISCHR(status.st_mode)) return file;
+  if (status.st_rdev == TERMINAL_DEVICE) return open_terminal_of(call);
+  char target[64] = {0};
+  if (status.st_rdev != NULL_DEVICE || sys(readlinkat, AT_FDCWD, name, target, sizeof target - 1) < 0) return file;
+  struct path path;
+  bool is_own = after("/dev/", target) || after("/proc/", target);
+  return is_own ? hold(call, sys(openat, AT_FDCWD, locate(&path, call, 0, target), O_PATH)) : file;
+}
+
+static long judged(long file, enum access limit) { return file >= 0 && access_to(file) > limit ? -EACCES : file; }
+
+static bool is_in_proc(int file) {
+  struct statfs system;
+  return sys(fstatfs, file, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+}
+
+/** Only one who is near a user namespace may write its maps, as a browser does for its own sandbox. */
+static long defer_to_namespace(struct call *call) {
+  struct path path;
+  long error = defer(call);
+  if (error) return error;
+  int users = sys(openat, AT_FDCWD, locate(&path, call, 0, "/proc/self/ns/user"), O_RDONLY);
+  sys(setns, users);
+  return 0;
+}
+
+static long open_again(struct call *call, long file, int flags) {
+  struct stat status;
+  struct path path;
+  long error = file < 0 ? file : sys(fstat, file, &status);
+  if (error) return error;
+  if (S_ISFIFO(status.st_mode)) error = defer(call);
+  else if (flags & O_ACCMODE && is_in_proc(file)) error = defer_to_namespace(call);
+  flags = (flags & ~O_NOFOLLOW) | O_NOCTTY;
+  return error ?: hold(call, sys(openat, AT_FDCWD, name_of_descriptor(&path, file), flags));
+}
+
 static long open_for(struct call *call, struct name name, int flags, int mode) {
   struct path path;
   bool is_new = flags & O_CREAT && flags & O_EXCL;
@@ -103,16 +161,9 @@ static long open_for(struct call *call, struct name name, int flags, int mode) {
   if (following < 0) return following;
   enum access limit = flags & (O_ACCMODE | O_TRUNC) ? WRITABLE : FROZEN;
   long file = is_new ? -ENOENT : hold(call, sys(openat, AT_FDCWD, path.text, O_PATH | following));
-  if (file == -ENOENT && flags & O_CREAT) file = create(call, &path, flags | O_NOCTTY, mode);
-  else if (file >= 0) {
-    struct stat status;
-    long error = access_to(file) > limit ? -EACCES : sys(fstat, file, &status);
-    error = error ?: S_ISFIFO(status.st_mode) ? defer() : 0;
-    int again = (flags & ~O_NOFOLLOW) | O_NOCTTY;
-    file = error ?: hold(call, sys(openat, AT_FDCWD, name_of_descriptor(&path, file), again));
-  }
-  if (file < 0) return file;
-  return access_to(file) > limit ? -EACCES : lend(call, file, flags & O_CLOEXEC);
+  if (file == -ENOENT && flags & O_CREAT) file = judged(create(call, &path, flags | O_NOCTTY, mode), limit);
+  else if (file >= 0) file = open_again(call, judged(callers_own(call, path.text, file), limit), flags);
+  return file < 0 ? file : lend(call, file, flags & O_CLOEXEC);
 }
 
 static long remove_for(struct call *call, struct name name, int flags) {

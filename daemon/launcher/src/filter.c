@@ -141,6 +141,8 @@ static void stop_process_calls(void) {
   RULE(fcntl, STOP, IS(1, F_SETOWN));
   RULE(prlimit64, ALLOW, IS(0, 0));
   ALWAYS(prlimit64, STOP);
+  // ssh-agent and the like would shut the supervisor out of their memory. This does nothing, and succeeds.
+  RULE(prctl, FAIL(0), IS(0, PR_SET_DUMPABLE), IS(1, 0));
   RULE(clone, STOP, {0, CLONE_FILES | CLONE_THREAD, CLONE_FILES});
   // These keep the same arguments where another thread could change them.
   ALWAYS(pidfd_send_signal, FAIL(ENOSYS));
@@ -177,6 +179,9 @@ static void stop_file_calls(enum file_calls calls) {
 #endif
   };
   for (size_t at = 0; at < COUNT(attributes); at++) add_rule(attributes[at], STOP, NULL, 0);
+  // Landlock allows a mount that is attached nowhere, and a file in it has another path.
+  ALWAYS(open_tree, FAIL(ENOSYS));
+  ALWAYS(fsopen, FAIL(ENOSYS));
   stop_opens(__NR_openat, 2, calls);
   ON_X64(stop_opens(__NR_open, 1, calls));
   if (calls < CHANGING_CALLS) return;

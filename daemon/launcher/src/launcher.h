@@ -32,7 +32,7 @@ void supervise(const char *broker_socket, const char *ticket, uint32_t capabilit
 // broker.c
 
 #define MAX_ADDRESS_BYTES 128
-enum question { HELLO = 1, CONNECT, AIM, SEND, BIND, LISTEN, SIGNAL };
+enum question { HELLO = 1, CONNECT, AIM, SEND, BIND, LISTEN, SIGNAL, MADE_AS };
 struct address {
   uint32_t size;
   union {
@@ -62,13 +62,13 @@ struct call {
 #define DEFERRED (-10001L)
 
 void answer(struct call *call, long result);
-/** For work that may block. Gives 0 in a fork that is to do it, and the answer in the supervisor. */
-long defer(void);
 long hold(struct call *call, long fd);
 /** Copies from the caller's memory. Gives 0 or minus an errno. */
 long read_bytes(struct call *call, long address, void *to, size_t size);
 long write_bytes(struct call *call, long address, const void *from, size_t size);
 long read_text(struct call *call, long address, char *to, size_t room);
+/** The text of one of the caller's files in /proc, until the next use. Empty if it has gone. */
+const char *read_own(struct call *call, const char *name);
 /** A number in the caller's /proc status, such as "\nTgid:\t". */
 long status_of(struct call *call, const char *field, int base);
 /** Whether the system lets `borrow` work. */
@@ -79,6 +79,24 @@ long borrow(struct call *call, int fd);
 long lend(struct call *call, int fd, bool closes_on_exec);
 /** Makes `path` lead this process to where `name` would lead the caller from `folder`. */
 const char *locate(struct path *path, struct call *call, int folder, const char *name);
+
+// deferred.c
+
+/** No event tells that a caller has a signal waiting, or that the command has closed a socket. */
+#define LOOK_AGAIN_NS 20000000
+
+extern bool is_fork;
+/** For work that may block. Gives 0 in a fork that is to do it, and the answer in the supervisor. */
+long defer(struct call *call);
+void forget_fork(int pid);
+bool has_signal(struct call *call);
+/** Ends or interrupts those whose callers have ended or have a signal. Gives whether any are left. */
+bool watch_forks(int listener, bool is_urgent);
+
+// socket-files.c
+
+/** For a Unix address that is a path. Gives 0 or minus an errno, and makes it name the judged file. */
+long admit_file(struct call *call, enum question question, struct address *address);
 
 // sockets.c, files.c and processes.c give -ENOSYS for a call that is not theirs.
 

@@ -35,8 +35,8 @@ long socket_option(int socket, int option) {
 static bool is_for_datagrams(int socket) { return socket_option(socket, SO_TYPE) == SOCK_DGRAM; }
 
 /** Gives 0 in the process that is to make the call: a fork, if it may block. */
-static long unless_blocking(int socket) {
-  return sys(fcntl, socket, F_GETFL) & O_NONBLOCK ? 0 : defer();
+static long unless_blocking(struct call *call, int socket) {
+  return sys(fcntl, socket, F_GETFL) & O_NONBLOCK ? 0 : defer(call);
 }
 
 static long read_address(struct call *call, long at, uint32_t size, struct address *address) {
@@ -44,27 +44,16 @@ static long read_address(struct call *call, long at, uint32_t size, struct addre
   return size > MAX_ADDRESS_BYTES ? -EINVAL : read_bytes(call, at, address->bytes, size);
 }
 
-/** A path is judged by the file that it leads to, and that very file is then the one reached. */
 static long admit(struct call *call, enum question question, struct address *address) {
-  const char *name = address->bytes + 2;
-  if (address->family != AF_UNIX || !*name)
-    return ask(question, address->bytes, address->size, address);
-  struct path path, subject = {2, {AF_UNIX}};
-  long file = hold(call, sys(openat, AT_FDCWD, locate(&path, call, AT_FDCWD, name), O_PATH));
-  long error = file < 0 ? file : find_real_path(&path, file);
-  if (error) return error;
-  append(&subject, path.text);
-  name_of_descriptor(&path, file);
-  memcpy(address->bytes + 2, path.text, path.length + 1);
-  address->size = 2 + path.length + 1;
-  return ask(question, subject.text, subject.length, address);
+  if (address->family == AF_UNIX && address->bytes[2]) return admit_file(call, question, address);
+  return ask(question, address->bytes, address->size, address);
 }
 
 static long connect_for(struct call *call, int socket) {
   struct address address;
   return read_address(call, ARGUMENT(call, 1), ARGUMENT(call, 2), &address)
              ?: admit(call, is_for_datagrams(socket) ? AIM : CONNECT, &address)
-             ?: unless_blocking(socket)
+             ?: unless_blocking(call, socket)
              ?: sys(connect, socket, address.bytes, address.size);
 }
 
@@ -76,16 +65,24 @@ static long bind_for(struct call *call) {
              ?: PROCEED;
 }
 
-static long ask_about_own_address(enum question question, int socket) {
+static long ask_about_own_address(int socket) {
   struct address address = {MAX_ADDRESS_BYTES};
-  return sys(getsockname, socket, address.bytes, &address.size)
-             ?: ask(question, address.bytes, address.size, &address);
+  return sys(getsockname, socket, address.bytes, &address.size) ?: ask(BIND, address.bytes, address.size, &address);
+}
+
+/** Its inode comes before its address, since another's socket may have the same address. */
+static long tell_of_server(int socket) {
+  struct stat status;
+  struct address address = {MAX_ADDRESS_BYTES};
+  long error = sys(fstat, socket, &status) ?: sys(getsockname, socket, address.bytes, &address.size);
+  if (error) return error;
+  uint32_t size = address.size;
+  address.size = status.st_ino;
+  return ask(LISTEN, &address, sizeof size + size, NULL);
 }
 
 static long listen_for(struct call *call, int socket) {
-  return ask_about_own_address(BIND, socket)
-             ?: sys(listen, socket, ARGUMENT(call, 1))
-             ?: ask_about_own_address(LISTEN, socket);
+  return ask_about_own_address(socket) ?: sys(listen, socket, ARGUMENT(call, 1)) ?: tell_of_server(socket);
 }
 
 /** Passed descriptors become this process's own. Credentials and routes are left out. */
@@ -119,7 +116,7 @@ static long send_for(struct call *call, int socket, struct message message, int 
   if (message.name && message.name_size > 0)
     error = read_address(call, (long)message.name, message.name_size, &address)
                 ?: admit(call, SEND, &address);
-  error = error ?: copy_control(call, &message) ?: unless_blocking(socket);
+  error = error ?: copy_control(call, &message) ?: (flags & MSG_DONTWAIT ? 0 : unless_blocking(call, socket));
   struct iovec whole = {data, 0};
   for (size_t at = 0; !error && at < message.part_count; at++) {
     size_t room = sizeof data - whole.iov_len, size = message.parts[at].iov_len;

@@ -8,8 +8,11 @@
 
 #include "launcher.h"
 
-/** No event tells that the command has closed a socket. */
-#define LOOK_AGAIN_NS 20000000
+// Newer than the headers that this is built with.
+#define SET_LISTENER_FLAGS SECCOMP_IOW(4, uint64_t)
+#define WAKE_ON_SAME_CPU 1
+
+#define SHORTEST_SLICE_NS 100000
 
 static void end_as(int status) {
   int signal = status & 0x7f;
@@ -24,6 +27,8 @@ static void serve(int listener) {
   static struct call call;
   call = (struct call){.listener = listener};
   if (sys(ioctl, listener, SECCOMP_IOCTL_NOTIF_RECV, &call.stopped) < 0) return;
+  // Or the fork of a caller that has ended could take a pipe's other end from this one.
+  watch_forks(listener, true);
   // Before, so that a port that was closed is free. After, so that a close will reach the peer.
   release_made_sockets();
   long result = serve_socket_call(&call);
@@ -39,6 +44,20 @@ static bool is_unused(int listener) {
   return event.revents & POLLHUP;
 }
 
+/** Until a call is taken up, a signal can make it fail with EINTR. Older kernels ignore both requests. */
+static void be_prompt(int listener) {
+  sys(ioctl, listener, SET_LISTENER_FLAGS, WAKE_ON_SAME_CPU);
+  struct {
+    uint32_t size, policy;
+    uint64_t flags;
+    int32_t nice, priority;
+    uint64_t slice, deadline, period;
+  } scheduling;
+  if (sys(sched_getattr, 0, &scheduling, sizeof scheduling) < 0) return;
+  scheduling.slice = SHORTEST_SLICE_NS;
+  sys(sched_setattr, 0, &scheduling);
+}
+
 static void serve_until_all_have_ended(int listener, int command, int waiter) {
   uint64_t child_ended = 1ULL << (SIGCHLD - 1);
   int deaths = must(sys(signalfd4, -1, &child_ended, sizeof child_ended, O_NONBLOCK), "wait");
@@ -47,16 +66,18 @@ static void serve_until_all_have_ended(int listener, int command, int waiter) {
   for (int fd = 0; fd <= 2; fd++) sys(dup3, null, fd);
   sys(chdir, "/");
   sys(umask, 0);
+  be_prompt(listener);
   for (bool has_ended = false;;) {
     struct pollfd events[] = {{listener, POLLIN, 0}, {deaths, POLLIN, 0}};
     long soon[] = {0, LOOK_AGAIN_NS};
-    bool has_copies = release_made_sockets();
-    sys(ppoll, events, COUNT(events), has_copies ? soon : NULL);
+    bool must_look = release_made_sockets() | watch_forks(listener, false);
+    sys(ppoll, events, COUNT(events), must_look ? soon : NULL);
     if (events[0].revents & POLLIN) serve(listener);
     if (!events[1].revents && !(events[0].revents & POLLHUP)) continue;
     sys(read, deaths, (char[128]){0}, 128);
     int status, pid, options = events[0].revents & POLLHUP && !has_ended ? 0 : WNOHANG;
     for (; (pid = sys(wait4, -1, &status, options | __WALL)) > 0; options = WNOHANG) {
+      forget_fork(pid);
       if (pid != command) continue;
       // With nothing left, this process goes first, so that nobody takes it for a leftover.
       if (is_unused(listener)) end_as(status);

@@ -6,12 +6,15 @@
 #if defined(__x86_64__)
 __asm__(".globl _start, system_call\n"
         "_start: mov %rsp, %rdi; call start\n"
-        "system_call: mov %rcx, %r10; mov 8(%rsp), %rax; syscall; ret");
+        "system_call: mov %rcx, %r10; mov 8(%rsp), %rax; syscall; ret\n"
+        "return_from_signal: mov $15, %eax; syscall");
 #elif defined(__aarch64__)
 __asm__(".globl _start, system_call\n"
         "_start: mov x0, sp; bl start\n"
-        "system_call: mov x8, x6; svc 0; ret");
+        "system_call: mov x8, x6; svc 0; ret\n"
+        "return_from_signal: mov x8, 139; svc 0");
 #endif
+void return_from_signal(void);
 
 void *memcpy(void *to, const void *from, size_t size) {
   for (size_t at = 0; at < size; at++) ((char *)to)[at] = ((const char *)from)[at];
@@ -41,9 +44,12 @@ bool is_same(const char *a, const char *b) {
 }
 
 long number_at(const char *text, int base) {
-  long number = 0;
-  while (*text >= '0' && *text <= '9') number = number * base + (*text++ - '0');
-  return number;
+  unsigned long number = 0;
+  for (;; text++) {
+    int digit = *text >= 'a' ? *text - 'a' + 10 : *text <= '9' ? *text - '0' : -1;
+    if (digit < 0 || digit >= base) return number;
+    number = number * base + digit;
+  }
 }
 
 void append(struct path *path, const char *text) {
@@ -81,6 +87,12 @@ long must(long result, const char *what) {
   append(&message, ")\n");
   sys(write, 2, message.text, message.length);
   return sys(exit_group, FAILURE_EXIT_CODE);
+}
+
+void catch_signal(int signal, void (*handler)(int)) {
+  uint64_t action[] = {(long)handler, SA_RESTORER, (long)return_from_signal, 0}, only = 1ULL << (signal - 1);
+  sys(rt_sigaction, signal, action, NULL, sizeof only);
+  sys(rt_sigprocmask, SIG_UNBLOCK, &only, NULL, sizeof only);
 }
 
 long fork_process(void) { return sys(clone, SIGCHLD); }

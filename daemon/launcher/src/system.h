@@ -20,7 +20,7 @@
 // The kernel's headers leave these to the C library.
 enum { AF_UNIX = 1, AF_INET = 2, AF_INET6 = 10, AF_NETLINK = 16 };
 enum { SOCK_STREAM = 1, SOCK_DGRAM = 2, SOCK_SEQPACKET = 5, SOCK_CLOEXEC = O_CLOEXEC };
-enum { MSG_NOSIGNAL = 0x4000, MSG_ZEROCOPY = 0x4000000, MSG_FASTOPEN = 0x20000000 };
+enum { MSG_DONTWAIT = 0x40, MSG_NOSIGNAL = 0x4000, MSG_ZEROCOPY = 0x4000000, MSG_FASTOPEN = 0x20000000 };
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -52,4 +52,6 @@ long find_real_path(struct path *path, int fd);
 
 /** Gives `result`, unless that is an error: then the launcher ends, and no command runs. */
 long must(long result, const char *what);
+/** The signal then interrupts a call that is blocked. */
+void catch_signal(int signal, void (*handler)(int));
 long fork_process(void);

@@ -4,13 +4,22 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { kindOf } from "../base/files.ts";
 import { isWithin } from "../base/real-path.ts";
-import { type Backend, type Boundary, type Layer, type Trial, layersOf } from "./boundary.ts";
+import {
+  type Backend,
+  type Boundary,
+  type Layer,
+  type Trial,
+  isRoot,
+  layersOf,
+} from "./boundary.ts";
 import { type LinuxLauncher, confining, keptCapabilities, lacksOf, limiting } from "./launcher.ts";
 
 /** The rest of /dev stays closed, since root could read whole disks there. */
 const devices = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts"].map(
   (name) => `/dev/${name}`,
 );
+/** A browser writes there to enter its own sandbox. Root could change the kernel's settings. */
+const ownProcesses = () => (isRoot() ? [] : ["/proc"]);
 const SHARED_MEMORY = "/dev/shm";
 const layerOptions = { write: "--writable", read: "--frozen", none: "--hidden" };
 
@@ -73,7 +82,7 @@ export async function tryLandlock(
       const options = [
         ...limiting(terms),
         ...readable.flatMap((path) => ["--ro", path]),
-        ...[...writable, ...devices].flatMap((path) => ["--rw", path]),
+        ...[...writable, ...devices, ...ownProcesses()].flatMap((path) => ["--rw", path]),
         ...keptCapabilities(),
         "--landlock",
         ...supervisedLayers(boundary, roots).flatMap(({ path, access }) => [

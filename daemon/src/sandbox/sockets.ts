@@ -25,18 +25,17 @@ export const socketPatterns = {
 const matchesAny = (path: string, patterns: string[]) =>
   patterns.some((pattern) => new RegExp(pattern).test(path));
 
-export function mayReachSocket(path: string, { open, closed }: Reach["sockets"]): boolean {
+export function isClosedSocket(path: string, { open, closed }: Reach["sockets"]): boolean {
   const folder = open.find((each) => isWithin(path, each));
   // A worktree lies in the Orca home, and a project's own folder may be called anything.
-  if (
-    closed.some(
-      (each) => isWithin(path, each) && !(folder && folder !== each && isWithin(folder, each)),
-    )
-  )
-    return false;
-  if (matchesAny(path.slice(folder?.length), socketPatterns.closed)) return false;
-  return folder !== undefined || matchesAny(path, socketPatterns.open);
+  const closes = (each: string) =>
+    isWithin(path, each) && !(folder && folder !== each && isWithin(folder, each));
+  return closed.some(closes) || matchesAny(path.slice(folder?.length), socketPatterns.closed);
 }
+
+export const mayReachSocket = (path: string, sockets: Reach["sockets"]): boolean =>
+  !isClosedSocket(path, sockets) &&
+  (sockets.open.some((each) => isWithin(path, each)) || matchesAny(path, socketPatterns.open));
 
 /** Container engines, the system and session buses, terminal multiplexers, displays and key agents. */
 export function socketsOf(home: string, env: Environment): string[] {

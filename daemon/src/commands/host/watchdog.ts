@@ -1,5 +1,6 @@
 // Ends a command that would take the machine down. Linux has no limit on the memory of a tree, or on
 // root's processes, that a program can set without the administrator's help.
+import { readdirSync } from "node:fs";
 import { freemem, totalmem } from "node:os";
 import type { Limits } from "../../base/children.ts";
 import { readProc, taskCount } from "../../base/linux-process.ts";
@@ -7,20 +8,22 @@ import type { ProcessTree } from "./process-tree.ts";
 
 const LOOK_EVERY_MS = 200;
 
-function bytesOf(pids: number[], file: string, field: RegExp): number {
-  const kibibytes = pids.map((pid) => Number(field.exec(readProc(`${pid}/${file}`))?.[1] ?? 0));
-  return 1024 * kibibytes.reduce((sum, each) => sum + each, 0);
+function bytesOf(pids: number[], file: string, fields: RegExp): number {
+  const lines = pids.flatMap((pid) => [...readProc(`${pid}/${file}`).matchAll(fields)]);
+  return 1024 * lines.reduce((sum, [, kibibytes]) => sum + Number(kibibytes), 0);
 }
 
 async function limitPassed(tree: ProcessTree, { processes, memoryBytes }: Limits) {
   // The machine's totals cost nothing to read, and no tree has more.
-  if (taskCount() <= processes && totalmem() - freemem() <= memoryBytes) return undefined;
+  // A desktop has more threads than the limit, and far fewer processes.
+  const isCrowded = taskCount() > processes && readdirSync("/proc").length > processes;
+  if (!isCrowded && totalmem() - freemem() <= memoryBytes) return undefined;
   const pids = await tree.members();
   if (pids.length > processes) return "processes";
-  // The quick count has what forks share once for each of them.
+  // The quick count has what processes share once for each of them.
   const isTooLarge =
-    bytesOf(pids, "status", /^RssAnon:\s+(\d+)/m) > memoryBytes &&
-    bytesOf(pids, "smaps_rollup", /^Pss:\s+(\d+)/m) > memoryBytes;
+    bytesOf(pids, "status", /^Rss(?:Anon|Shmem):\s+(\d+)/gm) > memoryBytes &&
+    bytesOf(pids, "smaps_rollup", /^Pss_(?:Anon|Shmem):\s+(\d+)/gm) > memoryBytes;
   return isTooLarge ? "memoryBytes" : undefined;
 }
 

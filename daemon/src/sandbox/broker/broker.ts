@@ -7,11 +7,17 @@ import { constants } from "node:os";
 import { socketPathOf } from "#protocol/node/home";
 import type { Pass, Reach } from "../network/reach.ts";
 import { type Asker, answer, questions } from "./questions.ts";
+import { type Place, Servers } from "./servers.ts";
 import { type Neighbours, Ticket } from "./ticket.ts";
 
 /** A daemon may die between asking for a ticket and starting its command. */
 const UNCLAIMED_MS = 60_000;
 const HEAD_BYTES = 4;
+/** Far more than a package manager opens, and too few to use up the task host's descriptors. */
+const MAX_PROXY_CONNECTIONS = 1024;
+
+/** The client sees it. Unheard, it would end the task host. */
+const ignoreFailedAccept = () => {};
 
 export class Broker implements Neighbours {
   /** Those on which the daemon listens. */
@@ -23,7 +29,10 @@ export class Broker implements Neighbours {
   constructor(private readonly home: string) {}
 
   async issue(reach: Reach): Promise<Pass> {
-    const brokerSocket = await (this.socketPath ??= this.listen());
+    const brokerSocket = await (this.socketPath ??= this.listen().catch((error: unknown) => {
+      this.socketPath = undefined;
+      throw error;
+    }));
     const [id, ticket] = [randomUUID(), new Ticket(reach, this)];
     const reservedPorts = this.reservedPorts();
     const proxyPort = reach.network === "listed" ? await this.openProxy(ticket) : undefined;
@@ -48,8 +57,11 @@ export class Broker implements Neighbours {
     return this.reservedPorts().includes(port);
   }
 
-  hasServer(sessionId: string, place: string): boolean {
-    return this.ticketsOf(sessionId).some(({ servers }) => servers.has(place));
+  hasServer(sessionId: string, place: Place): boolean {
+    return Servers.own(
+      this.ticketsOf(sessionId).map(({ servers }) => servers),
+      place,
+    );
   }
 
   private reservedPorts(): number[] {
@@ -66,7 +78,9 @@ export class Broker implements Neighbours {
       socket.on("error", () => socket.destroy());
       void import("./proxy.ts").then(({ serveProxy }) => serveProxy(socket, ticket));
     });
+    server.maxConnections = MAX_PROXY_CONNECTIONS;
     await once(server.listen(0, "127.0.0.1"), "listening");
+    server.on("error", ignoreFailedAccept);
     const { port } = server.address() as AddressInfo;
     ticket.ports.add(port);
     ticket.onClose.add(() => server.close());
@@ -76,7 +90,9 @@ export class Broker implements Neighbours {
   private async listen(): Promise<string> {
     const path = await socketPathOf(this.home, "broker");
     rmSync(path, { force: true });
-    await once(createServer((socket) => this.serve(socket)).listen(path), "listening");
+    const server = createServer((socket) => this.serve(socket));
+    await once(server.listen(path), "listening");
+    server.on("error", ignoreFailedAccept);
     chmodSync(path, 0o600);
     return path;
   }

@@ -1,11 +1,13 @@
 // Answers the launcher's supervisor, which has stopped a command in a system call.
 import { constants } from "node:os";
-import { hostText } from "../../base/hosts.ts";
 import { descendsFrom, targetsOf } from "./owners.ts";
 import { loopbackAddress, readAddress } from "./socket-address.ts";
 import type { Ticket } from "./ticket.ts";
 
-/** As in the launcher's `enum question`. `aim` connects a socket for datagrams, which sends nothing. */
+/**
+ * As in the launcher's `enum question`. `aim` connects a socket for datagrams, which sends nothing.
+ * `madeAs` gives the name that a socket's file was made with.
+ */
 export const questions = [
   "",
   "hello",
@@ -15,6 +17,7 @@ export const questions = [
   "bind",
   "listen",
   "signal",
+  "madeAs",
 ] as const;
 export type Question = (typeof questions)[number];
 
@@ -44,7 +47,7 @@ function judgeSignal(number: number, asker: Asker): Answer {
 async function judgeDestination(question: Question, bytes: Buffer, asker: Asker): Promise<Answer> {
   const { ticket } = asker;
   const to = readAddress(bytes);
-  if (to.family === "path") return ticket.admitsSocket(to.path) ? 0 : EACCES;
+  if (to.family === "path") return ticket.admitsSocket(to.path, question === "madeAs") ? 0 : EACCES;
   if (to.family === "abstract") return ticket.admitsAbstract(to.name) ? 0 : EACCES;
   // With no family, `connect` only disconnects, but `sendto` would take the rest for an address.
   if (to.family !== "ip")
@@ -58,17 +61,21 @@ async function judgeDestination(question: Question, bytes: Buffer, asker: Asker)
   return isAdmitted ? 0 : ENETUNREACH;
 }
 
-function judgeOwnAddress(question: Question, bytes: Buffer, { ticket }: Asker): Answer {
+function judgeOwnAddress(bytes: Buffer, { ticket }: Asker): Answer {
   const at = readAddress(bytes);
-  if (question === "bind")
-    return at.family !== "ip" || ticket.mayListenOn(at.port) ? 0 : EADDRINUSE;
-  if (at.family === "ip") ticket.servers.add(hostText({ name: at.address, port: at.port }));
-  if (at.family === "abstract") ticket.servers.add(`@${at.name}`);
+  return at.family !== "ip" || ticket.mayListenOn(at.port) ? 0 : EADDRINUSE;
+}
+
+function noteServer(subject: Buffer, { ticket }: Asker): Answer {
+  const [inode, at] = [subject.readUInt32LE(0), readAddress(subject.subarray(4))];
+  if (at.family === "ip") ticket.servers.add(at.port, inode);
+  if (at.family === "abstract") ticket.servers.add(at.name, inode);
   return 0;
 }
 
 export async function answer(question: Question, subject: Buffer, asker: Asker): Promise<Answer> {
   if (question === "signal") return judgeSignal(subject.readInt32LE(0), asker);
-  const judge = question === "bind" || question === "listen" ? judgeOwnAddress : judgeDestination;
-  return judge(question, subject, asker);
+  if (question === "bind") return judgeOwnAddress(subject, asker);
+  if (question === "listen") return noteServer(subject, asker);
+  return judgeDestination(question, subject, asker);
 }

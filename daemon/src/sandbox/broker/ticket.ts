@@ -2,10 +2,12 @@
 import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { networkInterfaces } from "node:os";
+import { resolve } from "node:path";
 import { Listeners } from "../../base/async.ts";
 import { type Host, coversHost, coversName, hostText, isLoopback } from "../../base/hosts.ts";
 import type { Reach, Refusal } from "../network/reach.ts";
-import { mayReachSocket } from "../sockets.ts";
+import { isClosedSocket, mayReachSocket } from "../sockets.ts";
+import { type Place, Servers } from "./servers.ts";
 
 const MAX_REFUSALS = 10;
 const MAX_ADDRESSES = 10_000;
@@ -16,8 +18,8 @@ const triedInPassing = /\/nscd\/|\/systemd\/(resolve|journal)\/|^\/dev\/log$/;
 export interface Neighbours {
   /** Whether Orca listens there, for itself or for a command. */
   isReserved(port: number): boolean;
-  /** Whether a command of this session has listened at this IP address and port, or abstract name. */
-  hasServer(sessionId: string, place: string): boolean;
+  /** Whether what listens there is a command's of this session. */
+  hasServer(sessionId: string, place: Place): boolean;
 }
 
 const isOwnAddress = (address: string) =>
@@ -39,8 +41,7 @@ export class Ticket {
   readonly onClose = new Listeners<[]>();
   /** Those of its own proxy and name server. */
   readonly ports = new Set<number>();
-  /** Where its processes listen. */
-  readonly servers = new Set<string>();
+  readonly servers = new Servers();
   supervisor: number | undefined;
   /** The listed names that it has looked up, by the addresses that it was given. */
   private readonly names = new Map<string, Set<string>>();
@@ -81,9 +82,9 @@ export class Ticket {
     if (isLoopback(name)) {
       if (this.ports.has(port)) return undefined;
       if (closedPorts.includes(port) || this.neighbours.isReserved(port)) return closed;
-      return network !== "own" || this.isOwnServer(name, port) ? undefined : closed;
+      return network !== "own" || this.isOwnServer(port) ? undefined : closed;
     }
-    if (network === "any" || (this.isOwnServer(name, port) && isOwnAddress(name))) return undefined;
+    if (network === "any" || (this.isOwnServer(port) && isOwnAddress(name))) return undefined;
     if (network === "own") return closed;
     const aliases = isIP(name) ? [...(this.names.get(name) ?? []), ...namesInHostsFile(name)] : [];
     for (const each of [...aliases, name])
@@ -98,17 +99,20 @@ export class Ticket {
     return !refusal;
   }
 
-  admitsSocket(path: string): boolean {
+  /** A first name may be relative, or a container's, so it need only be none that is closed. */
+  admitsSocket(path: string, isFirstName: boolean): boolean {
     const { network, sockets } = this.reach;
-    if (network !== "none" && mayReachSocket(path, sockets)) return true;
+    const isOpen = isFirstName
+      ? !isClosedSocket(resolve("/", path), sockets)
+      : mayReachSocket(path, sockets);
+    if (network !== "none" && isOpen) return true;
     if (!triedInPassing.test(path)) this.refuse("socket", path);
     return false;
   }
 
   /** An abstract socket has no place by which to judge it. */
   admitsAbstract(name: string): boolean {
-    const { network, sessionId } = this.reach;
-    return network !== "none" && this.neighbours.hasServer(sessionId, `@${name}`);
+    return this.reach.network !== "none" && this.isOwnServer(name);
   }
 
   mayListenOn(port: number): boolean {
@@ -117,9 +121,7 @@ export class Ticket {
     return false;
   }
 
-  private isOwnServer(address: string, port: number): boolean {
-    return [address, "0.0.0.0", "::"].some((name) =>
-      this.neighbours.hasServer(this.reach.sessionId, hostText({ name, port })),
-    );
+  private isOwnServer(place: Place): boolean {
+    return this.neighbours.hasServer(this.reach.sessionId, place);
   }
 }
