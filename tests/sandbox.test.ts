@@ -264,6 +264,15 @@ print(os.read(ctypes.CDLL(None).open(b"queue", 0), 5).decode())`,
       expect(existsSync(path("repo/planned"))).to.equal(false);
     });
 
+    it("cannot have the supervisor open its own memory for it", async () => {
+      put("repo/hidden.txt");
+      const script = `ln -s /proc/self/mem memory
+        for path in memory $(pgrep -g 0 -x 'linux-.*' | sed 's|.*|/proc/&/mem|'); do (exec 3<>$path) 2>/dev/null; echo $?; done; rm memory`;
+      const out = await ok(script, { sandbox: { hidden: ["hidden.txt"] } });
+      // Under bubblewrap the command opens files itself, so the link leads to its own.
+      expect(out).to.equal(`${backend === "Landlock" ? 1 : 0}\n1\n1\n`);
+    });
+
     it("cannot change the kernel's settings", async () => {
       await ok("! (: >> /proc/sys/kernel/hostname)");
     });

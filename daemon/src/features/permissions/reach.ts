@@ -14,7 +14,7 @@ const WAYS_OUT = [53, 853, 2375, 2376];
 const LOOPBACK_NAMES = "localhost,.localhost,127.0.0.1,0.0.0.0,::1";
 const proxyVariable = /^(npm_config_|yarn_)?((https?|all|ftp|no)_?)?proxy$/i;
 
-export function networkOf({ config }: Site, mode: Mode): Reach["network"] {
+function networkOf({ config }: Site, mode: Mode): Reach["network"] {
   const { network = "listed" } = config.sandbox ?? {};
   return mode === "plan" ? "none" : network === true ? "any" : network || "own";
 }
