@@ -100,6 +100,29 @@ describe("undo of the files that git holds", () => {
     );
   });
 
+  for (const format of ["sha1", "sha256"]) {
+    it(`tells them from their neighbours after a restart, with ids of ${format}`, async () => {
+      const w = await createWorld({
+        script: inOrder(bash("touch first"), say("done"), bash("sh wipe.sh")),
+        files: { "wipe.sh": "rm -rf many" },
+      });
+      sh(
+        w,
+        `rm -rf .git; git init -q --object-format=${format}; ${MANY}; mkdir many/3; seq 9 > many/3/f
+        ln -s 1.txt many/2.link; chmod 640 many/8.txt; sleep 0.1; git add -A; git commit -qm many
+        echo dirty >> many/50.txt; echo new > many/6.new`,
+      );
+      await w.ok(["exec", "go"]);
+      await w.ok(["daemon", "stop"]);
+      const start = treeOf(w.cwd);
+      await w.ok(["exec", "--continue", "again"]);
+      expect(w.has("many")).to.equal(false);
+      expect(Number(sh(w, "cat ~/.orca/mirrors/*/pack | wc -c"))).to.be.below(500_000);
+      await w.ok(["undo"]);
+      expect(treeOf(w.cwd)).to.deep.equal(start);
+    });
+  }
+
   for (const [what, setUp] of Object.entries({
     "an attribute": "echo '*.txt text=auto' > .gitattributes",
     "core.autocrlf": "git config core.autocrlf true",

@@ -1,7 +1,8 @@
 // Long computations that let the daemon go on serving.
 import { setImmediate as nextTick } from "node:timers/promises";
 
-const MAX_BUSY_MS = 8;
+/** Each of the several waits on the way to a request can take this much longer. */
+const MAX_BUSY_MS = 2;
 
 /** A computation that yields wherever it may be paused. */
 export type Steps<Value> = Generator<void, Value>;

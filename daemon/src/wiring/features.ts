@@ -54,6 +54,7 @@ import { Subagents } from "../features/subagents/subagents.ts";
 import { supervisor } from "../features/supervisor/index.ts";
 import { terminalsFeature } from "../features/terminals/index.ts";
 import { Terminals } from "../features/terminals/terminals.ts";
+import { warmUp } from "../features/warm-up/index.ts";
 import { browser } from "../features/web/browser/index.ts";
 import { web } from "../features/web/index.ts";
 import { workflows } from "../features/workflows/index.ts";
@@ -171,6 +172,7 @@ export function createFeatures(services: Services) {
       pluginFiles: pluginServerFiles,
     }),
     customTools: customTools(runtime.features, launcher),
+    warmUp: warmUp(runtime.features),
     cost: cost(sessions, models),
   });
   return { named, checkedFirst: guard.checkedFirst };

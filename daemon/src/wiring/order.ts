@@ -21,7 +21,6 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>["named
     "customTools",
   ],
   request: [
-    "changes",
     "secrets",
     "permissions",
     "project",
@@ -38,6 +37,8 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>["named
     "supervisor",
     "goals",
     "mcp",
+    // Inside those that hold a request back.
+    "warmUp",
     // Innermost, so that they fire once for each request sent, and name the model that gets it.
     "hooks",
   ],

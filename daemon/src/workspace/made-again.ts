@@ -3,8 +3,11 @@
 import { basename, dirname } from "node:path";
 import { namesIn } from "../base/files.ts";
 
+/** Each has a name or a mark. */
 interface Proof {
   name?: RegExp;
+  /** A name in the folder, whatever the folder's own is. */
+  mark?: string;
   /** Something in the folder. */
   holds?: RegExp;
   /** Something beside it: what it is made from. */
@@ -20,9 +23,9 @@ const condaPart =
   /^(conda(-meta|bin)|.+-conda.*|compiler_compat|s?bin|lib(32|64|exec)?|include|share|etc|man|info|docs?|ssl|var|shell|fonts|mkspecs|plugins|qml|translations|phrasebooks|resources|nvvm|targets|\..+)$/;
 
 const proofs: Proof[] = [
-  { holds: /^CACHEDIR\.TAG$/ },
-  { holds: /^pyvenv\.cfg$/, only: venvPart },
-  { holds: /^conda-meta$/, only: condaPart },
+  { mark: "CACHEDIR.TAG" },
+  { mark: "pyvenv.cfg", only: venvPart },
+  { mark: "conda-meta", only: condaPart },
   {
     name: /^(node_modules|\.(next|nuxt|svelte-kit|turbo|parcel-cache|angular))$/,
     beside: packageJson,
@@ -52,13 +55,19 @@ const proofs: Proof[] = [
   { name: /^site-packages$/, holds: /\.(dist|egg)-info$/ },
 ];
 
+// A scan asks about every folder, and nearly all fail both of these.
+const anyName = RegExp(proofs.flatMap(({ name }) => name?.source ?? []).join("|"));
+const marks = proofs.flatMap(({ mark }) => mark ?? []);
+
 /** `names` are those in the folder. Whether git tracks any of it is the caller's to ask. */
 export function isMadeAgain(folder: string, names: string[]): boolean {
-  if (names.includes(".git")) return false;
   const own = basename(folder);
+  const isCandidate = anyName.test(own) || marks.some((mark) => names.includes(mark));
+  if (!isCandidate || names.includes(".git")) return false;
   return proofs.some(
-    ({ name, holds, beside, only }) =>
+    ({ name, mark, holds, beside, only }) =>
       (!name || name.test(own)) &&
+      (!mark || names.includes(mark)) &&
       (!holds || names.some((each) => holds.test(each))) &&
       (!only || names.every((each) => only.test(each))) &&
       (!beside || namesIn(dirname(folder)).some((each) => beside.test(each))),

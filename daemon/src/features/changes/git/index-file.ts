@@ -33,6 +33,8 @@ export class IndexFile {
   private readonly view;
   /** Offsets, in an open hash table. A `Map` takes ten times as long to fill. */
   private byInode: Uint32Array | undefined;
+  /** In version 4, a name can be read only after all those before it. */
+  private names: string[] | undefined;
 
   /** Throws if the bytes are no index. */
   constructor(
@@ -58,13 +60,10 @@ export class IndexFile {
   }
 
   /**
-   * The id of the blob that git, on seeing this, would take the file to be. The same inode with the
-   * same times is the same file, so no name need be compared.
+   * The entry that git, on seeing this, would take the file to be, or 0. The same inode with the same
+   * times is the same file, so no name need be compared.
    */
-  blobOf(
-    file: { ino: number; ctimeMs: number; mtimeMs: number; size: number },
-    encoding: BufferEncoding,
-  ): string | undefined {
+  find(file: { ino: number; ctimeMs: number; mtimeMs: number; size: number }): number {
     const table = (this.byInode ??= this.hashed());
     const at = table[this.slotOf(table, file.ino >>> 0)];
     const isSame =
@@ -73,7 +72,35 @@ export class IndexFile {
       this.timeAt(at + MTIME) === file.mtimeMs &&
       this.view.getUint32(at + SIZE) === file.size &&
       (this.flagsAt(at) & (STAGE | EXTENDED)) === 0;
-    return isSame ? this.idAt(at, encoding) : undefined;
+    return isSame ? at : 0;
+  }
+
+  idAt(at: number, encoding: BufferEncoding): string {
+    return this.bytes.toString(encoding, at + STAT_BYTES, at + STAT_BYTES + this.idBytes);
+  }
+
+  /** The ids of these entries, end to end. */
+  idsAt(places: number[]): Buffer {
+    const { view, idBytes } = this;
+    const ids = Buffer.allocUnsafe(places.length * idBytes);
+    const into = new DataView(ids.buffer, ids.byteOffset, ids.length);
+    let end = 0;
+    for (const at of places) {
+      for (let step = 0; step < idBytes; step += 4, end += 4)
+        into.setInt32(end, view.getInt32(at + STAT_BYTES + step));
+    }
+    return ids;
+  }
+
+  hasAnyUnder(folder: string): boolean {
+    const prefix = `${folder}/`;
+    let [low, high] = [0, this.offsets.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.nameOf(middle) < prefix) low = middle + 1;
+      else high = middle;
+    }
+    return low < this.offsets.length && this.nameOf(low).startsWith(prefix);
   }
 
   *entries(): Generator<[name: string, at: number]> {
@@ -125,6 +152,13 @@ export class IndexFile {
       : undefined;
   }
 
+  private nameOf(index: number): string {
+    const at = this.offsets[index] ?? 0;
+    if (this.version < 4)
+      return this.bytes.toString("latin1", this.nameStart(at), this.nameEnd(at));
+    return (this.names ??= Array.from(this.entries(), ([name]) => name))[index] ?? "";
+  }
+
   private hashed(): Uint32Array {
     const table = new Uint32Array(2 ** Math.ceil(Math.log2(2 * this.offsets.length + 2)));
     for (const at of this.offsets) table[this.slotOf(table, this.view.getUint32(at + INODE))] = at;
@@ -137,10 +171,6 @@ export class IndexFile {
     for (let at; (at = table[slot]) && this.view.getUint32(at + INODE) !== inode;)
       slot = (slot + 1) & mask;
     return slot;
-  }
-
-  private idAt(at: number, encoding: BufferEncoding): string {
-    return this.bytes.toString(encoding, at + STAT_BYTES, at + STAT_BYTES + this.idBytes);
   }
 
   private timeAt(at: number): number {

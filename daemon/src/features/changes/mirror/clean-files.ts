@@ -1,13 +1,14 @@
 // Git already holds the files that are as it last saw them, so those need no copy.
 import { readFileSync, statSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { join, relative, sep } from "node:path";
 import { readTextFile } from "../../../base/files.ts";
 import type { Repository } from "../../../base/repository.ts";
 import { IndexFile, idBytesIn } from "../git/index-file.ts";
 import type { Git } from "../git/run.ts";
 import { isFile, lstatIfAny } from "../versions.ts";
-import { ID_ENCODING, MAX_SMALL_BYTES, blobIdOf, blobSource } from "./contents.ts";
-import type { Entry } from "./tree.ts";
+import { MAX_SMALL_BYTES } from "./contents.ts";
+import { STAMP_LENGTH } from "./listing.ts";
+import { ID_ENCODING, entryAt } from "./tree.ts";
 
 /** With fewer files than about 700, copying them is quicker than asking git anything. */
 const MIN_INDEX_BYTES = 64 * 1024;
@@ -17,18 +18,27 @@ const SETTINGS = String.raw`^(core\.(autocrlf|attributesfile)|filter\..*\.(clean
 
 const saysAnything = (file: string) => Boolean(statSync(file, { throwIfNoEntry: false })?.size);
 
-/** The new entries of one folder. */
+/** Some entries of one folder. */
 export interface Candidates {
-  entries: Entry[];
+  stamps: Float64Array;
   /** Whether a `.gitattributes` lies in or above it. */
   hasAttributes: boolean;
+  /** For each entry whose very bytes are a blob, its place in the index. Otherwise 0. */
+  places: number[];
+}
+
+/** A file that is its blob only if their sizes agree. */
+interface Doubt {
+  places: number[];
+  row: number;
+  at: number;
+  size: number;
 }
 
 /** One checkout, for the length of one scan. */
 export class CleanFiles {
   private readonly stats;
   private parsed: IndexFile | null | undefined;
-  private folders: Set<string> | undefined;
   private settings: Promise<string | undefined> | undefined;
 
   constructor(
@@ -43,43 +53,48 @@ export class CleanFiles {
   }
 
   tracksAnyIn(folder: string): boolean {
-    if (!this.folders) {
-      this.folders = new Set();
-      for (const [name] of this.index?.entries() ?? [])
-        for (let at = dirname(name); !this.folders.has(at); at = dirname(at)) this.folders.add(at);
-    }
-    return this.folders.has(Buffer.from(relative(this.repository.root, folder)).toString("latin1"));
+    const name = relative(this.repository.root, folder).replaceAll(sep, "/");
+    return this.index?.hasAnyUnder(Buffer.from(name).toString("latin1")) === true;
   }
 
-  /** Gives a source to each entry whose very bytes are a blob. */
+  /** Fills in the places. */
   async claim(folders: Candidates[]): Promise<void> {
-    const { gitDir } = this.repository;
     this.settings ??= this.readSettings();
     const { index } = this;
     const settings = await this.settings;
     if (!index?.isWhole || settings === undefined) return;
     const convertsAll = /^core\.(attributesfile|autocrlf (?!false))/im.test(settings);
     const hasOwnFilter = /^filter\.(?!lfs\.)/m.test(settings);
-    const writtenAtMs = this.stats?.mtimeMs ?? 0;
-    const doubtful: [Entry, string][] = [];
-    for (const { entries, hasAttributes } of folders) {
-      const mayDiffer = convertsAll || hasAttributes;
+    const doubtful: Doubt[] = [];
+    for (const folder of folders) {
+      const mayDiffer = convertsAll || folder.hasAttributes;
       // A filter may keep the size. Git's own conversions never do.
-      if (mayDiffer && hasOwnFilter) continue;
-      for (const entry of entries) {
-        // A file as new as the index may have been written again within the same tick.
-        const id = isFile(entry) && entry.mtimeMs < writtenAtMs && index.blobOf(entry, ID_ENCODING);
-        if (!id || (mayDiffer && entry.size <= MAX_POINTER_BYTES)) continue;
-        if (mayDiffer || entry.size > MAX_SMALL_BYTES) doubtful.push([entry, blobSource(id)]);
-        else entry.source = blobSource(id);
-      }
+      if (!mayDiffer || !hasOwnFilter) this.match(index, folder, mayDiffer, doubtful);
     }
     if (doubtful.length === 0) return;
-    const ids = doubtful.map(([, source]) => `${blobIdOf(source)}\n`).join("");
+    const ids = doubtful.map(({ at }) => `${index.idAt(at, "hex")}\n`).join("");
     const args = ["cat-file", "--batch-check=%(objectsize)", "--buffer"];
-    const sizes = (await this.git.read(gitDir, args, ids))?.split("\n");
-    for (const [at, [entry, source]] of doubtful.entries())
-      if (Number(sizes?.[at]) === entry.size) entry.source = source;
+    const sizes = (await this.git.read(this.repository.gitDir, args, ids))?.split("\n");
+    for (const [line, { places, row, at, size }] of doubtful.entries())
+      if (Number(sizes?.[line]) === size) places[row] = at;
+  }
+
+  idsAt(places: number[]): string {
+    return this.index?.idsAt(places).toString(ID_ENCODING) ?? "";
+  }
+
+  private match(index: IndexFile, folder: Candidates, mayDiffer: boolean, doubtful: Doubt[]): void {
+    const { stamps, places } = folder;
+    const writtenAtMs = this.stats?.mtimeMs ?? 0;
+    for (let row = 0; row * STAMP_LENGTH < stamps.length; row++) {
+      const entry = entryAt(stamps, row);
+      const { size } = entry;
+      // A file as new as the index may have been written again within the same tick.
+      const at = isFile(entry) && entry.mtimeMs < writtenAtMs ? index.find(entry) : 0;
+      const isSure = !mayDiffer && size <= MAX_SMALL_BYTES;
+      places.push(isSure ? at : 0);
+      if (at && !isSure && size > MAX_POINTER_BYTES) doubtful.push({ places, row, at, size });
+    }
   }
 
   private get index(): IndexFile | null {

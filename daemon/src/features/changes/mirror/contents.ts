@@ -10,7 +10,7 @@ import { newId } from "../../../base/ids.ts";
 import type { Place } from "../blobs.ts";
 import type { Git } from "../git/run.ts";
 import { bytesAt, isLink } from "../versions.ts";
-import { type Entry, UNSAVED } from "./tree.ts";
+import { BLOB, type Entry, ID_ENCODING, UNSAVED } from "./tree.ts";
 
 export const MAX_SMALL_BYTES = 2 ** 20;
 /** A link would share any damage that is done in place, so this much of git's objects is copied. */
@@ -26,9 +26,7 @@ export interface Usage {
   objectBytes: number;
 }
 
-export const ID_ENCODING = "base64url";
-export const blobSource = (id: string): string => `g${id}`;
-export const blobIdOf = (source: string): string =>
+const blobIdOf = (source: string): string =>
   Buffer.from(source.slice(1), ID_ENCODING).toString("hex");
 
 export class Contents {
@@ -137,7 +135,7 @@ export class Contents {
   /** Has git write out the blobs among these, all in one go. Then `placeOf` knows them. */
   async fetch(entries: Entry[]): Promise<Map<Entry, Place>> {
     const places = new Map<Entry, Place>();
-    const blobs = entries.filter(({ source }) => source[0] === "g");
+    const blobs = entries.filter(({ source }) => source[0] === BLOB);
     for (const length of new Set(blobs.map(({ source }) => blobIdOf(source).length))) {
       const some = blobs.filter(({ source }) => blobIdOf(source).length === length);
       const file = join(this.folder, `fetched-${length}`);

@@ -8,9 +8,18 @@ import { addTo, isFile, lstatIfAny } from "../versions.ts";
 import { type Candidates, CleanFiles } from "./clean-files.ts";
 import { type Contents, MAX_SMALL_BYTES } from "./contents.ts";
 import { isInGitFolder, objectNameOf, rootsOf } from "./coverage.ts";
-import type { Stamp } from "./listing.ts";
+import { STAMP_LENGTH, type Stamp } from "./listing.ts";
 import type { Subject } from "./scan.ts";
-import { type Entry, UNSAVED, pathIn } from "./tree.ts";
+import {
+  BLOB,
+  type Entry,
+  type Packed,
+  UNSAVED,
+  entryAt,
+  pathIn,
+  setStamp,
+  stampsOf,
+} from "./tree.ts";
 import type { Unheard } from "./unheard.ts";
 
 /** Files of one folder that have no source yet. */
@@ -18,6 +27,20 @@ export interface Unkept {
   folder: string;
   names: string[];
   entries: Entry[];
+  /** All that the folder holds, if it has just been listed. */
+  listed?: string[];
+}
+
+/** A whole folder that the tree has not held before. Only its subfolders have their sources. */
+export interface NewFolder {
+  folder: string;
+  listed: string[];
+  packed: Omit<Packed, "sources">;
+  sources: string[];
+}
+
+interface Claim extends Candidates {
+  checkout: CleanFiles | undefined;
 }
 
 interface File {
@@ -37,6 +60,12 @@ const MIN_FILES_FOR_INDEX = 200;
 
 /** A second write within the same tick of the file system's clock would leave the same stamp. */
 const isTooFresh = ({ ctimeMs }: Stamp) => Date.now() - ctimeMs < (ctimeMs % 10 === 0 ? 2500 : 20);
+
+async function settle(claims: Claim[]): Promise<void> {
+  const byCheckout = new Map<CleanFiles, Claim[]>();
+  for (const claim of claims) if (claim.checkout) addTo(byCheckout, claim.checkout, claim);
+  for (const [checkout, candidates] of byCheckout) await checkout.claim(candidates);
+}
 
 export class Keeper {
   private readonly surroundings = new Map<string, Surroundings>();
@@ -59,28 +88,44 @@ export class Keeper {
     return this.surroundingsOf(folder).checkout;
   }
 
-  /** Sets the entries' sources. `fresh` has the folders that the tree does not hold yet. */
-  async keep(folders: Unkept[], fresh?: Map<string, Map<string, Entry>>): Promise<void> {
-    for (const { entries } of folders) this.fileCount += entries.length;
-    const byCheckout = new Map<CleanFiles, Candidates[]>();
-    for (const { folder, entries: all } of folders) {
-      const { checkout, hasAttributes, isGits } = this.surroundingsOf(folder, fresh);
-      if (!checkout || isGits) continue;
-      const isWorthIt = checkout.isLarge && this.fileCount >= MIN_FILES_FOR_INDEX;
-      const entries = isWorthIt ? all : all.filter(({ size }) => size > MAX_SMALL_BYTES);
-      if (entries.length > 0) addTo(byCheckout, checkout, { entries, hasAttributes });
-    }
-    for (const [checkout, candidates] of byCheckout) await checkout.claim(candidates);
-    for (const { folder, names, entries } of folders) {
-      for (let index = 0, entry; (entry = entries[index]); index++) {
-        const name = names[index] ?? "";
+  /** Sets the entries' sources. */
+  async keep(folders: Unkept[]): Promise<void> {
+    const claims = folders.map((each) => this.claimOn(each, stampsOf(each.entries)));
+    await settle(claims);
+    for (const [index, { folder, names, entries }] of folders.entries()) {
+      const { checkout, places = [] } = claims[index] ?? {};
+      for (let row = 0, entry; (entry = entries[row]); row++) {
+        const [name = "", at] = [names[row], places[row]];
+        if (at) entry.source = `${BLOB}${checkout?.idsAt([at])}`;
         this.notice(folder, name, entry);
-        if (entry.source !== UNSAVED) continue;
-        if (entry.size > MAX_SMALL_BYTES) this.large.push({ folder, name, entry });
-        else await this.copy({ folder, name, entry });
-        await giveWay();
+        if (!at) await this.copyInTurn({ folder, name, entry });
       }
     }
+  }
+
+  /** Gives each as the tree holds it. It stays packed, so a file that git holds costs next to nothing. */
+  async adopt(folders: NewFolder[]): Promise<Map<string, Packed>> {
+    const kept = new Map<string, Packed>();
+    const claims = folders.map((each) => this.claimOn(each, each.packed.stamps));
+    await settle(claims);
+    for (const [index, { folder, listed, packed, sources }] of folders.entries()) {
+      const { checkout, places = [] } = claims[index] ?? {};
+      for (let row = 0; row < listed.length; row++) {
+        if (sources[row] !== UNSAVED) continue;
+        const name = listed[row] ?? "";
+        const entry = entryAt(packed.stamps, row, places[row] ? BLOB : UNSAVED);
+        this.notice(folder, name, entry);
+        if (!places[row]) {
+          await this.copyInTurn({ folder, name, entry });
+          setStamp(packed.stamps, row, entry);
+        }
+        sources[row] = entry.source;
+      }
+      const blobs = checkout?.idsAt(places.filter(Boolean));
+      const { names, stamps } = packed;
+      kept.set(folder, { names, stamps, sources: sources.join("/"), blobs });
+    }
+    return kept;
   }
 
   /** Large files come last and by size, so that the budget holds as many files as it can. */
@@ -91,6 +136,28 @@ export class Keeper {
         this.subject.tree.put(file.folder, file.name, file.entry);
     }
     this.contents.flush();
+  }
+
+  /** It has a checkout only if that is worth asking. */
+  private claimOn({ folder, listed }: Unkept | NewFolder, stamps: Float64Array): Claim {
+    const { checkout, hasAttributes, isGits } = this.surroundingsOf(folder, listed);
+    const count = stamps.length / STAMP_LENGTH;
+    this.fileCount += count;
+    let isWorthIt = checkout?.isLarge === true && this.fileCount >= MIN_FILES_FOR_INDEX;
+    for (let row = 0; !isWorthIt && row < count; row++)
+      isWorthIt = entryAt(stamps, row).size > MAX_SMALL_BYTES;
+    return {
+      checkout: isWorthIt && !isGits ? checkout : undefined,
+      stamps,
+      hasAttributes,
+      places: [],
+    };
+  }
+
+  private async copyInTurn(file: File): Promise<void> {
+    if (file.entry.size > MAX_SMALL_BYTES) this.large.push(file);
+    else await this.copy(file);
+    await giveWay();
   }
 
   private async copy({ folder, name, entry }: File): Promise<void> {
@@ -107,7 +174,7 @@ export class Keeper {
     subject.unsaved[isSaved || !lstatIfAny(path) ? "delete" : "add"](path);
   }
 
-  private surroundingsOf(folder: string, fresh?: Map<string, Map<string, Entry>>): Surroundings {
+  private surroundingsOf(folder: string, listed?: string[]): Surroundings {
     const known = this.surroundings.get(folder);
     if (known) return known;
     const { area } = this.subject;
@@ -115,7 +182,7 @@ export class Keeper {
     const isTop = roots.includes(folder) || folder === dirname(folder);
     const above = isTop ? undefined : this.surroundingsOf(dirname(folder));
     const holds = (name: string) =>
-      fresh?.get(folder)?.has(name) ?? lstatIfAny(pathIn(folder, name)) !== undefined;
+      listed?.includes(name) ?? lstatIfAny(pathIn(folder, name)) !== undefined;
     const repository = !area.isHome && holds(".git") && repositoryAt(folder);
     // Its blobs are of use only if its objects get into the vault.
     const isCovered = repository && roots.some((root) => isWithin(repository.commonDir, root));

@@ -1,8 +1,5 @@
-// Lists folders, with what `lstat` says of each name. That is nearly all of a scan's time,
-// so a large tree is shared out among threads, as `git status` does.
+// Lists a folder, with what `lstat` says of each name.
 import * as fs from "node:fs";
-import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
 
 /** What changes when a path's content does. A folder's says only what and which it is. */
 export interface Stamp {
@@ -24,10 +21,23 @@ export interface Listing {
 
 export const STAMP_LENGTH = 6;
 
+const { S_IFMT, S_IFDIR, S_IFLNK, S_IFREG } = fs.constants;
+
+/** Which rows are folders. Nothing unless all the others are files and links. */
+export function folderRowsOf(stamps: Float64Array): number[] | undefined {
+  const rows = [];
+  for (let at = 0; at < stamps.length; at += STAMP_LENGTH) {
+    const type = (stamps[at] ?? 0) & S_IFMT;
+    if (type === S_IFDIR) rows.push(at / STAMP_LENGTH);
+    else if (type !== S_IFREG && type !== S_IFLNK) return undefined;
+  }
+  return rows;
+}
+
 export const partsOf = (joined: string): string[] => (joined ? joined.split("/") : []);
 
 /** Threads run this function's text, so it uses nothing but its parameters. */
-function look(system: typeof fs, folder: string, given?: string[]): Listing | undefined {
+export function look(system: typeof fs, folder: string, given?: string[]): Listing | undefined {
   let names;
   try {
     names = given ?? system.readdirSync(folder);
@@ -57,39 +67,3 @@ function look(system: typeof fs, folder: string, given?: string[]): Listing | un
 /** All of a folder, or only these names. Nothing if it cannot be read. */
 export const listingOf = (folder: string, names?: string[]): Listing | undefined =>
   look(fs, folder, names);
-
-const THREAD = `
-const { parentPort } = require("node:worker_threads");
-const [fs, look] = [require("node:fs"), ${String(look)}];
-parentPort.on("message", (folders) => parentPort.postMessage(folders.map((each) => look(fs, each))));`;
-
-const MAX_THREADS = 8;
-
-type Listings = (Listing | undefined)[];
-
-export class ListingThread {
-  private readonly waiting: { resolve(listings: Listings): void; reject(error: Error): void }[] =
-    [];
-  private readonly worker = new Worker(THREAD, {
-    eval: true,
-    execArgv: [],
-    resourceLimits: { maxYoungGenerationSizeMb: 4 },
-  })
-    .on("message", (listings: Listings) => this.waiting.shift()?.resolve(listings))
-    .on("error", (error) => this.waiting.splice(0).forEach((each) => each.reject(error)));
-
-  /** The main thread lists too. */
-  static startAll(): ListingThread[] {
-    const length = Math.min(MAX_THREADS, availableParallelism() - 1);
-    return Array.from({ length }, () => new ListingThread());
-  }
-
-  list(folders: string[]): Promise<Listings> {
-    this.worker.postMessage(folders);
-    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
-  }
-
-  stop(): void {
-    void this.worker.terminate();
-  }
-}

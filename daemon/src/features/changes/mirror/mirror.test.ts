@@ -156,12 +156,27 @@ describe("a workspace's mirror", () => {
     expect(await changed(mirror)).to.deep.equal(covered);
   });
 
-  it("covers such a folder if git tracks anything in it", async () => {
-    for (const name of ["package.json", "node_modules/patched.js"]) write(name);
-    execFileSync("sh", ["-c", "git init -q && git add -A"], { cwd: at("") });
+  for (const version of [2, 4]) {
+    it(`covers such a folder if an index of version ${version} has anything in it`, async () => {
+      const tracked = ["a/deep/patched", "b-c/f", "b.c", "b0/f", "d/f", "é/f"];
+      for (const name of tracked) write(name);
+      const script = `git init -q && git add -A && git update-index --index-version ${version}`;
+      execFileSync("sh", ["-c", script], { cwd: at("") });
+      const tags = ["0", "a", "b", "d", "é", "ü"].map((folder) => `${folder}/CACHEDIR.TAG`);
+      for (const name of tags) write(name);
+      const mirror = await scanned();
+      for (const name of tags) write(name, "changed");
+      expect((await changed(mirror)).map(dirname)).to.deep.equal(["a", "d", "é"]);
+    });
+  }
+
+  it("covers the files beside a named pipe", async () => {
+    write("run/sub/a");
+    write("run/b");
+    execFileSync("mkfifo", [at("run/pipe")]);
     const mirror = await scanned();
-    write("node_modules/patched.js", "changed");
-    expect(await changed(mirror)).to.deep.equal(["node_modules/patched.js"]);
+    fs.rmSync(at("run"), { recursive: true });
+    expect(await changed(mirror)).to.deep.equal(["run", "run/b", "run/sub", "run/sub/a"]);
   });
 
   it("spends its budget on the smallest files, and saves the rest once there is room", async () => {
@@ -227,7 +242,7 @@ describe("a workspace's mirror", () => {
     expect(found["src/a"][0]).to.match(/ old$/);
   });
 
-  it("finds the few changes in a tree that is large enough for threads", async () => {
+  it("finds the few changes in a tree of many batches of folders", async () => {
     for (let folder = 0; folder < 1600; folder++) write(`d${folder}/f`);
     await scanned();
     write("d1/f", "y");

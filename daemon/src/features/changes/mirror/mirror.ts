@@ -36,7 +36,9 @@ export class Mirror {
     private readonly git: Git,
     private readonly budget: () => number,
   ) {
+    const isNew = !existsSync(folder);
     this.state = this.blank();
+    if (isNew) return;
     try {
       if (existsSync(join(folder, "index"))) {
         migrateFirstFormat(folder, area.root, this.state.tree);

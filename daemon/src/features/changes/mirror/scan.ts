@@ -4,8 +4,9 @@ import { giveWay } from "../../../base/steps.ts";
 import { isMadeAgain } from "../../../workspace/made-again.ts";
 import { isFile, isFolder, isLink, lstatIfAny, otherCaseOf } from "../versions.ts";
 import { type Area, HOME_LIMITS, isInGitFolder, isOffLimits } from "./coverage.ts";
-import type { Keeper, Unkept } from "./keeper.ts";
-import { type Listing, ListingThread, type Stamp, listingOf, partsOf } from "./listing.ts";
+import type { Keeper, NewFolder, Unkept } from "./keeper.ts";
+import { type Lane, Listers } from "./listers.ts";
+import { type Listing, type Stamp, folderRowsOf, listingOf, partsOf } from "./listing.ts";
 import {
   type Entry,
   LEFT_OUT,
@@ -39,11 +40,18 @@ interface Visit {
   isQuiet: boolean;
   /** Its subfolders are listed too, even those that seem the same. */
   isDeep: boolean;
+  /** Its entry, if its parent is new too. Asking the tree would unpack the parent. */
+  entry?: Entry;
 }
 
-const MIN_FOLDERS_FOR_THREADS = 800;
+/** What a batch of visits leaves to do. */
+interface Found {
+  unkept: Unkept[];
+  changed: Map<string, Map<string, Entry>>;
+  adopted: NewFolder[];
+}
+
 const FOLDERS_PER_BATCH = 50;
-const BATCHES_PER_THREAD = 6;
 
 export class Scan {
   readonly differences: Difference[] = [];
@@ -76,45 +84,36 @@ export class Scan {
 
   /** Lists the folders that turned out new or doubtful, level by level. */
   async finish(): Promise<void> {
-    let threads: ListingThread[] = [];
+    const listers = new Listers();
     try {
       for (let level; (level = this.visits.splice(0)).length > 0;) {
-        if (threads.length === 0 && level.length >= MIN_FOLDERS_FOR_THREADS)
-          threads = ListingThread.startAll();
-        const lanes = threads.flatMap((thread) =>
-          Array<ListingThread>(BATCHES_PER_THREAD).fill(thread),
-        );
         const visits = level;
         const ends = await Promise.allSettled(
-          [...lanes, undefined].map((thread) => this.drain(visits, thread)),
+          listers.lanesFor(visits.length).map((lane) => this.drain(visits, lane)),
         );
         for (const end of ends) if (end.status === "rejected") throw end.reason;
       }
     } finally {
-      for (const thread of threads) thread.stop();
+      listers.stop();
     }
     await this.keeper.finish();
   }
 
-  private async drain(visits: Visit[], thread: ListingThread | undefined): Promise<void> {
+  private async drain(visits: Visit[], lane: Lane | undefined): Promise<void> {
     const { tree, watcher } = this.subject;
     for (let batch; (batch = visits.splice(0, FOLDERS_PER_BATCH)).length > 0;) {
       // The watch comes first, so that no change falls between the two.
       for (const { path } of batch) watcher?.add(path);
-      const listings = thread && (await thread.list(batch.map(({ path }) => path)));
-      const unkept: Unkept[] = [];
-      const changed = new Map<string, Map<string, Entry>>();
+      const listings = await lane?.(batch.map(({ path }) => path));
+      const found: Found = { unkept: [], changed: new Map(), adopted: [] };
       for (const [index, visit] of batch.entries()) {
-        const entries = this.absorb(
-          visit,
-          listings ? listings[index] : listingOf(visit.path),
-          unkept,
-        );
-        if (entries) changed.set(visit.path, entries);
+        this.absorb(visit, listings ? listings[index] : listingOf(visit.path), found);
         await giveWay();
       }
-      await this.keeper.keep(unkept, changed);
-      for (const [folder, entries] of changed)
+      for (const [folder, packed] of await this.keeper.adopt(found.adopted))
+        if (tree.has(parentOf(folder))) tree.replace(folder, packed);
+      await this.keeper.keep(found.unkept);
+      for (const [folder, entries] of found.changed)
         if (this.isListed(folder)) tree.replace(folder, entries);
     }
   }
@@ -123,13 +122,14 @@ export class Scan {
     return this.subject.tree.get(folder)?.source === LISTED;
   }
 
-  /** Gives the folder's entries, if they have changed. */
-  private absorb(visit: Visit, listing: Listing | undefined, toKeep: Unkept[]) {
+  private absorb(visit: Visit, listing: Listing | undefined, found: Found): void {
     const { tree } = this.subject;
     const { path } = visit;
     const names = partsOf(listing?.names ?? "");
-    const unkept = { folder: path, names: [], entries: [] };
-    if (!this.admits(path, listing && names) || !listing) return undefined;
+    if (!this.admits(visit, listing && names) || !listing) return;
+    const adopted = visit.isQuiet && !tree.has(path) && this.meetAll(visit, names, listing);
+    if (adopted) return void found.adopted.push(adopted);
+    const unkept = { folder: path, names: [], entries: [], listed: names };
     const sources = tree.sourcesIfSame(path, listing);
     if (sources) {
       for (const [index, name] of names.entries()) {
@@ -137,7 +137,7 @@ export class Scan {
         if (isFolder(stamp)) this.compare(visit, name, tree.get(pathIn(path, name)), stamp, unkept);
         else this.keeper.notice(path, name, stamp);
       }
-      return undefined;
+      return;
     }
     const [known, entries] = [tree.entriesIn(path), new Map<string, Entry>()];
     let hasChanged = !tree.has(path);
@@ -159,14 +159,28 @@ export class Scan {
       names.some((name) => name.includes("\uFFFD") && !entries.has(name))
     )
       this.subject.unsaved.add(path);
-    if (unkept.names.length > 0) toKeep.push(unkept);
-    return hasChanged ? entries : undefined;
+    if (unkept.names.length > 0) found.unkept.push(unkept);
+    if (hasChanged) found.changed.set(path, entries);
+  }
+
+  /** For a folder with nothing to compare. Nothing if a name must be left out, as a pipe is. */
+  private meetAll(visit: Visit, listed: string[], packed: Listing): NewFolder | undefined {
+    const folders = folderRowsOf(packed.stamps);
+    if (!folders) return undefined;
+    const sources = Array<string>(listed.length).fill(UNSAVED);
+    for (const row of folders) {
+      const path = pathIn(visit.path, listed[row] ?? "");
+      const source = isOffLimits(path, this.subject.area) ? LEFT_OUT : LISTED;
+      const entry = entryAt(packed.stamps, row, (sources[row] = source));
+      if (source === LISTED) this.visits.push({ path, isQuiet: true, isDeep: true, entry });
+    }
+    return { folder: visit.path, listed, packed, sources };
   }
 
   /** Settles whether a folder is listed. One that is stays so, whatever marks turn up in it. */
-  private admits(path: string, names: string[] | undefined): boolean {
+  private admits({ path, entry: met }: Visit, names: string[] | undefined): boolean {
     const { tree, area, watcher, unsaved } = this.subject;
-    const entry = tree.get(path);
+    const entry = met && tree.has(parentOf(path)) ? met : tree.get(path);
     if (!entry || !isFolder(entry)) return false;
     // It went just now, which its parent's watch reports.
     const owner = names ? undefined : lstatIfAny(path)?.uid;

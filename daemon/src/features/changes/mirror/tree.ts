@@ -15,8 +15,15 @@ export const LEFT_OUT = "-";
 /** What should have been saved, and could not be. */
 export const UNSAVED = "!";
 
-interface Packed extends Listing {
+/** Followed by the id of the blob of git's that holds the file. */
+export const BLOB = "g";
+export const ID_ENCODING = "base64url";
+
+export interface Packed extends Listing {
+  /** Joined by slashes. */
   sources: string;
+  /** The ids of the sources that are a bare `BLOB`, end to end. One string is far cheaper than many. */
+  blobs?: string;
 }
 
 type Update =
@@ -42,27 +49,46 @@ export function entryAt(stamps: Float64Array, index: number, source = UNSAVED): 
   };
 }
 
-function unpack({ names, stamps, sources }: Packed): Map<string, Entry> {
-  const [entries, sourceList] = [new Map<string, Entry>(), partsOf(sources)];
-  for (const [index, name] of partsOf(names).entries())
-    entries.set(name, entryAt(stamps, index, sourceList[index]));
+export function setStamp(stamps: Float64Array, index: number, stamp: Stamp): void {
+  const at = index * STAMP_LENGTH;
+  stamps[at] = stamp.mode;
+  stamps[at + 1] = stamp.ctimeMs;
+  stamps[at + 2] = stamp.mtimeMs;
+  stamps[at + 3] = stamp.size;
+  stamps[at + 4] = stamp.ino;
+  stamps[at + 5] = stamp.nlink;
+}
+
+export function stampsOf(entries: Entry[]): Float64Array {
+  const stamps = new Float64Array(entries.length * STAMP_LENGTH);
+  entries.forEach((entry, index) => setStamp(stamps, index, entry));
+  return stamps;
+}
+
+/** The sources, each with its id. */
+function sourcesIn({ sources, blobs = "" }: Packed): string[] {
+  const [list, ids] = [partsOf(sources), Buffer.from(blobs, ID_ENCODING)];
+  const length = ids.length / list.filter((source) => source === BLOB).length;
+  let at = 0;
+  return list.map((source) =>
+    source === BLOB ? BLOB + ids.toString(ID_ENCODING, at, (at += length)) : source,
+  );
+}
+
+function unpack(packed: Packed): Map<string, Entry> {
+  const [entries, sources] = [new Map<string, Entry>(), sourcesIn(packed)];
+  for (const [index, name] of partsOf(packed.names).entries())
+    entries.set(name, entryAt(packed.stamps, index, sources[index]));
   return entries;
 }
 
 function pack(entries: Map<string, Entry>): Packed {
-  const stamps = new Float64Array(entries.size * STAMP_LENGTH);
-  const sources = [];
-  let at = 0;
-  for (const entry of entries.values()) {
-    stamps[at++] = entry.mode;
-    stamps[at++] = entry.ctimeMs;
-    stamps[at++] = entry.mtimeMs;
-    stamps[at++] = entry.size;
-    stamps[at++] = entry.ino;
-    stamps[at++] = entry.nlink;
-    sources.push(entry.source);
-  }
-  return { names: [...entries.keys()].join("/"), stamps, sources: sources.join("/") };
+  const list = [...entries.values()];
+  return {
+    names: [...entries.keys()].join("/"),
+    stamps: stampsOf(list),
+    sources: list.map(({ source }) => source).join("/"),
+  };
 }
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array) =>
@@ -136,7 +162,7 @@ export class Tree<Extra> {
     return known instanceof Map ? known : unpack(known);
   }
 
-  /** The sources of the folder's entries, if a quick test shows that it has not changed. */
+  /** The sources of the folder's entries, some without their ids, if a quick test shows that it has not changed. */
   sourcesIfSame(folder: string, { names, stamps }: Listing): string[] | undefined {
     const known = this.folders.get(folder);
     if (!known || known instanceof Map) return undefined;
@@ -149,8 +175,8 @@ export class Tree<Extra> {
   }
 
   /** Without entries, the folder is forgotten. */
-  replace(folder: string, entries: Map<string, Entry> | undefined): void {
-    this.change({ folder, packed: entries && pack(entries) });
+  replace(folder: string, entries: Map<string, Entry> | Packed | undefined): void {
+    this.change({ folder, packed: entries instanceof Map ? pack(entries) : entries });
   }
 
   private change(update: Update): void {

@@ -1,14 +1,14 @@
 // The watcher hears nothing of a write through a memory map, or through another of a file's names.
 // So each scan also looks at the likeliest files: those with several names, then those that git does
 // not hold, then large ones.
-import type { Entry } from "./tree.ts";
+import { BLOB, type Entry } from "./tree.ts";
 
 const MAX_FILES = 300;
 const MIN_BYTES = 16 * 1024;
 const [LINKED, COPIED] = [2 ** 51, 2 ** 50];
 
 const weightOf = ({ size, nlink, source }: Entry) =>
-  size + (nlink > 1 ? LINKED : 0) + (source[0] === "g" ? 0 : COPIED);
+  size + (nlink > 1 ? LINKED : 0) + (source[0] === BLOB ? 0 : COPIED);
 
 export class Unheard {
   private weights = new Map<string, number>();
