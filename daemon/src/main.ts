@@ -79,6 +79,7 @@ import { remoteMethods } from "./server/remote.ts";
 import { Server } from "./server/server.ts";
 import { sessionMethods } from "./server/session-methods.ts";
 import { turnMethods } from "./server/turn-methods.ts";
+import { upgrades } from "./server/upgrades.ts";
 import type { Feature } from "./session/feature.ts";
 import type { Runtime } from "./session/runtime.ts";
 import { settleSalvage } from "./session/salvage.ts";
@@ -206,7 +207,7 @@ async function serve(install: Install): Promise<void> {
   const home = orcaHomeOf(ownEnv);
   const paths = homePaths(home);
   mkdirSync(paths.run, { recursive: true, mode: 0o700 });
-  const lock = acquireLock(paths.run, "daemon");
+  const lock = await acquireLock(paths.run, "daemon");
   if (!lock.acquired) {
     if (flags["on-demand"]) return;
     throw new OrcaError(`A daemon already runs for ${home} (pid ${lock.holderPid}).`);
@@ -240,6 +241,7 @@ async function serve(install: Install): Promise<void> {
   const server = new Server({ token, build, store, log });
   features.push(...createFeatures(runtime, sessions, server, host, children, install));
   features.push(cost(sessions, models));
+  features.unshift(upgrades(runtime, install, ownEnv));
 
   const socket = await socketPathOf(home, "daemon");
   const exit = () => {

@@ -23,7 +23,7 @@ export function scratchDatabase() {
 export function journalAtWork(store, id, text) {
   const payload = { cwd: "/", workspace: "/", settings: {} };
   const created = { seq: 1, at: Date.now(), type: "session.created", payload };
-  const journal = Journal.begin(new JournalStore(store), initialState(id, created), [created]);
+  const journal = Journal.begin(new JournalStore(store), initialState(id, created), created);
   journal.append("turn.started", { turnId: "turn", input: [{ type: "text", text }], options: {} });
   return journal;
 }

@@ -35,3 +35,13 @@ export const identityOf = (pid: number): ProcessIdentity => ({
 });
 
 export const isAlive = ({ pid, started }: ProcessIdentity): boolean => startTimeOf(pid) === started;
+
+/** An identity that costs no child process: outside Linux it has the time by which `pid` had begun. */
+export const sightingOf = (pid: number): ProcessIdentity =>
+  process.platform === "linux" ? identityOf(pid) : { pid, started: String(Date.now()) };
+
+/** A later process with the same pid began after the sighting. */
+export const isStillThere = (seen: ProcessIdentity): boolean =>
+  process.platform === "linux"
+    ? isAlive(seen)
+    : Date.parse(`${startTimeOf(seen.pid)} UTC`) <= Number(seen.started);

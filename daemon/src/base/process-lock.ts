@@ -7,17 +7,25 @@ import {
   readFileSync,
   readdirSync,
   rmSync,
+  statSync,
+  statfsSync,
   truncateSync,
   writeFileSync,
 } from "node:fs";
-import { hostname } from "node:os";
-import { join } from "node:path";
+import { connect } from "node:net";
+import { uptime } from "node:os";
+import { dirname, join } from "node:path";
 import { OrcaError, codeOf } from "#protocol/wire/errors";
 import { type ProcessIdentity, identityOf, isAlive } from "./process-identity.ts";
+import { type Place, ownPlace } from "./process-place.ts";
 
-interface Holder extends ProcessIdentity {
-  host: string;
-}
+type Holder = ProcessIdentity & Place;
+
+/** Linux's numbers for NFS, SMB in three forms, FUSE, Ceph, Lustre, GPFS, AFS and 9P. */
+const SHARED_FILE_SYSTEMS = [
+  0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x65735546, 0x00c36400, 0x0bd00bd0, 0x47504653,
+  0x5346414f, 0x01021997,
+];
 
 export type LockAttempt =
   | { acquired: true; lastHolderCrashed: boolean; isHeld: () => boolean; release: () => void }
@@ -32,7 +40,33 @@ function holderOf(path: string): Holder | undefined {
   }
 }
 
-export function acquireLock(folder: string, name: string): LockAttempt {
+const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? NaN;
+
+const isRefused = (socketPath: string) =>
+  new Promise<boolean>((resolve) => {
+    const socket = connect(socketPath, () => {
+      socket.destroy();
+      resolve(false);
+    });
+    socket.once("error", (error) => resolve(codeOf(error) === "ECONNREFUSED"));
+  });
+
+/** Whether a holder that is no process here has ended, and does not simply run somewhere else. */
+async function hasEnded(holder: Place, here: Place, lock: string, socket: string) {
+  if (holder.host === here.host) return true;
+  if (holder.boot && holder.boot === here.boot) {
+    if (holder.pidSpace === here.pidSpace) return true;
+    // It ran in another container, where only the socket that it made can be asked.
+    return changedAt(socket) >= changedAt(lock) && (await isRefused(socket));
+  }
+  if (!holder.machine || holder.machine !== here.machine) return false;
+  // On a shared disk, a lock from after this machine's start can only be a clone's.
+  const mayBeShared = SHARED_FILE_SYSTEMS.includes(statfsSync(dirname(lock)).type);
+  return !mayBeShared || changedAt(lock) < Date.now() - uptime() * 1000;
+}
+
+/** The holder is expected to listen at `name.sock` in the same folder. */
+export async function acquireLock(folder: string, name: string): Promise<LockAttempt> {
   const prefix = `${name}.lock.`;
   const pathOf = (generation: number) => join(folder, `${prefix}${generation}`);
   const generations = () =>
@@ -42,13 +76,14 @@ export function acquireLock(folder: string, name: string): LockAttempt {
       .filter(Number.isInteger);
 
   const claim = join(folder, `${name}.claim.${process.pid}`);
+  const [here, socket] = [ownPlace(), join(folder, `${name}.sock`)];
   try {
-    writeFileSync(claim, JSON.stringify({ ...identityOf(process.pid), host: hostname() }));
+    writeFileSync(claim, JSON.stringify({ ...identityOf(process.pid), ...here }));
     for (;;) {
       const latest = Math.max(0, ...generations());
       const holder = holderOf(pathOf(latest));
       if (holder && isAlive(holder)) return { acquired: false, holderPid: holder.pid };
-      if (holder && holder.host !== hostname()) {
+      if (holder && !(await hasEnded(holder, here, pathOf(latest), socket))) {
         throw new OrcaError(
           `This Orca home is in use on the host ${holder.host}. Set ORCA_HOME to a local folder ` +
             `or, if no Orca runs there, delete ${pathOf(latest)}.`,

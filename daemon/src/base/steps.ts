@@ -25,6 +25,19 @@ export async function paced<Value>(steps: Steps<Value>): Promise<Value> {
   }
 }
 
+/**
+ * Calls `visit` for a few milliseconds' worth of items, and says whether any may be left.
+ * It is for items that cannot be held across a pause, such as the rows of a cursor.
+ */
+export function visitSlice<Item>(items: Iterable<Item>, visit: (item: Item) => void): boolean {
+  const pauseAt = performance.now() + MAX_BUSY_MS;
+  for (const item of items) {
+    visit(item);
+    if (performance.now() > pauseAt) return true;
+  }
+  return false;
+}
+
 export function atOnce<Value>(steps: Steps<Value>): Value {
   for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
 }

@@ -1,4 +1,4 @@
-// Finds the home's task host, or starts it. This is the daemon's one spawn.
+// Finds the home's task host, or starts it.
 import { type Socket, connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,6 +7,7 @@ import {
   type Install,
   OrcaError,
   daemonArguments,
+  daemonScript,
   messageOf,
   socketPathOf,
   startDetached,
@@ -51,7 +52,8 @@ export async function findHost(
   if (!socket) return undefined;
   const channel = new Channel<HostCalls, DaemonCalls>(socket, handlers);
   const daemonArgv = [process.execPath, ...daemonArguments(install)];
-  const welcome = await channel.call("hello", { token, daemonArgv }).catch(() => undefined);
+  const hello = { token, daemonArgv, daemonScript: daemonScript(install) };
+  const welcome = await channel.call("hello", hello).catch(() => undefined);
   if (welcome?.version === HOST_PROTOCOL_VERSION) return { channel, welcome };
   if (welcome) channel.notify("shutDown", null);
   else channel.close();
@@ -65,9 +67,11 @@ async function spawnHost({ install, home, env }: HostOptions): Promise<boolean> 
   const failure = (cause: string) => new OrcaError(`The task host cannot start: ${cause}`);
   // Not in the install, which an upgrade replaces.
   const place = { cwd: home, env: { ...env, ORCA_HOME: home } };
-  const end = await startDetached([...NODE_FLAGS, script], place).catch((error: unknown) => {
-    throw failure(messageOf(error));
-  });
+  const end = await startDetached([process.execPath, ...NODE_FLAGS, script], place).catch(
+    (error: unknown) => {
+      throw failure(messageOf(error));
+    },
+  );
   if (end?.code) throw failure(end.complaint);
   return !end;
 }

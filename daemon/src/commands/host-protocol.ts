@@ -91,8 +91,8 @@ export interface Welcome {
 }
 
 export type HostCalls = {
-  /** `daemonArgv` starts another daemon, should this one die. */
-  hello: Call<{ token: string; daemonArgv: string[] }, Welcome>;
+  /** `daemonArgv` starts another daemon, should this one die. Older ones name no `daemonScript`. */
+  hello: Call<{ token: string; daemonArgv: string[]; daemonScript?: string }, Welcome>;
   /** Stops everything, and exits. */
   shutDown: Call<null>;
   /** Exits if it has no job and no child, and says whether it will. */

@@ -9,7 +9,8 @@ import {
   imagesOfInput,
   textOfInput,
 } from "#protocol";
-import type { Journal, Projection } from "../journal/journal.ts";
+import type { Journal } from "../journal/journal.ts";
+import { defineProjection } from "../journal/projection.ts";
 import type { Message, Prompt } from "../models/types.ts";
 
 /** A call of the latest reply that has no result yet. */
@@ -225,9 +226,9 @@ export class Conversation {
   }
 }
 
-const projection: Projection<Conversation> = {
+const projection = defineProjection<Conversation>({
   initial: () => new Conversation(),
   apply: (conversation, event) => conversation.apply(event),
-};
+});
 
 export const conversationOf = (journal: Journal): Conversation => journal.project(projection);

@@ -9,15 +9,17 @@ import {
   type SessionSummary,
   type StoredEvent,
   initialState,
-  isRewound,
   nextState,
 } from "#protocol";
 import type { Store } from "../store/store.ts";
+import { EventRows } from "./event-rows.ts";
 import { changesSummary, listEntries, listKey, summarise } from "./summary.ts";
 
 /** Raise it when the reducer changes: older checkpoints are then rebuilt from their events. */
 const CHECKPOINT_VERSION = 1;
-const MAX_PAGE_BYTES = 8 * 1024 * 1024;
+/** A session that is never idle would otherwise be loaded from all the events of its turn. */
+const CHECKPOINT_EVERY = 1000;
+const MAX_PAGE_BYTES = 2 * 1024 * 1024;
 const AMBIGUOUS_SHOWN = 3;
 
 interface Checkpoint {
@@ -27,7 +29,7 @@ interface Checkpoint {
 }
 
 export class JournalStore {
-  private readonly events;
+  readonly rows: EventRows;
   /** The last `seq` of each session. Damage can make lmdb skip rows silently; this shows it. */
   private readonly heads;
   private readonly checkpoints;
@@ -37,7 +39,7 @@ export class JournalStore {
   private readonly turnsByKey;
 
   constructor(private readonly store: Store) {
-    this.events = store.table<StoredEvent>("events");
+    this.rows = new EventRows(store);
     this.heads = store.table<number>("heads");
     this.checkpoints = store.table<Checkpoint>("checkpoints");
     this.summaries = store.table<SessionSummary>("sessions");
@@ -65,8 +67,10 @@ export class JournalStore {
 
   /** Stores an event, given the state that it leads to. */
   write(event: StoredEvent, state: SessionState): void {
-    this.copy(event, state.id);
+    this.rows.add(state.id, event);
+    this.heads.put([state.id], event.seq);
     if (changesSummary(event)) this.derive(event, state);
+    if (event.seq % CHECKPOINT_EVERY === 0) this.checkpoint(event, state);
   }
 
   private derive(event: StoredEvent, state: SessionState): void {
@@ -78,42 +82,19 @@ export class JournalStore {
     this.summaries.put([id], summary);
     for (const key of listEntries(summary)) this.lists.put(key, id);
     if (summary.status !== "idle") this.busy.put([id], id);
-    else this.checkpoints.put([id], { version: CHECKPOINT_VERSION, seq: event.seq, state });
+    else this.checkpoint(event, state);
   }
 
-  /** Stores an event and nothing that derives from it. */
-  copy(event: StoredEvent, id: string): void {
-    this.events.put([id, event.seq], event);
-    this.heads.put([id], event.seq);
+  private checkpoint({ seq }: StoredEvent, state: SessionState): void {
+    this.checkpoints.put([state.id], { version: CHECKPOINT_VERSION, seq, state });
   }
 
   /** The events after `afterSeq`, up to `lastSeq`. */
-  *read(id: string, afterSeq: number, lastSeq: number): Generator<StoredEvent> {
-    let seq = afterSeq;
-    if (seq >= lastSeq) return;
-    for (const { value } of this.events.range({
-      prefix: [id],
-      from: [id, seq + 1],
-      limit: lastSeq - seq,
-    })) {
-      if (value.seq !== seq + 1) break;
-      seq = value.seq;
-      yield value;
-    }
-    // A range lacks the events that wait for their commit, though the session's head counts them.
-    while (seq < lastSeq) {
-      const event = this.events.get([id, ++seq]);
-      if (event) {
-        yield event;
-        continue;
-      }
-      const message = `The store is damaged: session ${id} lacks event ${seq}. \`orca daemon restart\` saves what it can.`;
-      this.store.isSuspect = true;
-      throw new OrcaError(message, ErrorCode.storage);
-    }
+  read(id: string, afterSeq: number, lastSeq: number): Generator<StoredEvent> {
+    return this.rows.read(id, afterSeq, lastSeq);
   }
 
-  /** Costs the events since the session was last idle, however long the session is. */
+  /** Costs the events since the last checkpoint, however long the session is. */
   load(id: string): { state: SessionState; seq: number } {
     const seq = this.heads.get([id]);
     if (seq === undefined) throw noSuchSession(id);
@@ -132,17 +113,11 @@ export class JournalStore {
   history(state: SessionState, beforeSeq: number, limit: number): HistoryPage {
     const events: StoredEvent[] = [];
     let bytes = 0;
-    for (const { value } of this.events.range({
-      prefix: [state.id],
-      from: [state.id, beforeSeq - 1],
-      reverse: true,
-    })) {
-      if (events.length === limit || bytes > MAX_PAGE_BYTES) {
-        return { events: events.reverse(), nextBeforeSeq: value.seq + 1 };
-      }
-      if (isRewound(state, value.seq)) continue;
-      events.push(value);
-      bytes += Buffer.byteLength(JSON.stringify(value));
+    for (const event of this.rows.backFrom(state.id, beforeSeq - 1, state.rewound)) {
+      bytes += Buffer.byteLength(JSON.stringify(event));
+      if (events.length === limit || (events.length > 0 && bytes > MAX_PAGE_BYTES))
+        return { events: events.reverse(), nextBeforeSeq: event.seq + 1 };
+      events.push(event);
     }
     return { events: events.reverse() };
   }
@@ -231,14 +206,13 @@ export class JournalStore {
     const formerHeads = new Map([...this.heads.range()].map(({ key, value }) => [key[0], value]));
     this.heads.removeAll([]);
     const saved = new Map<string, { state: SessionState; last: StoredEvent }>();
-    for (const { key, value: event } of this.events.range()) {
-      const id = String(key[0]);
+    for (const { id, event } of this.rows.all()) {
       const { state, last } = saved.get(id) ?? {};
       if (event.type === "session.created")
         saved.set(id, { state: initialState(id, event), last: event });
       else if (state && last?.seq === event.seq - 1)
         saved.set(id, { state: nextState(state, event), last: event });
-      else this.events.remove(key);
+      else this.rows.remove(id, event);
     }
     let whole = 0;
     for (const [id, { state, last }] of saved) {
@@ -249,9 +223,10 @@ export class JournalStore {
     return { whole, shortened: saved.size - whole };
   }
 
+  /** The session is gone at once. Its events follow, with `rows.sweep`. */
   delete(id: string): void {
     this.unlist(id);
-    this.events.removeAll([id]);
+    this.rows.disown(id);
     this.turnsByKey.removeAll([id]);
     for (const table of [this.heads, this.checkpoints, this.summaries]) table.remove([id]);
   }

@@ -1,4 +1,5 @@
 // A session's events. An append takes effect in memory at once, and reaches clients once stored.
+import { setImmediate as nextTick } from "node:timers/promises";
 import {
   type LiveEvent,
   type LiveType,
@@ -12,13 +13,9 @@ import {
   voidsPartialReply,
 } from "#protocol";
 import { Listeners } from "../base/async.ts";
+import { visitSlice } from "../base/steps.ts";
 import type { JournalStore } from "./journal-store.ts";
-
-/** A value that is folded from the conversation's events when first asked for, then kept current. */
-export interface Projection<Value> {
-  initial(): Value;
-  apply(value: Value, event: StoredEvent): void;
-}
+import { type Projection, allProjections } from "./projection.ts";
 
 /** What clients have been told. It trails the journal by the commit in flight. */
 export interface Published {
@@ -28,9 +25,7 @@ export interface Published {
   partial: { turnId: string; text: string; reasoning: string };
 }
 
-type Outgoing =
-  | { event: StoredEvent; state: SessionState; isCopy?: boolean }
-  | { event: LiveEvent };
+type Outgoing = { event: StoredEvent; state: SessionState } | { event: LiveEvent };
 
 /** No screen shows a reply's pieces faster than this, and each one wakes every client. */
 const DELTA_GAP_MS = 16;
@@ -51,6 +46,7 @@ export class Journal {
   private irreplaceableSeq: number;
   private deltaSentAt = -Infinity;
   private readonly projections = new Map<Projection<unknown>, unknown>();
+  private preparing?: Promise<void>;
 
   constructor(
     private readonly store: JournalStore,
@@ -61,15 +57,12 @@ export class Journal {
     this.committedSeq = this.irreplaceableSeq = seq;
   }
 
-  /** Stores the first events of a new session, which add up to `state`. */
-  static begin(store: JournalStore, state: SessionState, events: StoredEvent[]): Journal {
-    const journal = new Journal(store, state, events.length);
-    journal.published.seq = journal.committedSeq = 0;
-    for (const event of events) {
-      if (event.seq < events.length) store.copy(event, state.id);
-      else store.write(event, state);
-      journal.outbox.push({ event, state, isCopy: event.seq < events.length });
-    }
+  /** Stores the first event that is a new session's own, which leads to `state`. */
+  static begin(store: JournalStore, state: SessionState, event: StoredEvent): Journal {
+    const journal = new Journal(store, state, event.seq);
+    journal.published.seq = journal.committedSeq = event.seq - 1;
+    store.write(event, state);
+    journal.outbox.push({ event, state });
     journal.publishOnceCommitted();
     return journal;
   }
@@ -92,8 +85,11 @@ export class Journal {
     this.seq = event.seq;
     if (!isRecoverable) this.irreplaceableSeq = event.seq;
     this.state = nextState(this.state, event);
-    if (event.type === "conversation.rewound") this.projections.clear();
-    for (const [projection, value] of this.projections) projection.apply(value, event);
+    for (const [projection, value] of this.projections) {
+      const isVoid = event.type === "conversation.rewound" && !projection.seesRewound;
+      if (isVoid) this.projections.delete(projection);
+      else projection.apply(value, event);
+    }
 
     if (isRecoverable) this.store.writeLingering(event, this.state);
     else this.store.write(event, this.state);
@@ -140,13 +136,54 @@ export class Journal {
     for (const event of this.events(afterSeq)) if (!isRewound(this.state, event.seq)) yield event;
   }
 
+  /** Visits `events(afterSeq)` in slices, between which other sessions run. */
+  async scan(visit: (event: StoredEvent) => void, afterSeq = 0): Promise<void> {
+    let seq = afterSeq;
+    const advance = (event: StoredEvent) => {
+      visit(event);
+      seq = event.seq;
+    };
+    while (!this.isClosed && visitSlice(this.events(seq), advance)) await nextTick();
+  }
+
+  /** Reads the whole journal at once, unless the value is current or `prepare` has been awaited. */
   project<Value>(projection: Projection<Value>): Value {
-    if (!this.projections.has(projection)) {
-      const value = projection.initial();
-      for (const event of this.conversationEvents()) projection.apply(value, event);
-      this.projections.set(projection, value);
-    }
+    if (!this.projections.has(projection)) this.fold([projection]).finish();
     return this.projections.get(projection) as Value;
+  }
+
+  /** Folds every projection that is not current, in slices. */
+  async prepare(): Promise<void> {
+    while (!this.isClosed) {
+      const missing = allProjections.filter((projection) => !this.projections.has(projection));
+      if (missing.length === 0) return;
+      await (this.preparing ??= this.foldInSlices(missing).finally(() => delete this.preparing));
+    }
+  }
+
+  private async foldInSlices(projections: Projection<unknown>[]): Promise<void> {
+    const { rewound } = this.state;
+    const { apply, finish } = this.fold(projections);
+    await this.scan(apply);
+    // A rewind in the meantime has taken back events that were folded.
+    if (!this.isClosed && this.state.rewound === rewound) finish();
+  }
+
+  private fold(projections: Projection<unknown>[]) {
+    const folds = projections.map((projection) => ({ projection, value: projection.initial() }));
+    let seq = 0;
+    const apply = (event: StoredEvent) => {
+      const counts = !isRewound(this.state, event.seq);
+      for (const { projection, value } of folds)
+        if (counts || projection.seesRewound) projection.apply(value, event);
+      seq = event.seq;
+    };
+    const finish = () => {
+      for (const event of this.events(seq)) apply(event);
+      for (const { projection, value } of folds)
+        if (!this.projections.has(projection)) this.projections.set(projection, value);
+    };
+    return { apply, finish };
   }
 
   private publishOnceCommitted(): void {
@@ -164,7 +201,6 @@ export class Journal {
       if ("state" in next) {
         [published.seq, published.state] = [next.event.seq, next.state];
         if (voidsPartialReply(next.event)) published.partial = noPartial();
-        if (next.isCopy) continue;
       } else if (isReplyDelta(next.event)) {
         const field = next.event.type === "assistant.message.delta" ? "text" : "reasoning";
         published.partial[field] += next.event.payload.text;

@@ -14,6 +14,15 @@ import { wires } from "./wires/index.ts";
 import type { WireRequest } from "./wires/wire.ts";
 
 const ATTEMPTS_WHEN_USELESS = 3;
+/** About a million tokens. A turn's answer joins up to five replies, and must fit a frame twice. */
+const MAX_REPLY_MEGABYTES = 4;
+
+const oversizedReply = ({ target }: WireRequest) =>
+  new ModelError(
+    "other",
+    `${target.name} sent a reply of more than ${MAX_REPLY_MEGABYTES} MiB, which is too large to pass on`,
+    "Ask for a shorter one, or for a command that writes the text to a file.",
+  );
 
 /** The provider did its part, and the model may do better at another try. */
 const uselessReply = ({ target }: WireRequest, what: string) =>
@@ -36,8 +45,13 @@ export async function attemptReply(
   const { path, body } = prepared;
   const reader = prepared.reader(draft);
   let sawDone = false;
+  let escapedBytes = 0;
   const passOn = () => {
     const { text, reasoning, replacesSent } = draft.takeUnsent();
+    // In a frame, a control character takes six bytes.
+    escapedBytes += Buffer.byteLength(JSON.stringify(text + reasoning)) - '""'.length;
+    if (Math.max(escapedBytes, draft.writtenBytes) > MAX_REPLY_MEGABYTES * 2 ** 20)
+      throw oversizedReply(request);
     if (replacesSent) request.onRetract?.();
     if (reasoning) request.onReasoning?.(reasoning);
     if (text) request.onText?.(text);

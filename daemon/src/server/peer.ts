@@ -10,7 +10,7 @@ import {
 import type { Logger } from "../base/logger.ts";
 import type { Peer } from "../session/feature.ts";
 
-/** A client with more than this unread is dropped. It can come back from its last `seq`. */
+/** A client with more than this unread, beyond one large message, is dropped. It can come back from its last `seq`. */
 const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
 const MAX_HANDSHAKE_BYTES = 64 * 1024;
 
@@ -36,6 +36,8 @@ export class ClientPeer implements Peer {
   clientId: string | undefined;
   /** The function that ends each subscription, by what it is to. */
   private readonly subscriptions = new Map<string, () => void>();
+  private lastUnread = 0;
+  private largestUnread = 0;
 
   constructor(
     private readonly stream: Duplex,
@@ -73,7 +75,11 @@ export class ClientPeer implements Peer {
 
   /** Drops the client if it has stopped reading. */
   keepsUp(): boolean {
-    if (this.stream.writable && this.stream.writableLength > MAX_UNREAD_BYTES)
+    // However fast it reads, a message counts as unread until all of it has gone out.
+    const unread = this.stream.writableLength;
+    this.largestUnread = unread && Math.max(this.largestUnread, unread - this.lastUnread);
+    this.lastUnread = unread;
+    if (this.stream.writable && unread > MAX_UNREAD_BYTES + this.largestUnread)
       this.drop("it does not read");
     return this.stream.writable && !this.closed.aborted;
   }

@@ -69,13 +69,17 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
     async "session/resume"({ sessionId, env: given, resumeAt, ...changes }, peer) {
       const env = await peer.environment(given);
       const session = sessions.get(sessionId);
+      if (resumeAt !== undefined) await session.journal.prepare();
       return prepare(session, env, changes, resumeAt)(session);
     },
 
     async "session/fork"({ sessionId, env: given, resumeAt, title, ...changes }, peer) {
       const source = sessions.get(sessionId);
       const env = (given ? undefined : source.env) ?? (await peer.environment(given));
-      return prepare(source, env, changes, resumeAt)(sessions.fork(source, env), title);
+      const finish = prepare(source, env, changes, resumeAt);
+      const fork = await sessions.fork(source, env);
+      if (resumeAt !== undefined) await fork.journal.prepare();
+      return finish(fork, title);
     },
 
     async "session/find"({ id, cwd }) {

@@ -1,5 +1,6 @@
 // Brings one client from a `seq` up to date with a session, then keeps it there.
 import type { SessionEvent } from "#protocol";
+import { giveWay } from "../base/steps.ts";
 import type { Journal, Published } from "../journal/journal.ts";
 import type { ClientPeer } from "./peer.ts";
 
@@ -31,6 +32,7 @@ export function subscribe(
         cursor = event.seq;
       }
       await peer.drained();
+      await giveWay();
     }
     if (!isActive) return;
 

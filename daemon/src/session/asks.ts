@@ -8,18 +8,19 @@ import {
   type QuestionSet,
 } from "#protocol";
 import { type Deferred, abortable, deferred } from "../base/async.ts";
-import type { Journal, Projection } from "../journal/journal.ts";
+import type { Journal } from "../journal/journal.ts";
+import { defineProjection } from "../journal/projection.ts";
 
 type Decision = Payload<"approval.resolved">;
 type Reply = Payload<"question.resolved">;
 
-const settledAsks: Projection<Map<string, Decision | Reply>> = {
+const settledAsks = defineProjection<Map<string, Decision | Reply>>({
   initial: () => new Map(),
   apply(settled, { type, payload }) {
     if (type === "approval.resolved" || type === "question.resolved")
       settled.set(payload.id, payload);
   },
-};
+});
 
 const notPending = (kind: string, id: string) =>
   new OrcaError(

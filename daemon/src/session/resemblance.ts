@@ -14,15 +14,15 @@ const MAX_FILES_READ = 50;
 const MAX_FILE_BYTES = 4 * 2 ** 20;
 
 /** The digests of the files that the session's calls and undos left, by path. */
-function filesLeftBy(journal: Journal): [string, string][] {
+async function filesLeftBy(journal: Journal): Promise<[string, string][]> {
   const left = new Map<string, string>();
-  for (const { type, payload } of journal.events()) {
-    if (type !== "changes.recorded" && type !== "changes.restored") continue;
+  await journal.scan(({ type, payload }) => {
+    if (type !== "changes.recorded" && type !== "changes.restored") return;
     for (const { path, after } of payload.edits) {
       if (after?.digest && !isAbsolute(path)) left.set(path, after.digest);
       else left.delete(path);
     }
-  }
+  });
   return [...left].slice(-MAX_FILES_READ);
 }
 
@@ -50,7 +50,7 @@ export async function resembling(
   journal: Journal,
   { mayGuess }: { mayGuess: boolean },
 ): Promise<string | undefined> {
-  const left = filesLeftBy(journal);
+  const left = await filesLeftBy(journal);
   for (const folder of folders) {
     const isAbove = [journal.state.workspace, homedir()].some((path) => isWithin(path, folder));
     if (isAbove || workspaceOf(folder) !== folder) continue;

@@ -7,9 +7,9 @@ import {
   MAX_QUEUED_PROMPTS,
   OrcaError,
   type Payload,
-  type Plan,
   type SessionState,
   type Settings,
+  type StoredEvent,
   type TurnOptions,
   isRewound,
   messageIdAt,
@@ -22,6 +22,7 @@ import { loadConfig } from "../config/load.ts";
 import { keysToMask } from "../config/providers.ts";
 import { conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
+import { defineProjection } from "../journal/projection.ts";
 import { SessionImages } from "../models/images.ts";
 import { Secrets } from "../policy/secrets.ts";
 import type { SessionScope } from "../turn/turn.ts";
@@ -36,6 +37,11 @@ export interface PromptRequest {
   /** The feature that wrote the prompt. */
   source?: string;
 }
+
+const plans = defineProjection<StoredEvent<"plan.updated">[]>({
+  initial: () => [],
+  apply: (all, event) => void (event.type === "plan.updated" && all.push(event)),
+});
 
 export class Session {
   readonly id: string;
@@ -242,11 +248,7 @@ export class Session {
         ErrorCode.conflict,
       );
     }
-    let plan: Plan | undefined;
-    for (const event of this.journal.conversationEvents()) {
-      if (event.seq > toSeq) break;
-      if (event.type === "plan.updated") plan = event.payload;
-    }
+    const plan = this.journal.project(plans).findLast(({ seq }) => seq <= toSeq)?.payload;
     this.journal.append("conversation.rewound", { toSeq, plan });
   }
 

@@ -8,7 +8,7 @@ import {
   nextState,
   statusOf,
 } from "#protocol";
-import { Listeners } from "../base/async.ts";
+import { Listeners, oneAtATime } from "../base/async.ts";
 import { newId } from "../base/ids.ts";
 import { JournalStore } from "../journal/journal-store.ts";
 import { Journal } from "../journal/journal.ts";
@@ -75,27 +75,28 @@ export class Sessions {
     const created = { seq: 1, at: Date.now(), type: "session.created" as const, payload };
     const state = initialState(id, created);
     this.moves.remember(state);
-    return this.adopt(Journal.begin(this.journals, state, [created]), env);
+    return this.adopt(Journal.begin(this.journals, state, created), env);
   }
 
   /** A copy with the same `seq`s and so the same message ids, and none of the original's work. */
-  fork(source: Session, env: Environment): Session {
-    if (this.runtime.store.failure) throw this.runtime.store.failure;
-    const id = newId();
-    source.images.copyTo(id);
-    this.moves.inherit(id, source.id);
-    for (const feature of this.runtime.features) feature.sessionForked?.(source.id, id);
-    const forked = {
-      seq: source.journal.seq + 1,
-      at: Date.now(),
-      type: "session.forked" as const,
-      payload: { from: source.id },
-    };
-    const state = nextState({ ...source.state, id }, forked);
-    const journal = Journal.begin(this.journals, state, [...source.journal.events(), forked]);
-    const fork = this.adopt(journal, env);
-    if (source.state.turn?.suspended === false) fork.tell("fork", WORK_STAYS_BEHIND);
-    return fork;
+  fork(source: Session, env: Environment): Promise<Session> {
+    return oneAtATime(`journal ${source.id}`, async () => {
+      if (this.runtime.store.failure) throw this.runtime.store.failure;
+      this.journals.findExact(source.id);
+      const id = newId();
+      const { state: original, seq } = source.journal;
+      await this.journals.rows.copy(source.id, id, seq);
+      source.images.copyTo(id);
+      this.moves.inherit(id, source.id);
+      for (const feature of this.runtime.features) feature.sessionForked?.(source.id, id);
+      const payload = { from: source.id };
+      const forked = { seq: seq + 1, at: Date.now(), type: "session.forked" as const, payload };
+      const state = nextState({ ...original, id }, forked);
+      this.journals.rows.claim(id);
+      const fork = this.adopt(Journal.begin(this.journals, state, forked), env);
+      if (original.turn?.suspended === false) fork.tell("fork", WORK_STAYS_BEHIND);
+      return fork;
+    });
   }
 
   /** Creating and resuming set a session's environment. A running turn keeps the one that it has. */
@@ -113,9 +114,10 @@ export class Sessions {
     return this.environments.memoOf(root.id, name);
   }
 
-  /** The session, which takes a client's environment only if it has none of its own. */
+  /** The session, ready for work. It takes a client's environment only if it has none of its own. */
   async withEnvironment(id: string, offer: () => Promise<Environment>): Promise<Session> {
     const session = this.get(id);
+    await session.journal.prepare();
     const env = session.env ?? (await offer());
     if (!session.env) this.setEnvironment(session, env);
     return session;
@@ -143,7 +145,10 @@ export class Sessions {
 
   delete(session: Session): Promise<void> {
     this.deletions.add(session.id);
-    return this.erase(session).finally(() => this.deletions.delete(session.id));
+    // A fork that is being copied needs the events until it is whole.
+    return oneAtATime(`journal ${session.id}`, () => this.erase(session)).finally(() =>
+      this.deletions.delete(session.id),
+    );
   }
 
   private async erase(session: Session): Promise<void> {
@@ -161,6 +166,7 @@ export class Sessions {
     this.environments.delete(id);
     journal.emit("session.deleted", {});
     this.onChange.call(summarise(journal.state, Date.now()), { deleted: true });
+    await this.journals.rows.sweep(id);
   }
 
   /** Takes back the environments that the task host kept for the last daemon. */
@@ -174,6 +180,9 @@ export class Sessions {
 
   /** Carries on each open turn; one whose environment is gone is suspended instead. */
   recoverTurns(): void {
+    this.journals.rows
+      .sweepLeftovers()
+      .catch((error: unknown) => this.runtime.log.warn({ err: error }, "events were not swept"));
     for (const { id } of this.journals.busySessions()) {
       try {
         this.get(id).runner.advance();

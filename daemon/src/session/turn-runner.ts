@@ -90,6 +90,8 @@ export class TurnRunner {
     let turn: ActiveTurn | undefined;
     let outcome: TurnOutcome;
     try {
+      // A subagent's approvals and grants are in its root's journal.
+      for (const { journal } of [session, session.root]) await journal.prepare();
       controller.signal.throwIfAborted();
       turn = new ActiveTurn(session.scope(), stored, controller, session.root.asks);
       // A steer can arrive after the loop's last look.

@@ -1,6 +1,7 @@
 // Calls that were refused because nobody could approve them. The work goes on, but is no plain success.
 import type { TurnOutcome } from "#protocol";
-import type { Journal, Projection } from "../journal/journal.ts";
+import type { Journal } from "../journal/journal.ts";
+import { defineProjection } from "../journal/projection.ts";
 
 interface Calls {
   /** The session that asked last. An ask that nobody can answer is settled at once. */
@@ -8,7 +9,7 @@ interface Calls {
   refused: { at: number; origin?: string; text: string }[];
 }
 
-const unanswered: Projection<Calls> = {
+const unanswered = defineProjection<Calls>({
   initial: () => ({ refused: [] }),
   apply(calls, { type, payload, at }) {
     if (type === "approval.requested") calls.asker = payload.origin;
@@ -17,7 +18,7 @@ const unanswered: Projection<Calls> = {
     // It shows that the work did not need them.
     if (type === "verification.completed" && payload.success) calls.refused = [];
   },
-};
+});
 
 /** How work that began at `startedAt` ends, if it had such calls: anywhere in the tree, or in one session. */
 export function unapprovedSince(

@@ -1,12 +1,12 @@
-import type { Projection } from "../journal/journal.ts";
+import { defineProjection } from "../journal/projection.ts";
 import type { Turn } from "./turn.ts";
 
-const warned: Projection<Set<string>> = {
+const warned = defineProjection<Set<string>>({
   initial: () => new Set(),
   apply(messages, event) {
     if (event.type === "warning") messages.add(event.payload.message);
   },
-};
+});
 
 /** For problems that are found anew in every turn, such as a broken file. A subagent's root has told them. */
 export function warnOnce(turn: Turn, problems: string[]): void {

@@ -2,23 +2,36 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { decodeText } from "../base/text.ts";
 import { isBinary } from "./file.ts";
 
-/** Comparing may run on the daemon's own thread, so it gives up on a rewrite of a long file. */
+/** Comparing gives up on a rewrite of a long file. */
 const TIMEOUT_MS = 250;
 
-/** A unified diff for people to read. A side is undefined where there is no such file. */
-export function diffOf(
+/** A side is undefined where there is no such file. */
+type Sides = [
   name: string,
   before: Buffer | undefined,
   after: Buffer | undefined,
-  newName = name,
-): string {
-  const [from, to] = [before ? `a/${name}` : "/dev/null", after ? `b/${newName}` : "/dev/null"];
+  newName?: string,
+];
+
+const labelsOf = (...[name, before, after, newName = name]: Sides) =>
+  [before ? `a/${name}` : "/dev/null", after ? `b/${newName}` : "/dev/null"] as const;
+
+function summaryOf(...sides: Sides): string {
+  const [name, before, after, newName = name] = sides;
+  const [from, to] = labelsOf(...sides);
   const head = after && name === newName ? "" : `--- ${from}\n+++ ${to}\n`;
-  const summary = `${head}${newName}: ${before?.length ?? 0} bytes become ${after?.length ?? 0} bytes`;
-  if (before && isBinary(before)) return `${summary} (binary)\n`;
-  const textOf = (bytes?: Buffer) => (bytes ? decodeText(bytes).replaceAll("\r\n", "\n") : "");
-  const options = { context: 3, timeout: TIMEOUT_MS, headerOptions: FILE_HEADERS_ONLY };
-  const patch = createTwoFilesPatch(
+  return `${head}${newName}: ${before?.length ?? 0} bytes become ${after?.length ?? 0} bytes`;
+}
+
+const textOf = (bytes?: Buffer) => (bytes ? decodeText(bytes).replaceAll("\r\n", "\n") : "");
+
+/** Undefined if it would take more than `timeout` milliseconds. */
+export function diffWithin(timeout: number, ...sides: Sides): string | undefined {
+  const [, before, after] = sides;
+  if (before && isBinary(before)) return `${summaryOf(...sides)} (binary)\n`;
+  const [from, to] = labelsOf(...sides);
+  const options = { context: 3, timeout, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(
     from,
     to,
     textOf(before),
@@ -27,5 +40,8 @@ export function diffOf(
     undefined,
     options,
   );
-  return patch ?? `${summary} (too many changes to show)\n`;
 }
+
+/** A unified diff for people to read. */
+export const diffOf = (...sides: Sides): string =>
+  diffWithin(TIMEOUT_MS, ...sides) ?? `${summaryOf(...sides)} (too many changes to show)\n`;

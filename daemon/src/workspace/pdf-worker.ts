@@ -1,7 +1,7 @@
 // The worker thread that takes the text out of a PDF. A hostile one can keep a parser busy for ever.
 import { readFile } from "node:fs/promises";
-import { parentPort, workerData } from "node:worker_threads";
 import { getDocumentProxy } from "unpdf";
+import { serveJobs } from "../base/worker.ts";
 import { digestOf } from "./file.ts";
 import { type PageRanges, pagesBetween } from "./page-ranges.ts";
 
@@ -51,7 +51,7 @@ async function extract({ path, ranges, skippedLines, length }: PdfRequest): Prom
   return result;
 }
 
-/** A failure reaches the daemon as the worker's error. */
-export async function main(): Promise<void> {
-  parentPort?.postMessage(await extract(workerData as PdfRequest));
-}
+const jobs = { extract };
+export type PdfJobs = typeof jobs;
+
+export const main = serveJobs(jobs);

@@ -1,13 +1,16 @@
 // Reads PDFs apart from the daemon's thread, within limits of time and memory.
-import { once } from "node:events";
 import { open } from "node:fs/promises";
-import { Worker } from "node:worker_threads";
 import { abortable, oneAtATime } from "../base/async.ts";
-import type { PdfRequest, PdfText } from "./pdf-worker.ts";
+import { workerOf } from "../base/worker.ts";
+import type { PdfJobs, PdfRequest, PdfText } from "./pdf-worker.ts";
 
-const MAX_SECONDS = 20;
 const MAX_MEGABYTES = 768;
-const WATCH_INTERVAL_MS = 25;
+/** A stream is inflated outside the heap. */
+const LIMITS = {
+  maxSeconds: 20,
+  maxHeapMegabytes: MAX_MEGABYTES,
+  maxGrowthMegabytes: MAX_MEGABYTES,
+};
 const HEADER = "%PDF-";
 
 export const isNamedPdf = (path: string): boolean => /\.pdf$/i.test(path);
@@ -20,35 +23,11 @@ export async function isPdf(path: string): Promise<boolean> {
   return isNamedPdf(path) ? at >= 0 : at === 0;
 }
 
-async function inWorker(request: PdfRequest, signal: AbortSignal): Promise<PdfText> {
-  signal.throwIfAborted();
-  const [started, memory] = [performance.now(), process.memoryUsage.rss()];
-  // Every bundle is loaded by a script in bin/, and has its URL.
-  const worker = new Worker(new URL("orca-pdf.cjs", import.meta.url), {
-    workerData: request,
-    resourceLimits: { maxOldGenerationSizeMb: MAX_MEGABYTES },
-  });
-  const giveUp = (why: string) => worker.emit("error", new Error(why));
-  // A stream is inflated outside the heap, where `resourceLimits` does not reach.
-  const watch = setInterval(() => {
-    if (process.memoryUsage.rss() - memory > MAX_MEGABYTES * 2 ** 20)
-      giveUp(`it needs more than ${MAX_MEGABYTES} MiB of memory`);
-    else if (performance.now() - started > MAX_SECONDS * 1000)
-      giveUp(`it takes more than ${MAX_SECONDS} s`);
-  }, WATCH_INTERVAL_MS);
-  worker.on("error", () => {}).on("exit", () => giveUp("its reader stopped"));
-  try {
-    const [text] = (await once(worker, "message", { signal })) as [PdfText];
-    return text;
-  } finally {
-    clearInterval(watch);
-    await worker.terminate();
-  }
-}
+const inWorker = workerOf<PdfJobs>("pdf");
 
 /** One at a time, so that the limit of memory holds for all of them, and blames the right one. */
 export const extractPdfText = (request: PdfRequest, signal: AbortSignal): Promise<PdfText> =>
   abortable(
-    oneAtATime("pdf", () => inWorker(request, signal)),
+    oneAtATime("pdf", () => inWorker("extract", [request], { ...LIMITS, signal })),
     signal,
   );

@@ -31,7 +31,7 @@ export interface Checker {
   maxBytes: number;
 }
 
-/** Parsing holds up the daemon's other sessions, and YAML's parser is the slowest. */
+/** The edit's result waits for the parser, and YAML's is the slowest. */
 const MAX_BYTES = 512 * 1024;
 const MAX_YAML_BYTES = 128 * 1024;
 const MAX_FAULTS = 200;

@@ -28,15 +28,18 @@ function blamed(old: Findings, now: Findings, [first, last]: [number, number]): 
   return now.faults.length > old.faults.length ? fresh.find(isNear) : undefined;
 }
 
+export const isCheckable = (path: string, before: Buffer | undefined, after: Buffer): boolean =>
+  Math.max(after.length, before?.length ?? 0) <= (checkerFor(path)?.maxBytes ?? -1) &&
+  !isBinary(after);
+
 /** The syntax error that a change brings, if any. `before` is undefined for a new file. */
 export async function newSyntaxError(
   path: string,
   before: Buffer | undefined,
   after: Buffer,
 ): Promise<{ line: number; reason?: string } | undefined> {
-  const { check, maxBytes = 0 } = checkerFor(path) ?? {};
-  if (!check || Math.max(after.length, before?.length ?? 0) > maxBytes || isBinary(after))
-    return undefined;
+  const check = checkerFor(path)?.check;
+  if (!check || !isCheckable(path, before, after)) return undefined;
   const [oldText, newText] = [before ? textOf(before) : "", textOf(after)];
   try {
     const now = await check(newText);

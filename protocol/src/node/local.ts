@@ -1,10 +1,11 @@
 // Reaches the daemon of an Orca home on this machine, starting or replacing it when needed.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { type Socket, connect } from "node:net";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ErrorCode, OrcaError, codeOf } from "../wire/errors.ts";
 import { type Install, homePaths, orcaHomeOf, serviceEnvironment, socketPathOf } from "./home.ts";
+import { orcaCommands } from "./successor.ts";
 import { PROTOCOL_VERSION } from "../wire/limits.ts";
 import type { Params, Result } from "../wire/methods/index.ts";
 import type { Build, Environment } from "../wire/shapes.ts";
@@ -122,13 +123,13 @@ interface EarlyEnd {
   complaint: string;
 }
 
-/** Starts a Node process that outlives this one. Resolves at its first output, or with how it ended. */
+/** Starts a process that outlives this one. Resolves at its first output, or with how it ended. */
 export async function startDetached(
-  args: string[],
+  [file = "", ...args]: string[],
   place: { cwd: string; env: Partial<Environment> },
 ): Promise<EarlyEnd | undefined> {
   const { spawn } = await import("node:child_process");
-  const child = spawn(process.execPath, args, {
+  const child = spawn(file, args, {
     ...place,
     detached: true,
     windowsHide: true,
@@ -151,10 +152,16 @@ export async function startDetached(
 
 /** Resolves when the daemon listens, or has left the home to another; rejects with its last words. */
 async function spawnDaemon({ install, env }: LocalOptions): Promise<boolean> {
-  const end = await startDetached(daemonArguments(install), {
-    cwd: install.packageRoot,
-    env: { ...serviceEnvironment(env), ORCA_HOME: orcaHomeOf(env) },
-  });
+  const commands = orcaCommands(env);
+  const own = { ORCA_HOME: orcaHomeOf(env), ORCA_COMMANDS: commands.join(delimiter) };
+  const place = { cwd: install.packageRoot, env: { ...serviceEnvironment(env), ...own } };
+  if (!existsSync(daemonScript(install))) {
+    // An upgrade has removed this client's install, and may not have finished the new one yet.
+    const [command] = commands;
+    if (!command) return false;
+    return (await startDetached([command, "daemon", "start"], { ...place, cwd: "/" }))?.code === 0;
+  }
+  const end = await startDetached([process.execPath, ...daemonArguments(install)], place);
   if (!end) return true;
   const { code, signal, complaint } = end;
   if (code === 0 || signal === "SIGKILL") return false;

@@ -15,8 +15,9 @@ import {
 import { type Child, type DaemonChannel, startChild } from "./child.ts";
 import { Job } from "./job.ts";
 import { ProcessTree } from "./process-tree.ts";
-import type { PtyProcess } from "./pty.ts";
+import { type PtyProcess, loadPackagesFrom } from "./pty.ts";
 import { Revival } from "./revival.ts";
+import type { Roster } from "./roster.ts";
 import { StandbyShells } from "./standby.ts";
 
 const HELLO_DEADLINE_MS = 30_000;
@@ -38,6 +39,7 @@ export class Host {
   constructor(
     private readonly home: string,
     private readonly buildId: string,
+    private readonly roster: Roster,
     private readonly exit: () => void,
   ) {
     this.broker = new Broker(home);
@@ -47,12 +49,14 @@ export class Host {
   accept(socket: Socket): void {
     const deadline = setTimeout(() => socket.destroy(), HELLO_DEADLINE_MS);
     const channel: DaemonChannel = new Channel<DaemonCalls, HostCalls>(socket, {
-      hello: ({ token, daemonArgv }) => {
+      hello: ({ token, daemonArgv, daemonScript }) => {
         // Some sandboxes let a command reach this socket. None lets it read the token.
         const expected = readFileSync(homePaths(this.home).token, "utf8").trim();
         if (!timingSafeEqual(digest(token), digest(expected))) throw new Error("Wrong token.");
         if (this.isEnding) channel.close();
         clearTimeout(deadline);
+        if (daemonScript) loadPackagesFrom(daemonScript);
+        this.revival.daemonScript = daemonScript;
         this.adopt(channel, daemonArgv);
         return {
           version: HOST_PROTOCOL_VERSION,
@@ -134,10 +138,15 @@ export class Host {
         const child = startChild(id, program, daemon);
         const forget = () => {
           children.delete(id);
+          this.roster.remove(id);
           broker.close(program.ticket);
         };
         children.set(id, child);
-        child.then(({ ended }) => ended).then(forget, forget);
+        const untilEnded = ({ pid, ended }: Child) => {
+          this.roster.enter(id, pid);
+          return ended;
+        };
+        child.then(untilEnded).then(forget, forget);
         return { pid: (await child).pid };
       },
       write: async ({ id, ends }, data) => (await children.get(id))?.write(data, ends),
@@ -146,6 +155,7 @@ export class Host {
   }
 
   private startJob(spec: JobSpec): Job {
+    this.roster.enter(spec.id);
     const job = new Job(spec, this.home, this.standbyShells, (state) => {
       // The daemon must not take the host's own end for the command's.
       if (!this.isEnding) this.daemon?.notify("jobChanged", state);
@@ -157,10 +167,15 @@ export class Host {
     this.jobs.set(spec.id, job);
     const ticket = this.broker.claim(spec.ticket);
     ticket?.onRefusal.add(() => job.update({ refused: ticket.refused }));
-    job.started.catch(() => {
+    const untilOver = () => {
+      this.roster.enter(spec.id, job.state.pid);
+      return job.over.promise;
+    };
+    const forget = () => {
       this.jobs.delete(spec.id);
       this.broker.close(spec.ticket);
-    });
+    };
+    void job.started.then(untilOver, forget).then(() => this.roster.remove(spec.id));
     return job;
   }
 

@@ -21,11 +21,11 @@ export class Job {
   readonly state: JobState;
   readonly label: unknown;
   readonly started: Promise<void>;
+  readonly over = deferred();
   pty: PtyProcess | undefined;
   private readonly paths;
   private readonly output;
   private readonly stderr;
-  private readonly over = deferred();
   private tree: ProcessTree | undefined;
   private streams: Readable[] = [];
   private reportTimer: NodeJS.Timeout | undefined;
@@ -75,7 +75,7 @@ export class Job {
     const { terminal, splitsOutput = false, timeoutMs, env, standby } = spec;
     const early = standby && (await this.standbyShells.run(standby));
     const started = terminal
-      ? (this.pty = await PtyProcess.start(spec, terminal, (data) => this.spool(this.output, data)))
+      ? (this.pty = PtyProcess.start(spec, terminal, (data) => this.spool(this.output, data)))
       : (early ?? (await spawnPiped(spec, { hasInput: false, splitsOutput })));
     this.state.pid = started.pid;
     this.state.alias = early?.alias;

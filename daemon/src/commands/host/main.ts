@@ -6,6 +6,7 @@ import { messageOf } from "#protocol/wire/errors";
 import { type Install, homePaths, orcaHomeOf, socketPathOf } from "#protocol/node/home";
 import { acquireLock } from "../../base/process-lock.ts";
 import { Host } from "./host.ts";
+import { Roster } from "./roster.ts";
 
 const isWindows = process.platform === "win32";
 
@@ -23,9 +24,11 @@ function closeInheritedFiles(): void {
 async function serve({ build }: Install): Promise<void> {
   if (!isWindows) closeInheritedFiles();
   const home = orcaHomeOf(process.env);
-  const lock = acquireLock(homePaths(home).run, "host");
+  const lock = await acquireLock(homePaths(home).run, "host");
   if (!lock.acquired) return;
-  const host = new Host(home, build.id, () => {
+  const roster = new Roster(home);
+  await roster.stopLeftovers();
+  const host = new Host(home, build.id, roster, () => {
     try {
       lock.release();
     } finally {

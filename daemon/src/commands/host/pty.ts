@@ -1,5 +1,6 @@
 // A process on a PTY, with an emulator that keeps its screen and answers its questions.
 import { readSync } from "node:fs";
+import { createRequire } from "node:module";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import type { SerializeAddon } from "@xterm/addon-serialize";
@@ -14,6 +15,11 @@ const SCROLLBACK_LINES = 500;
 /** The process is held back while the emulator is this far behind. */
 const MAX_UNPARSED_BYTES = 128 * 1024;
 const MAX_READS_AT_EXIT = 256;
+
+let packageBase = import.meta.url;
+
+/** A busy host outlives the install that it came from, so it uses the packages of its daemon's. */
+export const loadPackagesFrom = (daemonScript: string): void => void (packageBase = daemonScript);
 
 /** The private parts of node-pty on Unix. Its version is pinned, and a test covers their use. */
 interface UnixPty extends IPty {
@@ -56,13 +62,14 @@ export class PtyProcess {
   private parsed = 0;
   private hasExited = false;
 
-  static async start(program: Program, size: TerminalSize, onOutput: (data: Buffer) => void) {
+  static start(program: Program, size: TerminalSize, onOutput: (data: Buffer) => void) {
     checkProgram(program);
-    const [{ spawn }, { Terminal }, { SerializeAddon }] = await Promise.all([
-      import("node-pty"),
-      import("@xterm/headless"),
-      import("@xterm/addon-serialize"),
-    ]);
+    const load = createRequire(packageBase);
+    const { spawn } = load("node-pty") as typeof import("node-pty");
+    const { Terminal } = load("@xterm/headless") as typeof import("@xterm/headless");
+    const { SerializeAddon } = load(
+      "@xterm/addon-serialize",
+    ) as typeof import("@xterm/addon-serialize");
     const grid = { cols: size.columns, rows: size.rows };
     const emulator = new Terminal({
       ...grid,

@@ -1,4 +1,6 @@
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { successorCommand } from "#protocol/node/successor";
 import { coversForPrivateFds } from "./spawn.ts";
 
 /** The wait before each new daemon. One that keeps dying is then left for a client to start. */
@@ -10,6 +12,8 @@ const HANDOVER_MS = 5000;
 
 /** Starts a daemon in place of one that went away under work in flight. */
 export class Revival {
+  /** That of the latest daemon. */
+  daemonScript: string | undefined;
   private attempts = 0;
   private lastAttemptAt = 0;
   private timer: NodeJS.Timeout | undefined;
@@ -27,7 +31,9 @@ export class Revival {
     if (!this.isNeeded()) return;
     this.attempts++;
     this.lastAttemptAt = Date.now();
-    const [file = "", ...args] = argv;
+    const isRemoved = this.daemonScript !== undefined && !existsSync(this.daemonScript);
+    const successor = isRemoved ? successorCommand(process.env) : undefined;
+    const [file = "", ...args] = successor ? [successor, "daemon", "start"] : argv;
     const tryAgain = () => this.isNeeded() && this.schedule(argv);
     spawn(file, args, {
       detached: true,

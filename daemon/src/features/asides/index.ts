@@ -84,6 +84,7 @@ export function asides(sessions: Sessions, models: Models): Feature {
       },
 
       async "recap/write"({ sessionId, env, ifDue }, peer) {
+        await sessions.get(sessionId).journal.prepare();
         if (ifDue && !isRecapDue(sessions.get(sessionId))) return {};
         const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));
         const recap =

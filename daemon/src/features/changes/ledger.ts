@@ -2,6 +2,7 @@
 // so this reads every event, rewound ones too.
 import type { Edit, StoredEvent } from "#protocol";
 import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import { addTo } from "./versions.ts";
 
 export type ChangeRecord = StoredEvent<"changes.recorded">;
@@ -15,7 +16,6 @@ export class Ledger {
   private readonly undone = new Set<number>();
   private readonly confirmed = new Set<string>();
   private readonly keptPaths = new Set<string>();
-  private seq = 0;
 
   /** The agent's records that have not been undone, oldest first, without files reverted since. */
   get standing(): ChangeRecord[] {
@@ -108,13 +108,7 @@ export class Ledger {
     return !task || this.confirmed.has(task);
   }
 
-  caughtUpWith(journal: Journal): this {
-    for (const event of journal.events(this.seq)) this.apply(event);
-    return this;
-  }
-
-  private apply(event: StoredEvent): void {
-    this.seq = event.seq;
+  apply(event: StoredEvent): void {
     if (event.type === "changes.confirmed") this.confirmed.add(event.payload.taskId);
     if (event.type === "changes.recorded" || event.type === "changes.kept") this.steps.push(event);
     if (event.type === "changes.kept")
@@ -128,10 +122,10 @@ export class Ledger {
   }
 }
 
-const ledgers = new WeakMap<Journal, Ledger>();
+const projection = defineProjection<Ledger>({
+  initial: () => new Ledger(),
+  apply: (ledger, event) => ledger.apply(event),
+  seesRewound: true,
+});
 
-export function ledgerOf(journal: Journal): Ledger {
-  const ledger = ledgers.get(journal) ?? new Ledger();
-  ledgers.set(journal, ledger);
-  return ledger.caughtUpWith(journal);
-}
+export const ledgerOf = (journal: Journal): Ledger => journal.project(projection);

@@ -1,12 +1,14 @@
 import {
   ErrorCode,
   OrcaError,
+  isRewound,
   type Params,
   type Restoration,
   type StoredEvent,
   textOfInput,
 } from "#protocol";
 import { oneAtATime } from "../../base/async.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { MethodHandlers } from "../../session/feature.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
@@ -53,8 +55,11 @@ function latestTurnOf({ standing }: Pick<Ledger, "standing">): ChangeRecord[] {
   return standing.filter(({ payload }) => payload.turnId === standing.at(-1)?.payload.turnId);
 }
 
-const promptsAmong = (events: Iterable<StoredEvent>) =>
-  [...events].filter((event) => event.type === "turn.started");
+const allPrompts = defineProjection<StoredEvent<"turn.started">[]>({
+  initial: () => [],
+  apply: (prompts, event) => void (event.type === "turn.started" && prompts.push(event)),
+  seesRewound: true,
+});
 
 /** The unreviewed edits that a request names, and for a hunk what is left of them without it. */
 async function partOf(ledger: Ledger, blobs: Blobs, { path, hunkId }: Params<"changes/keep">) {
@@ -92,6 +97,7 @@ export function changeMethods(
     const { workspace } = session.state;
     return oneAtATime(`review of ${workspace}`, async () => {
       await trackers.activeIn(workspace)?.settled();
+      await session.journal.prepare();
       const ledger = ledgerOf(session.journal);
       return work(session, ledger, new Blobs(home, session.id));
     });
@@ -161,9 +167,9 @@ export function changeMethods(
         }
         for (const taskId of new Set(records.flatMap(({ payload }) => payload.awaitsTask ?? [])))
           if (background && !how.dryRun) session.journal.append("changes.confirmed", { taskId });
-        const started = promptsAmong(session.journal.events()).find(
-          ({ payload }) => payload.turnId === turnId,
-        );
+        const started = session.journal
+          .project(allPrompts)
+          .find(({ payload }) => payload.turnId === turnId);
         const news = "The user undid your latest changes to these files";
         const result = await undo(session, blobs, records, { ...how, action: "undo" }, news);
         return { ...result, prompt: started && textOfInput(started.payload.input) };
@@ -241,11 +247,13 @@ export function changeMethods(
         return { ...result, prompt: prompt && textOfInput(prompt.payload.input) };
       }),
 
-    "session/prompts"({ sessionId }) {
+    async "session/prompts"({ sessionId }) {
       const { journal } = sessions.get(sessionId);
+      await journal.prepare();
       const { standing } = ledgerOf(journal);
-      const prompts = promptsAmong(journal.conversationEvents())
-        .filter(({ payload }) => !payload.source)
+      const prompts = journal
+        .project(allPrompts)
+        .filter(({ seq, payload }) => !payload.source && !isRewound(journal.state, seq))
         .map(({ at, payload: { messageId, turnId, input } }) => ({
           messageId,
           at,

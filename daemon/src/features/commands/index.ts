@@ -1,7 +1,7 @@
 // Commands as the model and the user run them, and the tools that follow background work.
 import type { Launcher } from "../../commands/launcher.ts";
 import { shellNameOf, shellOf } from "../../commands/shell.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
@@ -13,14 +13,14 @@ import { taskTools } from "./task-tools.ts";
 
 const STILL_RUNNING = "running-commands";
 
-const reminder: Projection<{ wasGiven: boolean }> = {
+const reminder = defineProjection<{ wasGiven: boolean }>({
   initial: () => ({ wasGiven: false }),
   apply(value, event) {
     if (event.type === "turn.started") value.wasGiven = false;
     if (event.type === "context.noted" && event.payload.source === STILL_RUNNING)
       value.wasGiven = true;
   },
-};
+});
 
 export function commandsFeature(
   commands: Commands,

@@ -1,17 +1,17 @@
 import { MAX_TIMER_MS } from "../../base/async.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { Turn } from "../../turn/turn.ts";
 
 /** With the user's words already waiting, a quick command may still end within its call. */
 const WHEN_STEERED_MS = 3000;
 
-const steering: Projection<{ isUnread: boolean }> = {
+const steering = defineProjection<{ isUnread: boolean }>({
   initial: () => ({ isUnread: false }),
   apply(value, { type }) {
     if (type === "turn.steered") value.isUnread = true;
     if (type === "model.request.started") value.isUnread = false;
   },
-};
+});
 
 /** Runs a wait whose signal aborts after `ms`, when the turn ends, or when the user has words for it. */
 export async function withPatience<Value>(

@@ -32,7 +32,9 @@ function effectsOf(node: SyntaxNode): Effect[] {
 /** A word for the model, if the script does nothing that could last. */
 export async function shellStateAdvice(script: string): Promise<string | undefined> {
   if (script.length > MAX_SCRIPT_LENGTH) return undefined;
-  const effects = new Set((await parserFor("bash"))(script, effectsOf));
+  // An upgrade may have removed the parser while the command ran, which must not cost its result.
+  const parse = await parserFor("bash").catch(() => undefined);
+  const effects = new Set(parse?.(script, effectsOf));
   if (effects.size === 0 || effects.has("other")) return undefined;
   const workdir = effects.has("folder") ? " For the folder, you can set workdir." : "";
   return `[What this sets will not last: each command gets a fresh shell. Put it before each command that needs it, with &&.${workdir}]`;

@@ -4,7 +4,7 @@ import { unattended } from "../../commands/environment.ts";
 import { withRipgrep } from "../../commands/with-ripgrep.ts";
 import { JOB_VARIABLE } from "../../commands/host-protocol.ts";
 import type { Authority, Launcher } from "../../commands/launcher.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { ToolCall } from "../../tools/tool.ts";
 import { type Turn, TurnEnd } from "../../turn/turn.ts";
@@ -19,7 +19,7 @@ const DEFAULT_RETRIES = 2;
 const MAX_OUTPUT_BYTES = 12_000;
 
 /** Of this turn. It comes from the journal, so a new daemon goes on with the same run and count. */
-const progress: Projection<{ failuresInARow: number; openTaskId?: string }> = {
+const progress = defineProjection<{ failuresInARow: number; openTaskId?: string }>({
   initial: () => ({ failuresInARow: 0 }),
   apply(value, event) {
     if (event.type === "verification.started") value.openTaskId = event.payload.taskId;
@@ -28,7 +28,7 @@ const progress: Projection<{ failuresInARow: number; openTaskId?: string }> = {
     value.failuresInARow = hasFailed ? value.failuresInARow + 1 : 0;
     value.openTaskId = undefined;
   },
-};
+});
 
 interface Services {
   commands: Commands;

@@ -1,7 +1,8 @@
 // What Orca itself remembers of a conversation, so that a poor summary cannot lose the work.
 import { type TurnStatus, textOfInput } from "#protocol";
 import { COMPACTION } from "../../context/conversation.ts";
-import type { Journal, Projection } from "../../journal/journal.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 
 const RESULTS_KEPT = 6;
 
@@ -33,7 +34,7 @@ export class ConversationRecord {
   readonly targets = new Map<string, string>();
 }
 
-const projection: Projection<ConversationRecord> = {
+const projection = defineProjection<ConversationRecord>({
   initial: () => new ConversationRecord(),
   apply(record, { type, payload }) {
     switch (type) {
@@ -76,6 +77,6 @@ const projection: Projection<ConversationRecord> = {
         break;
     }
   },
-};
+});
 
 export const recordOf = (journal: Journal): ConversationRecord => journal.project(projection);

@@ -1,7 +1,8 @@
 // How full the window is: the provider's last count, and an estimate for what has come since.
 import { textOfInput } from "#protocol";
 import { conversationOf } from "../../context/conversation.ts";
-import type { Journal, Projection } from "../../journal/journal.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 
 /** On the low side for prose and code, so that estimates err toward compacting early. */
 export const BYTES_PER_TOKEN = 3.5;
@@ -18,7 +19,7 @@ interface Size {
   unsent: number;
 }
 
-const projection: Projection<Size> = {
+const projection = defineProjection<Size>({
   initial: () => ({ tokens: 0, frozen: 0, afterCompaction: 0, unsent: 0 }),
   apply(size, { type, payload }) {
     const addUnsent = (text: string) => {
@@ -58,7 +59,7 @@ const projection: Projection<Size> = {
         break;
     }
   },
-};
+});
 
 export const sizeOf = (journal: Journal): Size => journal.project(projection);
 

@@ -7,26 +7,26 @@ import type { MeteredModels } from "./meter.ts";
 type Row = Result<"usage/get">["rows"][number];
 
 /** A rewind gives no money back, and a fork has spent none of its original's. */
-function rowsOf(journal: Journal): Row[] {
+async function rowsOf(journal: Journal): Promise<Row[]> {
   const rows = new Map<string, Row>();
-  for (const { type, payload } of journal.events()) {
+  await journal.scan(({ type, payload }) => {
     if (type === "session.forked") rows.clear();
-    if (type !== "usage.updated") continue;
+    if (type !== "usage.updated") return;
     const { role, model, usage } = payload.spent;
     const key = `${role} ${model}`;
     const row = rows.get(key) ?? { role, model, requests: 0, usage: noUsage };
     rows.set(key, { ...row, requests: row.requests + 1, usage: addUsage(row.usage, usage) });
-  }
+  });
   return [...rows.values()];
 }
 
 export const cost = (sessions: Sessions, meter: MeteredModels): Feature => ({
   methods: {
-    "usage/get"({ sessionId }) {
+    async "usage/get"({ sessionId }) {
       const journal = sessionId === undefined ? undefined : sessions.get(sessionId).journal;
       return {
         total: journal?.state.usage ?? noUsage,
-        rows: journal ? rowsOf(journal) : [],
+        rows: journal ? await rowsOf(journal) : [],
         today: meter.spentToday,
       };
     },

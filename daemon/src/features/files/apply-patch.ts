@@ -94,12 +94,12 @@ class Outcome {
     const { target } = file;
     if (patch.kind === "update") return this.update(file, patch);
     if (patch.kind === "add") {
-      file.bytes = wholeContent(this.turn, target, textOfLines(patch.lines));
+      file.bytes = await wholeContent(this.turn, target, textOfLines(patch.lines));
       Object.assign(file, { isKnown: true, movedFrom: undefined });
       return `${target.bytes ? "Replaced" : "Created"} ${target.name}.`;
     }
     if (!file.bytes) throw new OrcaError(`${target.name} does not exist. Leave its deletion out.`);
-    if (target.view === "stale") requireKnown(this.turn, target);
+    if (target.view === "stale") await requireKnown(this.turn, target);
     file.bytes = undefined;
     return `Deleted ${target.name}.`;
   }
@@ -128,7 +128,7 @@ class Outcome {
     const moved = await this.fileAt(moveTo);
     // What has itself been moved away is not lost.
     const isSafe = [...this.changes.values()].some(({ movedFrom }) => movedFrom === moved.target);
-    if (!isSafe) requireKnown(turn, moved.target);
+    if (!isSafe) await requireKnown(turn, moved.target);
     const { bytes, isKnown, movedFrom = target } = file;
     Object.assign(moved, { bytes, isKnown, movedFrom });
     Object.assign(file, { bytes: undefined, movedFrom: undefined });

@@ -7,14 +7,13 @@ import { cutMiddle } from "../../base/text.ts";
 import { MASK, holdsMask } from "../../policy/secrets.ts";
 import type { ToolCall, ToolResult } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
-import { editJob } from "../../workspace/edit-jobs.ts";
+import { diffJob, syntaxJob } from "../../workspace/edit-jobs.ts";
 import {
   MAX_EDITABLE_BYTES,
   digestOf,
   requireRegularFile,
   statIfAny,
 } from "../../workspace/file.ts";
-import { newSyntaxError } from "../../workspace/syntax.ts";
 import { writeAll } from "../../workspace/write-all.ts";
 import { nameOf } from "./paths.ts";
 import { NO_LINES, type View, markSeen, viewOf } from "./seen.ts";
@@ -76,13 +75,11 @@ const isReal = ({ target, bytes }: Change) =>
 async function shownDiff(turn: Turn, changes: Change[]): Promise<string> {
   // A move is one entry, unless it overwrites a file, whose loss must show.
   const moved = new Set(changes.map(({ target, movedFrom }) => !target.bytes && movedFrom));
-  // The diff of a change that has been made is wanted even after an interrupt.
-  const { signal } = new AbortController();
   const diffs = [];
   for (const { target, bytes, movedFrom } of changes) {
     if (!bytes && moved.has(target)) continue;
     const from = (!target.bytes && movedFrom) || target;
-    diffs.push(await editJob(signal, "diffOf", from.name, from.bytes, bytes, target.name));
+    diffs.push(await diffJob(from.name, from.bytes, bytes, target.name));
   }
   return cutMiddle(turn.secrets.mask(diffs.join("")), MAX_DIFF_BYTES);
 }
@@ -90,7 +87,7 @@ async function shownDiff(turn: Turn, changes: Change[]): Promise<string> {
 async function syntaxWarnings(changes: Change[]): Promise<string[]> {
   const warnings = [];
   for (const { target, bytes, movedFrom = target } of changes) {
-    const error = bytes && (await newSyntaxError(target.path, movedFrom.bytes, bytes));
+    const error = bytes && (await syntaxJob(target.path, movedFrom.bytes, bytes));
     if (!error) continue;
     const reason = error.reason ? ` (${error.reason})` : "";
     warnings.push(`${target.name} now has a syntax error at line ${error.line}${reason}.`);

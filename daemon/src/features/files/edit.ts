@@ -98,7 +98,7 @@ async function makeEdit(turn: Turn, target: Target, before: Buffer | undefined, 
         `old_text is empty, and ${name} is not. To add text, quote the line beside it in both old_text and new_text. To replace the file, use write_file.`,
       );
     }
-    const bytes = wholeContent(turn, { ...target, bytes: before }, newText);
+    const bytes = await wholeContent(turn, { ...target, bytes: before }, newText);
     return { bytes, summary: `${before ? "Filled" : "Created"} ${name} (${bytes.length} bytes).` };
   }
   const bytes = searchable(turn, target, before, "write_file");

@@ -4,13 +4,13 @@ import { OrcaError } from "#protocol";
 import { count, optional, text } from "#protocol/wire/schema";
 import { decodeText } from "../../base/text.ts";
 import { defineTool } from "../../tools/tool.ts";
+import { outlineJob } from "../../workspace/edit-jobs.ts";
 import { requireRegularFile, statIfAny } from "../../workspace/file.ts";
-import { outlineOf, outlinedExtensions } from "../../workspace/outline.ts";
+import { outlinedExtensions } from "../../workspace/outline.ts";
 import { authorisedPath, pathIntent } from "./paths.ts";
 import { missingFile } from "./meant-path.ts";
 import { MAX_PAGE_BYTES } from "./read-text.ts";
 
-/** Parsing holds up the daemon's other sessions. */
 const MAX_MEGABYTES = 1;
 
 export const outlineTool = defineTool({
@@ -28,7 +28,7 @@ export const outlineTool = defineTool({
       throw new OrcaError(`${name} is over the limit of ${MAX_MEGABYTES} MiB. Use grep.`);
     // Masked first, since a long signature is cut.
     const source = call.turn.secrets.mask(decodeText(await readFile(path)));
-    const outline = await outlineOf(path, source);
+    const outline = await outlineJob(call.turn.signal, path, source);
     if (!outline) {
       const known = outlinedExtensions().join(", ");
       throw new OrcaError(`${name} is in no language that has an outline (${known}). Use grep.`);

@@ -1,8 +1,8 @@
 // What the model believes each file to hold. It is in the journal, so it outlives a restart.
 import { basename, resolve } from "node:path";
-import type { Payload } from "#protocol";
+import { type Payload, isRewound } from "#protocol";
 import { decodeText } from "../../base/text.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { digestOf } from "../../workspace/file.ts";
 
@@ -14,16 +14,17 @@ export const NO_LINES: Part = { from: 1, to: 1 };
 /** What the model has seen of a file: this content, some of it, an earlier one, or none. */
 export type View = "current" | "partial" | "stale" | "none";
 
-const seenFiles: Projection<Map<string, { digest: string; parts: Part[] }>> = {
+const seenFiles = defineProjection<Map<string, { digest: string; parts: Part[] }>>({
   initial: () => new Map(),
   apply(files, { type, payload }) {
     if (type !== "file.seen") return;
     const { path, digest, from, to } = payload;
     const earlier = files.get(path);
     const parts = earlier?.digest === digest ? earlier.parts : [];
-    files.set(path, { digest, parts: [...parts, { from, to }] });
+    parts.push({ from, to });
+    files.set(path, { digest, parts });
   },
-};
+});
 
 /** Infinity if the model has seen every line of what it last saw. */
 export function firstUnseenLine({ journal }: Turn, path: string): number {
@@ -49,27 +50,33 @@ const plainly = (text: string) => text.replaceAll("\r\n", "\n").trim();
  * Whether the session's own commands printed all of this content, or created the file and nobody
  * else has changed it since. It reads the whole journal, so it is for when `viewOf` says no.
  */
-export function isKnownFromCommands(turn: Turn, path: string, bytes: Buffer): boolean {
+export async function isKnownFromCommands(
+  turn: Turn,
+  path: string,
+  bytes: Buffer,
+): Promise<boolean> {
   const content = plainly(decodeText(bytes));
   /** By the id of each of its calls, which a subagent's are not: the command, if it ran one. */
   const calls = new Map<string, string | undefined>();
   let ownDigest: string | undefined;
-  for (const { type, payload } of turn.journal.conversationEvents()) {
+  let wasPrinted = false;
+  await turn.journal.scan(({ seq, type, payload }) => {
+    if (wasPrinted || isRewound(turn.journal.state, seq)) return;
     if (type === "tool.call.requested") {
       calls.set(payload.id, payload.action === "shell" ? payload.target : undefined);
     } else if (type === "tool.call.completed") {
       const namesIt = calls.get(payload.id)?.includes(basename(path));
-      if (namesIt && plainly(payload.output).includes(content)) return true;
+      if (namesIt && plainly(payload.output).includes(content)) wasPrinted = true;
     } else if (type === "changes.recorded" && calls.has(payload.callId) && !payload.shared) {
       const { edits, callId } = payload;
       const edit = edits.find((each) => resolve(turn.workspace, each.path) === path);
-      if (!edit) continue;
+      if (!edit) return;
       const wasMoved = edits.some(({ before }) => before?.digest === edit.after?.digest && before);
       const isOwn = edit.before
         ? edit.before.digest === ownDigest
         : calls.get(callId) !== undefined && !wasMoved;
       ownDigest = isOwn ? edit.after?.digest : undefined;
     }
-  }
-  return ownDigest === digestOf(bytes);
+  });
+  return wasPrinted || ownDigest === digestOf(bytes);
 }

@@ -26,8 +26,13 @@ function inFormOf(old: Buffer, content: string): Buffer {
 export const isBlank = (bytes: Buffer | undefined): boolean => !bytes || !decodeText(bytes).trim();
 
 /** Throws if replacing all of a file would lose content that the model does not know. */
-export function requireKnown(turn: Turn, { path, name, bytes, view }: Target): void {
-  if (!bytes || view === "current" || isBlank(bytes) || isKnownFromCommands(turn, path, bytes))
+export async function requireKnown(turn: Turn, { path, name, bytes, view }: Target): Promise<void> {
+  if (
+    !bytes ||
+    view === "current" ||
+    isBlank(bytes) ||
+    (await isKnownFromCommands(turn, path, bytes))
+  )
     return;
   if (isBinary(bytes)) {
     throw new OrcaError(
@@ -47,7 +52,7 @@ export function requireKnown(turn: Turn, { path, name, bytes, view }: Target): v
 }
 
 /** The bytes that give a file this content, or the reason that it must not be overwritten. */
-export function wholeContent(turn: Turn, target: Target, content: string): Buffer {
+export async function wholeContent(turn: Turn, target: Target, content: string): Promise<Buffer> {
   const { name, bytes: old } = target;
   refuseMasks(content);
   if (old && isLossy(old) && content.includes("\uFFFD")) {
@@ -56,13 +61,13 @@ export function wholeContent(turn: Turn, target: Target, content: string): Buffe
     );
   }
   const bytes = old && !isBinary(old) ? inFormOf(old, content) : Buffer.from(content);
-  if (!old?.equals(bytes)) requireKnown(turn, target);
+  if (!old?.equals(bytes)) await requireKnown(turn, target);
   return bytes;
 }
 
 async function planWrite(call: ToolCall<Static<typeof parameters>>) {
   const target = await readTarget(call.turn, authorisedPath(call));
-  const bytes = wholeContent(call.turn, target, call.args.content);
+  const bytes = await wholeContent(call.turn, target, call.args.content);
   const twins = target.bytes ? "" : remarkOnTwins(call.turn, target.path);
   return {
     changes: [{ target, bytes, isKnown: true }],

@@ -1,7 +1,8 @@
 // What the journal says of the work on a goal. A round is the model's work until it next stops.
 import { createHash } from "node:crypto";
 import type { Payload } from "#protocol";
-import type { Journal, Projection } from "../../journal/journal.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 
 /** Calls that only talk about the work. */
 const BOOKKEEPING = new Set([
@@ -37,7 +38,7 @@ const initial = (): Progress => ({
   openCalls: new Map(),
 });
 
-const projection: Projection<Progress> = {
+const projection = defineProjection<Progress>({
   initial,
   apply(progress, { type, payload }) {
     if (type === "goal.updated") {
@@ -65,6 +66,6 @@ const projection: Projection<Progress> = {
     progress.seenCalls.add(call);
     progress.roundProgressed = true;
   },
-};
+});
 
 export const progressOf = (journal: Journal): Progress => journal.project(projection);

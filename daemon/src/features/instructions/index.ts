@@ -3,7 +3,7 @@ import { relative, sep } from "node:path";
 import { isWithin } from "../../base/real-path.ts";
 import { foldersDownTo } from "../../config/project-files.ts";
 import { conversationOf } from "../../context/conversation.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { Feature } from "../../session/feature.ts";
 import { folderFor } from "../../session/folder.ts";
 import type { Sessions } from "../../session/sessions.ts";
@@ -16,12 +16,12 @@ const HEADING =
   "# Instructions\nThe user's standing instructions. Follow them; a deeper folder's win over a higher one's.";
 
 /** The digest of each file as the model has it. */
-const given: Projection<Map<string, string>> = {
+const given = defineProjection<Map<string, string>>({
   initial: () => new Map(),
   apply(digests, event) {
     if (event.type === "instructions.loaded") digests.set(event.payload.path, event.payload.digest);
   },
-};
+});
 
 const isBare = (turn: Turn) => turn.journal.state.settings.bare === true;
 
@@ -99,6 +99,7 @@ export const instructions = (home: string, sessions: Sessions): Feature => ({
     async "instructions/list"(params, peer) {
       const reader = new InstructionReader(await folderFor(home, params, peer));
       const { journal } = params.sessionId ? sessions.get(params.sessionId) : {};
+      await journal?.prepare();
       const paths = new Set([
         ...(journal?.project(given).keys() ?? []),
         ...(journal?.state.settings.bare ? [] : reader.atStart().map(({ path }) => path)),

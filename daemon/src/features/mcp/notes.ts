@@ -1,6 +1,6 @@
 // What the model is told of a server beyond the tool list. A note is added only when that changes.
 import { cutMiddle } from "../../base/text.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { ToolSpec } from "../../models/types.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
@@ -9,13 +9,13 @@ import type { Attached } from "./attached.ts";
 const SOURCE = "mcp";
 const MAX_PART_BYTES = 2500;
 
-const lastNotes: Projection<Map<string, string>> = {
+const lastNotes = defineProjection<Map<string, string>>({
   initial: () => new Map(),
   apply(notes, { type, payload }) {
     if (type === "context.noted" && payload.source === SOURCE && payload.standsFor)
       notes.set(payload.standsFor, payload.text);
   },
-};
+});
 
 function factsOf(
   { prefix, server }: Attached,

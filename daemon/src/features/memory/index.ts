@@ -3,7 +3,7 @@ import { ErrorCode, OrcaError } from "#protocol";
 import { workspaceOf } from "../../base/repository.ts";
 import { loadConfig } from "../../config/load.ts";
 import { keysToMask } from "../../config/providers.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import { Secrets } from "../../policy/secrets.ts";
 import type { Feature, MethodHandlers } from "../../session/feature.ts";
 import { existingFolder } from "../../session/open.ts";
@@ -21,13 +21,13 @@ const HEADING =
   "Remembered from earlier sessions. It may be out of date: the code and the user's words win.";
 
 /** What the model has been told since the last compaction. */
-const recalled: Projection<{ text: string }> = {
+const recalled = defineProjection<{ text: string }>({
   initial: () => ({ text: "" }),
   apply(told, { type, payload }) {
     if (type === "context.noted" && payload.source === SOURCE) told.text += `${payload.text}\n`;
     if (type === "context.compacted") told.text = "";
   },
-};
+});
 
 const usesMemory = ({ journal: { state }, config, source }: Turn) =>
   config.memory !== false && !state.settings.bare && !state.parentId && source === undefined;

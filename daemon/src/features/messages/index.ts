@@ -3,7 +3,7 @@ import Type from "typebox";
 import { OrcaError } from "#protocol";
 import { text } from "#protocol/wire/schema";
 import { projectOf } from "../../base/repository.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { defineTool, howToCall } from "../../tools/tool.ts";
@@ -16,14 +16,14 @@ const SESSIONS_SUGGESTED = 10;
 /** Two sessions that answer each other would otherwise spend without end. */
 const MAX_TURNS_WITHOUT_USER = 20;
 
-const sinceUser: Projection<{ turns: number }> = {
+const sinceUser = defineProjection<{ turns: number }>({
   initial: () => ({ turns: 0 }),
   apply(count, { type, payload }) {
     if (type !== "turn.started") return;
     if (payload.source === undefined) count.turns = 0;
     if (payload.source === SOURCE) count.turns++;
   },
-};
+});
 
 export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
   const { journals } = sessions;
@@ -65,8 +65,9 @@ export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
       return { action: "agent", target, childMode: mode, risk };
     },
     preview: ({ args }) => args.message,
-    run({ args, intent, turn }) {
+    async run({ args, intent, turn }) {
       const recipient = sessions.get(intent.target);
+      await recipient.journal.prepare();
       const { title, settings } = recipient.state;
       if (settings.mode !== intent.childMode)
         throw new OrcaError("That session's mode has just changed. Nothing was sent.");
@@ -77,11 +78,11 @@ export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
       const lead = `From ${from}, which is another agent and not the user. You can answer with ${howToCall("session_message", "session_id, message")}.`;
       recipient.tell(SOURCE, `${lead}\n\n${words}`, { wakes });
       mailbox.post({ sessionId: recipient.id, title, from, text: words });
-      return Promise.resolve({
+      return {
         output: recipient.state.turn
           ? "Delivered."
           : "Delivered. That session is not at work, and will read it when the user next prompts it.",
-      });
+      };
     },
   });
 

@@ -1,7 +1,8 @@
 // What an approval leaves behind: a grant in the journal, or a rule in the user's config.
 import { createHash } from "node:crypto";
 import type { Approval, Payload } from "#protocol";
-import type { Journal, Projection } from "../../journal/journal.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import { type Decision, decide } from "../../policy/decide.ts";
 import { type Concern, type Request, isParticular } from "../../policy/findings.ts";
 import { HOST_RULES } from "../../policy/hosts.ts";
@@ -18,7 +19,7 @@ interface Granted {
   sawSecrets: boolean;
 }
 
-const projection: Projection<Granted> = {
+const projection = defineProjection<Granted>({
   initial: () => ({
     calls: new Set(),
     callsOutside: new Set(),
@@ -35,7 +36,7 @@ const projection: Projection<Granted> = {
     granted.kindsByTool.set(tool, new Set([...(granted.kindsByTool.get(tool) ?? []), ...kinds]));
     granted.hosts.push(...hosts);
   },
-};
+});
 
 /** Real paths and targets are part of it, so a link or a redirect to elsewhere makes it another call. */
 function digestOf({ tool, args, intent }: ToolCall): string {

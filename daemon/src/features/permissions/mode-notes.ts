@@ -1,6 +1,6 @@
 // The system prompt is frozen, so the model learns from notes what it may do and who can answer.
 import type { Mode } from "#protocol";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import { placesOf } from "../../policy/places.ts";
 import type { Turn } from "../../turn/turn.ts";
 import type { Sandboxes } from "./sandboxes.ts";
@@ -47,12 +47,12 @@ export async function modeNote(turn: Turn, sandboxes: Sandboxes): Promise<string
   return [`The mode is now ${mode}.`, powers[mode], ...terms, audience(turn)].join(" ");
 }
 
-const lastTold: Projection<{ note?: string }> = {
+const lastTold = defineProjection<{ note?: string }>({
   initial: () => ({}),
   apply(told, { type, payload }) {
     if (type === "context.noted" && payload.source === SOURCE) told.note = payload.text;
   },
-};
+});
 
 export function tellMode(turn: Turn, note: string): void {
   if (turn.journal.project(lastTold).note !== turn.secrets.mask(note))

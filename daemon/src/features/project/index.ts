@@ -4,7 +4,7 @@ import type { Environment } from "#protocol";
 import type { Children } from "../../base/children.ts";
 import { repositoryOf } from "../../base/repository.ts";
 import { shellNameOf, shellOf } from "../../commands/shell.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Turn } from "../../turn/turn.ts";
 import { commandsOf, isManifest } from "./commands.ts";
@@ -19,13 +19,13 @@ const systemNames: Partial<Record<NodeJS.Platform, string>> = {
 };
 
 /** The date that the model was last told. */
-const told: Projection<{ date?: string }> = {
+const told = defineProjection<{ date?: string }>({
   initial: () => ({}),
   apply(value, { type, payload }) {
     if (type === "context.noted" && payload.source === "project")
       value.date = /^Date: (.*)/m.exec(payload.text)?.[1];
   },
-};
+});
 
 function today({ TZ: timeZone }: Environment): string {
   const now = new Date();

@@ -3,7 +3,7 @@ import { OrcaError } from "#protocol";
 import { kindOf } from "../../base/files.ts";
 import { isWithin } from "../../base/real-path.ts";
 import { ancestorsOf } from "../../base/repository.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import type { Feature } from "../../session/feature.ts";
 import { nearestFolder } from "../../session/open.ts";
 import type { ToolCall } from "../../tools/tool.ts";
@@ -12,12 +12,12 @@ import type { Turn } from "../../turn/turn.ts";
 const SOURCE = "folder";
 
 /** What the model was last told. */
-const told: Projection<{ text?: string }> = {
+const told = defineProjection<{ text?: string }>({
   initial: () => ({}),
   apply(value, { type, payload }) {
     if (type === "context.noted" && payload.source === SOURCE) value.text = payload.text;
   },
-};
+});
 
 /** What the model has yet to be told of its folder. */
 function newsFor({ journal, workspace, secrets }: Turn): string | undefined {

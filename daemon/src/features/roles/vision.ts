@@ -1,7 +1,7 @@
 // A model that cannot see is told, by one that can, what each image shows.
 import { type StoredEvent, imagesOfInput, textOfInput } from "#protocol";
 import { cutMiddle } from "../../base/text.ts";
-import type { Projection } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import { DEEPSEEK, FLASH } from "../../models/endpoint.ts";
 import { ModelError } from "../../models/errors.ts";
 import type { Models } from "../../models/types.ts";
@@ -31,7 +31,7 @@ interface Undescribed {
   waiting: Set<string>;
 }
 
-const undescribed: Projection<Undescribed> = {
+const undescribed = defineProjection<Undescribed>({
   initial: () => ({ sent: new Set(), waiting: new Set() }),
   apply({ sent, waiting }, event) {
     for (const id of imagesIn(event))
@@ -45,7 +45,7 @@ const undescribed: Projection<Undescribed> = {
     sent.clear();
     waiting.clear();
   },
-};
+});
 
 export function vision(models: Models): Feature {
   async function descriptionOf(turn: Turn, model: string, id: string): Promise<string> {

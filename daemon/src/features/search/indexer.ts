@@ -55,7 +55,12 @@ export class Indexer {
 
   forget(sessionId: string): Promise<void> {
     return this.exclusively(async () => {
-      this.index.remove(sessionId);
+      let committedAt = this.store.writeCount;
+      for (const _ of this.index.remove(sessionId)) {
+        if (this.store.writeCount - committedAt < WRITES_PER_COMMIT) continue;
+        await this.store.committedOrFailed();
+        committedAt = this.store.writeCount;
+      }
       this.cursors.remove([sessionId]);
       this.behind.remove([sessionId]);
     });

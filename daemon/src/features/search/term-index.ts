@@ -1,5 +1,6 @@
 // An inverted index in the store, so that a search reads little and keeps nothing in memory.
 // A document is one turn, or a stretch of a long one.
+import type { Steps } from "../../base/steps.ts";
 import { indexTermsOf } from "../../base/terms.ts";
 import { LAST_KEY_PART, type Store } from "../../store/store.ts";
 import type { Passage } from "./passages.ts";
@@ -53,13 +54,14 @@ export class TermIndex {
     this.terms.put([sessionId, id], [...frequencies.keys()].join(" "));
   }
 
-  /** Sees committed documents only. */
-  remove(sessionId: string): void {
+  /** Removes one of a session's committed documents at each step. */
+  *remove(sessionId: string): Steps<void> {
     for (const { key, value: terms } of this.terms.range({ prefix: [sessionId] })) {
       const id = Number(key[1]);
       for (const term of terms.split(" ")) this.weights.remove([term, id]);
       this.documents.remove([id]);
       this.terms.remove(key);
+      yield;
     }
   }
 

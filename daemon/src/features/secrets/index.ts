@@ -1,6 +1,7 @@
 // Keeps the session's `Secrets` abreast of what its tools touch, and masks out of files.
 import { resolve } from "node:path";
-import type { Journal, Projection } from "../../journal/journal.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
 import { mayHoldSecrets } from "../../policy/secret-files.ts";
 import { MASK, holdsMask } from "../../policy/secrets.ts";
@@ -11,12 +12,12 @@ import type { ToolCall } from "../../tools/tool.ts";
 
 const MAX_MENTIONS = 64;
 
-const hasRead: Projection<{ secrets: boolean }> = {
+const hasRead = defineProjection<{ secrets: boolean }>({
   initial: () => ({ secrets: false }),
   apply(read, { type }) {
     if (type === "secrets.read") read.secrets = true;
   },
-};
+});
 
 function noteReading(journal: Journal): void {
   if (!journal.project(hasRead).secrets) journal.append("secrets.read", {});

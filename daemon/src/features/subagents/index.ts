@@ -2,7 +2,8 @@
 import { type SessionState, type StoredEvent, messageOf } from "#protocol";
 import { abortable, deferred } from "../../base/async.ts";
 import { jsonIn } from "../../base/text.ts";
-import type { Journal, Projection } from "../../journal/journal.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import { rolesOf } from "../../policy/rules.ts";
 import type { Feature } from "../../session/feature.ts";
 import { toolsOf } from "../../tools/catalog.ts";
@@ -29,13 +30,13 @@ const WORKTREE_PROMPT =
 const ORCHESTRATOR_PROMPT =
   "You coordinate. Read and plan, and hand every change and command to subagents.";
 
-const schemaCorrections: Projection<{ count: number }> = {
+const schemaCorrections = defineProjection<{ count: number }>({
   initial: () => ({ count: 0 }),
   apply(corrections, event) {
     if (event.type === "turn.started") corrections.count = 0;
     if (event.type === "context.noted" && event.payload.source === "schema") corrections.count++;
   },
-};
+});
 
 async function schemaObjection(journal: Journal, schema: object, answer: string) {
   const check = await resultChecker(schema);

@@ -1,7 +1,8 @@
 // What the journal says of the work, as far as the supervisor cares, and when it should look.
 import { type Payload, type StoredEvent, textOfInput } from "#protocol";
 import { cutMiddle } from "../../base/text.ts";
-import type { Journal, Projection } from "../../journal/journal.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import { digestOf } from "../../workspace/file.ts";
 
 export type Reason = Payload<"supervisor.checked">["reason"];
@@ -115,9 +116,9 @@ export class Watch {
   }
 }
 
-const projection: Projection<Watch> = {
+const projection = defineProjection<Watch>({
   initial: () => new Watch(),
   apply: (watch, event) => watch.apply(event),
-};
+});
 
 export const watchOf = (journal: Journal): Watch => journal.project(projection);

@@ -1,16 +1,14 @@
-import { once } from "node:events";
-import { join } from "node:path";
-import { Worker } from "node:worker_threads";
 import Type from "typebox";
 import { type Install, OrcaError, messageOf } from "#protocol";
 import { count, optional, text } from "#protocol/wire/schema";
+import { workerOf } from "../../base/worker.ts";
 import type { Intent } from "../../policy/intent.ts";
 import { type RunningCall, type Tool, defineTool, howToCall } from "../../tools/tool.ts";
 import { isBinary } from "../../workspace/file.ts";
 import { kindOfUrl, riskOf, webUrl } from "./addresses.ts";
 import { type Download, TIME_LIMIT_MS, download, findDestination } from "./download.ts";
 import { quotedPage } from "./quote.ts";
-import type { Document } from "./reader.ts";
+import type { ReaderJobs } from "./reader.ts";
 
 const MAX_MEGABYTES = 5;
 const MAX_REDIRECTS = 10;
@@ -64,24 +62,13 @@ async function follow(
   throw new OrcaError(`${call.intent.target} redirects more than ${MAX_REDIRECTS} times.`);
 }
 
-async function readable(install: Install, document: Document, signal: AbortSignal) {
-  const worker = new Worker(join(install.packageRoot, "bin", "orca-reader.cjs"), {
-    workerData: document,
-    resourceLimits: { maxOldGenerationSizeMb: 512 },
+const inWorker = workerOf<ReaderJobs>("reader");
+
+function readable(url: string, contentType: string, bytes: Buffer, signal: AbortSignal) {
+  const limits = { signal, maxSeconds: TIME_LIMIT_MS / 1000, maxHeapMegabytes: 512 };
+  return inWorker("textOf", [{ url, contentType, bytes }], limits).catch((error: unknown) => {
+    throw new OrcaError(`${url} cannot be turned into text: ${messageOf(error)}`);
   });
-  const timer = setTimeout(
-    () => worker.emit("error", new Error("it takes too long")),
-    TIME_LIMIT_MS,
-  );
-  try {
-    const [message] = (await once(worker, "message", { signal })) as [string];
-    return message;
-  } catch (error) {
-    throw new OrcaError(`${document.url} cannot be turned into text: ${messageOf(error)}`);
-  } finally {
-    clearTimeout(timer);
-    void worker.on("error", () => {}).terminate();
-  }
 }
 
 export const fetchTool = (install: Install): Tool =>
@@ -106,7 +93,7 @@ export const fetchTool = (install: Install): Tool =>
       const contentType = String(answer.headers["content-type"] ?? "");
       if (notText.test(contentType) || (isBinary(body) && !/utf-16/i.test(contentType)))
         throw new OrcaError(`${url.href} is not text (${contentType || "no content type"}).`);
-      const whole = await readable(install, { url: url.href, contentType, bytes: body }, signal);
+      const whole = await readable(url.href, contentType, body, signal);
       const { output, truncated } = quotedPage(secrets.mask(whole), call.args.offset);
       const cut = isCut ? ` Only its first ${MAX_MEGABYTES} MB were read.` : "";
       const isBlank = /html/i.test(contentType) && /^(Title: .*)?$/.test(whole.trim());

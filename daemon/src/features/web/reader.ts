@@ -1,10 +1,10 @@
 // The worker thread that turns a download into text. A hostile page can keep a parser busy for minutes.
-import { parentPort, workerData } from "node:worker_threads";
 import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import Turndown from "turndown";
 import { fenced } from "#protocol/text/wording";
+import { serveJobs } from "../../base/worker.ts";
 
-export interface Document {
+interface Document {
   url: string;
   contentType: string;
   bytes: Uint8Array;
@@ -83,11 +83,15 @@ function toMarkdown(html: string, url: string): string {
   return converter.turndown(html);
 }
 
-export function main(): void {
-  const { url, contentType, bytes } = workerData as Document;
+function textOf({ url, contentType, bytes }: Document): string {
   const head = Buffer.from(bytes.subarray(0, 1024)).toString("latin1");
   const isHtml = contentType ? /html/i.test(contentType) : /<(!doctype )?html/i.test(head);
   const charset = charsetIn(contentType) ?? (isHtml ? charsetIn(head) : undefined);
   const text = legacyHookDecode(bytes, normalizeEncoding(charset ?? "") ?? "utf-8");
-  parentPort?.postMessage(isHtml ? toMarkdown(text, url) : text);
+  return isHtml ? toMarkdown(text, url) : text;
 }
+
+const jobs = { textOf };
+export type ReaderJobs = typeof jobs;
+
+export const main = serveJobs(jobs);

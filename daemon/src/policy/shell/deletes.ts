@@ -169,7 +169,7 @@ export class Deletes {
 
   /** Each text that a word may come to, by the script's own variables and the usual idioms. */
   private readingsOf(word: Word): Word[] {
-    if (word.kind !== "computed" || word === unknownWord) return [word];
+    if (word.kind !== "computed" || word.source === unknownWord.source) return [word];
     const { workspace, temp } = this.places;
     const [tempFolder = "$"] = temp;
     const expandOnce = (text: string): string[] => {
