@@ -15,7 +15,7 @@ const entryPoints = {
   reader: "daemon/src/features/web/reader.ts",
   edit: "daemon/src/workspace/edit-worker.ts",
   pdf: "daemon/src/workspace/pdf-worker.ts",
-  script: "daemon/src/policy/shell/script-reader.ts",
+  policy: "daemon/src/policy/worker.ts",
   sdk: "protocol/src/node/sdk.ts",
   tui: "client-tui/src/main.ts",
 };

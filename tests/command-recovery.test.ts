@@ -1,8 +1,8 @@
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
 import { awaitFile, pidsOf, untilRunning } from "./support/commands.ts";
-import { kill, processesWithHome } from "./support/processes.ts";
+import { kill, needsLinux, processesWithHome } from "./support/processes.ts";
 import { bash, inOrder, say, until } from "./support/script.ts";
 import { createWorld, packageRoot } from "./support/world.ts";
 
@@ -72,6 +72,23 @@ describe("a command, when Orca's processes end", () => {
     await untilRunning(w, /^sleep 310/, 0);
     expect(w.read("runs")).to.equal("run\n");
   });
+
+  for (const flags of [[], ["--yolo"]]) {
+    it(`is stopped, however young, when the daemon and the task host both die ${flags.join("")}`, async function () {
+      needsLinux(this);
+      const script = `setsid sleep 312 & env -i HOME="$HOME" sleep 313 & touch began; wait`;
+      const w = await createWorld({ script: inOrder(bash(script, patient)) });
+      await w.ok(["exec", ...flags, "--detach", "go"]);
+      const orca = await until(
+        () => w.has("began") && pidsOf(w, /orca-(host|daemon)/),
+        "its start",
+      );
+      for (const signal of ["SIGSTOP", "SIGKILL"]) for (const pid of orca) kill(pid, signal);
+      await w.ok(["daemon", "start"]);
+      await untilRunning(w, /sleep 31[23]/, 0);
+      await until(() => readdirSync(join(w.orcaHome, "run/processes")).length === 0, "no record");
+    });
+  }
 
   it("is not run again after a reboot", async () => {
     const { w, id } = await detachedCommand();

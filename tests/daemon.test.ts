@@ -119,6 +119,19 @@ describe("one daemon for each home", () => {
     expect(readdirSync(w.orcaHome)).to.not.include("store");
   });
 
+  it("starts after a crash, though the machine had another name then", async function () {
+    needsLinux(this);
+    const w = await createWorld();
+    await w.ok(["exec", "--yolo", "remember me"]);
+    w.reboot();
+    for (const name of ["daemon", "host"]) {
+      const lock = join(w.orcaHome, `run/${name}.lock.1`);
+      w.write(lock, JSON.stringify({ ...JSON.parse(w.read(lock)), host: "former-name" }));
+    }
+    await w.ok(["exec", "--continue", "go on"]);
+    expect(w.steps().at(-1).text).to.contain("remember me");
+  });
+
   it("is reported when it hangs, rather than waited for without end", async () => {
     const w = await createWorld();
     await w.ok(["daemon", "start"]);

@@ -12,6 +12,7 @@ import {
 } from "#protocol";
 import { openLog } from "./base/logger.ts";
 import { acquireLock } from "./base/process-lock.ts";
+import { ownPlace } from "./base/process-place.ts";
 import { HostChildren } from "./commands/host-children.ts";
 import { Launcher } from "./commands/launcher.ts";
 import { TaskHost } from "./commands/task-host.ts";
@@ -207,7 +208,7 @@ async function serve(install: Install): Promise<void> {
   const home = orcaHomeOf(ownEnv);
   const paths = homePaths(home);
   mkdirSync(paths.run, { recursive: true, mode: 0o700 });
-  const lock = await acquireLock(paths.run, "daemon");
+  const lock = await acquireLock(paths.run, "daemon", ownPlace());
   if (!lock.acquired) {
     if (flags["on-demand"]) return;
     throw new OrcaError(`A daemon already runs for ${home} (pid ${lock.holderPid}).`);

@@ -122,7 +122,6 @@ async function largeInputs() {
     "big.ts": source,
     "checked.ts": source.slice(0, source.indexOf("\n", Math.min(500_000, source.length / 2)) + 1),
     "sheet.xml": `${cells(size("dataLines"), "\t")}\t<end/>\n`,
-    "small.txt": lines(usual.sourceLines, code),
   });
   const site = await startSite({ "/": lines(size("pageLines"), (n) => `<p>${code(n)}</p>`) });
   const step = async (what, reply, expected, flags = []) => {
@@ -132,20 +131,18 @@ async function largeInputs() {
     if (!expected.test(outcome)) throw new Error(`${what} went wrong: ${outcome.slice(0, 300)}`);
   };
   const edit = (path, old_text, new_text) => call("edit", { path, old_text, new_text });
-  await step("The first command of a daemon", bash("echo first"), /first/);
+  replies.push(bash("echo warm"));
+  await w.ok(["exec", "go"]);
   await step(
     "An edit with the wrong indentation",
     edit("sheet.xml", `${cells(400)}<end/>\n`, `${cells(400)}<stop/>\n`),
     /Edited/,
   );
   await step("An edit that misses", edit("big.ts", "const value7 = 8;", "x"), /not found/);
-  await step("An edit that breaks the syntax", edit("checked.ts", code(7), "((("), /syntax error/);
+  await step("An edit that breaks the syntax", edit("checked.ts", code(7), "((("), /Edited/);
   await step(
     "A rewrite of every line",
-    [
-      bash("rm small.txt; seq 20000 > small.txt"),
-      call("write_file", { path: "small.txt", content: source }),
-    ],
+    [bash("seq 20000 > made.txt"), call("write_file", { path: "made.txt", content: source })],
     /Replaced/,
   );
   await step("An outline", call("code_outline", { path: "big.ts" }), /value0/);

@@ -17,7 +17,7 @@ import { uptime } from "node:os";
 import { dirname, join } from "node:path";
 import { OrcaError, codeOf } from "#protocol/wire/errors";
 import { type ProcessIdentity, identityOf, isAlive } from "./process-identity.ts";
-import { type Place, ownPlace } from "./process-place.ts";
+import type { Place } from "./process-place.ts";
 
 type Holder = ProcessIdentity & Place;
 
@@ -66,7 +66,7 @@ async function hasEnded(holder: Place, here: Place, lock: string, socket: string
 }
 
 /** The holder is expected to listen at `name.sock` in the same folder. */
-export async function acquireLock(folder: string, name: string): Promise<LockAttempt> {
+export async function acquireLock(folder: string, name: string, here: Place): Promise<LockAttempt> {
   const prefix = `${name}.lock.`;
   const pathOf = (generation: number) => join(folder, `${prefix}${generation}`);
   const generations = () =>
@@ -76,7 +76,7 @@ export async function acquireLock(folder: string, name: string): Promise<LockAtt
       .filter(Number.isInteger);
 
   const claim = join(folder, `${name}.claim.${process.pid}`);
-  const [here, socket] = [ownPlace(), join(folder, `${name}.sock`)];
+  const socket = join(folder, `${name}.sock`);
   try {
     writeFileSync(claim, JSON.stringify({ ...identityOf(process.pid), ...here }));
     for (;;) {

@@ -5,6 +5,7 @@ import { createServer } from "node:net";
 import { messageOf } from "#protocol/wire/errors";
 import { type Install, homePaths, orcaHomeOf, socketPathOf } from "#protocol/node/home";
 import { acquireLock } from "../../base/process-lock.ts";
+import { ownPlace } from "../../base/process-place.ts";
 import { Host } from "./host.ts";
 import { Roster } from "./roster.ts";
 
@@ -24,7 +25,7 @@ function closeInheritedFiles(): void {
 async function serve({ build }: Install): Promise<void> {
   if (!isWindows) closeInheritedFiles();
   const home = orcaHomeOf(process.env);
-  const lock = await acquireLock(homePaths(home).run, "host");
+  const lock = await acquireLock(homePaths(home).run, "host", ownPlace());
   if (!lock.acquired) return;
   const roster = new Roster(home);
   await roster.stopLeftovers();

@@ -14,23 +14,37 @@ export const NO_LINES: Part = { from: 1, to: 1 };
 /** What the model has seen of a file: this content, some of it, an earlier one, or none. */
 export type View = "current" | "partial" | "stale" | "none";
 
-const seenFiles = defineProjection<Map<string, { digest: string; parts: Part[] }>>({
+/** Parts in order, of which no two touch. */
+type Seen = { digest: string; parts: Required<Part>[] };
+
+function joined(parts: Seen["parts"], { from = 1, to = Infinity }: Part): Seen["parts"] {
+  const touching = parts.filter((part) => part.to >= from && part.from <= to);
+  const whole = {
+    from: Math.min(from, touching[0]?.from ?? from),
+    to: Math.max(to, touching.at(-1)?.to ?? to),
+  };
+  return [
+    ...parts.filter((part) => part.to < from),
+    whole,
+    ...parts.filter((part) => part.from > to),
+  ];
+}
+
+const seenFiles = defineProjection<Map<string, Seen>>({
   initial: () => new Map(),
   apply(files, { type, payload }) {
     if (type !== "file.seen") return;
-    const { path, digest, from, to } = payload;
+    const { path, digest } = payload;
     const earlier = files.get(path);
     const parts = earlier?.digest === digest ? earlier.parts : [];
-    parts.push({ from, to });
-    files.set(path, { digest, parts });
+    files.set(path, { digest, parts: joined(parts, payload) });
   },
 });
 
 /** Infinity if the model has seen every line of what it last saw. */
 export function firstUnseenLine({ journal }: Turn, path: string): number {
-  return (journal.project(seenFiles).get(path)?.parts ?? [])
-    .toSorted((a, b) => (a.from ?? 1) - (b.from ?? 1))
-    .reduce((line, { from = 1, to = Infinity }) => (from <= line ? Math.max(line, to) : line), 1);
+  const [first] = journal.project(seenFiles).get(path)?.parts ?? [];
+  return first && first.from <= 1 ? Math.max(1, first.to) : 1;
 }
 
 export function viewOf(turn: Turn, path: string, digest: string): View {

@@ -16,15 +16,15 @@ const fieldsOf = ({ tool, pattern, escalate }: Rule) =>
     .join(", ");
 
 /** What would let an unattended run make this call. `verdictIn` tries the call in another mode. */
-export function adviceFor(
+export async function adviceFor(
   { rules, hosts = [] }: { rules: Rule[]; hosts?: string[] },
   configPath: string,
-  verdictIn: (mode: Request["mode"]) => Decision["verdict"],
-): string {
-  if (verdictIn("full-auto") !== "allow") {
+  verdictIn: (mode: Request["mode"]) => Promise<Decision["verdict"]>,
+): Promise<string> {
+  if ((await verdictIn("full-auto")) !== "allow") {
     return "A rule holds in every mode: see `orca rules list`, or run with --detach and answer from `orca inbox`.";
   }
-  const flag = verdictIn("auto-edit") === "allow" ? "--mode auto-edit" : "--yolo";
+  const flag = (await verdictIn("auto-edit")) === "allow" ? "--mode auto-edit" : "--yolo";
   const isQuotable =
     rules.length <= MAX_QUOTED_RULES &&
     rules.every(({ pattern = "" }) => pattern.length <= MAX_QUOTED_PATTERN);

@@ -2,7 +2,7 @@
 import { type Mode, type Payload, messageOf } from "#protocol";
 import { userConfigPathOf } from "../../config/load.ts";
 import type { Journal } from "../../journal/journal.ts";
-import { decide } from "../../policy/decide.ts";
+import { decideAside } from "../../policy/decide-aside.ts";
 import type { Removal, Request } from "../../policy/findings.ts";
 import { HOST_RULES } from "../../policy/hosts.ts";
 import { placesOf } from "../../policy/places.ts";
@@ -117,7 +117,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
   async function ask(call: ToolCall, request: Request, decision: Ask) {
     const { id: callId, tool, intent, turn } = call;
     const preview = (await tool.preview?.(call)) ?? intent.command?.script ?? intent.target;
-    const verdictIn = (mode: Mode) => decide({ ...request, mode }).verdict;
+    const verdictIn = async (mode: Mode) => (await decideAside({ ...request, mode })).verdict;
     const [target, description] = [
       turn.secrets.mask(intent.target),
       turn.secrets.mask(decision.reason),
@@ -126,7 +126,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
     const rules = rulesAllowing(call, request, decision, "always");
     const answer = await turn.requestApproval(
       { callId, tool: tool.name, action: intent.action, target, description, preview, ...terms },
-      adviceFor({ rules, hosts: terms.hosts }, userConfigPathOf(home), verdictIn),
+      await adviceFor({ rules, hosts: terms.hosts }, userConfigPathOf(home), verdictIn),
     );
     if (answer.unanswered) {
       const why = decision.concerns.map(({ reason }) => reason);
@@ -168,11 +168,11 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
       const hosts = readHosts(call.intent.command?.hosts);
       if (mode === "full-auto" && !call.turn.config.permissions?.rules?.length) return undefined;
       const request = await requestOf(call, mode, hosts);
-      let decision = decide(request);
+      let decision = await decideAside(request);
       const removals =
         decision.verdict === "ask" ? decision.concerns.flatMap(({ removes }) => removes ?? []) : [];
       if (removals.length > 0 && (await areExpendable(call.turn, removals)))
-        decision = decide({ ...request, removesExpendable: true });
+        decision = await decideAside({ ...request, removesExpendable: true });
       if (decision.verdict === "deny") return decision.reason;
       const refusal = decision.verdict === "ask" ? await ask(call, request, decision) : undefined;
       if (refusal) return refusal;

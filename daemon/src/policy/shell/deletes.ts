@@ -5,7 +5,7 @@ import { isWithin } from "../../base/real-path.ts";
 import type { Places } from "../places.ts";
 import { type Locate, MAX_MATCHES, matchesOf, operandsOf } from "./files.ts";
 import type { Command, Script, Trail } from "./script.ts";
-import { type Word, here, isOption, programOf, textOf, unknownWord } from "./words.ts";
+import { type Word, here, isOption, programOf, textOf, isUnknown, unknownWord } from "./words.ts";
 
 const anyOf = (names: string) => new RegExp(`^(${names.replaceAll(" ", "|")})$`);
 
@@ -77,7 +77,7 @@ export class Deletes {
 
   /** The `find` whose results an operand stands for. */
   private finderOf({ wrapper }: Command, word: Word): Command | undefined {
-    if (!wrapper || (word !== unknownWord && word.text !== "{}")) return undefined;
+    if (!wrapper || (!isUnknown(word) && word.text !== "{}")) return undefined;
     const { commands } = this.script;
     const source = programOf(wrapper.words) === "xargs" && commands[commands.indexOf(wrapper) - 1];
     return [wrapper, source || undefined].find((each) => each && programOf(each.words) === "find");
@@ -169,7 +169,7 @@ export class Deletes {
 
   /** Each text that a word may come to, by the script's own variables and the usual idioms. */
   private readingsOf(word: Word): Word[] {
-    if (word.kind !== "computed" || word.source === unknownWord.source) return [word];
+    if (word.kind !== "computed" || isUnknown(word)) return [word];
     const { workspace, temp } = this.places;
     const [tempFolder = "$"] = temp;
     const expandOnce = (text: string): string[] => {

@@ -1,6 +1,5 @@
-// Takes a shell command apart. A long one is read on a thread of its own, whose entry this is.
+// Takes a shell command apart.
 import { type Parse, type SyntaxNode, childrenOf, parserFor } from "../../base/tree-sitter.ts";
-import { serveJobs } from "../../base/worker.ts";
 import { withDollarsEscaped } from "./dollars.ts";
 import { hasSubstitution, withHereStrings } from "./heredocs.ts";
 import {
@@ -215,5 +214,3 @@ export async function readScript(source: string): Promise<Script> {
   reader.read(source);
   return reader.script;
 }
-
-export const main = serveJobs({ readScript });

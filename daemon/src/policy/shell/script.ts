@@ -5,18 +5,23 @@ import type { Script } from "./script-shapes.ts";
 
 export type { Command, Script, Trail } from "./script-shapes.ts";
 
-/** Less than this is read sooner than a thread starts, however dense it is. */
+/** Less than this is read and judged sooner than a thread starts, however dense it is. */
 const MAX_LENGTH_IN_THREAD = 4096;
 
-const inWorker = workerOf<{ readScript: typeof readScript }>("script");
+/** A script past the greatest length is not read at all. */
+export const needsThread = ({ length }: string): boolean =>
+  length > MAX_LENGTH_IN_THREAD && length <= MAX_SCRIPT_LENGTH;
+
+const inWorker = workerOf<{ readScript: typeof readScript }>("policy");
 
 /** The policy and the snapshots ask about the same command, one after the other. */
 let latest: { source: string; script: Script } | undefined;
 
 export async function parseScript(source: string): Promise<Script> {
   if (latest?.source === source) return latest.script;
-  const isLong = source.length > MAX_LENGTH_IN_THREAD && source.length <= MAX_SCRIPT_LENGTH;
-  const script = await (isLong ? inWorker("readScript", [source]) : readScript(source));
+  const script = await (needsThread(source)
+    ? inWorker("readScript", [source])
+    : readScript(source));
   latest = { source, script };
   return script;
 }

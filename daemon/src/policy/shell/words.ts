@@ -13,6 +13,9 @@ export interface Word {
 /** Stands for the arguments that `xargs` and the like add. */
 export const unknownWord: Word = { source: "", text: "", kind: "computed" };
 
+/** Not by identity, since a script may have come from another thread. */
+export const isUnknown = ({ source, kind }: Word): boolean => kind === "computed" && !source;
+
 /** The folder that a command runs in. */
 export const here: Word = { source: ".", text: ".", kind: "literal" };
 
