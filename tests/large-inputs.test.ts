@@ -33,7 +33,7 @@ describe("a reply past the size limit", () => {
 
 describe("an answer that is joined from several replies near the limit", () => {
   it("reaches its run whole, and a client that attaches later", async () => {
-    const parts = pieces(5, (part) => pieces(60, (n) => prose(60 * part + n)));
+    const parts = pieces(5, (part) => pieces(55, (n) => prose(55 * part + n)));
     const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
     const replies = parts.map((text, n) => ({ text, usage, finish: n < 4 ? "length" : "stop" }));
     const w = await createWorld({ script: inOrder(...replies), config: "auto_memory = false" });

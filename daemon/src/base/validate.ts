@@ -1,7 +1,14 @@
 import { Ajv, type ErrorObject } from "ajv";
 
 // These schemas are Orca's own, so checking them against the meta-schema would only cost time.
-const ajv = new Ajv({ meta: false, validateSchema: false, strict: false, verbose: true });
+// Optimising their code doubles the time to compile them, for which every session waits.
+const ajv = new Ajv({
+  meta: false,
+  validateSchema: false,
+  strict: false,
+  verbose: true,
+  code: { optimize: false },
+});
 
 export function describeSchemaError(error: ErrorObject): string {
   const path = error.instancePath.slice(1).replaceAll("/", ".");

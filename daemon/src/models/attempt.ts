@@ -1,6 +1,7 @@
 // One try at a reply: the request written, its stream read, and the result judged whole or not.
 import type { ToolCallRequest } from "#protocol";
 import { newId } from "../base/ids.ts";
+import { paced } from "../base/steps.ts";
 import type { Draft } from "./draft.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { ModelError } from "./errors.ts";
@@ -42,7 +43,8 @@ export async function attemptReply(
 ): Promise<ModelReply["finish"]> {
   const wire = wires[endpoint.provider.api];
   const prepared = wire.prepare(request);
-  const { path, body } = prepared;
+  const { path } = prepared;
+  const body = await paced(prepared.body);
   const reader = prepared.reader(draft);
   let sawDone = false;
   let escapedBytes = 0;

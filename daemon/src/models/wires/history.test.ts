@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import { atOnce } from "../../base/steps.ts";
 import fc from "fast-check";
 import { wires } from "./index.ts";
 
@@ -15,7 +16,7 @@ const result = (callId, images) => ({ role: "tool", callId, name: "read", text: 
 function bodyFor(api, messages, more = {}) {
   const target = { name: "p/m", id: "m", provider: { api, name: "p" } };
   const request = { target, system: "s", tools: [], effort: "low", replayFrom: -1, messages };
-  return String(wires[api].prepare({ ...request, readImage: () => "AAAA", ...more }).body);
+  return String(atOnce(wires[api].prepare({ ...request, readImage: () => "AAAA", ...more }).body));
 }
 
 for (const api of Object.keys(wires)) {

@@ -1,4 +1,5 @@
 // A request's body in one API's terms. It is kept, so that the next one only adds its new messages.
+import type { Steps } from "../../base/steps.ts";
 import { mediaTypeOf } from "../images.ts";
 import { type JsonObject, toJson } from "../json.ts";
 import type { Message } from "../types.ts";
@@ -41,6 +42,8 @@ export interface Frame {
 
 const CLOSING = "]}";
 const GROWTH = 1.5;
+/** A resumed session has all of its messages to write. An ordinary request adds fewer than this. */
+const MESSAGES_PER_STEP = 16;
 
 export const dataUrlOf = ({ mediaType, base64 }: Image): string =>
   `data:${mediaType};base64,${base64}`;
@@ -83,10 +86,11 @@ class Body {
   }
 
   /** The bytes are good until the next call, which writes over their end. */
-  extendTo(request: WireRequest, encoder: HistoryEncoder): Buffer {
+  *extendTo(request: WireRequest, encoder: HistoryEncoder): Steps<Buffer> {
     const { messages, replayFrom } = request;
     const results: Result[] = [];
-    for (let index = this.written.length, message; (message = messages[index]); index++) {
+    const first = this.written.length;
+    for (let index = first, message; (message = messages[index]); index++) {
       if (message.role === "user") {
         this.addUserMessage(contentOf(message.text, message.images, request), encoder);
       } else if (message.role === "assistant") {
@@ -99,6 +103,7 @@ class Body {
           this.addResults(results.splice(0), request, encoder);
       }
       this.written.push(message);
+      if ((index - first + 1) % MESSAGES_PER_STEP === 0) yield;
     }
     this.write(Buffer.from(CLOSING));
     const whole = this.buffer.subarray(0, this.length);
@@ -150,7 +155,11 @@ class Body {
 /** By a conversation's first message. Its requests are sent one after another. */
 const bodies = new WeakMap<object, Body>();
 
-export function bodyOf(request: WireRequest, frame: Frame, encoder: HistoryEncoder): Buffer {
+export function* bodyOf(
+  request: WireRequest,
+  frame: Frame,
+  encoder: HistoryEncoder,
+): Steps<Buffer> {
   const { messages, target, replayFrom, readImage } = request;
   const variant = JSON.stringify([
     [target.provider.api, target.name, replayFrom, readImage !== undefined],
@@ -161,7 +170,7 @@ export function bodyOf(request: WireRequest, frame: Frame, encoder: HistoryEncod
   const body = known?.begins(variant, frame, messages) ? known : new Body(variant, frame);
   // An image that cannot be read leaves a body half written, and that one must not be kept.
   bodies.delete(key);
-  const bytes = body.extendTo(request, encoder);
+  const bytes = yield* body.extendTo(request, encoder);
   bodies.set(key, body);
   return bytes;
 }

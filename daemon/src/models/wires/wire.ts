@@ -1,4 +1,5 @@
 // What each API must supply: how to write a request, and how to read the stream that answers it.
+import type { Steps } from "../../base/steps.ts";
 import type { Effort } from "#protocol";
 import type { Draft } from "../draft.ts";
 import type { Target } from "../endpoint.ts";
@@ -40,7 +41,11 @@ export interface Wire {
    * thinking budget falls with it, and the provider then drops what it had cached.
    */
   outputOf?(request: WireRequest): { usual?: number; changesPrompt?: boolean };
-  prepare(request: WireRequest): { path: string; body: Buffer; reader(draft: Draft): ReplyReader };
+  prepare(request: WireRequest): {
+    path: string;
+    body: Steps<Buffer>;
+    reader(draft: Draft): ReplyReader;
+  };
 }
 
 /** Thought counts as output, and must leave room for the answer. */
