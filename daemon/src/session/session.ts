@@ -40,7 +40,9 @@ export interface PromptRequest {
 
 const plans = defineProjection<StoredEvent<"plan.updated">[]>({
   initial: () => [],
-  apply: (all, event) => void (event.type === "plan.updated" && all.push(event)),
+  apply(all, event) {
+    if (event.type === "plan.updated") all.push(event);
+  },
 });
 
 export class Session {

@@ -57,7 +57,9 @@ function latestTurnOf({ standing }: Pick<Ledger, "standing">): ChangeRecord[] {
 
 const allPrompts = defineProjection<StoredEvent<"turn.started">[]>({
   initial: () => [],
-  apply: (prompts, event) => void (event.type === "turn.started" && prompts.push(event)),
+  apply(prompts, event) {
+    if (event.type === "turn.started") prompts.push(event);
+  },
   seesRewound: true,
 });
 
