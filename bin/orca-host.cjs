@@ -1,3 +1,2 @@
 // The task host. The daemon starts it.
-require("./optimise-late.cjs");
 require("./load.cjs").run("host");

@@ -5,7 +5,7 @@ import type { TurnHooks } from "./hooks.ts";
 const hooksOfList = {
   prompt: ["systemPrompt", "tools", "allowsTool"],
   request: ["aroundRequest"],
-  call: ["beforeTool", "authorise", "anticipateTool", "aroundTool"],
+  call: ["beforeTool", "authorise", "aroundTool"],
   finish: ["beforeFinish"],
 } as const satisfies Record<string, (keyof TurnHooks)[]>;
 

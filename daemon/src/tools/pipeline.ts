@@ -138,9 +138,6 @@ export class ToolPipeline {
     const rewritten = call.args === parsed.args ? undefined : call.args;
     const started = { id: open.id, taskId: newId("task"), mode, arguments: rewritten };
     turn.journal.append("tool.call.started", started);
-    whileCommitting(() => {
-      for (const hook of this.hooks.call) hook.anticipateTool?.(call, mode).catch(() => {});
-    });
     const result = turn.journal.committed().then(() => {
       turn.signal.throwIfAborted();
       return this.run(call, started, (running) => tool.run(running));

@@ -61,6 +61,7 @@ import { workflows } from "../features/workflows/index.ts";
 import { worktrees } from "../features/worktrees/index.ts";
 import { Leases } from "../scheduler/leases.ts";
 import type { Server } from "../server/server.ts";
+import { upgrades } from "../server/upgrades.ts";
 import type { Feature } from "../session/feature.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -113,6 +114,7 @@ export function createFeatures(services: Services) {
   const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes, areExpendable });
   const guard = planted(runtime, sessions, { children, commands, sandboxes });
   const named = byName({
+    upgrades: upgrades(runtime, install, env),
     // Stops last, since the others may need the host until they have.
     taskHost: { stop: (how) => host.stop(how) },
     tiedTurns: tiedTurns(sessions, clients),

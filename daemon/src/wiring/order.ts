@@ -21,6 +21,7 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>["named
     "customTools",
   ],
   request: [
+    "upgrades",
     "secrets",
     "permissions",
     "project",
@@ -43,6 +44,7 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>["named
     "hooks",
   ],
   call: [
+    "upgrades",
     // Outside the hooks, so that what a formatter does to a written file is undone with it.
     "changes",
     // A hook's rewrite of a call is checked for masks, and judged by the policy, like any other call.
@@ -58,5 +60,5 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>["named
     "subagents",
   ],
   // The first to object sends the model back, so each judges only work that those before it passed.
-  finish: ["commands", "subagents", "verifier", "supervisor", "goals"],
+  finish: ["upgrades", "commands", "subagents", "verifier", "supervisor", "goals"],
 };

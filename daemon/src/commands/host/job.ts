@@ -20,11 +20,11 @@ export class Job {
   readonly state: JobState;
   readonly label: unknown;
   readonly started: Promise<void>;
+  readonly over = deferred();
   pty: PtyProcess | undefined;
   private readonly paths;
   private readonly output;
   private readonly stderr;
-  private readonly over = deferred();
   private tree: ProcessTree | undefined;
   private streams: Readable[] = [];
   private reportTimer: NodeJS.Timeout | undefined;
@@ -72,7 +72,7 @@ export class Job {
   private async start(spec: JobSpec): Promise<void> {
     const { terminal, splitsOutput = false, timeoutMs, env } = spec;
     const started = terminal
-      ? (this.pty = await PtyProcess.start(spec, terminal, (data) => this.spool(this.output, data)))
+      ? (this.pty = PtyProcess.start(spec, terminal, (data) => this.spool(this.output, data)))
       : await spawnPiped(spec, { hasInput: false, splitsOutput });
     this.state.pid = started.pid;
     const jobIds = env[JOB_VARIABLE] === spec.id ? [spec.id] : [];

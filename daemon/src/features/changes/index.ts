@@ -151,11 +151,6 @@ export function changes(
       if (!bare && mode !== "plan" && isInRootsWorkspace(turn)) recorder.prepare(turn);
     },
 
-    async anticipateTool({ intent: { command } }, mode) {
-      // The parser keeps its latest result.
-      if (command && mode !== "plan") await parseScript(command.script);
-    },
-
     async aroundTool(call, run) {
       const { action, paths, command } = call.intent;
       if ((action !== "write" && action !== "shell") || call.mode === "plan") return run();

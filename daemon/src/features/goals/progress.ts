@@ -1,7 +1,8 @@
 // What the journal says of the work on a goal. A round is the model's work until it next stops.
 import { createHash } from "node:crypto";
 import type { Payload } from "#protocol";
-import type { Journal, Projection } from "../../journal/journal.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 
 /** Calls that only talk about the work. */
 const BOOKKEEPING = new Set([
@@ -39,7 +40,7 @@ const initial = (): Work => ({
   openCalls: new Map(),
 });
 
-const projection: Projection<Work> = {
+const projection = defineProjection<Work>({
   initial,
   apply(progress, { type, payload }) {
     if (type === "goal.updated") {
@@ -66,24 +67,20 @@ const projection: Projection<Work> = {
     progress.seenCalls.add(call);
     progress.roundProgressed = true;
   },
-};
+});
 
-const spending = new WeakMap<Journal, { seq: number; goalId?: string; tokens: number }>();
-
-/** A rewind keeps the goal and gives no tokens back, so this counts the events that a projection skips. */
-function tokensSpent(journal: Journal): number {
-  const spent = spending.get(journal) ?? { seq: 0, tokens: 0 };
-  spending.set(journal, spent);
-  for (const { seq, type, payload } of journal.events(spent.seq)) {
-    spent.seq = seq;
+/** A rewind keeps the goal, and gives no tokens back. */
+const spending = defineProjection<{ goalId?: string; tokens: number }>({
+  seesRewound: true,
+  initial: () => ({ tokens: 0 }),
+  apply(spent, { type, payload }) {
     if (type === "goal.updated" && payload.goal?.id !== spent.goalId)
       Object.assign(spent, { goalId: payload.goal?.id, tokens: 0 });
     if (type === "usage.updated" && spent.goalId) spent.tokens += payload.spent.usage.totalTokens;
-  }
-  return spent.tokens;
-}
+  },
+});
 
 export const progressOf = (journal: Journal): Progress => ({
   ...journal.project(projection),
-  tokensUsed: tokensSpent(journal),
+  tokensUsed: journal.project(spending).tokens,
 });

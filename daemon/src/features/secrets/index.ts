@@ -1,7 +1,8 @@
 // Keeps the session's `Secrets` abreast of what its tools touch, and masks out of files.
 import { resolve } from "node:path";
 import type { Children } from "../../base/children.ts";
-import type { Journal, Projection } from "../../journal/journal.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { defineProjection } from "../../journal/projection.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
 import { mayHoldSecrets } from "../../policy/secret-files.ts";
 import { MASK, holdsMask } from "../../policy/secrets.ts";
@@ -20,12 +21,12 @@ const PREPARE_AFTER_MS = 20;
 /** Far more than is shown of a result. */
 const MAX_SEARCHED = 2 ** 18;
 
-const hasRead: Projection<{ secrets: boolean }> = {
+const hasRead = defineProjection<{ secrets: boolean }>({
   initial: () => ({ secrets: false }),
   apply(read, { type }) {
     if (type === "secrets.read") read.secrets = true;
   },
-};
+});
 
 function noteReading(journal: Journal): void {
   if (!journal.project(hasRead).secrets) journal.append("secrets.read", {});
