@@ -109,6 +109,9 @@ function load(name, cacheName = name) {
   return bundle.exports;
 }
 
+/** For the SDK, which is loaded as an ordinary module. */
+Object.assign(exports, { install, folder });
+
 /** Runs the `main` of a bundle, telling it which install it belongs to. */
 exports.run = (name, cacheName) => load(name, cacheName).main(install);
 

@@ -1,3 +1,3 @@
-import { run } from "../bin/load.cjs";
+import sdk from "./sdk-loader.cjs";
 
-export const { connect, followSession, ErrorCode, OrcaError } = run("sdk");
+export const { connect, followSession, ErrorCode, OrcaError } = sdk;

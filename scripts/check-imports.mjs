@@ -1,6 +1,8 @@
 // Fails when a source file imports against the directions in docs/architecture.md.
+import { spawnSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { posix } from "node:path";
+import { build } from "esbuild";
 
 /** The daemon's folders, highest first. Each may import only itself and the lines below it. */
 const daemonLayers = [
@@ -46,19 +48,38 @@ function faultOf(file, specifier, isTypeOnly) {
 }
 
 const importPattern = /(?:(?:import|export)( type)?\s[^;"]*?from |import\(|import )"([^"]+)"/g;
-const faults = ["protocol", "daemon", "client-cli", "client-tui"]
+const files = ["protocol", "daemon", "client-cli", "client-tui"]
   .flatMap((part) =>
     readdirSync(`${part}/src`, { recursive: true }).map(
       (name) => `${part}/src/${name.replaceAll("\\", "/")}`,
     ),
   )
-  .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"))
-  .flatMap((file) =>
-    [...readFileSync(file, "utf8").matchAll(importPattern)].flatMap(([, type, specifier]) => {
-      const fault = faultOf(file, specifier, type !== undefined);
-      return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
-    }),
-  );
+  .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"));
+const faults = files.flatMap((file) =>
+  [...readFileSync(file, "utf8").matchAll(importPattern)].flatMap(([, type, specifier]) => {
+    const fault = faultOf(file, specifier, type !== undefined);
+    return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
+  }),
+);
 
+/** The bundler finds Node's modules, in packages too. The compiler finds its globals. */
+async function browserFaults() {
+  const { errors } = await build({
+    entryPoints: files.filter((file) => /^protocol\/src\/(?!node\/|index\.ts)/.test(file)),
+    bundle: true,
+    platform: "browser",
+    outdir: "unwritten",
+    write: false,
+    logLevel: "silent",
+  }).catch((failure) => failure);
+  const tsc = ["node_modules/typescript/bin/tsc", "-p", "protocol/tsconfig.browser.json"];
+  const { status, stdout, stderr } = spawnSync(process.execPath, tsc, { encoding: "utf8" });
+  return [
+    ...errors.map(({ location, text }) => `${location?.file}: ${text}`),
+    ...(status === 0 ? [] : [(stdout + stderr).trim()]),
+  ].map((fault) => `In protocol/src, only node/ may use Node. For a browser: ${fault}`);
+}
+
+faults.push(...(await browserFaults()));
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -15,7 +15,6 @@ const entryPoints = {
   reader: "daemon/src/features/web/reader.ts",
   edit: "daemon/src/workspace/edit-worker.ts",
   pdf: "daemon/src/workspace/pdf-worker.ts",
-  sdk: "protocol/src/node/sdk.ts",
   tui: "client-tui/src/main.ts",
 };
 
@@ -42,6 +41,16 @@ const external = [
   "yaml",
 ];
 
+/** Holds all that it needs and shows no `require`, so another bundler can take it into any format. */
+const sdk = {
+  entryPoints: { sdk: "protocol/src/node/sdk.ts" },
+  external: [],
+  banner: { js: "((require) => {" },
+  footer: { js: "})(process.getBuiltinModule);" },
+  // Without these, ws looks for two optional native packages.
+  define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" },
+};
+
 function writeAtomically(path, content) {
   const temporary = `${path}.${process.pid}`;
   writeFileSync(temporary, content);
@@ -49,7 +58,7 @@ function writeAtomically(path, content) {
 }
 
 function compile(outdir) {
-  const { outputFiles } = buildSync({
+  const options = {
     absWorkingDir: packageRoot,
     entryPoints,
     outdir,
@@ -64,7 +73,10 @@ function compile(outdir) {
     minifyWhitespace: true,
     minifySyntax: true,
     write: false,
-  });
+  };
+  const outputFiles = [options, { ...options, ...sdk }].flatMap(
+    (each) => buildSync(each).outputFiles,
+  );
   mkdirSync(outdir, { recursive: true });
   const hash = createHash("sha256");
   for (const file of outputFiles) {

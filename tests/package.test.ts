@@ -11,6 +11,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect } from "chai";
+import { buildSync } from "esbuild";
 import { bash, call, gate, inOrder, say, until } from "./support/script.ts";
 import { createWorld, packageRoot } from "./support/world.ts";
 
@@ -118,6 +119,47 @@ describe("the package", function () {
     );
     expect(await w.ok(["two.mjs"], node)).to.equal("first,second\n");
   });
+
+  const sayHi = `import { connect } from "orca";
+    connect(JSON.parse(process.argv[2] ?? "{}")).then(async (orca) => {
+      const { sessions } = await orca.client.request("session/list", {});
+      console.log(sessions.length, (await orca.run(await orca.createSession(), "hi")).answer);
+      orca.close();
+    }, (error) => console.log(error.message));`;
+
+  it("has an SDK that builds itself when installed from git", async () => {
+    const w = await createWorld();
+    rmSync(join(install(w).folder, "dist"), { recursive: true });
+    w.write("hi.mjs", sayHi);
+    expect(await w.ok(["hi.mjs"], node)).to.equal("0 done\n");
+  });
+
+  for (const [format, outfile] of [
+    ["cjs", "out.cjs"],
+    ["esm", "out.mjs"],
+  ] as const) {
+    it(`has an SDK that works from inside a bundle in ${format}, wherever Orca is`, async () => {
+      const w = await createWorld();
+      const { folder } = install(w);
+      w.write("hi.mjs", sayHi);
+      const entryPoints = ["hi.mjs"];
+      const options = { entryPoints, outfile, format, bundle: true, platform: "node" } as const;
+      expect(buildSync({ ...options, absWorkingDir: w.cwd }).warnings).to.deep.equal([]);
+      const run = (PATH, ...args) => w.ok([outfile, ...args], { ...node, env: { PATH } });
+      const bin = join(w.root, "bin");
+
+      expect(await run(bin), "beside the bundle").to.equal("0 done\n");
+      await w.ok(["daemon", "stop"]);
+      rmSync(folder, { recursive: true });
+      expect(await run(bin), "nowhere").to.contain("put `orca` on the PATH");
+      mkdirSync(bin, { recursive: true });
+      symlinkSync(join(packageRoot, manifest.bin.orca), join(bin, "orca"));
+      expect(await run(bin), "on the PATH").to.equal("1 done\n");
+      expect(await run(""), "running already").to.equal("2 done\n");
+      const remote = JSON.stringify({ remote: w.model.url.replace("http", "ws"), token: "t" });
+      expect(await run("", remote), "over WebSocket").to.contain("Unexpected server response");
+    });
+  }
 
   it("has type declarations that accept right calls and refuse wrong ones", async () => {
     const w = await createWorld();

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { ErrorCode, OrcaError, codeOf } from "../wire/errors.ts";
 import type {
   MethodName,
@@ -8,7 +7,7 @@ import type {
   Result,
 } from "../wire/methods/index.ts";
 import type { Connection } from "./connection.ts";
-import { type ClientInfo, type Link, stopDaemon } from "../node/local.ts";
+import { type ClientInfo, type Dial, type Link, stopDaemon } from "./link.ts";
 
 const RECONNECT_ATTEMPTS = 8;
 /** Bounds the harm of a request that is itself why the connection ends. */
@@ -17,9 +16,6 @@ const FIRST_RECONNECT_DELAY_MS = 100;
 /** Lets whoever asked for a handover, such as a newer Orca, be the one to start the next daemon. */
 const HEAD_START_MS = 500;
 
-/** Opens a link: to the local daemon, or to a remote one. */
-export type Dial = (client: ClientInfo) => Promise<Link>;
-
 export type LinkState =
   | { kind: "reconnecting" }
   | { kind: "connected" }
@@ -27,7 +23,9 @@ export type LinkState =
 
 /** A key that is unique enough for a client id or an `idempotencyKey`. It is no secret. */
 export const uniqueKey = (): string =>
-  `${process.pid}-${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
+  `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The typed client. It reconnects by itself when the daemon crashes, restarts or is upgraded. */
 export class Client {

@@ -1,11 +1,9 @@
-import type { Duplex } from "node:stream";
 import { type MessageConnection, ResponseError } from "vscode-jsonrpc";
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
-import { connectStreams } from "../node/framing.ts";
-import { MAX_FRAME_BYTES } from "../wire/limits.ts";
 import type { MethodName, Params, Result } from "../wire/methods/index.ts";
+import { type Channel, connectChannel } from "./channel.ts";
 
-/** One typed connection to the daemon. It does not outlive its stream; `Client` does. */
+/** One typed connection to the daemon. It does not outlive its channel; `Client` does. */
 export class Connection {
   readonly closed: Promise<void>;
   /** Set by whoever owns the connection. */
@@ -13,18 +11,13 @@ export class Connection {
   private readonly rpc: MessageConnection;
   private isClosed = false;
 
-  constructor(private readonly stream: Duplex) {
+  constructor(private readonly channel: Channel) {
     let markClosed: () => void;
     this.closed = new Promise((resolve) => (markClosed = resolve));
-    this.rpc = connectStreams(
-      stream,
-      stream,
-      () => {
-        this.isClosed = true;
-        markClosed();
-      },
-      { maxFrameBytes: 2 * MAX_FRAME_BYTES },
-    );
+    this.rpc = connectChannel(channel, () => {
+      this.isClosed = true;
+      markClosed();
+    });
     this.rpc.onNotification((method, params) => this.onNotification(method, params));
     this.rpc.listen();
   }
@@ -46,11 +39,10 @@ export class Connection {
   }
 
   setPaused(isPaused: boolean): void {
-    if (isPaused) this.stream.pause();
-    else this.stream.resume();
+    this.channel.setPaused?.(isPaused);
   }
 
   close(): void {
-    this.stream.destroy();
+    this.channel.close();
   }
 }

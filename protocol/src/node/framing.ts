@@ -1,32 +1,13 @@
 // JSON-RPC messages, one per line.
-import type { Readable, Writable } from "node:stream";
-import {
-  AbstractMessageReader,
-  AbstractMessageWriter,
-  type DataCallback,
-  type Message,
-  type MessageConnection,
-  RAL,
-  createMessageConnection,
-} from "vscode-jsonrpc";
+import type { Duplex, Readable, Writable } from "node:stream";
+import type { Message, MessageConnection } from "vscode-jsonrpc";
+import { type Channel, connectChannel, privateMethod } from "../client/channel.ts";
+import { Connection } from "../client/connection.ts";
 import { ErrorCode } from "../wire/errors.ts";
 import { isObject } from "../wire/json.ts";
 import { MAX_FRAME_BYTES } from "../wire/limits.ts";
 
 const NEWLINE = 0x0a;
-
-// The library's entry for Node loads `crypto`, which every client would wait for.
-// With a reader and a writer of our own, and no use of its cancellation tokens,
-// this is all that it needs of a platform.
-RAL.install({
-  console,
-  timer: {
-    setImmediate(callback: () => void) {
-      const immediate = setImmediate(callback);
-      return { dispose: () => clearImmediate(immediate) };
-    },
-  },
-} as unknown as RAL);
 
 export interface FrameLimits {
   /** Read at each chunk, so a server can raise it once the peer has authenticated. */
@@ -98,96 +79,62 @@ export function parseFrame(line: string): { message: Message } | { refusal: Mess
   };
 }
 
-class LineWriter extends AbstractMessageWriter {
-  constructor(private readonly output: Writable) {
-    super();
-  }
+const CHUNK_HANDLED = { jsonrpc: "2.0", method: privateMethod("handled") };
 
-  write(message: Message): Promise<void> {
-    const { output } = this;
-    if (!output.writable) return Promise.resolve();
+function lineChannel(input: Readable, output: Writable, limits: FrameLimits): Channel {
+  function send(message: Message): void {
+    if (!output.writable) return;
     if (!output.writableCorked) {
       output.cork();
       process.nextTick(() => output.uncork());
     }
     output.write(`${JSON.stringify(message)}\n`);
-    return Promise.resolve();
   }
 
-  end(): void {
-    this.output.end();
+  function refuseOversize(): void {
+    const refusal = `A frame may be at most ${limits.maxFrameBytes} bytes.`;
+    send(errorFrame(ErrorCode.invalidRequest, refusal));
+    output.end();
+    setImmediate(() => input.destroy());
   }
+
+  for (const stream of new Set([input, output])) stream.on("error", () => input.destroy());
+  return {
+    send,
+    listen(onMessage, onClosed) {
+      const onLine = (line: string) => {
+        const frame = parseFrame(line);
+        if ("message" in frame) onMessage(frame.message);
+        else send(frame.refusal);
+      };
+      readLines(input, limits, onLine, refuseOversize);
+      input.once("close", onClosed);
+      if (!limits.mayRead) return;
+      // The library's queue has no bound, so a flood is left in the sender's own buffers.
+      input.on("data", () => {
+        input.pause();
+        onMessage(CHUNK_HANDLED);
+      });
+    },
+    setPaused: (isPaused) => void (isPaused ? input.pause() : input.resume()),
+    close: () => void input.destroy(),
+  };
 }
 
-class LineReader extends AbstractMessageReader {
-  constructor(
-    private readonly input: Readable,
-    private readonly writer: LineWriter,
-    private readonly limits: FrameLimits,
-  ) {
-    super();
-  }
-
-  listen(deliver: DataCallback) {
-    const onLine = (line: string) => {
-      const frame = parseFrame(line);
-      if ("message" in frame) deliver(frame.message);
-      else void this.writer.write(frame.refusal);
-    };
-    readLines(this.input, this.limits, onLine, () => {
-      const refusal = `A frame may be at most ${this.limits.maxFrameBytes} bytes.`;
-      void this.writer.write(errorFrame(ErrorCode.invalidRequest, refusal));
-      this.writer.end();
-      setImmediate(() => this.input.destroy());
-    });
-    return { dispose: () => this.input.removeAllListeners("data") };
-  }
-}
-
-/** Messages to ourselves, under names that a peer cannot guess. */
-const secret = Math.random();
-const DRAINED = `$/drained/${secret}`;
-const CHUNK_HANDLED = `$/handled/${secret}`;
-
-/**
- * A JSON-RPC connection over a pair of streams; call `listen()` on it. `onClosed` runs after
- * `input` has closed and every message that came before has been handled.
- */
+/** A server's side of a pair of streams, as `connectChannel` gives it. */
 export function connectStreams(
   input: Readable,
   output: Writable,
   onClosed: () => void,
-  limits: FrameLimits = { maxFrameBytes: MAX_FRAME_BYTES },
+  limits: FrameLimits,
 ): MessageConnection {
-  const writer = new LineWriter(output);
-  const reader = new LineReader(input, writer, limits);
-  let enqueue: DataCallback | undefined;
-  const listen = reader.listen.bind(reader);
-  reader.listen = (deliver) => {
-    const listening = listen((enqueue = deliver));
-    if (limits.mayRead) input.on("data", awaitHandlers);
-    return listening;
-  };
-  const connection = createMessageConnection(reader, writer);
-
-  // The library's queue has no bound, so a flood is left in the sender's own buffers.
-  function awaitHandlers(): void {
-    input.pause();
-    enqueue?.({ jsonrpc: "2.0", method: CHUNK_HANDLED } as Message);
-  }
-  connection.onNotification(CHUNK_HANDLED, () => {
+  const connection = connectChannel(lineChannel(input, output, limits), onClosed);
+  connection.onNotification(CHUNK_HANDLED.method, () => {
     if (limits.mayRead?.()) input.resume();
   });
-
-  // The library handles one queued message per tick and drops the rest when disposed,
-  // so a marker goes through the same queue and closes the connection when its turn comes.
-  input.once("close", () => {
-    connection.onNotification(DRAINED, () => {
-      connection.dispose();
-      onClosed();
-    });
-    enqueue?.({ jsonrpc: "2.0", method: DRAINED } as Message);
-  });
-  for (const stream of new Set([input, output])) stream.on("error", () => input.destroy());
   return connection;
 }
+
+/** A client's side of a stream. */
+export const connectionOver = (stream: Duplex): Connection =>
+  new Connection(lineChannel(stream, stream, { maxFrameBytes: 2 * MAX_FRAME_BYTES }));

@@ -6,20 +6,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ErrorCode, OrcaError, codeOf } from "../wire/errors.ts";
 import { type Install, homePaths, orcaHomeOf, serviceEnvironment, socketPathOf } from "./home.ts";
 import { PROTOCOL_VERSION } from "../wire/limits.ts";
-import type { Params, Result } from "../wire/methods/index.ts";
 import type { Build, Environment } from "../wire/shapes.ts";
-import { Connection } from "../client/connection.ts";
+import { type ClientInfo, type Link, initialize, stopDaemon } from "../client/link.ts";
+import { connectionOver } from "./framing.ts";
 
 const START_DEADLINE_MS = 60_000;
 const ANSWER_DEADLINE_MS = 20_000;
-const EXIT_WAIT_MS = 2000;
 const RETRY_MS = 10;
 
-export type ClientInfo = Params<"initialize">["client"];
-export interface Link {
-  connection: Connection;
-  hello: Result<"initialize">;
-}
 export interface LocalOptions {
   install: Install;
   env: Partial<Environment>;
@@ -36,22 +30,6 @@ export const daemonArguments = (install: Install): string[] => [
   daemonScript(install),
   "--on-demand",
 ];
-
-const initialize = (connection: Connection, client: ClientInfo, token: string | undefined) =>
-  connection.request("initialize", { protocolVersion: PROTOCOL_VERSION, client, token });
-
-export async function handshake(
-  connection: Connection,
-  client: ClientInfo,
-  token?: string,
-): Promise<Link> {
-  try {
-    return { connection, hello: await initialize(connection, client, token) };
-  } catch (error) {
-    connection.close();
-    throw error;
-  }
-}
 
 function readToken(path: string): string {
   try {
@@ -81,13 +59,13 @@ function openSocket(path: string): Promise<Socket | undefined> {
  * the link serves only `daemon/status` and `daemon/stop`.
  */
 export async function findDaemon(
-  options: LocalOptions,
+  options: Omit<LocalOptions, "install">,
   client: ClientInfo,
 ): Promise<Link | undefined> {
   const home = orcaHomeOf(options.env);
   const socket = await openSocket(options.socket ?? (await socketPathOf(home, "daemon")));
   if (!socket) return undefined;
-  const connection = new Connection(socket);
+  const connection = connectionOver(socket);
   let isStuck = false;
   const deadline = setTimeout(() => {
     isStuck = true;
@@ -165,23 +143,6 @@ export function isNewerBuild(ours: Build, theirs: Build): boolean {
   if (ours.id === theirs.id) return false;
   const order = ours.version.localeCompare(theirs.version, "en", { numeric: true });
   return order === 0 ? ours.builtAt > theirs.builtAt : order > 0;
-}
-
-/** Asks the daemon to exit, and waits until it has let go of its home. */
-export async function stopDaemon(
-  { connection }: Link,
-  params: Params<"daemon/stop">,
-): Promise<void> {
-  const passOn = connection.onNotification;
-  connection.onNotification = (method, news) => {
-    passOn(method, news);
-    // A relay, as over SSH, stays connected when its daemon has gone.
-    if (method === "daemon/stopping") setTimeout(() => connection.close(), EXIT_WAIT_MS).unref();
-  };
-  await connection.request("daemon/stop", params).catch((error: unknown) => {
-    if (codeOf(error) !== ErrorCode.disconnected) throw error;
-  });
-  await connection.closed;
 }
 
 /** Connects to a daemon that is at least as new as this client. */

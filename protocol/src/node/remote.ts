@@ -5,9 +5,8 @@ import { Duplex } from "node:stream";
 import { ErrorCode, OrcaError, codeOf, messageOf } from "../wire/errors.ts";
 import { MAX_FRAME_BYTES } from "../wire/limits.ts";
 import { linesOver } from "./websocket.ts";
-import type { Dial } from "../client/client.ts";
-import { Connection } from "../client/connection.ts";
-import { type ClientInfo, type Link, handshake } from "./local.ts";
+import { type ClientInfo, type Dial, type Link, handshake } from "../client/link.ts";
+import { connectionOver } from "./framing.ts";
 
 const CONNECT_DEADLINE_MS = 10_000;
 const KEEPALIVE_MS = 15_000;
@@ -26,7 +25,7 @@ async function overWebSocket(url: URL, client: ClientInfo, token: string): Promi
   await once(socket, "open").catch((error: unknown) => {
     throw unreachable(url, messageOf(error) || String(codeOf(error)));
   });
-  return handshake(new Connection(linesOver(socket)), client, token);
+  return handshake(connectionOver(linesOver(socket)), client, token);
 }
 
 async function overSsh(url: URL, client: ClientInfo): Promise<Link> {
@@ -61,7 +60,7 @@ async function overSsh(url: URL, client: ClientInfo): Promise<Link> {
   ssh.stdout.on("data", (chunk: Buffer) => stream.push(chunk) || ssh.stdout.pause());
   ssh.stdout.on("end", () => stream.push(null));
   try {
-    return await handshake(new Connection(stream.on("end", () => stream.destroy())), client);
+    return await handshake(connectionOver(stream.on("end", () => stream.destroy())), client);
   } catch (error) {
     if (codeOf(error) !== ErrorCode.disconnected) throw error;
     await ended;

@@ -1,8 +1,9 @@
-// What `import ... from "orca"` gives. `protocol/sdk.js` loads it.
-import { Client, type Dial, uniqueKey } from "../client/client.ts";
+// What `import ... from "orca"` gives. `protocol/sdk-loader.cjs` loads it.
+import { Client, uniqueKey } from "../client/client.ts";
 import { openFeed } from "../client/feed.ts";
 import { followSession } from "../client/follow.ts";
-import { reachDaemon } from "./local.ts";
+import type { Dial } from "../client/link.ts";
+import { findDaemon, reachDaemon } from "./local.ts";
 import { remoteDial } from "./remote.ts";
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
 import type { SessionEvent } from "../wire/events/index.ts";
@@ -84,13 +85,29 @@ export class Orca {
   }
 }
 
-export const main = (install: Install) => ({
+interface Package {
+  version: string;
+  /** A program that has the SDK in its bundle may run far from any install. */
+  findInstall: (env: Partial<Environment>) => Install | undefined;
+}
+
+function localDial(install: Install | undefined, env: Partial<Environment>): Dial {
+  if (install) return (info) => reachDaemon({ install, env }, info);
+  return async (info) => {
+    const link = await findDaemon({ env }, info);
+    if (link) return link;
+    throw new OrcaError(
+      "No daemon runs, and there is no Orca to start one from. Install it beside this program, or put `orca` on the PATH.",
+      ErrorCode.disconnected,
+    );
+  };
+}
+
+export const main = ({ version, findInstall }: Package) => ({
   /** Connects to the user's daemon, and starts it if none runs. */
   connect: async ({ env = process.env, remote, token }: ConnectOptions = {}): Promise<Orca> => {
-    const dial: Dial = remote
-      ? remoteDial(remote, token)
-      : (info) => reachDaemon({ install, env }, info);
-    const open = () => Client.open(dial, "orca-sdk", install.build.version);
+    const dial = remote ? remoteDial(remote, token) : localDial(findInstall(env), env);
+    const open = () => Client.open(dial, "orca-sdk", version);
     return new Orca(await open(), open, remote ? undefined : withOwnUmask(definedVariables(env)));
   },
   followSession,

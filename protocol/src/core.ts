@@ -1,0 +1,36 @@
+// All that a client knows, for Node and for a browser.
+// The schemas appear as types only, which keeps typebox out of a client's start-up.
+export type * from "./client/channel.ts";
+export * from "./client/client.ts";
+export * from "./client/connection.ts";
+export * from "./client/cursor.ts";
+export * from "./client/feed.ts";
+export * from "./client/follow.ts";
+export * from "./client/link.ts";
+export * from "./text/diff-text.ts";
+export * from "./text/regexp.ts";
+export * from "./text/terminal-text.ts";
+export * from "./text/wording.ts";
+export * from "./view/approvals.ts";
+export * from "./view/state.ts";
+export * from "./view/transcript.ts";
+export * from "./wire/errors.ts";
+export type * from "./wire/events/changes.ts";
+export type * from "./wire/events/index.ts";
+export * from "./wire/images.ts";
+export * from "./wire/json.ts";
+export * from "./wire/limits.ts";
+export type * from "./wire/methods/automations.ts";
+export type * from "./wire/methods/changes.ts";
+export type * from "./wire/methods/index.ts";
+export type * from "./wire/methods/mcp.ts";
+export type * from "./wire/methods/memory.ts";
+export type * from "./wire/methods/search.ts";
+export type * from "./wire/methods/session.ts";
+export type * from "./wire/methods/storage.ts";
+export type * from "./wire/methods/subagents.ts";
+export type * from "./wire/methods/tasks.ts";
+export type * from "./wire/methods/terminals.ts";
+export type * from "./wire/methods/workflows.ts";
+export type * from "./wire/methods/worktrees.ts";
+export type * from "./wire/shapes.ts";
