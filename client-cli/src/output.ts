@@ -1,6 +1,6 @@
 // Results go to stdout, and everything else to stderr. A terminal never gets text that it would obey.
 import { StringDecoder } from "node:string_decoder";
-import { inert } from "#protocol";
+import { inert, oneLine } from "#protocol";
 
 /** A line of the result. A pipe or a file gets it unchanged. */
 export function print(text: string): void {
@@ -41,11 +41,6 @@ export async function printDiff(pages: AsyncIterable<Buffer>): Promise<void> {
 export const note = (text: string): void => void process.stderr.write(`${inert(text)}\n`);
 
 export const warn = (message: string): void => note(`warning: ${message}`);
-
-export function oneLine(text: string, maxLength = Infinity): string {
-  const line = inert(text).replaceAll(/\s+/g, " ").trim();
-  return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line;
-}
 
 /** Aligned columns. Put free text last, where its width does not matter. */
 export function printTable(rows: string[][]): void {

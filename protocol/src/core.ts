@@ -1,17 +1,32 @@
 // All that a client knows, for Node and for a browser.
 // The schemas appear as types only, which keeps typebox out of a client's start-up.
+export * from "./actions/asks.ts";
+export * from "./actions/changes.ts";
+export * from "./actions/commands.ts";
+export * from "./actions/context.ts";
+export * from "./actions/goal.ts";
+export * from "./actions/modes.ts";
+export * from "./actions/prompt.ts";
+export * from "./actions/run-turn.ts";
+export * from "./actions/sessions.ts";
+export * from "./actions/work.ts";
 export type * from "./client/channel.ts";
 export * from "./client/client.ts";
 export * from "./client/connection.ts";
 export * from "./client/cursor.ts";
 export * from "./client/feed.ts";
 export * from "./client/follow.ts";
+export * from "./client/history.ts";
 export * from "./client/link.ts";
 export * from "./text/diff-text.ts";
+export * from "./text/format.ts";
 export * from "./text/regexp.ts";
 export * from "./text/terminal-text.ts";
 export * from "./text/wording.ts";
 export * from "./view/approvals.ts";
+export * from "./view/calls.ts";
+export * from "./view/outline.ts";
+export * from "./view/session.ts";
 export * from "./view/state.ts";
 export * from "./view/transcript.ts";
 export * from "./wire/errors.ts";

@@ -1,4 +1,4 @@
-// Puts a session's approvals and questions to the editor. Another client may answer first.
+// Puts a session's approvals and questions to the editor.
 import type {
   AgentContext,
   ClientCapabilities,
@@ -9,15 +9,14 @@ import type {
 import {
   type Answers,
   type Approval,
-  type ApprovalScope,
   type Client,
   type Environment,
-  ErrorCode,
+  type Prompter,
   type Question,
   type QuestionSet,
   type SessionState,
-  approvalChoices,
-  codeOf,
+  type Verdict,
+  choicesFor,
   messageOf,
 } from "#protocol";
 import { warn } from "../output.ts";
@@ -29,18 +28,6 @@ export interface Parties {
   capabilities: ClientCapabilities;
   env: Environment | undefined;
 }
-
-type Allowance = PermissionOption & { optionId: ApprovalScope };
-
-/** An editor shows them as a row of buttons, which has no room for `call`. */
-const allowances = (approval: Approval): Allowance[] =>
-  approvalChoices(approval)
-    .filter(({ scope }) => scope !== "call")
-    .map(({ scope, label }) => ({
-      optionId: scope,
-      kind: scope === "once" ? "allow_once" : "allow_always",
-      name: label,
-    }));
 
 function fieldOf({ header, question, options, multiSelect }: Question): ElicitationPropertySchema {
   const labels = { title: header, description: question };
@@ -54,34 +41,30 @@ function fieldOf({ header, question, options, multiSelect }: Question): Elicitat
     : { type: "string", ...labels, oneOf: choices };
 }
 
-export class EditorAsker {
-  private readonly asking = new Map<string, AbortController>();
-
+export class EditorPrompter implements Prompter {
   constructor(
     private readonly parties: Parties,
     private readonly sessionId: string,
   ) {}
 
-  update({ approvals, questions, cwd }: SessionState): void {
-    const waiting = [...approvals, ...questions];
-    for (const [id, settled] of this.asking) {
-      if (waiting.some((ask) => ask.id === id)) continue;
-      settled.abort();
-      this.asking.delete(id);
-    }
-    for (const ask of waiting.filter(({ id }) => !this.asking.has(id))) {
-      const settled = new AbortController();
-      this.asking.set(ask.id, settled);
-      const { signal } = settled;
-      const put = "questions" in ask ? this.inquire(ask, signal) : this.approve(ask, cwd, signal);
-      put.catch((error: unknown) => {
-        if (!signal.aborted && codeOf(error) !== ErrorCode.notFound) warn(messageOf(error));
-      });
-    }
+  async decide(approval: Approval, signal: AbortSignal, { cwd }: SessionState): Promise<Verdict> {
+    const choices = choicesFor(approval).filter(({ key }) => key);
+    const options = choices.map(({ id, label }): PermissionOption => ({
+      optionId: id,
+      kind: id === "deny" ? "reject_once" : id === "once" ? "allow_once" : "allow_always",
+      name: label,
+    }));
+    const picked = await this.pick(callToApprove(approval, cwd), options, signal);
+    return choices.find(({ id }) => id === picked)?.verdict ?? { decision: "deny" };
   }
 
-  withdrawAll(): void {
-    for (const settled of this.asking.values()) settled.abort();
+  answer(set: QuestionSet, signal: AbortSignal): Promise<Answers> {
+    const hasForms = this.parties.capabilities.elicitation?.form;
+    return hasForms ? this.askInForm(set, signal) : this.askWithButtons(set, signal);
+  }
+
+  onError(error: unknown): void {
+    warn(messageOf(error));
   }
 
   private async pick(
@@ -96,37 +79,6 @@ export class EditorAsker {
     );
     cancellationSignal.throwIfAborted();
     return outcome.outcome === "selected" ? outcome.optionId : undefined;
-  }
-
-  private async approve(approval: Approval, cwd: string, signal: AbortSignal): Promise<void> {
-    const { client, env } = this.parties;
-    const allowing = allowances(approval);
-    const picked = await this.pick(
-      callToApprove(approval, cwd),
-      [...allowing, { optionId: "deny", kind: "reject_once", name: "Deny" }],
-      signal,
-    );
-    const scope = allowing.find(({ optionId }) => optionId === picked)?.optionId;
-    await client.persist("approval/respond", {
-      sessionId: this.sessionId,
-      id: approval.id,
-      decision: scope ? "allow" : "deny",
-      scope,
-      env,
-    });
-  }
-
-  private async inquire(set: QuestionSet, signal: AbortSignal): Promise<void> {
-    const { client, capabilities, env } = this.parties;
-    const answers = await (capabilities.elicitation?.form
-      ? this.askInForm(set, signal)
-      : this.askWithButtons(set, signal));
-    await client.persist("question/respond", {
-      sessionId: this.sessionId,
-      id: set.id,
-      answers: answers.some((answer) => answer.length > 0) ? answers : [],
-      env,
-    });
   }
 
   private async askInForm(

@@ -15,8 +15,8 @@ import {
   type TaskInfo,
   type TaskStatus,
   fenced,
+  oneLine,
 } from "#protocol";
-import { oneLine } from "../output.ts";
 
 const TITLE_LENGTH = 200;
 

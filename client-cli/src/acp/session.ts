@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PromptResponse, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
 import {
+  Asker,
   type Following,
   type InputPart,
   type McpServerConfig,
@@ -11,13 +12,14 @@ import {
   type Settings,
   type Snapshot,
   type TurnOutcome,
+  type TurnRun,
   followSession,
   messageOf,
-  uniqueKey,
+  readHistory,
+  runTurn,
 } from "#protocol";
-import { readHistory } from "../history.ts";
 import { warn } from "../output.ts";
-import { EditorAsker, type Parties } from "./asker.ts";
+import { EditorPrompter, type Parties } from "./asker.ts";
 import { type Choices, choicesOf } from "./settings.ts";
 import { Updates } from "./updates.ts";
 
@@ -35,9 +37,10 @@ function stopReasonOf({ status, message, budget }: TurnOutcome): StopReason {
 
 export class EditorSession {
   private readonly updates = new Updates();
-  private readonly asker: EditorAsker;
-  /** What ends each of the editor's own prompts, by turn id. */
-  private readonly prompts = new Map<string, (outcome: TurnOutcome) => void>();
+  private readonly asker: Asker;
+  /** The editor's own prompts, by turn id. */
+  private readonly prompts = new Map<string, TurnRun>();
+  private isClosed = false;
   private backlog: Promise<unknown> = Promise.resolve();
   private following!: Following;
   private title = "";
@@ -48,7 +51,7 @@ export class EditorSession {
     private readonly sessionId: string,
     private readonly servers: McpServerConfig[],
   ) {
-    this.asker = new EditorAsker(parties, sessionId);
+    this.asker = new Asker(parties.client, new EditorPrompter(parties, sessionId), parties.env);
   }
 
   static async open(
@@ -63,7 +66,8 @@ export class EditorSession {
       onSnapshot: (snapshot) =>
         void (begun = session.inOrder(() => session.begin(snapshot, replay))),
       onEvent: (event, state) => void session.inOrder(() => session.receive(event, state)),
-      onLost: (error) => session.endPrompts({ status: "failed", message: messageOf(error) }),
+      // A prompt that is waiting reports it.
+      onLost() {},
     });
     await Promise.all([begun, session.listModels()]);
     // An editor takes requests for a session only once it has the answer that opens it.
@@ -85,17 +89,22 @@ export class EditorSession {
     const { client, env } = this.parties;
     const { sessionId, servers } = this;
     client.revive();
-    const outcome = await new Promise<TurnOutcome>((resolve, reject) => {
-      // Events wait meanwhile, so that none of this turn's is taken for another client's.
-      this.inOrder(async () => {
-        // The daemon may be a new one, which has not heard of them.
-        if (servers.length > 0) await client.persist("mcp/provide", { sessionId, servers });
-        const request = { sessionId, input, env, idempotencyKey: uniqueKey() };
-        const { turnId } = await client.persist("turn/start", request);
-        this.prompts.set(turnId, resolve);
-      }).catch(reject);
+    // Events wait meanwhile, so that none of this turn's is taken for another client's.
+    const run = await this.inOrder(async () => {
+      // The daemon may be a new one, which has not heard of them.
+      if (servers.length > 0) await client.persist("mcp/provide", { sessionId, servers });
+      const started = await runTurn(client, { sessionId, input, env });
+      this.prompts.set(started.turnId, started);
+      return started;
     });
-    return { stopReason: stopReasonOf(outcome) };
+    try {
+      // The turn's last updates go out before the answer.
+      const end = () => this.inOrder(() => this.prompts.delete(run.turnId));
+      return { stopReason: stopReasonOf(await run.result().finally(end)) };
+    } catch (error) {
+      if (this.isClosed) return { stopReason: "cancelled" };
+      throw error;
+    }
   }
 
   /** Cancels the editor's own prompts or, when it has none, the turn that it is watching. */
@@ -112,7 +121,8 @@ export class EditorSession {
   close(): void {
     this.following.stop();
     this.asker.withdrawAll();
-    this.endPrompts({ status: "cancelled" });
+    this.isClosed = true;
+    for (const run of this.prompts.values()) run.leave();
   }
 
   private inOrder<Value>(work: () => Value | Promise<Value>): Promise<Value> {
@@ -124,10 +134,8 @@ export class EditorSession {
   private async begin({ state, history }: Snapshot, replay: boolean): Promise<void> {
     this.title = state.title;
     if (!replay) return;
-    const { events, nextBeforeSeq } = history;
-    const { client } = this.parties;
-    const earlier = nextBeforeSeq ? await readHistory(client, this.sessionId, nextBeforeSeq) : [];
-    for (const event of [...earlier, ...events]) this.send(this.updates.of(event, state));
+    const events = await readHistory(this.parties.client, this.sessionId, history);
+    for (const event of events) this.send(this.updates.of(event, state));
   }
 
   private async listModels(): Promise<void> {
@@ -159,25 +167,9 @@ export class EditorSession {
       const { mode } = payload.settings;
       if (mode) this.send([{ sessionUpdate: "current_mode_update", currentModeId: mode }]);
       this.sendChoices();
-    } else if (type === "turn.completed" || type === "prompt.removed") {
-      this.prompts.get(payload.turnId)?.("status" in payload ? payload : { status: "cancelled" });
-      this.prompts.delete(payload.turnId);
-    } else if (type === "turn.suspended" && this.prompts.size > 0) {
-      // The daemon died and the session's environment with it. This client still has one.
-      const { client, env } = this.parties;
-      client
-        .persist("turn/continue", { sessionId: this.sessionId, env })
-        .catch((error: unknown) =>
-          this.endPrompts({ status: "failed", message: messageOf(error) }),
-        );
     } else if (type === "session.deleted") {
-      this.endPrompts({ status: "cancelled" });
+      this.close();
     }
-  }
-
-  private endPrompts(outcome: TurnOutcome): void {
-    for (const end of this.prompts.values()) end(outcome);
-    this.prompts.clear();
   }
 
   private sendChoices(): void {

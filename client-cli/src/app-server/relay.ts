@@ -6,11 +6,12 @@ import {
   OrcaError,
   PROTOCOL_VERSION,
   type Params,
+  type SessionEvent,
+  codeOf,
   isObject,
   uniqueKey,
 } from "#protocol";
 import type { Context } from "../context.ts";
-import { Subscriptions } from "./subscriptions.ts";
 
 /** Given an `idempotencyKey` if they have none, which makes them safe to repeat. */
 const prompts = new Set<string>(["turn/start", "turn/steer"] satisfies MethodName[]);
@@ -21,7 +22,6 @@ const repeatable = new Set<string>([
   ...([
     "daemon/status",
     "inbox/list",
-    "session/attach",
     "session/create",
     "session/detach",
     "session/find",
@@ -30,19 +30,21 @@ const repeatable = new Set<string>([
     "session/resume",
     "session/stop",
     "session/update",
-    "session/watch",
     "turn/continue",
   ] satisfies MethodName[]),
 ]);
 
+const LIST = Symbol();
+
 interface Upstream {
   client: Client;
-  subscriptions: Subscriptions;
   methodsWithEnv: Set<string>;
 }
 
 export class Relay {
   private upstream: Promise<Upstream> | undefined;
+  /** What ends each of the editor's subscriptions, by session id or by `LIST`. */
+  private readonly stops = new Map<unknown, () => void>();
 
   constructor(
     private readonly context: Context,
@@ -52,17 +54,24 @@ export class Relay {
   async answer(method: string, given: unknown): Promise<unknown> {
     if (method === "initialize") return this.initialize(given as Partial<Params<"initialize">>);
     if (!this.upstream) throw new OrcaError("Call `initialize` first.", ErrorCode.unauthenticated);
-    const { client, subscriptions, methodsWithEnv } = await this.upstream;
+    const { client, methodsWithEnv } = await this.upstream;
     const params = isObject(given)
       ? this.completed(method, given, methodsWithEnv.has(method))
       : given;
     client.revive();
+    if (method === "session/attach") return this.attach(client, params as Params<typeof method>);
+    if (method === "session/watch") {
+      const watching = client.subscriptions.watch((change) =>
+        this.notify("session/changed", change),
+      );
+      return this.keep(LIST, await watching);
+    }
     // The daemon checks the name and the params.
     const result = await client[repeatable.has(method) ? "persist" : "request"](
       method as MethodName,
       params as never,
     );
-    subscriptions.record(method, params, result);
+    if (method === "session/detach") this.drop((params as Params<typeof method>).sessionId);
     return result;
   }
 
@@ -71,6 +80,30 @@ export class Relay {
       ({ client }) => client.setPaused(isPaused),
       () => {},
     );
+  }
+
+  private async attach(client: Client, params: Params<"session/attach">): Promise<unknown> {
+    const { sessionId } = params;
+    const onEvent = (event: SessionEvent) => {
+      if (event.type === "session.deleted") this.drop(sessionId);
+      this.notify("session/event", { sessionId, ...event });
+    };
+    const onLost = (error: unknown) => {
+      if (codeOf(error) === ErrorCode.notFound) onEvent({ type: "session.deleted", payload: {} });
+    };
+    return this.keep(sessionId, await client.subscriptions.attach(params, { onEvent, onLost }));
+  }
+
+  /** A subscription replaces the editor's earlier one, as it would at the daemon. */
+  private keep(key: unknown, { stop, ...result }: { stop: () => void }): object {
+    this.drop(key);
+    this.stops.set(key, stop);
+    return result;
+  }
+
+  private drop(key: unknown): void {
+    this.stops.get(key)?.();
+    this.stops.delete(key);
   }
 
   private completed(method: string, params: Record<string, unknown>, takesEnv: boolean): object {
@@ -107,10 +140,9 @@ export class Relay {
   private async connect(info: Params<"initialize">["client"]): Promise<Upstream> {
     const client = await Client.open(() => this.context.dial(info), info.name, info.version);
     const { methodsWithEnv } = (await client.hello()).capabilities;
-    return {
-      client,
-      subscriptions: new Subscriptions(client, this.notify),
-      methodsWithEnv: new Set(methodsWithEnv),
-    };
+    client.onAny((method, params) => {
+      if (method !== "session/event" && method !== "session/changed") this.notify(method, params);
+    });
+    return { client, methodsWithEnv: new Set(methodsWithEnv) };
   }
 }

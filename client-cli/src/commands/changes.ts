@@ -1,16 +1,7 @@
 // Seeing what a session changed, and taking it back.
-import { type FileDiff, OrcaError, type Params, type Restoration, ago } from "#protocol";
+import { type FileDiff, OrcaError, type Params, type Restoration, ago, oneLine } from "#protocol";
 import { type Args, command, json, optionalSessionId, text, toggle } from "../command.ts";
-import {
-  note,
-  oneLine,
-  print,
-  printDiff,
-  printJson,
-  printListing,
-  printTable,
-  warn,
-} from "../output.ts";
+import { note, print, printDiff, printJson, printListing, printTable, warn } from "../output.ts";
 
 export const diff = command({
   operands: { id: optionalSessionId },

@@ -1,7 +1,15 @@
 // Driving a session from a script.
-import { OrcaError, type SessionState, openFeed, plural, statusOf, uniqueKey } from "#protocol";
+import {
+  OrcaError,
+  type SessionState,
+  oneLine,
+  openFeed,
+  plural,
+  sendPrompt,
+  statusOf,
+} from "#protocol";
 import { command, json, optionalSessionId, sessionId, toggle, words } from "../command.ts";
-import { note, oneLine, print, printJson, printListing } from "../output.ts";
+import { note, print, printJson, printListing } from "../output.ts";
 import { exitCodes } from "../run/reporter.ts";
 import { readPrompt } from "../run/stdin.ts";
 import { TextReporter } from "../run/text-reporter.ts";
@@ -15,12 +23,8 @@ export const send = command({
     const client = await context.connect();
     if (Object.keys(context.settings).length > 0)
       await client.persist("session/update", { sessionId, ...context.settings });
-    const { turnId } = await client.persist(steer ? "turn/steer" : "turn/start", {
-      sessionId,
-      input: [{ type: "text", text: prompt.text }],
-      idempotencyKey: uniqueKey(),
-      env: context.sessionEnv,
-    });
+    const request = { sessionId, input: prompt.text, env: context.sessionEnv };
+    const turnId = await sendPrompt(client, request, steer ? "turn/steer" : "turn/start");
     const isQueued = !steer && (status === "running" || status === "waiting");
     if (json) printJson({ sessionId, turnId });
     else note(`${isQueued ? "Queued for" : "Sent to"} ${sessionId}.`);

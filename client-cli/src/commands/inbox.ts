@@ -1,9 +1,18 @@
 // What waits for the user, and the answers to it.
-import { OrcaError, type Result, approvalChoices, uniqueKey, withVisibleControls } from "#protocol";
-import { answerTo, describeApproval, describeQuestion } from "../asks.ts";
+import {
+  OrcaError,
+  type Result,
+  answerTo,
+  choicesFor,
+  oneLine,
+  sendPrompt,
+  snapshotOf,
+  withVisibleControls,
+} from "#protocol";
+import { describeApproval, describeQuestion } from "../asks.ts";
 import { command, json, requiredWord, text, toggle, word, words } from "../command.ts";
 import type { Context } from "../context.ts";
-import { note, oneLine, print, printJson, printListing } from "../output.ts";
+import { note, print, printJson, printListing } from "../output.ts";
 
 type Item = Result<"inbox/list">["items"][number];
 
@@ -34,10 +43,10 @@ async function findItem(context: Context, id: string, kinds?: Item["kind"][]): P
 /** The list has a line for each item; the session has the whole of it. */
 async function detailsOf({ id, sessionId, kind }: Item, context: Context) {
   if (kind === "message") return {};
-  const { snapshot } = await (await context.connect()).persist("session/attach", { sessionId });
+  const { state } = await snapshotOf(await context.connect(), sessionId);
   return {
-    approval: snapshot?.state.approvals.find((approval) => approval.id === id),
-    questions: snapshot?.state.questions.find((set) => set.id === id)?.questions,
+    approval: state.approvals.find((approval) => approval.id === id),
+    questions: state.questions.find((set) => set.id === id)?.questions,
   };
 }
 
@@ -69,8 +78,8 @@ export const inbox = command({
           : (questions?.map(describeQuestion).join("\n\n") ?? item.text),
       );
       note(`To answer: ${howToAnswer(item)}`);
-      for (const { scope, label } of approval ? approvalChoices(approval) : [])
-        note(`  --scope ${scope.padEnd(6)}  ${label}`);
+      for (const { verdict, label } of approval ? choicesFor(approval) : [])
+        if (verdict.scope) note(`  --scope ${verdict.scope.padEnd(6)}  ${label}`);
       return;
     }
     const { items } = await (await context.connect()).persist("inbox/list", {});
@@ -139,12 +148,7 @@ export const answer = command({
     const { id, sessionId } = item;
     const env = context.sessionEnv;
     if (item.kind === "message") {
-      await context.request("turn/steer", {
-        sessionId,
-        input: [{ type: "text", text: whole }],
-        idempotencyKey: uniqueKey(),
-        env,
-      });
+      await sendPrompt(await context.connect(), { sessionId, input: whole, env }, "turn/steer");
     } else {
       const { questions = [] } = await detailsOf(item, context);
       if (questions.length > 1 && typed.length > questions.length) {

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { type McpServer, OrcaError, messageOf, openInBrowser } from "#protocol";
+import { type McpServer, OrcaError, messageOf, oneLine, openInBrowser } from "#protocol";
 import {
   command,
   count,
@@ -11,7 +11,7 @@ import {
   word,
   words,
 } from "../command.ts";
-import { note, oneLine, print, printJson, printListing, printTable, warn } from "../output.ts";
+import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
 
 const name = requiredWord("The server's name");
 const repeatable = (describe: string) => ({ ...text(describe), array: true }) as const;

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { OrcaError, type Result } from "#protocol";
+import { OrcaError, type Result, oneLine } from "#protocol";
 import { command, json, requiredWord, text, toggle, word } from "../command.ts";
-import { note, oneLine, print, printJson, printListing, warn } from "../output.ts";
+import { note, print, printJson, printListing, warn } from "../output.ts";
 import { createPlugin } from "../plugin-template.ts";
 
 const name = requiredWord("The plugin's name");

@@ -1,6 +1,6 @@
-import { OrcaError, ago } from "#protocol";
+import { OrcaError, ago, oneLine } from "#protocol";
 import { command, count, json, toggle, words } from "../command.ts";
-import { note, oneLine, print, printJson } from "../output.ts";
+import { note, print, printJson } from "../output.ts";
 
 const MAX_HITS = 100;
 

@@ -1,4 +1,11 @@
-import { type Client, OrcaError, type SessionSummary, ago } from "#protocol";
+import {
+  type Client,
+  OrcaError,
+  type SessionSummary,
+  ago,
+  outlineOf,
+  readHistory,
+} from "#protocol";
 import {
   command,
   count,
@@ -10,7 +17,6 @@ import {
   toggle,
   words,
 } from "../command.ts";
-import { outlineOf, readHistory } from "../history.ts";
 import { note, print, printJson, printListing, printTable } from "../output.ts";
 
 const PAGE_SIZE = 1000;
@@ -132,7 +138,7 @@ const exportSession = command({
   async run({ id, json, format }, context) {
     const session = await context.findSession(id);
     const events = await readHistory(await context.connect(), session.id);
-    const { toJson, toMarkdown } = await import("../export.ts");
+    const { toJson, toMarkdown } = await import("#protocol/text/export");
     print((json || format === "json" ? toJson : toMarkdown)(session, events));
   },
 });

@@ -1,5 +1,6 @@
+import { oneLine } from "#protocol";
 import { command, json } from "../command.ts";
-import { oneLine, printListing, warn } from "../output.ts";
+import { printListing, warn } from "../output.ts";
 
 const list = command({
   flags: { json },

@@ -1,6 +1,6 @@
-import { type TaskView, ago } from "#protocol";
+import { type TaskView, ago, oneLine } from "#protocol";
 import { command, count, group, json, requiredWord, word } from "../command.ts";
-import { note, oneLine, print, printJson, printListing, printTable } from "../output.ts";
+import { note, print, printJson, printListing, printTable } from "../output.ts";
 
 const MAX_DESCRIPTION_LENGTH = 80;
 const id = requiredWord("The id of a task");

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import type { Result } from "#protocol";
+import { type Result, oneLine } from "#protocol";
 import { command, json, word } from "../command.ts";
-import { oneLine, print, printJson } from "../output.ts";
+import { print, printJson } from "../output.ts";
 
 const folder = word("By default, the working folder");
 

@@ -17,7 +17,7 @@ import { unless } from "../interruption.ts";
 import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
 import { budgetFlags, budgetOf } from "../run/flags.ts";
 import { exitCodes } from "../run/reporter.ts";
-import { TerminalAsker } from "../run/terminal-asker.ts";
+import { terminalAsker } from "../run/terminal-asker.ts";
 
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 const id = requiredWord("The id of a run");
@@ -62,7 +62,7 @@ function parseArguments(given = "{}"): unknown {
 
 /** Tells of each agent's end, and puts approvals to the person at the terminal. */
 async function attend(client: Client, sessionId: string, runId: string): Promise<void> {
-  const asker = isAtTerminal() ? new TerminalAsker(client) : undefined;
+  const asker = isAtTerminal() ? terminalAsker(client) : undefined;
   const following = await followSession(client, sessionId, {
     // The wait for the run reports that.
     onLost() {},

@@ -1,28 +1,26 @@
 // An Orca session, read, waited for and answered as if it were an agent in a terminal.
 import {
-  type Client,
+  type ItemChange,
   OrcaError,
   type SessionState,
-  type Snapshot,
-  type StoredEvent,
+  answerTo,
+  callLineOf,
+  itemChanges,
+  oneLine,
   openFeed,
+  readHistory,
+  replyTextOf,
+  sendPrompt,
+  snapshotOf,
   statusOf,
   textOfInput,
-  uniqueKey,
 } from "#protocol";
-import { answerTo, describeApproval, describeQuestion } from "../asks.ts";
-import { replyTextOf } from "../history.ts";
+import { describeApproval, describeQuestion } from "../asks.ts";
 import { unless } from "../interruption.ts";
-import { oneLine } from "../output.ts";
 import { type Call, requireExec } from "./tool.ts";
 
 const PAGE_LENGTH = 24_000;
 const MAX_TARGET_LENGTH = 200;
-
-async function snapshotOf(client: Client, sessionId: string): Promise<Snapshot & { seq: number }> {
-  const { seq, snapshot } = await client.persist("session/attach", { sessionId });
-  return { seq, ...(snapshot as Snapshot) };
-}
 
 function standingOf(state: SessionState) {
   const { approvals, questions, lastTurn } = state;
@@ -42,16 +40,18 @@ function standingOf(state: SessionState) {
   };
 }
 
-function lineOf({ type, payload }: StoredEvent): string {
-  if (type === "turn.started" || type === "turn.steered") return `> ${textOfInput(payload.input)}`;
-  if (type === "model.response.completed") return replyTextOf(payload);
-  if (type === "tool.call.requested")
-    return `[${oneLine(`${payload.name} ${payload.target}`, MAX_TARGET_LENGTH)}]`;
-  if (type === "tool.call.completed" && payload.error)
-    return `[${payload.status}: ${oneLine(payload.error, MAX_TARGET_LENGTH)}]`;
-  if (type === "turn.completed" && payload.status !== "success")
-    return `[The turn ended: ${payload.status}. ${payload.message ?? ""}]`;
-  return "";
+function lineOf({ item }: ItemChange): string {
+  if (item.kind === "prompt") return `> ${textOfInput(item.input)}`;
+  if (item.kind === "reply") return replyTextOf(item);
+  if (item.kind === "call") {
+    const { phase, result } = item;
+    if (phase === "requested") return `[${callLineOf(item, MAX_TARGET_LENGTH)}]`;
+    return result?.error ? `[${result.status}: ${oneLine(result.error, MAX_TARGET_LENGTH)}]` : "";
+  }
+  const end = item.kind === "event" && item.event.type === "turn.completed" && item.event.payload;
+  return end && end.status !== "success"
+    ? `[The turn ended: ${end.status}. ${end.message ?? ""}]`
+    : "";
 }
 
 /** As many lines as fit a page, and at least one. */
@@ -65,15 +65,13 @@ function firstPage<Line extends { text: string }>(lines: Line[]): Line[] {
 /** From `cursor` on or, without one, the latest part. The cursor is an event's `seq`. */
 export async function readSession({ client }: Call, sessionId: string, cursor: number | undefined) {
   const { seq, state, history } = await snapshotOf(client, sessionId);
-  let { events, nextBeforeSeq: beforeSeq } = history;
-  while (cursor !== undefined && beforeSeq !== undefined && beforeSeq > cursor + 1) {
-    const page = await client.persist("session/history", { sessionId, beforeSeq, limit: 2000 });
-    [events, beforeSeq] = [[...page.events, ...events], page.nextBeforeSeq];
-  }
+  const events = await readHistory(client, sessionId, history, cursor ?? Infinity);
+  const changesOf = itemChanges(({ type }) => type === "turn.completed");
   const lines = events
-    .filter((event) => event.seq > (cursor ?? 0))
-    .map((event) => ({ seq: event.seq, text: lineOf(event) }))
-    .filter(({ text }) => text);
+    .flatMap((event) =>
+      changesOf(event).map((change) => ({ seq: event.seq, text: lineOf(change) })),
+    )
+    .filter((line) => line.text && line.seq > (cursor ?? 0));
   const shown = cursor === undefined ? firstPage(lines.toReversed()).reverse() : firstPage(lines);
   const more = cursor !== undefined && shown.length < lines.length;
   const text = shown.map((line) => line.text).join("\n");
@@ -96,6 +94,8 @@ export async function waitForSession(
     while (isBusy()) ({ state } = await unless(deadline, feed.next()));
   } catch (error) {
     if (!deadline.aborted) throw error;
+  } finally {
+    feed.stop();
   }
   return { ...standingOf(state), timedOut: isBusy() };
 }
@@ -139,12 +139,10 @@ export async function sendToSession(
     await client.request("question/respond", { sessionId, id, answers, env });
     return { sessionId, did: "answered" };
   }
-  const prompt = {
-    sessionId,
-    input: [{ type: "text" as const, text }],
-    idempotencyKey: uniqueKey(),
-    env,
-  };
-  await client.persist(interrupt ? "turn/start" : "turn/steer", prompt);
+  await sendPrompt(
+    client,
+    { sessionId, input: text, env },
+    interrupt ? "turn/start" : "turn/steer",
+  );
   return { sessionId, did: "prompted" };
 }

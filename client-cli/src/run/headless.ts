@@ -6,17 +6,19 @@ import {
   type TurnOptions,
   type TurnResult,
   codeOf,
+  endedEarly,
   imagePart,
   messageOf,
   readImageFile,
   requireImagesFit,
+  runTurn,
 } from "#protocol";
 import type { Context } from "../context.ts";
 import { unless } from "../interruption.ts";
+import { attend } from "./attend.ts";
 import { type Opening, openSession } from "./open.ts";
-import { type Reporter, endedEarly, exitCodes } from "./reporter.ts";
+import { type Reporter, exitCodes } from "./reporter.ts";
 import { readPrompt } from "./stdin.ts";
-import { TurnDriver } from "./turn-driver.ts";
 
 export interface HeadlessRun {
   opening: Opening;
@@ -57,13 +59,18 @@ export async function runHeadless(run: HeadlessRun, context: Context): Promise<n
     const isAttended = useStdin && isatty(0) && isatty(2);
     const attendance = run.detach ? {} : { tiedTo: client.id, unattended: !isAttended };
     const options = { ...run.options, headless: true, ...attendance };
-    const driver = new TurnDriver(
+    const input = [
+      ...(prompt.text ? [{ type: "text" as const, text: prompt.text }] : []),
+      ...images,
+    ];
+    const request = { sessionId, env: context.sessionEnv, ...options };
+    const turn = await runTurn(
       client,
-      { sessionId, env: context.sessionEnv, ...options },
-      reporter,
-      images,
+      { ...request, input: input.length > 0 ? input : undefined },
+      asked,
     );
-    return run.detach ? driver.detach(prompt) : driver.run(prompt, asked);
+    if (run.detach) return "detached";
+    return attend(client, turn, { reporter, cancel: asked, isAttended, mayGrow: prompt.mayGrow });
   }
 
   const result = await unless(insisted, work()).catch((error: unknown) =>

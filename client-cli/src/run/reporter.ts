@@ -1,4 +1,4 @@
-import { type Mode, type SessionEvent, type TurnResult, type TurnStatus, noUsage } from "#protocol";
+import type { Mode, SessionEvent, TurnResult, TurnStatus } from "#protocol";
 
 export interface OpenedSession {
   sessionId: string;
@@ -16,21 +16,6 @@ export interface Reporter {
   detached(): void;
   ended(result: TurnResult, session: { isKept: boolean }): void;
 }
-
-/** The result of a run that ended with no `turn.completed` to say how. */
-export const endedEarly = (
-  status: "failed" | "cancelled",
-  message: string,
-  errorClass?: string,
-): TurnResult => ({
-  turnId: "",
-  status,
-  message,
-  errorClass,
-  answer: "",
-  usage: noUsage,
-  checkpointId: "",
-});
 
 export const exitCodes: Record<TurnStatus, number> = {
   success: 0,

@@ -4,9 +4,10 @@ import {
   type TurnResult,
   type Usage,
   inert,
-  voidsPartialReply,
+  itemChanges,
+  oneLine,
 } from "#protocol";
-import { note, oneLine, print, warn } from "../output.ts";
+import { note, print, warn } from "../output.ts";
 import type { OpenedSession, Reporter } from "./reporter.ts";
 
 const PROGRESS_LINE_LENGTH = 160;
@@ -67,8 +68,9 @@ function progressOf({ type, payload }: SessionEvent): string | undefined {
 
 export class TextReporter implements Reporter {
   private sessionId = "";
-  /** On a terminal: what is on the screen of the reply that is streaming, and of the last whole one. */
-  private partial = "";
+  private readonly changesOf = itemChanges(() => false);
+  /** On a terminal: whether a reply has stopped in the middle of a line, and the last whole one. */
+  private isMidLine = false;
   private lastReply = "";
 
   opened({ sessionId }: Pick<OpenedSession, "sessionId">): void {
@@ -107,28 +109,22 @@ export class TextReporter implements Reporter {
   }
 
   private stream(event: SessionEvent): void {
-    if (event.type === "assistant.message.delta") {
-      // A client that joins in the middle of a reply shows it when it is whole.
-      if (event.payload.offset === this.partial.length) this.show(event.payload.text);
-    } else if (event.type === "model.response.completed") {
-      this.lastReply = event.payload.assistantContent;
-      this.show(this.lastReply.slice(this.partial.length));
+    for (const { item, more, isVoid } of this.changesOf(event)) {
+      if (item.kind !== "reply") continue;
+      process.stdout.write(inert(more));
+      if (more) this.isMidLine = !more.endsWith("\n");
+      if (item.isStreaming && !isVoid) continue;
       this.endReply();
-      if (event.payload.interrupted) note("(That reply was cut off.)");
-    } else if (event.seq !== undefined && voidsPartialReply(event) && this.partial) {
-      this.endReply();
-      const wasThought = event.type === "assistant.deltas.retracted";
-      note(wasThought ? "(That was the model's reasoning.)" : "(That reply broke off.)");
+      if (!isVoid) this.lastReply = item.text;
+      if (item.isInterrupted) note("(That reply was cut off.)");
+      else if (event.type === "assistant.deltas.retracted")
+        note("(That was the model's reasoning.)");
+      else if (isVoid && item.text.trim()) note("(That reply broke off.)");
     }
   }
 
-  private show(text: string): void {
-    this.partial += text;
-    process.stdout.write(inert(text));
-  }
-
   private endReply(): void {
-    if (this.partial && !this.partial.endsWith("\n")) process.stdout.write("\n");
-    this.partial = "";
+    if (this.isMidLine) process.stdout.write("\n");
+    this.isMidLine = false;
   }
 }

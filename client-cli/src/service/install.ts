@@ -3,9 +3,9 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { type Environment, OrcaError, orcaHomeOf, serviceEnvironment } from "#protocol";
+import { type Environment, OrcaError, oneLine, orcaHomeOf, serviceEnvironment } from "#protocol";
 import type { Context } from "../context.ts";
-import { note, oneLine, print, warn } from "../output.ts";
+import { note, print, warn } from "../output.ts";
 import { LAUNCHD_LABEL, type Service, launchdAgent, systemdUnit } from "./definitions.ts";
 
 interface Manager {

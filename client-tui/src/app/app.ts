@@ -1,23 +1,27 @@
 import {
+  type Choosing,
   type Client,
+  Commands,
   type Environment,
   type LinkState,
   type Result,
   type SessionEvent,
+  SessionView,
   inert,
   messageOf,
+  withSlashCommands,
 } from "#protocol";
 import { Composer } from "../composer/composer.ts";
 import type { TuiOptions } from "../options.ts";
+import { choose } from "../panels/choice.ts";
 import type { Panel, PanelHost } from "../panels/panel.ts";
+import { type PromptOptions, ask } from "../panels/prompt.ts";
 import { FullScreen } from "../terminal/full-screen.ts";
 import { PlainLog } from "../terminal/plain.ts";
 import { Terminal } from "../terminal/terminal.ts";
-import { withSlashCommands } from "../text/format.ts";
 import { highlighter } from "../text/highlight.ts";
 import { type Color, Theme } from "../text/theme.ts";
 import { Cards } from "../transcript/cards.ts";
-import { Commands } from "./commands.ts";
 import type { Context, Extension } from "./extension.ts";
 import { fullFrame, plainFrame } from "./frame.ts";
 import { routeKey } from "./input.ts";
@@ -49,7 +53,7 @@ export class App implements PanelHost {
   readonly theme: Theme;
   readonly terminal: Terminal;
   readonly composer: Composer;
-  readonly commands: Commands;
+  readonly commands: Commands<Context>;
   readonly requests = new Requests(this);
   readonly panels: Panel[] = [];
   readonly ended: Promise<Ending>;
@@ -148,6 +152,14 @@ export class App implements PanelHost {
     }
   }
 
+  choose<Value>(options: Choosing<Value>): Promise<Value | undefined> {
+    return choose(this, options);
+  }
+
+  ask(options: PromptOptions): Promise<string | undefined> {
+    return ask(this, options);
+  }
+
   /** Calls the user back, unless the terminal says that they are looking. */
   alert(message: string): void {
     if (this.preferences.terminalNotifications && !this.terminal.isFocused)
@@ -167,12 +179,16 @@ export class App implements PanelHost {
   }
 
   /** A session that is kept up to date until it is closed, whether or not it is the one on show. */
-  follow(sessionId: string): Promise<OpenSession> {
-    const { version } = this.options.install.build;
-    return OpenSession.attach(this.client, sessionId, this.cards, version, {
-      onEvent: (from, event) => (from === this.session ? this.onEvent(event) : this.redraw()),
-      onLost: (error) => this.fail(error),
-    });
+  async follow(sessionId: string): Promise<OpenSession> {
+    const { client, cards, options } = this;
+    const session = await SessionView.open(
+      client,
+      sessionId,
+      (snapshot) => new OpenSession(client, snapshot, cards, options.install.build.version),
+      (error) => this.fail(error),
+    );
+    session.onEvent((event) => (session === this.session ? this.onEvent(event) : this.redraw()));
+    return session;
   }
 
   /** Shows a session, in place of the present one. Its work goes on. */
@@ -182,8 +198,7 @@ export class App implements PanelHost {
     this.attempt(() => this.leaveSession());
     this.session = session;
     this.composer.switchTo(session.state);
-    for (const warning of warnings)
-      session.print((layout) => layout.notice(withSlashCommands(warning), "warning", "!"));
+    for (const warning of warnings) session.remark(withSlashCommands(warning), "warning");
     const { context } = this;
     for (const extension of this.extensions)
       this.attempt(() => context && extension.onOpen?.(context));

@@ -1,4 +1,4 @@
-import { shortPath } from "../text/format.ts";
+import { shortPath } from "../text/short-path.ts";
 import { type Line, accent, bold, muted } from "../text/styled.ts";
 
 /** A dorsal fin, beside the version and the folder. */

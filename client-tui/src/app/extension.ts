@@ -1,4 +1,4 @@
-import type { CallItem, Client, Payload, SessionEvent, StoredType } from "#protocol";
+import type { CallItem, Client, CommandSource, Payload, SessionEvent, StoredType } from "#protocol";
 import type { MaybePromise, Panel } from "../panels/panel.ts";
 import type { Key } from "../terminal/keys.ts";
 import type { Line } from "../text/styled.ts";
@@ -12,17 +12,6 @@ export interface Context {
   client: Client;
   session: OpenSession;
   sessionId: string;
-}
-
-export interface Command {
-  /** Without the slash. */
-  name: string;
-  aliases?: string[];
-  /** Its arguments: `[name]` if they are optional, `<text>` if not. */
-  takes?: string;
-  description: string;
-  /** If this throws, the user sees the message and gets the line back. */
-  run(context: Context, argument: string): unknown;
 }
 
 interface KeyBinding {
@@ -59,10 +48,7 @@ export interface Request {
 }
 
 /** What a feature adds to the terminal UI. Each is one file in features/, listed in its index. */
-export interface Extension {
-  commands?: Command[];
-  /** Commands that come and go. Asked whenever the user starts a slash command. */
-  dynamicCommands?(context: Context): Promise<Command[]>;
+export interface Extension extends CommandSource<Context> {
   keys?: KeyBinding[];
   /** Sees a key or a paste that no binding took, before the composer. Returns whether it used it. */
   takeKey?(context: Context, key: Key): boolean;

@@ -1,8 +1,9 @@
+import { resumeSession, send } from "#protocol";
 import { showOverview } from "../features/overview.ts";
 import { firstRun } from "../features/first-run.ts";
-import { pickSession, resume } from "../features/sessions.ts";
+import { pickSession } from "../features/sessions.ts";
 import type { App } from "./app.ts";
-import { send, submit } from "./submit.ts";
+import { submit } from "./submit.ts";
 
 /** Takes the app from an empty screen to what the command line asked for. */
 export async function openFirst(app: App): Promise<void> {
@@ -33,7 +34,7 @@ export async function openFirst(app: App): Promise<void> {
         : opening.id
           ? await find(opening.id)
           : await pickSession(app);
-    if (id) await resume(app, id, settings);
+    if (id) await resumeSession(app, id, settings);
   }
 
   const { context } = app;

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
-import { type Mode, statusOf } from "#protocol";
-import { cost, duration, percent, tokens } from "../text/format.ts";
+import { type Mode, cost, duration, percent, statusOf, tokens } from "#protocol";
 import {
   type Line,
   accent,
@@ -13,7 +12,6 @@ import {
   widthOf,
 } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";
-import { toolTitle } from "../transcript/call-card.ts";
 import type { Context } from "./extension.ts";
 import type { OpenSession } from "./session.ts";
 
@@ -64,19 +62,6 @@ export function windowTitle(session: OpenSession | undefined): string {
   return `${marks[statusOf(session.state)]}${session.state.title || basename(session.state.cwd)} · Orca`;
 }
 
-function doing({ state, transcript, lastEventType }: OpenSession): string {
-  if (lastEventType === "provider.queued") return "In the provider's queue";
-  if (lastEventType === "context.compacting") return "Compacting the conversation";
-  if (lastEventType === "verification.started") return "Verifying";
-  const last = transcript.items.at(-1);
-  if (last?.kind === "call" && last.phase === "running")
-    return last.request.action === "agent"
-      ? "Waiting for agents"
-      : `Running ${toolTitle(last.request.name)}`;
-  if (last?.kind === "reasoning" && last.isStreaming) return "Thinking";
-  return state.plan?.plan.find(({ status }) => status === "in_progress")?.step ?? "Working";
-}
-
 const spinning = (label: string): Line => [
   accent(`${SPINNER.charAt(Math.floor(Date.now() / SPINNER_MS) % SPINNER.length)} ${label}`),
 ];
@@ -94,5 +79,5 @@ export function activityRow({ app, session }: Context, width: number): Line | un
     "esc to interrupt",
   ];
   const trailer = [muted(`  ${facts.join(" · ")}`)];
-  return [...fit(spinning(doing(session)), width - widthOf(trailer)), ...trailer];
+  return [...fit(spinning(session.activity), width - widthOf(trailer)), ...trailer];
 }

@@ -3,9 +3,8 @@ import type { Context, Extension } from "../app/extension.ts";
 import { showConversation } from "../panels/conversation.ts";
 import { type PickerAction, pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
-import { shortPath } from "../text/format.ts";
+import { shortPath } from "../text/short-path.ts";
 import { type Line, fields, joined, muted, spaces, span, wrap } from "../text/styled.ts";
-import { activityOf } from "./agent-summaries.ts";
 import { taskMark, taskState, watchTasks } from "./task-rows.ts";
 
 const list = async ({ client, sessionId }: Context) =>
@@ -74,7 +73,7 @@ function standing({ task }: SubagentInfo): Line {
 
 function details({ session }: Context, agent: SubagentInfo, width: number): Line[] {
   const { type, model, worktree, continuationId, task } = agent;
-  const activity = activityOf(session, task.id);
+  const activity = session.agents.running.get(task.id)?.activity;
   const pairs: [string, string | Line | undefined][] = [
     ["Status", standing(agent)],
     ["Doing", activity],
@@ -132,9 +131,7 @@ async function showAgents(context: Context): Promise<void> {
 }
 
 export const agents: Extension = {
-  commands: [
-    { name: "agents", description: "Watch, stop, resume or talk to subagents", run: showAgents },
-  ],
+  commands: { agents: showAgents },
   callCards: {
     // While it works, its summary at the end of the transcript stands for it.
     subagent: ({ phase }) => (phase === "running" ? [] : undefined),

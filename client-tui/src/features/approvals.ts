@@ -1,13 +1,17 @@
-import { type Approval, type ApprovalScope, approvalChoices, withVisibleControls } from "#protocol";
+import {
+  type Approval,
+  type Verdict,
+  choicesFor,
+  relativeTo,
+  toolTitle,
+  withVisibleControls,
+} from "#protocol";
 import type { Context, Extension, Request } from "../app/extension.ts";
-import { type Choice, ChoicePanel } from "../panels/choice.ts";
+import { ChoicePanel } from "../panels/choice.ts";
 import { ask } from "../panels/prompt.ts";
 import { QuestionsPanel } from "../panels/questions.ts";
 import { diffLines, isDiff } from "../text/diff.ts";
 import { type Line, bold, faint, hang, muted, span, wrap } from "../text/styled.ts";
-import { relativeTo, toolTitle } from "../transcript/call-card.ts";
-
-type Verdict = ApprovalScope | "deny" | "explain";
 
 /** All of what is being approved, with nothing in it hidden from the user. */
 function bodyOf(
@@ -37,28 +41,18 @@ function approvalRequest(
 ): Request {
   const { id } = approval;
   const tool = toolTitle(approval.tool);
-  const choices: Choice<Verdict>[] = [
-    ...approvalChoices(approval, tool).map(({ scope, label }) => ({ label, value: scope })),
-    { label: "Deny, and say what to do instead", value: "explain" },
-  ];
-  async function respond(verdict: Verdict): Promise<unknown> {
-    const call = { sessionId, id, env: app.env };
-    if (verdict !== "deny" && verdict !== "explain")
-      return client.request("approval/respond", { ...call, decision: "allow", scope: verdict });
+  const choices = choicesFor(approval, tool).map(({ id, label, verdict }) => ({
+    label: id === "deny" ? `${label}, and say what to do instead` : label,
+    value: verdict,
+  }));
+  /** Escape denies at once. */
+  async function respond(verdict: Verdict | undefined): Promise<unknown> {
+    const question = { title: "What should it do instead?", placeholder: "Optional" };
     const note =
-      verdict === "deny"
-        ? ""
-        : await ask(app, {
-            title: "What should it do instead?",
-            placeholder: "Optional",
-            cancelLabel: "back",
-          });
+      verdict?.decision === "deny" ? await ask(app, { ...question, cancelLabel: "back" }) : "";
     if (note === undefined) return "ask again";
-    return client.request("approval/respond", {
-      ...call,
-      decision: "deny",
-      note: note || undefined,
-    });
+    const answer = { decision: "deny", ...verdict, note: note || undefined } as const;
+    return client.request("approval/respond", { sessionId, id, env: app.env, ...answer });
   }
   const isSubagents = (approval.origin ?? sessionId) !== sessionId;
   const waiting = session.state.approvals.length;
@@ -74,7 +68,7 @@ function approvalRequest(
           choices,
           cancelLabel: "deny",
         },
-        (verdict) => answer(() => respond(verdict ?? "deny")),
+        (verdict) => answer(() => respond(verdict)),
       ),
   };
 }

@@ -1,8 +1,7 @@
-import { OrcaError, type SessionSummary } from "#protocol";
+import { OrcaError, type SessionSummary, forkTitle, titleOf, watchSessions } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
-import { watchSessions } from "../app/watch.ts";
 import { faint, span, spread } from "../text/styled.ts";
-import { forkTitle, statusLabel, statusMark, titleOf } from "./session-rows.ts";
+import { statusLabel, statusMark } from "./session-rows.ts";
 
 /** The sessions that this terminal left at work, until it returns to them. */
 const docked = new Map<string, SessionSummary>();
@@ -32,20 +31,7 @@ function returnToDocked({ app }: Context): Promise<void> {
 }
 
 export const background: Extension = {
-  commands: [
-    {
-      name: "background",
-      aliases: ["bg"],
-      description: "Leave the turn running, and go on in a fork",
-      run: leaveRunning,
-    },
-    {
-      name: "foreground",
-      aliases: ["fg"],
-      description: "Go back to a turn that was left running",
-      run: returnToDocked,
-    },
-  ],
+  commands: { background: leaveRunning, foreground: returnToDocked },
   keys: [
     {
       keys: ["ctrl+b"],

@@ -3,71 +3,23 @@ import {
   type FileDiff,
   OrcaError,
   type Params,
-  type Restoration,
   ago,
+  confirm,
   plural,
+  restore,
   textOfDiff,
 } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import { secondPress } from "../app/second-press.ts";
-import { choose, confirm } from "../panels/choice.ts";
+import { choose } from "../panels/choice.ts";
 import { pick } from "../panels/picker.ts";
 import { view } from "../panels/viewer.ts";
 import { diffLines, diffStat } from "../text/diff.ts";
 import { type Line, bold, muted, restyle, span, wrap } from "../text/styled.ts";
 
-type How = Omit<Params<"changes/undo">, "sessionId">;
 type Part = Omit<Params<"changes/keep">, "sessionId">;
 
 const PREVIEW_LENGTH = 20_000;
-
-/** By the parameter that gets past a refusal, which the daemon names in the error's `data`. */
-const waysOn = new Map<unknown, { title: string; action: string; how: How }>([
-  ["force", { title: "The branch has changed", action: "Go ahead here", how: { force: true } }],
-  [
-    "skipConflicts",
-    {
-      title: "Later edits are in the way",
-      action: "Leave those files, and do the rest",
-      how: { skipConflicts: true },
-    },
-  ],
-]);
-
-function flagsIn(argument: string, names: string[]): Record<string, true> {
-  const given = argument
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((word) => word.replace(/^--/, ""));
-  const unknown = given.find((name) => !names.includes(name));
-  if (unknown) throw new OrcaError(`There is no --${unknown}. Use --${names.join(" or --")}.`);
-  return Object.fromEntries(given.map((name) => [name, true]));
-}
-
-/** Undefined if the user gives up at a refusal. */
-async function restore(
-  context: Context,
-  request: (how: How) => Promise<Restoration>,
-  how: How = {},
-): Promise<Restoration | undefined> {
-  const { app, session } = context;
-  try {
-    const result = await request(how);
-    const remarks = [
-      ...result.conflicts.map((each) => `Left as it is: ${each}`),
-      ...result.warnings,
-    ];
-    for (const move of result.git ?? []) session.print((layout) => layout.notice(move));
-    for (const remark of remarks) session.print((layout) => layout.notice(remark, "warning", "!"));
-    return result;
-  } catch (error) {
-    const wayOn = error instanceof Error && "data" in error && waysOn.get(error.data);
-    if (!wayOn) throw error;
-    // The second line is about flags.
-    const isWanted = await confirm(app, { ...wayOn, body: error.message.split("\n")[0] });
-    return isWanted ? restore(context, request, { ...how, ...wayOn.how }) : undefined;
-  }
-}
 
 async function diffsOf({ app, client, sessionId }: Context, of: Params<"changes/diff">["of"]) {
   return (await client.request("changes/diff", { sessionId, of, env: app.env })).files;
@@ -226,47 +178,16 @@ const titles = { undo: "Undone", redo: "Redone", rewind: "Code rewound", revert:
 const isSecondPress = secondPress();
 
 export const changes: Extension = {
-  commands: [
-    { name: "changes", description: "Keep or revert changes, by file or hunk", run: reviewFiles },
-    {
-      name: "diff",
-      takes: "[turn]",
-      description: "Show what this session, or its latest turn, changed",
-      async run(context, of) {
-        if (of && of !== "turn") throw new OrcaError("Use /diff or /diff turn.");
-        const files = await diffsOf(context, of ? "turn" : "session");
-        if (files.length > 0) await showDiff(context, `Changes of this ${of || "session"}`, files);
-        else context.app.notify("Nothing has changed.");
-      },
+  commands: {
+    changes: reviewFiles,
+    async diff(context, of) {
+      if (of && of !== "turn") throw new OrcaError("Use /diff or /diff turn.");
+      const files = await diffsOf(context, of ? "turn" : "session");
+      if (files.length > 0) await showDiff(context, `Changes of this ${of || "session"}`, files);
+      else context.app.notify("Nothing has changed.");
     },
-    {
-      name: "undo",
-      description: "Take back the latest turn's changes",
-      takes: "[--background] [--overwrite]",
-      run(context, argument) {
-        const params = {
-          sessionId: context.sessionId,
-          ...flagsIn(argument, ["background", "overwrite"]),
-        };
-        return restore(context, (how) =>
-          context.client.request("changes/undo", { ...params, ...how }),
-        );
-      },
-    },
-    {
-      name: "redo",
-      description: "Reverse the latest undo or revert",
-      run: (context) =>
-        restore(context, (how) =>
-          context.client.request("changes/redo", { sessionId: context.sessionId, ...how }),
-        ),
-    },
-    {
-      name: "rewind",
-      description: "Go back to before a prompt: code, conversation or both",
-      run: rewind,
-    },
-  ],
+    rewind,
+  },
   keys: [
     {
       keys: ["escape"],

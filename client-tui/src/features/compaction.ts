@@ -14,15 +14,6 @@ const setAsideParts = {
 };
 
 export const compaction: Extension = {
-  commands: [
-    {
-      name: "compact",
-      takes: "[what to keep]",
-      description: "Replace the conversation with a summary, to make room",
-      run: ({ app, client, sessionId }, focus) =>
-        client.request("session/compact", { sessionId, focus, env: app.env }),
-    },
-  ],
   eventCards: {
     "context.compacted": ({ reason, beforeMessages, handoff }, layout) => {
       layout.folds = true;

@@ -49,12 +49,5 @@ async function copyReply(context: Context, argument: string): Promise<void> {
 }
 
 export const copy: Extension = {
-  commands: [
-    {
-      name: "copy",
-      takes: "[N|code]",
-      description: "Copy the Nth latest reply, or a code block, as its source",
-      run: copyReply,
-    },
-  ],
+  commands: { copy: copyReply },
 };

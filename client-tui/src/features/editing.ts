@@ -56,10 +56,7 @@ async function searchHistory({ app }: Context): Promise<void> {
 }
 
 export const editing: Extension = {
-  commands: [
-    { name: "editor", description: "Write the prompt in $EDITOR", run: editOutside },
-    { name: "history", description: "Search earlier prompts", run: searchHistory },
-  ],
+  commands: { editor: editOutside, history: searchHistory },
   keys: [
     { keys: ["ctrl+g"], description: "Write the prompt in $EDITOR", run: editOutside },
     { keys: ["ctrl+r"], description: "Search earlier prompts", run: searchHistory },

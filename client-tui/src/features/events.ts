@@ -1,7 +1,6 @@
 // Cards for the events that every session has.
-import type { Payload } from "#protocol";
+import { type Payload, duration, withSlashCommands } from "#protocol";
 import type { Extension } from "../app/extension.ts";
-import { duration, withSlashCommands } from "../text/format.ts";
 import { type Line, bold, indent, muted, span, wrap } from "../text/styled.ts";
 import type { CardLayout } from "../transcript/card.ts";
 

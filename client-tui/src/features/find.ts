@@ -114,9 +114,7 @@ async function openFind({ app, session }: Context, initial = ""): Promise<void> 
 }
 
 export const find: Extension = {
-  commands: [
-    { name: "find", takes: "[text]", description: "Search the transcript", run: openFind },
-  ],
+  commands: { find: openFind },
   keys: [
     {
       keys: ["ctrl+f"],

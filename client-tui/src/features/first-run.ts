@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Result } from "#protocol";
+import { type Result, chooseMode } from "#protocol";
 import type { App } from "../app/app.ts";
 import type { Extension } from "../app/extension.ts";
 import { TYPING_PAUSE_MS } from "../app/requests.ts";
 import { choose } from "../panels/choice.ts";
-import { shortPath } from "../text/format.ts";
+import { shortPath } from "../text/short-path.ts";
 import { bold, muted, span, wrap } from "../text/styled.ts";
 import { setUpProvider } from "./provider-setup.ts";
 import { askForKey } from "./settings.ts";
-import { chooseMode } from "./modes.ts";
 
 /** Asks whether a folder's own files may load. Returns false if the user backs out. */
 async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
@@ -84,16 +83,12 @@ export async function firstRun(app: App, config: Result<"config/read">): Promise
 }
 
 export const trust: Extension = {
-  commands: [
-    {
-      name: "trust",
-      description: "Decide again whether this folder's own files may load",
-      async run({ app }) {
-        if (!(await askForTrust(app, "cancel"))) return;
-        const { trust: level } = await app.readConfig();
-        const standing = level === "unknown" ? "not trusted" : level;
-        app.notify(`This folder is ${standing}, from the next turn on.`);
-      },
+  commands: {
+    async trust({ app }) {
+      if (!(await askForTrust(app, "cancel"))) return;
+      const { trust: level } = await app.readConfig();
+      const standing = level === "unknown" ? "not trusted" : level;
+      app.notify(`This folder is ${standing}, from the next turn on.`);
     },
-  ],
+  },
 };

@@ -1,10 +1,9 @@
 // Worktrees and terminals as rows of the overview.
 import { basename } from "node:path";
-import { type TerminalInfo, type Worktree, ago } from "#protocol";
+import { type TerminalInfo, type Worktree, ago, confirm } from "#protocol";
 import type { App } from "../app/app.ts";
-import { confirm } from "../panels/choice.ts";
 import type { PickerRow } from "../panels/picker.ts";
-import { shortPath } from "../text/format.ts";
+import { shortPath } from "../text/short-path.ts";
 import { type Line, fields, muted, span } from "../text/styled.ts";
 
 export const isTerminal = (item: TerminalInfo | Worktree): item is TerminalInfo => "cwd" in item;

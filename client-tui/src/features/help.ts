@@ -52,7 +52,7 @@ function showHelp(context: Context): Promise<void> {
 }
 
 export const help: Extension = {
-  commands: [{ name: "help", description: "List every command and key", run: showHelp }],
+  commands: { help: showHelp },
   keys: [
     {
       keys: ["?"],

@@ -66,7 +66,7 @@ async function browse(context: Context): Promise<void> {
 }
 
 export const images: Extension = {
-  commands: [{ name: "images", description: "View the conversation's images", run: browse }],
+  commands: { images: browse },
   keys: [
     {
       keys: ["ctrl+v", "alt+v", "super+v"],

@@ -15,7 +15,6 @@ import { help } from "./help.ts";
 import { memory } from "./memory.ts";
 import { mcp } from "./mcp.ts";
 import { images } from "./images.ts";
-import { init } from "./init.ts";
 import { mentions } from "./mentions.ts";
 import { models } from "./models.ts";
 import { modes } from "./modes.ts";
@@ -36,7 +35,7 @@ import { turn } from "./turn.ts";
 import { welcome } from "./welcome.ts";
 import { workflows } from "./workflows.ts";
 
-/** In the order of the `/` menu and of help. Of two bindings or requests, the earlier one wins. */
+/** In the order of the keys in help. Of two bindings or requests, the earlier one wins. */
 export const extensions: Extension[] = [
   sessions,
   models,
@@ -54,7 +53,6 @@ export const extensions: Extension[] = [
   secondOpinions,
   compaction,
   memory,
-  init,
   settings,
   trust,
   status,

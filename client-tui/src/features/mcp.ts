@@ -1,6 +1,5 @@
-import { type McpServer, openInBrowser } from "#protocol";
+import { type McpServer, openInBrowser, send } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
-import { send } from "../app/submit.ts";
 import { pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
 import { view } from "../panels/viewer.ts";
@@ -131,9 +130,7 @@ async function showServers(context: Context): Promise<void> {
 }
 
 export const mcp: Extension = {
-  commands: [
-    { name: "mcp", description: "See MCP servers, reconnect and log in", run: showServers },
-  ],
+  commands: { mcp: showServers },
   dynamicCommands: async (context) =>
     (await list(context)).servers
       .flatMap(({ prompts }) => prompts)

@@ -3,17 +3,6 @@ import type { Context, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { span, wrap } from "../text/styled.ts";
 
-async function remember({ app, client, session }: Context, argument: string): Promise<void> {
-  const [prefix = "", named] = /^(user|project):/i.exec(argument) ?? [];
-  const { fact } = await client.request("memory/add", {
-    cwd: session.state.cwd,
-    text: argument.slice(prefix.length),
-    scope: named?.toLowerCase() === "user" ? "user" : "project",
-    env: app.env,
-  });
-  app.notify(`Remembered for ${fact.scope === "user" ? "you, everywhere" : "this project"}.`);
-}
-
 async function browse({ app, client, session: { state } }: Context): Promise<void> {
   await pick<Fact>(app, {
     title: "Memory",
@@ -38,15 +27,7 @@ async function browse({ app, client, session: { state } }: Context): Promise<voi
 }
 
 export const memory: Extension = {
-  commands: [
-    {
-      name: "remember",
-      takes: "<fact>",
-      description: "Remember a fact for this project, or with `user:` first, everywhere",
-      run: remember,
-    },
-    { name: "memory", description: "Read and delete what is remembered", run: browse },
-  ],
+  commands: { memory: browse },
   eventCards: {
     "context.noted": ({ source, text }, layout) =>
       source === "memory"

@@ -1,8 +1,15 @@
-import { type Effort, OrcaError, type Result, type Settings, dollars, messageOf } from "#protocol";
+import {
+  type Effort,
+  OrcaError,
+  type Result,
+  type Settings,
+  dollars,
+  messageOf,
+  tokens,
+} from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import { type Choice, choose } from "../panels/choice.ts";
 import { pick } from "../panels/picker.ts";
-import { tokens } from "../text/format.ts";
 import { muted, span } from "../text/styled.ts";
 
 type Providers = Result<"model/list">["providers"];
@@ -101,25 +108,15 @@ async function apply(context: Context, { model, effort }: Partial<Settings>): Pr
 }
 
 export const models: Extension = {
-  commands: [
-    {
-      name: "model",
-      takes: "[name] [effort]",
-      description: "Change the model and its effort",
-      async run(context, argument) {
-        const [name, effort] = argument.split(/\s+/);
-        if (name)
-          return apply(context, { model: name, effort: effort ? effortNamed(effort) : undefined });
-        const model = await pickModel(context);
-        if (model) await apply(context, { model, effort: await chooseEffort(context, "keep") });
-      },
+  commands: {
+    async model(context, argument) {
+      const [name, effort] = argument.split(/\s+/);
+      if (name)
+        return apply(context, { model: name, effort: effort ? effortNamed(effort) : undefined });
+      const model = await pickModel(context);
+      if (model) await apply(context, { model, effort: await chooseEffort(context, "keep") });
     },
-    {
-      name: "effort",
-      takes: "[level]",
-      description: "Change how long the model thinks",
-      run: async (context, name) =>
-        apply(context, { effort: name ? effortNamed(name) : await chooseEffort(context) }),
-    },
-  ],
+    effort: async (context, name) =>
+      apply(context, { effort: name ? effortNamed(name) : await chooseEffort(context) }),
+  },
 };

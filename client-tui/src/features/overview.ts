@@ -1,15 +1,21 @@
 import { basename } from "node:path";
-import { type SessionSummary, type TerminalInfo, type Worktree, ago } from "#protocol";
+import {
+  type SessionSummary,
+  type TerminalInfo,
+  type Worktree,
+  ago,
+  titleOf,
+  watchSessions,
+} from "#protocol";
 import type { App } from "../app/app.ts";
 import type { Extension } from "../app/extension.ts";
-import { watchSessions } from "../app/watch.ts";
 import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
 import { enterPty } from "../panels/pty.ts";
-import { shortPath } from "../text/format.ts";
+import { shortPath } from "../text/short-path.ts";
 import { fields, muted, span } from "../text/styled.ts";
 import { firstRun } from "./first-run.ts";
 import { discard, fleetPreview, fleetRow, isTerminal } from "./fleet-rows.ts";
-import { sessionActions, statusMark, titleOf } from "./session-rows.ts";
+import { sessionActions, statusMark } from "./session-rows.ts";
 
 const groups: Record<SessionSummary["status"], string> = {
   waiting: "Needs you",
@@ -149,14 +155,8 @@ export async function showOverview(app: App): Promise<void> {
 }
 
 export const overview: Extension = {
-  commands: [
-    {
-      name: "attach",
-      aliases: ["overview"],
-      takes: "[id]",
-      description: "See every session, terminal and worktree",
-      run: async ({ app, client }, id) =>
-        id ? app.attach((await client.request("session/find", { id })).id) : showOverview(app),
-    },
-  ],
+  commands: {
+    attach: async ({ app, client }, id) =>
+      id ? app.attach((await client.request("session/find", { id })).id) : showOverview(app),
+  },
 };

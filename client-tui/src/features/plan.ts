@@ -1,7 +1,6 @@
-import type { Mode, Plan, SessionEvent } from "#protocol";
+import { type Mode, type Plan, type SessionEvent, send, setMode } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
-import { send } from "../app/submit.ts";
 import { ChoicePanel } from "../panels/choice.ts";
 import {
   type Line,
@@ -16,7 +15,6 @@ import {
   wrap,
 } from "../text/styled.ts";
 import type { CardLayout } from "../transcript/card.ts";
-import { setMode } from "./modes.ts";
 
 const looks: Record<Plan["plan"][number]["status"], [mark: Span, text: Style]> = {
   completed: [span("✓ ", { color: "success" }), { color: "muted", strike: true }],
@@ -51,18 +49,6 @@ async function carryOut(context: Context, mode: Mode | undefined): Promise<void>
 }
 
 export const plan: Extension = {
-  commands: [
-    {
-      name: "plan",
-      takes: "[task]",
-      description: "Investigate without changing anything, and end with a plan to approve",
-      async run(context, task) {
-        await setMode(context, "plan");
-        if (task) await send(context, task);
-        else context.app.notify("Plan mode is on. Describe the task.");
-      },
-    },
-  ],
   eventCards: { "plan.updated": checklist },
   callCards: { update_plan: ({ result }) => (result?.status === "failed" ? undefined : []) },
   onOpen({ session }) {

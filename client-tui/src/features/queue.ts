@@ -1,6 +1,5 @@
-import { OrcaError, type QueuedPrompt, textOfInput } from "#protocol";
+import { OrcaError, type QueuedPrompt, send, textOfInput } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
-import { send } from "../app/submit.ts";
 import { pick } from "../panels/picker.ts";
 import { faint, muted, spread } from "../text/styled.ts";
 
@@ -40,7 +39,7 @@ async function showQueue(context: Context): Promise<void> {
 }
 
 export const queue: Extension = {
-  commands: [{ name: "queue", description: "Edit, remove or send queued prompts", run: showQueue }],
+  commands: { queue: showQueue },
   keys: [
     {
       keys: ["alt+up"],

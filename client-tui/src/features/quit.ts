@@ -34,14 +34,7 @@ async function cancel(context: Context): Promise<void> {
 }
 
 export const quit: Extension = {
-  commands: [
-    {
-      name: "detach",
-      description: "Quit, and leave any work running",
-      run: ({ app }) => app.exit(),
-    },
-    { name: "exit", aliases: ["quit"], description: "Quit", run: leave },
-  ],
+  commands: { detach: ({ app }) => app.exit(), exit: leave },
   keys: [
     { keys: ["ctrl+c"], description: "Clear the draft or interrupt; twice, quit", run: cancel },
     { keys: ["ctrl+d"], description: "Quit", when: ({ app }) => app.composer.isEmpty, run: leave },

@@ -9,19 +9,6 @@ function recapIfDue({ app, client, session, sessionId }: Context): void {
 }
 
 export const recap: Extension = {
-  commands: [
-    {
-      name: "recap",
-      description: "Sum up where this session stands",
-      async run({ app, client, session, sessionId }) {
-        session.viewport.follow();
-        await app.waitFor(
-          "Writing a recap",
-          client.request("recap/write", { sessionId, env: app.env }),
-        );
-      },
-    },
-  ],
   eventCards: {
     "recap.written": ({ text }, layout) => [
       ...layout.heading([bold("Recap")], "accent", "◆"),

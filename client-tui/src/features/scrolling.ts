@@ -16,10 +16,7 @@ async function toTop({ session }: Context): Promise<void> {
 const follow = ({ session }: Context) => session.viewport.follow();
 
 export const scrolling: Extension = {
-  commands: [
-    { name: "expand", description: "Expand or fold all output and reasoning", run: expandAll },
-    { name: "cls", description: "Clear the screen, and keep the conversation", run: clear },
-  ],
+  commands: { expand: expandAll, cls: clear },
   keys: [
     {
       keys: ["ctrl+o"],

@@ -15,39 +15,6 @@ const occasions: Record<Payload<"supervisor.checked">["reason"], string> = {
 };
 
 export const secondOpinions: Extension = {
-  commands: [
-    {
-      name: "review",
-      takes: "[focus]",
-      description: "Have a read-only subagent review the changes",
-      async run({ app, client, sessionId }, focus) {
-        await client.request("subagent/review", {
-          sessionId,
-          focus: focus || undefined,
-          env: app.env,
-        });
-        app.notify("The review has begun. Its findings will appear here.");
-      },
-    },
-    {
-      name: "explore",
-      takes: "<question>",
-      description: "Have a read-only subagent answer a question about the code",
-      async run({ app, client, sessionId }, question) {
-        await client.request("subagent/explore", { sessionId, question, env: app.env });
-        app.notify("A subagent is looking. Its answer will appear here.");
-      },
-    },
-    {
-      name: "supervisor",
-      takes: "<model|off>",
-      description: "Have a second model check this session's work",
-      async run({ app, client, sessionId }, supervisor) {
-        await client.request("session/update", { sessionId, supervisor });
-        app.notify(supervisor === "off" ? "The supervisor is off." : `${supervisor} supervises.`);
-      },
-    },
-  ],
   eventCards: {
     "supervisor.checked": ({ reason, guidance, error }, layout) => {
       if (error) return layout.notice(`The supervisor could not check the work: ${error}`);

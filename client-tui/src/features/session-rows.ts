@@ -1,9 +1,7 @@
 // How a session looks in a list, and what can be done to it there.
-import type { SessionSummary } from "#protocol";
+import { type SessionSummary, confirm, renameSession, titleOf } from "#protocol";
 import type { App } from "../app/app.ts";
-import { confirm } from "../panels/choice.ts";
 import type { PickerOptions } from "../panels/picker.ts";
-import { ask } from "../panels/prompt.ts";
 import { type Span, span } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";
 
@@ -14,32 +12,15 @@ const looks: Record<SessionSummary["status"], [mark: string, label: string, colo
   idle: ["○", "idle", "faint"],
 };
 
-export const titleOf = ({ title }: { title: string }): string => title || "New session";
-export const forkTitle = (source: { title: string }): string =>
-  `${titleOf(source)
-    .replace(/ \(fork\)$/, "")
-    .slice(0, 180)
-    .toWellFormed()} (fork)`;
 export const statusMark = ({ status }: SessionSummary): Span =>
   span(`${looks[status][0]} `, { color: looks[status][2] });
 export const statusLabel = ({ status }: SessionSummary): Span =>
   span(looks[status][1], { color: looks[status][2] });
 
-export async function rename(
-  app: App,
-  { id, title }: { id: string; title: string },
-  name = "",
-): Promise<void> {
-  const chosen = name || (await ask(app, { title: "Rename the session", initial: title }));
-  if (!chosen) return;
-  await app.client.request("session/update", { sessionId: id, title: chosen });
-  app.notify(`Renamed to ${chosen}.`);
-}
-
 export function sessionActions(app: App): NonNullable<PickerOptions<SessionSummary>["actions"]> {
   const { client } = app;
   return [
-    { key: "ctrl+r", label: "rename", run: (session) => rename(app, session) },
+    { key: "ctrl+r", label: "rename", run: (session) => renameSession(app, session) },
     {
       key: "ctrl+a",
       label: "archive",

@@ -1,24 +1,10 @@
-import { type SessionSummary, type Settings, ago } from "#protocol";
+import { type SessionSummary, ago, forkTitle, resumeSession, titleOf } from "#protocol";
 import type { App } from "../app/app.ts";
 import type { Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
-import { shortPath } from "../text/format.ts";
+import { shortPath } from "../text/short-path.ts";
 import { muted, span, wrap } from "../text/styled.ts";
-import { forkTitle, rename, sessionActions, statusLabel, titleOf } from "./session-rows.ts";
-
-/** Unlike attaching, this gives the session this terminal's environment. */
-export async function resume(
-  app: App,
-  sessionId: string,
-  settings: Partial<Settings> = {},
-): Promise<void> {
-  const { warnings } = await app.client.request("session/resume", {
-    sessionId,
-    env: app.env,
-    ...settings,
-  });
-  await app.attach(sessionId, warnings);
-}
+import { sessionActions, statusLabel } from "./session-rows.ts";
 
 /** This project first, then the others by how recently they were used. */
 function byProject(all: SessionSummary[], cwd: string): SessionSummary[] {
@@ -90,45 +76,14 @@ export async function pickSession(app: App): Promise<string | undefined> {
 }
 
 export const sessions: Extension = {
-  commands: [
-    {
-      name: "new",
-      aliases: ["clear"],
-      description: "Start a new session. Running work goes on",
-      run: ({ app }) => app.newSession(),
+  commands: {
+    async resume({ app, client }, id) {
+      const sessionId = id
+        ? (await client.request("session/find", { id, cwd: app.options.cwd })).id
+        : await pickSession(app);
+      if (sessionId) await resumeSession(app, sessionId);
     },
-    {
-      name: "resume",
-      aliases: ["sessions"],
-      takes: "[id]",
-      description: "Go back to an earlier session",
-      async run({ app, client }, id) {
-        const sessionId = id
-          ? (await client.request("session/find", { id, cwd: app.options.cwd })).id
-          : await pickSession(app);
-        if (sessionId) await resume(app, sessionId);
-      },
-    },
-    {
-      name: "fork",
-      takes: "[name]",
-      description: "Go on in a copy of this conversation",
-      async run({ app, client, session, sessionId }, name) {
-        const fork = await client.request("session/fork", {
-          sessionId,
-          env: app.env,
-          title: name || (session.state.title ? forkTitle(session.state) : undefined),
-        });
-        await app.attach(fork.sessionId, fork.warnings);
-      },
-    },
-    {
-      name: "rename",
-      takes: "[name]",
-      description: "Name this session",
-      run: ({ app, session }, name) => rename(app, session.state, name),
-    },
-  ],
+  },
   onEvent({ app }, { type }) {
     if (type !== "session.deleted") return;
     app.attempt(async () => {

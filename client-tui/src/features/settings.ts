@@ -1,11 +1,10 @@
-import { OrcaError, messageOf } from "#protocol";
+import { OrcaError, chooseMode, messageOf } from "#protocol";
 import type { App } from "../app/app.ts";
 import type { Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
-import { shortPath } from "../text/format.ts";
+import { shortPath } from "../text/short-path.ts";
 import { muted, wrap } from "../text/styled.ts";
-import { chooseMode } from "./modes.ts";
 
 interface Setting {
   key: string;
@@ -91,34 +90,19 @@ async function showConfig(app: App): Promise<void> {
 }
 
 export const settings: Extension = {
-  commands: [
-    {
-      name: "config",
-      aliases: ["settings"],
-      takes: "[key value]",
-      description: "Change the theme, keys and defaults",
-      async run({ app }, argument) {
-        if (!argument) return showConfig(app);
-        const [, key, value] = /^([^\s=]+)[\s=]+([^]+)$/.exec(argument) ?? [];
-        if (!key) throw new OrcaError("Usage: /config KEY VALUE, as in /config theme light");
-        await save(app, key, value);
-        app.notify(`Saved ${key}.`);
-      },
+  commands: {
+    async config({ app }, argument) {
+      if (!argument) return showConfig(app);
+      const [, key, value] = /^([^\s=]+)[\s=]+([^]+)$/.exec(argument) ?? [];
+      if (!key) throw new OrcaError("Usage: /config KEY VALUE, as in /config theme light");
+      await save(app, key, value);
+      app.notify(`Saved ${key}.`);
     },
-    {
-      name: "vim",
-      description: "Turn vim keys on or off",
-      async run({ app }) {
-        const { vimMode } = await save(app, "vim_mode", !app.preferences.vimMode);
-        app.notify(`Vim keys are ${vimMode ? "on" : "off"}.`);
-      },
+    async vim({ app }) {
+      const { vimMode } = await save(app, "vim_mode", !app.preferences.vimMode);
+      app.notify(`Vim keys are ${vimMode ? "on" : "off"}.`);
     },
-    {
-      name: "login",
-      takes: "[provider]",
-      description: "Save an API key",
-      run: async ({ app }, provider) =>
-        askForKey(app, provider || (await app.readConfig()).provider),
-    },
-  ],
+    login: async ({ app }, provider) =>
+      askForKey(app, provider || (await app.readConfig()).provider),
+  },
 };

@@ -113,13 +113,5 @@ async function openSide(context: Context, first: string): Promise<void> {
 }
 
 export const side: Extension = {
-  commands: [
-    {
-      name: "side",
-      aliases: ["btw"],
-      takes: "[question]",
-      description: "Ask a quick question, without disturbing the work",
-      run: openSide,
-    },
-  ],
+  commands: { side: openSide },
 };

@@ -1,8 +1,7 @@
-import { OrcaError } from "#protocol";
+import { send } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
-import { send } from "../app/submit.ts";
 import { pick } from "../panels/picker.ts";
-import { shortPath } from "../text/format.ts";
+import { shortPath } from "../text/short-path.ts";
 import { muted, span, wrap } from "../text/styled.ts";
 
 const list = ({ app, client }: Context) => client.request("skills/list", app.site);
@@ -22,24 +21,13 @@ async function showSkills(context: Context): Promise<void> {
   if (picked) context.app.composer.insert(`$${picked.id} `);
 }
 
-async function useSkill(context: Context, argument: string): Promise<void> {
-  const [id] = argument.split(/\s/, 1);
-  const { skills: all } = await list(context);
-  if (!all.some((skill) => skill.id === id && skill.enabled))
-    throw new OrcaError(`There is no skill named ${id}. /skills lists them.`);
-  await send(context, `$${argument}`);
-}
-
 const completions = async (context: Context, trigger: string, query: string) =>
   (await list(context)).skills
     .filter(({ id, enabled }) => enabled && id.startsWith(query))
     .map(({ id, description }) => ({ text: trigger + id, detail: description }));
 
 export const skills: Extension = {
-  commands: [
-    { name: "skills", description: "Browse the skills", run: showSkills },
-    { name: "skill", takes: "<id> [task]", description: "Run a skill", run: useSkill },
-  ],
+  commands: { skills: showSkills },
   // The built-in ones would crowd the menu, and `/skill` reaches them.
   dynamicCommands: async (context) =>
     (await list(context)).skills

@@ -1,10 +1,8 @@
-import { type Usage, plural } from "#protocol";
+import { type Usage, cost, percent, plural, relativeTo, titleOf, tokens } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
-import { cost, percent, shortPath, tokens } from "../text/format.ts";
+import { shortPath } from "../text/short-path.ts";
 import { type Line, bold, fields, indent, span } from "../text/styled.ts";
 import { table } from "../text/table.ts";
-import { relativeTo } from "../transcript/call-card.ts";
-import { titleOf } from "./session-rows.ts";
 
 const MIN_TABLE_WIDTH = 76;
 
@@ -99,18 +97,5 @@ async function showUsage({ client, session, sessionId }: Context): Promise<void>
 }
 
 export const status: Extension = {
-  commands: [
-    {
-      name: "status",
-      aliases: ["context"],
-      description: "Show the session, its model, sandbox and instructions",
-      run: showStatus,
-    },
-    { name: "cost", description: "Show this session's tokens and cost", run: showCost },
-    {
-      name: "usage",
-      description: "Show usage by role and model, and today's total",
-      run: showUsage,
-    },
-  ],
+  commands: { status: showStatus, cost: showCost, usage: showUsage },
 };

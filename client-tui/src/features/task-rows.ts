@@ -1,7 +1,6 @@
 // How a task looks in a list.
-import type { TaskInfo, TaskStatus } from "#protocol";
+import { type TaskInfo, type TaskStatus, duration } from "#protocol";
 import type { OpenSession } from "../app/session.ts";
-import { duration } from "../text/format.ts";
 import { type Line, type Span, muted, span } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";
 

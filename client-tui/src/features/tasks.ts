@@ -78,15 +78,7 @@ async function showTasks(context: Context): Promise<void> {
 }
 
 export const tasks: Extension = {
-  commands: [
-    { name: "tasks", description: "Read, enter or stop background commands", run: showTasks },
-    {
-      name: "shell",
-      takes: "<command>",
-      description: "Run a command yourself, as ! does. The model sees its output",
-      run: runShell,
-    },
-  ],
+  commands: { tasks: showTasks, shell: runShell },
   eventCards: { "shell.completed": shellCard },
   tail: (context, width) =>
     [...live.values()]

@@ -1,29 +1,18 @@
-import type { Context, Extension } from "../app/extension.ts";
-import { send, submit } from "../app/submit.ts";
+import { interruptTurn } from "#protocol";
+import type { Extension } from "../app/extension.ts";
+import { submit } from "../app/submit.ts";
 import { ChoicePanel } from "../panels/choice.ts";
 
 /** A turn that took longer than this may have lost its audience, so its end rings. */
 const LONG_TURN_MS = 10_000;
 
-const interrupt = ({ client, sessionId }: Context) =>
-  client.request("turn/interrupt", { sessionId });
-
 export const turn: Extension = {
-  commands: [
-    {
-      name: "steer",
-      takes: "<text>",
-      description: "Say something to the running turn",
-      run: (context, text) => send(context, text, "turn/steer"),
-    },
-    { name: "interrupt", aliases: ["stop"], description: "Stop the running turn", run: interrupt },
-  ],
   keys: [
     {
       keys: ["escape"],
       description: "Interrupt the turn",
       when: ({ session }) => session.isBusy,
-      run: interrupt,
+      run: interruptTurn,
     },
     {
       keys: ["ctrl+enter"],
@@ -44,7 +33,7 @@ export const turn: Extension = {
     const resume = () => client.request("turn/continue", { sessionId, env: app.env });
     const choices = [
       { label: "Continue it", value: resume },
-      { label: "Stop it", value: () => interrupt(context) },
+      { label: "Stop it", value: () => interruptTurn(context) },
     ];
     return {
       id: `suspended ${session.state.turn.turnId}`,

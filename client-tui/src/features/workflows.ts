@@ -120,7 +120,7 @@ function argumentsOf(text: string): unknown {
 }
 
 export const workflows: Extension = {
-  commands: [{ name: "workflows", description: "See workflow runs as a tree", run: showRuns }],
+  commands: { workflows: showRuns },
   dynamicCommands: async (context) =>
     (await list(context)).saved.map(({ name }) => ({
       name: `workflow:${name}`,

@@ -1,3 +1,4 @@
+import type { Choice as PlainChoice, Choosing } from "#protocol";
 import type { Size } from "../terminal/display.ts";
 import type { Key } from "../terminal/keys.ts";
 import { type Line, accent, hang, indent, muted, pad, span, wrap } from "../text/styled.ts";
@@ -14,24 +15,16 @@ import {
 } from "./panel.ts";
 import { Scroller } from "./scroller.ts";
 
-export interface Choice<Value> {
-  label: string;
-  detail?: string;
-  value: Value;
+export interface Choice<Value> extends PlainChoice<Value> {
   /** Chooses it, as its number does. */
   key?: string;
 }
 
-export interface ChoiceOptions<Value> {
-  title: string;
+export interface ChoiceOptions<Value> extends Omit<Choosing<Value>, "tone" | "body"> {
   tone?: Color;
   /** Above the choices. It scrolls when it is long. */
   body?: Content;
   choices: Choice<Value>[];
-  /** The value that is selected at first. */
-  initial?: Value;
-  /** What Esc does, for its hint. */
-  cancelLabel?: string;
   hints?: Hint[];
 }
 
@@ -105,15 +98,3 @@ export const choose = <Value>(
   host: PanelHost,
   options: ChoiceOptions<Value>,
 ): Promise<Value | undefined> => openFor<Value>(host, (finish) => new ChoicePanel(options, finish));
-
-/** Asks before something that is hard to take back. Cancel is preselected. */
-export async function confirm(
-  host: PanelHost,
-  options: { title: string; body?: Content; action: string },
-): Promise<boolean> {
-  const choices = [
-    { label: options.action, value: true },
-    { label: "Cancel", value: false },
-  ];
-  return (await choose(host, { ...options, tone: "warning", choices, initial: false })) === true;
-}

@@ -8,6 +8,7 @@ import type {
 } from "../wire/methods/index.ts";
 import type { Connection } from "./connection.ts";
 import { type ClientInfo, type Dial, type Link, stopDaemon } from "./link.ts";
+import { Subscriptions } from "./subscriptions.ts";
 
 const RECONNECT_ATTEMPTS = 8;
 /** Bounds the harm of a request that is itself why the connection ends. */
@@ -29,6 +30,8 @@ const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The typed client. It reconnects by itself when the daemon crashes, restarts or is upgraded. */
 export class Client {
+  /** `followSession` and `watchSessions` are the usual ways in. */
+  readonly subscriptions: Subscriptions = new Subscriptions(this);
   private link: Promise<Link>;
   private isClosed = false;
   private wasStopped = false;
@@ -47,6 +50,13 @@ export class Client {
     link: Link,
   ) {
     this.link = Promise.resolve(this.adopt(link));
+    const { subscriptions } = this;
+    this.on("session/event", (event) => subscriptions.onEvent(event));
+    this.on("session/changed", (change) => subscriptions.onChange(change));
+    this.onLinkChange((state) => {
+      if (state.kind === "connected") subscriptions.onReconnected();
+      if (state.kind === "lost") subscriptions.onLost(state.error);
+    });
     this.on("daemon/stopping", ({ handover }) => {
       this.wasStopped = !handover;
       this.isHandingOver = handover;

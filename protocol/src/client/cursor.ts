@@ -16,6 +16,12 @@ export class EventCursor {
     };
   }
 
+  isBefore({ seq, seen }: EventCursor): boolean {
+    if (this.seq !== seq) return this.seq < seq;
+    const types = Object.keys(seen) as (keyof typeof seen)[];
+    return types.some((type) => this.seen[type] < seen[type]);
+  }
+
   /** Moves past the event, and returns what is new in it. */
   unseen(event: SessionEvent): SessionEvent | undefined {
     const { seen } = this;

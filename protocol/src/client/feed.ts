@@ -15,6 +15,7 @@ export interface Feed {
   initial: SessionState;
   /** Rejects once the session can no longer be followed, or can make no progress. */
   next(): Promise<Update>;
+  stop: () => void;
 }
 
 /** A session's events, to be read one at a time. Those that come before they are asked for wait. */
@@ -38,6 +39,10 @@ export async function openFeed(client: Client, sessionId: string): Promise<Feed>
   });
   return {
     initial: following.state,
+    stop() {
+      following.stop();
+      fail(new OrcaError("The session is no longer followed."));
+    },
     async next() {
       for (;;) {
         if (reading.length === 0) [reading, arrived] = [arrived.reverse(), []];

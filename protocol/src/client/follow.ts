@@ -1,10 +1,9 @@
-import { ErrorCode, codeOf } from "../wire/errors.ts";
 import type { SessionEvent } from "../wire/events/index.ts";
 import type { Snapshot } from "../wire/methods/session.ts";
 import type { SessionState } from "../wire/shapes.ts";
 import { nextState } from "../view/state.ts";
 import type { Client } from "./client.ts";
-import { EventCursor } from "./cursor.ts";
+import type { SessionChange } from "./subscriptions.ts";
 
 export interface SessionObserver {
   /** Called once, before any event. */
@@ -20,44 +19,53 @@ export interface Following {
   stop(): void;
 }
 
-/** Attaches to a session, and attaches again from the last `seq` whenever the client reconnects. */
+/** Any number of observers may follow one session on one client. */
 export async function followSession(
   client: Client,
   sessionId: string,
   observer: SessionObserver,
 ): Promise<Following> {
-  const attached = await client.persist("session/attach", { sessionId });
+  let state: SessionState;
+  const { stop, ...attached } = await client.subscriptions.attach(
+    { sessionId },
+    {
+      onEvent(event) {
+        if (event.seq !== undefined) state = nextState(state, event);
+        observer.onEvent(event, state);
+      },
+      onLost: (error) => observer.onLost(error),
+    },
+  );
   const snapshot = attached.snapshot as Snapshot;
-  let { state } = snapshot;
-  const cursor = new EventCursor(attached.seq, snapshot.partial);
-
-  function receive(sent: SessionEvent): void {
-    const event = cursor.unseen(sent);
-    if (event?.seq !== undefined) state = nextState(state, event);
-    if (event) observer.onEvent(event, state);
-  }
-
-  const subscriptions = [
-    client.on("session/event", (event) => event.sessionId === sessionId && receive(event)),
-    client.onLinkChange((link) => {
-      if (link.kind === "lost") observer.onLost(link.error);
-      if (link.kind !== "connected") return;
-      client
-        .request("session/attach", { sessionId, afterSeq: cursor.seq })
-        .catch((error: unknown) => {
-          if (codeOf(error) !== ErrorCode.disconnected) observer.onLost(error);
-        });
-    }),
-  ];
+  ({ state } = snapshot);
   observer.onSnapshot?.(snapshot);
   return {
     get state() {
       return state;
     },
-    stop() {
-      for (const unsubscribe of subscriptions) unsubscribe();
-      // A connection that is gone has no subscription to end.
-      client.request("session/detach", { sessionId }).catch(() => {});
-    },
+    stop,
   };
+}
+
+/** The session as it stands now, at event `seq`. */
+export async function snapshotOf(
+  client: Client,
+  sessionId: string,
+): Promise<Snapshot & { seq: number }> {
+  const listener = { onEvent() {}, onLost() {} };
+  const { seq, snapshot, stop } = await client.subscriptions.attach({ sessionId }, listener);
+  stop();
+  return { seq, ...(snapshot as Snapshot) };
+}
+
+/** Reports the sessions that are at work, then each change to any session, until `signal` aborts. */
+export async function watchSessions(
+  client: Client,
+  signal: AbortSignal,
+  onChange: (change: SessionChange) => void,
+): Promise<void> {
+  const { sessions, stop } = await client.subscriptions.watch(onChange);
+  if (signal.aborted) return stop();
+  signal.addEventListener("abort", stop);
+  for (const session of sessions) onChange({ session });
 }

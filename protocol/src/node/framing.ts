@@ -116,7 +116,7 @@ function lineChannel(input: Readable, output: Writable, limits: FrameLimits): Ch
         onMessage(CHUNK_HANDLED);
       });
     },
-    setPaused: (isPaused) => void (isPaused ? input.pause() : input.resume()),
+    setPaused: (isPaused) => void input[isPaused ? "pause" : "resume"](),
     close: () => void input.destroy(),
   };
 }

@@ -1,6 +1,6 @@
 // What `import ... from "orca"` gives. `protocol/sdk-loader.cjs` loads it.
-import { Client, uniqueKey } from "../client/client.ts";
-import { openFeed } from "../client/feed.ts";
+import { runTurn } from "../actions/run-turn.ts";
+import { Client } from "../client/client.ts";
 import { followSession } from "../client/follow.ts";
 import type { Dial } from "../client/link.ts";
 import { findDaemon, reachDaemon } from "./local.ts";
@@ -48,32 +48,17 @@ export class Orca {
     prompt: string | InputPart[],
     { onEvent, ...options }: RunOptions = {},
   ): Promise<TurnResult> {
-    const { env } = this;
-    // A connection has one subscription to a session, and the caller may be using that of `client`.
+    // Its own connection, which outlasts `close`.
     const client = await this.openClient();
     try {
-      const feed = await openFeed(client, sessionId);
-      const { turnId } = await client.persist("turn/start", {
+      const request = {
         sessionId,
-        env,
-        input: typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt,
-        idempotencyKey: uniqueKey(),
+        input: prompt ?? [],
+        env: this.env,
         unattended: true,
         ...options,
-      });
-      for (;;) {
-        const { event, state } = await feed.next();
-        const { type, payload } = event;
-        const isLast = type === "turn.completed" && payload.turnId === turnId;
-        if (isLast || state.turn?.turnId === turnId) onEvent?.(event);
-        if (isLast) return payload;
-        if (type === "prompt.removed" && payload.turnId === turnId)
-          throw new OrcaError("The prompt was removed from the queue.", ErrorCode.conflict);
-        if (type === "turn.suspended") {
-          const unattended = state.turn?.options.unattended;
-          await client.persist("turn/continue", { sessionId, env, unattended });
-        }
-      }
+      };
+      return await (await runTurn(client, request)).result((event) => onEvent?.(event));
     } finally {
       client.close();
     }

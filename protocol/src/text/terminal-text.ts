@@ -12,3 +12,8 @@ export const inert = (text: string): string =>
 /** Like {@link inert}, but shows what it would drop: for text that the user is asked to approve. */
 export const withVisibleControls = (text: string): string =>
   text.replaceAll(controlCharacters, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
+
+export function oneLine(text: string, maxLength = Infinity): string {
+  const line = inert(text).replaceAll(/\s+/g, " ").trim();
+  return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line;
+}

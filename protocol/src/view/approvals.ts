@@ -1,9 +1,15 @@
 // How every client words an approval and the ways to allow it.
+import type { Params } from "../wire/methods/index.ts";
 import type { Approval, ApprovalScope } from "../wire/shapes.ts";
 
+export type Verdict = Pick<Params<"approval/respond">, "decision" | "scope" | "note">;
+
 export interface ApprovalChoice {
-  scope: ApprovalScope;
+  id: ApprovalScope | "deny";
   label: string;
+  /** Picks it at a prompt. A client with little room leaves out the choices that have none. */
+  key?: string;
+  verdict: Verdict;
 }
 
 /** One line that is enough to approve by. The model's text comes last, so it cannot pose as the rest. */
@@ -41,22 +47,27 @@ function keptBy({ tool, hosts, leavesSandbox, onlyAbout }: Approval, toolName: s
   };
 }
 
-/** The scopes that differ for this approval, narrowest first. */
-export function approvalChoices(approval: Approval, toolName = approval.tool): ApprovalChoice[] {
+/** The ways to allow that differ for this approval, narrowest first, and then the refusal. */
+export function choicesFor(approval: Approval, toolName = approval.tool): ApprovalChoice[] {
+  const allow = (scope: ApprovalScope, label: string, key?: string): ApprovalChoice => ({
+    id: scope,
+    label,
+    key,
+    verdict: { decision: "allow", scope },
+  });
   const kept = keptBy(approval, toolName);
-  const choices: ApprovalChoice[] =
-    approval.onlyAbout === "tool"
-      ? [{ scope: "once", label: kept.tool }]
+  return [
+    ...(approval.onlyAbout === "tool"
+      ? [allow("once", kept.tool, "y")]
       : [
-          { scope: "once", label: "Allow once" },
-          { scope: "call", label: "Allow this exact call for the session" },
-          { scope: "tool", label: kept.tool },
-        ];
-  choices.push({ scope: "always", label: kept.always });
-  if (approval.tool.startsWith("mcp__"))
-    choices.push({
-      scope: "server",
-      label: "Always allow every tool of this server, for this project",
-    });
-  return choices;
+          allow("once", "Allow once", "y"),
+          allow("call", "Allow this exact call for the session"),
+          allow("tool", kept.tool, "s"),
+        ]),
+    allow("always", kept.always, "a"),
+    ...(approval.tool.startsWith("mcp__")
+      ? [allow("server", "Always allow every tool of this server, for this project", "w")]
+      : []),
+    { id: "deny", label: "Deny", key: "n", verdict: { decision: "deny" } },
+  ];
 }

@@ -11,6 +11,8 @@ interface Placed {
   seq: number;
   /** Rises whenever the item changes, so a view can keep what it drew. */
   revision: number;
+  /** Of the prompt, or of the whole reply that it is part of. */
+  messageId?: string;
 }
 export interface PromptItem extends Placed {
   kind: "prompt";
@@ -23,6 +25,8 @@ export interface TextItem extends Placed {
   kind: "reasoning" | "reply";
   text: string;
   isStreaming: boolean;
+  /** The turn was stopped before the reply was whole. */
+  isInterrupted?: boolean;
 }
 export interface CallItem extends Placed {
   kind: "call";
@@ -49,6 +53,15 @@ export type TranscriptItem<Note = never> =
   | EventItem
   | NoteItem<Note>;
 
+/** What an event did to an item, for a view that can only append. */
+export interface ItemChange<Note = never> {
+  item: TranscriptItem<Note>;
+  /** The text, or the live output, that it gained. */
+  more: string;
+  /** The text so far is taken back, and the item is gone. */
+  isVoid?: boolean;
+}
+
 export class Transcript<Note = never> {
   items: TranscriptItem<Note>[] = [];
   /** Set while there are earlier events: the `beforeSeq` for `session/history`. */
@@ -59,6 +72,8 @@ export class Transcript<Note = never> {
   /** Events that may concern a call of a page that is not loaded. */
   private unmatched: StoredEvent[] = [];
   private hasSeenTurnEnd = false;
+  private replyId: string | undefined;
+  private changes: ItemChange<Note>[] = [];
 
   /** `shows` picks which other stored events become items. */
   constructor(
@@ -67,18 +82,23 @@ export class Transcript<Note = never> {
   ) {
     this.earlierSeq = history.nextBeforeSeq;
     for (const event of history.events) this.apply(event);
-    this.stream("reasoning", partial?.reasoning ?? "");
-    this.stream("reply", partial?.text ?? "");
+    this.stream("reasoning", { text: partial?.reasoning ?? "", offset: 0 });
+    this.stream("reply", { text: partial?.text ?? "", offset: 0 });
   }
 
-  apply(event: SessionEvent): void {
-    if (event.seq !== undefined) return this.applyStored(event);
-    if (event.type === "assistant.reasoning.delta") this.stream("reasoning", event.payload.text);
-    if (event.type === "assistant.message.delta") this.stream("reply", event.payload.text);
-    if (event.type !== "tool.output.delta") return;
-    const call = this.openCalls.get(event.payload.id);
-    const liveOutput = (call?.liveOutput ?? "") + event.payload.chunk;
-    if (call) change(call, { liveOutput: liveOutput.slice(-MAX_LIVE_OUTPUT_LENGTH) });
+  apply(event: SessionEvent): ItemChange<Note>[] {
+    const changes = (this.changes = []);
+    if (event.seq !== undefined) this.applyStored(event);
+    else if (event.type === "assistant.reasoning.delta") this.stream("reasoning", event.payload);
+    else if (event.type === "assistant.message.delta") this.stream("reply", event.payload);
+    else if (event.type === "tool.output.delta") {
+      const { id, chunk } = event.payload;
+      const call = this.openCalls.get(id);
+      const liveOutput = ((call?.liveOutput ?? "") + chunk).slice(-MAX_LIVE_OUTPUT_LENGTH);
+      if (call) this.change(call, { liveOutput }, chunk);
+    }
+    this.changes = [];
+    return changes;
   }
 
   /** Adds the page that `earlierSeq` asked for. */
@@ -109,8 +129,10 @@ export class Transcript<Note = never> {
   private applyStored(event: StoredEvent): void {
     this.seq = event.seq;
     if (event.type === "model.response.completed") {
-      this.settle("reasoning", event.payload.assistantReasoning);
-      this.settle("reply", event.payload.assistantContent);
+      const { messageId, assistantReasoning, assistantContent, interrupted } = event.payload;
+      this.replyId = messageId;
+      this.settle("reasoning", assistantReasoning, { messageId });
+      this.settle("reply", assistantContent, { messageId, isInterrupted: interrupted });
     } else if (voidsPartialReply(event)) {
       // What the user was reading when they interrupted stays on the screen.
       for (const kind of ["reasoning", "reply"] as const) {
@@ -120,12 +142,20 @@ export class Transcript<Note = never> {
         );
       }
     } else if (event.type === "turn.started" || event.type === "turn.steered") {
-      const source = event.type === "turn.started" ? event.payload.source : undefined;
+      const { source, messageId } = event.type === "turn.started" ? event.payload : {};
       const isSteering = event.type === "turn.steered";
-      this.add({ kind: "prompt", input: event.payload.input, source, isSteering, ...this.place() });
+      this.add({
+        kind: "prompt",
+        input: event.payload.input,
+        source,
+        messageId,
+        isSteering,
+        ...this.place(),
+      });
     } else if (event.type === "tool.call.requested") {
       const call = { request: event.payload, phase: "requested", liveOutput: "" } as const;
-      this.openCalls.set(event.payload.id, this.add({ kind: "call", ...call, ...this.place() }));
+      const item = this.add({ kind: "call", ...call, messageId: this.replyId, ...this.place() });
+      this.openCalls.set(event.payload.id, item);
     } else if (event.type === "conversation.rewound") {
       const { toSeq } = event.payload;
       this.items = this.items.filter(({ seq }) => seq <= toSeq);
@@ -136,7 +166,7 @@ export class Transcript<Note = never> {
 
   private trackCall(event: StoredEvent): void {
     if (event.type === "turn.completed" || event.type === "session.forked") {
-      for (const call of this.openCalls.values()) change(call, { phase: "abandoned" });
+      for (const call of this.openCalls.values()) this.change(call, { phase: "abandoned" });
       this.openCalls.clear();
       if (!this.hasSeenTurnEnd) this.unmatched.push(event);
       this.hasSeenTurnEnd = true;
@@ -145,44 +175,59 @@ export class Transcript<Note = never> {
       if (!call) {
         if (!this.hasSeenTurnEnd) this.unmatched.push(event);
       } else if (event.type === "tool.call.started") {
-        change(call, { phase: "running" });
+        this.change(call, { phase: "running" });
       } else {
-        change(call, { phase: "ended", result: event.payload, liveOutput: "" });
+        this.change(call, { phase: "ended", result: event.payload, liveOutput: "" });
         this.openCalls.delete(event.payload.id);
       }
     }
   }
 
-  private stream(kind: TextItem["kind"], more: string): void {
-    if (!more) return;
-    const item = (this.streaming[kind] ??= this.add({
-      kind,
-      text: "",
-      isStreaming: true,
-      ...this.place(),
-    }));
-    change(item, { text: item.text + more });
+  private stream(kind: TextItem["kind"], { text, offset }: { text: string; offset: number }): void {
+    const item = this.streaming[kind];
+    // One who joins in the middle of a reply, without its start, gets it when it is whole.
+    if (!text || offset !== (item?.text.length ?? 0)) return;
+    if (item) this.change(item, { text: item.text + text }, text);
+    else this.streaming[kind] = this.add({ kind, text, isStreaming: true, ...this.place() }, text);
   }
 
   /** A streamed item keeps its identity, so a view that is scrolled to it does not move. */
-  private settle(kind: TextItem["kind"], text: string): void {
+  private settle(kind: TextItem["kind"], text: string, facts: Partial<TextItem> = {}): void {
     const item = this.streaming[kind];
     this.streaming[kind] = undefined;
-    if (item && text.trim()) change(item, { text, isStreaming: false, seq: this.seq });
-    else if (item) this.items = this.items.filter((other) => other !== item);
-    else if (text.trim()) this.add({ kind, text, isStreaming: false, ...this.place() });
+    const whole = { ...facts, text, isStreaming: false, seq: this.seq };
+    if (text.trim()) {
+      if (item) this.change(item, whole, text.slice(item.text.length));
+      else this.add({ kind, ...whole, revision: 0 }, text);
+    } else if (item) {
+      this.items = this.items.filter((other) => other !== item);
+      this.changes.push({ item, more: "", isVoid: true });
+    }
   }
 
   private place(): Placed {
     return { seq: this.seq, revision: 0 };
   }
 
-  private add<Item extends TranscriptItem<Note>>(item: Item): Item {
+  private add<Item extends TranscriptItem<Note>>(item: Item, more = ""): Item {
     this.items.push(item);
+    this.changes.push({ item, more });
     return item;
+  }
+
+  private change<Item extends TextItem | CallItem>(item: Item, fields: Partial<Item>, more = "") {
+    Object.assign(item, fields).revision++;
+    this.changes.push({ item, more });
   }
 }
 
-function change<Item extends Placed>(item: Item, fields: Partial<Item>): void {
-  Object.assign(item, fields).revision++;
+/** A transcript that keeps no finished item. Give it each event in turn. */
+export function itemChanges(
+  shows: (event: StoredEvent) => boolean,
+): (event: SessionEvent) => ItemChange[] {
+  const transcript = new Transcript(shows, { history: { events: [] } });
+  return (event) => {
+    transcript.items = [];
+    return transcript.apply(event);
+  };
 }

@@ -1,6 +1,8 @@
-import { homedir } from "node:os";
-import { sep } from "node:path";
-import type { Usage } from "#protocol";
+// Figures and advice, as every client words them.
+import type { Usage } from "../wire/shapes.ts";
+
+/** What a colour means. Each client has its own shades. */
+export type Tone = "accent" | "muted" | "faint" | "success" | "warning" | "danger";
 
 export function duration(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
@@ -27,9 +29,6 @@ export function cost({ estimatedCostUsd: usd, unpriced }: Usage): string {
 
 export const percent = (part: number, whole: number): string =>
   `${whole > 0 ? Math.round((100 * Math.max(0, part)) / whole) : 0}%`;
-
-export const shortPath = (path: string): string =>
-  (path + sep).startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 
 /** The daemon's advice names shell commands. Two of them need no other terminal here. */
 export const withSlashCommands = (advice: string): string =>

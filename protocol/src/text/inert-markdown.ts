@@ -2,7 +2,8 @@
 // links only to pages. Viewers differ on odd input, so whatever could be live is written out afresh
 // in a form on which they agree.
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
-import { fenced, inert } from "#protocol";
+import { inert } from "./terminal-text.ts";
+import { fenced } from "./wording.ts";
 
 /** Without these, no viewer finds a tag, a link, an image or a fence. */
 const MAY_BE_LIVE = /[<[]|```|~~~/;

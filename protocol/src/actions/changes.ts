@@ -1,0 +1,66 @@
+// Taking changes back, and getting past a refusal.
+import { OrcaError } from "../wire/errors.ts";
+import type { Restoration } from "../wire/methods/changes.ts";
+import type { Params } from "../wire/methods/index.ts";
+import { type ActionContext, confirm } from "./context.ts";
+
+type How = Omit<Params<"changes/undo">, "sessionId">;
+
+/** By the parameter that gets past a refusal, which the daemon names in the error's `data`. */
+const waysOn = new Map<unknown, { title: string; action: string; how: How }>([
+  ["force", { title: "The branch has changed", action: "Go ahead here", how: { force: true } }],
+  [
+    "skipConflicts",
+    {
+      title: "Later edits are in the way",
+      action: "Leave those files, and do the rest",
+      how: { skipConflicts: true },
+    },
+  ],
+]);
+
+function flagsIn(argument: string, names: string[]): Record<string, true> {
+  const given = argument
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => word.replace(/^--/, ""));
+  const unknown = given.find((name) => !names.includes(name));
+  if (unknown) throw new OrcaError(`There is no --${unknown}. Use --${names.join(" or --")}.`);
+  return Object.fromEntries(given.map((name) => [name, true]));
+}
+
+/** Undefined if the user gives up at a refusal. */
+export async function restore(
+  context: ActionContext,
+  request: (how: How) => Promise<Restoration>,
+  how: How = {},
+): Promise<Restoration | undefined> {
+  const { app, session } = context;
+  try {
+    const result = await request(how);
+    const remarks = [
+      ...result.conflicts.map((each) => `Left as it is: ${each}`),
+      ...result.warnings,
+    ];
+    for (const move of result.git ?? []) session.remark(move);
+    for (const remark of remarks) session.remark(remark, "warning");
+    return result;
+  } catch (error) {
+    const wayOn = error instanceof Error && "data" in error && waysOn.get(error.data);
+    if (!wayOn) throw error;
+    // The second line is about flags.
+    const isWanted = await confirm(app, { ...wayOn, body: error.message.split("\n")[0] });
+    return isWanted ? restore(context, request, { ...how, ...wayOn.how }) : undefined;
+  }
+}
+
+export function undo(context: ActionContext, argument: string) {
+  const { client, sessionId } = context;
+  const flags = flagsIn(argument, ["background", "overwrite"]);
+  return restore(context, (how) => client.request("changes/undo", { sessionId, ...flags, ...how }));
+}
+
+export function redo(context: ActionContext) {
+  const { client, sessionId } = context;
+  return restore(context, (how) => client.request("changes/redo", { sessionId, ...how }));
+}

@@ -1,0 +1,81 @@
+import { OrcaError } from "../wire/errors.ts";
+import { type CommandEntry, type CommandName, commandTable } from "./command-table.ts";
+import type { ActionContext } from "./context.ts";
+
+export interface Command<Context = ActionContext> extends Omit<CommandEntry, "run"> {
+  /** Without the slash. */
+  name: string;
+  /** If this throws, the user sees the message and gets the line back. */
+  run(context: Context, argument: string): unknown;
+}
+
+/** A client's part in the slash commands. */
+export interface CommandSource<Context> {
+  /** The commands of the table that need a view. */
+  commands?: { [Name in CommandName]?: Command<Context>["run"] };
+  /** Commands that come and go. Asked whenever the user starts a slash command. */
+  dynamicCommands?(context: Context): Promise<Command<Context>[]>;
+}
+
+/** The command that a line of the composer runs. A path such as `/usr/bin/env` starts a prompt. */
+export function commandIn(line: string): { name: string; argument: string } | undefined {
+  if (line.startsWith("!")) return { name: "shell", argument: line.slice(1).trim() };
+  const [, name, argument = ""] = /^\/([\w:.-]+)(?:\s+([^]*))?$/.exec(line) ?? [];
+  return name ? { name, argument } : undefined;
+}
+
+export const needsArgument = ({ takes }: Pick<Command, "takes">): boolean =>
+  takes?.startsWith("<") === true;
+
+/** The slash commands that a client can run, with the dynamic ones as they were when last asked. */
+export class Commands<Context extends ActionContext> {
+  known: Command<Context>[];
+  private readonly fixed: Command<Context>[];
+
+  constructor(private readonly sources: CommandSource<Context>[]) {
+    const own = new Map(sources.flatMap(({ commands = {} }) => Object.entries(commands)));
+    this.known = this.fixed = Object.entries(commandTable).flatMap(([name, entry]) => {
+      const run = own.get(name) ?? ("run" in entry && entry.run);
+      return run ? { ...entry, name, run } : [];
+    });
+  }
+
+  /** A source that fails is left out: the other commands must still work. */
+  async refresh(context: Context): Promise<Command<Context>[]> {
+    const asked = await Promise.allSettled(
+      this.sources.map(async (each) => (await each.dynamicCommands?.(context)) ?? []),
+    );
+    return (this.known = [
+      ...this.fixed,
+      ...asked.flatMap((each) => (each.status === "fulfilled" ? each.value : [])),
+    ]);
+  }
+
+  named(name: string): Command<Context> | undefined {
+    return this.known.find((each) => each.name === name || each.aliases?.includes(name));
+  }
+
+  /** The exact name first, then names and aliases that start with `query`, then those that hold it. */
+  matching(query: string): Command<Context>[] {
+    const rank = ({ name, aliases = [] }: Command<Context>) =>
+      [
+        [name, ...aliases].includes(query),
+        name.startsWith(query),
+        aliases.some((alias) => alias.startsWith(query)),
+        name.includes(query),
+      ].indexOf(true);
+    return this.known.filter((command) => rank(command) >= 0).sort((a, b) => rank(a) - rank(b));
+  }
+
+  async run(context: Context, name: string, argument: string): Promise<void> {
+    if (!this.named(name)) await this.refresh(context);
+    const command = this.named(name);
+    if (!command)
+      throw new OrcaError(
+        `There is no /${name} command. Type / to list them, or start with a space to send this as it is.`,
+      );
+    if (!argument && needsArgument(command))
+      throw new OrcaError(`Usage: /${command.name} ${command.takes}`);
+    await command.run(context, argument);
+  }
+}

@@ -1,0 +1,54 @@
+// The slash commands that are one request or one prompt.
+import { OrcaError } from "../wire/errors.ts";
+import { type ActionContext, send } from "./context.ts";
+
+const INIT_PROMPT =
+  "Study this project and write its AGENTS.md, or improve the one that it has. " +
+  "Keep it short, and keep to what the code does not make obvious: how to build, lint and run one test, " +
+  "how the parts fit together, and the conventions. Name only commands that you have checked.";
+
+export const writeInstructions = (context: ActionContext) => send(context, INIT_PROMPT);
+
+export const interruptTurn = ({ client, sessionId }: ActionContext) =>
+  client.request("turn/interrupt", { sessionId });
+
+export const compact = ({ app, client, sessionId }: ActionContext, focus: string) =>
+  client.request("session/compact", { sessionId, focus, env: app.env });
+
+export async function writeRecap({ app, client, session, sessionId }: ActionContext) {
+  session.showLatest();
+  await app.waitFor("Writing a recap", client.request("recap/write", { sessionId, env: app.env }));
+}
+
+export async function review({ app, client, sessionId }: ActionContext, focus: string) {
+  await client.request("subagent/review", { sessionId, focus: focus || undefined, env: app.env });
+  app.notify("The review has begun. Its findings will appear here.");
+}
+
+export async function explore({ app, client, sessionId }: ActionContext, question: string) {
+  await client.request("subagent/explore", { sessionId, question, env: app.env });
+  app.notify("A subagent is looking. Its answer will appear here.");
+}
+
+export async function supervise({ app, client, sessionId }: ActionContext, supervisor: string) {
+  await client.request("session/update", { sessionId, supervisor });
+  app.notify(supervisor === "off" ? "The supervisor is off." : `${supervisor} supervises.`);
+}
+
+export async function remember({ app, client }: ActionContext, argument: string) {
+  const [prefix = "", named] = /^(user|project):/i.exec(argument) ?? [];
+  const { fact } = await client.request("memory/add", {
+    ...app.site,
+    text: argument.slice(prefix.length),
+    scope: named?.toLowerCase() === "user" ? "user" : "project",
+  });
+  app.notify(`Remembered for ${fact.scope === "user" ? "you, everywhere" : "this project"}.`);
+}
+
+export async function useSkill(context: ActionContext, argument: string) {
+  const [id] = argument.split(/\s/, 1);
+  const { skills } = await context.client.request("skills/list", context.app.site);
+  if (!skills.some((skill) => skill.id === id && skill.enabled))
+    throw new OrcaError(`There is no skill named ${id}. /skills lists them.`);
+  await send(context, `$${argument}`);
+}

@@ -1,0 +1,98 @@
+// How every client sums up a tool call.
+import type { Tone } from "../text/format.ts";
+import { plural } from "../text/wording.ts";
+import type { CallStatus } from "../wire/shapes.ts";
+import type { CallItem } from "./transcript.ts";
+
+const titles = new Map(
+  Object.entries({
+    bash: "Bash",
+    read_file: "Read",
+    write_file: "Write",
+    edit: "Edit",
+    apply_patch: "Patch",
+    grep: "Grep",
+    glob: "Glob",
+    web_fetch: "Fetch",
+    web_search: "Search",
+    read_skill: "Skill",
+    subagent: "Agent",
+    ask_user_question: "Ask",
+    code_outline: "Outline",
+    browser: "Browser",
+    find_tools: "Find tools",
+    task_list: "List tasks",
+    task_read_output: "Task output",
+    task_send_input: "Task input",
+    task_wait: "Wait for",
+    task_stop: "Stop task",
+    subagent_message: "Message agent",
+    session_message: "Message session",
+    list_mcp_resources: "List resources",
+    read_mcp_resource: "Read resource",
+    get_goal: "Read goal",
+    create_goal: "Set goal",
+    update_goal: "Update goal",
+    report_blocker: "Report blocker",
+  }),
+);
+
+const outcomes: Record<CallStatus, [Tone, string]> = {
+  completed: ["success", ""],
+  running: ["accent", "went on in the background"],
+  failed: ["danger", "failed"],
+  denied: ["warning", "denied"],
+  cancelled: ["muted", "cancelled"],
+  indeterminate: ["warning", "outcome unknown"],
+};
+
+/** What these return is only shown once the card is expanded. */
+const quietTools = new Set(["read_file", "read_skill", "find_tools", "get_goal"]);
+
+/** The parts of a result that the card's title, the dock or `/agents` tells the user. */
+const forTheModel =
+  /^The user denied this call\. (Do not try it another way\.|Their note: )|((^|\n)(\[Exit code \d+\.\]|\[Still running\.\]|(task|continuation)_id: \S+)){1,3}\s*$/g;
+
+export const toolTitle = (name: string): string =>
+  titles.get(name) ?? name.replace(/^mcp__(.+?)__/, "$1: ");
+
+export const relativeTo = (cwd: string, target: string): string =>
+  target.startsWith(cwd + (cwd.startsWith("/") ? "/" : "\\"))
+    ? target.slice(cwd.length + 1)
+    : target;
+
+export interface CallSummary {
+  title: string;
+  target: string;
+  tone: Tone;
+  /** How it ended, in a few words. Empty if there is nothing to say. */
+  remark: string;
+  /** Its result for a person or, until there is one, what it has printed. */
+  output: string;
+  /** The part of a long output that matters more. */
+  keep: "start" | "end";
+  /** Its output is shown only when asked for. */
+  isQuiet: boolean;
+}
+
+export function summaryOfCall(
+  { request, result, phase, liveOutput }: CallItem,
+  cwd: string,
+): CallSummary {
+  const isShell = request.action === "shell";
+  const pending: [Tone, string] =
+    phase === "abandoned" ? ["muted", "no result"] : [phase === "running" ? "accent" : "faint", ""];
+  const [tone, word] = result ? outcomes[result.status] : pending;
+  const isQuiet = result?.status === "completed" && quietTools.has(request.name);
+  const count =
+    isQuiet && request.name === "read_file" && result.output.trimEnd().split("\n").length;
+  return {
+    title: toolTitle(request.name),
+    target: (isShell ? request.target : relativeTo(cwd, request.target)).trim(),
+    tone,
+    remark: result?.exitCode ? `exit ${result.exitCode}` : count ? plural(count, "line") : word,
+    output: result ? result.output.replace(forTheModel, "") : liveOutput,
+    keep: isShell || !result ? "end" : "start",
+    isQuiet,
+  };
+}
