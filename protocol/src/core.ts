@@ -30,6 +30,7 @@ export * from "./view/session.ts";
 export * from "./view/state.ts";
 export * from "./view/transcript.ts";
 export * from "./wire/errors.ts";
+export type * from "./wire/events/call-details.ts";
 export type * from "./wire/events/changes.ts";
 export type * from "./wire/events/index.ts";
 export * from "./wire/images.ts";

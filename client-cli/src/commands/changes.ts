@@ -72,6 +72,20 @@ const paramsOf = (args: RestoreArgs) => ({
   overwrite: args.overwrite,
 });
 
+/** By the parameter that gets past a refusal, which the daemon names in the error's `data`. */
+const waysOn = new Map<unknown, string>([
+  ["force", "Switch back, or use --force to go ahead on this branch."],
+  [
+    "skipConflicts",
+    "--skip-conflicts leaves those files and does the rest. --overwrite restores them too, and saves the later edits first.",
+  ],
+]);
+
+function withAdvice(error: unknown): never {
+  if (!(error instanceof OrcaError) || !waysOn.has(error.data)) throw error;
+  throw new OrcaError(`${error.message}\n${waysOn.get(error.data)}`, error.code);
+}
+
 function report(result: Restoration, { json, "dry-run": dryRun }: RestoreArgs, summary: string) {
   if (json) return printJson(result);
   const { files, git = [], conflicts, warnings } = result;
@@ -91,11 +105,13 @@ export const undo = command({
   },
   async run(args, context) {
     const { id: sessionId } = await context.findSession(args.id);
-    const result = await context.request("changes/undo", {
-      sessionId,
-      ...paramsOf(args),
-      background: args.background,
-    });
+    const result = await context
+      .request("changes/undo", {
+        sessionId,
+        ...paramsOf(args),
+        background: args.background,
+      })
+      .catch(withAdvice);
     const turn = result.prompt ? `"${oneLine(result.prompt, 60)}"` : "the latest changes";
     report(result, args, `Undid ${turn}. \`orca redo ${sessionId}\` reverses this.`);
     const isSurprise = !(args.json || args["dry-run"] || args["skip-conflicts"] || args.overwrite);
@@ -109,7 +125,9 @@ export const redo = command({
   flags: restoreFlags,
   async run(args, context) {
     const { id: sessionId } = await context.findSession(args.id);
-    const result = await context.request("changes/redo", { sessionId, ...paramsOf(args) });
+    const result = await context
+      .request("changes/redo", { sessionId, ...paramsOf(args) })
+      .catch(withAdvice);
     report(result, args, "Brought the changes back.");
   },
 });
@@ -141,6 +159,7 @@ export const rewind = command({
       throw new OrcaError("Name a message with --at. `orca rewind --list` shows the prompts.");
     const params = { sessionId, at, scope, ...paramsOf(args) };
     const what = scope === "both" ? "the code and the conversation" : `the ${scope}`;
-    report(await context.request("session/rewind", params), args, `Rewound ${what} to ${at}.`);
+    const result = await context.request("session/rewind", params).catch(withAdvice);
+    report(result, args, `Rewound ${what} to ${at}.`);
   },
 });

@@ -1,7 +1,7 @@
 import type { Mode } from "#protocol";
 import type { MaybePromise } from "../base/async.ts";
 import type { Turn } from "../turn/turn.ts";
-import type { RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";
+import type { Refusal, RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";
 
 /** How a feature takes part in tool calls. The order: `beforeTool`, `authorise`, `aroundTool`. */
 export interface ToolHooks {
@@ -12,7 +12,7 @@ export interface ToolHooks {
   /** May refuse a call, or give it other arguments, which are validated and authorised in turn. */
   beforeTool?(call: ToolCall): MaybePromise<{ refusal: string } | { args: unknown } | undefined>;
   /** Returns why the call is refused, or nothing. It may wait for `turn.requestApproval`. */
-  authorise?(call: ToolCall): MaybePromise<string | undefined>;
+  authorise?(call: ToolCall): MaybePromise<Refusal | undefined>;
   /** Gets ready for `aroundTool` while the call is being stored. It has no effect, and may fail. */
   anticipateTool?(call: ToolCall, mode: Mode): Promise<void>;
   /** Wraps the run, and the resumption after a crash. The result is not yet masked or cut. */

@@ -10,7 +10,7 @@ import { toolsOf } from "./catalog.ts";
 import type { ToolHooks } from "./hooks.ts";
 import { type ParsedCall, argumentFault, parseCall } from "./parse-call.ts";
 import { UNKNOWN_OUTCOME, recordRequest, recordResult, recordSteps } from "./record.ts";
-import type { RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";
+import type { Refusal, RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";
 
 /** How long an interrupted call has to end, before its outcome is given up as unknown. */
 const ABORT_GRACE_MS = 8000;
@@ -149,7 +149,7 @@ export class ToolPipeline {
     return result.finally(() => this.unresumable.delete(result));
   }
 
-  private async authorise(call: ToolCall): Promise<string | undefined> {
+  private async authorise(call: ToolCall): Promise<Refusal | undefined> {
     for (const hook of this.hooks) {
       const refusal = hook.authorise && (await hook.authorise(call));
       if (refusal) return refusal;
@@ -165,7 +165,8 @@ export class ToolPipeline {
     const { id, turn } = call;
     const showOutput = (chunk: string) =>
       turn.journal.emit("tool.output.delta", { id, chunk: turn.secrets.mask(chunk) });
-    const authorise = (intent: Intent) => this.authorise({ ...call, intent });
+    const authorise = (intent: Intent) =>
+      this.authorise({ ...call, intent }).then((refusal) => refusal && denied(refusal).output);
     const running = { ...call, taskId, mode, showOutput, authorise };
     const wrapped = this.hooks.reduceRight(
       (inner, hook) =>
@@ -176,4 +177,7 @@ export class ToolPipeline {
   }
 }
 
-const denied = (output: string): ToolResult => ({ status: "denied", output });
+const denied = (refusal: Refusal): ToolResult => ({
+  status: "denied",
+  ...(typeof refusal === "string" ? { output: refusal } : refusal),
+});

@@ -1,5 +1,5 @@
 // How calls and their results enter the journal.
-import type { Payload } from "#protocol";
+import type { CallDetails, Payload } from "#protocol";
 import { cutMiddle } from "../base/text.ts";
 import { type OpenCall, conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -42,6 +42,14 @@ export function recordSteps(journal: Journal, { id }: OpenCall, steps: Step[]): 
   });
 }
 
+const withTexts = (details: CallDetails, change: (text: string) => string) =>
+  Object.fromEntries(
+    Object.entries(details).map(([name, value]) => [
+      name,
+      name !== "kind" && typeof value === "string" ? change(value) : value,
+    ]),
+  ) as CallDetails;
+
 export function recordResult(
   { journal, secrets }: { journal: Journal; secrets?: Secrets },
   id: string,
@@ -71,6 +79,9 @@ export function recordResult(
       error: isError ? summary : null,
       exitCode,
       truncated: result.truncated === true || output !== whole,
+      details:
+        result.details &&
+        withTexts(result.details, (text) => cutMiddle(mask(text), MAX_RESULT_BYTES)),
       diff: diff && cutMiddle(mask(diff), MAX_DIFF_BYTES),
       warnings: result.warnings?.map((warning) => mask(warning)),
       images: result.images,

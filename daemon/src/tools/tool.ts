@@ -1,5 +1,5 @@
 import type { Static, TSchema } from "typebox";
-import type { CallStatus, Mode } from "#protocol";
+import type { CallDetails, CallStatus, Mode } from "#protocol";
 import type { MaybePromise } from "../base/async.ts";
 import type { Intent } from "../policy/intent.ts";
 import type { Turn } from "../turn/turn.ts";
@@ -13,6 +13,8 @@ export interface ToolResult {
   /** `completed` when absent. */
   status?: CallStatus;
   exitCode?: number;
+  /** For clients, which do not read facts out of `output`. */
+  details?: CallDetails;
   /** A unified diff, for the user. */
   diff?: string;
   /** What the user should see beside the diff. The model gets them only through `output`. */
@@ -25,6 +27,9 @@ export interface ToolResult {
   /** Whether `resume` would give this very result, should a crash keep it from being stored. */
   isRecoverable?: boolean;
 }
+
+/** Why a call may not run, in words for the model. */
+export type Refusal = string | Pick<ToolResult, "output" | "details">;
 
 /** A call whose arguments are valid. */
 export interface ToolCall<Args = unknown> {

@@ -48,8 +48,7 @@ export async function restore(
   } catch (error) {
     const wayOn = error instanceof Error && "data" in error && waysOn.get(error.data);
     if (!wayOn) throw error;
-    // The second line is about flags.
-    const isWanted = await confirm(app, { ...wayOn, body: error.message.split("\n")[0] });
+    const isWanted = await confirm(app, { ...wayOn, body: error.message });
     return isWanted ? restore(context, request, { ...how, ...wayOn.how }) : undefined;
   }
 }

@@ -30,6 +30,9 @@ export function cost({ estimatedCostUsd: usd, unpriced }: Usage): string {
 export const percent = (part: number, whole: number): string =>
   `${whole > 0 ? Math.round((100 * Math.max(0, part)) / whole) : 0}%`;
 
-/** The daemon's advice names shell commands. Two of them need no other terminal here. */
+/**
+ * Advice names shell commands, two of which need no other terminal inside a client.
+ * Only their code spans are read, so the words around them may be in any language.
+ */
 export const withSlashCommands = (advice: string): string =>
   advice.replaceAll(/`orca login( [\w-]+)?`/g, "/login$1").replaceAll("`orca trust add`", "/trust");

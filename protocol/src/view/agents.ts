@@ -23,8 +23,9 @@ export class AgentTracker {
       this.ended?.add(payload.id);
     } else if (type === "subagent.progress") {
       const summary = this.running.get(payload.id);
-      const [tool = "", ...target] = payload.activity.split(" ");
-      if (summary) summary.activity = `${toolTitle(tool)} ${relativeTo(cwd, target.join(" "))}`;
+      const { tool, target = "", activity } = payload;
+      if (summary)
+        summary.activity = tool ? `${toolTitle(tool)} ${relativeTo(cwd, target)}` : activity;
     }
   }
 

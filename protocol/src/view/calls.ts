@@ -1,6 +1,7 @@
 // How every client sums up a tool call.
 import type { Tone } from "../text/format.ts";
 import { plural } from "../text/wording.ts";
+import type { Payload } from "../wire/events/index.ts";
 import type { CallStatus } from "../wire/shapes.ts";
 import type { CallItem } from "./transcript.ts";
 
@@ -49,10 +50,6 @@ const outcomes: Record<CallStatus, [Tone, string]> = {
 /** What these return is only shown once the card is expanded. */
 const quietTools = new Set(["read_file", "read_skill", "find_tools", "get_goal"]);
 
-/** The parts of a result that the card's title, the dock or `/agents` tells the user. */
-const forTheModel =
-  /^The user denied this call\. (Do not try it another way\.|Their note: )|((^|\n)(\[Exit code \d+\.\]|\[Still running\.\]|(task|continuation)_id: \S+)){1,3}\s*$/g;
-
 export const toolTitle = (name: string): string =>
   titles.get(name) ?? name.replace(/^mcp__(.+?)__/, "$1: ");
 
@@ -60,6 +57,15 @@ export const relativeTo = (cwd: string, target: string): string =>
   target.startsWith(cwd + (cwd.startsWith("/") ? "/" : "\\"))
     ? target.slice(cwd.length + 1)
     : target;
+
+/** Without what the rest of the summary says. A result with no details is shown as it is. */
+function outputOf({ output, details }: Payload<"tool.call.completed">): string {
+  if (details?.kind === "denied") return details.note;
+  const footer = details && "footer" in details ? details.footer : undefined;
+  const at = footer ? output.lastIndexOf(footer) : -1;
+  if (!footer || at < 0) return output;
+  return output.slice(0, at) + output.slice(at + footer.length + 1);
+}
 
 export interface CallSummary {
   title: string;
@@ -84,14 +90,13 @@ export function summaryOfCall(
     phase === "abandoned" ? ["muted", "no result"] : [phase === "running" ? "accent" : "faint", ""];
   const [tone, word] = result ? outcomes[result.status] : pending;
   const isQuiet = result?.status === "completed" && quietTools.has(request.name);
-  const count =
-    isQuiet && request.name === "read_file" && result.output.trimEnd().split("\n").length;
+  const count = isQuiet && result.details?.kind === "read" && result.details.lines;
   return {
     title: toolTitle(request.name),
     target: (isShell ? request.target : relativeTo(cwd, request.target)).trim(),
     tone,
     remark: result?.exitCode ? `exit ${result.exitCode}` : count ? plural(count, "line") : word,
-    output: result ? result.output.replace(forTheModel, "") : liveOutput,
+    output: result ? outputOf(result) : liveOutput,
     keep: isShell || !result ? "end" : "start",
     isQuiet,
   };

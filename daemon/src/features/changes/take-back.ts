@@ -97,10 +97,8 @@ function describe({ path, before, after, isMerged }: Write): Restoration["files"
 function requireBranch(changes: Change[], workspace: string): void {
   const [branch, madeOn] = [branchOf(workspace), branchesOf(changes, workspace)];
   if (!branch || madeOn.every((each) => each === branch)) return;
-  const wayOn =
-    madeOn.length > 1 ? "--force takes them all back here." : "Switch back, or use --force.";
   throw new OrcaError(
-    `These changes were made on ${madeOn.join(" and ")}, and ${branch} is checked out now.\n${wayOn}`,
+    `These changes were made on ${madeOn.join(" and ")}, and ${branch} is checked out now.`,
     ErrorCode.conflict,
     "force",
   );
@@ -179,7 +177,7 @@ export async function takeBack(
       `Nothing was changed, because later edits are in the way: ${listed(
         inTheWay.map(([, why]) => why),
         "; ",
-      )}.\n--skip-conflicts leaves those files and does the rest. --overwrite restores them too, and saves the later edits first.`,
+      )}.`,
       ErrorCode.conflict,
       "skipConflicts",
     );

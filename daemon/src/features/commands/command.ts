@@ -104,6 +104,11 @@ export class Command {
     return isOver ? end : `${end} What it started in the background is still running.`;
   }
 
+  /** Whether `standing` says no more than a result's status and exit code do. */
+  get standsPlainly(): boolean {
+    return /^(Still running|Exit code \d+)\.$/.test(this.standing);
+  }
+
   /** What the sandbox has refused it since the model was last told. */
   takeRefusals(secrets: Secrets): string {
     const { refused = [] } = this.job.state;

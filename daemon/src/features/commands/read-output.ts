@@ -58,10 +58,11 @@ export function readOutputTool(
     async run({ args, turn }) {
       const task = taskOf(args.task_id, turn);
       const command = commands.find(task.id);
-      if (command)
-        return {
-          output: await commands.watching([command], () => readCommand(command, args, turn)),
-        };
+      if (command) {
+        const output = await commands.watching([command], () => readCommand(command, args, turn));
+        const footer = `task_id: ${task.id}`;
+        return { output, details: { kind: "command", taskId: task.id, footer } };
+      }
       const { pattern } = args;
       const report = turn.secrets.mask(tasks.reportOf(task));
       const shown = pattern

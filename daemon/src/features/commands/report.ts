@@ -42,12 +42,15 @@ export function resultOf(command: Command, secrets: Secrets): ToolResult & { tru
   const { outcome, job, id, stopReason } = command;
   const { isOver } = job.state;
   const speaksForItself = outcome === "completed" && isOver && text !== "";
+  const standing = !speaksForItself && `[${command.standing}]`;
+  const name = (truncated || !isOver) && `task_id: ${id}`;
   return {
-    output: lines(
-      text,
-      !speaksForItself && `[${command.standing}]`,
-      (truncated || !isOver) && `task_id: ${id}`,
-    ),
+    output: lines(text, standing, name),
+    details: {
+      kind: "command",
+      taskId: id,
+      footer: lines(command.standsPlainly && standing, name),
+    },
     status: outcome,
     exitCode: exitCodeOf({ state: job.state, stopReason }),
     truncated,

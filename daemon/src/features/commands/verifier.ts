@@ -37,7 +37,7 @@ interface Services {
   /** Takes out what denied files hold. */
   withhold: (turn: Turn, output: string) => Promise<string>;
   /** Returns why the policy or the user refuses a call, or nothing. */
-  authorise: (call: ToolCall) => Promise<string | undefined>;
+  authorise: (call: ToolCall) => Promise<unknown>;
 }
 
 export function verifier({ commands, launcher, record, withhold, authorise }: Services): Feature {

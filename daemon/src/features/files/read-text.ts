@@ -80,6 +80,7 @@ export async function showLines(
   const truncated = remarks.length > 0;
   return {
     output: [...lines, ...(truncated ? [`[${remarks.join(" ")}]`] : [])].join("\n"),
+    details: { kind: "read", lines: lines.length },
     truncated,
     digest,
     part: { from: offset, to: page.hasMore ? next : undefined },

@@ -137,7 +137,8 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
       );
     }
     if (answer.decision === "deny") {
-      return `The user denied this call. ${answer.reason ? `Their note: ${answer.reason}` : "Do not try it another way."}`;
+      const output = `The user denied this call. ${answer.reason ? `Their note: ${answer.reason}` : "Do not try it another way."}`;
+      return { output, details: { kind: "denied", note: answer.reason } as const };
     }
     if (answer.reason)
       turn.note("approval", `The user allowed ${tool.name}, with this note: ${answer.reason}`);

@@ -106,10 +106,9 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
       recordUsage(journal, "subagent", event.payload.spent.model, event.payload.spent.usage);
     const task = event.type === "tool.call.requested" && attempts.runningTaskOf(id);
     if (!task) return;
-    const activity = `${event.payload.name} ${event.payload.target}`
-      .slice(0, MAX_ACTIVITY_LENGTH)
-      .toWellFormed();
-    journal.emit("subagent.progress", { id: task.id, activity });
+    const tool = event.payload.name.slice(0, MAX_ACTIVITY_LENGTH).toWellFormed();
+    const target = event.payload.target.slice(0, MAX_ACTIVITY_LENGTH).toWellFormed();
+    journal.emit("subagent.progress", { id: task.id, activity: `${tool} ${target}`, tool, target });
   }
 
   return {

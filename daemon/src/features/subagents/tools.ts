@@ -39,19 +39,19 @@ export function subagentTools(subagents: Subagents): Tool[] {
       isolation,
       schema,
     });
+    const continuationId = task.continuation?.continuationId ?? "";
+    const footer = `${background ? `task_id: ${taskId}\n` : ""}continuation_id: ${continuationId}`;
+    const details = { kind: "subagent", taskId, continuationId, footer } as const;
     if (background) {
-      const ids = `task_id: ${taskId}\ncontinuation_id: ${task.continuation?.continuationId}`;
-      return {
-        status: "running",
-        output: `It works in the background; its report will come as a message.\n${ids}`,
-      };
+      const output = `It works in the background; its report will come as a message.\n${footer}`;
+      return { status: "running", output, details };
     }
     const outcome = subagents.outcome(taskId);
     await abortable(outcome, turn.signal).catch(() =>
       subagents.parts.runtime.tasks.cancel(taskId, "Its parent was interrupted."),
     );
     const { status, report } = await outcome;
-    return { status: status === "queued" ? "running" : status, output: report };
+    return { status: status === "queued" ? "running" : status, output: report, details };
   }
 
   const subagent = defineTool({

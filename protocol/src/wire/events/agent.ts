@@ -1,6 +1,7 @@
 import Type from "typebox";
 import { count, flag, liveEvent, optional, storedEvent, text } from "../schema.ts";
 import { ActionKind, CallStatus, ImageId, Mode, Plan, ToolCallRequest, Usage } from "../shapes.ts";
+import { CallDetails } from "./call-details.ts";
 
 const delta = {
   turnId: text(),
@@ -93,6 +94,7 @@ export const agentEvents = {
     error: nullable(text()),
     exitCode: nullable(Type.Integer()),
     truncated: flag(),
+    details: optional(CallDetails),
     diff: optional(text()),
     warnings: optional(Type.Array(text(), { description: "To show beside the diff" })),
     images: optional(Type.Array(ImageId)),
