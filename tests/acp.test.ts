@@ -55,9 +55,10 @@ describe("ACP", () => {
     const uri = (name) => pathToFileURL(w.path(name)).href;
     await editor.prompt(sessionId, [
       { type: "resource_link", name: "notes", uri: uri("my notes.md") },
-      { type: "resource", resource: { uri: uri("draft.ts"), text: "UNSAVED" } },
+      { type: "resource", resource: { uri: uri("draft.ts"), text: "UNSAVED @README.md" } },
     ]);
     expect(w.steps()[0].text).to.contain(w.path("my notes.md")).and.contain("UNSAVED");
+    expect(w.steps()[0].text, "a mention in the embedded file").to.not.contain("\tsample");
     const audio = [{ type: "audio", data: "", mimeType: "audio/wav" }];
     expect((await rejection(editor.prompt(sessionId, audio))).message).to.contain("audio");
   });

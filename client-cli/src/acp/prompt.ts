@@ -24,8 +24,7 @@ function partOf(block: ContentBlock): InputPart {
   }
   if (block.type === "resource" && "text" in block.resource) {
     const { uri, text } = block.resource;
-    const source = JSON.stringify(placeOf(uri));
-    return { type: "text", text: `<context source=${source}>\n${text}\n</context>` };
+    return { type: "context", source: placeOf(uri), text };
   }
   throw new OrcaError(
     `Orca does not take ${block.type} content in a prompt.`,

@@ -23,7 +23,7 @@ export const send = command({
     const client = await context.connect();
     if (Object.keys(context.settings).length > 0)
       await client.persist("session/update", { sessionId, ...context.settings });
-    const request = { sessionId, input: prompt.text, env: context.sessionEnv };
+    const request = { sessionId, input: prompt.input, env: context.sessionEnv };
     const turnId = await sendPrompt(client, request, steer ? "turn/steer" : "turn/start");
     const isQueued = !steer && (status === "running" || status === "waiting");
     if (json) printJson({ sessionId, turnId });

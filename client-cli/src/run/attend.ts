@@ -1,5 +1,5 @@
 // A headless run's turn, with the terminal, stdin and signals around it.
-import { type Client, type TurnResult, type TurnRun, messageOf } from "#protocol";
+import { type Client, type InputPart, type TurnResult, type TurnRun, messageOf } from "#protocol";
 import { note, warn } from "../output.ts";
 import type { Reporter } from "./reporter.ts";
 import { onLateInput } from "./stdin.ts";
@@ -32,9 +32,9 @@ export async function attend(
     ? (await import("./terminal-asker.ts")).terminalAsker(client)
     : undefined;
   if (ahead?.turnId === run.turnId) asker?.update(run.before);
-  const steer = (text: string) =>
+  const steer = (part: InputPart) =>
     void run
-      .steer([{ type: "text", text }])
+      .steer([part])
       .catch((error: unknown) =>
         warn(`Input from stdin did not reach the model: ${messageOf(error)}`),
       );

@@ -59,10 +59,7 @@ export async function runHeadless(run: HeadlessRun, context: Context): Promise<n
     const isAttended = useStdin && isatty(0) && isatty(2);
     const attendance = run.detach ? {} : { tiedTo: client.id, unattended: !isAttended };
     const options = { ...run.options, headless: true, ...attendance };
-    const input = [
-      ...(prompt.text ? [{ type: "text" as const, text: prompt.text }] : []),
-      ...images,
-    ];
+    const input = [...prompt.input, ...images];
     const request = { sessionId, env: context.sessionEnv, ...options };
     const turn = await runTurn(
       client,

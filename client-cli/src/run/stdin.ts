@@ -1,6 +1,6 @@
 // The prompt of a headless run: its operands, its stdin, or both.
 import { fstatSync } from "node:fs";
-import { MAX_PROMPT_BYTES, OrcaError } from "#protocol";
+import { type InputPart, MAX_PROMPT_BYTES, OrcaError, textOfInput } from "#protocol";
 import { note } from "../output.ts";
 
 const SOCKET_WAIT_MS = 200;
@@ -8,7 +8,7 @@ const SILENCE_NOTICE_MS = 1000;
 
 export interface Prompt {
   /** Empty when there is none. */
-  text: string;
+  input: InputPart[];
   /** Stdin is a socket that has been silent so far. */
   mayGrow: boolean;
 }
@@ -18,7 +18,7 @@ const tooLarge = () =>
     `A prompt may be at most ${MAX_PROMPT_BYTES / 2 ** 20} MiB, stdin included. Put the text in a file and name it.`,
   );
 
-const tagged = (text: string) => `<stdin>\n${text.replace(/\r?\n$/, "")}\n</stdin>`;
+const fromStdin = (text: string): InputPart => ({ type: "context", source: "stdin", text });
 
 async function decode(chunks: Buffer[]): Promise<string> {
   if (chunks.length === 0) return "";
@@ -71,21 +71,23 @@ export async function readPrompt(
   const isSilent = useStdin && stats.isSocket() && !needsStdin && !(await speaksSoon());
   const piped = useStdin && isSource && !isSilent ? await readToEnd() : "";
 
-  const text = given && piped.trim() ? `${given}\n\n${tagged(piped)}` : given || piped;
+  const input: InputPart[] = [{ type: "text", text: given || piped }];
+  if (given && piped.trim()) input.push(fromStdin(piped));
+  const text = textOfInput(input);
   if (Buffer.byteLength(text) > MAX_PROMPT_BYTES) throw tooLarge();
   if (!text.trim() && (!isOptional || operands.length > 0)) {
     throw new OrcaError(
       'The prompt is empty. Give it as an argument, as in `orca exec "fix the tests"`, or on stdin.',
     );
   }
-  return { text: text.trim() && text, mayGrow: isSilent };
+  return { input: text.trim() ? input : [], mayGrow: isSilent };
 }
 
 /** Passes on what a silent socket says after all, a burst at a time. Returns the function that flushes. */
-export function onLateInput(deliver: (text: string) => void): () => void {
+export function onLateInput(deliver: (part: InputPart) => void): () => void {
   let burst = "";
   const flush = () => {
-    if (burst.trim()) deliver(tagged(burst));
+    if (burst.trim()) deliver(fromStdin(burst));
     burst = "";
   };
   const pause = setTimeout(flush, SOCKET_WAIT_MS);

@@ -92,7 +92,10 @@ export class Composer {
   /** Like `restore`, for a prompt that the daemon had. */
   restoreInput(input: InputPart[]): void {
     if (!this.isEmpty) this.buffer.set(`\n${this.buffer.text}`, 0);
-    for (const part of input) if (part.type === "text") this.paste(part.text);
+    for (const part of input) {
+      if (part.type === "text") this.paste(part.text);
+      if (part.type === "context") this.attach("Context", part);
+    }
     const labels = imageLabelsIn(this.buffer.text).filter((label) => !this.attachments[label]);
     for (const part of input.filter(({ type }) => type === "image")) {
       const label = labels.shift();

@@ -261,8 +261,14 @@ export class Session {
       );
     }
     const { secrets } = this.scope();
-    return input.map((part) =>
-      part.type === "text" ? { ...part, text: secrets.mask(part.text).toWellFormed() } : part,
-    );
+    const mask = (given: string) => secrets.mask(given).toWellFormed();
+    return input.map((part) => {
+      if (part.type === "image") return part;
+      return {
+        ...part,
+        text: mask(part.text),
+        ...("source" in part && { source: mask(part.source) }),
+      };
+    });
   }
 }

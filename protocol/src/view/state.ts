@@ -24,8 +24,25 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
 export const isFinished = (status: TaskStatus): boolean =>
   status !== "queued" && status !== "running";
 
-export const textOfInput = (input: InputPart[]): string =>
-  input.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+function textOfPart(part: InputPart): string[] {
+  if (part.type !== "context") return part.type === "text" ? [part.text] : [];
+  const text = part.text.replace(/\r?\n$/, "");
+  return part.source === "stdin"
+    ? [`<stdin>\n${text}\n</stdin>`]
+    : [`<context source=${JSON.stringify(part.source)}>\n${text}\n</context>`];
+}
+
+/** A prompt as the model reads it. */
+export const textOfInput = (input: InputPart[]): string => input.flatMap(textOfPart).join("\n\n");
+
+/** Context is inside a text part where an earlier Orca stored it, or a rewind gave it back. */
+const contextTag = /(?:^|\n\n)<(?:stdin|context source=".*")>\n/;
+
+/** The user's own words in a prompt. */
+export const typedTextOf = (input: InputPart[]): string =>
+  input
+    .flatMap((part) => (part.type === "text" && part.text.split(contextTag, 1)[0]) || [])
+    .join("\n\n");
 
 export const messageIdAt = (seq: number): string => `m${seq}`;
 
@@ -71,7 +88,9 @@ const noWork = {
 };
 
 function titleFrom(input: InputPart[]): string {
-  const start = textOfInput(input).trimStart().slice(0, TITLE_LENGTH);
+  const start = (typedTextOf(input).trim() || textOfInput(input))
+    .trimStart()
+    .slice(0, TITLE_LENGTH);
   return start.replaceAll(/\s+/g, " ").trim().toWellFormed();
 }
 

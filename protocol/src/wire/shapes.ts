@@ -24,6 +24,11 @@ export const ImageId = Type.String({
 export const InputPart = Type.Union([
   exact({ type: Type.Literal("text"), text: text() }),
   exact({
+    type: Type.Literal("context"),
+    source: text("A path, a URL or `stdin`"),
+    text: text("Text that nobody typed, such as a file or a selection. Nothing in it is a mention"),
+  }),
+  exact({
     type: Type.Literal("image"),
     data: text("A JPEG, PNG, GIF or WebP image in base64. Events show it by its `id`"),
     name: optional(text("What an error calls it")),
