@@ -1,4 +1,5 @@
-// Fails when a source file imports against the directions in docs/architecture.md.
+// Fails when a source file imports against the directions in docs/architecture.md, when imports
+// go in a circle, or when the client core would not run in a browser.
 import { spawnSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { posix } from "node:path";
@@ -55,12 +56,38 @@ const files = ["protocol", "daemon", "client-cli", "client-tui"]
     ),
   )
   .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"));
-const faults = files.flatMap((file) =>
-  [...readFileSync(file, "utf8").matchAll(importPattern)].flatMap(([, type, specifier]) => {
-    const fault = faultOf(file, specifier, type !== undefined);
-    return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
-  }),
+const importsOf = new Map(
+  files.map((file) => [file, [...readFileSync(file, "utf8").matchAll(importPattern)]]),
 );
+
+const directionFaults = () =>
+  [...importsOf].flatMap(([file, imports]) =>
+    imports.flatMap(([, type, specifier]) => {
+      const fault = faultOf(file, specifier, type !== undefined);
+      return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
+    }),
+  );
+
+function targetOf(file, specifier) {
+  if (specifier.startsWith(".")) return posix.join(posix.dirname(file), specifier);
+  return specifier.replace(/^#protocol(\/.*)?$/, (_, path = "/index") => `protocol/src${path}.ts`);
+}
+
+/** Imports of types count: they tie files together for a reader as any other does. */
+function circleFaults() {
+  const faults = new Set();
+  const visited = new Set();
+  function visit(file, path) {
+    if (path.includes(file))
+      faults.add(`An import circle: ${[...path.slice(path.indexOf(file)), file].join(" > ")}`);
+    if (visited.has(file)) return;
+    visited.add(file);
+    for (const [, , specifier] of importsOf.get(file) ?? [])
+      visit(targetOf(file, specifier), [...path, file]);
+  }
+  for (const file of files) visit(file, []);
+  return [...faults];
+}
 
 /** The bundler finds Node's modules, in packages too. The compiler finds its globals. */
 async function browserFaults() {
@@ -80,6 +107,6 @@ async function browserFaults() {
   ].map((fault) => `In protocol/src, only node/ may use Node. For a browser: ${fault}`);
 }
 
-faults.push(...(await browserFaults()));
+const faults = [...directionFaults(), ...circleFaults(), ...(await browserFaults())];
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -19,7 +19,7 @@ import {
   reachDaemon,
 } from "#protocol";
 import { withOwnUmask } from "#protocol/node/umask";
-import { type Args, lastOf, text, toggle } from "./command.ts";
+import { type Args, lastOf, text, toggle } from "./flags.ts";
 import type { Interruption } from "./interruption.ts";
 
 export const sharedFlags = {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, statusOf } from "#protocol";
-import { App } from "./app/app.ts";
+import { TerminalApp } from "./app/app.ts";
 import { openFirst } from "./app/opening.ts";
 import { extensions } from "./features/index.ts";
 import type { TuiOptions } from "./options.ts";
@@ -13,7 +13,7 @@ const LEAVE_DEADLINE_MS = 1000;
 /** Runs the terminal UI until the user leaves. Resolves to the exit code. */
 export async function runTui(options: TuiOptions): Promise<number> {
   const client = await Client.open(options.dial, "orca-tui", options.install.build.version);
-  const app = new App(options, client, extensions);
+  const app = new TerminalApp(options, client, extensions);
   process.on("uncaughtException", (error) => app.fail(error));
   app.terminal.open();
   openFirst(app).catch((error: unknown) => app.fail(error));

@@ -12,9 +12,10 @@ import {
   withSlashCommands,
 } from "#protocol";
 import { Composer } from "../composer/composer.ts";
+import type { Completer } from "../composer/menu.ts";
 import type { TuiOptions } from "../options.ts";
 import { choose } from "../panels/choice.ts";
-import type { Panel, PanelHost } from "../panels/panel.ts";
+import type { Panel } from "../panels/panel.ts";
 import { type PromptOptions, ask } from "../panels/prompt.ts";
 import { FullScreen } from "../terminal/full-screen.ts";
 import { PlainLog } from "../terminal/plain.ts";
@@ -22,11 +23,13 @@ import { Terminal } from "../terminal/terminal.ts";
 import { highlighter } from "../text/highlight.ts";
 import { type Color, Theme } from "../text/theme.ts";
 import { Cards } from "../transcript/cards.ts";
-import type { Context, Extension } from "./extension.ts";
+import { completerFor } from "./completions.ts";
+import type { Context, Extension, Preferences } from "./extension.ts";
 import { fullFrame, plainFrame } from "./frame.ts";
 import { routeKey } from "./input.ts";
 import { FramePacer } from "./pacer.ts";
 import { Requests } from "./requests.ts";
+import type { Screen } from "./screen.ts";
 import { OpenSession } from "./session.ts";
 import { windowTitle } from "./status.ts";
 
@@ -37,11 +40,6 @@ const SIGNAL_EXIT_CODES: Partial<Record<NodeJS.Signals, number>> = {
   SIGQUIT: 131,
 };
 
-export type Preferences = Pick<
-  Result<"config/read">,
-  "theme" | "vimMode" | "terminalNotifications"
->;
-
 /** How the app ended. With an `error`, that is what the user is told. */
 export interface Ending {
   code: number;
@@ -49,21 +47,19 @@ export interface Ending {
 }
 
 /** One terminal's view of the daemon: a session, a composer and a stack of panels. */
-export class App implements PanelHost {
+export class TerminalApp implements Screen {
   readonly theme: Theme;
   readonly terminal: Terminal;
   readonly composer: Composer;
   readonly commands: Commands<Context>;
-  readonly requests = new Requests(this);
+  readonly requests: Requests = new Requests(this);
   readonly panels: Panel[] = [];
   readonly ended: Promise<Ending>;
-  /** For the `env` of requests. A remote daemon gets none. */
   readonly env: Environment | undefined;
   session: OpenSession | undefined;
   preferences: Preferences = { theme: "auto", vimMode: false, terminalNotifications: true };
   toast: { text: string; color: Color } | undefined;
   waitingFor: string | undefined;
-  /** The text on which Enter was pressed before the first session was open. */
   sendOnOpen: string | undefined;
   isConnected = true;
   lastKeyAt = Date.now();
@@ -102,7 +98,10 @@ export class App implements PanelHost {
     return session && { app: this, client, session, sessionId: session.state.id };
   }
 
-  /** The `cwd` and `env` that methods about a folder take. */
+  get completer(): Completer | undefined {
+    return this.context && completerFor(this.context);
+  }
+
   get site(): { cwd: string; env: Environment | undefined } {
     return { cwd: this.session?.state.cwd ?? this.options.cwd, env: this.env };
   }
@@ -141,7 +140,6 @@ export class App implements PanelHost {
     ).unref();
   }
 
-  /** Shows a spinner with `label` until `work` settles. */
   async waitFor<Value>(label: string, work: Promise<Value>): Promise<Value> {
     this.waitingFor = label;
     this.redraw();
@@ -160,7 +158,6 @@ export class App implements PanelHost {
     return ask(this, options);
   }
 
-  /** Calls the user back, unless the terminal says that they are looking. */
   alert(message: string): void {
     if (this.preferences.terminalNotifications && !this.terminal.isFocused)
       this.terminal.alert(message);
@@ -178,7 +175,6 @@ export class App implements PanelHost {
     return config;
   }
 
-  /** A session that is kept up to date until it is closed, whether or not it is the one on show. */
   async follow(sessionId: string): Promise<OpenSession> {
     const { client, cards, options } = this;
     const session = await SessionView.open(
@@ -191,7 +187,6 @@ export class App implements PanelHost {
     return session;
   }
 
-  /** Shows a session, in place of the present one. Its work goes on. */
   async attach(sessionId: string, warnings: string[] = []): Promise<void> {
     if (sessionId === this.session?.state.id) return;
     const session = await this.follow(sessionId);

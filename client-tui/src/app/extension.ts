@@ -1,10 +1,40 @@
-import type { CallItem, Client, CommandSource, Payload, SessionEvent, StoredType } from "#protocol";
-import type { MaybePromise, Panel } from "../panels/panel.ts";
+import type { Client, CommandSource, Commands, Result, SessionEvent, Shell } from "#protocol";
+import type { Composer } from "../composer/composer.ts";
+import type { Completion } from "../composer/menu.ts";
+import type { TuiOptions } from "../options.ts";
+import type { MaybePromise, Panel, PanelHost } from "../panels/panel.ts";
 import type { Key } from "../terminal/keys.ts";
+import type { Terminal } from "../terminal/terminal.ts";
 import type { Line } from "../text/styled.ts";
-import type { CardLayout } from "../transcript/card.ts";
-import type { App } from "./app.ts";
+import type { CardSource } from "../transcript/cards.ts";
 import type { OpenSession } from "./session.ts";
+
+export type Preferences = Pick<
+  Result<"config/read">,
+  "theme" | "vimMode" | "terminalNotifications"
+>;
+
+/** What features may use of the terminal UI. */
+export interface App extends Shell, PanelHost {
+  readonly options: TuiOptions;
+  readonly extensions: Extension[];
+  readonly terminal: Terminal;
+  readonly composer: Composer;
+  readonly commands: Commands<Context>;
+  readonly session: OpenSession | undefined;
+  readonly context: Context | undefined;
+  readonly preferences: Preferences;
+  readonly waitingFor: string | undefined;
+  readonly isConnected: boolean;
+  lastKeyAt: number;
+  /** Calls the user back, unless the terminal says that they are looking. */
+  alert(message: string): void;
+  copy(text: string, what: string): void;
+  readConfig(): Promise<Result<"config/read">>;
+  /** A session that is kept up to date until it is closed, whether or not it is the one on show. */
+  follow(sessionId: string): Promise<OpenSession>;
+  exit(code?: number): void;
+}
 
 /** The app, and the session that it shows. */
 export interface Context {
@@ -21,13 +51,6 @@ interface KeyBinding {
   /** When this says no, the key goes to the composer. */
   when?(context: Context): boolean;
   run(context: Context): unknown;
-}
-
-export interface Completion {
-  /** Replaces the word being typed, trigger included. */
-  text: string;
-  label?: string;
-  detail?: string;
 }
 
 interface CompletionSource {
@@ -48,15 +71,11 @@ export interface Request {
 }
 
 /** What a feature adds to the terminal UI. Each is one file in features/, listed in its index. */
-export interface Extension extends CommandSource<Context> {
+export interface Extension extends CommandSource<Context>, CardSource {
   keys?: KeyBinding[];
   /** Sees a key or a paste that no binding took, before the composer. Returns whether it used it. */
   takeKey?(context: Context, key: Key): boolean;
   completions?: CompletionSource[];
-  /** How stored events look in the transcript. No rows, no card. */
-  eventCards?: { [Type in StoredType]?: (payload: Payload<Type>, layout: CardLayout) => Line[] };
-  /** By tool name. Undefined leaves the call to the usual card. */
-  callCards?: Record<string, (call: CallItem, layout: CardLayout) => Line[] | undefined>;
   /** Live rows after the last item of the transcript. */
   tail?(context: Context, width: number): Line[];
   /** Rows above the composer. */

@@ -2,8 +2,8 @@
 import type { Size } from "../terminal/display.ts";
 import type { PlainLog } from "../terminal/plain.ts";
 import { type Line, faint, indent, muted, span, spread, wrap } from "../text/styled.ts";
-import type { App } from "./app.ts";
 import { banner } from "./banner.ts";
+import type { Screen } from "./screen.ts";
 import { SPINNER_MS, activityRow, statusRows } from "./status.ts";
 
 /** A panel leaves this many rows of the transcript in sight, where the screen is tall enough. */
@@ -17,14 +17,14 @@ export interface Frame {
   isPassing?: boolean;
 }
 
-function toastRows({ toast }: App, width: number): Line[] {
+function toastRows({ toast }: Screen, width: number): Line[] {
   return toast
     ? indent(wrap([span(toast.text, { color: toast.color })], width - 3).slice(0, 4))
     : [];
 }
 
 /** The open panel or request, if there is one, with any message under it. */
-function panelFrame(app: App, size: Size): Frame | undefined {
+function panelFrame(app: Screen, size: Size): Frame | undefined {
   const toast = toastRows(app, size.width);
   const top = app.panels.at(-1);
   const glimpse = top?.fullScreen || size.height < 26 ? 0 : GLIMPSE_ROWS;
@@ -47,7 +47,7 @@ function panelFrame(app: App, size: Size): Frame | undefined {
   return { rows: [...waiting, ...composer, ...toast], isPassing: true };
 }
 
-function composerFrame(app: App, { width, height }: Size): Frame {
+function composerFrame(app: Screen, { width, height }: Size): Frame {
   const { context, composer } = app;
   const activity = context && app.isConnected ? activityRow(context, width) : undefined;
   const dock = context ? app.extensions.flatMap((each) => each.dock?.(context, width) ?? []) : [];
@@ -65,7 +65,7 @@ function composerFrame(app: App, { width, height }: Size): Frame {
   };
 }
 
-export function fullFrame(app: App, size: Size): Frame {
+export function fullFrame(app: Screen, size: Size): Frame {
   const { rows, staleIn } = panelFrame(app, size) ?? composerFrame(app, size);
   const bottom = rows.slice(-size.height);
   const height = size.height - bottom.length - 1;
@@ -90,7 +90,7 @@ export function fullFrame(app: App, size: Size): Frame {
 }
 
 /** Appends what has finished to the log. Nothing in the frame moves by itself. */
-export function plainFrame(app: App, size: Size, log: PlainLog): Frame {
+export function plainFrame(app: Screen, size: Size, log: PlainLog): Frame {
   const { context, composer } = app;
   const roomy = { width: size.width, height: 500 };
   log.append(context?.session.viewport.takeSettled(roomy) ?? []);

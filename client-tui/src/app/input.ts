@@ -1,6 +1,6 @@
 // Where each key goes.
 import type { Key } from "../terminal/keys.ts";
-import type { App } from "./app.ts";
+import type { Screen } from "./screen.ts";
 import { submit } from "./submit.ts";
 
 /** For terminals that do not report the focus: a key after this long is a return. */
@@ -20,7 +20,7 @@ const KEYS_PAST_REQUESTS = new Set([
   "shift+down",
 ]);
 
-function runBinding(app: App, key: Key): boolean {
+function runBinding(app: Screen, key: Key): boolean {
   const { context } = app;
   if (!context) return false;
   const binding = app.extensions
@@ -30,11 +30,11 @@ function runBinding(app: App, key: Key): boolean {
   return binding !== undefined;
 }
 
-function noteReturn({ context, extensions }: App): void {
+function noteReturn({ context, extensions }: Screen): void {
   if (context) for (const extension of extensions) extension.onReturn?.(context);
 }
 
-export function routeKey(app: App, key: Key): void {
+export function routeKey(app: Screen, key: Key): void {
   if (key.name === "blur") return;
   if (key.name === "focus") return noteReturn(app);
   if (key.name === "background:dark" || key.name === "background:light") {

@@ -2,11 +2,11 @@ import { resumeSession, send } from "#protocol";
 import { showOverview } from "../features/overview.ts";
 import { firstRun } from "../features/first-run.ts";
 import { pickSession } from "../features/sessions.ts";
-import type { App } from "./app.ts";
+import type { Screen } from "./screen.ts";
 import { submit } from "./submit.ts";
 
 /** Takes the app from an empty screen to what the command line asked for. */
-export async function openFirst(app: App): Promise<void> {
+export async function openFirst(app: Screen): Promise<void> {
   const { client, env } = app;
   const { opening, settings, cwd, prompt } = app.options;
   const config = await app.readConfig();

@@ -1,8 +1,7 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Panel } from "../panels/panel.ts";
 import type { Key } from "../terminal/keys.ts";
-import type { App } from "./app.ts";
-import type { Request } from "./extension.ts";
+import type { App, Request } from "./extension.ts";
 
 /** A request takes no key until typing has paused for this long. */
 export const TYPING_PAUSE_MS = 500;

@@ -1,21 +1,27 @@
-import { type InputPart, messageOf, plural } from "#protocol";
-import type { App } from "../app/app.ts";
+import { type InputPart, type Shell, messageOf, plural } from "#protocol";
 import { TextBuffer } from "../editor/buffer.ts";
 import { bufferRows, moveByRow } from "../editor/layout.ts";
 import { applyReadlineKey } from "../editor/readline.ts";
 import { Vim } from "../editor/vim.ts";
+import type { TuiOptions } from "../options.ts";
 import { rule, stepOf } from "../panels/panel.ts";
 import type { Size } from "../terminal/display.ts";
 import type { Key } from "../terminal/keys.ts";
 import { type Line, caret, faint, hang, muted, span } from "../text/styled.ts";
 import { type Draft, emptyDraft, expandedText, imageLabelsIn, pruned } from "./draft.ts";
-import { CompletionMenu } from "./menu.ts";
+import { CompletionMenu, type MenuHost } from "./menu.ts";
 import { ComposerStorage } from "./storage.ts";
 
 const SAVE_DELAY_MS = 250;
 /** A paste with more than either of these shows as a label. */
 const MAX_INLINE_PASTE = { lines: 8, length: 1000 };
 const NEWLINE_KEYS = new Set(["shift+enter", "alt+enter", "ctrl+j"]);
+
+interface ComposerHost extends MenuHost, Pick<Shell, "site" | "notify"> {
+  readonly options: TuiOptions;
+  readonly preferences: { vimMode: boolean };
+  readonly session: { isBusy: boolean } | undefined;
+}
 
 /** Where the user writes. */
 export class Composer {
@@ -31,7 +37,7 @@ export class Composer {
   private saveTimer: NodeJS.Timeout | undefined;
   private width = 78;
 
-  constructor(private readonly app: App) {
+  constructor(private readonly app: ComposerHost) {
     this.menu = new CompletionMenu(app, this.buffer);
     this.storage = new ComposerStorage(app.options.env);
     this.buffer.atoms = () => Object.keys(this.attachments);

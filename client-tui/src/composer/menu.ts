@@ -1,11 +1,29 @@
-import type { App } from "../app/app.ts";
-import type { Completion, Context } from "../app/extension.ts";
 import type { TextBuffer } from "../editor/buffer.ts";
 import { stepOf } from "../panels/panel.ts";
 import type { Key } from "../terminal/keys.ts";
 import { type Line, accent, labelColumn, muted, spaces, span, widthOf } from "../text/styled.ts";
 
 const ROOMY_COLUMNS = 70;
+
+export interface Completion {
+  /** Replaces the word being typed, trigger included. */
+  text: string;
+  label?: string;
+  detail?: string;
+}
+
+export interface Completer {
+  commands(query: string): Completion[];
+  /** Resolves to whether commands came or went. */
+  refreshCommands(): Promise<boolean>;
+  mentions(word: string): Promise<Completion[]>;
+}
+
+export interface MenuHost {
+  /** Absent until a session is open. */
+  readonly completer: Completer | undefined;
+  attempt(work: () => unknown): void;
+}
 
 /** The completions of the `/command`, `@mention` or `$skill` at the cursor. */
 export class CompletionMenu {
@@ -15,20 +33,20 @@ export class CompletionMenu {
   private selected = 0;
 
   constructor(
-    private readonly app: App,
+    private readonly app: MenuHost,
     private readonly buffer: TextBuffer,
   ) {}
 
   /** Call after each edit. */
   update(): void {
     const word = this.wordAtCursor();
-    const { context } = this.app;
-    if (word === this.word || !context) return;
+    const { completer } = this.app;
+    if (word === this.word || !completer) return;
     const isNewWord = word[0] !== this.word[0];
     this.word = word;
     if (isNewWord) this.show(word, []);
-    if (word.startsWith("/")) this.listCommands(context, isNewWord);
-    else if (word) this.app.attempt(() => this.complete(context, word));
+    if (word.startsWith("/")) this.listCommands(completer, isNewWord);
+    else if (word) this.app.attempt(() => this.complete(completer, word));
   }
 
   /** Hides the menu until the word changes. */
@@ -92,33 +110,17 @@ export class CompletionMenu {
     [this.shown, this.selected] = [{ word, items }, 0];
   }
 
-  private listCommands(context: Context, refreshes: boolean): void {
-    const { commands } = this.app;
-    const items = commands.matching(this.word.slice(1)).map(({ name, takes, description }) => ({
-      text: `/${name}`,
-      label: takes ? `/${name} ${takes}` : `/${name}`,
-      detail: description,
-    }));
-    this.show(this.word, items);
+  private listCommands(completer: Completer, refreshes: boolean): void {
+    this.show(this.word, completer.commands(this.word.slice(1)));
     if (!refreshes) return;
     this.app.attempt(async () => {
-      const before = commands.known.length;
-      const { length } = await commands.refresh(context);
-      if (length !== before && this.shown.word.startsWith("/")) this.listCommands(context, false);
+      const haveChanged = await completer.refreshCommands();
+      if (haveChanged && this.shown.word.startsWith("/")) this.listCommands(completer, false);
     });
   }
 
-  private async complete(context: Context, word: string): Promise<void> {
-    const sources = this.app.extensions
-      .flatMap(({ completions = [] }) => completions)
-      .filter(({ trigger }) => word.startsWith(trigger));
-    const asked = await Promise.allSettled(
-      sources.map(async (source) => source.complete(context, word.slice(1))),
-    );
-    if (word === this.word)
-      this.show(
-        word,
-        asked.flatMap((each) => (each.status === "fulfilled" ? each.value : [])),
-      );
+  private async complete(completer: Completer, word: string): Promise<void> {
+    const items = await completer.mentions(word);
+    if (word === this.word) this.show(word, items);
   }
 }

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Result, chooseMode } from "#protocol";
-import type { App } from "../app/app.ts";
-import type { Extension } from "../app/extension.ts";
+import type { App, Extension } from "../app/extension.ts";
 import { TYPING_PAUSE_MS } from "../app/requests.ts";
 import { choose } from "../panels/choice.ts";
 import { shortPath } from "../text/short-path.ts";

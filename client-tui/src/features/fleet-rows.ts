@@ -1,7 +1,7 @@
 // Worktrees and terminals as rows of the overview.
 import { basename } from "node:path";
 import { type TerminalInfo, type Worktree, ago, confirm } from "#protocol";
-import type { App } from "../app/app.ts";
+import type { App } from "../app/extension.ts";
 import type { PickerRow } from "../panels/picker.ts";
 import { shortPath } from "../text/short-path.ts";
 import { type Line, fields, muted, span } from "../text/styled.ts";

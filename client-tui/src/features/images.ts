@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { type InputPart, OrcaError, imagePart, imagesOfInput, readImageFile } from "#protocol";
-import type { App } from "../app/app.ts";
-import type { Context, Extension } from "../app/extension.ts";
+import type { App, Context, Extension } from "../app/extension.ts";
 import { submit } from "../app/submit.ts";
 import { readClipboardImage } from "../images/clipboard.ts";
 import { pastedImages } from "../images/pasted-paths.ts";

@@ -7,8 +7,7 @@ import {
   titleOf,
   watchSessions,
 } from "#protocol";
-import type { App } from "../app/app.ts";
-import type { Extension } from "../app/extension.ts";
+import type { App, Extension } from "../app/extension.ts";
 import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
 import { enterPty } from "../panels/pty.ts";
 import { shortPath } from "../text/short-path.ts";

@@ -1,4 +1,4 @@
-import type { App } from "../app/app.ts";
+import type { App } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { offersOf } from "./models.ts";
 import { askForKey } from "./settings.ts";

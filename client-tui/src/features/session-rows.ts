@@ -1,6 +1,6 @@
 // How a session looks in a list, and what can be done to it there.
 import { type SessionSummary, confirm, renameSession, titleOf } from "#protocol";
-import type { App } from "../app/app.ts";
+import type { App } from "../app/extension.ts";
 import type { PickerOptions } from "../panels/picker.ts";
 import { type Span, span } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";

@@ -1,6 +1,5 @@
 import { type SessionSummary, ago, forkTitle, resumeSession, titleOf } from "#protocol";
-import type { App } from "../app/app.ts";
-import type { Extension } from "../app/extension.ts";
+import type { App, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { shortPath } from "../text/short-path.ts";
 import { muted, span, wrap } from "../text/styled.ts";

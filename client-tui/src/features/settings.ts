@@ -1,6 +1,5 @@
 import { OrcaError, chooseMode, messageOf } from "#protocol";
-import type { App } from "../app/app.ts";
-import type { Extension } from "../app/extension.ts";
+import type { App, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
 import { shortPath } from "../text/short-path.ts";

@@ -1,5 +1,5 @@
 import { OrcaError, messageOf } from "#protocol";
-import type { App } from "../app/app.ts";
+import type { App } from "../app/extension.ts";
 import { type Hint, openFor, sheet } from "../panels/panel.ts";
 import type { Size } from "../terminal/display.ts";
 import { type Line, muted } from "../text/styled.ts";

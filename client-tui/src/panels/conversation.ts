@@ -1,4 +1,4 @@
-import type { App } from "../app/app.ts";
+import type { App } from "../app/extension.ts";
 import type { Line } from "../text/styled.ts";
 import { type Hint, openFor, sheet, stepOf } from "./panel.ts";
 import { WHEEL_ROWS } from "./scroller.ts";

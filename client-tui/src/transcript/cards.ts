@@ -1,12 +1,14 @@
 import {
+  type CallItem,
+  type Payload,
   type PromptItem,
   type StoredEvent,
+  type StoredType,
   type TextItem,
   type TranscriptItem,
   imagesOfInput,
   textOfInput,
 } from "#protocol";
-import type { Extension } from "../app/extension.ts";
 import { imageLabelsIn } from "../composer/draft.ts";
 import { MarkdownStream } from "../text/markdown.ts";
 import {
@@ -27,6 +29,13 @@ import type { CardLayout } from "./card.ts";
 /** A card of this terminal's own, such as the output of a slash command. */
 export type Note = (layout: CardLayout) => Line[];
 export type Item = TranscriptItem<Note>;
+
+export interface CardSource {
+  /** How stored events look in the transcript. No rows, no card. */
+  eventCards?: { [Type in StoredType]?: (payload: Payload<Type>, layout: CardLayout) => Line[] };
+  /** By tool name. Undefined leaves the call to the usual card. */
+  callCards?: Record<string, (call: CallItem, layout: CardLayout) => Line[] | undefined>;
+}
 
 type EventCard = (payload: StoredEvent["payload"], layout: CardLayout) => Line[];
 
@@ -87,10 +96,10 @@ function reasoningCard({ text, isStreaming }: TextItem, layout: CardLayout): Lin
 export class Cards {
   private readonly streams = new WeakMap<TextItem, MarkdownStream>();
 
-  constructor(private readonly extensions: Extension[]) {}
+  constructor(private readonly sources: CardSource[]) {}
 
   shows = ({ type }: StoredEvent): boolean =>
-    this.extensions.some(({ eventCards }) => eventCards?.[type]);
+    this.sources.some(({ eventCards }) => eventCards?.[type]);
 
   draw(item: Item, layout: CardLayout): Line[] {
     switch (item.kind) {
@@ -106,11 +115,11 @@ export class Cards {
       }
       case "call": {
         const { name } = item.request;
-        const owner = this.extensions.find(({ callCards = {} }) => Object.hasOwn(callCards, name));
+        const owner = this.sources.find(({ callCards = {} }) => Object.hasOwn(callCards, name));
         return owner?.callCards?.[name]?.(item, layout) ?? callCard(item, layout);
       }
       case "event":
-        return this.extensions.flatMap(({ eventCards }) => {
+        return this.sources.flatMap(({ eventCards }) => {
           const card = eventCards?.[item.event.type] as EventCard | undefined;
           return card?.(item.event.payload, layout) ?? [];
         });

@@ -3,8 +3,8 @@ import { OrcaError } from "#protocol";
 import { Listeners, MAX_TIMER_MS } from "../base/async.ts";
 import { readTextFile } from "../base/files.ts";
 import type { JobState, Listener, Screen, TerminalSize } from "./host-protocol.ts";
+import type { JobHost } from "./job-host.ts";
 import { Spool, spoolPaths } from "./spool.ts";
-import type { TaskHost } from "./task-host.ts";
 
 const MAX_SCREEN_FILE_BYTES = 16 * 1024 * 1024;
 
@@ -15,7 +15,7 @@ export class Job {
   private readonly paths;
 
   constructor(
-    private readonly host: TaskHost,
+    private readonly host: JobHost,
     home: string,
     public state: JobState,
   ) {

@@ -1,9 +1,9 @@
 // The jobs that the task host holds.
 import { type ProcessIdentity, isAlive } from "../base/process-identity.ts";
 import type { JobSpec, JobState } from "./host-protocol.ts";
+import type { JobHost } from "./job-host.ts";
 import { Job } from "./job.ts";
 import { pruneOutput, removeOutput, sizeOnDisk } from "./spool-folder.ts";
-import type { TaskHost } from "./task-host.ts";
 
 /** The folder of output is pruned whenever jobs have added about this much to it. */
 const PRUNE_EVERY_BYTES = 16 * 1024 * 1024;
@@ -26,7 +26,7 @@ export class Jobs {
   private bytesSincePruning = PRUNE_EVERY_BYTES;
 
   constructor(
-    private readonly host: TaskHost,
+    private readonly host: JobHost,
     private readonly home: string,
   ) {
     host.serve({ jobChanged: (state) => this.hold(state).update(state) });

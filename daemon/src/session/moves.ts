@@ -11,12 +11,12 @@ import {
 import { kindOf } from "../base/files.ts";
 import { realPathOf } from "../base/real-path.ts";
 import { ancestorsOf } from "../base/repository.ts";
+import type { JournalStore } from "../journal/journal-store.ts";
 import type { Store } from "../store/store.ts";
 import { digestOf } from "../workspace/file.ts";
 import { folderIdOf, movedBelow, renamedTo } from "./folder-identity.ts";
 import { resembling } from "./resemblance.ts";
 import type { Session } from "./session.ts";
-import type { Sessions } from "./sessions.ts";
 
 /** What was last seen of a session's workspace. */
 interface Sighting {
@@ -40,7 +40,7 @@ export class Moves {
 
   constructor(
     store: Store,
-    private readonly sessions: Sessions,
+    private readonly sessions: { journals: JournalStore; get(id: string): Session },
   ) {
     this.sightings = store.table<Sighting>("session-folders");
     this.paths = store.table<string>("folder-paths");

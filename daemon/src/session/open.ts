@@ -1,8 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { type Environment, OrcaError, type Settings, codeOf } from "#protocol";
-import { kindOf } from "../base/files.ts";
-import { ancestorsOf, workspaceOf } from "../base/repository.ts";
+import { workspaceOf } from "../base/repository.ts";
 import { loadConfig } from "../config/load.ts";
 import { checkSupervisor, modelAdvice } from "../models/advice.ts";
 import type { Runtime } from "./runtime.ts";
@@ -22,10 +21,6 @@ export function existingFolder(path: string): string {
   }
   throw new OrcaError(`${path} is not a folder.`);
 }
-
-/** The folder itself or, once it has been renamed or deleted, the nearest one above it. */
-export const nearestFolder = (path: string): string =>
-  ancestorsOf(path).find((folder) => kindOf(folder) === "folder") ?? path;
 
 interface OpenRequest extends Partial<Settings> {
   cwd: string;

@@ -18,6 +18,7 @@ import {
   textOfInput,
 } from "#protocol";
 import { newId } from "../base/ids.ts";
+import { nearestFolder } from "../base/nearest-folder.ts";
 import { loadConfig } from "../config/load.ts";
 import { keysToMask } from "../config/providers.ts";
 import { conversationOf } from "../context/conversation.ts";
@@ -26,7 +27,6 @@ import { SessionImages } from "../models/images.ts";
 import { Secrets } from "../policy/secrets.ts";
 import type { SessionScope } from "../turn/turn.ts";
 import { Asks } from "./asks.ts";
-import { nearestFolder } from "./open.ts";
 import type { Runtime } from "./runtime.ts";
 import { TurnRunner } from "./turn-runner.ts";
 

@@ -1,7 +1,9 @@
 // Takes a session's prompts from its queue, one at a time, each to exactly one `turn.completed`.
 import {
+  type Environment,
   ErrorCode,
   OrcaError,
+  type SessionState,
   type TaskStatus,
   type TurnOutcome,
   type TurnStatus,
@@ -12,16 +14,28 @@ import {
 } from "#protocol";
 import { runAgent } from "../agent/loop.ts";
 import { conversationOf } from "../context/conversation.ts";
+import type { Journal } from "../journal/journal.ts";
 import { ModelError } from "../models/errors.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import { closeOpenCalls } from "../tools/record.ts";
-import { TurnEnd } from "../turn/turn.ts";
+import { type SessionScope, TurnEnd } from "../turn/turn.ts";
 import { ActiveTurn } from "./active-turn.ts";
+import type { Asks } from "./asks.ts";
 import type { Runtime } from "./runtime.ts";
-import type { Session } from "./session.ts";
 
 const taskStatusOf = (status: TurnStatus): TaskStatus & ("completed" | "cancelled" | "failed") =>
   status === "success" ? "completed" : status === "cancelled" ? "cancelled" : "failed";
+
+/** What a runner sees of the session that owns it. */
+interface Session {
+  readonly id: string;
+  readonly journal: Journal;
+  readonly state: SessionState;
+  readonly env: Environment | undefined;
+  readonly asks: Asks;
+  readonly root: Session;
+  scope(): SessionScope;
+}
 
 interface Run {
   controller: AbortController;

@@ -11,7 +11,7 @@ import {
 import type { Config } from "../config/schema.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Cap } from "../models/types.ts";
-import { TurnEnd } from "./turn.ts";
+import { TurnEnd } from "./turn-end.ts";
 
 const MICROS_PER_DOLLAR = 1_000_000;
 

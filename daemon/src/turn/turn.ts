@@ -15,6 +15,8 @@ import type { SessionImages } from "../models/images.ts";
 import type { Secrets } from "../policy/secrets.ts";
 import type { Budget } from "./budget.ts";
 
+export { TurnEnd } from "./turn-end.ts";
+
 /** Where a session works and on whose authority. It also serves as a model's `Access`. */
 export interface SessionScope {
   readonly sessionId: string;
@@ -62,11 +64,4 @@ export interface Turn extends SessionScope {
   ): Promise<Payload<"approval.resolved">>;
   /** Waits for the user's answers; undefined if dismissed. Throws with nobody to ask. */
   ask(callId: string, questions: Question[]): Promise<Answers | undefined>;
-}
-
-/** Thrown from anywhere in a turn to end it with this outcome. */
-export class TurnEnd extends Error {
-  constructor(readonly outcome: TurnOutcome) {
-    super(outcome.message ?? outcome.status);
-  }
 }

@@ -27,7 +27,9 @@ export const literal = (text: string): string =>
     .replaceAll("<", "&lt;");
 
 const percentEncoded = (character: string) =>
-  Buffer.from(character).toString("hex").toUpperCase().replaceAll(/../g, "%$&");
+  [...new TextEncoder().encode(character)]
+    .map((byte) => `%${byte.toString(16).padStart(2, "0").toUpperCase()}`)
+    .join("");
 
 function codeSpan(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);

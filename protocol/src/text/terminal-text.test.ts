@@ -10,7 +10,7 @@ describe("inert text", () => {
   });
 
   it("holds no control, however the pieces fall", () => {
-    const piece = fc.constantFrom(..."\u001b\u009b\u009d\u009c\u0007[]\\;1m \n");
+    const piece = fc.constantFrom(..."\u001b\u009b\u009d\u009c\u0007[]\\;1m \n".split(""));
     fc.assert(
       fc.property(fc.array(piece), (pieces) => !/[^\P{Cc}\n]/u.test(inert(pieces.join("")))),
       { seed: 1 },

@@ -11,7 +11,7 @@ import { standbyLaunch } from "../../commands/shell.ts";
 import { withRipgrep } from "../../commands/with-ripgrep.ts";
 import { expandHome, placesOf } from "../../policy/places.ts";
 import { restrictionsOn, rulesOf } from "../../policy/rules.ts";
-import { nearestFolder } from "../../session/open.ts";
+import { nearestFolder } from "../../base/nearest-folder.ts";
 import { UNKNOWN_OUTCOME } from "../../tools/record.ts";
 import { type RunningCall, type Tool, type ToolResult, defineTool } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";

@@ -5,7 +5,7 @@ import { isWithin } from "../../base/real-path.ts";
 import { ancestorsOf } from "../../base/repository.ts";
 import type { Projection } from "../../journal/journal.ts";
 import type { Feature } from "../../session/feature.ts";
-import { nearestFolder } from "../../session/open.ts";
+import { nearestFolder } from "../../base/nearest-folder.ts";
 import type { ToolCall } from "../../tools/tool.ts";
 import type { Turn } from "../../turn/turn.ts";
 

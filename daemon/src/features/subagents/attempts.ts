@@ -3,30 +3,17 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { OrcaError, type TaskStatus, type TurnResult, type TurnStatus, messageOf } from "#protocol";
-import type { Children } from "../../base/children.ts";
 import { conversationOf } from "../../context/conversation.ts";
-import type { Leases } from "../../scheduler/leases.ts";
 import { type Lease, type Task, headingOf } from "../../scheduler/tasks.ts";
-import type { Runtime } from "../../session/runtime.ts";
 import type { Session } from "../../session/session.ts";
-import type { Sessions } from "../../session/sessions.ts";
 import { unapprovedSince } from "../../turn/unanswered.ts";
 import { withoutKeys } from "../../commands/environment.ts";
 import { mayReadUnasked } from "../../policy/visibility.ts";
 import { addWorktree } from "../../workspace/worktrees.ts";
-import type { Ledger } from "./ledger.ts";
-import { type Child, type ChildRecords, attemptOf, digestOf } from "./records.ts";
+import type { SubagentParts } from "./parts.ts";
+import { type Child, attemptOf, digestOf } from "./records.ts";
 import { reportOf } from "./report.ts";
 import { surveyWorktree } from "./worktree-work.ts";
-
-export interface SubagentParts {
-  runtime: Runtime;
-  sessions: Sessions;
-  children: Children;
-  leases: Leases;
-  records: ChildRecords;
-  ledger: Ledger;
-}
 
 type Ending = {
   status: Exclude<TaskStatus, "queued" | "running">;

@@ -3,7 +3,7 @@ import { repositoryOf } from "../../base/repository.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Task } from "../../scheduler/tasks.ts";
 import { readGit } from "../../workspace/read-git.ts";
-import type { SubagentParts } from "./attempts.ts";
+import type { SubagentParts } from "./parts.ts";
 import { type Attempt, type Child, attemptOf } from "./records.ts";
 
 const GIT_LIMITS = { timeoutMs: 10_000, maxOutputBytes: 1024 * 1024 };

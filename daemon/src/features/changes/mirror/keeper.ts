@@ -9,7 +9,7 @@ import { type Candidates, CleanFiles } from "./clean-files.ts";
 import { type Contents, MAX_SMALL_BYTES } from "./contents.ts";
 import { isInGitFolder, objectNameOf, rootsOf } from "./coverage.ts";
 import type { Stamp } from "./listing.ts";
-import type { Subject } from "./scan.ts";
+import type { Subject } from "./subject.ts";
 import { type Entry, UNSAVED, pathIn } from "./tree.ts";
 import type { Unheard } from "./unheard.ts";
 

@@ -3,34 +3,17 @@ import { basename } from "node:path";
 import { giveWay } from "../../../base/steps.ts";
 import { isMadeAgain } from "../../../workspace/made-again.ts";
 import { isFile, isFolder, isLink, lstatIfAny, otherCaseOf } from "../versions.ts";
-import { type Area, HOME_LIMITS, isInGitFolder, isOffLimits } from "./coverage.ts";
+import { HOME_LIMITS, isInGitFolder, isOffLimits } from "./coverage.ts";
 import type { Keeper, Unkept } from "./keeper.ts";
 import { type Listing, ListingThread, type Stamp, listingOf, partsOf } from "./listing.ts";
-import {
-  type Entry,
-  LEFT_OUT,
-  LISTED,
-  type Tree,
-  UNSAVED,
-  entryAt,
-  parentOf,
-  pathIn,
-} from "./tree.ts";
-import type { Watcher } from "./watcher.ts";
+import { type Entry, LEFT_OUT, LISTED, UNSAVED, entryAt, parentOf, pathIn } from "./tree.ts";
+import type { Subject } from "./subject.ts";
 
 /** The stamps differ, or were too fresh to trust. The bytes may yet be the same. */
 export interface Difference {
   path: string;
   before: Entry | undefined;
   after: Entry | undefined;
-}
-
-export interface Subject {
-  area: Area;
-  tree: Tree<unknown>;
-  watcher: Watcher | undefined;
-  unsaved: Set<string>;
-  release(entry: Entry): void;
 }
 
 interface Visit {
