@@ -125,7 +125,8 @@ export class SessionView<Note = never> {
   protected receive(event: SessionEvent, state: SessionState): void {
     const hasChanged = state !== this.state;
     this.state = state;
-    this.lastEventType = event.type;
+    // A request on the side, as for memory, may be paid for at any moment.
+    if (event.type !== "usage.updated") this.lastEventType = event.type;
     this.hasContent ||= event.type !== "session.updated";
     this.transcript.apply(event);
     this.agents.apply(event, state.cwd);
