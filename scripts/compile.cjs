@@ -16,7 +16,6 @@ const entryPoints = {
   edit: "daemon/src/workspace/edit-worker.ts",
   pdf: "daemon/src/workspace/pdf-worker.ts",
   policy: "daemon/src/policy/worker.ts",
-  sdk: "protocol/src/node/sdk.ts",
   tui: "client-tui/src/main.ts",
 };
 
@@ -43,6 +42,16 @@ const external = [
   "yaml",
 ];
 
+/** Holds all that it needs and shows no `require`, so another bundler can take it into any format. */
+const sdk = {
+  entryPoints: { sdk: "protocol/src/node/sdk.ts" },
+  external: [],
+  banner: { js: "((require) => {" },
+  footer: { js: "})(process.getBuiltinModule);" },
+  // Without these, ws looks for two optional native packages.
+  define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" },
+};
+
 function writeAtomically(path, content) {
   const temporary = `${path}.${process.pid}`;
   writeFileSync(temporary, content);
@@ -50,7 +59,7 @@ function writeAtomically(path, content) {
 }
 
 function compile(outdir) {
-  const { outputFiles } = buildSync({
+  const options = {
     absWorkingDir: packageRoot,
     entryPoints,
     outdir,
@@ -65,7 +74,10 @@ function compile(outdir) {
     minifyWhitespace: true,
     minifySyntax: true,
     write: false,
-  });
+  };
+  const outputFiles = [options, { ...options, ...sdk }].flatMap(
+    (each) => buildSync(each).outputFiles,
+  );
   mkdirSync(outdir, { recursive: true });
   const hash = createHash("sha256");
   for (const file of outputFiles) {

@@ -1,28 +1,35 @@
 import {
+  type Choosing,
   type Client,
+  Commands,
   type Environment,
   type LinkState,
   type Result,
   type SessionEvent,
+  SessionView,
   inert,
   messageOf,
+  withSlashCommands,
 } from "#protocol";
 import { Composer } from "../composer/composer.ts";
+import type { Completer } from "../composer/menu.ts";
 import type { TuiOptions } from "../options.ts";
-import type { Panel, PanelHost } from "../panels/panel.ts";
+import { choose } from "../panels/choice.ts";
+import type { Panel } from "../panels/panel.ts";
+import { type PromptOptions, ask } from "../panels/prompt.ts";
 import { FullScreen } from "../terminal/full-screen.ts";
 import { PlainLog } from "../terminal/plain.ts";
 import { Terminal } from "../terminal/terminal.ts";
-import { withSlashCommands } from "../text/format.ts";
 import { highlighter } from "../text/highlight.ts";
 import { type Color, Theme } from "../text/theme.ts";
 import { Cards } from "../transcript/cards.ts";
-import { Commands } from "./commands.ts";
-import type { Context, Extension } from "./extension.ts";
+import { completerFor } from "./completions.ts";
+import type { Context, Extension, Preferences } from "./extension.ts";
 import { fullFrame, plainFrame } from "./frame.ts";
 import { routeKey } from "./input.ts";
 import { FramePacer } from "./pacer.ts";
 import { Requests } from "./requests.ts";
+import type { Screen } from "./screen.ts";
 import { OpenSession } from "./session.ts";
 import { windowTitle } from "./status.ts";
 
@@ -33,11 +40,6 @@ const SIGNAL_EXIT_CODES: Partial<Record<NodeJS.Signals, number>> = {
   SIGQUIT: 131,
 };
 
-export type Preferences = Pick<
-  Result<"config/read">,
-  "theme" | "vimMode" | "terminalNotifications"
->;
-
 /** How the app ended. With an `error`, that is what the user is told. */
 export interface Ending {
   code: number;
@@ -45,21 +47,19 @@ export interface Ending {
 }
 
 /** One terminal's view of the daemon: a session, a composer and a stack of panels. */
-export class App implements PanelHost {
+export class TerminalApp implements Screen {
   readonly theme: Theme;
   readonly terminal: Terminal;
   readonly composer: Composer;
-  readonly commands: Commands;
-  readonly requests = new Requests(this);
+  readonly commands: Commands<Context>;
+  readonly requests: Requests = new Requests(this);
   readonly panels: Panel[] = [];
   readonly ended: Promise<Ending>;
-  /** For the `env` of requests. A remote daemon gets none. */
   readonly env: Environment | undefined;
   session: OpenSession | undefined;
   preferences: Preferences = { theme: "auto", vimMode: false, terminalNotifications: true };
   toast: { text: string; color: Color } | undefined;
   waitingFor: string | undefined;
-  /** The text on which Enter was pressed before the first session was open. */
   sendOnOpen: string | undefined;
   isConnected = true;
   lastKeyAt = Date.now();
@@ -98,7 +98,10 @@ export class App implements PanelHost {
     return session && { app: this, client, session, sessionId: session.state.id };
   }
 
-  /** The `cwd` and `env` that methods about a folder take. */
+  get completer(): Completer | undefined {
+    return this.context && completerFor(this.context);
+  }
+
   get site(): { cwd: string; env: Environment | undefined } {
     return { cwd: this.session?.state.cwd ?? this.options.cwd, env: this.env };
   }
@@ -137,7 +140,6 @@ export class App implements PanelHost {
     ).unref();
   }
 
-  /** Shows a spinner with `label` until `work` settles. */
   async waitFor<Value>(label: string, work: Promise<Value>): Promise<Value> {
     this.waitingFor = label;
     this.redraw();
@@ -148,7 +150,14 @@ export class App implements PanelHost {
     }
   }
 
-  /** Calls the user back, unless the terminal says that they are looking. */
+  choose<Value>(options: Choosing<Value>): Promise<Value | undefined> {
+    return choose(this, options);
+  }
+
+  ask(options: PromptOptions): Promise<string | undefined> {
+    return ask(this, options);
+  }
+
   alert(message: string): void {
     if (this.preferences.terminalNotifications && !this.terminal.isFocused)
       this.terminal.alert(message);
@@ -166,24 +175,25 @@ export class App implements PanelHost {
     return config;
   }
 
-  /** A session that is kept up to date until it is closed, whether or not it is the one on show. */
-  follow(sessionId: string): Promise<OpenSession> {
-    const { version } = this.options.install.build;
-    return OpenSession.attach(this.client, sessionId, this.cards, version, {
-      onEvent: (from, event) => (from === this.session ? this.onEvent(event) : this.redraw()),
-      onLost: (error) => this.fail(error),
-    });
+  async follow(sessionId: string): Promise<OpenSession> {
+    const { client, cards, options } = this;
+    const session = await SessionView.open(
+      client,
+      sessionId,
+      (snapshot) => new OpenSession(client, snapshot, cards, options.install.build.version),
+      (error) => this.fail(error),
+    );
+    session.onEvent((event) => (session === this.session ? this.onEvent(event) : this.redraw()));
+    return session;
   }
 
-  /** Shows a session, in place of the present one. Its work goes on. */
   async attach(sessionId: string, warnings: string[] = []): Promise<void> {
     if (sessionId === this.session?.state.id) return;
     const session = await this.follow(sessionId);
     this.attempt(() => this.leaveSession());
     this.session = session;
     this.composer.switchTo(session.state);
-    for (const warning of warnings)
-      session.print((layout) => layout.notice(withSlashCommands(warning), "warning", "!"));
+    for (const warning of warnings) session.remark(withSlashCommands(warning), "warning");
     const { context } = this;
     for (const extension of this.extensions)
       this.attempt(() => context && extension.onOpen?.(context));

@@ -18,6 +18,7 @@ import {
   textOfInput,
 } from "#protocol";
 import { newId } from "../base/ids.ts";
+import { nearestFolder } from "../base/nearest-folder.ts";
 import { loadConfig } from "../config/load.ts";
 import { conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -26,7 +27,6 @@ import { SessionImages } from "../models/images.ts";
 import { secretsOf } from "../policy/secrets.ts";
 import type { SessionScope } from "../turn/turn.ts";
 import { Asks } from "./asks.ts";
-import { nearestFolder } from "./open.ts";
 import type { Runtime } from "./runtime.ts";
 import { TurnRunner } from "./turn-runner.ts";
 
@@ -264,8 +264,13 @@ export class Session {
       );
     }
     const { secrets } = this.scope();
-    return input.map((part) =>
-      part.type === "text" ? { ...part, text: secrets.maskKeys(part.text).toWellFormed() } : part,
-    );
+    const mask = (given: string) => secrets.mask(given).toWellFormed();
+    return input.map((part) => {
+      if (part.type === "image") return part;
+      // What the user typed is theirs to send. What came with it may hold what they have not seen.
+      return part.type === "text"
+        ? { ...part, text: secrets.maskKeys(part.text).toWellFormed() }
+        : { ...part, text: mask(part.text), source: mask(part.source) };
+    });
   }
 }

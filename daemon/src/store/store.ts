@@ -30,9 +30,6 @@ export const openDatabase = (path: string, readOnly = false): RootDatabase<strin
   // The store batches by itself, so lmdb need not wait for the end of the event loop's turn.
   open({ path, readOnly, encoding: "string", overlappingSync: false, eventTurnBatching: false });
 
-/** Calls `work` once this tick's commit is under way. lmdb begins it in an immediate of its own. */
-export const whileCommitting = (work: () => void): void => process.nextTick(setImmediate, work);
-
 export class Store {
   /** Set while commits fail. Staged writes are kept, and tried again until they succeed. */
   failure: OrcaError | undefined;

@@ -4,13 +4,12 @@ import { type Deferred, deferred, settleAfterAbort } from "../base/async.ts";
 import { newId } from "../base/ids.ts";
 import { type OpenCall, conversationOf } from "../context/conversation.ts";
 import type { Intent } from "../policy/intent.ts";
-import { whileCommitting } from "../store/store.ts";
 import { type Turn, TurnEnd } from "../turn/turn.ts";
 import { toolsOf } from "./catalog.ts";
 import type { ToolHooks } from "./hooks.ts";
 import { type ParsedCall, argumentFault, parseCall } from "./parse-call.ts";
 import { UNKNOWN_OUTCOME, recordRequest, recordResult, recordSteps } from "./record.ts";
-import type { RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";
+import type { Refusal, RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";
 
 /** How long an interrupted call has to end, before its outcome is given up as unknown. */
 const ABORT_GRACE_MS = 8000;
@@ -146,7 +145,7 @@ export class ToolPipeline {
     return result.finally(() => this.unresumable.delete(result));
   }
 
-  private async authorise(call: ToolCall): Promise<string | undefined> {
+  private async authorise(call: ToolCall): Promise<Refusal | undefined> {
     for (const hook of this.hooks.call) {
       const refusal = hook.authorise && (await hook.authorise(call));
       if (refusal) return refusal;
@@ -162,7 +161,8 @@ export class ToolPipeline {
     const { id, turn } = call;
     const showOutput = (chunk: string) =>
       turn.journal.emit("tool.output.delta", { id, chunk: turn.secrets.mask(chunk) });
-    const authorise = (intent: Intent) => this.authorise({ ...call, intent });
+    const authorise = (intent: Intent) =>
+      this.authorise({ ...call, intent }).then((refusal) => refusal && denied(refusal).output);
     const running = { ...call, taskId, mode, showOutput, authorise };
     const wrapped = this.hooks.call.reduceRight(
       (inner, hook) =>
@@ -173,4 +173,7 @@ export class ToolPipeline {
   }
 }
 
-const denied = (output: string): ToolResult => ({ status: "denied", output });
+const denied = (refusal: Refusal): ToolResult => ({
+  status: "denied",
+  ...(typeof refusal === "string" ? { output: refusal } : refusal),
+});
