@@ -1,4 +1,3 @@
-import type { Mode } from "#protocol";
 import type { MaybePromise } from "../base/async.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { Refusal, RunningCall, Tool, ToolCall, ToolResult } from "./tool.ts";

@@ -4,7 +4,6 @@ import type { Children } from "../../base/children.ts";
 import type { Removal } from "../../policy/findings.ts";
 import type { Intent } from "../../policy/intent.ts";
 import { isPlainlyReadOnly } from "../../policy/shell/read-only.ts";
-import { parseScript } from "../../policy/shell/script.ts";
 import type { Feature } from "../../session/feature.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Sessions } from "../../session/sessions.ts";
