@@ -25,7 +25,7 @@ const daemonLayers = [
 const layerOf = (folder) => daemonLayers.findIndex((layer) => layer.includes(folder));
 
 function faultOf(file, specifier, isTypeOnly) {
-  const [part, , folder, feature] = file.split("/");
+  const [part, , folder, group, feature] = file.split("/");
   if (specifier === "#tui")
     return part === "client-cli" ? undefined : "only the CLI starts the TUI";
   if (
@@ -36,14 +36,17 @@ function faultOf(file, specifier, isTypeOnly) {
     return "clients stay thin: they import the schemas' types only";
   }
   if (!specifier.startsWith(".")) return undefined;
-  const [toPart, , toFolder, toFeature] = posix.join(posix.dirname(file), specifier).split("/");
+  const [toPart, , toFolder, toGroup, toFeature] = posix
+    .join(posix.dirname(file), specifier)
+    .split("/");
   if (toPart !== part) return "parts share code through #protocol only";
   if (part !== "daemon") return undefined;
   if (layerOf(folder) < 0) return `${folder} is in no layer`;
   if (toFolder !== folder && layerOf(toFolder) <= layerOf(folder)) {
     return `${toFolder} is not below ${folder}`;
   }
-  const crossesFeatures = folder === "features" && toFolder === folder && toFeature !== feature;
+  const crossesFeatures =
+    folder === "features" && toFolder === folder && (toGroup !== group || toFeature !== feature);
   return crossesFeatures && !isTypeOnly
     ? "features meet in wiring/, and share types only"
     : undefined;

@@ -1,7 +1,7 @@
 // What a sandboxed command leaves in the files that are later run outside the sandbox.
 import { lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { expect } from "chai";
-import { listedRemotes } from "../daemon/src/features/permissions/remotes.ts";
+import { listedRemotes } from "../daemon/src/features/safety/permissions/remotes.ts";
 import { hostText } from "../daemon/src/base/hosts.ts";
 import { attend } from "./support/attended.ts";
 import { awaitFile, onLastTask } from "./support/commands.ts";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "chai";
 import { findProgram } from "../daemon/src/base/find-program.ts";
-import { gitScript } from "../daemon/src/features/permissions/denied/git-script.ts";
+import { gitScript } from "../daemon/src/features/safety/permissions/denied/git-script.ts";
 import { afterTest } from "./support/cleanup.ts";
 import { needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";

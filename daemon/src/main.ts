@@ -16,7 +16,7 @@ import { acquireLock } from "./base/process-lock.ts";
 import { ownPlace } from "./base/process-place.ts";
 import { HostChildren } from "./commands/host-children.ts";
 import { TaskHost } from "./commands/task-host.ts";
-import { MeteredModels } from "./features/cost/meter.ts";
+import { MeteredModels } from "./features/requests/cost/meter.ts";
 import { Catalog } from "./models/catalog.ts";
 import { createModels } from "./models/index.ts";
 import { Tasks } from "./scheduler/tasks.ts";

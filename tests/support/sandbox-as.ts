@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { Sandboxes } from "../../daemon/src/features/permissions/sandboxes.ts";
+import { Sandboxes } from "../../daemon/src/features/safety/permissions/sandboxes.ts";
 import { Broker } from "../../daemon/src/sandbox/broker/broker.ts";
 // These load on first use, when the other user may have no way to them.
 import "../../daemon/src/sandbox/broker/name-server.ts";

@@ -1,0 +1,149 @@
+// Prompts on a schedule. Each run is a session of its own, made in the transaction that moves the schedule on.
+import {
+  type Automation,
+  type Environment,
+  ErrorCode,
+  OrcaError,
+  type TurnResult,
+  messageOf,
+} from "#protocol";
+import { openSession } from "../../../session/open.ts";
+import type { Runtime } from "../../../session/runtime.ts";
+import type { Sessions } from "../../../session/sessions.ts";
+import type { Mailbox } from "../messages/mailbox.ts";
+import { type NextRun, loadNextRun } from "./schedule.ts";
+
+/** Timers stand still while a machine sleeps, so the clock is looked at this often. */
+const LONGEST_WAIT_MS = 60_000;
+
+export interface StoredAutomation extends Omit<Automation, "running"> {
+  createdAt: number;
+  /** The few variables kept from whoever added it. */
+  env: Environment;
+}
+
+export class Automations {
+  private readonly table;
+  private readonly byId: Map<string, StoredAutomation>;
+  private timer: NodeJS.Timeout | undefined;
+
+  /** `baseEnv` is the daemon's own, which holds no credentials. */
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly sessions: Sessions,
+    private readonly mailbox: Mailbox,
+    readonly baseEnv: Environment,
+  ) {
+    this.table = runtime.store.table<StoredAutomation>("automations");
+    this.byId = new Map(Array.from(this.table.range(), ({ value }) => [value.id, value]));
+  }
+
+  all(): StoredAutomation[] {
+    return [...this.byId.values()].sort((a, b) => a.createdAt - b.createdAt);
+  }
+
+  find(given: string): StoredAutomation {
+    // Names that were taken from prompts may be alike.
+    const named = this.all().filter(({ name }) => name === given);
+    const [match, other] =
+      named.length > 0 ? named : this.all().filter(({ id }) => id.startsWith(given));
+    if (given && match && !other) return match;
+    throw new OrcaError(
+      `No single automation has the name or id "${given}". See \`orca automation list\`.`,
+      ErrorCode.notFound,
+    );
+  }
+
+  isRunning({ lastRun }: StoredAutomation): boolean {
+    const status = this.sessions.journals.summary(lastRun?.sessionId ?? "")?.status;
+    return lastRun?.status === undefined && (status === "running" || status === "waiting");
+  }
+
+  save(automation: StoredAutomation): void {
+    this.byId.set(automation.id, automation);
+    this.table.put([automation.id], automation);
+  }
+
+  remove(id: string): void {
+    this.byId.delete(id);
+    this.table.remove([id]);
+  }
+
+  /** Returns the id of the run's session. */
+  run(automation: StoredAutomation): string {
+    const { name, prompt, cwd, settings, verifier, verifierRetries, budget, lastRun } = automation;
+    if (this.isRunning(automation)) {
+      const message = `"${name}" is still running, in session ${lastRun?.sessionId}.`;
+      throw new OrcaError(message, ErrorCode.conflict);
+    }
+    const env = { ...this.baseEnv, ...automation.env };
+    const { session } = openSession(this.sessions, this.runtime, {
+      ...settings,
+      cwd,
+      env,
+      title: name,
+      scheduled: true,
+    });
+    session.enqueue({
+      input: [{ type: "text", text: prompt }],
+      options: { headless: true, verifier, verifierRetries, budget },
+    });
+    this.save({ ...automation, lastRun: { sessionId: session.id, startedAt: Date.now() } });
+    return session.id;
+  }
+
+  /** Posts the result of a run. Later turns of its session are the user's own. */
+  turnEnded(sessionId: string, { status, answer, message }: TurnResult): void {
+    const automation = this.runningIn(sessionId);
+    if (!automation?.lastRun) return;
+    this.save({ ...automation, lastRun: { ...automation.lastRun, status } });
+    this.post(automation, sessionId, status === "success" ? answer : `${status}: ${message}`);
+  }
+
+  turnSuspended(sessionId: string): void {
+    const automation = this.runningIn(sessionId);
+    const text = `A restart cut it off. To carry on: orca exec resume ${sessionId}`;
+    if (automation) this.post(automation, sessionId, text);
+  }
+
+  /** Runs what is due, and sets the timer for what is next. */
+  watch(): void {
+    clearTimeout(this.timer);
+    const dueAt = Math.min(...this.all().map(({ nextRunAt = Infinity }) => nextRunAt));
+    if (dueAt === Infinity) return;
+    const look = async () => {
+      const nextRun = await loadNextRun();
+      for (const automation of this.all())
+        if ((automation.nextRunAt ?? Infinity) <= Date.now()) this.runDue(automation, nextRun);
+      this.watch();
+    };
+    this.timer = setTimeout(
+      () => void look(),
+      Math.max(0, Math.min(dueAt - Date.now(), LONGEST_WAIT_MS)),
+    );
+  }
+
+  /** The next time counts from now, so any number of missed times make one run. */
+  private runDue(due: StoredAutomation, nextRun: NextRun): void {
+    const automation = { ...due, nextRunAt: nextRun(due) };
+    this.save(automation);
+    if (this.isRunning(automation)) return;
+    try {
+      this.run(automation);
+    } catch (error) {
+      this.save({ ...automation, lastRun: { startedAt: Date.now(), status: "failed" } });
+      const hasFailedBefore = due.lastRun !== undefined && due.lastRun.sessionId === undefined;
+      if (!hasFailedBefore) this.post(automation, "", `It could not start: ${messageOf(error)}`);
+    }
+  }
+
+  private runningIn(sessionId: string): StoredAutomation | undefined {
+    return [...this.byId.values()].find(
+      ({ lastRun }) => lastRun?.sessionId === sessionId && !lastRun.status,
+    );
+  }
+
+  private post({ name }: StoredAutomation, sessionId: string, text: string): void {
+    this.mailbox.post({ sessionId, title: name, from: `automation "${name}"`, text });
+  }
+}

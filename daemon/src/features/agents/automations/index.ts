@@ -1,0 +1,124 @@
+import {
+  type Automation,
+  type Environment,
+  MAX_PROMPT_BYTES,
+  OrcaError,
+  definedVariables,
+} from "#protocol";
+import { newId } from "../../../base/ids.ts";
+import { loadConfig } from "../../../config/load.ts";
+import { presetProviders } from "../../../config/providers.ts";
+import type { Config } from "../../../config/schema.ts";
+import { secretsOf } from "../../../policy/secrets.ts";
+import type { Feature } from "../../../session/feature.ts";
+import { existingFolder } from "../../../session/open.ts";
+import type { Runtime } from "../../../session/runtime.ts";
+import type { Automations, StoredAutomation } from "./automations.ts";
+import { loadNextRun } from "./schedule.ts";
+
+const MAX_AUTOMATIONS = 200;
+const NAME_LENGTH = 40;
+
+/** How to find programs, and the provider. Without its URL, a saved key would go to another host. */
+const keptVariable =
+  /^(PATH|SHELL|ORCA_SHELL|TZ|(ORCA|DEEPSEEK)_BASE_URL|(HTTPS?|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS)$/i;
+
+function keptOf(env: Environment): Environment {
+  const kept = definedVariables(env, (name) => keptVariable.test(name));
+  const withPassword = Object.keys(kept).find((name) =>
+    /^(\w+:\/\/)?[^/]*@/.test(kept[name] ?? ""),
+  );
+  if (!withPassword) return kept;
+  throw new OrcaError(
+    `${withPassword} holds a password, which an automation would have to store. Add it without that variable.`,
+  );
+}
+
+function lacksSavedKey(config: Config, provider: string): boolean {
+  const variable = (config.providers?.[provider] ?? presetProviders[provider])?.api_key_env;
+  const inConfig = provider === "deepseek" && config.api_key !== undefined;
+  return variable !== undefined && !config.savedKeys[variable] && !inConfig;
+}
+
+export function automationsFeature({ home, agent }: Runtime, automations: Automations): Feature {
+  const infoOf = (stored: StoredAutomation): Automation => {
+    const { env: _env, createdAt: _createdAt, ...info } = stored;
+    return { ...info, running: automations.isRunning(stored) };
+  };
+
+  function refuseUnlessRoomFor(name: string | undefined): void {
+    const all = automations.all();
+    if (all.length >= MAX_AUTOMATIONS)
+      throw new OrcaError(`There may be at most ${MAX_AUTOMATIONS} automations.`);
+    if (all.some((other) => other.name === name))
+      throw new OrcaError(`An automation named "${name}" exists already.`);
+  }
+
+  return {
+    start: () => automations.watch(),
+    keepsDaemonAlive: () => automations.all().length > 0,
+    onEvent({ type, payload }, { id }) {
+      if (type === "turn.completed") automations.turnEnded(id, payload);
+      if (type === "turn.suspended") automations.turnSuspended(id);
+    },
+
+    methods: {
+      async "automation/add"({ env: given, settings = {}, name, ...definition }, peer) {
+        const [clientEnv, nextRun] = await Promise.all([peer.environment(given), loadNextRun()]);
+        const cwd = existingFolder(definition.cwd);
+        if (!definition.prompt.trim()) throw new OrcaError("The prompt is empty.");
+        if (Buffer.byteLength(definition.prompt) > MAX_PROMPT_BYTES)
+          throw new OrcaError(`A prompt may be at most ${MAX_PROMPT_BYTES / 2 ** 20} MiB.`);
+        const nextRunAt = nextRun(definition);
+        if (!nextRunAt) throw new OrcaError(`The schedule "${definition.cron}" never comes due.`);
+        refuseUnlessRoomFor(name);
+
+        const config = loadConfig({ home, cwd, env: clientEnv });
+        const env = keptOf(clientEnv);
+        const model = agent.models.describe(settings.model ?? config.model, {
+          config,
+          env: clientEnv,
+        });
+        const prompt = secretsOf({ workspace: cwd, env: clientEnv, config }).mask(
+          definition.prompt,
+        );
+        const automation: StoredAutomation = {
+          id: newId(),
+          name: name ?? prompt.trim().replaceAll(/\s+/g, " ").slice(0, NAME_LENGTH).toWellFormed(),
+          ...definition,
+          prompt,
+          cwd,
+          // A later change of the default mode must not give unwatched work more authority.
+          settings: {
+            ...settings,
+            model: model.name,
+            mode: settings.mode ?? config.mode ?? "auto-edit",
+          },
+          env,
+          nextRunAt,
+          createdAt: Date.now(),
+        };
+        automations.save(automation);
+        automations.watch();
+
+        const atRun = loadConfig({ home, cwd, env: { ...automations.baseEnv, ...env } });
+        const warnings = lacksSavedKey(atRun, model.provider)
+          ? [
+              `No key for ${model.provider} is saved, and automations use only saved credentials. Its runs will fail until you save one with \`orca login\`.`,
+            ]
+          : [];
+        return { automation: infoOf(automation), warnings };
+      },
+
+      "automation/list": () => ({ automations: automations.all().map(infoOf) }),
+
+      "automation/run": ({ id }) => ({ sessionId: automations.run(automations.find(id)) }),
+
+      "automation/remove"({ id }) {
+        automations.remove(automations.find(id).id);
+        automations.watch();
+        return {};
+      },
+    },
+  };
+}

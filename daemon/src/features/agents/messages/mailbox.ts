@@ -1,0 +1,53 @@
+// The inbox's messages: what sessions sent each other, and how automations ended.
+import { ErrorCode, OrcaError, type Result } from "#protocol";
+import { newId } from "../../../base/ids.ts";
+import { cutMiddle } from "../../../base/text.ts";
+import type { Store } from "../../../store/store.ts";
+
+/** Beyond this the oldest goes. Its text stays in its session. */
+const MAX_MESSAGES = 500;
+const MAX_TEXT_BYTES = 8000;
+
+type Item = Result<"inbox/list">["items"][number];
+type Message = Item & { from: string; at: number };
+
+export class Mailbox {
+  private readonly table;
+  /** Oldest first. */
+  private readonly messages: Map<string, Message>;
+
+  constructor(store: Store) {
+    this.table = store.table<Message>("inbox");
+    const stored = Array.from(this.table.range(), ({ value }) => value).sort((a, b) => a.at - b.at);
+    this.messages = new Map(stored.map((message) => [message.id, message]));
+  }
+
+  list(): Item[] {
+    return [...this.messages.values()];
+  }
+
+  post({ text, ...about }: Pick<Message, "sessionId" | "title" | "from" | "text">): void {
+    const message: Message = {
+      id: newId("msg"),
+      kind: "message",
+      ...about,
+      text: `From ${about.from}: ${cutMiddle(text, MAX_TEXT_BYTES)}`,
+      at: Date.now(),
+    };
+    this.messages.set(message.id, message);
+    this.table.put([message.id], message);
+    const [oldest = ""] = this.messages.keys();
+    if (this.messages.size > MAX_MESSAGES) this.dismiss(oldest);
+  }
+
+  dismiss(id: string): void {
+    if (!this.messages.delete(id))
+      throw new OrcaError(`The inbox has no message "${id}".`, ErrorCode.notFound);
+    this.table.remove([id]);
+  }
+
+  dismissAll(sessionId?: string): void {
+    for (const message of this.messages.values())
+      if (sessionId === undefined || message.sessionId === sessionId) this.dismiss(message.id);
+  }
+}

@@ -1,0 +1,76 @@
+// Makes a worktree for a user: with its record and its set-up, or not at all.
+import { type LaunchedWorktree, OrcaError, type Params, type Worktree, messageOf } from "#protocol";
+import type { Folder } from "../../../session/feature.ts";
+import type { Store } from "../../../store/store.ts";
+import { requireRepository } from "../../../workspace/checkouts.ts";
+import type { Git } from "../../../workspace/git.ts";
+import type { Site } from "../../../workspace/operations/recovery.ts";
+import { addWorktree, mainPathOf } from "../../../workspace/worktrees.ts";
+import type { Activity } from "./activity.ts";
+import { type Registry, idOf } from "./registry.ts";
+import { setUp } from "./setup.ts";
+
+async function branchNamedBy(git: Git, revision: string): Promise<string | undefined> {
+  const options = ["--verify", "--symbolic-full-name", "--end-of-options"];
+  const ref = await git.ask(["rev-parse", ...options, revision]);
+  return /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1];
+}
+
+export class Creator {
+  private readonly beingSetUp = new Set<string>();
+
+  constructor(
+    private readonly site: Site,
+    private readonly store: Store,
+    private readonly registry: Registry,
+    private readonly activity: Activity,
+  ) {}
+
+  /** One that is being set up may yet be taken back. */
+  requireReady(worktree: Worktree): Worktree {
+    if (this.beingSetUp.has(worktree.id))
+      throw new OrcaError(`The worktree ${worktree.name} is being set up.`);
+    return worktree;
+  }
+
+  async create(
+    { branch, from, name, issue, setup }: Params<"worktree/create">,
+    folder: Folder,
+    git: Git,
+    signal: AbortSignal,
+  ): Promise<LaunchedWorktree> {
+    const { site, store, registry, activity, beingSetUp } = this;
+    const repository = mainPathOf(requireRepository(folder.cwd));
+    const createdAt = Date.now();
+    let id = "";
+    let warnings: string[] = [];
+    let failure: string | undefined;
+
+    const prepare = async (path: string, isNewBranch: boolean) => {
+      id = idOf(path);
+      beingSetUp.add(id);
+      const base = await branchNamedBy(git, from ?? "HEAD");
+      const madeBranch = isNewBranch ? branch : undefined;
+      registry.records.put([id], { repository, name, issue, base, madeBranch, createdAt });
+      await store.committedOrFailed();
+      if (setup === false) return;
+      try {
+        warnings = await setUp(site.children, folder, { path, repository }, signal);
+      } catch (error) {
+        failure = messageOf(error);
+        if (!activity.wasEnteredSince(path, createdAt))
+          throw new OrcaError(`No worktree was made (--no-setup skips the set-up). ${failure}`);
+      }
+    };
+    const context = { ...site, workspace: folder.workspace, env: git.env };
+    const { path } = await addWorktree(context, { branch, from, prepare })
+      .catch((error: unknown) => {
+        if (id) registry.records.remove([id]);
+        throw error;
+      })
+      .finally(() => beingSetUp.delete(id));
+    if (failure)
+      throw new OrcaError(`The worktree stays at ${path}, since work has begun there. ${failure}`);
+    return { ...(await registry.find(git, `path:${path}`)), warnings };
+  }
+}

@@ -1,0 +1,99 @@
+// Merging. The result is worked out apart from the checkout, which then only moves forward to it.
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { OrcaError, type Params, type Result, type Worktree } from "#protocol";
+import { checkoutsOf } from "../../../workspace/checkouts.ts";
+import { type Git, entriesOf, failureOf } from "../../../workspace/git.ts";
+import { commitAll, fastForward } from "../../../workspace/operations/advance.ts";
+import { withScratchFolder } from "../../../workspace/operations/operation.ts";
+import { filesOf, linesOf, refusal, someOf, uncommittedIn } from "./work.ts";
+
+/** How git exits when it does not know an option. */
+const USAGE_ERROR = 129;
+
+type Merged = { tree: string } | { conflicts: string[] };
+
+/** Before version 2.38, git can merge only in an index and a folder. An empty folder does. */
+async function mergeIn(folder: string, git: Git, ours: string, theirs: string): Promise<Merged> {
+  const variables = { GIT_INDEX_FILE: join(folder, "index"), GIT_WORK_TREE: join(folder, "files") };
+  await mkdir(variables.GIT_WORK_TREE);
+  const bases = await git.ask(["merge-base", "--all", ours, theirs]);
+  if (!bases) throw refusal("The two branches have no history in common.");
+  const GIT_DIR = await git.run("rev-parse", "--absolute-git-dir");
+  const apart = git.at(variables.GIT_WORK_TREE).with({ variables: { ...variables, GIT_DIR } });
+  await apart.run("read-tree", ours);
+  const outcome = await apart.attempt(["merge-recursive", ...linesOf(bases), "--", ours, theirs]);
+  if (outcome.exitCode === 0) return { tree: await apart.run("write-tree") };
+  if (outcome.exitCode !== 1) throw failureOf("merge", outcome);
+  return { conflicts: entriesOf(await apart.run("diff", "--name-only", "-z", "--diff-filter=U")) };
+}
+
+async function mergeTrees(home: string, git: Git, ours: string, theirs: string): Promise<Merged> {
+  const options = ["--write-tree", "--name-only", "--no-messages", "-z"];
+  const outcome = await git.attempt(["merge-tree", ...options, ours, theirs]);
+  if (outcome.exitCode === USAGE_ERROR)
+    return withScratchFolder(home, (folder) => mergeIn(folder, git, ours, theirs));
+  const [tree, ...conflicts] = entriesOf(outcome.stdout);
+  if (!tree || outcome.exitCode > 1) throw failureOf("merge", outcome);
+  return outcome.exitCode === 0 ? { tree } : { conflicts };
+}
+
+async function mergeInto(home: string, git: Git, branch: string, into: string): Promise<void> {
+  if (await git.commitOf("MERGE_HEAD")) throw refusal(`Another merge is under way in ${git.cwd}.`);
+  const ours = await git.run("rev-parse", "HEAD");
+  const theirs = await git.run("rev-parse", `refs/heads/${branch}`);
+  const isAhead = await git.ask(["merge-base", "--is-ancestor", ours, theirs]);
+  if (isAhead !== undefined) return fastForward(home, git, ours, theirs);
+
+  const changes = linesOf(
+    await git.run("status", "--porcelain", "--untracked-files=no", "--ignore-submodules=dirty"),
+  );
+  if (changes.length > 0)
+    throw refusal(
+      `${into} has uncommitted changes (${filesOf(changes)}). Commit or stash them first.`,
+    );
+  const merged = await mergeTrees(home, git, ours, theirs);
+  if ("conflicts" in merged)
+    throw refusal(
+      `${branch} conflicts with ${into} in ${someOf(merged.conflicts)}, so nothing was merged. Merge ${into} into it first.`,
+    );
+  const signs = (await git.ask(["config", "--type=bool", "commit.gpgSign"])) === "true";
+  const commit = await git.feed(
+    ["commit-tree", ...(signs ? ["-S"] : []), "-p", ours, "-p", theirs, merged.tree],
+    `Merge branch '${branch}'\n`,
+  );
+  await fastForward(home, git, ours, commit);
+}
+
+export async function mergeWorktree(
+  home: string,
+  git: Git,
+  worktree: Worktree,
+  asked: Pick<Params<"worktree/merge">, "into" | "commit">,
+): Promise<Result<"worktree/merge">> {
+  const { name, branch, path, repository } = worktree;
+  if (!branch) throw refusal(`The worktree ${name} is on no branch.`);
+  const checkouts = await checkoutsOf(git.at(repository));
+  const into = asked.into ?? worktree.base ?? checkouts[0]?.branch;
+  if (!into || into === branch) throw new OrcaError("Name the branch to merge into with --into.");
+  const target = checkouts.find((each) => each.branch === into);
+  if (!target)
+    throw refusal(
+      `${into} is not checked out anywhere. Check it out, or name another branch with --into.`,
+    );
+
+  const changes = await uncommittedIn(git, worktree);
+  if (changes.length > 0) {
+    if (asked.commit === undefined)
+      throw refusal(
+        `The worktree ${name} has uncommitted changes (${filesOf(changes)}). Commit them, or add --commit MESSAGE.`,
+      );
+    await commitAll(home, git.at(path), asked.commit);
+  }
+  const there = git.at(target.path);
+  const commits = Number(
+    await there.run("rev-list", "--count", `HEAD..refs/heads/${branch}`, "--"),
+  );
+  if (commits > 0) await mergeInto(home, there, branch, into);
+  return { into, commits };
+}

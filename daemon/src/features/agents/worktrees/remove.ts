@@ -1,0 +1,103 @@
+// Removing. Without `force` it loses nothing; with it, only what a commit on the branch cannot hold.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Result, type Worktree, plural } from "#protocol";
+import { repositoryOf } from "../../../base/repository.ts";
+import { commonDirOf, gitDirsIn } from "../../../workspace/checkouts.ts";
+import { contentsOf } from "../../../workspace/contents.ts";
+import { type Git, entriesOf } from "../../../workspace/git.ts";
+import { ownFilesIn } from "../../../workspace/ignored-files.ts";
+import { commitAll } from "../../../workspace/operations/advance.ts";
+import { deleteWorktree } from "../../../workspace/operations/removal.ts";
+import type { WorktreeRecord } from "./registry.ts";
+import { submodulesWithOwnCommits } from "./submodules.ts";
+import { headOf, ownCommitsIn, refusal, someOf, uncommittedIn, unmergedIn } from "./work.ts";
+
+type Located = Worktree & { gitDir: string; commonDir: string };
+
+function locate(worktree: Worktree): Located {
+  const { name, path, repository, missing } = worktree;
+  const commonDir = commonDirOf(repository);
+  const [gitDir] = [...gitDirsIn(commonDir)].find(([, checkout]) => checkout === path) ?? [];
+  if (!gitDir || (!missing && repositoryOf(path)?.gitDir !== gitDir))
+    throw refusal(
+      `Git no longer knows ${path} as a worktree. \`git worktree repair\` may fix that.`,
+    );
+  if (existsSync(join(gitDir, "locked")))
+    throw refusal(`The worktree ${name} is locked. \`git worktree unlock\` changes that.`);
+  return { ...worktree, gitDir, commonDir };
+}
+
+/** Git lists every untracked file, but only the folder of an untracked repository. */
+const repositoriesIn = async (git: Git) =>
+  entriesOf(await git.run("ls-files", "-z", "--others", "--exclude-standard")).filter((name) =>
+    name.endsWith("/"),
+  );
+
+const holding = (what: string, names: string[]) =>
+  names.length > 0 ? [`${what} (${someOf(names)})`] : [];
+
+/** One refusal names all of it, since the `--force` that it suggests overrides all of it. */
+async function refuseToLoseWork(git: Git, worktree: Located): Promise<void> {
+  const { name, path, repository, missing } = worktree;
+  const { changed, ignored, submodules } = missing
+    ? { changed: [], ignored: [], submodules: [] }
+    : await contentsOf(git.at(path));
+  const unmerged = await unmergedIn(git, worktree);
+  const kept = [
+    ...holding("uncommitted work", changed),
+    ...(unmerged > 0 ? [`unmerged work (${plural(unmerged, "commit")})`] : []),
+  ];
+  const lost = [
+    ...holding(
+      "ignored files of its own",
+      missing ? [] : await ownFilesIn(path, repository, ignored),
+    ),
+    ...holding(
+      "repositories of its own",
+      changed.length > 0 ? await repositoriesIn(git.at(path)) : [],
+    ),
+    ...holding(
+      "uncommitted work in submodules",
+      submodules.flatMap((each) => each.changed ?? []),
+    ),
+    ...holding(
+      "submodules that Orca cannot check safely",
+      submodules.filter((each) => !each.changed).map((each) => each.name),
+    ),
+    ...holding(
+      "submodules with commits that exist nowhere else",
+      await submodulesWithOwnCommits(git, worktree, submodules),
+    ),
+  ];
+  const sentences = [
+    kept.length > 0 &&
+      `has ${kept.join(" and ")}. Merge it, or add --force to keep it on its branch.`,
+    lost.length > 0 &&
+      `holds ${lost.join(" and ")}. --force deletes those for good, so first save what you need.`,
+  ].filter(Boolean);
+  if (sentences.length > 0) throw refusal(`The worktree ${name} ${sentences.join(" It also ")}`);
+}
+
+export async function removeWorktree(
+  home: string,
+  git: Git,
+  found: Worktree,
+  record: WorktreeRecord | undefined,
+  force = false,
+): Promise<Result<"worktree/remove">> {
+  const worktree = locate(found);
+  const { id, path, branch, repository, gitDir, commonDir } = worktree;
+  const main = git.at(repository);
+  if (!force) await refuseToLoseWork(main, worktree);
+  else if ((await uncommittedIn(git, worktree)).length > 0)
+    await commitAll(home, git.at(path), "Work in progress, saved when its worktree was removed");
+
+  const head = await headOf(git, worktree);
+  const isMerged = (await ownCommitsIn(git, worktree)) === 0;
+  const spent = branch && branch === record?.madeBranch && isMerged ? { branch, head } : undefined;
+  const rescue =
+    isMerged || branch ? undefined : { branch: `orca/${id}-${head.slice(0, 7)}`, head };
+  await deleteWorktree(home, main, { commonDir, path, gitDir, spent, rescue });
+  return { path, keptBranch: spent ? undefined : (branch ?? rescue?.branch) };
+}

@@ -1,0 +1,282 @@
+import {
+  ErrorCode,
+  OrcaError,
+  isRewound,
+  type Params,
+  type Restoration,
+  type StoredEvent,
+  textOfInput,
+} from "#protocol";
+import { oneAtATime } from "../../../base/async.ts";
+import { defineProjection } from "../../../journal/projection.ts";
+import type { MethodHandlers } from "../../../session/feature.ts";
+import type { Session } from "../../../session/session.ts";
+import type { Sessions } from "../../../session/sessions.ts";
+import { Blobs } from "./blobs.ts";
+import { diffMethods } from "./diff-methods.ts";
+import { IgnoredFolders } from "./ignored.ts";
+import { type ChangeRecord, type Ledger, ledgerOf } from "./ledger.ts";
+import { netOf } from "./net.ts";
+import { splitAtHunk, withoutFolders } from "./patch.ts";
+import {
+  type Change,
+  type Means,
+  type TakeBack,
+  requireIdle,
+  takeBack,
+  warningsAbout,
+} from "./take-back.ts";
+import type { Trackers } from "./trackers.ts";
+import { foldersAbove, isFolder, isGits, listed } from "./versions.ts";
+
+const SOURCE = "changes";
+const PROMPT_START_LENGTH = 200;
+const NOTHING: Restoration = { files: [], conflicts: [], warnings: [] };
+
+const editsIn = (records: ChangeRecord[]) => records.flatMap(({ payload }) => payload.edits);
+
+/** A file goes back as far as its last change without a snapshot. Earlier edits could only conflict. */
+function reversibleIn(records: ChangeRecord[]): Change[] {
+  const uncoveredAt = new Map(
+    records.flatMap(({ seq, payload }) => payload.uncovered.map((path) => [path, seq] as const)),
+  );
+  return records.map(({ seq, payload }) => {
+    const isCovered = ({ path }: { path: string }) => seq > (uncoveredAt.get(path) ?? 0);
+    return {
+      ...payload,
+      edits: payload.edits.filter(isCovered),
+      hidden: payload.hidden?.filter(isCovered),
+    };
+  });
+}
+
+/** The records of the latest turn that has any left. */
+function latestTurnOf({ standing }: Pick<Ledger, "standing">): ChangeRecord[] {
+  return standing.filter(({ payload }) => payload.turnId === standing.at(-1)?.payload.turnId);
+}
+
+const allPrompts = defineProjection<StoredEvent<"turn.started">[]>({
+  initial: () => [],
+  apply(prompts, event) {
+    if (event.type === "turn.started") prompts.push(event);
+  },
+  seesRewound: true,
+});
+
+/** The unreviewed edits that a request names, and for a hunk what is left of them without it. */
+async function partOf(ledger: Ledger, blobs: Blobs, { path, hunkId }: Params<"changes/keep">) {
+  const net = await netOf(ledger.unreviewed, blobs);
+  const edits = path === undefined ? [...net.values()].flat() : (net.get(path) ?? []);
+  if (hunkId === undefined && edits.length > 0) {
+    // A folder that was made or removed for the file goes with it.
+    const folders = foldersAbove(path ?? "")
+      .flatMap((folder) => net.get(folder) ?? [])
+      .filter((edit) => !withoutFolders(edit) && !(edit.before && edit.after));
+    return { chosen: edits, folders, rest: [] };
+  }
+  for (const edit of path === undefined ? [] : edits) {
+    const split = await splitAtHunk(edit, hunkId ?? "", blobs);
+    if (!split) continue;
+    const rest = edits.map((each) => (each === edit ? { ...edit, before: split.only } : each));
+    return { chosen: [{ ...edit, before: split.without }], folders: [], rest };
+  }
+  const what = hunkId === undefined ? "change" : "such hunk";
+  throw new OrcaError(`No ${what}${path ? ` of ${path}` : ""} awaits review.`, ErrorCode.notFound);
+}
+
+export function changeMethods(
+  sessions: Sessions,
+  trackers: Trackers,
+  home: string,
+  { gitFor, intents }: { gitFor: (session: Session) => Means["git"]; intents: Means["intents"] },
+): MethodHandlers {
+  /** Requests about one workspace run one at a time, on records that are up to date. */
+  function inTurn<Value>(
+    sessionId: string,
+    work: (session: Session, ledger: Ledger, blobs: Blobs) => Promise<Value>,
+  ): Promise<Value> {
+    const session = sessions.get(sessionId).root;
+    const { workspace } = session.state;
+    return oneAtATime(`review of ${workspace}`, async () => {
+      await trackers.activeIn(workspace)?.settled();
+      await session.journal.prepare();
+      const ledger = ledgerOf(session.journal);
+      return work(session, ledger, new Blobs(home, session.id));
+    });
+  }
+
+  /** `news` is for the model, and is followed by the names of the files. */
+  async function restore(session: Session, blobs: Blobs, request: TakeBack, news?: string) {
+    const tracker = trackers.activeIn(session.state.workspace);
+    const result = await takeBack(session, request, {
+      git: gitFor(session),
+      intents,
+      blobs,
+      tracker,
+    });
+    const names = result.files.map(({ path, action }) =>
+      action === "removed" ? `${path} (removed)` : path,
+    );
+    if (news && !request.dryRun && names.length > 0)
+      session.tell(SOURCE, `${news}: ${listed(names)}. Read a file again before you rely on it.`);
+    if (news && !request.dryRun && result.git)
+      session.tell(SOURCE, `The user moved git's state too: ${listed(result.git, "; ")}.`);
+    return result;
+  }
+
+  async function undo(
+    session: Session,
+    blobs: Blobs,
+    records: ChangeRecord[],
+    request: Omit<TakeBack, "changes">,
+    news?: string,
+  ): Promise<Restoration> {
+    const whole = { changes: reversibleIn(records), records: records.map(({ seq }) => seq) };
+    const result = await restore(session, blobs, { ...request, ...whole }, news);
+    return { ...result, warnings: [...result.warnings, ...warningsAbout(records, session)] };
+  }
+
+  return {
+    ...diffMethods(({ sessionId, env, of = "session" }, peer) =>
+      inTurn(sessionId, async (session, ledger) => {
+        const records = of === "turn" ? latestTurnOf(ledger) : ledger.standing;
+        const edits =
+          of === "turn" ? editsIn(records) : of === "session" ? ledger.history : ledger.unreviewed;
+        const scope = session.scope(session.env ?? (await peer.environment(env)));
+        const uncovered = new Set(records.flatMap(({ payload }) => payload.uncovered));
+        return {
+          scope,
+          edits,
+          uncovered: [...uncovered],
+          ignored: ignoredFoldersIn(records, scope.workspace),
+        };
+      }),
+    ),
+
+    "changes/undo": ({ sessionId, background, ...how }) =>
+      inTurn(sessionId, async (session, ledger, blobs) => {
+        requireIdle(session);
+        const records = latestTurnOf(
+          background ? { standing: ledger.standingOrUnconfirmed } : ledger,
+        );
+        const turnId = records[0]?.payload.turnId;
+        if (!turnId) {
+          const beside =
+            ledger.standingOrUnconfirmed.length > 0
+              ? " --background takes back what changed beside its background commands."
+              : "";
+          throw new OrcaError(`Session ${session.id} has no changes to undo.${beside}`);
+        }
+        for (const taskId of new Set(records.flatMap(({ payload }) => payload.awaitsTask ?? [])))
+          if (background && !how.dryRun) session.journal.append("changes.confirmed", { taskId });
+        const started = session.journal
+          .project(allPrompts)
+          .find(({ payload }) => payload.turnId === turnId);
+        const news = "The user undid your latest changes to these files";
+        const result = await undo(session, blobs, records, { ...how, action: "undo" }, news);
+        return { ...result, prompt: started && textOfInput(started.payload.input) };
+      }),
+
+    "changes/redo": ({ sessionId, ...how }) =>
+      inTurn(sessionId, async (session, { redoable }, blobs) => {
+        requireIdle(session);
+        const last = redoable.at(-1)?.payload;
+        if (!last) throw new OrcaError(`Session ${session.id} has nothing to redo.`);
+        const request = {
+          ...how,
+          changes: [last],
+          records: last.records,
+          hunkId: last.hunkId,
+          action: "redo" as const,
+        };
+        return restore(
+          session,
+          blobs,
+          request,
+          "The user brought back your changes to these files",
+        );
+      }),
+
+    "changes/revert": ({ sessionId, path, hunkId, ...how }) =>
+      inTurn(sessionId, async (session, ledger, blobs) => {
+        requireIdle(session);
+        const { chosen, folders } = await partOf(ledger, blobs, { sessionId, path, hunkId });
+        const edits = [...folders, ...chosen];
+        const paths = new Set(chosen.map((edit) => edit.path));
+        const branches = ledger.standing
+          .filter(({ payload }) => payload.edits.some((edit) => paths.has(edit.path)))
+          .map(({ payload }) => ({ branch: payload.branch, edits: [] }));
+        const news = `The user reverted ${hunkId ? "part of " : ""}your changes to these files`;
+        return restore(
+          session,
+          blobs,
+          { ...how, action: "revert", changes: [...branches, { edits }], hunkId },
+          news,
+        );
+      }),
+
+    "changes/keep": (part) =>
+      inTurn(part.sessionId, async ({ journal }, ledger, blobs) => {
+        const { chosen, rest } = await partOf(ledger, blobs, part);
+        await blobs.save(rest.flatMap(({ before, after }) => [before, after]));
+        journal.append("changes.kept", { paths: chosen.map(({ path }) => path), rest });
+        return {};
+      }),
+
+    "session/rewind": ({ sessionId, at, scope = "both", ...how }) =>
+      inTurn(sessionId, async (session, { standing }, blobs) => {
+        requireIdle(session);
+        const end = session.endOfMessage(at);
+        // A prompt that stayed would be answered again, so the conversation returns to just before it.
+        const [message] = session.journal.events(Number(at.slice(1)) - 1);
+        const prompt = message?.type === "turn.started" ? message : undefined;
+        const toSeq = prompt ? prompt.seq - 1 : end;
+        const later = standing.filter(({ seq }) => seq > toSeq);
+        const news = "The user returned these files to an earlier point of this conversation";
+        const request = { ...how, action: "rewind" as const };
+        const result =
+          scope === "conversation" || later.length === 0
+            ? NOTHING
+            : await undo(session, blobs, later, request, scope === "code" ? news : undefined);
+        if (scope === "code") return result;
+
+        if (!how.dryRun) session.rewind(toSeq);
+        const stayed = scope === "both" ? result.conflicts : filesIn(later);
+        if (!how.dryRun && stayed.length > 0) {
+          const text = "The conversation was rewound, and these files keep changes made since";
+          session.tell(SOURCE, `${text}: ${listed(stayed)}.`);
+        }
+        return { ...result, prompt: prompt && textOfInput(prompt.payload.input) };
+      }),
+
+    async "session/prompts"({ sessionId }) {
+      const { journal } = sessions.get(sessionId);
+      await journal.prepare();
+      const { standing } = ledgerOf(journal);
+      const prompts = journal
+        .project(allPrompts)
+        .filter(({ seq, payload }) => !payload.source && !isRewound(journal.state, seq))
+        .map(({ at, payload: { messageId, turnId, input } }) => ({
+          messageId,
+          at,
+          text: textOfInput(input).slice(0, PROMPT_START_LENGTH).toWellFormed(),
+          changedFiles: filesIn(standing.filter(({ payload }) => payload.turnId === turnId)).length,
+        }));
+      return { prompts };
+    },
+  };
+}
+
+function ignoredFoldersIn(records: ChangeRecord[], workspace: string): string[] | undefined {
+  const ignored = new IgnoredFolders(workspace);
+  const paths = records
+    .flatMap(({ payload }) => payload.hidden ?? [])
+    .filter(({ path }) => !isGits(path));
+  const folders = new Set(paths.flatMap(({ path }) => ignored.holderOf(`${path}/`) ?? []));
+  return folders.size > 0 ? [...folders].map((folder) => `${folder}/`).sort() : undefined;
+}
+
+function filesIn(records: ChangeRecord[]): string[] {
+  const files = editsIn(records).filter(({ before, after }) => !isFolder(after ?? before));
+  return [...new Set(files.map(({ path }) => path))];
+}

@@ -1,0 +1,230 @@
+// The steps that undo, redo, revert and rewind share.
+import { resolve } from "node:path";
+import {
+  type Edit,
+  ErrorCode,
+  OrcaError,
+  type Params,
+  type Payload,
+  type Restoration,
+  statusOf,
+} from "#protocol";
+import type { Session } from "../../../session/session.ts";
+import type { Blobs } from "./blobs.ts";
+import { branchOf, branchesOf } from "./branch.ts";
+import { packAbandoned } from "./git/pack.ts";
+import type { Git } from "./git/run.ts";
+import { INDEX, isMove, statsAt } from "./git/state.ts";
+import { GitTakeBack } from "./git/take-back.ts";
+import { describeLeft, describeMoves } from "./git/wording.ts";
+import type { Intents } from "./intents.ts";
+import { type ChangeRecord, ledgerOf } from "./ledger.ts";
+import { Restorer, type Write } from "./restore.ts";
+import type { Tracker } from "./tracker.ts";
+import { isFolder, isGits, listed, nameIn } from "./versions.ts";
+
+/** What one call changed, or one undo. */
+export type Change = Pick<Payload<"changes.recorded">, "edits"> &
+  Partial<
+    Pick<Payload<"changes.recorded">, "callId" | "branch" | "hidden" | "git" | "spares" | "commits">
+  >;
+
+export interface TakeBack extends Omit<Params<"changes/redo">, "sessionId"> {
+  action: Payload<"changes.restored">["action"];
+  /** Oldest first. */
+  changes: Change[];
+  /** The `seq` of each record that it covers whole. */
+  records?: number[];
+  hunkId?: string;
+}
+
+export interface Means {
+  blobs: Blobs;
+  git: Git;
+  intents: Intents;
+  tracker: Tracker | undefined;
+}
+
+export function requireIdle({ id, state }: Session): void {
+  if (statusOf(state) === "idle" && state.tasks.every(({ type }) => type === "command")) return;
+  const standing =
+    statusOf(state) === "interrupted"
+      ? "was interrupted in mid-turn. Resume it"
+      : "is still at work. Let it finish";
+  throw new OrcaError(
+    `Session ${id} ${standing}, stop it with \`orca stop ${id}\`, or name another session.`,
+    ErrorCode.conflict,
+  );
+}
+
+/** What the user should know before they rely on an undo of these records. */
+export function warningsAbout(records: ChangeRecord[], session: Session): string[] {
+  const about = (what: string, paths: string[]) =>
+    paths.length > 0 ? [`${what}: ${listed([...new Set(paths)])}`] : [];
+  const all = records.map(({ payload }) => payload);
+  const turnIds = new Set(all.map(({ turnId }) => turnId));
+  const ledger = ledgerOf(session.journal);
+  return [
+    ...(ledger.hasGapIn(turnIds)
+      ? ["What one of the calls changed was not recorded, so it stays"]
+      : []),
+    ...about(
+      "No snapshot covers these, so their changes stay",
+      all.flatMap(({ uncovered }) => uncovered),
+    ),
+    ...about(
+      "These changed beside a background command, perhaps by your hand, so those changes stay unless you undo with --background",
+      ledger.unconfirmedIn(turnIds, records.at(-1)?.seq ?? Infinity),
+    ),
+    ...about(
+      "A crash cut off the call that changed these, so any edits of yours from the seconds after it go with them",
+      all.flatMap(({ late, edits }) => (late ? edits.map(({ path }) => path) : [])),
+    ),
+    ...about(
+      "Another session's command was running when these changed, and may have changed them",
+      all.flatMap(({ shared, edits }) => (shared ? edits.map(({ path }) => path) : [])),
+    ),
+  ];
+}
+
+function describe({ path, before, after, isMerged }: Write): Restoration["files"][number] {
+  return {
+    path: isFolder(after ?? before) ? `${path}/` : path,
+    action: after ? (isMerged ? "merged" : "restored") : "removed",
+  };
+}
+
+function requireBranch(changes: Change[], workspace: string): void {
+  const [branch, madeOn] = [branchOf(workspace), branchesOf(changes, workspace)];
+  if (!branch || madeOn.every((each) => each === branch)) return;
+  throw new OrcaError(
+    `These changes were made on ${madeOn.join(" and ")}, and ${branch} is checked out now.`,
+    ErrorCode.conflict,
+    "force",
+  );
+}
+
+async function planGit(changes: Change[], workspace: string, { git, blobs }: Means) {
+  const records = {
+    edits: changes
+      .flatMap((change) => change.git ?? [])
+      .map((edit) => ({ ...edit, gitDir: resolve(workspace, edit.gitDir) })),
+    spares: changes
+      .flatMap((change) => change.spares ?? [])
+      .map((spare) => ({ ...spare, path: resolve(workspace, spare.path) })),
+    commits: changes.flatMap((change) => change.commits ?? []),
+    versionBefore: (file: string) =>
+      changes
+        .flatMap(({ hidden = [] }) => hidden)
+        .find(({ path }) => resolve(workspace, path) === file)?.before,
+  };
+  const plan = new GitTakeBack(records, git, blobs);
+  await plan.plan();
+  return plan;
+}
+
+/** The edits of files that go back, with git's own files as the last of them. */
+async function editsToReverse(
+  changes: Change[],
+  plan: GitTakeBack,
+  workspace: string,
+  blobs: Blobs,
+) {
+  const movers = changes.filter(({ git }) =>
+    git?.some((edit) => isMove(edit) && !edit.key.startsWith(INDEX)),
+  );
+  const moverIds = new Set(movers.map(({ callId }) => callId));
+  const others: string[] = [];
+  const edits = changes.flatMap((change) =>
+    [...change.edits, ...(change.hidden ?? [])].filter(({ path }) => {
+      const absolute = resolve(workspace, path);
+      const isOthers = moverIds.has(change.callId) && plan.isOthers(absolute);
+      if (isOthers) others.push(path);
+      return !isOthers && !plan.keepsOwn(absolute) && !plan.files.targets.has(absolute);
+    }),
+  );
+  for (const [path, wanted] of plan.files.targets)
+    edits.push({
+      path: nameIn(workspace, path),
+      before: wanted,
+      after: statsAt(path) && (await blobs.capture(path)),
+    });
+  return { edits, others };
+}
+
+export async function takeBack(
+  session: Session,
+  request: TakeBack,
+  means: Means,
+): Promise<Restoration> {
+  const { action, changes, records = [], hunkId, dryRun, force, skipConflicts } = request;
+  const { blobs, intents, tracker } = means;
+  const { workspace } = session.state;
+  const branch = branchOf(workspace);
+  if (!force) requireBranch(changes, workspace);
+  const plan = await planGit(changes, workspace, means);
+  const { edits, others } = await editsToReverse(changes, plan, workspace, blobs);
+  const restorer = new Restorer(workspace, blobs);
+  const { writes, conflicts } = await restorer.plan(edits, request);
+
+  const absolute = ({ path }: { path: string }) => resolve(workspace, path);
+  const reviewed = new Set(changes.flatMap((change) => change.edits.map(({ path }) => path)));
+  const isState = (edit: { path: string }) => plan.isState(absolute(edit));
+  // Output that has been built again since is no reason to hold up the rest.
+  const inTheWay = [...conflicts].filter(([path]) => reviewed.has(path) || isState({ path }));
+  if (inTheWay.length > 0 && !skipConflicts) {
+    throw new OrcaError(
+      `Nothing was changed, because later edits are in the way: ${listed(
+        inTheWay.map(([, why]) => why),
+        "; ",
+      )}.`,
+      ErrorCode.conflict,
+      "skipConflicts",
+    );
+  }
+  const named = <Each extends { gitDir: string }>(list: Each[]) =>
+    list.map((each) => ({ ...each, gitDir: nameIn(workspace, each.gitDir) }));
+  if (!dryRun) {
+    const made = writes
+      .filter((write) => !isState(write))
+      .map(({ path, before, after }): Edit => ({ path, before, after }));
+    const some = <Item>(list: Item[]) => (list.length > 0 ? list : undefined);
+    const restored = {
+      action,
+      branch,
+      edits: made.filter(({ path }) => reviewed.has(path)),
+      hidden: some(made.filter(({ path }) => !reviewed.has(path))),
+      git: some(named(plan.made)),
+      records,
+      hunkId,
+    };
+    requireIdle(session);
+    const write = () => intents.carryOut(session, restorer, writes);
+    await (tracker ? tracker.writing(writes.map(absolute), write) : write()).catch(
+      (error: unknown) => {
+        intents.end(session);
+        throw error;
+      },
+    );
+    // Only now is git sure to have what the restored refs name, which the packs build on.
+    const packs = await packAbandoned(plan.made, (commonDir) => commonDir, means);
+    const spares = some(packs.map((pack) => ({ ...pack, path: nameIn(workspace, pack.path) })));
+    intents.end(session);
+    session.journal.append("changes.restored", { ...restored, spares });
+  }
+  const gone = plan.removed.map(
+    (gitDir) => `The repository ${nameIn(workspace, gitDir)} is removed`,
+  );
+  const moves = [...describeMoves(named(plan.made)), ...gone];
+  return {
+    files: writes.filter((write) => !isState(write) && !isGits(write.path)).map(describe),
+    git: moves.length > 0 ? moves : undefined,
+    conflicts: [...conflicts.values()],
+    warnings: [
+      ...describeLeft(named(plan.left)),
+      ...(others.length > 0
+        ? [`These came with other people's commits, and stay with them: ${listed(others)}`]
+        : []),
+    ],
+  };
+}

@@ -1,0 +1,69 @@
+// What a snapshot could not hold is kept out of a command's reach, or the command asks.
+import { dirname } from "node:path";
+import { isWithin } from "../../../base/real-path.ts";
+import type { ToolResult } from "../../../tools/tool.ts";
+import type { Turn } from "../../../turn/turn.ts";
+import { type Area, HOME_LIMITS, rootsOf } from "./mirror/coverage.ts";
+import type { Tracker } from "./tracker.ts";
+import { listed, nameIn } from "./versions.ts";
+
+/** How a call is kept from what no snapshot holds. */
+export interface Guard<Value> {
+  /** Makes these paths read-only for it. Gives whether that is possible. */
+  freeze?(paths: string[]): Promise<boolean>;
+  /** Asks whether it may run all the same. Gives its result, if it may not. */
+  ask?(why: string): Promise<Value | undefined>;
+  standingOf?(result: Value): Pick<ToolResult, "status" | "isServer">;
+}
+
+/** Each is a mount that every command must wait for. */
+const MAX_FROZEN = 100;
+const MAX_NAMED = 5;
+
+/** Few enough paths that cover these, or nothing if only a whole root would. */
+function fewCovering(unsaved: Iterable<string>, area: Area): string[] | undefined {
+  const roots = rootsOf(area);
+  let paths = [...unsaved];
+  while (paths.length > MAX_FROZEN && !paths.some((path) => roots.includes(path))) {
+    const counts = new Map<string, number>();
+    for (const path of paths) counts.set(dirname(path), (counts.get(dirname(path)) ?? 0) + 1);
+    const crowded = [...counts]
+      .filter(([folder]) => !roots.includes(folder))
+      .sort((a, b) => b[1] - a[1]);
+    if (crowded.length === 0) return undefined;
+    const merged = new Set(
+      crowded.slice(0, Math.ceil(crowded.length / 2)).map(([folder]) => folder),
+    );
+    paths = [...new Set(paths.map((path) => (merged.has(dirname(path)) ? dirname(path) : path)))];
+  }
+  if (paths.some((path) => roots.includes(path))) return undefined;
+  return paths.filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
+}
+
+function describeUnsaved(paths: Iterable<string>, { root }: Area): string {
+  const names = [...paths].map((path) => nameIn(root, path) || "some files at the top").sort();
+  return `Undo cannot save ${listed(names, ", ", MAX_NAMED)}: too large for storage.mirrors_mib or the free disk space, unreadable, or named in bytes that are not UTF-8.`;
+}
+
+const homeNotice = ({ root }: Area): string =>
+  `In ${root}, undo does not cover what commands do to hidden folders, nor files past the first ${HOME_LIMITS.entries.toLocaleString("en")} files or ${HOME_LIMITS.bytes / 2 ** 20} MiB, counted from the top.`;
+
+/** Gives what a command could destroy for good, if it cannot be kept from that. `warnOnce` says if it is news. */
+export async function shield(
+  { area, unsaved }: Tracker,
+  turn: Turn,
+  guard: Guard<unknown>,
+  warnOnce: (message: string) => boolean,
+): Promise<string | undefined> {
+  if (area.isHome) return void warnOnce(homeNotice(area));
+  const paths = fewCovering(unsaved, area);
+  const isFrozen = await guard.freeze?.(paths ?? []);
+  if (unsaved.size === 0) return undefined;
+  const why = describeUnsaved(paths ?? unsaved, area);
+  const isNews = warnOnce(why);
+  if (!paths || !isFrozen) return why;
+  const advice =
+    "So in the sandbox these are read-only. To change one, set `escalate`, which asks the user.";
+  if (isNews) turn.note("undo", `${why} ${advice}`, { standsFor: "unsaved" });
+  return undefined;
+}

@@ -1,0 +1,81 @@
+// What a path holds at one moment: a file, a link or a folder, with its mode and exact bytes.
+import {
+  type Stats,
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+} from "node:fs";
+import { relative, sep } from "node:path";
+import { type Version, codeOf } from "#protocol";
+import { isMissing } from "../../../base/files.ts";
+import { isWithin } from "../../../base/real-path.ts";
+
+const hasType = (type: number) => (version: Version | undefined) =>
+  version !== undefined && (version.mode & constants.S_IFMT) === type;
+
+export const isFile = hasType(constants.S_IFREG);
+export const isLink = hasType(constants.S_IFLNK);
+export const isFolder = hasType(constants.S_IFDIR);
+
+export const permissionsOf = ({ mode }: Version): number => mode & 0o7777;
+
+/** Git knows only links, programs and other files. */
+export const gitModeOf = (version: Version): number =>
+  isLink(version) ? 0o120000 : version.mode & 0o100 ? 0o100755 : 0o100644;
+
+export const isSame = (a: Version | undefined, b: Version | undefined): boolean =>
+  a?.mode === b?.mode && a?.digest === b?.digest;
+
+/** A path as records name it. */
+export const nameIn = (workspace: string, path: string): string =>
+  isWithin(path, workspace) ? relative(workspace, path).replaceAll(sep, "/") : path;
+
+const MAY_BE_MISSING = { throwIfNoEntry: false };
+
+export function lstatIfAny(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, MAY_BE_MISSING);
+  } catch (error) {
+    // Nothing lies under a link that leads round in a circle.
+    if (isMissing(error) || codeOf(error) === "ELOOP") return undefined;
+    throw error;
+  }
+}
+
+/** It neither follows nor waits on what has since taken the path. */
+export const PLAIN_READ = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/** A file's bytes or a link's target. */
+export function bytesAt(path: string, isSymlink: boolean): Buffer {
+  if (isSymlink) return readlinkSync(path, "buffer");
+  const file = openSync(path, PLAIN_READ);
+  try {
+    return readFileSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** A spelling that names the same file only where case is ignored. */
+export const otherCaseOf = (name: string): string | undefined =>
+  [name.toUpperCase(), name.toLowerCase()].find((other) => other !== name);
+
+/** From the root, which is the empty path, down to the path's own folder. */
+export function foldersAbove(path: string): string[] {
+  const parts = path.replace(/\/$/, "").split("/");
+  return parts.map((_, depth) => parts.slice(0, depth).join("/"));
+}
+
+export const listed = (names: string[], separator = ", ", most = 30): string =>
+  names.slice(0, most).join(separator) +
+  (names.length > most ? `${separator}and ${names.length - most} more` : "");
+
+/** Whether a record's path is one of git's own. */
+export const isGits = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
+
+export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}

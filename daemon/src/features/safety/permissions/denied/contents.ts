@@ -1,0 +1,120 @@
+// What denied files hold and have held, and which of it other files hold too.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { giveWay, paced } from "../../../../base/steps.ts";
+import type { Site } from "../../../../policy/places.ts";
+import { type Asker, isWhole } from "./ask-git.ts";
+import { deniedPaths, entriesIn, statsOf } from "./find.ts";
+import { History } from "./history.ts";
+import { Pieces } from "./pieces.ts";
+import { isDenied, perRules } from "./rules.ts";
+import { trackedOf } from "./tracked.ts";
+
+/** Of all the versions in git, and again of the files on disk. */
+const MAX_BYTES = 32 * 1024 * 1024;
+const MAX_FILES = 5000;
+const SEARCH_MS = 5000;
+
+class Contents {
+  readonly pieces = new Pieces();
+  /** Whether a piece is known to the model anyway, for those that have been looked into. */
+  private readonly isCommon = new Map<string, boolean>();
+  private readonly history = new History();
+  private readonly blobs = new Set<string>();
+  private readonly versions = new Map<string, string>();
+  private readonly room = { git: MAX_BYTES, disk: MAX_BYTES };
+  private lacksBlobs = false;
+  private learning: Promise<void> = Promise.resolve();
+
+  /** Whether git may hold a version that would not be recognised. */
+  get hasGaps(): boolean {
+    return this.lacksBlobs || this.history.hasGaps;
+  }
+
+  /** One at a time, so that no caller goes on while another's blobs are still unread. */
+  learnFromGit(site: Site, git: Asker): Promise<void> {
+    const learn = async () => {
+      const staged = [];
+      for (const { path, blob } of trackedOf(site).files) {
+        if (!this.blobs.has(blob) && isDenied(site, path)) staged.push(blob);
+        await giveWay();
+      }
+      await this.readBlobs(git, [...staged, ...(await this.history.newBlobs(site, git))]);
+    };
+    return (this.learning = this.learning.then(learn, learn));
+  }
+
+  async learnFromDisk(site: Site): Promise<void> {
+    // A search past its limits stops sandboxed commands. Here, git's versions are still known.
+    const paths = await deniedPaths(site).catch((): string[] => []);
+    for (const [count, path] of paths.entries()) {
+      if (count >= MAX_FILES) break;
+      await giveWay();
+      const stats = statsOf(path);
+      if (stats?.isDirectory())
+        for (const { name } of entriesIn(path)) paths.push(join(path, name));
+      const version = `${stats?.ctimeMs} ${stats?.size}`;
+      if (!stats?.isFile() || stats.size > this.room.disk) continue;
+      if (this.versions.get(path) === version) continue;
+      if (!this.versions.has(path)) this.room.disk -= stats.size;
+      const bytes = await readFile(path).catch(() => undefined);
+      if (bytes) await paced(this.pieces.learn(bytes));
+      this.versions.set(path, version);
+    }
+  }
+
+  /** The model wrote this text, so there is nothing in it to keep from the model. */
+  markKnown(text: string): void {
+    for (const line of text.split("\n"))
+      for (const piece of this.pieces.foundIn(line)) this.isCommon.set(piece, true);
+  }
+
+  /**
+   * Those of the pieces that no readable file of a commit holds. A working file proves nothing,
+   * since it may be a copy that a command has just made.
+   */
+  async onlyDenied(site: Site, pieces: string[], source?: { git: Asker; commit: string }) {
+    const open = [...new Set(pieces)].filter((piece) => !this.isCommon.has(piece));
+    const common = new Set<string>();
+    if (source && open.length > 0) {
+      const { git, commit } = source;
+      const args = "grep -FIz --no-color --no-line-number --no-column --no-recurse-submodules -f -";
+      const { stdout } = await git.ask([...args.split(" "), commit, "--"], open, SEARCH_MS);
+      for (const [, name = "", line = ""] of stdout.toString().matchAll(/:([^\0]*)\0([^\n]*)/g)) {
+        await giveWay();
+        if (isDenied(site, join(git.root, name))) continue;
+        for (const piece of open) if (line.includes(piece)) common.add(piece);
+      }
+    }
+    for (const piece of open) this.isCommon.set(piece, common.has(piece));
+    return new Set(pieces.filter((piece) => !this.isCommon.get(piece)));
+  }
+
+  private async readBlobs(git: Asker, all: string[]): Promise<void> {
+    const ids = [...new Set(all)].filter((id) => !this.blobs.has(id));
+    if (ids.length === 0) return;
+    const listed = await git.ask(["cat-file", "--batch-check"], ids);
+    const fitting = [];
+    for (const [, id = "", size] of listed.stdout.toString().matchAll(/^(\w+) blob (\d+)$/gm)) {
+      if (Number(size) > this.room.git) this.lacksBlobs = true;
+      else {
+        this.room.git -= Number(size);
+        fitting.push({ id, size: Number(size) });
+      }
+    }
+    const read = await git.ask(
+      ["cat-file", "--batch="],
+      fitting.map(({ id }) => id),
+    );
+    let at = 0;
+    // Each comes between two line ends.
+    for (const { size } of fitting) {
+      await paced(this.pieces.learn(read.stdout.subarray(at + 1, at + 1 + size)));
+      at += size + 2;
+    }
+    this.lacksBlobs ||= !isWhole(listed) || !isWhole(read) || this.pieces.isFull;
+    for (const id of ids) this.blobs.add(id);
+  }
+}
+
+export const contentsOf = perRules(() => new Contents());

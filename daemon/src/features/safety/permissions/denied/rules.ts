@@ -1,0 +1,84 @@
+// The deny rules on reading, and where the files that they cover can be.
+import { resolve } from "node:path";
+import picomatch from "picomatch";
+import { isPlainGlob } from "../../../../base/plain-glob.ts";
+import { realPathOf } from "../../../../base/real-path.ts";
+import { type Places, type Site, expandHome, placesOf } from "../../../../policy/places.ts";
+import {
+  type Rule,
+  exactGlob,
+  matchesPath,
+  restrictionsOn,
+  rulesOf,
+} from "../../../../policy/rules.ts";
+
+/** A part of the file system in which a rule may match. It only narrows: `covers` decides. */
+export interface Reach {
+  root: string;
+  /** How many levels below the root. */
+  depth: number;
+  /** Text that each match below the root holds, in lower case. */
+  word: string;
+}
+
+export interface Denial {
+  rule: Rule;
+  reaches: Reach[];
+  covers(path: string): boolean;
+}
+
+function longestWordOf(glob: string): string {
+  if (!isPlainGlob(glob)) return "";
+  const words = glob.split(/\{[^}]*\}|\[[^/]*\]|[^\w.-]/).filter((word) => /\w/.test(word));
+  return words.reduce((a, b) => (b.length > a.length ? b : a), "").toLowerCase();
+}
+
+function reachesOf({ pattern = "" }: Rule, { home, workspace, writable }: Places): Reach[] {
+  const glob = expandHome(pattern, exactGlob(home)).replaceAll(/^\.\/|(?<=.)\/$/g, "");
+  const { base, glob: rest } = picomatch.scan(glob, { unescape: true });
+  const isDeep = rest.includes("**") || (rest !== "" && !isPlainGlob(pattern));
+  const depth = isDeep ? Infinity : rest.split("/").filter(Boolean).length;
+
+  const isBare = !glob.includes("/") || glob.startsWith("**");
+  // Such a name holds on the whole machine, which cannot be searched.
+  const searched = isBare ? new Set([workspace, ...writable]) : [];
+  return [
+    { root: realPathOf(resolve(workspace, base)), depth, word: longestWordOf(rest) },
+    ...[...searched].map((root) => ({ root, depth: Infinity, word: longestWordOf(glob) })),
+  ];
+}
+
+const known = new WeakMap<Site, Denial[]>();
+
+export function denialsOf(site: Site): Denial[] {
+  const denials =
+    known.get(site) ??
+    restrictionsOn(rulesOf(site), "read")
+      .filter(({ decision, pattern }) => decision === "deny" && pattern)
+      .map((rule) => {
+        const places = placesOf(site);
+        const covers = (path: string) => matchesPath(rule, path, places);
+        return { rule, reaches: reachesOf(rule, places), covers };
+      });
+  known.set(site, denials);
+  return denials;
+}
+
+export const isDenied = (site: Site, path: string): boolean =>
+  denialsOf(site).some((denial) => denial.covers(path));
+
+const MAX_REMEMBERED = 8;
+
+/** Keeps a value from turn to turn, for each of the latest workspaces and sets of rules. */
+export function perRules<Value>(create: () => Value): (site: Site) => Value {
+  const values = new Map<string, Value>();
+  return (site) => {
+    const { workspace, hidden } = placesOf(site);
+    const key = JSON.stringify([workspace, hidden, denialsOf(site)]);
+    const value = values.get(key) ?? create();
+    values.delete(key);
+    values.set(key, value);
+    for (const oldest of [...values.keys()].slice(0, -MAX_REMEMBERED)) values.delete(oldest);
+    return value;
+  };
+}

@@ -1,0 +1,50 @@
+// The denied and hidden files that git's index has.
+import { dirname, join, relative } from "node:path";
+import { isWithin } from "../../../../base/real-path.ts";
+import { ancestorsOf } from "../../../../base/repository.ts";
+import { giveWay } from "../../../../base/steps.ts";
+import { type Site, placesOf } from "../../../../policy/places.ts";
+import { entriesOf } from "../../../../workspace/git.ts";
+import { type Asker, deniedPathspecs, literally } from "./ask-git.ts";
+import { statsOf } from "./find.ts";
+import { perRules } from "./rules.ts";
+
+export const MAX_SAMPLES = 32;
+
+export function hiddenInWorkspace(site: Site): string[] {
+  const { hidden, workspace } = placesOf(site);
+  return hidden.filter((path) => path !== workspace && isWithin(path, workspace));
+}
+
+class Tracked {
+  /** As of the last refresh. There may be others among them. */
+  files: { path: string; blob: string }[] = [];
+  /** The first few of them below each folder. */
+  samples = new Map<string, string[]>();
+  private version: string | undefined;
+
+  async refresh(site: Site, git: Asker): Promise<void> {
+    const stats = statsOf(join(git.gitDir, "index"));
+    const version = `${stats?.ino} ${stats?.ctimeMs}`;
+    const hidden = hiddenInWorkspace(site).map((path) => literally(relative(git.root, path)));
+    const specs = [...deniedPathspecs(site, git), ...hidden];
+    if (version === this.version || specs.length === 0) return;
+    const { stdout } = await git.ask(["ls-files", "-sz", "--", ...specs]);
+    const [files, samples] = [[] as Tracked["files"], new Map<string, string[]>()];
+    for (const entry of entriesOf(stdout.toString())) {
+      const [, blob, name] = /^100\d+ (\w+) \d\t(.+)/s.exec(entry) ?? [];
+      if (!blob || !name) continue;
+      const path = join(git.root, name);
+      files.push({ path, blob });
+      for (const folder of ancestorsOf(dirname(path))) {
+        const some = samples.get(folder) ?? [];
+        if (some.length >= MAX_SAMPLES) break;
+        samples.set(folder, [...some, path]);
+      }
+      await giveWay();
+    }
+    [this.files, this.samples, this.version] = [files, samples, version];
+  }
+}
+
+export const trackedOf = perRules(() => new Tracked());

@@ -1,0 +1,171 @@
+// Turns a session's mode and places into a sandbox round a command.
+import { type Mode, OrcaError, type Result } from "#protocol";
+import type { Children, RunResult } from "../../../base/children.ts";
+import { findProgram } from "../../../base/find-program.ts";
+import { withoutSecrets } from "../../../commands/environment.ts";
+import type { Authority, Wrapped } from "../../../commands/launcher.ts";
+import type { Confinement } from "../../../policy/findings.ts";
+import type { Intent } from "../../../policy/intent.ts";
+import { type Site, isHidden, placesOf } from "../../../policy/places.ts";
+import type { Launch } from "../../../sandbox/boundary.ts";
+import { type Detection, detectBackend, improvementOf } from "../../../sandbox/detect.ts";
+import { limitsOf } from "../../../sandbox/limits.ts";
+import type { Pass, Reach } from "../../../sandbox/network/reach.ts";
+import { hideDenied, withGitView } from "./denied.ts";
+import { hintFor } from "./hints.ts";
+import { type Layout, layoutOf } from "./layout.ts";
+import { tryPromises } from "./promises.ts";
+import { reachOf, withProxy } from "./reach.ts";
+
+const TRIAL_TIMEOUT_MS = 20_000;
+
+interface Services {
+  children: Pick<Children, "run">;
+  packageRoot: string;
+  /** Asks the broker to hold a command to this reach. */
+  issuePass(reach: Reach): Promise<Pass | undefined>;
+  rootIdOf(sessionId: string): string;
+}
+
+type Sandbox = Detection & Layout;
+
+export class Sandboxes {
+  /** By the path of bwrap, or by nothing for a session that has none on its PATH. */
+  private readonly detections = new Map<string | undefined, Promise<Detection>>();
+  private readonly detected = new WeakMap<Site, Promise<Detection>>();
+  private readonly readOnly = new WeakMap<Site, Promise<Sandbox>>();
+  private readonly writing = new WeakMap<Site, Promise<Sandbox>>();
+  private readonly unsaved = new WeakMap<Site, string[]>();
+  private readonly released = new WeakSet<Intent>();
+
+  constructor(private readonly services: Services) {}
+
+  async confinement(site: Site, mode: Mode): Promise<Confinement> {
+    const { backend, boundary, faults } = await this.sandboxOf(site, mode);
+    if (!backend) return { level: "none", gap: `There is no sandbox: ${faults.join("; ")}.` };
+    const gap = backend.gap?.(await hideDenied(site, boundary));
+    return gap ? { level: "partial", gap } : { level: "full" };
+  }
+
+  async existsFor(site: Site): Promise<boolean> {
+    return (await this.detectionFor(site)).backend !== undefined;
+  }
+
+  /** Makes these paths read-only for the site's next commands. Gives whether the sandbox can. */
+  async freeze(site: Site, mode: Mode, paths: string[]): Promise<boolean> {
+    const { backend } = await this.sandboxOf(site, mode);
+    // One in a hidden folder must not be brought to light.
+    this.unsaved.set(
+      site,
+      paths.filter((path) => !isHidden(path, placesOf(site))),
+    );
+    return backend?.canFreeze === true;
+  }
+
+  /** Lets the one call with this intent run outside the sandbox. */
+  release(intent: Intent): void {
+    this.released.add(intent);
+  }
+
+  isReleased(intent: Intent): boolean {
+    return this.released.has(intent);
+  }
+
+  /** The launch inside the mode's sandbox, or nothing when this machine has none. */
+  async wrap(
+    { turn: site, mode, intent }: Authority,
+    launch: Launch,
+    script: string,
+  ): Promise<Wrapped | undefined> {
+    const { backend, boundary, caches } = await this.sandboxOf(site, mode);
+    if (!backend) return undefined;
+    caches?.prepareFor(script);
+    // What the layout freezes is put back after the command in any case. What undo lacks cannot be.
+    const frozen = [
+      ...(backend.freezesAtCost ? [] : boundary.frozen),
+      ...(this.unsaved.get(site) ?? []),
+    ];
+    const whole = await hideDenied(site, { ...boundary, frozen });
+    const sessionId = site.sessionId && this.services.rootIdOf(site.sessionId);
+    const reach = await reachOf(site, { mode, intent, sessionId }, whole);
+    const pass = await this.services.issuePass(reach);
+    const bare = withoutSecrets(site, launch.env);
+    const env = pass?.proxyPort
+      ? withProxy(bare, pass.proxyPort, backend.lacks !== undefined)
+      : bare;
+    const viewed = await withGitView(site, whole, { ...launch, env });
+    const limits = limitsOf(site.config);
+    return {
+      ...backend.wrap(whole, viewed, { reach, pass, limits }),
+      ticket: pass?.ticket,
+      limits,
+    };
+  }
+
+  /** A word for the model, when a command's output looks as if the sandbox stopped it. */
+  async explain(
+    site: Site,
+    mode: Mode,
+    output: string,
+    failed: boolean,
+  ): Promise<string | undefined> {
+    const { backend, boundary } = await this.sandboxOf(site, mode);
+    return backend && hintFor(output, failed, mode, boundary);
+  }
+
+  /** Tries the backends afresh, so that a repair shows at once and later commands gain by it. */
+  async check(site: Site): Promise<Result<"doctor/run">["checks"]> {
+    this.detections.clear();
+    const detection = await this.detect(site);
+    const { backend, faults } = detection;
+    const found = backend?.name ?? "none, so only plainly read-only commands run unasked";
+    const lacks = [...faults, backend?.lacks ?? []].flat();
+    const status = backend && !backend.lacks ? "ok" : "warning";
+    return [
+      {
+        name: "sandbox",
+        status,
+        detail: [found, ...lacks].join("; "),
+        fix: improvementOf(detection),
+      },
+      ...(backend ? await tryPromises(site, (...trial) => this.runTrial(...trial)) : []),
+    ];
+  }
+
+  /** For `orca doctor`: runs a program in the default mode's sandbox. */
+  async runTrial(site: Site, argv: string[]): Promise<RunResult> {
+    const authority = { turn: { ...site, sessionId: "" }, mode: "auto-edit" as const };
+    const program = await this.wrap(authority, { argv, env: site.env }, "");
+    if (!program) throw new OrcaError("The sandbox has stopped working.");
+    const { children } = this.services;
+    return children.run({ ...program, cwd: site.workspace, timeoutMs: TRIAL_TIMEOUT_MS });
+  }
+
+  private detect(site: Site): Promise<Detection> {
+    const bwrap = findProgram("bwrap", site.env.PATH, placesOf(site).writable);
+    const { packageRoot, children } = this.services;
+    const detection = this.detections.get(bwrap) ?? detectBackend(bwrap, packageRoot, children);
+    this.detections.set(bwrap, detection);
+    // A trial can fail for a passing reason, such as a full process table.
+    void detection.then(({ backend }) => backend ?? this.detections.delete(bwrap));
+    return detection;
+  }
+
+  private detectionFor(site: Site): Promise<Detection> {
+    const detection = this.detected.get(site) ?? this.detect(site);
+    this.detected.set(site, detection);
+    return detection;
+  }
+
+  /** Worked out once for each turn. */
+  private sandboxOf(site: Site, mode: Mode): Promise<Sandbox> {
+    const known = mode === "plan" ? this.readOnly : this.writing;
+    const prepare = async () => ({
+      ...(await this.detectionFor(site)),
+      ...(await layoutOf(site, mode === "plan")),
+    });
+    const sandbox = known.get(site) ?? prepare();
+    known.set(site, sandbox);
+    return sandbox;
+  }
+}

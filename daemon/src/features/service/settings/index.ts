@@ -1,0 +1,68 @@
+import { defaults } from "../../../config/defaults.ts";
+import { loadConfig, userConfigPathOf } from "../../../config/load.ts";
+import { trustOf } from "../../../config/trust.ts";
+import { DEEPSEEK, hasKey, targetOf } from "../../../models/endpoint.ts";
+import type { Feature } from "../../../session/feature.ts";
+import { folderFor } from "../../../session/folder.ts";
+import { existingFolder } from "../../../session/open.ts";
+import type { Runtime } from "../../../session/runtime.ts";
+import { listCredentials, saveCredential } from "./credentials.ts";
+import { diagnose } from "./doctor.ts";
+import { settingsForm } from "./form.ts";
+import { setKey, shownValues, unsetKey } from "./keys.ts";
+import { checkModel, faultOfName, modelsNamedIn } from "./model-names.ts";
+import { describeTrust, setTrust } from "./trust.ts";
+
+/** The user's config, keys and trust, and `orca doctor`, which asks each of `features`. */
+export const settings = ({ home, features, agent: { models } }: Runtime): Feature => ({
+  methods: {
+    async "config/read"(params, peer) {
+      const folder = await folderFor(home, params, peer);
+      const { config } = folder;
+      const faults = modelsNamedIn(config).flatMap(([key, name]) => {
+        const fault = faultOfName(name, folder);
+        return fault ? { key, warning: `${key}: ${fault}` } : [];
+      });
+      const model = faults.some(({ key }) => key === "model") ? undefined : config.model;
+      const { provider } = targetOf(undefined, { ...folder, config: { ...config, model } });
+      return {
+        values: shownValues(folder),
+        path: userConfigPathOf(home),
+        theme: config.theme ?? defaults.theme,
+        vimMode: config.vim_mode ?? defaults.vim_mode,
+        terminalNotifications: config.terminal_notifications ?? defaults.terminal_notifications,
+        mode: config.mode,
+        provider: provider.name,
+        hasKey: hasKey(provider, folder),
+        trust: trustOf(home, folder.cwd).level,
+        warnings: [...config.warnings, ...faults.map(({ warning }) => warning)],
+      };
+    },
+    "config/schema": settingsForm,
+    async "config/set"({ key, value, cwd, env }, peer) {
+      await setKey(home, key, value, async (change) => {
+        for (const [, name] of modelsNamedIn(change)) {
+          // A file that does not load has no providers to check by, and this change may mend it.
+          const folder = await folderFor(home, { cwd: cwd ?? home, env }, peer).catch(() => {});
+          if (folder) await checkModel(name, models, folder, cwd !== undefined);
+        }
+      });
+      return {};
+    },
+    "config/unset": async ({ key }) => ({ removed: await unsetKey(home, key) }),
+    "auth/list": async (params, peer) => ({
+      providers: listCredentials(await folderFor(home, params, peer)),
+    }),
+    "auth/save": ({ provider = DEEPSEEK, key }) =>
+      saveCredential(loadConfig({ home, cwd: home, env: {} }), provider, key),
+    "trust/get": ({ cwd }) => describeTrust(home, existingFolder(cwd)),
+    async "trust/set"({ cwd, level }) {
+      const folder = existingFolder(cwd);
+      await setTrust(home, folder, level);
+      return describeTrust(home, folder);
+    },
+    "doctor/run": async ({ cwd, env }, peer) => ({
+      checks: await diagnose(home, existingFolder(cwd), await peer.environment(env), features),
+    }),
+  },
+});
