@@ -51,6 +51,20 @@ inBothSandboxes("guarded files", (start) => {
     for (const result of w.results()) expect(result).to.match(NOTE);
   });
 
+  it("spare a worktree that the user adds beside a running command, and no forged one", async () => {
+    const w = await start();
+    w.git("init", "-q", "../other");
+    const forge = `mkdir .git/worktrees/forged; echo ${w.path("../other/.git")} > .git/worktrees/forged/gitdir`;
+    const played = w.play([`touch begun; ${awaitFile("go")}; ${forge}`]);
+    await until(() => w.has("begun"), "the command");
+    w.git("worktree", "add", "-q", "../side");
+    w.write("go", "");
+    await played;
+    expect(
+      ["side", "forged"].filter((name) => w.has(`.git/worktrees/${name}/gitdir`)),
+    ).to.deep.equal(["side"]);
+  });
+
   it("cannot be reached by a link, a rename or a mode", async () => {
     const w = await start({ "hooks/pre-push": "#!/bin/sh\n", "src/main.js": "1\n" });
     writeProgram(w, "scripts/check.sh");

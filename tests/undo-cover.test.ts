@@ -70,12 +70,7 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
       expect(sh(w, "cksum data/big")).to.equal(before);
       expect(run.err).to.include("Undo cannot save data/big");
       expect(w.steps()[1].text).to.include("Undo cannot save data/big");
-      const canFreeze = backend === "bubblewrap";
-      expect([w.has("small"), ...statusesOf(run)]).to.deep.equal([
-        canFreeze,
-        canFreeze ? "failed" : "denied",
-        "denied",
-      ]);
+      expect([w.has("small"), ...statusesOf(run)]).to.deep.equal([true, "failed", "denied"]);
     });
   });
 }

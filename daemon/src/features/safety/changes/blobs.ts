@@ -72,8 +72,15 @@ async function lookAt(
 }
 
 /** What is at an absolute path now, only to compare it. */
-export const versionAt = async (path: string): Promise<Version | undefined> =>
-  (await lookAt(path))?.version;
+export async function versionAt(path: string): Promise<Version | undefined> {
+  try {
+    return (await lookAt(path))?.version;
+  } catch (error) {
+    // Where case is ignored, the kernel may still list a file that was removed under another spelling.
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
 
 /** A version is only noted until it is saved, so that a preview writes nothing. */
 export class Blobs {

@@ -1,7 +1,7 @@
 // Whether one change to a guarded file may stay.
 import { isUtf8 } from "node:buffer";
 import { basename, dirname, join, sep } from "node:path";
-import { namesIn } from "../../../base/files.ts";
+import { namesIn, readSmallFile } from "../../../base/files.ts";
 import { isWithin, realPathOf } from "../../../base/real-path.ts";
 import { ancestorsOf } from "../../../base/repository.ts";
 import { type Entry, statsOf } from "../../../policy/guarded/reader.ts";
@@ -24,6 +24,14 @@ export interface Evidence {
 /** `true` lets it stay, `false` puts all of it back, and a repair puts back a part. */
 export type Verdict = boolean | Repair;
 
+/** No command can write this `.git`, so one that points back was made by the user or by Orca. */
+function claimsNoOther(dotGit: string, gitDir: string): boolean {
+  const stats = statsOf(dotGit);
+  if (!stats?.isFile() || stats.size === 0) return !stats || stats.isFile();
+  const named = pointerTarget(dotGit, readSmallFile(dotGit)?.toString() ?? "", "gitdir: ");
+  return named !== undefined && realPathOf(named) === gitDir;
+}
+
 /** Whether it is what `git submodule` or `git worktree` writes. */
 function isUsualPointer(path: string, { bytes }: Entry, { scope, repositories }: Survey): boolean {
   const name = basename(path);
@@ -31,7 +39,11 @@ function isUsualPointer(path: string, { bytes }: Entry, { scope, repositories }:
   if (!named || !isUtf8(bytes)) return false;
   const target = realPathOf(named);
   if (name === "commondir") return dirname(dirname(path)) === join(target, "worktrees");
-  if (name === "gitdir") return basename(target) === ".git" && isWithinAny(target, scope.writable);
+  if (name === "gitdir")
+    return (
+      basename(target) === ".git" &&
+      (isWithinAny(target, scope.writable) || claimsNoOther(target, dirname(path)))
+    );
   const isPartOf = (gitDir: string) =>
     ["modules", "worktrees"].some((part) => target.startsWith(join(gitDir, part) + sep));
   return dirname(path) !== scope.workspace && [...repositories.keys()].some(isPartOf);
@@ -63,13 +75,17 @@ export async function judge(change: Change, evidence: Evidence): Promise<Verdict
   const isInGitDir = isWithinAny(path, [...survey.repositories.keys()]);
   if (!after) {
     if (!before || before.kind === "other" || namesIn(before.owner).length === 0) return true;
-    if (before.role === "pointer" && basename(path) === ".git") return true;
+    if (before.role === "pointer" && basename(path) !== "commondir") return true;
     return !isInGitDir && isGits(change);
   }
   if (!before && wasOnlyFound(path, after, evidence)) return true;
   // Through a second name, a file tool could write to it unasked.
   if (after.kind === "file" && after.links > (before?.links ?? 1)) return false;
-  if (after.kind === "file" && after.role === "pointer") return isUsualPointer(path, after, survey);
+  if (after.kind === "file" && after.role === "pointer") {
+    const isBeingWritten =
+      !before && after.bytes.length === 0 && basename(dirname(dirname(path))) === "worktrees";
+    return isBeingWritten || isUsualPointer(path, after, survey);
+  }
   if (await isHarmlessEditorChange(change)) return true;
 
   const isConfig = after.kind === "file" && after.role === "config" && before?.kind !== "link";
