@@ -243,6 +243,17 @@ describe("modes in the terminal UI", () => {
     await tui.shows("● done", "auto-edit ·");
     expect(w.has("a.txt")).to.equal(true);
   });
+
+  it("asks about a plan in every terminal, until one of them answers", async () => {
+    const { w, tui } = await startTui({ script: inOrder(say("1. Write a.txt")) });
+    tui.send("/plan add a file");
+    await tui.shows("Approve this plan?");
+    const late = openScreen(w, ["--continue"]);
+    await late.answer("Approve this plan?", "3");
+    await tui.hides("Approve this plan?");
+    await tui.shows("plan ·");
+    expect(w.steps()).to.have.length(1);
+  });
 });
 
 describe("side conversations and recaps", () => {

@@ -1,6 +1,5 @@
-import { type Mode, type Plan, type SessionEvent, send, setMode } from "#protocol";
+import type { Params, Plan } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
-import type { OpenSession } from "../app/session.ts";
 import { ChoicePanel } from "../panels/choice.ts";
 import {
   type Line,
@@ -33,46 +32,32 @@ function checklist({ explanation, plan: steps }: Plan, layout: CardLayout): Line
   ];
 }
 
-/** The sessions whose mode has not changed since their last turn ended. */
-const inModeOfLastTurn = new WeakSet<OpenSession>();
+type WorkMode = Params<"plan/respond">["mode"];
 
-function track(session: OpenSession, event: SessionEvent): void {
-  if (event.type === "turn.completed") inModeOfLastTurn.add(session);
-  if (event.type === "session.updated" && event.payload.settings?.mode)
-    inModeOfLastTurn.delete(session);
-}
-
-async function carryOut(context: Context, mode: Mode | undefined): Promise<void> {
-  if (!mode) return;
-  await setMode(context, mode);
-  await send(context, "The plan is approved. Carry it out.");
+/** Without a mode to work in, the plan is turned down. */
+function respond({ app, client, session, sessionId }: Context, turnId: string, mode: WorkMode) {
+  if (mode) session.showLatest();
+  const decision = mode ? "approve" : "keep_planning";
+  return client.request("plan/respond", { sessionId, turnId, decision, mode, env: app.env });
 }
 
 export const plan: Extension = {
   eventCards: { "plan.updated": checklist },
   callCards: { update_plan: ({ result }) => (result?.status === "failed" ? undefined : []) },
-  onOpen({ session }) {
-    for (const event of session.recentEvents) track(session, event);
-  },
-  onEvent: ({ session }, event) => track(session, event),
   request(context) {
-    const { settings, turn, queue, lastTurn } = context.session.state;
-    const isProposal =
-      settings.mode === "plan" &&
-      lastTurn?.status === "success" &&
-      inModeOfLastTurn.has(context.session);
-    if (!isProposal || turn || queue.length > 0) return undefined;
+    const { proposal } = context.session.state;
+    if (!proposal) return undefined;
     const choices = [
       { label: "Yes, in auto-edit", value: "auto-edit" as const },
       { label: "Yes, and ask before each change", value: "suggest" as const },
       { label: "No, keep planning", value: undefined },
     ];
     return {
-      id: `plan ${lastTurn.turnId}`,
+      id: `plan ${proposal.turnId}`,
       summary: "A plan is ready for your approval",
       yieldsToTyping: true,
       panel: (answer) =>
-        new ChoicePanel<Mode | undefined>(
+        new ChoicePanel<WorkMode>(
           {
             title: "Approve this plan?",
             tone: "blue",
@@ -80,7 +65,7 @@ export const plan: Extension = {
             initial: "auto-edit",
             cancelLabel: "keep planning",
           },
-          (mode) => answer(() => carryOut(context, mode)),
+          (mode) => answer(() => respond(context, proposal.turnId, mode)),
         ),
     };
   },

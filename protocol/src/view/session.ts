@@ -14,8 +14,6 @@ export class SessionView<Note = never> {
   state: SessionState;
   readonly transcript: Transcript<Note>;
   readonly agents = new AgentTracker();
-  /** The events that came with the snapshot: the latest page. */
-  readonly recentEvents: StoredEvent[];
   private lastEventType: SessionEvent["type"] | undefined;
   private hasContent: boolean;
   private loading: Promise<void> | undefined;
@@ -29,8 +27,7 @@ export class SessionView<Note = never> {
     shows: (event: StoredEvent) => boolean,
   ) {
     this.state = snapshot.state;
-    this.recentEvents = snapshot.history.events;
-    this.hasContent = this.recentEvents.some(({ type }) => !type.startsWith("session."));
+    this.hasContent = snapshot.history.events.some(({ type }) => !type.startsWith("session."));
     this.transcript = new Transcript<Note>(shows, snapshot);
   }
 
