@@ -217,6 +217,15 @@ describe("orca config", () => {
     });
   });
 
+  it("takes a bare name that DeepSeek lists, on a daemon that has not asked it yet", async () => {
+    const w = await createWorld();
+    const listing = await startModelServer(inOrder(), { models: ["house-model"] });
+    afterTest(() => listing.close());
+    await w.ok(["config", "set", "model", "house-model"], { env: { ORCA_BASE_URL: listing.url } });
+    await expectRefusal(w, ["config", "set", "model", "claude-x"], /PROVIDER\/claude-x/);
+    expect(await w.json(["config", "get", "model"])).to.equal("house-model");
+  });
+
   it("warns of a misspelt provider, goes on, and lets it be mended", async () => {
     const w = await createWorld({ config: 'model = "antropic/x"\n[roles]\nlight = "opnai/y"' });
     const { code, out, err } = await w.run(["config", "list"]);

@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { expect } from "chai";
 import { openScreen, openTui, startTui } from "./support/screen.ts";
 import { call, gate, inOrder, say, until } from "./support/script.ts";
@@ -124,9 +125,17 @@ describe("sessions in the terminal UI", () => {
     tui.send("/model gpt-5");
     await tui.shows("as in PROVIDER/gpt-5");
     expect(await w.json(["config"])).to.not.have.property("model");
+    await tui.shows("deepseek-flash max");
     tui.press("ctrl+u");
     tui.send("/model deepseek/gpt-5");
     await tui.shows("saved for new sessions");
+  });
+
+  it("changes the model of this session alone when config.toml cannot be changed", async () => {
+    const { w, tui } = await startTui();
+    appendFileSync(`${w.orcaHome}/config.toml`, "\n# caf\xe9\n", "latin1");
+    tui.send("/model deepseek-v4-pro");
+    await tui.shows("Changed for this session only", "deepseek-v4-pro max");
   });
 
   it("offers no filter for an empty list", async () => {

@@ -175,6 +175,10 @@ export class TerminalApp implements Screen {
     return config;
   }
 
+  async setConfig(key: string, value: unknown): Promise<void> {
+    await this.client.request("config/set", { ...this.site, key, value });
+  }
+
   async follow(sessionId: string): Promise<OpenSession> {
     const { client, cards, options } = this;
     const session = await SessionView.open(

@@ -31,6 +31,8 @@ export interface App extends Shell, PanelHost {
   alert(message: string): void;
   copy(text: string, what: string): void;
   readConfig(): Promise<Result<"config/read">>;
+  /** Sets a key of the user's config.toml. */
+  setConfig(key: string, value: unknown): Promise<void>;
   /** A session that is kept up to date until it is closed, whether or not it is the one on show. */
   follow(sessionId: string): Promise<OpenSession>;
   exit(code?: number): void;

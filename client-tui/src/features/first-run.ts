@@ -75,7 +75,7 @@ export async function firstRun(app: App, config: Result<"config/read">): Promise
       initial: "auto-edit",
       cancelLabel: "skip",
     });
-    await app.client.request("config/set", { key: "mode", value: mode ?? "auto-edit" });
+    await app.setConfig("mode", mode ?? "auto-edit");
   }
   await app.readConfig();
   return true;

@@ -80,31 +80,25 @@ async function pickModel({ app, client, session }: Context): Promise<string | un
   return picked?.name;
 }
 
-/** Another vendor's model, named without its provider, would be saved and fail every later session. */
-async function refuseStrayName({ app, client }: Context, model: string): Promise<void> {
-  if (/^(auto$|deepseek-)|\//.test(model)) return;
-  const { providers } = await client.request("model/list", { ...app.site, provider: "deepseek" });
-  if (offersOf(providers).some(({ name }) => name === model)) return;
-  throw new OrcaError(
-    `DeepSeek does not list "${model}". Put its provider first, as in PROVIDER/${model}.`,
-  );
-}
-
-/** Changes this session, and the default of new ones. */
+/** Changes the default of new sessions, and this one. A model that the daemon refuses changes neither. */
 async function apply(context: Context, { model, effort }: Partial<Settings>): Promise<void> {
   const { app, client, sessionId, session } = context;
   if (!model && !effort) return;
-  if (model && model !== session.state.settings.model) await refuseStrayName(context, model);
+  let failure: string | undefined;
+  try {
+    if (model) await app.setConfig("model", model);
+    if (effort) await app.setConfig("reasoning_effort", effort);
+  } catch (error) {
+    failure = messageOf(error);
+    const isNewModel = model && model !== session.state.settings.model;
+    // A failure that names the file is no fault of the model's, which this session can still use.
+    if (isNewModel && !failure.includes((await app.readConfig()).path)) throw error;
+  }
   await client.request("session/update", { sessionId, model, effort });
   // A flag of this terminal must not outlast the user's later choice.
   Object.assign(app.options.settings, model && { model }, effort && { effort });
-  try {
-    if (model) await client.request("config/set", { key: "model", value: model });
-    if (effort) await client.request("config/set", { key: "reasoning_effort", value: effort });
-    app.notify("Changed, and saved for new sessions.");
-  } catch (error) {
-    app.notify(`Changed for this session only: ${messageOf(error)}`, "warning");
-  }
+  if (failure) app.notify(`Changed for this session only: ${failure}`, "warning");
+  else app.notify("Changed, and saved for new sessions.");
 }
 
 export const models: Extension = {

@@ -31,5 +31,5 @@ export async function setUpProvider(app: App): Promise<void> {
     }),
     empty: "Type the model's name.",
   });
-  if (model) await client.request("config/set", { key: "model", value: model.name });
+  if (model) await app.setConfig("model", model.name);
 }

@@ -47,7 +47,7 @@ export async function askForKey(
 }
 
 async function save(app: App, key: string, value: unknown) {
-  await app.client.request("config/set", { key, value });
+  await app.setConfig(key, value);
   return app.readConfig();
 }
 
