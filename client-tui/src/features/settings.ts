@@ -1,25 +1,11 @@
-import { OrcaError, chooseMode, messageOf } from "#protocol";
+import { OrcaError, type Result, chooseMode, messageOf } from "#protocol";
 import type { App, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
 import { shortPath } from "../text/short-path.ts";
 import { muted, wrap } from "../text/styled.ts";
 
-interface Setting {
-  key: string;
-  label: string;
-  /** Enter moves to the next one. The first is the default. */
-  values: (string | boolean)[];
-}
-
-const common: Setting[] = [
-  { key: "theme", label: "Theme", values: ["auto", "dark", "light"] },
-  { key: "vim_mode", label: "Vim keys", values: [false, true] },
-  { key: "terminal_notifications", label: "Notifications", values: [true, false] },
-  { key: "mode", label: "Mode of new sessions", values: ["auto-edit"] },
-  { key: "reasoning_effort", label: "Effort of new sessions", values: ["max", "low", "high"] },
-  { key: "auto_memory", label: "Automatic memory", values: [true, false] },
-];
+type Setting = Result<"config/schema">["common"][number];
 
 /** Returns whether a key was saved. */
 export async function askForKey(
@@ -52,9 +38,10 @@ async function save(app: App, key: string, value: unknown) {
 }
 
 async function showConfig(app: App): Promise<void> {
+  const { common } = await app.client.persist("config/schema", {});
   let config = await app.readConfig();
-  const valueOf = ({ key, values }: Setting) =>
-    (config.values[key] as string | boolean | undefined) ?? values[0] ?? "";
+  const valueOf = (setting: Setting) =>
+    (config.values[setting.key] as Setting["default"] | undefined) ?? setting.default;
   async function change(setting: Setting): Promise<void> {
     const { key, label, values } = setting;
     const value =
