@@ -1,4 +1,4 @@
-import { type McpServer, openInBrowser, send } from "#protocol";
+import { type McpServer, openInBrowser } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
@@ -131,15 +131,6 @@ async function showServers(context: Context): Promise<void> {
 
 export const mcp: Extension = {
   commands: { mcp: showServers },
-  dynamicCommands: async (context) =>
-    (await list(context)).servers
-      .flatMap(({ prompts }) => prompts)
-      .map(({ command, description, usage }) => ({
-        name: command,
-        takes: usage || undefined,
-        description,
-        run: (current, argument) => send(current, `/${command} ${argument}`.trimEnd()),
-      })),
   completions: [
     {
       trigger: "@",

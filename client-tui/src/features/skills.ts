@@ -1,4 +1,3 @@
-import { send } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { shortPath } from "../text/short-path.ts";
@@ -28,16 +27,6 @@ const completions = async (context: Context, trigger: string, query: string) =>
 
 export const skills: Extension = {
   commands: { skills: showSkills },
-  // The built-in ones would crowd the menu, and `/skill` reaches them.
-  dynamicCommands: async (context) =>
-    (await list(context)).skills
-      .filter(({ enabled, origin }) => enabled && origin !== "built-in")
-      .map(({ id, description }) => ({
-        name: id,
-        takes: "[task]",
-        description,
-        run: (current, task) => send(current, `$${id} ${task}`.trim()),
-      })),
   completions: [
     { trigger: "$", complete: (context, query) => completions(context, "$", query) },
     // An `@` alone asks for files.

@@ -1,4 +1,4 @@
-import { OrcaError, type TaskInfo, type WorkflowRun, isFinished, messageOf } from "#protocol";
+import { type TaskInfo, type WorkflowRun, isFinished } from "#protocol";
 import type { Context, Extension } from "../app/extension.ts";
 import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
 import { type Line, bold, faint, fields, muted, span } from "../text/styled.ts";
@@ -89,15 +89,14 @@ function controls(context: Context): PickerAction<Node>[] {
   ];
 }
 
-const list = ({ app, client, sessionId }: Context) =>
-  client.persist("workflow/list", { ...app.site, sessionId });
-
 async function showRuns(context: Context): Promise<void> {
-  await pick<Node>(context.app, {
+  const { app, client, sessionId } = context;
+  await pick<Node>(app, {
     title: "Workflows",
     fullScreen: true,
     async items() {
-      const runs = (await list(context)).runs.slice(0, MAX_RUNS);
+      const listing = await client.persist("workflow/list", { ...app.site, sessionId });
+      const runs = listing.runs.slice(0, MAX_RUNS);
       return (await Promise.all(runs.map(({ task }) => treeOf(context, task.id)))).flat();
     },
     row: (node) => node,
@@ -109,29 +108,8 @@ async function showRuns(context: Context): Promise<void> {
   });
 }
 
-function argumentsOf(text: string): unknown {
-  try {
-    return text ? JSON.parse(text) : undefined;
-  } catch (error) {
-    throw new OrcaError(
-      `A workflow's arguments are JSON, such as {"topic": "x"}. ${messageOf(error)}`,
-    );
-  }
-}
-
 export const workflows: Extension = {
   commands: { workflows: showRuns },
-  dynamicCommands: async (context) =>
-    (await list(context)).saved.map(({ name }) => ({
-      name: `workflow:${name}`,
-      takes: "[json]",
-      description: "Run this saved workflow",
-      async run({ app, client, sessionId }, text) {
-        const args = argumentsOf(text);
-        await client.request("workflow/run", { sessionId, name, args, report: true, env: app.env });
-        app.notify(`Started ${name}. /workflows shows its run.`);
-      },
-    })),
   status({ session }) {
     const { length } = session.state.tasks.filter(({ type }) => type === "workflow");
     return length > 0

@@ -1,6 +1,7 @@
 import { OrcaError } from "../wire/errors.ts";
 import { type CommandEntry, type CommandName, commandTable } from "./command-table.ts";
 import type { ActionContext } from "./context.ts";
+import { folderCommands } from "./folder-commands.ts";
 
 export interface Command<Context = ActionContext> extends Omit<CommandEntry, "run"> {
   /** Without the slash. */
@@ -13,8 +14,6 @@ export interface Command<Context = ActionContext> extends Omit<CommandEntry, "ru
 export interface CommandSource<Context> {
   /** The commands of the table that need a view. */
   commands?: { [Name in CommandName]?: Command<Context>["run"] };
-  /** Commands that come and go. Asked whenever the user starts a slash command. */
-  dynamicCommands?(context: Context): Promise<Command<Context>[]>;
 }
 
 /** The command that a line of the composer runs. A path such as `/usr/bin/env` starts a prompt. */
@@ -27,12 +26,12 @@ export function commandIn(line: string): { name: string; argument: string } | un
 export const needsArgument = ({ takes }: Pick<Command, "takes">): boolean =>
   takes?.startsWith("<") === true;
 
-/** The slash commands that a client can run, with the dynamic ones as they were when last asked. */
+/** The slash commands that a client can run, with those of the folder as they were when last asked. */
 export class Commands<Context extends ActionContext> {
   known: Command<Context>[];
   private readonly fixed: Command<Context>[];
 
-  constructor(private readonly sources: CommandSource<Context>[]) {
+  constructor(sources: CommandSource<Context>[]) {
     const own = new Map(sources.flatMap(({ commands = {} }) => Object.entries(commands)));
     this.known = this.fixed = Object.entries(commandTable).flatMap(([name, entry]) => {
       const run = own.get(name) ?? ("run" in entry && entry.run);
@@ -40,15 +39,10 @@ export class Commands<Context extends ActionContext> {
     });
   }
 
-  /** A source that fails is left out: the other commands must still work. */
+  /** The table's commands must still work if the daemon gives no list, as with a broken config. */
   async refresh(context: Context): Promise<Command<Context>[]> {
-    const asked = await Promise.allSettled(
-      this.sources.map(async (each) => (await each.dynamicCommands?.(context)) ?? []),
-    );
-    return (this.known = [
-      ...this.fixed,
-      ...asked.flatMap((each) => (each.status === "fulfilled" ? each.value : [])),
-    ]);
+    const added = await folderCommands(context).catch(() => []);
+    return (this.known = [...this.fixed, ...added]);
   }
 
   named(name: string): Command<Context> | undefined {

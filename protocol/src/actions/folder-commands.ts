@@ -1,0 +1,36 @@
+// The slash commands that come and go: skills, MCP prompts and saved workflows.
+import { OrcaError, messageOf } from "../wire/errors.ts";
+import { type ActionContext, send } from "./context.ts";
+
+function argumentsOf(text: string): unknown {
+  try {
+    return text ? JSON.parse(text) : undefined;
+  } catch (error) {
+    throw new OrcaError(
+      `A workflow's arguments are JSON, such as {"topic": "x"}. ${messageOf(error)}`,
+    );
+  }
+}
+
+async function runWorkflow({ app, client, sessionId }: ActionContext, name: string, text: string) {
+  const args = argumentsOf(text);
+  await client.request("workflow/run", { sessionId, name, args, report: true, env: app.env });
+  app.notify(`Started ${name}. /workflows shows its run.`);
+}
+
+export async function folderCommands({ app, client, sessionId }: ActionContext) {
+  const { commands } = await client.persist("command/list", {
+    ...app.site,
+    sessionId,
+    start: true,
+  });
+  return commands.map(({ name, takes, description, prompt, workflow }) => ({
+    name,
+    takes,
+    description,
+    run: (context: ActionContext, argument: string) =>
+      workflow
+        ? runWorkflow(context, workflow, argument)
+        : send(context, `${prompt} ${argument}`.trimEnd()),
+  }));
+}
