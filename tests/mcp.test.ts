@@ -1,5 +1,5 @@
 import { expect } from "chai";
-import { approvalChoices } from "../protocol/src/view/approvals.ts";
+import { choicesFor } from "../protocol/src/view/approvals.ts";
 import { byRole, child, delegate } from "./support/agents.ts";
 import { attend } from "./support/attended.ts";
 import { everything, odd, oddLog, serveEverything, serversToml, warmUp } from "./support/mcp.ts";
@@ -322,10 +322,11 @@ describe("MCP: approvals and questions", () => {
     const w = await worldWith(unhinted, ...calls, say("ok"), oddCall("typed"), oddCall("a_b"));
     const session = await attend(w);
     const first = await session.answer("allow");
-    expect(approvalChoices(first).map(({ label }) => label)).to.deep.equal([
+    expect(choicesFor(first).map(({ label }) => label)).to.deep.equal([
       "Allow mcp__odd__typed for the session",
       "Always allow this tool, as a rule for this project",
       "Always allow every tool of this server, for this project",
+      "Deny",
     ]);
     await session.answer("allow", { scope: "always" });
     expect(await session.ended()).to.have.length(2);

@@ -1,4 +1,4 @@
-// What the policy and the sandbox add to a command: the same calls in auto-edit and in full-auto.
+// What the sandbox adds to a command, and what its proxy takes from a download.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:https";
@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { afterTest } from "../support/cleanup.ts";
 import { ownAddress } from "../support/own-address.ts";
 import { pathWithout } from "../support/path-without.ts";
+import { rule } from "../support/rules.ts";
 import { bash, say } from "../support/script.ts";
 import { createWorld } from "../support/world.ts";
 import { benchmark, median, report, scaled } from "./support.ts";
@@ -14,36 +15,38 @@ const ROUNDS = 5;
 const commands = scaled(40);
 const DOWNLOAD_MB = scaled(500);
 
+/** Steps inside and outside alternate, so that the machine's own ups and downs fall on both. */
 async function measure(hidesBubblewrap) {
   let times = [];
   const world = await createWorld({
-    script({ results }) {
+    config: `${rule("allow", "bash", "echo *")}escalate = true\n`,
+    script({ results: { length } }) {
       times.push(performance.now());
       // Each differs, or the guard against loops would end the turn.
-      // The accent keeps it from a shell that was started ahead, which no sandbox has.
-      return results.length < commands ? bash(`echo é${results.length}`) : say("done");
+      const command = `echo ${length} $http_proxy`;
+      return length < commands
+        ? bash(command, length % 2 ? { escalate: "To compare" } : {})
+        : say("done");
     },
   });
   if (hidesBubblewrap) world.env.PATH = pathWithout("bwrap", join(world.root, "bin"));
   const [, backend] = /sandbox\W+(\w+)/.exec(await world.ok(["doctor"]));
-  const steps = { "auto-edit": [], "full-auto": [] };
+  const [inside, outside, free] = [[], [], []];
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [mode, list] of Object.entries(steps)) {
+    for (const mode of ["auto-edit", "full-auto"]) {
       times = [];
       await world.ok(["exec", "--mode", mode, "go"]);
-      if (
-        !world
-          .results()
-          .at(-1)
-          .includes(`${commands - 1}`)
-      )
-        throw new Error(world.results().at(-1));
-      list.push(...times.slice(1).map((time, index) => time - times[index]));
+      for (const [step, result] of world.results().entries()) {
+        const list = mode === "full-auto" ? free : step % 2 ? outside : inside;
+        if (!result.startsWith(`${step}`) || result.includes("127.0.0.1") !== (list === inside))
+          throw new Error(result);
+        list.push(times[step + 1] - times[step]);
+      }
     }
   }
-  const [inside, bare] = Object.values(steps).map(median);
-  report("a step that starts a shell, with no sandbox", bare, "ms");
-  report(`added by the policy and ${backend}`, inside - bare, "ms", { atMost: 10 });
+  report("a step that starts a shell, in full-auto", median(free), "ms");
+  report(`added by ${backend}`, median(inside) - median(outside), "ms", { atMost: 10 });
+  report(`added by ${backend} and the policy together`, median(inside) - median(free), "ms");
 }
 
 /** From a server on this machine, which is faster than any network, and shares its cores with the proxy. */

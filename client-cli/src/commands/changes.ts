@@ -74,7 +74,7 @@ const paramsOf = (args: RestoreArgs) => ({
 
 /** By the parameter that gets past a refusal, which the daemon names in the error's `data`. */
 const waysOn = new Map<unknown, string>([
-  ["force", "Switch back, or use --force to go ahead on this branch."],
+  ["force", "--force goes ahead on this branch."],
   [
     "skipConflicts",
     "--skip-conflicts leaves those files and does the rest. --overwrite restores them too, and saves the later edits first.",

@@ -46,8 +46,7 @@ const set = command({
   operands: { key, value: requiredWord("Text, or a TOML number, boolean, list or table") },
   flags: { json },
   async run({ key, value, json }, context) {
-    // A remote daemon may lack this folder, and would then check no model.
-    await context.request("config/set", { key, value, ...(!context.remote && context.site) });
+    await context.request("config/set", { key, value, ...context.site });
     if (json) return printJson({ key });
     note(`Set ${key}.`);
   },

@@ -36,8 +36,6 @@ export interface Backend {
   readonly lacks?: string;
   /** Whether it can keep a part of a writable folder from changing. */
   readonly canFreeze?: true;
-  /** Freezing anything slows each write of the command. */
-  readonly freezesAtCost?: true;
   /** A promise of a mode that it cannot keep with this boundary, as a sentence. */
   gap?(boundary: Boundary): string | undefined;
   wrap(boundary: Boundary, launch: Launch, terms: Terms): Launch;

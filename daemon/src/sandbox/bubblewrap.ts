@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { kindOf } from "../base/files.ts";
+import { isWithin } from "../base/real-path.ts";
 import {
   type Backend,
   type Boundary,
@@ -13,27 +14,32 @@ import {
 } from "./boundary.ts";
 import { type LinuxLauncher, confining, keptCapabilities, lacksOf, limiting } from "./launcher.ts";
 
-const KERNEL_SETTINGS = ["/proc/sys", "/proc/sysrq-trigger"];
-
 /**
  * There is no `--die-with-parent`: what a command leaves running is the task host's to stop. Where
  * signals are supervised there is no pid namespace, so one command can end another's server.
  */
 function isolation({ fault }: LinuxLauncher): string[] {
-  const common = "--ro-bind / / --dev /dev --proc /proc --unshare-ipc".split(" ");
+  const common = "--ro-bind / / --dev /dev --unshare-ipc".split(" ");
+  const processes = fault ? "--unshare-pid --proc /proc".split(" ") : [];
+  // A browser writes in /proc to enter its own sandbox. Root could change the kernel's settings there.
+  if (!isRoot()) return [...common, ...(fault ? processes : ["--bind", "/proc", "/proc"])];
+  // With all its capabilities, root could simply unmount what hides things.
   const kept = Object.keys(rootCapabilities).flatMap((name) => ["--cap-add", name]);
-  // With all its capabilities, root could unmount what hides things. It needs none to change the kernel's settings.
-  const ofRoot = [
+  return [
+    ...common,
+    ...processes,
+    ...(fault ? ["--remount-ro", "/proc"] : []),
     "--cap-drop",
     "ALL",
     ...kept,
-    ...KERNEL_SETTINGS.flatMap((path) => ["--ro-bind-try", path, path]),
   ];
-  return [...common, ...(fault ? ["--unshare-pid"] : []), ...(isRoot() ? ofRoot : [])];
 }
 
 function mountsOf(boundary: Boundary): string[] {
-  const wanted = layersOf({ ...boundary, hidden: [...boundary.hidden, ...boundary.sockets] });
+  // No command can connect to these. It must not replace one, or read the files of a login session.
+  const open = [...boundary.writable, ...boundary.temp, "/run/user"];
+  const sockets = boundary.sockets.filter((path) => open.some((folder) => isWithin(path, folder)));
+  const wanted = layersOf({ ...boundary, hidden: [...boundary.hidden, ...sockets] });
   const present = wanted.filter(({ path }) => kindOf(path));
   const pins = foldersToPin(present).map((path): Layer => ({ path, access: "write" }));
   const layers = [...pins, ...present].sort((a, b) => a.path.length - b.path.length);

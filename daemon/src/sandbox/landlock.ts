@@ -69,7 +69,7 @@ export async function tryLandlock(
   return {
     name: "Landlock",
     lacks: lacksOf(launcher),
-    ...(isSupervised ? { canFreeze: true, freezesAtCost: true } : { gap }),
+    ...(isSupervised ? { canFreeze: true } : { gap }),
     wrap(boundary, { argv, env }, terms) {
       const hidden = boundary.hidden.filter((path) => kindOf(path));
       const temp = boundary.temp.filter((folder) => kindOf(folder) && !holdsAny(folder, hidden));

@@ -7,8 +7,10 @@ const MIN_PROCESSES = 2048;
 const PROCESSES_PER_CORE = 128;
 const SHARE_OF_MEMORY = 0.8;
 
+let memory: number | undefined;
+
 export function limitsOf({ sandbox: { max_processes, max_memory_mb } = {} }: Config): Limits {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  memory ??= Math.min(totalmem(), process.constrainedMemory() || Infinity);
   return {
     processes:
       max_processes ?? Math.max(MIN_PROCESSES, PROCESSES_PER_CORE * availableParallelism()),

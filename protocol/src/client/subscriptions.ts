@@ -70,8 +70,8 @@ export class Subscriptions {
     return { sessions, stop };
   }
 
-  onEvent({ sessionId, ...sent }: Notification<"session/event">): void {
-    for (const follower of this.followers.get(sessionId) ?? []) {
+  onEvent(sent: Notification<"session/event">): void {
+    for (const follower of this.followers.get(sent.sessionId) ?? []) {
       const event = !follower.isBehind && follower.cursor?.unseen(sent);
       if (event) follower.onEvent(event);
     }

@@ -5,7 +5,7 @@ import { realPathOf } from "../../../base/real-path.ts";
 import { type Site, isHidden, isWithinAny, placesOf } from "../../../policy/places.ts";
 import type { Boundary } from "../../../sandbox/boundary.ts";
 import { type Caches, prepareCaches } from "../../../sandbox/caches.ts";
-import { prepareGitFolders } from "../../../sandbox/git-folders.ts";
+import { outerGitFolderOf } from "../../../sandbox/git-folders.ts";
 import { socketsOf } from "../../../sandbox/sockets.ts";
 
 export interface Layout {
@@ -21,21 +21,16 @@ export async function layoutOf(site: Site, isReadOnly: boolean): Promise<Layout>
   const hidden = isWithinAny(socketFolder, places.hidden)
     ? places.hidden
     : [...places.hidden, socketFolder];
-  const closed = { hidden, exposed, sockets: socketsOf(home, site.env) };
-  if (isReadOnly) return { boundary: { ...closed, writable: [], temp: [], frozen: [] } };
+  const closed = { hidden, exposed, frozen: [], sockets: socketsOf(home, site.env) };
+  if (isReadOnly) return { boundary: { ...closed, writable: [], temp: [] } };
 
-  const git = isWithinAny(workspace, places.writable)
-    ? prepareGitFolders(workspace)
-    : { writable: [], frozen: [] };
+  const git = isWithinAny(workspace, places.writable) && outerGitFolderOf(workspace);
   const caches = prepareCaches(home, workspace, site.env);
-  const writable = [...places.writable, ...git.writable, ...caches.folders];
-  const frozen = git.frozen.map((path) => realPathOf(path));
+  const writable = [...places.writable, ...(git ? [git] : []), ...caches.folders];
   const boundary = {
     ...closed,
     writable: writable.filter((path) => !isHidden(path, places)),
     temp: places.temp,
-    // One of them may be a link, and freezing its target must not bring that to light.
-    frozen: frozen.filter((path) => isWithinAny(path, writable) && !isHidden(path, places)),
   };
   return { boundary, caches };
 }

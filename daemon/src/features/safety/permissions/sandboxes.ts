@@ -80,11 +80,7 @@ export class Sandboxes {
     const { backend, boundary, caches } = await this.sandboxOf(site, mode);
     if (!backend) return undefined;
     caches?.prepareFor(script);
-    // What the layout freezes is put back after the command in any case. What undo lacks cannot be.
-    const frozen = [
-      ...(backend.freezesAtCost ? [] : boundary.frozen),
-      ...(this.unsaved.get(site) ?? []),
-    ];
+    const frozen = this.unsaved.get(site) ?? [];
     const whole = await hideDenied(site, { ...boundary, frozen });
     const sessionId = site.sessionId && this.services.rootIdOf(site.sessionId);
     const reach = await reachOf(site, { mode, intent, sessionId }, whole);

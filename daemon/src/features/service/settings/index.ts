@@ -43,7 +43,10 @@ export const settings = ({ home, features, agent: { models } }: Runtime): Featur
       await setKey(home, key, value, async (change) => {
         for (const [, name] of modelsNamedIn(change)) {
           // A file that does not load has no providers to check by, and this change may mend it.
-          const folder = await folderFor(home, { cwd: cwd ?? home, env }, peer).catch(() => {});
+          const at = (place: string) => folderFor(home, { cwd: place, env }, peer);
+          const folder = await at(cwd ?? home)
+            .catch(() => at(home))
+            .catch(() => {});
           if (folder) await checkModel(name, models, folder, cwd !== undefined);
         }
       });
