@@ -22,6 +22,7 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>["named
   ],
   request: [
     "upgrades",
+    "changes",
     "secrets",
     "permissions",
     "project",

@@ -21,6 +21,9 @@ import { Recorder } from "./recorder.ts";
 import { mirrorsFolderOf } from "./trackers.ts";
 import type { Guard } from "./unsaved.ts";
 
+/** How long a model has been thinking when the first snapshot begins, unless a command needs it sooner. */
+const PREPARE_AFTER_MS = 50;
+
 /** Records what a command changes that no tool call started. `taskId` is the command's. */
 export type RecordCommand = <Value>(
   turn: Turn,
@@ -145,9 +148,12 @@ export function changes(
       await recorder.recover();
     },
 
-    turnStarted(turn) {
-      const { bare, mode } = turn.journal.state.settings;
-      if (!bare && mode !== "plan" && isInRootsWorkspace(turn)) recorder.prepare(turn);
+    aroundRequest(turn, route, send) {
+      const { turn: progress, settings } = turn.journal.state;
+      const mayWrite = !settings.bare && settings.mode !== "plan" && isInRootsWorkspace(turn);
+      if (progress?.requests !== 0 || !mayWrite) return send(route);
+      const timer = setTimeout(() => recorder.prepare(turn), PREPARE_AFTER_MS);
+      return send(route).finally(() => clearTimeout(timer));
     },
 
     async aroundTool(call, run) {
