@@ -40,6 +40,8 @@ export const coversName = ({ name }: Host, wanted: string): boolean =>
 export const coversHost = (listed: Host, wanted: Host): boolean =>
   coversName(listed, wanted.name) && (listed.port === undefined || listed.port === wanted.port);
 
+export const isLocalhostName = (name: string): boolean => /(^|\.)localhost$/.test(name);
+
 /** A connection to the unspecified address reaches this machine too. */
 export const isLoopback = (name: string): boolean =>
-  isIP(name) ? /^(127\.|0\.0\.0\.0$|::1?$)/.test(name) : /(^|\.)localhost$/.test(name);
+  isIP(name) ? /^(127\.|0\.0\.0\.0$|::1?$)/.test(name) : isLocalhostName(name);

@@ -13,6 +13,10 @@ export function readProc(path: string): string {
   }
 }
 
+/** The fields of a `stat` file after the program's name, which may hold any character. */
+export const statFields = (stat: string): string[] =>
+  stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+
 export interface LinuxProcess {
   parent: number;
   group: number;
@@ -25,7 +29,7 @@ export interface LinuxProcess {
 export function linuxProcess(pid: number): LinuxProcess | undefined {
   const stat = readProc(`${pid}/stat`);
   if (!stat) return undefined;
-  const [state, parent, group, session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const [state, parent, group, session, ...rest] = statFields(stat);
   return {
     parent: Number(parent),
     group: Number(group),

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { codeOf } from "#protocol/wire/errors";
+import { statFields } from "./linux-process.ts";
 
 /** Pids are reused, so a process is known by its pid and its start time. */
 export interface ProcessIdentity {
@@ -12,7 +13,7 @@ function startTimeOf(pid: number): string | undefined {
   try {
     if (process.platform === "linux") {
       const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-      const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      const [state, ...fields] = statFields(stat);
       const boot = readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim();
       return state === "Z" ? undefined : `${boot}:${fields[18]}`;
     }

@@ -3,7 +3,13 @@ import { isIP } from "node:net";
 import { OrcaError, shortened } from "#protocol";
 import type { Network } from "../../../policy/findings.ts";
 import { type Site, placesOf } from "../../../policy/places.ts";
-import { type Host, coversHost, hostText, parseHost } from "../../../base/hosts.ts";
+import {
+  type Host,
+  coversHost,
+  hostText,
+  isLocalhostName,
+  parseHost,
+} from "../../../base/hosts.ts";
 import { isRegistry } from "../../../sandbox/network/registries.ts";
 import { type Approvals, configuredHosts, standingHosts } from "./approved-hosts.ts";
 import { listedRemotes } from "./remotes.ts";
@@ -41,7 +47,7 @@ export function readHosts(texts: string[] = []): Host[] {
 }
 
 const isLoopback = ({ name }: Host) =>
-  isIP(name) ? /^(127\.|::1$|0\.0\.0\.0$)/.test(name) : /(^|\.)localhost$/.test(name);
+  isIP(name) ? /^(127\.|::1$|0\.0\.0\.0$)/.test(name) : isLocalhostName(name);
 
 /** A bare name mostly means the web. Where that is open, it asks nothing, and gains no other port. */
 const withPort = (host: Host): Host => ({ port: HTTPS_PORT, ...host });

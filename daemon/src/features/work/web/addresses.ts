@@ -1,6 +1,7 @@
 // Which network addresses belong to the user's machine or network, and which to the open web.
 import { BlockList, isIP } from "node:net";
 import { OrcaError } from "#protocol";
+import { isLocalhostName } from "../../../base/hosts.ts";
 
 export type AddressKind = "loopback" | "link-local" | "private" | "public";
 
@@ -38,8 +39,6 @@ export function kindOfAddress(address: string): AddressKind {
 }
 
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, "");
-
-export const isLocalhostName = (host: string): boolean => /(^|\.)localhost$/.test(host);
 
 /** What the URL itself tells. Looking a name up would already send it to whoever serves its domain. */
 export function kindOfUrl(url: URL): AddressKind {

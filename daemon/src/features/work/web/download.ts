@@ -12,7 +12,8 @@ import {
   httpRequest,
   readBody,
 } from "../../../base/http.ts";
-import { hostOf, isLocalhostName, kindOfAddress, riskOf } from "./addresses.ts";
+import { isLocalhostName } from "../../../base/hosts.ts";
+import { hostOf, kindOfAddress, riskOf } from "./addresses.ts";
 
 export const TIME_LIMIT_MS = 30_000;
 
