@@ -1,6 +1,7 @@
 // A call that may block is made by a fork. No signal can wake its caller meanwhile, so the supervisor
 // looks for one, and interrupts the fork as the kernel would have interrupted the caller.
 #include <linux/time.h>
+#include <linux/wait.h>
 
 #include "launcher.h"
 
@@ -50,10 +51,13 @@ static bool is_time_to_look(void) {
 bool watch_forks(int listener, bool is_urgent) {
   static struct call call;
   bool looks = count > 0 && is_time_to_look();
-  for (size_t at = 0; (looks || is_urgent) && at < count; at++) {
+  for (size_t at = count; (looks || is_urgent) && at-- > 0;) {
     struct deferred *each = &deferred[at];
     if (sys(ioctl, listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &each->id) == -ENOENT) {
+      // Until it has ended, it still counts as a pipe's reader or writer.
       sys(kill, each->fork, SIGKILL);
+      sys(wait4, each->fork, NULL, __WALL);
+      *each = deferred[--count];
     } else if (looks) {
       call.stopped.pid = each->caller;
       each->looks = has_signal(&call) ? each->looks + 1 : 0;
