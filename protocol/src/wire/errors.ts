@@ -1,3 +1,5 @@
+import type { Message, Wording } from "../messages/message.ts";
+
 /** JSON-RPC error codes. Those from -32700 to -32600 are the standard's; the rest are Orca's. */
 export const ErrorCode = {
   parse: -32700,
@@ -20,12 +22,15 @@ export const ErrorCode = {
 
 /** An error whose message is written for the user, and is shown without a stack trace. */
 export class OrcaError extends Error {
+  readonly wording?: Wording;
+
   constructor(
-    message: string,
+    message: Message | string,
     readonly code: number = ErrorCode.refused,
     readonly data?: unknown,
   ) {
-    super(message);
+    super(typeof message === "string" ? message : message.text);
+    if (typeof message !== "string") this.wording = message.wording;
   }
 }
 
