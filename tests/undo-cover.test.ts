@@ -19,6 +19,8 @@ const sh = (w, script) =>
   });
 const statusesOf = ({ of }) => of("tool.call.completed").map(({ status }) => status);
 const MANY = "mkdir many; for n in $(seq 900); do seq $n > many/$n.txt; done";
+/** Files of the index's own second are looked at one by one, which is the easier case. */
+const COMMIT_LATER = "sleep 1; git add -A; git commit -qm many";
 
 /** Runs a turn, and expects an undo to bring back what `look` showed, and a redo what the turn left. */
 async function expectRoundTrip(
@@ -81,10 +83,7 @@ describe("undo of the files that git holds", () => {
       script: inOrder(bash("sh wipe.sh")),
       files: { "wipe.sh": "rm -rf .git many large" },
     });
-    sh(
-      w,
-      `${MANY}; seq 900000 > large; chmod 600 many/7.txt; sleep 0.1; git add -A; git commit -qm many; git gc -q`,
-    );
+    sh(w, `${MANY}; seq 900000 > large; chmod 600 many/7.txt; ${COMMIT_LATER}; git gc -q`);
     const start = treeOf(w.cwd);
     await w.ok(["exec", "go"]);
     expect(Number(sh(w, "cat ~/.orca/mirrors/*/pack | wc -c"))).to.be.below(500_000);
@@ -104,7 +103,7 @@ describe("undo of the files that git holds", () => {
       sh(
         w,
         `rm -rf .git; git init -q --object-format=${format}; ${MANY}; mkdir many/3; seq 9 > many/3/f
-        ln -s 1.txt many/2.link; chmod 640 many/8.txt; sleep 0.1; git add -A; git commit -qm many
+        ln -s 1.txt many/2.link; chmod 640 many/8.txt; ${COMMIT_LATER}
         echo dirty >> many/50.txt; echo new > many/6.new`,
       );
       await w.ok(["exec", "go"]);
@@ -126,10 +125,7 @@ describe("undo of the files that git holds", () => {
   })) {
     it(`brings back their own bytes, where ${what} makes the blob differ`, async () => {
       const w = await createWorld({ script: inOrder(bash("rm many/*0.txt")) });
-      sh(
-        w,
-        `${setUp}; ${MANY}; sed -i 's/$/\\r/' many/*00.txt; sleep 0.1; git add -A; git commit -qm many`,
-      );
+      sh(w, `${setUp}; ${MANY}; sed -i 's/$/\\r/' many/*00.txt; ${COMMIT_LATER}`);
       await expectRoundTrip(w);
     });
   }

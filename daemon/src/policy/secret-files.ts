@@ -19,16 +19,18 @@ const binary =
 const generatedFolder =
   /^(\.git|node_modules|vendor|target|dist|build|\.?venv|__pycache__|\.(next|nuxt|cache|tox|gradle|terraform|yarn|\w+_cache))$/;
 
-export const isEnvFile = (path: string): boolean =>
-  envFile.test(basename(path)) && !sample.test(basename(path));
+const isEnvName = (name: string) => envFile.test(name) && !sample.test(name);
+export const isStoreName = (name: string): boolean => isEnvName(name) || keyFile.test(name);
+export const isTextName = (name: string): boolean =>
+  (codeOrProse.test(name) || binary.test(name) || sample.test(name)) && !isStoreName(name);
 
-export const mayHoldSecrets = (path: string): boolean =>
-  isEnvFile(path) || keyFile.test(basename(path));
+export const isEnvFile = (path: string): boolean => isEnvName(basename(path));
+export const mayHoldSecrets = (path: string): boolean => isStoreName(basename(path));
 
 export function kindOfFile(path: string): Kind {
   const name = basename(path);
-  if (mayHoldSecrets(name)) return "store";
-  if (codeOrProse.test(name) || binary.test(name) || sample.test(name)) return "text";
+  if (isStoreName(name)) return "store";
+  if (isTextName(name)) return "text";
   if (/[/\\](node_modules|site-packages|locales?|i18n)[/\\]/.test(path)) return "text";
   return "settings";
 }
@@ -37,29 +39,31 @@ export function kindOfFile(path: string): Kind {
 export const isForSecrets = (path: string): boolean =>
   mayHoldSecrets(path) || (namedForSecrets.test(basename(path)) && kindOfFile(path) !== "text");
 
+/** The names of the files in each folder. */
+export type Files = Map<string, string[]>;
+
 /** The files near a folder's top, nearest first. It is bounded, since a workspace may be huge. */
-export function findFiles(
-  root: string,
-  isWanted: (name: string) => boolean,
-  maxDepth = MAX_DEPTH,
-): string[] {
-  const files = [];
+export function filesNear(root: string, maxDepth = MAX_DEPTH): Files {
+  const files: Files = new Map();
   const folders = [{ path: root, depth: 0 }];
   for (const { path, depth } of folders) {
+    const names: string[] = [];
+    files.set(path, names);
     for (const entry of entriesOf(path)) {
-      if (!entry.isDirectory()) {
-        if (isWanted(entry.name)) files.push(join(path, entry.name));
-      } else if (
+      if (!entry.isDirectory()) names.push(entry.name);
+      else if (
         depth < maxDepth &&
         folders.length < MAX_FOLDERS &&
         !generatedFolder.test(entry.name)
-      ) {
+      )
         folders.push({ path: join(path, entry.name), depth: depth + 1 });
-      }
     }
   }
   return files;
 }
+
+export const pathsAmong = (files: Files, isWanted: (name: string) => boolean): string[] =>
+  [...files].flatMap(([folder, names]) => names.filter(isWanted).map((name) => join(folder, name)));
 
 export function gitConfigsOf(workspace: string): string[] {
   const repository = repositoryOf(workspace);

@@ -7,11 +7,13 @@ import { gitSettingsOf } from "./home/git-settings.ts";
 import { packageSettingsOf } from "./home/package-settings.ts";
 import type { Site } from "./places.ts";
 import {
-  findFiles,
+  type Files,
+  filesNear,
+  isStoreName,
+  isTextName,
+  pathsAmong,
   gitConfigsOf,
   isForSecrets,
-  kindOfFile,
-  mayHoldSecrets,
 } from "./secret-files.ts";
 import { type Secret, secretsIn, secretsOfVariable } from "./secrets/find.ts";
 import { secretsByFormat } from "./secrets/formats.ts";
@@ -47,6 +49,7 @@ export class Secrets {
   private matcher: { revision: number; pattern?: RegExp; values: string[] } | undefined;
   /** The files that are read again when they change. */
   private readonly watched = new Set<string>();
+  private unsurveyed: Files = new Map();
   private searched = false;
   private commit: string | undefined;
   private surveyed: Promise<void> | undefined;
@@ -113,21 +116,22 @@ export class Secrets {
   refresh(): void {
     this.search();
     for (const path of this.watched) this.known.addFile(path);
-    if (this.workspace) this.learnFrom(findFiles(this.workspace, mayHoldSecrets, 0));
+    if (this.workspace) this.learnFrom(pathsAmong(filesNear(this.workspace, 0), isStoreName));
   }
 
   /** Reads the workspace's files of settings once, since a program may print a value without its name. */
   survey(): Promise<void> {
-    const read = async (workspace: string) => {
+    const read = async () => {
       this.search();
-      const files = findFiles(workspace, (name) => kindOfFile(name) !== "text");
+      const files = pathsAmong(this.unsurveyed, (name) => !isTextName(name));
+      this.unsurveyed.clear();
       const stores = files.filter(isForSecrets);
       for (const path of [...new Set([...stores, ...files])].slice(0, MAX_SURVEYED_FILES)) {
         this.learnFrom([path]);
         await giveWay();
       }
     };
-    return (this.surveyed ??= this.workspace ? read(this.workspace) : Promise.resolve());
+    return (this.surveyed ??= read());
   }
 
   /** Leaves alone what source held at this commit, where the session began. */
@@ -153,7 +157,11 @@ export class Secrets {
       this.watched.add(path);
       known.addFile(path);
     }
-    this.learnFrom(checkoutsOf(workspace).flatMap((root) => findFiles(root, mayHoldSecrets)));
+    for (const root of new Set(checkoutsOf(workspace))) {
+      const files = filesNear(root);
+      if (root === workspace) this.unsurveyed = files;
+      this.learnFrom(pathsAmong(files, isStoreName));
+    }
   }
 
   private matcherFor(text: string): NonNullable<typeof this.matcher> {

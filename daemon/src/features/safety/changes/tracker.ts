@@ -120,7 +120,7 @@ export class Tracker {
 
   private async scan({ ending, only }: { ending?: Window; only?: string[] } = {}): Promise<void> {
     const { mirror } = this;
-    const found = await mirror.scan(only);
+    const found = await mirror.scan({ only, isQuiet: this.windows.size === 0 });
     const written = new Set([...this.beingWritten].flat().flatMap(ancestorsOf));
     const differences = found.filter(({ path }) => !written.has(path));
     // With several open it is a guess: a command that is awaited, and the one that ends or is newest.

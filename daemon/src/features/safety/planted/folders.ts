@@ -6,6 +6,7 @@ import { isWithin, realPathOf } from "../../../base/real-path.ts";
 import { ancestorsOf, repositoryAt } from "../../../base/repository.ts";
 import { firstNameOf, settingsPaths } from "../../../policy/guarded/names.ts";
 import { bytesOf, lastingStampOf, stampOf, statsOf } from "../../../policy/guarded/reader.ts";
+import { idBytesIn } from "../../../workspace/git-index.ts";
 import { gitlinksIn } from "./gitlinks.ts";
 
 /** So many of the topmost folders are looked at after every command, and so many new ones. */
@@ -114,8 +115,7 @@ export class Folders {
       if (!index || stampOf(stats) === this.indexStamp) return this.gitlinks;
       // Git replaces the index whole, so that each version has another inode.
       this.indexStamp = stampOf(stats);
-      const config = readTextFile(join(repository.commonDir, "config")) ?? "";
-      const idBytes = /objectformat\s*=\s*sha256/i.test(config) ? 32 : 20;
+      const idBytes = idBytesIn(readTextFile(join(repository.commonDir, "config")));
       this.gitlinks = gitlinksIn(bytesOf(index), idBytes)
         .map((path) => join(this.workspace, path))
         .filter((path) => this.mayHold(path));

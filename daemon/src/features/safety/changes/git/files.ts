@@ -8,7 +8,7 @@ import { ancestorsOf } from "../../../../base/repository.ts";
 import type { Blobs } from "../blobs.ts";
 import { objectNameOf } from "../mirror/coverage.ts";
 import { isFolder } from "../versions.ts";
-import { rewritten } from "./index-file.ts";
+import { rewritten } from "./index-changes.ts";
 import {
   type GitState,
   HEAD,

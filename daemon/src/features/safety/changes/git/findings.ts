@@ -9,7 +9,7 @@ import { objectNameOf } from "../mirror/coverage.ts";
 import type { Mirror } from "../mirror/mirror.ts";
 import type { Difference } from "../mirror/scan.ts";
 import { addTo, isFolder } from "../versions.ts";
-import { differingNames } from "./index-file.ts";
+import { differingNames } from "./index-changes.ts";
 import {
   GitState,
   HEAD,

@@ -2,7 +2,8 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { Environment } from "#protocol";
-import type { Children } from "../../../../base/children.ts";
+import type { Children, RunSpec } from "../../../../base/children.ts";
+import type { Repository } from "../../../../base/repository.ts";
 import { inertGit } from "../../../../workspace/read-git.ts";
 
 const TIMEOUT_MS = 120_000;
@@ -10,24 +11,24 @@ const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 
 export class Git {
   constructor(
-    private readonly children: Children,
+    readonly children: Children,
     public env: Environment,
     private readonly workspace: string,
   ) {}
 
   /** The output, or nothing if git failed or is not installed. `fine` is an exit code that is no failure. */
-  async read(
-    gitDir: string,
+  read(gitDir: string, args: string[], stdin?: string, fine = 0): Promise<string | undefined> {
+    return this.outputOf({ ...this.spec(gitDir, args), stdin }, fine);
+  }
+
+  /** Likewise for a look at a checkout, with an index that is not its own. */
+  readWith(
+    index: string,
+    { gitDir, root }: Repository,
     args: string[],
-    stdin?: string,
-    fine = 0,
   ): Promise<string | undefined> {
-    const limits = { timeoutMs: TIMEOUT_MS, maxOutputBytes: MAX_OUTPUT_BYTES };
-    const result = await this.children
-      .run({ ...this.spec(gitDir, args), stdin, ...limits })
-      .catch(() => undefined);
-    const isGood = result && !result.truncated && [0, fine].includes(result.exitCode ?? -1);
-    return isGood ? result.stdout.toString() : undefined;
+    const { argv, env } = this.spec(gitDir, [`--work-tree=${root}`, ...args]);
+    return this.outputOf({ argv, env: { ...env, GIT_INDEX_FILE: index }, cwd: root });
   }
 
   /** For output of any size. */
@@ -37,6 +38,13 @@ export class Git {
     child.stdin.on("error", () => {}).end(stdin);
     await pipeline(child.stdout, createWriteStream(file, { mode: 0o600 }));
     await child.exited;
+  }
+
+  private async outputOf(spec: RunSpec, fine = 0): Promise<string | undefined> {
+    const limits = { timeoutMs: TIMEOUT_MS, maxOutputBytes: MAX_OUTPUT_BYTES };
+    const result = await this.children.run({ ...spec, ...limits }).catch(() => undefined);
+    const isGood = result && !result.truncated && [0, fine].includes(result.exitCode ?? -1);
+    return isGood ? result.stdout.toString() : undefined;
   }
 
   private spec(gitDir: string, args: string[]) {

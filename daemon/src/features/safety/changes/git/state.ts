@@ -6,7 +6,8 @@ import type { GitEdit } from "#protocol";
 import { namesIn, readTextFile } from "../../../../base/files.ts";
 import { obstacleAbove } from "../restore.ts";
 import { isFolder, lstatIfAny } from "../versions.ts";
-import { IndexFile, blobsIn, idBytesIn } from "./index-file.ts";
+import { IndexFile, idBytesIn } from "../../../../workspace/git-index.ts";
+import { blobsIn } from "./index-changes.ts";
 
 export const [HEAD, STASH, STASH_REF, INDEX] = ["HEAD", "stash", "refs/stash", "index:"];
 

@@ -8,7 +8,7 @@ import { objectNameOf } from "../mirror/coverage.ts";
 import { GitFiles } from "./files.ts";
 import { changedByOthers, missingAmong, pushedRefs } from "./history.ts";
 import { staleLogs } from "./logs.ts";
-import { idBytesIn } from "./index-file.ts";
+import { idBytesIn } from "../../../../workspace/git-index.ts";
 import type { Git } from "./run.ts";
 import {
   GitState,

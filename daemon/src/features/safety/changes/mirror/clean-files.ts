@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { readTextFile } from "../../../../base/files.ts";
 import type { Repository } from "../../../../base/repository.ts";
-import { IndexFile, idBytesIn } from "../git/index-file.ts";
+import { IndexFile, idBytesIn } from "../../../../workspace/git-index.ts";
 import type { Git } from "../git/run.ts";
 import { isFile, lstatIfAny } from "../versions.ts";
 import { MAX_SMALL_BYTES } from "./contents.ts";
@@ -12,9 +12,10 @@ import { ID_ENCODING, entryAt } from "./tree.ts";
 
 /** With fewer files than about 700, copying them is quicker than asking git anything. */
 const MIN_INDEX_BYTES = 64 * 1024;
-/** A file this small could have just the size of the pointer that git-lfs keeps in its place. */
-const MAX_POINTER_BYTES = 200;
 const SETTINGS = String.raw`^(core\.(autocrlf|attributesfile)|filter\..*\.(clean|process))$`;
+
+/** Such a file could have just the size of the pointer that git-lfs keeps in its place. */
+const hasPointersSize = (size: number) => size >= 100 && size <= 200;
 
 const saysAnything = (file: string) => Boolean(statSync(file, { throwIfNoEntry: false })?.size);
 
@@ -35,14 +36,23 @@ interface Doubt {
   size: number;
 }
 
+/** How git may change a file on its way into a blob. */
+interface Conversions {
+  /** With no `.gitattributes` saying so. */
+  convertsAll: boolean;
+  /** A filter may keep the size. Git's own conversions never do. */
+  hasOwnFilter: boolean;
+}
+
 /** One checkout, for the length of one scan. */
 export class CleanFiles {
-  private readonly stats;
+  /** The index's. */
+  readonly stats;
   private parsed: IndexFile | null | undefined;
-  private settings: Promise<string | undefined> | undefined;
+  private settings: Promise<Conversions | undefined> | undefined;
 
   constructor(
-    private readonly repository: Repository,
+    readonly repository: Repository,
     private readonly git: Git,
   ) {
     this.stats = lstatIfAny(join(repository.gitDir, "index"));
@@ -54,29 +64,47 @@ export class CleanFiles {
 
   tracksAnyIn(folder: string): boolean {
     const name = relative(this.repository.root, folder).replaceAll(sep, "/");
-    return this.index?.hasAnyUnder(Buffer.from(name).toString("latin1")) === true;
+    const [from = 0, to = 0] = this.index?.rangeUnder(`${name}/`) ?? [];
+    return from < to;
+  }
+
+  /** Nothing if the blobs cannot be relied on, as when they are another repository's. */
+  conversions(): Promise<Conversions | undefined> {
+    return (this.settings ??= this.readSettings());
   }
 
   /** Fills in the places. */
   async claim(folders: Candidates[]): Promise<void> {
-    this.settings ??= this.readSettings();
-    const { index } = this;
-    const settings = await this.settings;
-    if (!index?.isWhole || settings === undefined) return;
-    const convertsAll = /^core\.(attributesfile|autocrlf (?!false))/im.test(settings);
-    const hasOwnFilter = /^filter\.(?!lfs\.)/m.test(settings);
+    const [conversions, index] = await Promise.all([this.conversions(), this.index]);
+    if (!index?.isWhole || !conversions) return;
     const doubtful: Doubt[] = [];
     for (const folder of folders) {
-      const mayDiffer = convertsAll || folder.hasAttributes;
-      // A filter may keep the size. Git's own conversions never do.
-      if (!mayDiffer || !hasOwnFilter) this.match(index, folder, mayDiffer, doubtful);
+      const mayDiffer = conversions.convertsAll || folder.hasAttributes;
+      if (!mayDiffer || !conversions.hasOwnFilter) this.match(index, folder, mayDiffer, doubtful);
     }
-    if (doubtful.length === 0) return;
-    const ids = doubtful.map(({ at }) => `${index.idAt(at, "hex")}\n`).join("");
-    const args = ["cat-file", "--batch-check=%(objectsize)", "--buffer"];
-    const sizes = (await this.git.read(this.repository.gitDir, args, ids))?.split("\n");
+    const sizes = await this.blobSizes(
+      index,
+      doubtful.map(({ at }) => at),
+    );
     for (const [line, { places, row, at, size }] of doubtful.entries())
-      if (Number(sizes?.[line]) === size) places[row] = at;
+      if (Number(sizes[line]) === size) places[row] = at;
+  }
+
+  /** The numbers of the entries whose blobs may not be their files, given the folders that have attributes. */
+  async converted(index: IndexFile, folders: string[]): Promise<number[]> {
+    const { convertsAll = true, hasOwnFilter = true } = (await this.conversions()) ?? {};
+    const entries: number[] = [];
+    const ranges = (convertsAll ? [""] : folders.toSorted()).map((each) => index.rangeUnder(each));
+    for (const [from, to] of ranges)
+      for (let entry = Math.max(from, (entries.at(-1) ?? -1) + 1); entry < to; entry++)
+        entries.push(entry);
+    if (hasOwnFilter) return entries;
+    const places = entries.map((entry) => index.offsets[entry] ?? 0);
+    const sizes = await this.blobSizes(index, places);
+    return entries.filter((_, line) => {
+      const size = index.sizeAt(places[line] ?? 0);
+      return hasPointersSize(size) || Number(sizes[line]) !== size;
+    });
   }
 
   idsAt(places: number[]): string {
@@ -93,11 +121,11 @@ export class CleanFiles {
       const at = isFile(entry) && entry.mtimeMs < writtenAtMs ? index.find(entry) : 0;
       const isSure = !mayDiffer && size <= MAX_SMALL_BYTES;
       places.push(isSure ? at : 0);
-      if (at && !isSure && size > MAX_POINTER_BYTES) doubtful.push({ places, row, at, size });
+      if (at && !isSure && !hasPointersSize(size)) doubtful.push({ places, row, at, size });
     }
   }
 
-  private get index(): IndexFile | null {
+  get index(): IndexFile | null {
     const { gitDir, commonDir } = this.repository;
     try {
       this.parsed ??= new IndexFile(
@@ -110,8 +138,15 @@ export class CleanFiles {
     return this.parsed;
   }
 
-  /** Nothing if the blobs cannot be relied on, as when they are another repository's. */
-  private async readSettings(): Promise<string | undefined> {
+  private async blobSizes(index: IndexFile, places: number[]): Promise<string[]> {
+    if (places.length === 0) return [];
+    const ids = index.idsAt(places).toString("hex");
+    const lines = ids.replaceAll(RegExp(`.{${2 * index.idBytes}}`, "g"), "$&\n");
+    const args = ["cat-file", "--batch-check=%(objectsize)", "--buffer"];
+    return (await this.git.read(this.repository.gitDir, args, lines))?.split("\n") ?? [];
+  }
+
+  private async readSettings(): Promise<Conversions | undefined> {
     const { gitDir, commonDir } = this.repository;
     const { HOME = "", XDG_CONFIG_HOME = join(HOME, ".config") } = this.git.env;
     if (saysAnything(join(commonDir, "objects/info/alternates"))) return undefined;
@@ -121,6 +156,11 @@ export class CleanFiles {
       join(XDG_CONFIG_HOME, "git/attributes"),
       "/etc/gitattributes",
     ];
-    return set?.concat(files.some(saysAnything) ? "core.attributesfile" : "");
+    if (set === undefined) return undefined;
+    return {
+      convertsAll:
+        files.some(saysAnything) || /^core\.(attributesfile|autocrlf (?!false))/im.test(set),
+      hasOwnFilter: /^filter\.(?!lfs\.)/m.test(set),
+    };
   }
 }

@@ -7,8 +7,10 @@ import { isFolder } from "../versions.ts";
 import { Contents, type Usage } from "./contents.ts";
 import { type Area, HOME_LIMITS, rootsOf } from "./coverage.ts";
 import { migrateFirstFormat } from "./first-format.ts";
+import { IndexedFiles } from "./indexed-files.ts";
 import { Keeper } from "./keeper.ts";
 import { type Difference, Scan } from "./scan.ts";
+import { seed } from "./seed.ts";
 import { type Entry, LISTED, Tree, UNSAVED, parentOf } from "./tree.ts";
 import { Unheard } from "./unheard.ts";
 import { type Reports, Watcher, isWatchable } from "./watcher.ts";
@@ -18,6 +20,7 @@ const MAX_GARBAGE_BYTES = 64 * 2 ** 20;
 interface State {
   tree: Tree<{ usage: Usage; unsaved: string[] }>;
   contents: Contents;
+  indexed: IndexedFiles;
   unsaved: Set<string>;
   unheard: Unheard;
   watcher: Watcher | undefined;
@@ -79,8 +82,13 @@ export class Mirror {
     if (isWasteful || (unsaved.size > 0 && garbage > contents.budget / 10)) this.clear();
   }
 
-  /** With `only`, it looks at just those paths and the folders above them. */
-  async scan(only?: string[]): Promise<Difference[]> {
+  /**
+   * With `only`, it looks at just those paths and the folders above them. With `isQuiet`, what has
+   * changed is of no interest, and some of it may go unsaid.
+   */
+  async scan({ only, isQuiet }: { only?: string[]; isQuiet?: boolean } = {}): Promise<
+    Difference[]
+  > {
     if (!this.state.contents.isIntact) this.clear();
     const { state, area } = this;
     const { tree, contents, watcher } = state;
@@ -93,7 +101,10 @@ export class Mirror {
     const keeper = new Keeper(subject, contents, state.unheard, this.git);
     const scan = new Scan(subject, keeper);
     try {
-      const reports = only && !isFirst ? reportsOn(only) : await this.suspects();
+      const heard = only && !isFirst ? reportsOn(only) : await this.suspects();
+      const checkout = !heard && (isFirst || isQuiet) && keeper.checkoutOf(area.root);
+      const seeded = checkout && (await seed(subject, state.indexed, checkout, this.git));
+      const reports = heard ?? (seeded || undefined);
       for (const root of rootsOf(area)) {
         // A folder's own end is reported under its own name.
         const isDeep = !reports || reports.get(root)?.get(basename(root)) === true;
@@ -103,11 +114,11 @@ export class Mirror {
       // A folder that was replaced is settled before anything under it is looked at.
       for (const [folder, names] of [...(reports ?? [])].sort(([a], [b]) => a.length - b.length)) {
         if (tree.get(folder)?.source !== LISTED || !tree.has(folder)) continue;
-        await scan.lookAt(folder, names);
+        await scan.lookAt(folder, names, !heard);
         await scan.finish();
       }
       await scan.finish();
-      if (!reports) state.isWatched = watcher !== undefined;
+      if (!heard) state.isWatched = watcher !== undefined;
       if (!isFirst) contents.budget = capInBulk();
       if (!only) await this.retryUnsaved(keeper);
     } catch (error) {
@@ -160,8 +171,10 @@ export class Mirror {
 
   private blank(): State {
     const isWorthWatching = !this.area.isHome && isWatchable(rootsOf(this.area));
+    const indexed = new IndexedFiles(this.folder, this.area.root);
     return {
-      tree: new Tree(join(this.folder, "tree")),
+      tree: new Tree(join(this.folder, "tree"), (folder) => indexed.filesIn(folder)),
+      indexed,
       contents: new Contents(this.folder, this.git, 0),
       unsaved: new Set(),
       unheard: new Unheard(),

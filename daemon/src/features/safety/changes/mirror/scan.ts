@@ -268,7 +268,8 @@ export class Scan {
 }
 
 function isUnchanged(entry: Entry, stamp: Stamp): boolean {
-  if (entry.mode !== stamp.mode || entry.ino !== stamp.ino || entry.size !== stamp.size)
+  // Git's index has only the low 32 bits of an inode's number.
+  if (entry.mode !== stamp.mode || entry.ino >>> 0 !== stamp.ino >>> 0 || entry.size !== stamp.size)
     return false;
   // Git touches an object that it would have written again, and so does each new link to it.
   return (

@@ -1,4 +1,5 @@
 // What a mirror knows of each path, and the log from which the next daemon learns it.
+import { rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { type Listing, STAMP_LENGTH, type Stamp, partsOf } from "./listing.ts";
 import { appendRecord, recordsIn } from "./log.ts";
@@ -24,6 +25,8 @@ export interface Packed extends Listing {
   sources: string;
   /** The ids of the sources that are a bare `BLOB`, end to end. One string is far cheaper than many. */
   blobs?: string;
+  /** It also holds the files that the mirror's copy of git's index has in it. */
+  isIndexed?: true;
 }
 
 type Update =
@@ -75,14 +78,14 @@ function sourcesIn({ sources, blobs = "" }: Packed): string[] {
   );
 }
 
-function unpack(packed: Packed): Map<string, Entry> {
-  const [entries, sources] = [new Map<string, Entry>(), sourcesIn(packed)];
+function unpack(packed: Packed, entries = new Map<string, Entry>()): Map<string, Entry> {
+  const sources = sourcesIn(packed);
   for (const [index, name] of partsOf(packed.names).entries())
     entries.set(name, entryAt(packed.stamps, index, sources[index]));
   return entries;
 }
 
-function pack(entries: Map<string, Entry>): Packed {
+export function pack(entries: Map<string, Entry>): Packed {
   const list = [...entries.values()];
   return {
     names: [...entries.keys()].join("/"),
@@ -105,7 +108,10 @@ export class Tree<Extra> {
   private readonly folders = new Map<string, Packed | Map<string, Entry>>();
   private updates: Update[] = [];
 
-  constructor(private readonly log: string) {}
+  constructor(
+    private readonly log: string,
+    private readonly indexedIn: (folder: string) => Map<string, Entry>,
+  ) {}
 
   get isEmpty(): boolean {
     return this.folders.size === 0;
@@ -159,13 +165,32 @@ export class Tree<Extra> {
   /** A copy or the map itself, so only `put` and `replace` may change what it says. */
   entriesIn(folder: string): Map<string, Entry> {
     const known = this.folders.get(folder) ?? new Map<string, Entry>();
-    return known instanceof Map ? known : unpack(known);
+    if (known instanceof Map) return known;
+    return unpack(known, known.isIndexed && this.indexedIn(folder));
+  }
+
+  /** What a folder holds but for the files that git holds. */
+  ownEntriesIn(folder: string): [string, Entry][] {
+    const known = this.folders.get(folder);
+    const entries = !known || known instanceof Map ? known : unpack(known);
+    return [...(entries ?? [])].filter(([, { source }]) => source[0] !== BLOB);
+  }
+
+  /** Replaces these folders, and begins the log anew. Until the next save there is none. */
+  rewrite(folders: Map<string, Packed>): void {
+    rmSync(this.log, { force: true });
+    this.logBytes = 0;
+    for (const [folder, packed] of folders) this.folders.set(folder, packed);
+    this.updates = Array.from(this.folders, ([folder, known]) => ({
+      folder,
+      packed: known instanceof Map ? pack(known) : known,
+    }));
   }
 
   /** The sources of the folder's entries, some without their ids, if a quick test shows that it has not changed. */
   sourcesIfSame(folder: string, { names, stamps }: Listing): string[] | undefined {
     const known = this.folders.get(folder);
-    if (!known || known instanceof Map) return undefined;
+    if (!known || known instanceof Map || known.isIndexed) return undefined;
     const isSame = known.names === names && bytesOf(known.stamps).equals(bytesOf(stamps));
     return isSame ? partsOf(known.sources) : undefined;
   }

@@ -3,8 +3,8 @@
 // not hold, then large ones.
 import { BLOB, type Entry } from "./tree.ts";
 
-const MAX_FILES = 300;
-const MIN_BYTES = 16 * 1024;
+export const MAX_UNHEARD = 300;
+export const MIN_UNHEARD_BYTES = 16 * 1024;
 const [LINKED, COPIED] = [2 ** 51, 2 ** 50];
 
 const weightOf = ({ size, nlink, source }: Entry) =>
@@ -12,7 +12,7 @@ const weightOf = ({ size, nlink, source }: Entry) =>
 
 export class Unheard {
   private weights = new Map<string, number>();
-  private floor = MIN_BYTES;
+  private floor = MIN_UNHEARD_BYTES;
 
   get paths(): Iterable<string> {
     return this.weights.keys();
@@ -23,9 +23,9 @@ export class Unheard {
   }
 
   add(path: string, entry: Entry): void {
-    if (this.weights.set(path, weightOf(entry)).size < MAX_FILES * 1.5) return;
-    const heaviest = [...this.weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_FILES);
+    if (this.weights.set(path, weightOf(entry)).size < MAX_UNHEARD * 1.5) return;
+    const heaviest = [...this.weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_UNHEARD);
     this.weights = new Map(heaviest);
-    this.floor = heaviest.at(-1)?.[1] ?? MIN_BYTES;
+    this.floor = heaviest.at(-1)?.[1] ?? MIN_UNHEARD_BYTES;
   }
 }

@@ -1,28 +1,30 @@
 // Git's index, as gitformat-index(5) lays it out. It is read here because no command gives it
 // fast enough, and none can read one whose repository is gone.
-import { createHash } from "node:crypto";
+import { isUtf8 } from "node:buffer";
 
-const HEADER_BYTES = 12;
+export const HEADER_BYTES = 12;
 /** Times, device, inode, mode, owner and size, before the id. */
-const STAT_BYTES = 40;
-const [MTIME, INODE, MODE, SIZE] = [8, 20, 24, 36];
-const [EXTENDED, STAGE, NAME_LENGTH] = [0x4000, 0x3000, 0xfff];
-const GITLINK = 0o160000;
-const SKIP_WORKTREE = 0x4000;
+export const STAT_BYTES = 40;
+export const MODE = 24;
+const [MTIME, INODE, SIZE] = [8, 20, 36];
+export const [EXTENDED, NAME_LENGTH] = [0x4000, 0xfff];
+const STAGE = 0x3000;
+export const GITLINK = 0o160000;
+const SLASH = 0x2f;
+
+/** An index's entries go by their numbers here, and its folders by their names with a final slash. */
+export interface Outline {
+  /** Those that hold a file directly, in order. One comes again after each of its subfolders. */
+  folders: string[];
+  /** Those that are not plain, or are larger than was asked. */
+  notable: number[];
+}
 
 /** By name in Latin-1, which sorts as git does: its mode, id and flags, for each stage that it has. */
 export type IndexValues = Map<string, string>;
 
 export const idBytesIn = (config = ""): number =>
   /objectformat\s*=\s*sha256/i.test(config) ? 32 : 20;
-
-/** The blobs that a value names. */
-export const blobsIn = (value: string): string[] =>
-  value.split(",").flatMap((stage) => {
-    const [mode = "", id = "", , more] = stage.split(" ");
-    // Git need not hold the blob of a file that is not checked out.
-    return !id || Number.parseInt(mode, 8) === GITLINK || Number(more) & SKIP_WORKTREE ? [] : id;
-  });
 
 export class IndexFile {
   /** Where each entry begins. */
@@ -70,9 +72,56 @@ export class IndexFile {
       at &&
       this.timeAt(at) === file.ctimeMs &&
       this.timeAt(at + MTIME) === file.mtimeMs &&
-      this.view.getUint32(at + SIZE) === file.size &&
+      this.sizeAt(at) === file.size &&
       (this.flagsAt(at) & (STAGE | EXTENDED)) === 0;
     return isSame ? at : 0;
+  }
+
+  stampAt(at: number): { ino: number; ctimeMs: number; mtimeMs: number; size: number } {
+    return {
+      ctimeMs: this.timeAt(at),
+      mtimeMs: this.timeAt(at + MTIME),
+      size: this.sizeAt(at),
+      ino: this.view.getUint32(at + INODE),
+    };
+  }
+
+  sizeAt(at: number): number {
+    return this.view.getUint32(at + SIZE);
+  }
+
+  modeAt(at: number): number {
+    return this.view.getUint32(at + MODE);
+  }
+
+  /** Whether it is a regular file, with no conflict and no flag that keeps git from looking at it. */
+  isPlainAt(at: number): boolean {
+    return this.modeAt(at) >> 12 === 0o10 && this.flagsAt(at) <= NAME_LENGTH;
+  }
+
+  /** It makes no string for a file. Nothing for version 4, or if a file's name is not UTF-8. */
+  outline(maxBytes: number): Outline | undefined {
+    if (this.version === 4) return undefined;
+    const { bytes, offsets } = this;
+    const outline: Outline = { folders: [], notable: [] };
+    for (let index = 0, last = 0, lastLength = -1; index < offsets.length; index++) {
+      const at = offsets[index] ?? 0;
+      const start = this.nameStart(at);
+      const end = this.nameEnd(at);
+      let cut = end;
+      let bits = 0;
+      while (cut > start && bytes[cut - 1] !== SLASH) bits |= bytes[--cut] ?? 0;
+      if (bits > 0x7f && !isUtf8(bytes.subarray(cut, end))) return undefined;
+      if (!this.isPlainAt(at) || this.sizeAt(at) > maxBytes) outline.notable.push(index);
+      let left = cut - start;
+      if (left === lastLength)
+        while (left > 0 && bytes[start + left - 1] === bytes[last + left - 1]) left--;
+      if (left === 0 && cut - start === lastLength) continue;
+      outline.folders.push(bytes.toString("utf8", start, cut));
+      last = start;
+      lastLength = cut - start;
+    }
+    return outline;
   }
 
   idAt(at: number, encoding: BufferEncoding): string {
@@ -92,15 +141,16 @@ export class IndexFile {
     return ids;
   }
 
-  hasAnyUnder(folder: string): boolean {
-    const prefix = `${folder}/`;
-    let [low, high] = [0, this.offsets.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.nameOf(middle) < prefix) low = middle + 1;
-      else high = middle;
-    }
-    return low < this.offsets.length && this.nameOf(low).startsWith(prefix);
+  /** The numbers of the first entry under a folder, and of the one after its last. Its name ends in a slash, or is empty. */
+  rangeUnder(folder: string): [from: number, to: number] {
+    if (!folder) return [0, this.offsets.length];
+    const name = Buffer.from(folder.slice(0, -1)).toString("latin1");
+    // A zero sorts next after a slash.
+    return [this.firstFrom(`${name}/`), this.firstFrom(`${name}0`)];
+  }
+
+  pathOf(index: number): string {
+    return Buffer.from(this.nameOf(index), "latin1").toString();
   }
 
   *entries(): Generator<[name: string, at: number]> {
@@ -122,7 +172,7 @@ export class IndexFile {
   valueAt(at: number): string {
     const flags = this.flagsAt(at);
     const more = flags & EXTENDED ? this.view.getUint16(at + STAT_BYTES + this.idBytes + 2) : 0;
-    const mode = this.view.getUint32(at + MODE).toString(8);
+    const mode = this.modeAt(at).toString(8);
     return `${mode} ${this.idAt(at, "hex")} ${flags & ~NAME_LENGTH} ${more}`;
   }
 
@@ -150,6 +200,16 @@ export class IndexFile {
     return this.timeAt(at + MTIME) < writtenAtMs
       ? this.bytes.subarray(at, at + STAT_BYTES)
       : undefined;
+  }
+
+  private firstFrom(name: string): number {
+    let [low, high] = [0, this.offsets.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.nameOf(middle) < name) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   private nameOf(index: number): string {
@@ -194,72 +254,4 @@ export class IndexFile {
     if (end < 0) throw new Error("it is cut short");
     return end;
   }
-}
-
-/** The names whose entries differ. */
-export function differingNames(a: IndexFile | undefined, b: IndexFile | undefined): Set<string> {
-  const names = new Set<string>();
-  const [left, right] = [a?.entries(), b?.entries()];
-  const next = (side: typeof left) => side?.next().value as [string, number] | undefined;
-  for (let [x, y] = [next(left), next(right)]; x ?? y;) {
-    if (a && b && x && y && x[0] === y[0]) {
-      if (!a.agrees(x[1], b, y[1])) names.add(x[0]);
-      [x, y] = [next(left), next(right)];
-    } else if (x && (!y || x[0] < y[0])) {
-      names.add(x[0]);
-      x = next(left);
-    } else {
-      names.add(y?.[0] ?? "");
-      y = next(right);
-    }
-  }
-  return names;
-}
-
-function entryBytes(name: string, value: string, stat: Buffer | undefined): Buffer {
-  const [mode = "", id = "", flags, more] = value.split(" ");
-  const flagsAt = STAT_BYTES + id.length / 2;
-  const nameAt = flagsAt + (Number(flags) & EXTENDED ? 4 : 2);
-  const bytes = Buffer.allocUnsafe((nameAt + name.length + 8) & ~7).fill(0);
-  stat?.copy(bytes);
-  bytes.writeUInt32BE(Number.parseInt(mode, 8), MODE);
-  bytes.write(id, STAT_BYTES, "hex");
-  bytes.writeUInt16BE(Number(flags) | Math.min(name.length, NAME_LENGTH), flagsAt);
-  if (Number(flags) & EXTENDED) bytes.writeUInt16BE(Number(more), flagsAt + 2);
-  bytes.write(name, nameAt, "latin1");
-  return bytes;
-}
-
-/** An index with these names changed or removed, and without the caches, which git makes again. An empty one needs no file. */
-export function rewritten(
-  old: { index: IndexFile; writtenAtMs: number } | undefined,
-  changes: Map<string, string | undefined>,
-  idBytes: number,
-): Buffer | undefined {
-  const entries: [string, Buffer][] = [];
-  for (const [name, at] of old?.index.entries() ?? []) {
-    if (old && !changes.has(name))
-      entries.push([
-        name,
-        entryBytes(name, old.index.valueAt(at), old.index.statAt(at, old.writtenAtMs)),
-      ]);
-  }
-  for (const [name, value] of changes)
-    for (const stage of value?.split(",") ?? [])
-      entries.push([name, entryBytes(name, stage, undefined)]);
-  if (entries.length === 0) return undefined;
-  entries.sort(([a], [b]) => (a < b ? -1 : Number(a > b)));
-  const isExtended = entries.some(
-    ([, bytes]) => bytes.readUInt16BE(STAT_BYTES + idBytes) & EXTENDED,
-  );
-  const header = Buffer.from("DIRC".padEnd(HEADER_BYTES));
-  header.writeUInt32BE(isExtended ? 3 : 2, 4);
-  header.writeUInt32BE(entries.length, 8);
-  const body = Buffer.concat([header, ...entries.map(([, bytes]) => bytes)]);
-  return Buffer.concat([
-    body,
-    createHash(idBytes === 32 ? "sha256" : "sha1")
-      .update(body)
-      .digest(),
-  ]);
 }

@@ -1,0 +1,173 @@
+// Takes git's index for the tree of a large checkout, so that the daemon need not look at each file.
+// Git and `find` say where that is wrong, and a scan then looks at just those names.
+import { basename, join } from "node:path";
+import { giveWay } from "../../../../base/steps.ts";
+import type { IndexFile } from "../../../../workspace/git-index.ts";
+import type { Git } from "../git/run.ts";
+import { isFolder, lstatIfAny } from "../versions.ts";
+import type { CleanFiles } from "./clean-files.ts";
+import { isOffLimits, rootsOf } from "./coverage.ts";
+import { askFind, askGit } from "./exceptions.ts";
+import type { IndexedFiles, Permissions } from "./indexed-files.ts";
+import { listingOf } from "./listing.ts";
+import type { Subject } from "./subject.ts";
+import { BLOB, type Entry, LISTED, type Packed, entryAt, pack, parentOf } from "./tree.ts";
+import { MAX_UNHEARD, MIN_UNHEARD_BYTES } from "./unheard.ts";
+import type { Reports } from "./watcher.ts";
+
+/** A folder with an exception is held unpacked. Past this, a look at every file takes less memory. */
+const MAX_FOLDERS_WITH_EXCEPTIONS = 3000;
+const FOLDERS_PER_SLICE = 50;
+const ONLY_FILES: Packed = { ...pack(new Map()), isIndexed: true };
+
+/** By each folder's name from the root, with its final slash: its subfolders. Parents come first. */
+type Layout = Map<string, string[]>;
+
+function addFolder(layout: Layout, folder: string): void {
+  if (layout.has(folder)) return;
+  const cut = folder.lastIndexOf("/", folder.length - 2) + 1;
+  addFolder(layout, folder.slice(0, cut));
+  layout.get(folder.slice(0, cut))?.push(folder.slice(cut, -1));
+  layout.set(folder, []);
+}
+
+/** Git made its own files under the same umask as the checkout's. */
+function permissionsBeside(gitDir: string): Permissions {
+  const plain = (lstatIfAny(join(gitDir, "HEAD"))?.mode ?? 0) & 0o666;
+  return { plain, program: plain | ((plain & 0o444) >> 2) };
+}
+
+/** What is no plain file, and the largest files, which are the likeliest to change unheard. */
+function namesOfNotable(index: IndexFile, notable: number[]): string[] {
+  const sizeOf = (entry: number) => index.sizeAt(index.offsets[entry] ?? 0);
+  const isPlain = (entry: number) => index.isPlainAt(index.offsets[entry] ?? 0);
+  const largest = notable.filter(isPlain).sort((a, b) => sizeOf(b) - sizeOf(a));
+  return [...notable.filter((entry) => !isPlain(entry)), ...largest.slice(0, MAX_UNHEARD)].map(
+    (entry) => index.pathOf(entry),
+  );
+}
+
+class Seeding {
+  /** The folders that are where the index says, each with those of its subfolders that are too. */
+  readonly folders = new Map<string, Packed>();
+  readonly reports: Reports = new Map();
+
+  constructor(private readonly subject: Subject) {}
+
+  async watch(layout: Layout): Promise<void> {
+    const { area, watcher } = this.subject;
+    const found = new Set([area.root]);
+    let count = 0;
+    for (const [name, children] of layout) {
+      const folder = `${area.root}/${name}`.slice(0, -1);
+      if (!found.has(folder)) continue;
+      watcher?.add(folder);
+      this.folders.set(
+        folder,
+        children.length > 0 ? this.meet(folder, children, found) : ONLY_FILES,
+      );
+      if (++count % FOLDERS_PER_SLICE === 0) await giveWay();
+    }
+  }
+
+  reportAll(names: string[]): void {
+    for (const name of names) {
+      const path = `${this.subject.area.root}/${name}`;
+      if (this.folders.has(parentOf(path))) this.report(parentOf(path), basename(path));
+    }
+  }
+
+  report(folder: string, name: string): void {
+    this.reports.set(folder, (this.reports.get(folder) ?? new Map()).set(name, true));
+  }
+
+  /** Puts the folders in the tree. What it held beside tracked files stays, so as not to be copied again. */
+  plant(replaceIndex: () => void): void {
+    const { tree, unsaved } = this.subject;
+    const kept: [folder: string, name: string, entry: Entry][] = [];
+    for (const folder of tree.isEmpty ? [] : this.folders.keys()) {
+      unsaved.delete(folder);
+      for (const [name, entry] of tree.ownEntriesIn(folder))
+        if (!this.folders.has(`${folder}/${name}`)) kept.push([folder, name, entry]);
+    }
+    // The log goes first, since it would mean another thing beside another index.
+    tree.rewrite(this.folders);
+    replaceIndex();
+    for (const [folder, names] of this.reports) {
+      for (const name of names.keys())
+        if (tree.get(`${folder}/${name}`)?.source[0] === BLOB) tree.put(folder, name, undefined);
+    }
+    for (const [folder, name, entry] of kept) {
+      tree.put(folder, name, entry);
+      this.report(folder, name);
+    }
+  }
+
+  private meet(folder: string, children: string[], found: Set<string>): Packed {
+    const stamps = listingOf(folder, children)?.stamps ?? new Float64Array();
+    const entries = new Map<string, Entry>();
+    for (const [row, name] of children.entries()) {
+      const [path, entry] = [`${folder}/${name}`, entryAt(stamps, row, LISTED)];
+      if (isFolder(entry) && !isOffLimits(path, this.subject.area)) {
+        entries.set(name, entry);
+        found.add(path);
+      } else this.report(folder, name);
+    }
+    return { ...pack(entries), isIndexed: true };
+  }
+}
+
+/** Gives the names that a scan must look at. Nothing, and the tree as it was, if it must look at all. */
+export async function seed(
+  subject: Subject,
+  indexed: IndexedFiles,
+  checkout: CleanFiles,
+  git: Git,
+): Promise<Reports | undefined> {
+  const { area, tree, watcher } = subject;
+  const { root } = area;
+  const { repository, stats } = checkout;
+  if (!watcher || watcher.hasFailed || !stats || !checkout.isLarge) return undefined;
+  const [conversions, index] = [checkout.conversions(), checkout.index];
+  const outline = index?.isWhole ? index.outline(MIN_UNHEARD_BYTES) : undefined;
+  if (!index || !outline) return undefined;
+  const layout: Layout = new Map([["", []]]);
+  for (const folder of outline.folders) addFolder(layout, folder);
+  const folders = [...layout.keys()];
+  if (folders.some((folder) => folder.includes("\uFFFD"))) return undefined;
+
+  const seeding = new Seeding(subject);
+  const permissions = permissionsBeside(repository.gitDir);
+  const search = {
+    root,
+    folders,
+    permissions,
+    writtenAtMs: stats.mtimeMs,
+    scratch: indexed.scratch,
+  };
+  const unseen = askFind(git.children, search);
+  const attributed = async () =>
+    lstatIfAny(join(root, ".gitattributes"))
+      ? [""]
+      : ((await unseen) ?? []).flatMap((name) => /^(.*\/)\.gitattributes$/s.exec(name)?.[1] ?? []);
+  const rootStamp = listingOf(parentOf(root), [basename(root)])?.stamps;
+  const lists = await Promise.all([
+    unseen,
+    // Git looks once the watches are set, so that no change falls between the two.
+    Promise.all([indexed.propose(index), seeding.watch(layout)]).then(([copy]) =>
+      askGit(git, repository, copy),
+    ),
+    attributed()
+      .then((some) => checkout.converted(index, some))
+      .then((entries) => entries.map((entry) => index.pathOf(entry))),
+    namesOfNotable(index, outline.notable),
+  ]);
+  for (const names of lists) seeding.reportAll(names ?? []);
+  const isKnown = rootStamp && (await conversions) && !lists.includes(undefined);
+  if (!isKnown || seeding.reports.size > MAX_FOLDERS_WITH_EXCEPTIONS) return void indexed.discard();
+
+  seeding.plant(() => indexed.accept(index, permissions));
+  tree.put(parentOf(root), basename(root), entryAt(rootStamp, 0, LISTED));
+  for (const other of rootsOf(area).slice(1)) seeding.report(other, basename(other));
+  return seeding.reports;
+}
