@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, statusOf } from "#protocol";
+import { texts } from "#protocol/messages/tui/screen";
 import { TerminalApp } from "./app/app.ts";
 import { openFirst } from "./app/opening.ts";
 import { extensions } from "./features/index.ts";
@@ -28,9 +29,9 @@ export async function runTui(options: TuiOptions): Promise<number> {
   if (state && canReturn) {
     const isAtWork = !error && (statusOf(state) !== "idle" || state.tasks.length > 0);
     const attach = isAtWork || options.remote;
-    process.stdout.write(
-      `${isAtWork ? "Still running. " : ""}To return: orca ${attach ? "attach" : "--resume"} ${state.id}\n`,
-    );
+    const command = `orca ${attach ? "attach" : "--resume"} ${state.id}`;
+    const farewell = isAtWork ? texts.stillRunning : texts.toReturn;
+    process.stdout.write(`${farewell({ command })}\n`);
   }
   if (error) throw error;
   return code;

@@ -11,6 +11,7 @@ import {
   messageOf,
   withSlashCommands,
 } from "#protocol";
+import { texts } from "#protocol/messages/tui/screen";
 import { Composer } from "../composer/composer.ts";
 import type { Completer } from "../composer/menu.ts";
 import type { TuiOptions } from "../options.ts";
@@ -163,9 +164,9 @@ export class TerminalApp implements Screen {
       this.terminal.alert(message);
   }
 
-  copy(text: string, what: string): void {
+  copy(text: string, confirmation: string): void {
     this.terminal.copy(inert(text));
-    this.notify(`Copied ${what}.`);
+    this.notify(confirmation);
   }
 
   async readConfig(): Promise<Result<"config/read">> {
@@ -245,8 +246,8 @@ export class TerminalApp implements Screen {
   private onLinkChange(link: LinkState): void {
     this.isConnected = link.kind === "connected";
     if (link.kind === "lost") this.fail(link.error);
-    else if (link.kind === "connected") this.notify("Reconnected to the daemon.");
-    else this.notify("The daemon is restarting. Reconnecting…", "warning");
+    else if (link.kind === "connected") this.notify(texts.reconnected());
+    else this.notify(texts.reconnecting(), "warning");
   }
 
   private draw(): number | undefined {

@@ -29,7 +29,7 @@ export interface App extends Shell, PanelHost {
   lastKeyAt: number;
   /** Calls the user back, unless the terminal says that they are looking. */
   alert(message: string): void;
-  copy(text: string, what: string): void;
+  copy(text: string, confirmation: string): void;
   readConfig(): Promise<Result<"config/read">>;
   /** Sets a key of the user's config.toml. */
   setConfig(key: string, value: unknown): Promise<void>;
@@ -49,7 +49,7 @@ export interface Context {
 interface KeyBinding {
   /** Names as in `Key`. The first is the one that help shows. */
   keys: string[];
-  description: string;
+  description: () => string;
   /** When this says no, the key goes to the composer. */
   when?(context: Context): boolean;
   run(context: Context): unknown;

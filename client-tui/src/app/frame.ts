@@ -1,4 +1,5 @@
 // What is on the screen: the transcript, and under it a panel or the composer.
+import { texts } from "#protocol/messages/tui/screen";
 import type { Size } from "../terminal/display.ts";
 import type { PlainLog } from "../terminal/plain.ts";
 import { type Line, faint, indent, muted, span, spread, wrap } from "../text/styled.ts";
@@ -84,7 +85,11 @@ export function fullFrame(app: Screen, size: Size): Frame {
   });
   const transcript = viewport.rows({ ...size, height }, tail);
   const gap = viewport.isScrolled
-    ? spread([], [muted("↓ more below"), faint(" · end to follow")], size.width - 1)
+    ? spread(
+        [],
+        [muted(`↓ ${texts.moreBelow()}`), faint(` · ${texts.endToFollow()}`)],
+        size.width - 1,
+      )
     : [];
   return { rows: [...transcript, gap, ...bottom], staleIn };
 }
@@ -98,12 +103,10 @@ export function plainFrame(app: Screen, size: Size, log: PlainLog): Frame {
   if (panel) return panel.isPassing ? { rows: [] } : panel;
   if (!context) return { rows: [] };
   const { mode, model, effort } = context.session.state.settings;
-  log.announce(
-    `Orca in ${context.session.state.cwd}. Mode ${mode}, model ${model}, effort ${effort}.`,
-  );
+  log.announce(texts.plainSettings({ folder: context.session.state.cwd, mode, model, effort }));
   return {
     rows: [
-      [span(context.session.isBusy ? "Working. Escape interrupts." : "Ready.")],
+      [span(context.session.isBusy ? texts.plainWorking() : texts.plainReady())],
       ...toastRows(app, size.width),
       ...composer.menu.rows(size.width, 5),
       ...composer.rows({ width: size.width, height: 1 }),

@@ -1,4 +1,5 @@
 import { type Client, SessionView, type Snapshot, type Tone } from "#protocol";
+import { texts } from "#protocol/messages/tui/screen";
 import { type Line, faint } from "../text/styled.ts";
 import type { Cards, Note } from "../transcript/cards.ts";
 import { Viewport } from "../transcript/viewport.ts";
@@ -46,7 +47,7 @@ export class OpenSession extends SessionView<Note> {
   }
 
   heading(): Line[] {
-    if (this.transcript.earlierSeq !== undefined) return [[faint("  Earlier messages…")]];
+    if (this.transcript.earlierSeq !== undefined) return [[faint(`  ${texts.earlierMessages()}`)]];
     if (this.state.parentId) return [];
     return banner(this.version, this.state.cwd);
   }

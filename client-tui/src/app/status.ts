@@ -1,5 +1,7 @@
 import { basename } from "node:path";
 import { type Mode, cost, duration, percent, statusOf, tokens } from "#protocol";
+import { amounts } from "#protocol/messages/common/amounts";
+import { texts } from "#protocol/messages/tui/screen";
 import {
   type Line,
   accent,
@@ -36,20 +38,20 @@ export function statusRows(context: Context, width: number): Line[] {
   ];
   const figures = [
     [
-      span(`${percent(left, limit)} context left`, {
+      span(texts.contextLeft({ percent: percent(left, limit) }), {
         color: left < limit * 0.15 ? "warning" : "muted",
       }),
     ],
     [muted(cost(usage))],
     ...(usage.inputTokens > 0
-      ? [[muted(`${percent(usage.cacheTokens, usage.inputTokens)} cached`)]]
+      ? [[muted(texts.cached({ percent: percent(usage.cacheTokens, usage.inputTokens) }))]]
       : []),
   ];
   const work = context.app.extensions
     .map((each) => each.status?.(context))
     .filter((part) => part !== undefined);
   const rows = packed([...identity, ...figures, ...work], width);
-  const hint = [faint("? for keys")];
+  const hint = [faint(texts.keysHint())];
   return rows.map((row, index) =>
     index === 0 && widthOf([...row, ...hint]) + 2 <= width ? spread(row, hint, width) : row,
   );
@@ -75,8 +77,8 @@ export function activityRow({ app, session }: Context, width: number): Line | un
   const { outputTokens } = turn.usage;
   const facts = [
     duration(now - turn.startedAt),
-    ...(outputTokens > 0 && width >= 70 ? [`${tokens(outputTokens)} tokens`] : []),
-    "esc to interrupt",
+    ...(outputTokens > 0 && width >= 70 ? [amounts.tokens({ count: tokens(outputTokens) })] : []),
+    texts.interruptHint(),
   ];
   const trailer = [muted(`  ${facts.join(" · ")}`)];
   return [...fit(spinning(session.activity), width - widthOf(trailer)), ...trailer];

@@ -1,4 +1,6 @@
-import { type InputPart, type Shell, messageOf, plural } from "#protocol";
+import { type InputPart, type Shell, messageOf } from "#protocol";
+import { amounts } from "#protocol/messages/common/amounts";
+import { texts } from "#protocol/messages/tui/composer";
 import { TextBuffer } from "../editor/buffer.ts";
 import { bufferRows, moveByRow } from "../editor/layout.ts";
 import { applyReadlineKey } from "../editor/readline.ts";
@@ -172,14 +174,12 @@ export class Composer {
     const isShell = this.buffer.text.startsWith("!");
     const isNormal = this.app.preferences.vimMode && this.vim.mode === "normal";
     const label = isNormal
-      ? [muted("NORMAL")]
+      ? [muted(texts.vimNormal())]
       : isShell
-        ? [span("shell command", { color: "warning" })]
+        ? [span(texts.shellCommand(), { color: "warning" })]
         : [];
     const color = isShell ? "warning" : "faint";
-    const placeholder = this.app.session?.isBusy
-      ? "Enter queues a follow-up, ctrl+enter steers"
-      : "Describe a task, @ for files, / for commands";
+    const placeholder = this.app.session?.isBusy ? texts.placeholderBusy() : texts.placeholder();
     const text = this.isEmpty
       ? [[caret, faint(placeholder)]]
       : bufferRows(this.buffer, this.width, size.height);
@@ -195,9 +195,9 @@ export class Composer {
     if (lines <= MAX_INLINE_PASTE.lines && text.length <= MAX_INLINE_PASTE.length)
       return this.insert(text);
     this.attach(
-      "Pasted",
+      texts.pasted(),
       { type: "text", text },
-      lines > 1 ? plural(lines, "line") : plural(text.length, "character"),
+      lines > 1 ? amounts.lines({ count: lines }) : texts.characters({ count: text.length }),
     );
   }
 
@@ -224,7 +224,7 @@ export class Composer {
     try {
       use(this.app.site.cwd);
     } catch (error) {
-      this.app.notify(`Drafts and history are not being kept: ${messageOf(error)}`, "warning");
+      this.app.notify(texts.notKept({ cause: messageOf(error) }), "warning");
     }
   }
 }

@@ -8,8 +8,9 @@ export interface Draft {
 
 export const emptyDraft: Draft = { text: "", attachments: {} };
 
-const labels = /\[[A-Z]\w* #\d+[^[\]\n]*\]/g;
+const labels = /\[[^[\]\n]*\]/g;
 
+/** The model reads these labels, so they are the same in every language. */
 export const imageLabelsIn = (text: string): string[] => [
   ...new Set(text.match(/\[Image #\d+\]/g)),
 ];

@@ -1,4 +1,7 @@
 import { type SubagentInfo, isFinished } from "#protocol";
+import { heads } from "#protocol/messages/common/heads";
+import { texts } from "#protocol/messages/tui/agents";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";
 import { showConversation } from "../panels/conversation.ts";
 import { type PickerAction, pick } from "../panels/picker.ts";
@@ -22,31 +25,33 @@ function controls({ app, client }: Context): PickerAction<SubagentInfo>[] {
   return [
     {
       key: "ctrl+s",
-      label: "stop",
+      label: keyHints.stop(),
       when: ({ task }) => !isFinished(task.status),
       run: ({ task }) => client.request("task/stop", { taskId: task.id }),
     },
     {
       key: "ctrl+r",
-      label: "resume",
+      label: keyHints.resume(),
       when: (agent) => isResumable(agent) && agent.task.status !== "completed",
       run: (agent) => client.request("subagent/followUp", fence(agent)),
     },
     {
       key: "ctrl+t",
-      label: "retry",
+      label: keyHints.retry(),
       when: ({ task }) => isFinished(task.status),
       async run(agent) {
         await client.request("subagent/retry", fence(agent));
-        app.notify("A fresh agent has its first prompt.");
+        app.notify(texts.retried());
       },
     },
     {
       key: "ctrl+f",
-      label: "follow up",
+      label: keyHints.followUp(),
       when: (agent) => agent.task.status === "running" || isResumable(agent),
       async run(agent) {
-        const message = await ask(app, { title: `To ${agent.task.description}` });
+        const message = await ask(app, {
+          title: texts.followUpTitle({ agent: agent.task.description }),
+        });
         if (!message) return;
         await client
           .request("subagent/followUp", { ...fence(agent), message })
@@ -64,10 +69,10 @@ function standing({ task }: SubagentInfo): Line {
   const { resumable, indeterminate } = task.continuation ?? {};
   return joined([
     taskState(task),
-    ...(isFinished(task.status) ? [[muted(resumable ? "resumable" : "not resumable")]] : []),
-    ...(indeterminate
-      ? [[span("indeterminate: a call's outcome is unknown", { color: "warning" })]]
+    ...(isFinished(task.status)
+      ? [[muted(resumable ? texts.resumable() : texts.notResumable())]]
       : []),
+    ...(indeterminate ? [[span(texts.indeterminate(), { color: "warning" })]] : []),
   ]);
 }
 
@@ -75,12 +80,15 @@ function details({ session }: Context, agent: SubagentInfo, width: number): Line
   const { type, model, worktree, continuationId, task } = agent;
   const activity = session.agents.running.get(task.id)?.activity;
   const pairs: [string, string | Line | undefined][] = [
-    ["Status", standing(agent)],
-    ["Doing", activity],
-    ["Agent", `${type} · ${model} · ${continuationId}`],
-    ["Attempt", task.continuation?.attemptId],
-    ["Checkpoint", task.continuation?.checkpointId ?? "none yet"],
-    ["Worktree", worktree && `${worktree.branch} in ${shortPath(worktree.path)}`],
+    [heads.status(), standing(agent)],
+    [heads.doing(), activity],
+    [heads.agent(), `${type} · ${model} · ${continuationId}`],
+    [heads.attempt(), task.continuation?.attemptId],
+    [heads.checkpoint(), task.continuation?.checkpointId ?? texts.noCheckpoint()],
+    [
+      heads.worktree(),
+      worktree && texts.worktree({ branch: worktree.branch, path: shortPath(worktree.path) }),
+    ],
   ];
   return fields(
     pairs.flatMap(([label, value]) => (value ? [[label, value]] : [])),
@@ -98,7 +106,7 @@ export async function openAgent(context: Context, continuationId: string): Promi
   const stop = watchTasks(session, () => app.attempt(refresh));
   await showConversation(app, {
     sessionId: continuationId,
-    title: agent?.task.description ?? "Agent",
+    title: agent?.task.description ?? heads.agent(),
     head: (width) => (agent ? wrap(joined([[muted(agent.type)], standing(agent)]), width) : []),
     keys: () =>
       controls(context).flatMap((control) => {
@@ -112,7 +120,7 @@ export async function openAgent(context: Context, continuationId: string): Promi
 
 async function showAgents(context: Context): Promise<void> {
   await pick<SubagentInfo>(context.app, {
-    title: "Agents",
+    title: texts.title(),
     fullScreen: true,
     items: () => list(context),
     row: ({ continuationId, depth, task }) => ({
@@ -122,10 +130,14 @@ async function showAgents(context: Context): Promise<void> {
     }),
     preview: (agent, width) => details(context, agent, width),
     actions: [
-      { key: "enter", label: "open", run: (agent) => openAgent(context, agent.continuationId) },
+      {
+        key: "enter",
+        label: keyHints.open(),
+        run: (agent) => openAgent(context, agent.continuationId),
+      },
       ...controls(context),
     ],
-    empty: "This session has had no subagents.",
+    empty: texts.none(),
     watch: (reload) => watchTasks(context.session, reload),
   });
 }

@@ -6,6 +6,8 @@ import {
   toolTitle,
   withVisibleControls,
 } from "#protocol";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/requests";
 import type { Context, Extension, Request } from "../app/extension.ts";
 import { ChoicePanel } from "../panels/choice.ts";
 import { ask } from "../panels/prompt.ts";
@@ -42,31 +44,34 @@ function approvalRequest(
   const { id } = approval;
   const tool = toolTitle(approval.tool);
   const choices = choicesFor(approval, tool).map(({ id, label, verdict }) => ({
-    label: id === "deny" ? `${label}, and say what to do instead` : label,
+    label: id === "deny" ? texts.denyWithNote() : label,
     value: verdict,
   }));
   /** Escape denies at once. */
   async function respond(verdict: Verdict | undefined): Promise<unknown> {
-    const question = { title: "What should it do instead?", placeholder: "Optional" };
+    const question = { title: texts.noteTitle(), placeholder: texts.notePlaceholder() };
     const note =
-      verdict?.decision === "deny" ? await ask(app, { ...question, cancelLabel: "back" }) : "";
+      verdict?.decision === "deny"
+        ? await ask(app, { ...question, cancelLabel: keyHints.back() })
+        : "";
     if (note === undefined) return "ask again";
     const answer = { decision: "deny", ...verdict, note: note || undefined } as const;
     return client.request("approval/respond", { sessionId, id, env: app.env, ...answer });
   }
   const isSubagents = (approval.origin ?? sessionId) !== sessionId;
+  const title = isSubagents ? texts.subagentApprovalTitle : texts.approvalTitle;
   const waiting = session.state.approvals.length;
   return {
     id,
-    summary: `${tool} needs your approval`,
+    summary: texts.approvalSummary({ tool }),
     panel: (answer) =>
       new ChoicePanel(
         {
-          title: `${tool}${isSubagents ? ", for a subagent," : ""} needs approval${waiting > 1 ? ` (1 of ${waiting})` : ""}`,
+          title: title({ tool, count: waiting }),
           tone: "warning",
           body: (width) => bodyOf(approval, session.state.cwd, width),
           choices,
-          cancelLabel: "deny",
+          cancelLabel: keyHints.deny(),
         },
         (verdict) => answer(() => respond(verdict)),
       ),

@@ -1,4 +1,6 @@
 import { OrcaError, type SessionSummary, forkTitle, titleOf, watchSessions } from "#protocol";
+import { commandDescriptions } from "#protocol/messages/common/commands";
+import { texts } from "#protocol/messages/tui/sessions";
 import type { Context, Extension } from "../app/extension.ts";
 import { faint, span, spread } from "../text/styled.ts";
 import { statusLabel, statusMark } from "./session-rows.ts";
@@ -7,7 +9,7 @@ import { statusLabel, statusMark } from "./session-rows.ts";
 const docked = new Map<string, SessionSummary>();
 
 async function leaveRunning({ app, client, session, sessionId }: Context): Promise<void> {
-  if (!session.isBusy) throw new OrcaError("No turn is running.");
+  if (!session.isBusy) throw new OrcaError(texts.noTurn());
   const { draft } = app.composer;
   const summary = await client.request("session/find", { id: sessionId });
   const fork = await client.request("session/fork", {
@@ -19,14 +21,13 @@ async function leaveRunning({ app, client, session, sessionId }: Context): Promi
   app.composer.draft = { text: "", attachments: {} };
   await app.attach(fork.sessionId);
   app.composer.restore(draft);
-  app.notify("The turn goes on in the background. You are now in a fork.");
+  app.notify(texts.leftRunning());
 }
 
 function returnToDocked({ app }: Context): Promise<void> {
   const all = [...docked.values()];
   const next = all.findLast(({ status }) => status === "waiting") ?? all.at(-1);
-  if (!next)
-    throw new OrcaError("No turn was left in the background. /attach lists every session.");
+  if (!next) throw new OrcaError(texts.noneInBackground());
   return app.attach(next.id);
 }
 
@@ -35,7 +36,7 @@ export const background: Extension = {
   keys: [
     {
       keys: ["ctrl+b"],
-      description: "Leave the turn running, and go on in a fork",
+      description: commandDescriptions.background,
       when: ({ session }) => session.isBusy,
       run: leaveRunning,
     },
@@ -55,7 +56,8 @@ export const background: Extension = {
   },
   dock: (_, width) =>
     [...docked.values()].map((each) => {
-      const state = each.status === "idle" ? span("done", { color: "success" }) : statusLabel(each);
+      const state =
+        each.status === "idle" ? span(texts.done(), { color: "success" }) : statusLabel(each);
       return spread(
         [span("  "), statusMark(each), span(titleOf(each))],
         [state, faint(" · /fg")],

@@ -5,10 +5,12 @@ import {
   type Params,
   ago,
   confirm,
-  plural,
   restore,
   textOfDiff,
 } from "#protocol";
+import { texts } from "#protocol/messages/tui/changes";
+import { keyHelp } from "#protocol/messages/tui/key-help";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";
 import { secondPress } from "../app/second-press.ts";
 import { choose } from "../panels/choice.ts";
@@ -47,7 +49,7 @@ const firstChangedLine = (hunk: string) =>
 
 const labelOf = ({ path, status }: FileDiff): Line => [
   span(onOneLine(path)),
-  muted(status === "modified" ? "" : ` (${status})`),
+  muted(status === "modified" ? "" : ` (${texts[status]()})`),
 ];
 
 /** The label says that a file is new or gone, so the header need not. */
@@ -90,7 +92,7 @@ async function reviewHunks(context: Context, file: FileDiff): Promise<void> {
     row: ({ id, text }) => ({
       id,
       label: [
-        muted(`line ${firstChangedLine(text)}  `),
+        muted(`${texts.line({ number: firstChangedLine(text) })}  `),
         span(/\n[+-](.*)/.exec(text)?.[1]?.trim() ?? ""),
       ],
       detail: diffStat(text),
@@ -99,24 +101,24 @@ async function reviewHunks(context: Context, file: FileDiff): Promise<void> {
     actions: [
       {
         key: "enter",
-        label: "view",
-        run: (hunk) => showDiff(context, "Hunk", [{ ...file, hunks: [hunk] }]),
+        label: keyHints.view(),
+        run: (hunk) => showDiff(context, texts.hunk(), [{ ...file, hunks: [hunk] }]),
       },
-      { key: "ctrl+k", label: "keep", run: closingWhenDone(keep) },
-      { key: "ctrl+r", label: "revert", run: closingWhenDone(revert) },
+      { key: "ctrl+k", label: keyHints.keep(), run: closingWhenDone(keep) },
+      { key: "ctrl+r", label: keyHints.revert(), run: closingWhenDone(revert) },
     ],
-    empty: "This change has no lines to choose from. Keep or revert the whole file.",
+    empty: texts.noHunks(),
   });
 }
 
 async function reviewFiles(context: Context): Promise<void> {
   const { keep, revert } = reviewing(context);
   const revertAll = async () => {
-    const question = { title: "Revert every change here?", body: "/redo brings them back." };
-    if (await confirm(context.app, { ...question, action: "Revert all" })) await revert({});
+    const question = { title: texts.revertAllTitle(), body: texts.revertAllBody() };
+    if (await confirm(context.app, { ...question, action: texts.revertAll() })) await revert({});
   };
   await pick(context.app, {
-    title: "Changes",
+    title: texts.title(),
     fullScreen: true,
     items: () => diffsOf(context, "unreviewed"),
     row: (file) => ({
@@ -129,13 +131,13 @@ async function reviewFiles(context: Context): Promise<void> {
     }),
     preview: (file, width) => rowsOfDiff(file, width, PREVIEW_LENGTH),
     actions: [
-      { key: "enter", label: "hunks", run: (file) => reviewHunks(context, file) },
-      { key: "ctrl+k", label: "keep", run: ({ path }) => keep({ path }) },
-      { key: "ctrl+r", label: "revert", run: ({ path }) => revert({ path }) },
-      { key: "ctrl+y", label: "keep all", run: () => keep({}) },
-      { key: "ctrl+x", label: "revert all", run: revertAll },
+      { key: "enter", label: keyHints.hunks(), run: (file) => reviewHunks(context, file) },
+      { key: "ctrl+k", label: keyHints.keep(), run: ({ path }) => keep({ path }) },
+      { key: "ctrl+r", label: keyHints.revert(), run: ({ path }) => revert({ path }) },
+      { key: "ctrl+y", label: keyHints.keepAll(), run: () => keep({}) },
+      { key: "ctrl+x", label: keyHints.revertAll(), run: revertAll },
     ],
-    empty: "No change awaits review.",
+    empty: texts.noneToReview(),
     watch: (reload) =>
       context.client.on("session/event", ({ sessionId, type }) => {
         if (sessionId === context.sessionId && type.startsWith("changes.")) reload();
@@ -146,24 +148,24 @@ async function reviewFiles(context: Context): Promise<void> {
 async function rewind(context: Context): Promise<void> {
   const { app, client, sessionId } = context;
   const prompt = await pick(app, {
-    title: "Rewind to just before",
+    title: texts.rewindTitle(),
     items: async () => (await client.request("session/prompts", { sessionId })).prompts.reverse(),
     row: ({ messageId, text, at, changedFiles }) => ({
       id: messageId,
       label: text.replaceAll(/\s+/g, " "),
-      detail: `${changedFiles > 0 ? `${plural(changedFiles, "file")} · ` : ""}${ago(at)}`,
+      detail: `${changedFiles > 0 ? `${texts.files({ count: changedFiles })} · ` : ""}${ago(at)}`,
     }),
-    empty: "This session has no prompts yet.",
+    empty: texts.noPrompts(),
   });
   const scope =
     prompt &&
     (await choose(app, {
-      title: "Rewind what?",
+      title: texts.scopeTitle(),
       body: prompt.text,
       choices: [
-        { label: "Code and conversation", value: "both" as const },
-        { label: "Code only", value: "code" as const },
-        { label: "Conversation only", value: "conversation" as const },
+        { label: texts.both(), value: "both" as const },
+        { label: texts.codeOnly(), value: "code" as const },
+        { label: texts.conversationOnly(), value: "conversation" as const },
       ],
     }));
   if (!prompt || !scope) return;
@@ -173,7 +175,12 @@ async function rewind(context: Context): Promise<void> {
   if (result?.prompt) app.composer.restoreInput([{ type: "text", text: result.prompt }]);
 }
 
-const titles = { undo: "Undone", redo: "Redone", rewind: "Code rewound", revert: "Reverted" };
+const titles = {
+  undo: texts.undone,
+  redo: texts.redone,
+  rewind: texts.rewound,
+  revert: texts.reverted,
+};
 
 const isSecondPress = secondPress();
 
@@ -181,33 +188,33 @@ export const changes: Extension = {
   commands: {
     changes: reviewFiles,
     async diff(context, of) {
-      if (of && of !== "turn") throw new OrcaError("Use /diff or /diff turn.");
+      if (of && of !== "turn") throw new OrcaError(texts.diffUsage());
       const files = await diffsOf(context, of ? "turn" : "session");
-      if (files.length > 0) await showDiff(context, `Changes of this ${of || "session"}`, files);
-      else context.app.notify("Nothing has changed.");
+      if (files.length > 0) await showDiff(context, of ? texts.ofTurn() : texts.ofSession(), files);
+      else context.app.notify(texts.unchanged());
     },
     rewind,
   },
   keys: [
     {
       keys: ["escape"],
-      description: "Twice, between turns: rewind",
+      description: keyHelp.rewind,
       when: ({ app, session }) =>
         app.composer.isEmpty &&
         !session.isUnused &&
         !session.isBusy &&
         !session.viewport.isScrolled,
       run: (context) =>
-        isSecondPress() ? rewind(context) : context.app.notify("Press esc again to rewind."),
+        isSecondPress() ? rewind(context) : context.app.notify(texts.pressAgainToRewind()),
     },
   ],
   eventCards: {
     "changes.restored": ({ action, edits: shown, hidden = [] }, layout) => {
       const edits = [...shown, ...hidden.filter(({ path }) => !/(^|\/)\.git(\/|$)/.test(path))];
-      const names = edits.map(({ path, after }) => (after ? path : `${path} (removed)`));
-      const count = edits.length > 0 ? plural(edits.length, "path") : "no file had to change";
+      const names = edits.map(({ path, after }) => (after ? path : texts.removed({ path })));
+      const count = edits.length > 0 ? texts.paths({ count: edits.length }) : texts.noPaths();
       return [
-        ...layout.heading([bold(titles[action]), muted(` · ${count}`)], "violet", "↶"),
+        ...layout.heading([bold(titles[action]()), muted(` · ${count}`)], "violet", "↶"),
         ...layout.output(names.map(onOneLine).join("\n")),
       ];
     },

@@ -1,16 +1,16 @@
-import { plural } from "#protocol";
+import { texts } from "#protocol/messages/tui/transcript";
 import type { Extension } from "../app/extension.ts";
 
-const causes = {
-  auto: ", near the end of the model's window",
-  overflow: ", because they no longer fitted the model's window",
-  manual: "",
+const compactions = {
+  auto: texts.compactedAuto,
+  overflow: texts.compactedOverflow,
+  manual: texts.compacted,
 };
 
-const setAsideParts = {
-  images: "the images",
-  results: "the latest tool results",
-  prompt: "the prompt",
+const setAside = {
+  images: texts.imagesSetAside,
+  results: texts.resultsSetAside,
+  prompt: texts.promptSetAside,
 };
 
 export const compaction: Extension = {
@@ -18,11 +18,11 @@ export const compaction: Extension = {
     "context.compacted": ({ reason, beforeMessages, handoff }, layout) => {
       layout.folds = true;
       return [
-        ...layout.notice(`Compacted ${plural(beforeMessages, "message")}${causes[reason]}`),
+        ...layout.notice(compactions[reason]({ count: beforeMessages })),
         ...(layout.isExpanded ? layout.output(handoff) : []),
       ];
     },
     "context.setAside": ({ part, reason }, layout) =>
-      layout.notice(`Set aside ${setAsideParts[part]}: ${reason}`, "warning", "!"),
+      layout.notice(setAside[part]({ reason }), "warning", "!"),
   },
 };

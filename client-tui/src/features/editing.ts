@@ -2,6 +2,9 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { OrcaError } from "#protocol";
+import { commandDescriptions } from "#protocol/messages/common/commands";
+import { texts } from "#protocol/messages/tui/composer";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";
 import { expandedText } from "../composer/draft.ts";
 import { pick } from "../panels/picker.ts";
@@ -21,8 +24,8 @@ async function runEditor({ app }: Context, path: string): Promise<void> {
         child.once("error", reject).once("exit", resolve);
       }),
   );
-  if (code === 127) throw new OrcaError(`There is no editor named ${editor}. Set $EDITOR.`);
-  if (code !== 0) throw new OrcaError(`${editor} failed, so the draft is as it was.`);
+  if (code === 127) throw new OrcaError(texts.noEditor({ editor }));
+  if (code !== 0) throw new OrcaError(texts.editorFailed({ editor }));
 }
 
 async function editOutside(context: Context): Promise<void> {
@@ -46,11 +49,11 @@ async function editOutside(context: Context): Promise<void> {
 async function searchHistory({ app }: Context): Promise<void> {
   const { composer } = app;
   const picked = await pick(app, {
-    title: "Prompt history",
+    title: texts.historyTitle(),
     items: () => composer.storage.historyOf(app.site.cwd),
     row: ({ text }) => ({ label: text.slice(0, 1000) }),
-    pickLabel: "use",
-    empty: "Nothing was sent from this folder yet.",
+    pickLabel: keyHints.use(),
+    empty: texts.noHistory(),
   });
   if (picked) composer.restore(picked);
 }
@@ -58,7 +61,7 @@ async function searchHistory({ app }: Context): Promise<void> {
 export const editing: Extension = {
   commands: { editor: editOutside, history: searchHistory },
   keys: [
-    { keys: ["ctrl+g"], description: "Write the prompt in $EDITOR", run: editOutside },
-    { keys: ["ctrl+r"], description: "Search earlier prompts", run: searchHistory },
+    { keys: ["ctrl+g"], description: commandDescriptions.editor, run: editOutside },
+    { keys: ["ctrl+r"], description: commandDescriptions.history, run: searchHistory },
   ],
 };

@@ -1,5 +1,7 @@
 // Cards for the events that every session has.
 import { type Payload, duration, withSlashCommands } from "#protocol";
+import { turnStatuses, workStatuses } from "#protocol/messages/common/states";
+import { texts } from "#protocol/messages/tui/transcript";
 import type { Extension } from "../app/extension.ts";
 import { type Line, bold, indent, muted, span, wrap } from "../text/styled.ts";
 import type { CardLayout } from "../transcript/card.ts";
@@ -9,10 +11,10 @@ function turnEnd(
   layout: CardLayout,
 ): Line[] {
   if (status === "success") return [];
-  if (status === "cancelled") return layout.notice("Interrupted", "muted", "■");
+  if (status === "cancelled") return layout.notice(texts.interrupted(), "muted", "■");
   if (!blocker)
     return layout.notice(
-      withSlashCommands(message ?? status.replaceAll("_", " ")),
+      withSlashCommands(message ?? turnStatuses[status]()),
       status === "failed" ? "danger" : "warning",
       "✗",
     );
@@ -20,7 +22,7 @@ function turnEnd(
     ([part]) => part?.text,
   );
   return [
-    ...layout.notice(`Blocked: ${blocker.summary}`, "warning", "!"),
+    ...layout.notice(texts.blocked({ summary: blocker.summary }), "warning", "!"),
     ...indent(details.flatMap((line) => wrap(line, layout.width - 2))),
   ];
 }
@@ -28,25 +30,32 @@ function turnEnd(
 export const events: Extension = {
   eventCards: {
     "turn.completed": turnEnd,
-    "session.forked": ({ from }, layout) => layout.notice(`Forked from ${from}`),
-    "conversation.rewound": (_, layout) => layout.notice("The conversation was rewound to here"),
-    "turn.resumed": (_, layout) => layout.notice("Continued after an interruption"),
+    "session.forked": ({ from }, layout) => layout.notice(texts.forked({ id: from })),
+    "conversation.rewound": (_, layout) => layout.notice(texts.rewound()),
+    "turn.resumed": (_, layout) => layout.notice(texts.continued()),
     warning: ({ message }, layout) => layout.notice(withSlashCommands(message), "warning", "!"),
     "provider.retry": ({ reason, attempt, maxAttempts, delayMs }, layout) =>
       layout.notice(
-        `${reason.replace(/\.$/, "")}. Trying again in ${duration(Math.max(1000, delayMs))} (${attempt} of ${maxAttempts})`,
+        texts.retrying({
+          reason: reason.replace(/[.。]$/, ""),
+          delay: duration(Math.max(1000, delayMs)),
+          attempt,
+          attempts: maxAttempts,
+        }),
         "warning",
         "↻",
       ),
     "model.response.completed": ({ cutOff, interrupted }, layout) => {
-      if (interrupted) return layout.notice("The reply was cut off here");
-      return cutOff
-        ? layout.notice("The reply reached the model's output limit", "warning", "!")
-        : [];
+      if (interrupted) return layout.notice(texts.replyCutOff());
+      return cutOff ? layout.notice(texts.outputLimit(), "warning", "!") : [];
     },
     "verification.completed": ({ command, success, stdout, stderr }, layout) => [
       ...layout.heading(
-        [bold("Verify "), span(command), muted(success ? " · passed" : " · failed")],
+        [
+          bold(`${texts.verify()} `),
+          span(command),
+          muted(` · ${success ? texts.passed() : workStatuses.failed()}`),
+        ],
         success ? "success" : "danger",
       ),
       ...(success ? [] : layout.output(stdout + stderr, "end")),

@@ -1,4 +1,7 @@
 import { literalRegExp, textOfInput } from "#protocol";
+import { commandDescriptions } from "#protocol/messages/common/commands";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/panels";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
 import { Field } from "../panels/field.ts";
@@ -7,10 +10,10 @@ import { type Line, indent, restyleRange, span, spread, textOf } from "../text/s
 import type { Item } from "../transcript/cards.ts";
 import type { Position } from "../transcript/viewport.ts";
 
-const hints: Hint[] = [
-  ["enter ↑", "earlier"],
-  ["↓", "later"],
-  ["esc", "close"],
+const hints = (): Hint[] => [
+  ["enter ↑", keyHints.earlier()],
+  ["↓", keyHints.later()],
+  ["esc", keyHints.close()],
 ];
 
 /** What an item says, without laying it out. Undefined for a card whose text only it knows. */
@@ -85,7 +88,7 @@ class Search {
 }
 
 async function openFind({ app, session }: Context, initial = ""): Promise<void> {
-  const field = new Field({ initial, placeholder: "Text in the transcript" });
+  const field = new Field({ initial, placeholder: texts.findPlaceholder() });
   const search = new Search(session);
   session.viewport.mark = search.mark;
   search.start(initial);
@@ -96,11 +99,12 @@ async function openFind({ app, session }: Context, initial = ""): Promise<void> 
   });
   await openFor(app, (finish) => ({
     render({ width }) {
-      const missing = field.text && !search.current ? [span("no match", { color: "warning" })] : [];
+      const missing =
+        field.text && !search.current ? [span(texts.notFound(), { color: "warning" })] : [];
       return [
-        rule(width, [span("Find", { color: "accent", bold: true })], "accent"),
+        rule(width, [span(texts.findTitle(), { color: "accent", bold: true })], "accent"),
         spread(field.rows(width - 12)[0] ?? [], missing, width - 1),
-        ...indent(hintRows(hints, width - 2)),
+        ...indent(hintRows(hints(), width - 2)),
       ];
     },
     onKey(key) {
@@ -118,7 +122,7 @@ export const find: Extension = {
   keys: [
     {
       keys: ["ctrl+f"],
-      description: "Search the transcript",
+      description: commandDescriptions.find,
       when: ({
         app: {
           composer: { buffer },

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Result, chooseMode } from "#protocol";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/setup";
 import type { App, Extension } from "../app/extension.ts";
 import { TYPING_PAUSE_MS } from "../app/requests.ts";
 import { choose } from "../panels/choice.ts";
@@ -12,19 +14,18 @@ import { askForKey } from "./settings.ts";
 async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
   const { cwd } = app.site;
   const { folder, offers, runs } = await app.client.request("trust/get", { cwd });
-  const explanation =
-    "Trusting it lets Orca load the project's own configuration, agents, hooks, tools and MCP servers. The sandbox is the same either way.";
+  const explanation = texts.trustExplanation();
   const level = await choose(app, {
-    title: "Do you trust this folder?",
+    title: texts.trustTitle(),
     body: (width) =>
       [
         [bold(shortPath(folder))],
         [muted(explanation)],
-        ...(offers.length > 0 ? [[span(`\nIt has: ${offers.join(", ")}.`)]] : []),
+        ...(offers.length > 0 ? [[span(`\n${texts.offers({ offers: offers.join(", ") })}`)]] : []),
         ...(runs.length > 0
           ? [
               [
-                span(`\nThese would run outside the sandbox:\n${runs.join("\n")}`, {
+                span(`\n${texts.runsOutside()}\n${runs.join("\n")}`, {
                   color: "warning",
                 }),
               ],
@@ -32,15 +33,15 @@ async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
           : []),
       ].flatMap((line) => wrap(line, width)),
     choices: [
-      { label: "Trust this folder", detail: "All of it loads", value: "trusted" as const },
+      { label: texts.trust(), detail: texts.trustDetail(), value: "trusted" as const },
       {
-        label: "Continue untrusted",
-        detail: "Nothing loads, not even AGENTS.md",
+        label: texts.distrust(),
+        detail: texts.distrustDetail(),
         value: "untrusted" as const,
       },
       {
-        label: "Decide later",
-        detail: "Instructions, skills, deny and ask rules load",
+        label: texts.later(),
+        detail: texts.laterDetail(),
         value: "unknown" as const,
       },
     ],
@@ -62,18 +63,17 @@ export async function firstRun(app: App, config: Result<"config/read">): Promise
     Date.now() - app.lastKeyAt < TYPING_PAUSE_MS
   )
     await sleep(TYPING_PAUSE_MS);
-  if (asksForTrust && !(await askForTrust(app, "quit"))) return false;
-  if (asksForKey && !(await askForKey(app, config.provider, "other providers")))
+  if (asksForTrust && !(await askForTrust(app, keyHints.quit()))) return false;
+  if (asksForKey && !(await askForKey(app, config.provider, keyHints.otherProviders())))
     await setUpProvider(app);
   if (!asksForTrust && !asksForKey) return true;
   if (config.mode === undefined) {
-    const body =
-      "New sessions start in this mode. Shift+Tab changes it for one session, and /config changes the default.";
+    const body = texts.modeBody();
     const mode = await chooseMode(app, {
-      title: "Choose a default mode",
+      title: texts.modeTitle(),
       body,
       initial: "auto-edit",
-      cancelLabel: "skip",
+      cancelLabel: keyHints.skip(),
     });
     await app.setConfig("mode", mode ?? "auto-edit");
   }
@@ -84,10 +84,9 @@ export async function firstRun(app: App, config: Result<"config/read">): Promise
 export const trust: Extension = {
   commands: {
     async trust({ app }) {
-      if (!(await askForTrust(app, "cancel"))) return;
+      if (!(await askForTrust(app, keyHints.cancel()))) return;
       const { trust: level } = await app.readConfig();
-      const standing = level === "unknown" ? "not trusted" : level;
-      app.notify(`This folder is ${standing}, from the next turn on.`);
+      app.notify(texts.trustChanged({ level }));
     },
   },
 };

@@ -1,6 +1,9 @@
 // Worktrees and terminals as rows of the overview.
 import { basename } from "node:path";
 import { type TerminalInfo, type Worktree, ago, confirm } from "#protocol";
+import { heads } from "#protocol/messages/common/heads";
+import { terminalStatuses, workKinds } from "#protocol/messages/common/states";
+import { texts } from "#protocol/messages/tui/sessions";
 import type { App } from "../app/extension.ts";
 import type { PickerRow } from "../panels/picker.ts";
 import { shortPath } from "../text/short-path.ts";
@@ -15,16 +18,16 @@ export function fleetRow(item: TerminalInfo | Worktree): PickerRow {
     return {
       id,
       label: [span("$ ", { color: isRunning ? "accent" : "faint" }), span(title)],
-      detail: `${basename(cwd)} · ${isRunning ? ago(createdAt) : status}`,
-      group: "Terminals",
+      detail: `${basename(cwd)} · ${isRunning ? ago(createdAt) : terminalStatuses[status]()}`,
+      group: texts.terminals(),
     };
   }
   const { id, branch, name, repository, issue, missing } = item;
   return {
     id,
-    label: [muted("/ "), span(branch ?? name), muted(missing ? " (folder deleted)" : "")],
+    label: [muted("/ "), span(branch ?? name), muted(missing ? ` ${texts.folderDeleted()}` : "")],
     detail: `${basename(repository)}${issue === undefined ? "" : ` · #${issue}`}`,
-    group: "Worktrees",
+    group: texts.worktrees(),
   };
 }
 
@@ -32,12 +35,18 @@ export const fleetPreview = (item: TerminalInfo | Worktree, width: number): Line
   fields(
     isTerminal(item)
       ? [
-          ["Folder", shortPath(item.cwd)],
-          ["Terminal", `${item.id} · ${item.agent ?? item.kind} · ${item.status}`],
+          [heads.folder(), shortPath(item.cwd)],
+          [
+            heads.terminal(),
+            `${item.id} · ${item.agent ?? workKinds[item.kind]()} · ${terminalStatuses[item.status]()}`,
+          ],
         ]
       : [
-          ["Folder", shortPath(item.path)],
-          ["Worktree", `${item.id} · of ${shortPath(item.repository)}`],
+          [heads.folder(), shortPath(item.path)],
+          [
+            heads.worktree(),
+            `${item.id} · ${texts.ofRepository({ repository: shortPath(item.repository) })}`,
+          ],
         ],
     width,
   );
@@ -45,12 +54,12 @@ export const fleetPreview = (item: TerminalInfo | Worktree, width: number): Line
 export async function discard(app: App, item: TerminalInfo | Worktree): Promise<void> {
   const { client } = app;
   if (isTerminal(item)) {
-    const body = `${item.title}\nAll that runs in it is stopped.`;
-    if (await confirm(app, { title: "Close this terminal?", body, action: "Close it" }))
+    const body = texts.closeBody({ title: item.title });
+    if (await confirm(app, { title: texts.closeTitle(), body, action: texts.close() }))
       await client.request("terminal/close", { id: item.id });
     return;
   }
-  const body = `${shortPath(item.path)}\nOne that holds work, or ignored files of its own, is refused.`;
-  if (await confirm(app, { title: "Remove this worktree?", body, action: "Remove it" }))
+  const body = texts.removeBody({ path: shortPath(item.path) });
+  if (await confirm(app, { title: texts.removeTitle(), body, action: texts.remove() }))
     await client.request("worktree/remove", { ...app.site, selector: `path:${item.path}` });
 }

@@ -1,4 +1,7 @@
 import { changeGoal, currentGoal, goalChoices, goalLooks, spendingOf } from "#protocol";
+import { heads } from "#protocol/messages/common/heads";
+import { texts } from "#protocol/messages/tui/goal";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";
 import { choose } from "../panels/choice.ts";
 import { type Line, fields, indent, muted, span, wrap } from "../text/styled.ts";
@@ -8,18 +11,18 @@ async function showGoal(context: Context): Promise<void> {
   const [label, color] = goalLooks[goal.status];
   const state: Line = [span(label, { color }), muted(goal.reason ? `: ${goal.reason}` : "")];
   const act = await choose(context.app, {
-    title: "Goal",
+    title: texts.title(),
     body: (width) =>
       fields(
         [
-          ["Objective", goal.objective],
-          ["Status", state],
-          ["Used", spendingOf(goal)],
+          [heads.objective(), goal.objective],
+          [heads.status(), state],
+          [heads.used(), spendingOf(goal)],
         ],
         width,
       ),
     choices: goalChoices(goal),
-    cancelLabel: "close",
+    cancelLabel: keyHints.close(),
   });
   await act?.(context);
 }
@@ -30,11 +33,11 @@ export const goal: Extension = {
   },
   eventCards: {
     "goal.updated"({ goal: changed }, layout) {
-      if (!changed) return layout.notice("Goal cleared", "muted", "◎");
+      if (!changed) return layout.notice(texts.cleared(), "muted", "◎");
       if (changed.status === "active") return [];
-      const [label, color] = goalLooks[changed.status];
+      const [, color] = goalLooks[changed.status];
       const title = [
-        span(`Goal ${label}`, { color, bold: true }),
+        span(texts.card({ status: changed.status }), { color, bold: true }),
         muted(` · ${spendingOf(changed)}`),
       ];
       return [
@@ -45,7 +48,7 @@ export const goal: Extension = {
   },
   status({ session: { state } }) {
     if (!state.goal || state.goal.status === "complete") return undefined;
-    const [label, color] = goalLooks[state.goal.status];
-    return [span(`goal ${label}`, { color })];
+    const [, color] = goalLooks[state.goal.status];
+    return [span(texts.status({ status: state.goal.status }), { color })];
   },
 };

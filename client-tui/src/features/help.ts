@@ -1,23 +1,25 @@
+import { texts } from "#protocol/messages/tui/help";
+import { keyHelp } from "#protocol/messages/tui/key-help";
 import type { Context, Extension } from "../app/extension.ts";
 import { view } from "../panels/viewer.ts";
 import { type Line, bold, fields, span } from "../text/styled.ts";
 
-const composerKeys: [string, string][] = [
-  ["enter", "Send, or queue during a turn"],
-  ["shift+enter", "New line (also alt+enter, ctrl+j, or \\ before enter)"],
-  ["up down", "Earlier prompts"],
-  ["/ @ $ !", "Commands, files, skills, a shell command"],
-  ["tab", "Complete"],
+const composerKeys = (): [string, string][] => [
+  ["enter", texts.send()],
+  ["shift+enter", texts.newLine()],
+  ["up down", texts.earlierPrompts()],
+  ["/ @ $ !", texts.triggers()],
+  ["tab", texts.complete()],
 ];
-const editingKeys: [string, string][] = [
-  ["ctrl+a ctrl+e", "Start and end of the line"],
-  ["alt+b alt+f", "A word back and forward"],
-  ["ctrl+w alt+d", "Cut a word back and forward"],
-  ["ctrl+u ctrl+k", "Cut to the start and end of the line"],
-  ["ctrl+y", "Paste what was cut"],
-  ["ctrl+_", "Undo"],
-  ["shift+drag", "Select text with the mouse"],
-  ["ctrl+z", "Suspend"],
+const editingKeys = (): [string, string][] => [
+  ["ctrl+a ctrl+e", texts.lineEnds()],
+  ["alt+b alt+f", texts.moveByWord()],
+  ["ctrl+w alt+d", texts.cutWord()],
+  ["ctrl+u ctrl+k", texts.cutLine()],
+  ["ctrl+y", texts.paste()],
+  ["ctrl+_", texts.undo()],
+  ["shift+drag", texts.select()],
+  ["ctrl+z", texts.suspend()],
 ];
 
 function section(title: string, pairs: [string, string][], width: number): Line[] {
@@ -33,9 +35,9 @@ function keyRows({ app }: Context, width: number): Line[] {
     .flatMap(({ keys = [] }) => keys)
     .map(({ keys, description }): [string, string] => [
       keys[0]?.replace("escape", "esc") ?? "",
-      description,
+      description(),
     ]);
-  return section("Keys", [...composerKeys, ...bound, ...editingKeys], width);
+  return section(texts.keys(), [...composerKeys(), ...bound, ...editingKeys()], width);
 }
 
 function showHelp(context: Context): Promise<void> {
@@ -46,8 +48,12 @@ function showHelp(context: Context): Promise<void> {
     ],
   );
   return view(context.app, {
-    title: "Help",
-    content: (width) => [...section("Commands", commands, width), [], ...keyRows(context, width)],
+    title: texts.title(),
+    content: (width) => [
+      ...section(texts.commands(), commands, width),
+      [],
+      ...keyRows(context, width),
+    ],
   });
 }
 
@@ -56,10 +62,13 @@ export const help: Extension = {
   keys: [
     {
       keys: ["?"],
-      description: "List every key",
+      description: keyHelp.listKeys,
       when: ({ app }) => app.composer.isEmpty,
       run: (context) =>
-        view(context.app, { title: "Keys", content: (width) => keyRows(context, width).slice(1) }),
+        view(context.app, {
+          title: texts.keys(),
+          content: (width) => keyRows(context, width).slice(1),
+        }),
     },
   ],
 };

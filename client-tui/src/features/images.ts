@@ -1,5 +1,8 @@
 import { basename } from "node:path";
 import { type InputPart, OrcaError, imagePart, imagesOfInput, readImageFile } from "#protocol";
+import { texts } from "#protocol/messages/tui/images";
+import { keyHelp } from "#protocol/messages/tui/key-help";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { App, Context, Extension } from "../app/extension.ts";
 import { submit } from "../app/submit.ts";
 import { readClipboardImage } from "../images/clipboard.ts";
@@ -17,14 +20,14 @@ function attach({ composer }: App, bytes: Buffer, name: string): void {
 
 async function pasteFromClipboard({ app }: Context): Promise<void> {
   const read = readClipboardImage(app.options.env).then((bytes) =>
-    attach(app, bytes, "The pasted image"),
+    attach(app, bytes, texts.pasted()),
   );
   const outcome = read.then(
     () => true,
     () => false,
   );
   reads.add(outcome);
-  await app.waitFor("Reading the clipboard", read).finally(() => reads.delete(outcome));
+  await app.waitFor(texts.readingClipboard(), read).finally(() => reads.delete(outcome));
 }
 
 async function show({ app, client, sessionId }: Context, name: string, part: InputPart) {
@@ -45,21 +48,24 @@ async function browse(context: Context): Promise<void> {
   const { app, session } = context;
   await session.loadAll();
   const found = session.transcript.items.flatMap((item) => {
-    if (item.kind === "prompt") return imagesOfInput(item.input).map((id) => ({ id, from: "You" }));
+    if (item.kind === "prompt")
+      return imagesOfInput(item.input).map((id) => ({ id, from: texts.fromUser() }));
     if (item.kind !== "call") return [];
     const from = `${item.request.name} ${item.request.target}`;
     return (item.result?.images ?? []).map((id) => ({ id, from }));
   });
-  const images = found.map((image, index) => ({ ...image, name: `Image ${index + 1}` })).reverse();
-  if (images.length === 0) throw new OrcaError("This conversation has no images.");
+  const images = found
+    .map((image, index) => ({ ...image, name: texts.numbered({ number: index + 1 }) }))
+    .reverse();
+  if (images.length === 0) throw new OrcaError(texts.none());
   const picked =
     images.length === 1
       ? images[0]
       : await pick(app, {
-          title: "Images",
+          title: texts.title(),
           items: () => images,
           row: ({ name, from }) => ({ label: name, detail: from }),
-          pickLabel: "view",
+          pickLabel: keyHints.view(),
         });
   if (picked) await show(context, picked.name, { type: "image", id: picked.id });
 }
@@ -69,7 +75,7 @@ export const images: Extension = {
   keys: [
     {
       keys: ["ctrl+v", "alt+v", "super+v"],
-      description: "Attach the image on the clipboard",
+      description: keyHelp.pasteImage,
       run: pasteFromClipboard,
     },
   ],

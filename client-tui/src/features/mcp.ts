@@ -1,4 +1,8 @@
 import { type McpServer, openInBrowser } from "#protocol";
+import { heads } from "#protocol/messages/common/heads";
+import { origins, serverStatuses } from "#protocol/messages/common/states";
+import { texts } from "#protocol/messages/tui/extensions";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
@@ -6,13 +10,13 @@ import { view } from "../panels/viewer.ts";
 import { type Line, bold, fields, indent, muted, span, wrap } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";
 
-const looks: Record<McpServer["status"], [label: string, color: Color]> = {
-  connected: ["connected", "success"],
-  connecting: ["connecting…", "muted"],
-  stopped: ["stopped", "muted"],
-  disabled: ["disabled", "faint"],
-  "needs-login": ["needs a login", "warning"],
-  failed: ["failed", "danger"],
+const colors: Record<McpServer["status"], Color> = {
+  connected: "success",
+  connecting: "muted",
+  stopped: "muted",
+  disabled: "faint",
+  "needs-login": "warning",
+  failed: "danger",
 };
 
 const siteOf = ({ app, sessionId }: Context) => ({ ...app.site, sessionId });
@@ -27,10 +31,18 @@ const connect = (context: Context, name: string, restart = false) =>
 function summaryOf(server: McpServer, width: number): Line[] {
   const { target, transport, origin, error, tools, prompts, loggedIn, status } = server;
   const rows: [string, string][] = [
-    ["Problem", error ?? ""],
-    ["Server", target],
-    ["From", `${origin} · ${transport}${loggedIn ? " · logged in" : ""}`],
-    ["Offers", status === "connected" ? `${tools.length} tools, ${prompts.length} prompts` : ""],
+    [heads.problem(), error ?? ""],
+    [heads.server(), target],
+    [
+      heads.from(),
+      [origins[origin](), transport, ...(loggedIn ? [texts.loggedIn()] : [])].join(" · "),
+    ],
+    [
+      heads.offers(),
+      status === "connected"
+        ? texts.serverOffers({ tools: tools.length, prompts: prompts.length })
+        : "",
+    ],
   ];
   return fields(
     rows.filter(([, value]) => value),
@@ -47,7 +59,9 @@ function detailsOf(server: McpServer, width: number): Line[] {
     ...summaryOf(server, width),
     [],
     ...server.tools.flatMap(({ name, description }) => entry(name, description)),
-    ...server.skippedTools.flatMap(({ name, reason }) => entry(name, `Left out: ${reason}`)),
+    ...server.skippedTools.flatMap(({ name, reason }) =>
+      entry(name, texts.toolLeftOut({ reason })),
+    ),
     ...server.prompts.flatMap((each) => entry(`/${each.command} ${each.usage}`, each.description)),
   ];
 }
@@ -56,21 +70,21 @@ async function logIn(context: Context, name: string): Promise<void> {
   const { app, client } = context;
   const { loginId, url } = await client.request("mcp/login", { ...siteOf(context), name });
   await openInBrowser(url, app.env ?? {});
-  app.copy(url, "the login address");
+  app.copy(url, texts.copiedLogin());
   const over = new AbortController();
   const finished = client.request("mcp/finishLogin", { loginId });
   const stopAsking = () => over.abort();
   void finished.then(stopAsking, stopAsking);
-  const advice = "\nIf the browser is on another machine, paste the address that it ends up at.";
+  const advice = `\n${texts.logInAdvice()}`;
   const redirectUrl = await ask(app, {
-    title: `Log in to ${name}`,
+    title: texts.logInTitle({ name }),
     body: (width) => [...wrap([span(url)], width, "anywhere"), ...wrap([muted(advice)], width)],
     signal: over.signal,
   });
   if (redirectUrl) await client.request("mcp/finishLogin", { loginId, redirectUrl });
   else if (!over.signal.aborted) return;
   await finished;
-  app.notify(`Logged in to ${name}.`);
+  app.notify(texts.loggedInTo({ name }));
 }
 
 async function showServers(context: Context): Promise<void> {
@@ -85,7 +99,7 @@ async function showServers(context: Context): Promise<void> {
     });
   };
   await pick<McpServer>(app, {
-    title: "MCP servers",
+    title: texts.serversTitle(),
     async items() {
       const { servers, problems } = await list(context);
       if (problems.length > 0) app.notify(problems.join("\n"), "warning");
@@ -97,31 +111,35 @@ async function showServers(context: Context): Promise<void> {
     },
     row: ({ name, status }) => ({
       label: name,
-      detail: [span(looks[status][0], { color: looks[status][1] })],
+      detail: [span(serverStatuses[status](), { color: colors[status] })],
     }),
     preview: summaryOf,
     actions: [
       {
         key: "enter",
-        label: "tools",
+        label: keyHints.tools(),
         run: (server) =>
           view(app, { title: server.name, content: (width) => detailsOf(server, width) }),
       },
-      { key: "ctrl+r", label: "reconnect", run: ({ name }) => reloadOnceSettled(name, true) },
+      {
+        key: "ctrl+r",
+        label: keyHints.reconnect(),
+        run: ({ name }) => reloadOnceSettled(name, true),
+      },
       {
         key: "ctrl+l",
-        label: "log in",
+        label: keyHints.logIn(),
         when: ({ transport }) => transport !== "stdio",
         run: ({ name }) => logIn(context, name),
       },
       {
         key: "ctrl+x",
-        label: "log out",
+        label: keyHints.logOut(),
         when: ({ loggedIn }) => loggedIn,
         run: ({ name }) => client.request("mcp/logout", { ...siteOf(context), name }),
       },
     ],
-    empty: "No servers yet. Add one with `orca mcp add`.",
+    empty: texts.noServers(),
     watch(again) {
       reload = again;
       return () => (reload = () => {});

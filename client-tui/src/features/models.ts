@@ -7,6 +7,9 @@ import {
   messageOf,
   tokens,
 } from "#protocol";
+import { heads } from "#protocol/messages/common/heads";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/settings";
 import type { Context, Extension } from "../app/extension.ts";
 import { type Choice, choose } from "../panels/choice.ts";
 import { pick } from "../panels/picker.ts";
@@ -19,10 +22,10 @@ interface Offer {
   facts?: string;
 }
 
-const efforts: Choice<Effort>[] = [
-  { value: "low", label: "low", detail: "Fastest and cheapest" },
-  { value: "high", label: "high", detail: "Thinks before most steps" },
-  { value: "max", label: "max", detail: "Thinks for as long as it needs" },
+const efforts = (): Choice<Effort>[] => [
+  { value: "low", label: "low", detail: texts.lowEffort() },
+  { value: "high", label: "high", detail: texts.highEffort() },
+  { value: "max", label: "max", detail: texts.maxEffort() },
 ];
 
 export const offersOf = (providers: Providers): Offer[] =>
@@ -30,20 +33,25 @@ export const offersOf = (providers: Providers): Offer[] =>
     models.map(({ name, contextWindow, price }) => ({
       name,
       provider,
-      facts: `${tokens(contextWindow)} context${price ? ` · ${dollars(price.input)} in, ${dollars(price.output)} out` : ""}`,
+      facts: [
+        texts.contextWindow({ count: tokens(contextWindow) }),
+        ...(price
+          ? [texts.price({ input: dollars(price.input), output: dollars(price.output) })]
+          : []),
+      ].join(" · "),
     })),
   );
 
 function effortNamed(name: string): Effort {
-  const effort = efforts.find(({ value }) => value === name)?.value;
-  if (!effort) throw new OrcaError("The efforts are low, high and max.");
+  const effort = efforts().find(({ value }) => value === name)?.value;
+  if (!effort) throw new OrcaError(texts.unknownEffort());
   return effort;
 }
 
 const chooseEffort = ({ app, session }: Context, cancelLabel?: string) =>
   choose(app, {
-    title: "Reasoning effort",
-    choices: efforts,
+    title: texts.effortTitle(),
+    choices: efforts(),
     initial: session.state.settings.effort,
     cancelLabel,
   });
@@ -53,7 +61,7 @@ async function pickModel({ app, client, session }: Context): Promise<string | un
   const current = session.state.settings.model;
   let offers: Offer[] = [];
   const picked = await pick<Offer>(app, {
-    title: "Model",
+    title: heads.model(),
     items: () =>
       offers.some(({ name }) => name === current) ? offers : [{ name: current }, ...offers],
     row: ({ name, provider, facts }) => ({
@@ -63,7 +71,7 @@ async function pickModel({ app, client, session }: Context): Promise<string | un
       group: provider,
     }),
     isInitial: ({ name }) => name === current,
-    fromQuery: (name) => ({ name, facts: "use this name" }),
+    fromQuery: (name) => ({ name, facts: keyHints.useThisName() }),
     watch(reload) {
       app.attempt(async () => {
         const { providers } = await client.request("model/list", app.site);
@@ -91,14 +99,14 @@ async function apply(context: Context, { model, effort }: Partial<Settings>): Pr
   } catch (error) {
     failure = messageOf(error);
     const isNewModel = model && model !== session.state.settings.model;
-    // A failure that names the file is no fault of the model's, which this session can still use.
-    if (isNewModel && !failure.includes((await app.readConfig()).path)) throw error;
+    // A file that cannot be saved is no fault of the model's, which this session can still use.
+    if (isNewModel && !(error instanceof OrcaError && error.data === "notSaved")) throw error;
   }
   await client.request("session/update", { sessionId, model, effort });
   // A flag of this terminal must not outlast the user's later choice.
   Object.assign(app.options.settings, model && { model }, effort && { effort });
-  if (failure) app.notify(`Changed for this session only: ${failure}`, "warning");
-  else app.notify("Changed, and saved for new sessions.");
+  if (failure) app.notify(texts.changedForSession({ cause: failure }), "warning");
+  else app.notify(texts.changed());
 }
 
 export const models: Extension = {
@@ -108,7 +116,8 @@ export const models: Extension = {
       if (name)
         return apply(context, { model: name, effort: effort ? effortNamed(effort) : undefined });
       const model = await pickModel(context);
-      if (model) await apply(context, { model, effort: await chooseEffort(context, "keep") });
+      if (model)
+        await apply(context, { model, effort: await chooseEffort(context, keyHints.keep()) });
     },
     effort: async (context, name) =>
       apply(context, { effort: name ? effortNamed(name) : await chooseEffort(context) }),

@@ -6,6 +6,9 @@ import {
   setMode,
   turnOnFullAccess,
 } from "#protocol";
+import { keyHelp } from "#protocol/messages/tui/key-help";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/requests";
 import type { Context, Extension } from "../app/extension.ts";
 import { type Choice, choose } from "../panels/choice.ts";
 
@@ -20,8 +23,8 @@ async function cycle(context: Context): Promise<void> {
   if (next !== "full-auto") return setMode(context, next);
   const offer: Choice<Mode>[] = [
     turnOnFullAccess,
-    { label: "Skip to plan mode", value: "plan", key: "shift+tab" },
-    { label: `Stay in ${settings.mode}`, value: settings.mode },
+    { label: texts.skipToPlan(), value: "plan", key: "shift+tab" },
+    { label: texts.stayInMode({ mode: settings.mode }), value: settings.mode },
   ];
   await setMode(
     context,
@@ -29,11 +32,11 @@ async function cycle(context: Context): Promise<void> {
       ...fullAccessWarning,
       choices: offer,
       initial: "plan",
-      hints: [["shift+tab", "skip"]],
+      hints: [["shift+tab", keyHints.skip()]],
     }),
   );
 }
 
 export const modes: Extension = {
-  keys: [{ keys: ["shift+tab"], description: "Next mode", run: cycle }],
+  keys: [{ keys: ["shift+tab"], description: keyHelp.nextMode, run: cycle }],
 };

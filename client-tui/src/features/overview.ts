@@ -7,6 +7,9 @@ import {
   titleOf,
   watchSessions,
 } from "#protocol";
+import { heads } from "#protocol/messages/common/heads";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/sessions";
 import type { App, Extension } from "../app/extension.ts";
 import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
 import { enterPty } from "../panels/pty.ts";
@@ -16,11 +19,11 @@ import { firstRun } from "./first-run.ts";
 import { discard, fleetPreview, fleetRow, isTerminal } from "./fleet-rows.ts";
 import { sessionActions, statusMark } from "./session-rows.ts";
 
-const groups: Record<SessionSummary["status"], string> = {
-  waiting: "Needs you",
-  interrupted: "Cut off",
-  running: "Running",
-  idle: "Idle",
+const groups: Record<SessionSummary["status"], () => string> = {
+  waiting: texts.waiting,
+  interrupted: texts.interrupted,
+  running: texts.running,
+  idle: texts.idle,
 };
 const order = Object.keys(groups);
 
@@ -39,10 +42,10 @@ const sessionRow = (app: App, session: SessionSummary): PickerRow => ({
   label: [
     statusMark(session),
     span(titleOf(session)),
-    muted(session.id === app.session?.state.id ? " (this one)" : ""),
+    muted(session.id === app.session?.state.id ? ` ${texts.current()}` : ""),
   ],
   detail: `${basename(session.cwd)} · ${ago(session.updatedAt)}`,
-  group: groups[session.status],
+  group: groups[session.status](),
 });
 
 /** Every session on the machine, live, then the terminals and worktrees. Opens the one that the user picks. */
@@ -65,7 +68,7 @@ export async function showOverview(app: App): Promise<void> {
   };
 
   await pick<Item>(app, {
-    title: "Sessions",
+    title: texts.title(),
     fullScreen: true,
     async items() {
       const all = [...sessions.values()];
@@ -85,23 +88,27 @@ export async function showOverview(app: App): Promise<void> {
       const { id, cwd, model, mode } = item;
       const asks = inbox
         .filter(({ sessionId }) => sessionId === id)
-        .map(({ text }): [string, string] => ["Asks", text.slice(0, 200)]);
+        .map(({ text }): [string, string] => [heads.asks(), text.slice(0, 200)]);
       return fields(
-        [...asks, ["Folder", shortPath(cwd)], ["Session", `${id} · ${model} · ${mode}`]],
+        [
+          ...asks,
+          [heads.folder(), shortPath(cwd)],
+          [heads.session(), `${id} · ${model} · ${mode}`],
+        ],
         width,
       );
     },
     actions: [
       {
         key: "enter",
-        label: "attach",
+        label: keyHints.attach(),
         run(item) {
           if (!isSession(item) && isTerminal(item))
             return enterPty(
               app,
               client,
               { id: item.id, description: item.title },
-              "leave it running",
+              keyHints.leaveItRunning(),
             );
           picked = item;
           return "close";
@@ -109,13 +116,13 @@ export async function showOverview(app: App): Promise<void> {
       },
       forSessions({
         key: "ctrl+s",
-        label: "stop",
+        label: keyHints.stop(),
         run: ({ id }) => client.request("session/stop", { sessionId: id }),
       }),
       ...sessionActions(app).map(forSessions),
       {
         key: "ctrl+x",
-        label: "remove",
+        label: keyHints.remove(),
         when: (item) => !isSession(item),
         run: (item) => !isSession(item) && discard(app, item).then(listWorktrees),
       },
@@ -123,14 +130,14 @@ export async function showOverview(app: App): Promise<void> {
     keys: [
       {
         key: "ctrl+t",
-        label: "new",
+        label: keyHints.new(),
         run() {
           wantsNew = true;
           return "close";
         },
       },
     ],
-    empty: "No sessions yet.",
+    empty: texts.none(),
     watch(reload) {
       const watching = new AbortController();
       const findWorktrees = () => app.attempt(() => listWorktrees().then(reload));
@@ -138,7 +145,7 @@ export async function showOverview(app: App): Promise<void> {
       app.attempt(() =>
         watchSessions(client, watching.signal, ({ session, deleted }) => {
           if (session.status === "waiting" && sessions.get(session.id)?.status !== "waiting")
-            app.alert(`${titleOf(session)} needs you`);
+            app.alert(texts.needsYou({ title: titleOf(session) }));
           if (!deleted && !sessions.has(session.id) && !session.archived) findWorktrees();
           if (deleted || session.archived || session.parentId) sessions.delete(session.id);
           else sessions.set(session.id, session);

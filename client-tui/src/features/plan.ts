@@ -1,4 +1,7 @@
 import type { Params, Plan } from "#protocol";
+import { amounts } from "#protocol/messages/common/amounts";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/requests";
 import type { Context, Extension } from "../app/extension.ts";
 import { ChoicePanel } from "../panels/choice.ts";
 import {
@@ -27,7 +30,10 @@ function checklist({ explanation, plan: steps }: Plan, layout: CardLayout): Line
     hang([looks[status][0]], wrap([span(step, looks[status][1])], layout.width - 4)),
   );
   return [
-    ...layout.heading([bold("Plan"), muted(` ${done} of ${steps.length} done`)], "accent"),
+    ...layout.heading(
+      [bold(texts.plan()), muted(` ${amounts.done({ done, count: steps.length })}`)],
+      "accent",
+    ),
     ...indent([...(explanation ? wrap([muted(explanation)], layout.width - 2) : []), ...rows]),
   ];
 }
@@ -48,22 +54,22 @@ export const plan: Extension = {
     const { proposal } = context.session.state;
     if (!proposal) return undefined;
     const choices = [
-      { label: "Yes, in auto-edit", value: "auto-edit" as const },
-      { label: "Yes, and ask before each change", value: "suggest" as const },
-      { label: "No, keep planning", value: undefined },
+      { label: texts.approveAutoEdit(), value: "auto-edit" as const },
+      { label: texts.approveSuggest(), value: "suggest" as const },
+      { label: texts.keepPlanning(), value: undefined },
     ];
     return {
       id: `plan ${proposal.turnId}`,
-      summary: "A plan is ready for your approval",
+      summary: texts.planSummary(),
       yieldsToTyping: true,
       panel: (answer) =>
         new ChoicePanel<WorkMode>(
           {
-            title: "Approve this plan?",
+            title: texts.planTitle(),
             tone: "blue",
             choices,
             initial: "auto-edit",
-            cancelLabel: "keep planning",
+            cancelLabel: keyHints.keepPlanning(),
           },
           (mode) => answer(() => respond(context, proposal.turnId, mode)),
         ),

@@ -1,3 +1,5 @@
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/setup";
 import type { App } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { offersOf } from "./models.ts";
@@ -8,28 +10,31 @@ export async function setUpProvider(app: App): Promise<void> {
   const { client, site } = app;
   const all = await client.request("model/list", { ...site, offline: true });
   const provider = await pick(app, {
-    title: "Choose a provider",
+    title: texts.providerTitle(),
     items: () => all.providers,
-    row: ({ name, keyVariable }) => ({ label: name, detail: keyVariable ?? "needs no key" }),
+    row: ({ name, keyVariable }) => ({ label: name, detail: keyVariable ?? texts.needsNoKey() }),
   });
   if (!provider) return;
   const { name, hasKey } = provider;
   if (!hasKey && !(await askForKey(app, name))) return setUpProvider(app);
 
   const asking = client.request("model/list", { ...site, provider: name });
-  const { providers, defaultModel } = await app.waitFor(`Asking ${name} for its models`, asking);
+  const { providers, defaultModel } = await app.waitFor(
+    texts.askingForModels({ provider: name }),
+    asking,
+  );
   const failure = providers.find(({ error }) => error)?.error;
   if (failure) app.notify(failure, "warning");
   const model = await pick(app, {
-    title: "Choose a model",
+    title: texts.modelTitle(),
     items: () => offersOf(providers),
     row: (offer) => ({ label: offer.name, detail: offer.facts }),
     isInitial: (offer) => offer.name === defaultModel,
     fromQuery: (id) => ({
       name: id.startsWith(`${name}/`) ? id : `${name}/${id}`,
-      facts: "use this name",
+      facts: keyHints.useThisName(),
     }),
-    empty: "Type the model's name.",
+    empty: texts.typeModel(),
   });
   if (model) await app.setConfig("model", model.name);
 }

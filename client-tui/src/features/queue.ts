@@ -1,4 +1,9 @@
 import { OrcaError, type QueuedPrompt, send, textOfInput } from "#protocol";
+import { sources } from "#protocol/messages/common/sources";
+import { workStatuses } from "#protocol/messages/common/states";
+import { texts } from "#protocol/messages/tui/composer";
+import { keyHelp } from "#protocol/messages/tui/key-help";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { faint, muted, spread } from "../text/styled.ts";
@@ -12,7 +17,7 @@ const remove = ({ client, sessionId }: Context, { turnId, revision }: QueuedProm
 
 /** It leaves the queue first, so that it cannot start while it is being changed. */
 async function takeBack(context: Context, prompt: QueuedPrompt | undefined): Promise<void> {
-  if (!prompt) throw new OrcaError("Nothing is queued.");
+  if (!prompt) throw new OrcaError(texts.nothingQueued());
   await remove(context, prompt);
   context.app.composer.restoreInput(prompt.input);
 }
@@ -24,15 +29,19 @@ async function showQueue(context: Context): Promise<void> {
     await send(context, prompt.input, "turn/steer");
   };
   const prompt = await pick(app, {
-    title: "Queued prompts",
+    title: texts.queueTitle(),
     items: () => session.state.queue,
-    row: (each) => ({ id: each.turnId, label: glimpse(each), detail: each.source }),
-    pickLabel: "edit",
+    row: (each) => ({
+      id: each.turnId,
+      label: glimpse(each),
+      detail: each.source && sources.name({ source: each.source }),
+    }),
+    pickLabel: keyHints.edit(),
     actions: [
-      { key: "ctrl+s", label: "send now", run: steer },
-      { key: "ctrl+x", label: "remove", run: (each) => remove(context, each) },
+      { key: "ctrl+s", label: keyHints.sendNow(), run: steer },
+      { key: "ctrl+x", label: keyHints.remove(), run: (each) => remove(context, each) },
     ],
-    empty: "Nothing is queued.",
+    empty: texts.nothingQueued(),
     watch: (reload) => session.onChange(reload),
   });
   if (prompt) await takeBack(context, prompt);
@@ -43,7 +52,7 @@ export const queue: Extension = {
   keys: [
     {
       keys: ["alt+up"],
-      description: "Edit the last queued prompt",
+      description: keyHelp.editQueued,
       run: (context) =>
         takeBack(
           context,
@@ -56,11 +65,16 @@ export const queue: Extension = {
     const { length } = session.state.turn ? session.state.queue : [];
     const shown = length > 0 ? session.state.queue.slice(-MAX_DOCKED_PROMPTS) : [];
     return shown.map((prompt, index) => {
+      const place = length - shown.length + index + 1;
       const label = [
-        faint(`  queued${length > 1 ? ` ${length - shown.length + index + 1}` : ""}  `),
+        faint(`  ${length > 1 ? texts.queuedAt({ place }) : workStatuses.queued()}  `),
         muted(glimpse(prompt)),
       ];
-      return spread(label, index === shown.length - 1 ? [faint("alt+↑ edit")] : [], width - 1);
+      return spread(
+        label,
+        index === shown.length - 1 ? [faint(`alt+↑ ${keyHints.edit()}`)] : [],
+        width - 1,
+      );
     });
   },
 };

@@ -1,3 +1,5 @@
+import { commandDescriptions } from "#protocol/messages/common/commands";
+import { keyHelp } from "#protocol/messages/tui/key-help";
 import type { Context, Extension } from "../app/extension.ts";
 import { WHEEL_ROWS } from "../panels/scroller.ts";
 
@@ -20,41 +22,41 @@ export const scrolling: Extension = {
   keys: [
     {
       keys: ["ctrl+o"],
-      description: "Expand the latest folded output, or fold it again",
+      description: keyHelp.expandLatest,
       run: ({ session }) => session.viewport.expandLatest(),
     },
     {
       keys: ["ctrl+shift+o", "alt+o"],
-      description: "Expand or fold everything (also alt+o)",
+      description: keyHelp.expandAll,
       run: expandAll,
     },
     {
       keys: ["pageup"],
-      description: "Scroll back a page",
+      description: keyHelp.pageUp,
       run: ({ session }) => session.viewport.scrollPages(-1),
     },
     {
       keys: ["pagedown"],
-      description: "Scroll on a page",
+      description: keyHelp.pageDown,
       run: ({ session }) => session.viewport.scrollPages(1),
     },
     {
       keys: ["shift+up", "wheelup"],
-      description: "Scroll back, as the wheel does",
+      description: keyHelp.scrollUp,
       run: ({ session }) => session.viewport.scroll(-WHEEL_ROWS),
     },
     {
       keys: ["shift+down", "wheeldown"],
-      description: "Scroll on",
+      description: keyHelp.scrollDown,
       run: ({ session }) => session.viewport.scroll(WHEEL_ROWS),
     },
-    { keys: ["ctrl+home"], description: "Go to the start of the conversation", run: toTop },
+    { keys: ["ctrl+home"], description: keyHelp.toStart, run: toTop },
     {
       keys: ["end", "ctrl+end", "escape"],
-      description: "Follow the end again",
+      description: keyHelp.follow,
       when: ({ session }) => session.viewport.isScrolled,
       run: follow,
     },
-    { keys: ["ctrl+l"], description: "Clear the screen, and keep the conversation", run: clear },
+    { keys: ["ctrl+l"], description: commandDescriptions.cls, run: clear },
   ],
 };

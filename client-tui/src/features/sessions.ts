@@ -1,4 +1,6 @@
 import { type SessionSummary, ago, forkTitle, resumeSession, titleOf } from "#protocol";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/sessions";
 import type { App, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { shortPath } from "../text/short-path.ts";
@@ -17,7 +19,7 @@ export async function pickSession(app: App): Promise<string | undefined> {
   const { client } = app;
   let [archived, forkId]: [boolean, string?] = [false];
   const picked = await pick<SessionSummary & { snippet?: string }>(app, {
-    title: "Resume a session",
+    title: texts.resumeTitle(),
     fullScreen: true,
     async items() {
       const { sessions: all } = await client.request("session/list", {
@@ -40,21 +42,21 @@ export async function pickSession(app: App): Promise<string | undefined> {
       id: session.id,
       label: [
         span(titleOf(session)),
-        muted(session.id === app.session?.state.id ? " (this one)" : ""),
+        muted(session.id === app.session?.state.id ? ` ${texts.current()}` : ""),
       ],
       detail: [
         ...(session.status === "idle" ? [] : [statusLabel(session), span("  ")]),
         muted(ago(session.updatedAt)),
       ],
       group: session.snippet
-        ? "Found in the transcript"
-        : shortPath(session.workspace) + (archived ? " (archived)" : ""),
+        ? texts.foundInTranscript()
+        : shortPath(session.workspace) + (archived ? ` ${texts.archivedGroup()}` : ""),
     }),
-    pickLabel: "resume",
+    pickLabel: keyHints.resume(),
     actions: [
       {
         key: "ctrl+f",
-        label: "fork",
+        label: keyHints.fork(),
         async run(source) {
           forkId = (
             await client.request("session/fork", {
@@ -68,8 +70,8 @@ export async function pickSession(app: App): Promise<string | undefined> {
       },
       ...sessionActions(app),
     ],
-    keys: [{ key: "tab", label: "archived", run: () => void (archived = !archived) }],
-    empty: "No sessions here yet.",
+    keys: [{ key: "tab", label: keyHints.archived(), run: () => void (archived = !archived) }],
+    empty: texts.noneHere(),
   });
   return forkId ?? picked?.id;
 }
@@ -90,7 +92,7 @@ export const sessions: Extension = {
       app.composer.draft = { text: "", attachments: {} };
       await app.newSession();
       app.composer.restore(draft);
-      app.notify("That session was deleted. This is a new one.", "warning");
+      app.notify(texts.wasDeleted(), "warning");
     });
   },
 };

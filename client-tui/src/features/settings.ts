@@ -1,4 +1,6 @@
 import { OrcaError, type Result, chooseMode, messageOf } from "#protocol";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/settings";
 import type { App, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
@@ -11,12 +13,12 @@ type Setting = Result<"config/schema">["common"][number];
 export async function askForKey(
   app: App,
   provider: string,
-  cancelLabel = "cancel",
+  cancelLabel = keyHints.cancel(),
 ): Promise<boolean> {
   for (;;) {
-    const body = `Paste your ${provider} API key. It is saved in auth.json in the Orca home, which only you can read.`;
+    const body = texts.keyBody({ provider });
     const key = await ask(app, {
-      title: "Enter an API key",
+      title: texts.keyTitle(),
       body,
       isSecret: true,
       cancelLabel,
@@ -24,7 +26,7 @@ export async function askForKey(
     if (!key) return false;
     try {
       await app.client.request("auth/save", { provider, key });
-      app.notify("The key is saved.");
+      app.notify(texts.keySaved());
       return true;
     } catch (error) {
       app.notify(messageOf(error), "danger");
@@ -50,28 +52,20 @@ async function showConfig(app: App): Promise<void> {
         : values[(values.indexOf(valueOf(setting)) + 1) % values.length];
     if (value === undefined) return;
     config = await save(app, key, value);
-    if (valueOf(setting) !== value)
-      app.notify(
-        "Saved, but the environment or the project's config overrides it here.",
-        "warning",
-      );
+    if (valueOf(setting) !== value) app.notify(texts.overridden(), "warning");
   }
   await pick(app, {
-    title: "Settings",
+    title: texts.title(),
     items: () => common,
     row(setting) {
       const value = valueOf(setting);
       return {
         label: setting.label,
-        detail: typeof value === "string" ? value : value ? "on" : "off",
+        detail: typeof value === "string" ? value : value ? texts.on() : texts.off(),
       };
     },
-    preview: (_, width) =>
-      wrap(
-        [muted(`Saved in ${shortPath(config.path)}. Set any other key with /config KEY VALUE.`)],
-        width,
-      ),
-    actions: [{ key: "enter", label: "change", run: change }],
+    preview: (_, width) => wrap([muted(texts.savedIn({ path: shortPath(config.path) }))], width),
+    actions: [{ key: "enter", label: keyHints.change(), run: change }],
   });
 }
 
@@ -80,13 +74,13 @@ export const settings: Extension = {
     async config({ app }, argument) {
       if (!argument) return showConfig(app);
       const [, key, value] = /^([^\s=]+)[\s=]+([^]+)$/.exec(argument) ?? [];
-      if (!key) throw new OrcaError("Usage: /config KEY VALUE, as in /config theme light");
+      if (!key) throw new OrcaError(texts.usage());
       await save(app, key, value);
-      app.notify(`Saved ${key}.`);
+      app.notify(texts.saved({ key }));
     },
     async vim({ app }) {
       const { vimMode } = await save(app, "vim_mode", !app.preferences.vimMode);
-      app.notify(`Vim keys are ${vimMode ? "on" : "off"}.`);
+      app.notify(vimMode ? texts.vimOn() : texts.vimOff());
     },
     login: async ({ app }, provider) =>
       askForKey(app, provider || (await app.readConfig()).provider),

@@ -1,4 +1,7 @@
 import { uniqueKey } from "#protocol";
+import { activities } from "#protocol/messages/common/activity";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/panels";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
 import { Field } from "../panels/field.ts";
@@ -10,7 +13,6 @@ import { type Line, accent, bold, hang, muted, span, wrap } from "../text/styled
 
 /** As many as the daemon takes. */
 const MAX_EXCHANGES = 20;
-const INTRODUCTION = "It reads the conversation, has no tools, and adds nothing to it.";
 
 interface Exchange {
   question: string;
@@ -65,7 +67,7 @@ class SideConversation {
   }
 
   private emptyField(): Field {
-    return new Field({ placeholder: "Ask a quick question" });
+    return new Field({ placeholder: texts.sidePlaceholder() });
   }
 
   private layOut(): void {
@@ -77,19 +79,19 @@ class SideConversation {
     const blocks = [...this.exchanges, ...this.pending].flatMap((exchange) => [
       hang([accent("› ")], wrap([bold(exchange.question)], width - 2)),
       this.pending.has(exchange) && !exchange.answer
-        ? [[muted("⋯ thinking")]]
-        : hang([span("● ")], markdown(exchange.answer || "(no answer)", width - 2)),
+        ? [[muted(`⋯ ${activities.reasoning()}`)]]
+        : hang([span("● ")], markdown(exchange.answer || texts.sideNoAnswer(), width - 2)),
     ]);
-    if (blocks.length === 0) return wrap([muted(INTRODUCTION)], width);
+    if (blocks.length === 0) return wrap([muted(texts.sideIntroduction())], width);
     return blocks.flatMap((block, index) => (index > 0 ? [[], ...block] : block));
   }
 }
 
 const conversations = new WeakMap<OpenSession, SideConversation>();
 
-const hints: Hint[] = [
-  ["enter", "ask"],
-  ["esc", "back"],
+const hints = (): Hint[] => [
+  ["enter", keyHints.ask()],
+  ["esc", keyHints.back()],
 ];
 
 async function openSide(context: Context, first: string): Promise<void> {
@@ -100,10 +102,14 @@ async function openSide(context: Context, first: string): Promise<void> {
   ask(first);
   await openFor(app, (finish) => ({
     render: (size) =>
-      sheet(size, { title: "Side conversation", tone: "violet", hints }, ({ width, height }) => {
-        const input = talk.field.rows(width, 3);
-        return [...talk.body.rows(width, Math.max(2, height - input.length - 1)), [], ...input];
-      }),
+      sheet(
+        size,
+        { title: texts.sideTitle(), tone: "violet", hints: hints() },
+        ({ width, height }) => {
+          const input = talk.field.rows(width, 3);
+          return [...talk.body.rows(width, Math.max(2, height - input.length - 1)), [], ...input];
+        },
+      ),
     onKey(key) {
       if (key.name === "escape") finish();
       else if (key.name === "enter") ask(talk.field.text.trim());

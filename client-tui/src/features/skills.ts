@@ -1,3 +1,7 @@
+import { heads } from "#protocol/messages/common/heads";
+import { origins } from "#protocol/messages/common/states";
+import { texts } from "#protocol/messages/tui/extensions";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { shortPath } from "../text/short-path.ts";
@@ -9,13 +13,16 @@ async function showSkills(context: Context): Promise<void> {
   const { skills: all, problems } = await list(context);
   if (problems.length > 0) context.app.notify(problems.join("\n"), "warning");
   const picked = await pick(context.app, {
-    title: "Skills",
+    title: heads.skills(),
     items: () => all,
-    row: ({ id, origin, enabled }) => ({ label: id, detail: enabled ? origin : `${origin}, off` }),
+    row: ({ id, origin, enabled }) => ({
+      label: id,
+      detail: enabled ? origins[origin]() : texts.skillOff({ origin: origins[origin]() }),
+    }),
     preview: ({ description, path }, width) =>
       wrap([span(description), muted(path ? `\n${shortPath(path)}` : "")], width),
-    pickLabel: "use",
-    empty: "No skills yet. Put one in .orca/skills/NAME/SKILL.md.",
+    pickLabel: keyHints.use(),
+    empty: texts.noSkills(),
   });
   if (picked) context.app.composer.insert(`$${picked.id} `);
 }

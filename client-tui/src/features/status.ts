@@ -1,4 +1,8 @@
-import { type Usage, cost, percent, plural, relativeTo, titleOf, tokens } from "#protocol";
+import { type Usage, cost, percent, relativeTo, titleOf, tokens } from "#protocol";
+import { amounts } from "#protocol/messages/common/amounts";
+import { heads } from "#protocol/messages/common/heads";
+import { trustLevels } from "#protocol/messages/common/states";
+import { texts } from "#protocol/messages/tui/status";
 import type { Context, Extension } from "../app/extension.ts";
 import { shortPath } from "../text/short-path.ts";
 import { type Line, bold, fields, indent, span } from "../text/styled.ts";
@@ -24,65 +28,87 @@ async function showStatus(context: Context): Promise<void> {
     client.request("skills/list", app.site),
     client.request("doctor/run", app.site),
   ]);
-  const sandbox = checks.find(({ name }) => name === "sandbox")?.detail ?? "none";
+  const sandbox = checks.find(({ name }) => name === "sandbox")?.detail ?? texts.none();
   const { id, cwd, settings, context: window, usage } = session.state;
-  printFields(context, "Status", [
-    ["Session", `${titleOf(session.state)}\n${id}`],
-    ["Folder", `${shortPath(cwd)} (${config.trust === "unknown" ? "not trusted" : config.trust})`],
-    ["Model", `${settings.model}, effort ${settings.effort}`],
-    ["Mode", settings.mode],
-    ["Sandbox", settings.mode === "full-auto" ? "off in full-auto" : sandbox],
+  printFields(context, heads.status(), [
+    [heads.session(), `${titleOf(session.state)}\n${id}`],
+    [heads.folder(), `${shortPath(cwd)} (${trustLevels[config.trust]()})`],
+    [heads.model(), texts.model({ model: settings.model, effort: settings.effort })],
+    [heads.mode(), settings.mode],
+    [heads.sandbox(), settings.mode === "full-auto" ? texts.sandboxOff() : sandbox],
     [
-      "Instructions",
+      heads.instructions(),
       [
         ...instructions.files.map(({ path }) => shortPath(relativeTo(cwd, path))),
         ...instructions.problems,
-      ].join("\n") || "none",
+      ].join("\n") || texts.none(),
     ],
-    ["Skills", skills.flatMap(({ id, enabled }) => (enabled ? id : [])).join(", ") || "none"],
     [
-      "Context",
-      window ? `${tokens(window.usedTokens)} of ${tokens(window.limitTokens)} tokens` : "empty",
+      heads.skills(),
+      skills.flatMap(({ id, enabled }) => (enabled ? id : [])).join(", ") || texts.none(),
     ],
-    ["Cost", cost(usage)],
-    ["Daemon", `${daemon.version}, pid ${daemon.pid}${app.options.remote ? ", remote" : ""}`],
+    [
+      heads.context(),
+      window
+        ? amounts.tokensOf({ used: tokens(window.usedTokens), limit: tokens(window.limitTokens) })
+        : texts.emptyContext(),
+    ],
+    [heads.cost(), cost(usage)],
+    [
+      heads.daemon(),
+      (app.options.remote ? texts.remoteDaemon : texts.daemon)({
+        version: daemon.version,
+        pid: daemon.pid,
+      }),
+    ],
   ]);
 }
 
 function showCost(context: Context): void {
   const { usage, lastTurn } = context.session.state;
-  printFields(context, "Cost of this session", [
-    ["Total", cost(usage) + (usage.unpriced ? " (a model has no price in config.toml)" : "")],
+  printFields(context, texts.costTitle(), [
+    [heads.total(), usage.unpriced ? texts.unpriced({ cost: cost(usage) }) : cost(usage)],
     [
-      "Input",
-      `${tokens(usage.inputTokens)} tokens, ${percent(usage.cacheTokens, usage.inputTokens)} from the cache`,
+      heads.input(),
+      texts.input({
+        count: tokens(usage.inputTokens),
+        percent: percent(usage.cacheTokens, usage.inputTokens),
+      }),
     ],
-    ["Output", `${tokens(usage.outputTokens)} tokens`],
-    ...(lastTurn ? ([["Last turn", cost(lastTurn.usage)]] satisfies Pairs) : []),
+    [heads.output(), amounts.tokens({ count: tokens(usage.outputTokens) })],
+    ...(lastTurn ? ([[heads.lastTurn(), cost(lastTurn.usage)]] satisfies Pairs) : []),
   ]);
 }
 
 async function showUsage({ client, session, sessionId }: Context): Promise<void> {
   const { rows, total, today } = await client.request("usage/get", { sessionId });
-  const cells = (...texts: string[]) => texts.map((text): Line => [span(text)]);
+  const cells = (...row: string[]) => row.map((text): Line => [span(text)]);
   const figures = (usage: Usage) => [
     tokens(usage.inputTokens),
     percent(usage.cacheTokens, usage.inputTokens),
     tokens(usage.outputTokens),
     cost(usage),
   ];
-  const header = cells("Role", "Model", "Requests", "Input", "Cached", "Output", "Cost");
+  const header = cells(
+    heads.role(),
+    heads.model(),
+    heads.requests(),
+    heads.input(),
+    heads.cached(),
+    heads.output(),
+    heads.cost(),
+  );
   const body = rows.map(({ role, model, requests, usage }) =>
     cells(role, model, String(requests), ...figures(usage)),
   );
   const sums: Pairs = [
-    ["This session", cost(total)],
-    ["All sessions today", cost(today)],
+    [heads.thisSession(), cost(total)],
+    [heads.allSessionsToday(), cost(today)],
   ];
   const inWords: Pairs = rows.map(({ role, model, requests, usage }) => {
-    const [input, cached, output, spent] = figures(usage);
-    const counts = `${input} in (${cached} cached), ${output} out`;
-    return [role, `${spent} · ${model}\n${plural(requests, "request")}\n${counts}`];
+    const [input = "", cached = "", output = "", spent] = figures(usage);
+    const counts = texts.counts({ input, cached, output });
+    return [role, `${spent} · ${model}\n${texts.requests({ count: requests })}\n${counts}`];
   });
   const alignments = header.map((_, at) => (at < 2 ? "left" : "right"));
   const byRole = (width: number) =>
@@ -90,7 +116,7 @@ async function showUsage({ client, session, sessionId }: Context): Promise<void>
       ? fields(inWords, width)
       : table(header, body, width, alignments);
   session.print((layout) => [
-    ...layout.heading([bold("Usage")], "accent", "◆"),
+    ...layout.heading([bold(texts.usageTitle())], "accent", "◆"),
     ...indent(byRole(layout.width - 2)),
     ...indent(fields(sums, layout.width - 2)),
   ]);

@@ -1,5 +1,6 @@
 // How a task looks in a list.
 import { type TaskInfo, type TaskStatus, duration } from "#protocol";
+import { workStatuses } from "#protocol/messages/common/states";
 import type { OpenSession } from "../app/session.ts";
 import { type Line, type Span, muted, span } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";
@@ -18,7 +19,7 @@ export const taskMark = ({ status }: TaskInfo): Span =>
 
 /** Its status and, once it has ended, how long it took. */
 export const taskState = ({ status, createdAt, endedAt }: TaskInfo): Line => [
-  span(status, { color: looks[status][1] }),
+  span(workStatuses[status](), { color: looks[status][1] }),
   ...(endedAt ? [muted(` ${duration(endedAt - createdAt)}`)] : []),
 ];
 

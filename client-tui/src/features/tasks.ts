@@ -1,5 +1,9 @@
 // `!command`, the dock of running commands, and `/tasks`.
 import { type Payload, type TaskView, isFinished } from "#protocol";
+import { amounts } from "#protocol/messages/common/amounts";
+import { workKinds, workStatuses } from "#protocol/messages/common/states";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/tasks";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
 import { pick } from "../panels/picker.ts";
@@ -31,7 +35,8 @@ async function runShell({ app, client, session, sessionId }: Context, command: s
 
 function shellCard(ended: Payload<"shell.completed">, layout: CardLayout): Line[] {
   const { command, status, exitCode, output } = ended;
-  const fault = status === "failed" && exitCode ? `exit ${exitCode}` : status;
+  const fault =
+    status === "failed" && exitCode ? amounts.exitCode({ code: exitCode }) : workStatuses[status]();
   const isFine = status === "completed";
   return [
     ...layout.heading(
@@ -47,13 +52,13 @@ async function openTask({ app, client }: Context, task: TaskView): Promise<void>
   if (task.hasPty && !isFinished(task.status)) return enterPty(app, client, task);
   const { output } = await client.persist("task/read", { taskId: task.id, env: app.env });
   const title = oneLine(task.description);
-  await view(app, { title, content: output || "It has no output.", fullScreen: true });
+  await view(app, { title, content: output || texts.noOutput(), fullScreen: true });
 }
 
 async function showTasks(context: Context): Promise<void> {
   const { app, client, session, sessionId } = context;
   await pick<TaskView>(app, {
-    title: "Tasks",
+    title: texts.title(),
     items: async () =>
       (await client.persist("task/list", { sessionId })).tasks.filter(
         ({ type }) => type !== "turn",
@@ -61,18 +66,21 @@ async function showTasks(context: Context): Promise<void> {
     row: (task) => ({
       id: task.id,
       label: [taskMark(task), span(oneLine(task.description))],
-      detail: [muted(`${task.hasPty ? "pty" : task.type} · `), ...taskState(task)],
+      detail: [
+        muted(`${task.hasPty ? texts.pty() : workKinds[task.type]()} · `),
+        ...taskState(task),
+      ],
     }),
     actions: [
-      { key: "enter", label: "open", run: (task) => openTask(context, task) },
+      { key: "enter", label: keyHints.open(), run: (task) => openTask(context, task) },
       {
         key: "ctrl+s",
-        label: "stop",
+        label: keyHints.stop(),
         when: ({ status }) => !isFinished(status),
         run: ({ id }) => client.request("task/stop", { taskId: id }),
       },
     ],
-    empty: "This session has had no background work.",
+    empty: texts.none(),
     watch: (reload) => watchTasks(session, reload),
   });
 }
@@ -85,7 +93,7 @@ export const tasks: Extension = {
       .filter(({ session }) => session === context.session)
       .flatMap(({ command, screen }, index) => [
         ...(index > 0 ? [[]] : []),
-        spread([accent("! "), bold(oneLine(command))], [faint("/tasks to type in it")], width - 1),
+        spread([accent("! "), bold(oneLine(command))], [faint(texts.typeHint())], width - 1),
         ...rail(
           (screen ? screen.split("\n").slice(-LIVE_ROWS) : []).map((line) =>
             fit([muted(line)], width - RAIL_WIDTH),
@@ -106,6 +114,6 @@ export const tasks: Extension = {
           width - 1,
         ),
       );
-    return hidden > 0 ? [[faint(`    and ${hidden} more`)], ...rows] : rows;
+    return hidden > 0 ? [[faint(`    ${texts.more({ count: hidden })}`)], ...rows] : rows;
   },
 };

@@ -1,4 +1,7 @@
 import { interruptTurn } from "#protocol";
+import { keyHelp } from "#protocol/messages/tui/key-help";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/requests";
 import type { Extension } from "../app/extension.ts";
 import { submit } from "../app/submit.ts";
 import { ChoicePanel } from "../panels/choice.ts";
@@ -10,13 +13,13 @@ export const turn: Extension = {
   keys: [
     {
       keys: ["escape"],
-      description: "Interrupt the turn",
+      description: keyHelp.interrupt,
       when: ({ session }) => session.isBusy,
       run: interruptTurn,
     },
     {
       keys: ["ctrl+enter"],
-      description: "Steer the running turn",
+      description: keyHelp.steer,
       run: (context) => submit(context, "turn/steer"),
     },
   ],
@@ -25,26 +28,27 @@ export const turn: Extension = {
     if (event.type !== "turn.completed" || session.state.queue.length > 0) return;
     const { status, message } = event.payload;
     const isAway = app.terminal.isFocused === false || Date.now() - app.lastKeyAt > LONG_TURN_MS;
-    if (isAway && status !== "cancelled") app.alert(message ?? `Finished: ${session.state.title}`);
+    if (isAway && status !== "cancelled")
+      app.alert(message ?? texts.finished({ title: session.state.title }));
   },
   request(context) {
     const { app, client, session, sessionId } = context;
     if (!session.state.turn?.suspended) return undefined;
     const resume = () => client.request("turn/continue", { sessionId, env: app.env });
     const choices = [
-      { label: "Continue it", value: resume },
-      { label: "Stop it", value: () => interruptTurn(context) },
+      { label: texts.continueTurn(), value: resume },
+      { label: texts.stopTurn(), value: () => interruptTurn(context) },
     ];
     return {
       id: `suspended ${session.state.turn.turnId}`,
-      summary: "A turn was cut off",
+      summary: texts.cutOffSummary(),
       panel: (answer) =>
         new ChoicePanel<() => unknown>(
           {
-            title: "This turn was cut off",
-            body: "The machine or Orca stopped while it ran. It can go on from where it was.",
+            title: texts.cutOffTitle(),
+            body: texts.cutOffBody(),
             choices,
-            cancelLabel: "decide later",
+            cancelLabel: keyHints.decideLater(),
           },
           (act) => answer(() => act?.()),
         ),

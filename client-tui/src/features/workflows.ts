@@ -1,4 +1,8 @@
 import { type TaskInfo, type WorkflowRun, isFinished } from "#protocol";
+import { amounts } from "#protocol/messages/common/amounts";
+import { heads } from "#protocol/messages/common/heads";
+import { texts } from "#protocol/messages/tui/agents";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";
 import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
 import { type Line, bold, faint, fields, muted, span } from "../text/styled.ts";
@@ -14,12 +18,17 @@ interface Node extends PickerRow {
 }
 
 const runState = ({ task, paused }: WorkflowRun): Line =>
-  paused && !isFinished(task.status) ? [span("paused", { color: "warning" })] : taskState(task);
+  paused && !isFinished(task.status)
+    ? [span(texts.runPaused(), { color: "warning" })]
+    : taskState(task);
 
 async function treeOf({ client }: Context, runId: string): Promise<Node[]> {
   const { run, calls } = await client.persist("workflow/show", { runId });
   const progress = (tasks: TaskInfo[]) =>
-    `${tasks.filter(({ status }) => status === "completed").length} of ${tasks.length} done`;
+    amounts.done({
+      done: tasks.filter(({ status }) => status === "completed").length,
+      count: tasks.length,
+    });
   const callNode = (call: TaskInfo, branch: string): Node => ({
     id: `${runId} ${call.id}`,
     label: [faint(branch), taskMark(call), span(call.description)],
@@ -47,10 +56,10 @@ function details({ run }: Node, width: number): Line[] {
   const { task, phase, result, error } = run;
   const text = typeof result === "string" ? result : JSON.stringify(result);
   const pairs: [string, string | undefined][] = [
-    ["Run", task.id],
-    ["Phase", isFinished(task.status) ? undefined : phase],
-    ["Error", error],
-    ["Result", text?.slice(0, 2000)],
+    [heads.run(), task.id],
+    [heads.phase(), isFinished(task.status) ? undefined : phase],
+    [heads.error(), error],
+    [heads.result(), text?.slice(0, 2000)],
   ];
   return fields(
     pairs.flatMap(([label, value]) => (value ? [[label, value]] : [])),
@@ -64,25 +73,25 @@ function controls(context: Context): PickerAction<Node>[] {
   return [
     {
       key: "enter",
-      label: "open",
+      label: keyHints.open(),
       when: ({ call }) => call?.continuation !== undefined,
       run: ({ call }) => call?.continuation && openAgent(context, call.continuation.continuationId),
     },
     {
       key: "ctrl+s",
-      label: "stop",
+      label: keyHints.stop(),
       when: isLive,
       run: ({ run }) => client.request("workflow/stop", { runId: run.task.id }),
     },
     {
       key: "ctrl+w",
-      label: "pause",
+      label: keyHints.pause(),
       when: (node) => isLive(node) && !node.run.paused,
       run: ({ run }) => client.request("workflow/pause", { runId: run.task.id }),
     },
     {
       key: "ctrl+r",
-      label: "resume",
+      label: keyHints.resume(),
       when: (node) => (isLive(node) ? node.run.paused : node.run.task.status !== "completed"),
       run: ({ run }) => client.request("workflow/resume", { runId: run.task.id, env: app.env }),
     },
@@ -92,7 +101,7 @@ function controls(context: Context): PickerAction<Node>[] {
 async function showRuns(context: Context): Promise<void> {
   const { app, client, sessionId } = context;
   await pick<Node>(app, {
-    title: "Workflows",
+    title: texts.workflowsTitle(),
     fullScreen: true,
     async items() {
       const listing = await client.persist("workflow/list", { ...app.site, sessionId });
@@ -102,8 +111,7 @@ async function showRuns(context: Context): Promise<void> {
     row: (node) => node,
     preview: details,
     actions: controls(context),
-    empty:
-      "No workflow has run in this session. Save one as .orca/workflows/NAME.js, and start it with /workflow:NAME.",
+    empty: texts.noWorkflows(),
     watch: (reload) => watchTasks(context.session, reload),
   });
 }
@@ -112,8 +120,6 @@ export const workflows: Extension = {
   commands: { workflows: showRuns },
   status({ session }) {
     const { length } = session.state.tasks.filter(({ type }) => type === "workflow");
-    return length > 0
-      ? [muted(length > 1 ? `${length} workflows` : "workflow running")]
-      : undefined;
+    return length > 0 ? [muted(texts.workflowsRunning({ count: length }))] : undefined;
   },
 };

@@ -1,5 +1,6 @@
 // A terminal hands over text only, so an image on the clipboard is read with the system's own program.
 import { type Environment, MAX_IMAGE_BYTES, OrcaError, codeOf, imageTypeOf } from "#protocol";
+import { texts } from "#protocol/messages/tui/images";
 
 const TIMEOUT_MS = 10_000;
 
@@ -34,7 +35,7 @@ function readerFor(env: Environment): Reader {
   if (env.WAYLAND_DISPLAY) return { program: "wl-paste", args: ["--type", "image"] };
   if (env.DISPLAY)
     return { program: "xclip", args: ["-selection", "clipboard", "-t", "image/png", "-o"] };
-  throw new OrcaError("This terminal has no clipboard to read. Paste the image's path instead.");
+  throw new OrcaError(texts.noClipboard());
 }
 
 export async function readClipboardImage(env: Environment): Promise<Buffer> {
@@ -46,11 +47,10 @@ export async function readClipboardImage(env: Environment): Promise<Buffer> {
       resolve([failure, stdout]),
     ),
   );
-  if (codeOf(error) === "ENOENT")
-    throw new OrcaError(`Install ${program} to paste images, or paste the image's path.`);
+  if (codeOf(error) === "ENOENT") throw new OrcaError(texts.install({ program }));
   const bytes = decode ? decode(output.toString()) : output;
   if (codeOf(error) === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER" || bytes.length > MAX_IMAGE_BYTES)
-    throw new OrcaError(`The image is over the limit of ${MAX_IMAGE_BYTES / 2 ** 20} MiB.`);
-  if (error || !imageTypeOf(bytes)) throw new OrcaError("The clipboard holds no image.");
+    throw new OrcaError(texts.tooLarge({ mebibytes: MAX_IMAGE_BYTES / 2 ** 20 }));
+  if (error || !imageTypeOf(bytes)) throw new OrcaError(texts.notInClipboard());
   return bytes;
 }

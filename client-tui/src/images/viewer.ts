@@ -1,4 +1,6 @@
 import { OrcaError, messageOf } from "#protocol";
+import { texts } from "#protocol/messages/tui/images";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { App } from "../app/extension.ts";
 import { type Hint, openFor, sheet } from "../panels/panel.ts";
 import type { Size } from "../terminal/display.ts";
@@ -7,11 +9,11 @@ import { type View, frameOf, pictureRows, protocolOf } from "./picture.ts";
 
 const WHOLE: View = { zoom: 1, x: 0.5, y: 0.5 };
 const MAX_ZOOM = 32;
-const hints: Hint[] = [
-  ["+ -", "zoom"],
-  ["←↑↓→", "pan"],
-  ["0", "fit"],
-  ["esc", "close"],
+const hints = (): Hint[] => [
+  ["+ -", keyHints.zoom()],
+  ["←↑↓→", keyHints.pan()],
+  ["0", keyHints.fit()],
+  ["esc", keyHints.close()],
 ];
 
 function afterKey(view: View, name: string): View {
@@ -34,15 +36,14 @@ function afterKey(view: View, name: string): View {
 export async function viewImage(app: App, name: string, bytes: Buffer): Promise<void> {
   const { env, plain } = app.options;
   const protocol = protocolOf(env);
-  if (plain || (env.NO_COLOR && !protocol))
-    throw new OrcaError("An image cannot be shown in plain mode, or with NO_COLOR.");
+  if (plain || (env.NO_COLOR && !protocol)) throw new OrcaError(texts.cannotShow());
   const { default: sharp } = await import("sharp");
   const source = sharp(bytes, { autoOrient: true });
   const { autoOrient: size } = await source.metadata().catch((error: unknown) => {
-    throw new OrcaError(`${name} cannot be decoded: ${messageOf(error)}`);
+    throw new OrcaError(texts.undecodable({ name, cause: messageOf(error) }));
   });
   let view = WHOLE;
-  let drawn = { of: "", rows: [[muted("Loading…")]] as Line[] };
+  let drawn = { of: "", rows: [[muted(texts.loading())]] as Line[] };
   let isDrawing = false;
 
   /** One drawing at a time. The frame that follows it starts the next, if the view has moved on. */
@@ -53,7 +54,7 @@ export async function viewImage(app: App, name: string, bytes: Buffer): Promise<
     if (of === drawn.of || isDrawing) return drawn.rows;
     isDrawing = true;
     void pictureRows(source.clone().extract(frame.region), frame.cells, protocol)
-      .catch((error: unknown) => [[muted(`It cannot be decoded: ${messageOf(error)}`)]])
+      .catch((error: unknown) => [[muted(texts.partUndecodable({ cause: messageOf(error) }))]])
       .then((rows) => {
         [drawn, isDrawing] = [{ of, rows }, false];
         app.redraw();
@@ -64,8 +65,8 @@ export async function viewImage(app: App, name: string, bytes: Buffer): Promise<
   await openFor(app, (finish) => ({
     fullScreen: true,
     render(screen) {
-      const title = `${name} · ${size.width}×${size.height} · zoom ${view.zoom}×`;
-      return sheet(screen, { title, hints, fillsHeight: true }, rowsFor);
+      const title = `${name} · ${size.width}×${size.height} · ${texts.zoom({ factor: view.zoom })}`;
+      return sheet(screen, { title, hints: hints(), fillsHeight: true }, rowsFor);
     },
     onKey({ name: key }) {
       if (["escape", "enter", "q"].includes(key)) finish();

@@ -1,4 +1,5 @@
 import type { Choice as PlainChoice, Choosing } from "#protocol";
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Size } from "../terminal/display.ts";
 import type { Key } from "../terminal/keys.ts";
 import { type Line, accent, hang, indent, muted, pad, span, wrap } from "../text/styled.ts";
@@ -72,8 +73,14 @@ export class ChoicePanel<Value> implements Panel {
   }
 
   render(size: Size): Line[] {
-    const { title, tone, choices, cancelLabel = "cancel", hints: extra = [] } = this.options;
-    const hints: Hint[] = [["enter", "choose"], ...extra, ["esc", cancelLabel]];
+    const {
+      title,
+      tone,
+      choices,
+      cancelLabel = keyHints.cancel(),
+      hints: extra = [],
+    } = this.options;
+    const hints: Hint[] = [["enter", keyHints.choose()], ...extra, ["esc", cancelLabel]];
     return sheet(size, { title, tone, hints }, ({ width, height }) => {
       const menu = numberedRows(choices, this.selected, { width, height: height - 4 });
       const body = this.body.rows(width, Math.max(2, height - menu.length - 1));

@@ -1,3 +1,4 @@
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { App } from "../app/extension.ts";
 import type { Line } from "../text/styled.ts";
 import { type Hint, openFor, sheet, stepOf } from "./panel.ts";
@@ -21,9 +22,9 @@ export async function showConversation(app: App, options: ConversationOptions): 
     render(size) {
       const hints: Hint[] = [
         ...options.keys().map(({ key, label }): Hint => [key, label]),
-        ["↑↓", "scroll"],
-        ["ctrl+o", "expand"],
-        ["esc", "back"],
+        ["↑↓", keyHints.scroll()],
+        ["ctrl+o", keyHints.expand()],
+        ["esc", keyHints.back()],
       ];
       return sheet(
         size,

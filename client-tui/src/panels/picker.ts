@@ -1,3 +1,5 @@
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/panels";
 import type { Size } from "../terminal/display.ts";
 import type { Key } from "../terminal/keys.ts";
 import {
@@ -80,7 +82,7 @@ interface Entry<Item> {
 class Picker<Item> implements Panel {
   readonly fullScreen: boolean | undefined;
   readonly onClose: (() => void) | undefined;
-  private readonly filter = new Field({ placeholder: "Type to filter" });
+  private readonly filter = new Field({ placeholder: texts.filter() });
   private entries: Entry<Item>[];
   private found: Entry<Item>[] = [];
   private selectedId: string | undefined;
@@ -103,13 +105,13 @@ class Picker<Item> implements Panel {
   }
 
   render(size: Size): Line[] {
-    const { title, actions = [], keys = [], pickLabel = "choose" } = this.options;
+    const { title, actions = [], keys = [], pickLabel = keyHints.choose() } = this.options;
     const { matches, selected } = this.current();
     const offered = actions.filter((each) => selected && (each.when?.(selected.item) ?? true));
     const own = [...offered, ...keys].map(({ key, label }): Hint => [key, label]);
     const enter: Hint[] =
       !selected || actions.some(({ key }) => key === "enter") ? [] : [["enter", pickLabel]];
-    const hints: Hint[] = [...enter, ...own, ["esc", "close"]];
+    const hints: Hint[] = [...enter, ...own, ["esc", keyHints.close()]];
     return sheet(size, { title, hints, fillsHeight: this.fullScreen }, ({ width, height }) => {
       const details = (selected && this.options.preview?.(selected.item, width)) ?? [];
       const preview = details.length > 0 ? [rule(width), ...details].slice(0, height >> 1) : [];
@@ -218,7 +220,7 @@ class Picker<Item> implements Panel {
   ): Line[] {
     if (!selected) {
       return wrap(
-        [muted(this.filter.text ? "Nothing matches." : (this.options.empty ?? "Nothing here."))],
+        [muted(this.filter.text ? texts.noMatch() : (this.options.empty ?? texts.empty()))],
         width - 2,
       ).map((row) => [span("  "), ...row]);
     }

@@ -1,3 +1,4 @@
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import { Field } from "./field.ts";
 import { type Content, type Hint, type PanelHost, openFor, rowsOf, sheet } from "./panel.ts";
 
@@ -18,8 +19,8 @@ export interface PromptOptions {
 export function ask(host: PanelHost, options: PromptOptions): Promise<string | undefined> {
   const field = new Field(options);
   const hints: Hint[] = [
-    ["enter", "confirm"],
-    ["esc", options.cancelLabel ?? "cancel"],
+    ["enter", keyHints.confirm()],
+    ["esc", options.cancelLabel ?? keyHints.cancel()],
   ];
   return openFor<string>(host, (finish) => {
     options.signal?.addEventListener("abort", () => finish());

@@ -1,6 +1,7 @@
 // A command's PTY, as text: its escape sequences never reach the user's own terminal.
 import type { Client } from "#protocol";
 import { setTimeout as sleep } from "node:timers/promises";
+import { texts } from "#protocol/messages/tui/panels";
 import type { Key } from "../terminal/keys.ts";
 import { span, wrap } from "../text/styled.ts";
 import { type Hint, type PanelHost, openFor, sheet } from "./panel.ts";
@@ -53,7 +54,7 @@ export async function enterPty(
   host: PanelHost,
   client: Client,
   { id, description }: { id: string; description: string },
-  leaveHint = "leave it running. The model does not see what you type",
+  leaveHint = texts.leavePty(),
 ): Promise<void> {
   const closed = new AbortController();
   let [screen, hasEnded] = ["", false];
@@ -64,8 +65,7 @@ export async function enterPty(
     }).finally(() => (hasEnded = true)),
   );
   // It stays open after the end, so that the rest of a password is not typed into the composer.
-  const hints = (): Hint[] =>
-    hasEnded ? [["esc", "close: the command has ended"]] : [["ctrl+]", leaveHint]];
+  const hints = (): Hint[] => (hasEnded ? [["esc", texts.ptyEnded()]] : [["ctrl+]", leaveHint]]);
   await openFor(host, (finish) => ({
     fullScreen: true,
     takesEveryKey: true,

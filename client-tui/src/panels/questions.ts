@@ -1,4 +1,6 @@
 import type { Answers, Question } from "#protocol";
+import { keyHints } from "#protocol/messages/tui/key-hints";
+import { texts } from "#protocol/messages/tui/panels";
 import type { Size } from "../terminal/display.ts";
 import type { Key } from "../terminal/keys.ts";
 import { type Line, bold, faint, hang, joined, muted, span, wrap } from "../text/styled.ts";
@@ -12,7 +14,7 @@ class Page {
   selected = 0;
   answer: Answers[number] | undefined;
   readonly ticked = new Set<number>();
-  readonly own = new Field({ placeholder: "Your answer" });
+  readonly own = new Field({ placeholder: texts.ownAnswer() });
   readonly text = new Scroller((width) => wrap([bold(this.question.question)], width));
   readonly previews: Scroller[];
 
@@ -61,12 +63,14 @@ export class QuestionsPanel implements Panel {
     const { header, options, multiSelect } = page.question;
     const hasSeveral = this.pages.length > 1;
     const hints: Hint[] = [
-      ["enter", multiSelect ? "confirm" : "choose"],
-      ["esc", "dismiss"],
+      ["enter", multiSelect ? keyHints.confirm() : keyHints.choose()],
+      ["esc", keyHints.dismiss()],
     ];
-    if (hasSeveral) hints.splice(1, 0, ["tab", "next"]);
-    if (multiSelect) hints.unshift(["space", "tick"]);
-    const title = hasSeveral ? `Question ${this.index + 1} of ${this.pages.length}` : header;
+    if (hasSeveral) hints.splice(1, 0, ["tab", keyHints.next()]);
+    if (multiSelect) hints.unshift(["space", keyHints.tick()]);
+    const title = hasSeveral
+      ? texts.questionOf({ number: this.index + 1, count: this.pages.length })
+      : header;
     return sheet(size, { title, hints }, ({ width, height }) => {
       // A long question scrolls, so that its choices stay in sight.
       const text = page.text.rows(width, Math.max(2, height - options.length - 6));
@@ -78,7 +82,7 @@ export class QuestionsPanel implements Panel {
           label: box(index) + label,
           detail: description,
         })),
-        { label: page.own.text && !page.isTyping ? page.own.text : "Something else" },
+        { label: page.own.text && !page.isTyping ? page.own.text : texts.somethingElse() },
       ];
       const menu = numberedRows(choices, page.selected, {
         width,

@@ -1,3 +1,4 @@
+import { texts } from "#protocol/messages/tui/panels";
 import type { Key } from "../terminal/keys.ts";
 import { type Line, span } from "../text/styled.ts";
 import { type Content, rowsOf } from "./panel.ts";
@@ -25,7 +26,8 @@ export class Scroller {
     this.page = Math.max(1, height - 1);
     this.top = Math.max(0, Math.min(this.top, rows.length - this.page));
     const end = this.top + this.page;
-    const where = `lines ${this.top + 1}-${end} of ${rows.length} · ${end < rows.length ? "pgdn for more" : "pgup to go back"}`;
+    const shown = texts.linesOf({ first: this.top + 1, last: end, count: rows.length });
+    const where = `${shown} · ${end < rows.length ? texts.pageDown() : texts.pageUp()}`;
     return [...rows.slice(this.top, end), [span(where, { color: "warning" })]];
   }
 

@@ -1,3 +1,4 @@
+import { keyHints } from "#protocol/messages/tui/key-hints";
 import { type Content, type Hint, type PanelHost, openFor, sheet, stepOf } from "./panel.ts";
 import { Scroller } from "./scroller.ts";
 
@@ -19,9 +20,9 @@ export async function view(host: PanelHost, options: ViewerOptions): Promise<voi
   const { title, fullScreen, keys = [] } = options;
   const scroller = new Scroller(options.content);
   const hints: Hint[] = [
-    ["↑↓", "scroll"],
+    ["↑↓", keyHints.scroll()],
     ...keys.map(({ key, label }): Hint => [key, label]),
-    ["esc", "close"],
+    ["esc", keyHints.close()],
   ];
   await openFor(host, (finish) => ({
     fullScreen,

@@ -1,4 +1,5 @@
 import { inert } from "#protocol";
+import { texts } from "#protocol/messages/tui/screen";
 import { type Line, textOf } from "../text/styled.ts";
 import type { Display } from "./display.ts";
 
@@ -10,7 +11,8 @@ const spoken = (row: Line): string =>
 /** The marks of a prompt and of a reply as words. A tool call has the reply's mark, but in colour. */
 function withSpeaker(row: Line): string {
   const text = textOf(row);
-  return row[0]?.color ? text.replace(/^[›↳] /, "You: ") : text.replace(/^● /, "Orca: ");
+  const [mark, said] = row[0]?.color ? [/^[›↳] /, texts.plainPrompt] : [/^● /, texts.plainReply];
+  return mark.test(text) ? said({ text: text.replace(mark, "") }) : text;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { texts } from "#protocol/messages/tui/changes";
 import { highlighter } from "./highlight.ts";
 import { type Line, bold, faint, filled, hang, muted, span, wrap } from "./styled.ts";
 
@@ -21,9 +22,9 @@ function unquoted(name: string): string {
 }
 
 function fileRow(from: string, to: string): Row {
-  if (to === NO_FILE) return { kind: "file", text: from, fate: "deleted" };
+  if (to === NO_FILE) return { kind: "file", text: from, fate: texts.deleted() };
   if (from === NO_FILE || from === to) return { kind: "file", text: to };
-  return { kind: "file", text: from, fate: `moved to ${to}` };
+  return { kind: "file", text: from, fate: texts.movedTo({ path: to }) };
 }
 
 /** Reads hunks by their counts, so that a removed `-- comment` is not taken for a file's header. */

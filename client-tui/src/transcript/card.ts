@@ -1,5 +1,5 @@
 // The pieces that transcript cards are made of.
-import { plural } from "#protocol";
+import { texts } from "#protocol/messages/tui/transcript";
 import { type Line, type Style, faint, hang, muted, span, wrap } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";
 
@@ -34,7 +34,10 @@ export class CardLayout {
     if (rows.length <= limit + 1) return rows;
     this.folds = true;
     if (this.isExpanded) return parts.flatMap(rowsOf);
-    const notice = [muted(`… ${plural(parts.length - whole, "more line")}`), faint(" · ctrl+o")];
+    const notice = [
+      muted(`… ${texts.moreLines({ count: parts.length - whole })}`),
+      faint(" · ctrl+o"),
+    ];
     return keep === "start" ? [...rows.slice(0, limit), notice] : [notice, ...rows.slice(-limit)];
   }
 

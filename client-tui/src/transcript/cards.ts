@@ -8,7 +8,11 @@ import {
   type TranscriptItem,
   imagesOfInput,
   textOfInput,
+  withoutLines,
 } from "#protocol";
+import { activities } from "#protocol/messages/common/activity";
+import { sources } from "#protocol/messages/common/sources";
+import { texts } from "#protocol/messages/tui/transcript";
 import { imageLabelsIn } from "../composer/draft.ts";
 import { MarkdownStream } from "../text/markdown.ts";
 import {
@@ -21,6 +25,7 @@ import {
   indent,
   muted,
   span,
+  widthOf,
   wrap,
 } from "../text/styled.ts";
 import { callCard } from "./call-card.ts";
@@ -39,11 +44,8 @@ export interface CardSource {
 
 type EventCard = (payload: StoredEvent["payload"], layout: CardLayout) => Line[];
 
-/** These are for the model. `/agents` and `/tasks` give the user the same. */
-const ID_LINE = /^(task|continuation)_id: \S+$\n?/gm;
-
 function promptCard(
-  { input, source, isSteering }: Pick<PromptItem, "input" | "source" | "isSteering">,
+  { input, source, forModel, isSteering }: PromptItem,
   layout: CardLayout,
 ): Line[] {
   const words = textOfInput(input);
@@ -54,12 +56,13 @@ function promptCard(
   if (source === "goal") {
     layout.folds = true;
     const instructions = layout.isExpanded ? layout.output(text) : [];
-    return [...layout.notice("Working toward the goal", "muted", "↻"), ...instructions];
+    return [...layout.notice(texts.towardGoal(), "muted", "↻"), ...instructions];
   }
   // A compaction's prompt is the command that the user typed.
   if (source && source !== "compaction") {
-    const compact = text.replaceAll(ID_LINE, "").replaceAll(/\n{2,}/g, "\n");
-    return [...layout.notice(`From ${source}`, "muted", "↻"), ...layout.output(compact)];
+    const compact = withoutLines(text, forModel).replaceAll(/\n{2,}/g, "\n");
+    const title = texts.from({ source: sources.name({ source }) });
+    return [...layout.notice(title, "muted", "↻"), ...layout.output(compact)];
   }
   const rows = layout.fold(text.split("\n"), (line) => wrap([span(line)], layout.width - 2), 8);
   return hang([accent(isSteering ? "↳ " : "› ")], rows).map((row) =>
@@ -69,11 +72,11 @@ function promptCard(
 
 function reasoningCard({ text, isStreaming }: TextItem, layout: CardLayout): Line[] {
   const style = { color: "muted", italic: true } as const;
-  const title = [muted("⋯ thinking")];
+  const title = [muted(`⋯ ${activities.reasoning()}`)];
   layout.folds = true;
   if (layout.isExpanded)
     return [title, ...indent(wrap([span(text.trim(), style)], layout.width - 2))];
-  const room = Math.max(0, layout.width - 13);
+  const room = Math.max(0, layout.width - widthOf(title) - 3);
   const glimpse = isStreaming
     ? text
         .trimEnd()

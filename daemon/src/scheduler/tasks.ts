@@ -30,9 +30,11 @@ export function infoOf({
   return info;
 }
 
+export const idLineOf = ({ id }: Task): string => `task_id: ${id}`;
+
 /** How a model is told which task some news is of. */
-export const headingOf = ({ id, type, status, description }: Task): string =>
-  `task_id: ${id}\n${type}, ${status}: ${description}`;
+export const headingOf = (task: Task): string =>
+  `${idLineOf(task)}\n${task.type}, ${task.status}: ${task.description}`;
 
 export class Tasks {
   /** Called in the tick of the change, so that a listener's writes commit together with it. */

@@ -35,6 +35,8 @@ export interface PromptRequest {
   options?: TurnOptions;
   /** The feature that wrote the prompt. */
   source?: string;
+  /** The lines of it that a client need not show. */
+  forModel?: string[];
 }
 
 const plans = defineProjection<StoredEvent<"plan.updated">[]>({
@@ -106,7 +108,7 @@ export class Session {
   }
 
   /** Queues a prompt, and returns its turn's id. It takes the place of a turn that a reboot suspended. */
-  enqueue({ input, options = {}, source }: PromptRequest): string {
+  enqueue({ input, options = {}, source, forModel }: PromptRequest): string {
     if (this.state.queue.length >= MAX_QUEUED_PROMPTS) {
       throw new OrcaError(`The queue is full: ${MAX_QUEUED_PROMPTS} prompts are waiting.`);
     }
@@ -116,6 +118,7 @@ export class Session {
       input: this.admit(input),
       options,
       source,
+      forModel,
     };
     this.update({ archived: false });
     this.journal.append("prompt.queued", prompt);
@@ -139,7 +142,11 @@ export class Session {
   tell(
     source: string,
     text: string,
-    { wakes = false, unlessShown }: { wakes?: boolean; unlessShown?: boolean } = {},
+    {
+      wakes = false,
+      unlessShown,
+      forModel,
+    }: { wakes?: boolean; unlessShown?: boolean; forModel?: string[] } = {},
   ): void {
     const { turn, lastTurn, parentId, queue } = this.state;
     const endedWell = lastTurn?.status === "success" || lastTurn === undefined;
@@ -147,12 +154,12 @@ export class Session {
       !turn || (!turn.suspended && !this.runner.takesSteering && !turn.options.headless);
     if (wakes && isIdle && endedWell && !parentId && queue.length === 0 && this.env) {
       try {
-        return void this.enqueue({ input: [{ type: "text", text }], source });
+        return void this.enqueue({ input: [{ type: "text", text }], source, forModel });
       } catch (error) {
         this.journal.append("warning", { message: messageOf(error) });
       }
     }
-    this.journal.append("context.noted", { source, text, wakes, unlessShown });
+    this.journal.append("context.noted", { source, text, wakes, unlessShown, forModel });
   }
 
   /** Carries on a suspended turn. How it is attended is for the continuing client to say. */

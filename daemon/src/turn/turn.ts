@@ -53,7 +53,7 @@ export interface Turn extends SessionScope {
   note(
     source: string,
     text: string,
-    how?: { wakes?: boolean; standsFor?: string; images?: string[] },
+    how?: { wakes?: boolean; standsFor?: string; images?: string[]; forModel?: string[] },
   ): void;
   /** Tells the user, not the model. */
   warn(message: string): void;

@@ -1,4 +1,5 @@
 // Taking changes back, and getting past a refusal.
+import { texts } from "../messages/common/actions.ts";
 import { OrcaError } from "../wire/errors.ts";
 import type { Restoration } from "../wire/methods/changes.ts";
 import type { Params } from "../wire/methods/index.ts";
@@ -7,25 +8,25 @@ import { type ActionContext, confirm } from "./context.ts";
 type How = Omit<Params<"changes/undo">, "sessionId">;
 
 /** By the parameter that gets past a refusal, which the daemon names in the error's `data`. */
-const waysOn = new Map<unknown, { title: string; action: string; how: How }>([
-  ["force", { title: "The branch has changed", action: "Go ahead here", how: { force: true } }],
+const waysOn = new Map<unknown, { title: () => string; action: () => string; how: How }>([
+  ["force", { title: texts.branchChanged, action: texts.goAhead, how: { force: true } }],
   [
     "skipConflicts",
     {
-      title: "Later edits are in the way",
-      action: "Leave those files, and do the rest",
+      title: texts.editsInTheWay,
+      action: texts.skipConflicts,
       how: { skipConflicts: true },
     },
   ],
 ]);
 
-function flagsIn(argument: string, names: string[]): Record<string, true> {
+function undoFlagsIn(argument: string): Record<string, true> {
   const given = argument
     .split(/\s+/)
     .filter(Boolean)
     .map((word) => word.replace(/^--/, ""));
-  const unknown = given.find((name) => !names.includes(name));
-  if (unknown) throw new OrcaError(`There is no --${unknown}. Use --${names.join(" or --")}.`);
+  const unknown = given.find((name) => name !== "background" && name !== "overwrite");
+  if (unknown) throw new OrcaError(texts.unknownUndoFlag({ name: unknown }));
   return Object.fromEntries(given.map((name) => [name, true]));
 }
 
@@ -39,7 +40,7 @@ export async function restore(
   try {
     const result = await request(how);
     const remarks = [
-      ...result.conflicts.map((each) => `Left as it is: ${each}`),
+      ...result.conflicts.map((each) => texts.leftAsItIs({ path: each })),
       ...result.warnings,
     ];
     for (const move of result.git ?? []) session.remark(move);
@@ -48,14 +49,15 @@ export async function restore(
   } catch (error) {
     const wayOn = error instanceof Error && "data" in error && waysOn.get(error.data);
     if (!wayOn) throw error;
-    const isWanted = await confirm(app, { ...wayOn, body: error.message });
+    const question = { title: wayOn.title(), body: error.message, action: wayOn.action() };
+    const isWanted = await confirm(app, question);
     return isWanted ? restore(context, request, { ...how, ...wayOn.how }) : undefined;
   }
 }
 
 export function undo(context: ActionContext, argument: string) {
   const { client, sessionId } = context;
-  const flags = flagsIn(argument, ["background", "overwrite"]);
+  const flags = undoFlagsIn(argument);
   return restore(context, (how) => client.request("changes/undo", { sessionId, ...flags, ...how }));
 }
 

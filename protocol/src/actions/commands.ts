@@ -1,11 +1,16 @@
+import { texts } from "../messages/common/actions.ts";
+import { commandDescriptions } from "../messages/common/commands.ts";
+import { sources } from "../messages/common/sources.ts";
 import { OrcaError } from "../wire/errors.ts";
 import { type CommandEntry, type CommandName, commandTable } from "./command-table.ts";
 import type { ActionContext } from "./context.ts";
 import { folderCommands } from "./folder-commands.ts";
 
-export interface Command<Context = ActionContext> extends Omit<CommandEntry, "run"> {
-  /** Without the slash. */
-  name: string;
+export interface Command<Context = ActionContext> extends Pick<CommandEntry, "aliases"> {
+  /** Without the slash. */ name: string;
+  /** Its arguments: `[name]` if they are optional, `<text>` if not. */
+  takes?: string;
+  description: string;
   /** If this throws, the user sees the message and gets the line back. */
   run(context: Context, argument: string): unknown;
 }
@@ -33,9 +38,21 @@ export class Commands<Context extends ActionContext> {
 
   constructor(sources: CommandSource<Context>[]) {
     const own = new Map(sources.flatMap(({ commands = {} }) => Object.entries(commands)));
-    this.known = this.fixed = Object.entries(commandTable).flatMap(([name, entry]) => {
-      const run = own.get(name) ?? ("run" in entry && entry.run);
-      return run ? { ...entry, name, run } : [];
+    this.known = this.fixed = (Object.keys(commandTable) as CommandName[]).flatMap((name) => {
+      const entry: CommandEntry = commandTable[name];
+      const run = own.get(name) ?? entry.run;
+      if (!run) return [];
+      return {
+        name,
+        aliases: entry.aliases,
+        run,
+        get takes() {
+          return entry.takes?.();
+        },
+        get description() {
+          return commandDescriptions[name]();
+        },
+      };
     });
   }
 
@@ -64,12 +81,9 @@ export class Commands<Context extends ActionContext> {
   async run(context: Context, name: string, argument: string): Promise<void> {
     if (!this.named(name)) await this.refresh(context);
     const command = this.named(name);
-    if (!command)
-      throw new OrcaError(
-        `There is no /${name} command. Type / to list them, or start with a space to send this as it is.`,
-      );
+    if (!command) throw new OrcaError(texts.noSuchCommand({ name }));
     if (!argument && needsArgument(command))
-      throw new OrcaError(`Usage: /${command.name} ${command.takes}`);
+      throw new OrcaError(texts.usage({ name: command.name, takes: command.takes ?? "" }));
     await command.run(context, argument);
   }
 }

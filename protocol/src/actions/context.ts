@@ -1,5 +1,6 @@
 // What actions need of the client that they run in.
 import type { Client } from "../client/client.ts";
+import { buttons } from "../messages/common/buttons.ts";
 import type { Tone } from "../text/format.ts";
 import type { Environment, InputPart, SessionState } from "../wire/shapes.ts";
 import { type PromptMethod, sendPrompt } from "./prompt.ts";
@@ -75,7 +76,7 @@ export async function confirm(
 ): Promise<boolean> {
   const choices = [
     { label: action, value: true },
-    { label: "Cancel", value: false },
+    { label: buttons.cancel(), value: false },
   ];
   return (await app.choose({ ...question, tone: "warning", choices, initial: false })) === true;
 }

@@ -1,13 +1,16 @@
 // The slash commands that come and go: skills, MCP prompts and saved workflows.
+import { texts } from "../messages/common/actions.ts";
 import { OrcaError, messageOf } from "../wire/errors.ts";
 import { type ActionContext, send } from "./context.ts";
+
+const JSON_EXAMPLE = '{"topic": "x"}';
 
 function argumentsOf(text: string): unknown {
   try {
     return text ? JSON.parse(text) : undefined;
   } catch (error) {
     throw new OrcaError(
-      `A workflow's arguments are JSON, such as {"topic": "x"}. ${messageOf(error)}`,
+      texts.workflowArguments({ example: JSON_EXAMPLE, cause: messageOf(error) }),
     );
   }
 }
@@ -15,7 +18,7 @@ function argumentsOf(text: string): unknown {
 async function runWorkflow({ app, client, sessionId }: ActionContext, name: string, text: string) {
   const args = argumentsOf(text);
   await client.request("workflow/run", { sessionId, name, args, report: true, env: app.env });
-  app.notify(`Started ${name}. /workflows shows its run.`);
+  app.notify(texts.workflowStarted({ name }));
 }
 
 export async function folderCommands({ app, client, sessionId }: ActionContext) {

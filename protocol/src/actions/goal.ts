@@ -1,23 +1,45 @@
+import { amounts } from "../messages/common/amounts.ts";
+import { texts } from "../messages/common/goal.ts";
+import { goalStatuses } from "../messages/common/states.ts";
 import { type Tone, tokens } from "../text/format.ts";
 import { OrcaError } from "../wire/errors.ts";
 import type { Params } from "../wire/methods/index.ts";
 import type { Goal } from "../wire/shapes.ts";
 import type { ActionContext, Choice } from "./context.ts";
 
+const lookOf = (status: Goal["status"], tone: Tone): [string, Tone] => [
+  goalStatuses[status](),
+  tone,
+];
+
 export const goalLooks: Record<Goal["status"], [label: string, tone: Tone]> = {
-  active: ["active", "accent"],
-  paused: ["paused", "muted"],
-  complete: ["complete", "success"],
-  blocked: ["blocked", "warning"],
-  budget_exhausted: ["out of tokens", "warning"],
-  stalled: ["stalled", "warning"],
+  get active() {
+    return lookOf("active", "accent");
+  },
+  get paused() {
+    return lookOf("paused", "muted");
+  },
+  get complete() {
+    return lookOf("complete", "success");
+  },
+  get blocked() {
+    return lookOf("blocked", "warning");
+  },
+  get budget_exhausted() {
+    return lookOf("budget_exhausted", "warning");
+  },
+  get stalled() {
+    return lookOf("stalled", "warning");
+  },
 };
 
 export const spendingOf = ({ tokensUsed, tokenBudget }: Goal) =>
-  `${tokens(tokensUsed)}${tokenBudget ? ` of ${tokens(tokenBudget)}` : ""} tokens`;
+  tokenBudget
+    ? amounts.tokensOf({ used: tokens(tokensUsed), limit: tokens(tokenBudget) })
+    : amounts.tokens({ count: tokens(tokensUsed) });
 
 export function currentGoal({ session }: ActionContext): Goal {
-  if (!session.state.goal) throw new OrcaError("There is no goal. Set one with /goal OBJECTIVE.");
+  if (!session.state.goal) throw new OrcaError(texts.none());
   return session.state.goal;
 }
 
@@ -28,24 +50,24 @@ const update = (
 
 async function edit(context: ActionContext, given = ""): Promise<void> {
   const initial = currentGoal(context).objective;
-  const objective = given || (await context.app.ask({ title: "Edit the goal", initial }));
+  const objective = given || (await context.app.ask({ title: texts.editTitle(), initial }));
   if (!objective || objective === initial) return;
   await update(context, { objective });
-  context.app.notify("The goal is changed.");
+  context.app.notify(texts.changed());
 }
 
 async function limit(context: ActionContext, given = ""): Promise<void> {
-  const body = `It has used ${spendingOf(currentGoal(context))}.`;
+  const body = texts.used({ tokens: spendingOf(currentGoal(context)) });
   const text =
-    given || (await context.app.ask({ title: "Token budget", body, placeholder: "500k" }));
+    given || (await context.app.ask({ title: texts.budgetTitle(), body, placeholder: "500k" }));
   if (!text) return;
   const [, digits, unit = ""] = /^(\d+(?:\.\d+)?)([km]?)$/i.exec(text) ?? [];
   const tokenBudget = Math.round(
     Number(digits) * 1000 ** ["", "k", "m"].indexOf(unit.toLowerCase()),
   );
-  if (!(tokenBudget >= 1)) throw new OrcaError("Give a number of tokens, such as 500k.");
+  if (!(tokenBudget >= 1)) throw new OrcaError(texts.notABudget());
   await update(context, { tokenBudget });
-  context.app.notify(`The goal may use ${tokens(tokenBudget)} tokens.`);
+  context.app.notify(texts.budgetSet({ count: tokens(tokenBudget) }));
 }
 
 const pause = (context: ActionContext) => update(context, { status: "paused" });
@@ -58,10 +80,12 @@ function clear(context: ActionContext): Promise<unknown> {
 
 /** What can be done to the goal as it stands. */
 export const goalChoices = (goal: Goal): Choice<(context: ActionContext) => unknown>[] => [
-  goal.status === "active" ? { label: "Pause", value: pause } : { label: "Resume", value: resume },
-  { label: "Edit", value: edit },
-  { label: "Set a token budget", value: limit },
-  { label: "Clear", value: clear },
+  goal.status === "active"
+    ? { label: texts.pause(), value: pause }
+    : { label: texts.resume(), value: resume },
+  { label: texts.edit(), value: edit },
+  { label: texts.setBudget(), value: limit },
+  { label: texts.clear(), value: clear },
 ];
 
 /** An objective may begin with any of these words, so only `edit` and `budget N` take more. */

@@ -1,4 +1,5 @@
 import { type Client, uniqueKey } from "../client/client.ts";
+import { texts } from "../messages/common/actions.ts";
 import { textOfInput } from "../view/state.ts";
 import { OrcaError } from "../wire/errors.ts";
 import { requireImagesFit } from "../wire/images.ts";
@@ -12,9 +13,7 @@ export type PromptRequest = Omit<Params<PromptMethod>, "input"> & { input: strin
 /** A client's check, since a frame that is too large would cost it the connection. */
 export function requirePromptFits(input: InputPart[]): void {
   if (new TextEncoder().encode(textOfInput(input)).length > MAX_PROMPT_BYTES) {
-    throw new OrcaError(
-      `A prompt may be at most ${MAX_PROMPT_BYTES / 2 ** 20} MiB. Put the text in a file and name it.`,
-    );
+    throw new OrcaError(texts.promptTooLong({ mebibytes: MAX_PROMPT_BYTES / 2 ** 20 }));
   }
   requireImagesFit(input);
 }

@@ -1,6 +1,7 @@
 // Starts a turn and stays with it, through the session's queue and any restart of the daemon.
 import type { Client } from "../client/client.ts";
 import { openFeed } from "../client/feed.ts";
+import { texts } from "../messages/common/actions.ts";
 import { noUsage } from "../view/state.ts";
 import type { SessionEvent } from "../wire/events/index.ts";
 import type { Params } from "../wire/methods/index.ts";
@@ -69,7 +70,7 @@ export async function runTurn(
       const { event, state } = await feed.next();
       const { type, payload } = event;
       if (type === "prompt.removed" && open.has(payload.turnId)) {
-        const why = interruption?.reason ?? "The prompt was removed from the queue.";
+        const why = interruption?.reason ?? texts.promptRemoved();
         return { ...endedEarly("cancelled", why), turnId: payload.turnId };
       }
       const isEnd = type === "turn.completed" && open.has(payload.turnId);

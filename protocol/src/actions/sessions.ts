@@ -1,14 +1,16 @@
 // Actions on whole sessions.
+import { texts } from "../messages/common/actions.ts";
 import type { Settings } from "../wire/shapes.ts";
 import type { ActionContext, Shell } from "./context.ts";
 
-export const titleOf = ({ title }: { title: string }): string => title || "New session";
+export const titleOf = ({ title }: { title: string }): string => title || texts.untitled();
 
-export const forkTitle = (source: { title: string }): string =>
-  `${titleOf(source)
-    .replace(/ \(fork\)$/, "")
-    .slice(0, 180)
-    .toWellFormed()} (fork)`;
+export function forkTitle(source: { title: string }): string {
+  const title = titleOf(source);
+  const [before = "", after = ""] = texts.forkTitle({ title: "\n" }).split("\n");
+  const isMarked = title.startsWith(before) && title.endsWith(after);
+  return isMarked ? title : texts.forkTitle({ title: title.slice(0, 180).toWellFormed() });
+}
 
 /** Unlike attaching, this gives the session this client's environment. */
 export async function resumeSession(
@@ -34,8 +36,8 @@ export async function renameSession(
   { id, title }: { id: string; title: string },
   name = "",
 ): Promise<void> {
-  const chosen = name || (await app.ask({ title: "Rename the session", initial: title }));
+  const chosen = name || (await app.ask({ title: texts.renameTitle(), initial: title }));
   if (!chosen) return;
   await app.client.request("session/update", { sessionId: id, title: chosen });
-  app.notify(`Renamed to ${chosen}.`);
+  app.notify(texts.renamed({ title: chosen }));
 }

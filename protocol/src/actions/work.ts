@@ -1,4 +1,5 @@
 // The slash commands that are one request or one prompt.
+import { texts } from "../messages/common/actions.ts";
 import { OrcaError } from "../wire/errors.ts";
 import { type ActionContext, send } from "./context.ts";
 
@@ -17,22 +18,27 @@ export const compact = ({ app, client, sessionId }: ActionContext, focus: string
 
 export async function writeRecap({ app, client, session, sessionId }: ActionContext) {
   session.showLatest();
-  await app.waitFor("Writing a recap", client.request("recap/write", { sessionId, env: app.env }));
+  await app.waitFor(
+    texts.writingRecap(),
+    client.request("recap/write", { sessionId, env: app.env }),
+  );
 }
 
 export async function review({ app, client, sessionId }: ActionContext, focus: string) {
   await client.request("subagent/review", { sessionId, focus: focus || undefined, env: app.env });
-  app.notify("The review has begun. Its findings will appear here.");
+  app.notify(texts.reviewBegun());
 }
 
 export async function explore({ app, client, sessionId }: ActionContext, question: string) {
   await client.request("subagent/explore", { sessionId, question, env: app.env });
-  app.notify("A subagent is looking. Its answer will appear here.");
+  app.notify(texts.exploring());
 }
 
 export async function supervise({ app, client, sessionId }: ActionContext, supervisor: string) {
   await client.request("session/update", { sessionId, supervisor });
-  app.notify(supervisor === "off" ? "The supervisor is off." : `${supervisor} supervises.`);
+  app.notify(
+    supervisor === "off" ? texts.supervisorOff() : texts.supervises({ model: supervisor }),
+  );
 }
 
 export async function remember({ app, client }: ActionContext, argument: string) {
@@ -42,13 +48,13 @@ export async function remember({ app, client }: ActionContext, argument: string)
     text: argument.slice(prefix.length),
     scope: named?.toLowerCase() === "user" ? "user" : "project",
   });
-  app.notify(`Remembered for ${fact.scope === "user" ? "you, everywhere" : "this project"}.`);
+  app.notify(fact.scope === "user" ? texts.rememberedForUser() : texts.rememberedForProject());
 }
 
 export async function useSkill(context: ActionContext, argument: string) {
-  const [id] = argument.split(/\s/, 1);
+  const [id = ""] = argument.split(/\s/, 1);
   const { skills } = await context.client.request("skills/list", context.app.site);
   if (!skills.some((skill) => skill.id === id && skill.enabled))
-    throw new OrcaError(`There is no skill named ${id}. /skills lists them.`);
+    throw new OrcaError(texts.noSuchSkill({ id }));
   await send(context, `$${argument}`);
 }

@@ -1,3 +1,4 @@
+import { texts } from "../messages/common/connection.ts";
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
 import type { SessionEvent } from "../wire/events/index.ts";
 import type { SessionState } from "../wire/shapes.ts";
@@ -30,7 +31,7 @@ export async function openFeed(client: Client, sessionId: string): Promise<Feed>
   const following = await followSession(client, sessionId, {
     onLost: fail,
     onEvent(event, state) {
-      if (event.type === "session.deleted") fail(new OrcaError("The session was deleted."));
+      if (event.type === "session.deleted") fail(new OrcaError(texts.sessionDeleted()));
       else if (event.type === "storage.failed")
         fail(new OrcaError(event.payload.message, ErrorCode.storage));
       else arrived.push({ event, state });
@@ -41,7 +42,7 @@ export async function openFeed(client: Client, sessionId: string): Promise<Feed>
     initial: following.state,
     stop() {
       following.stop();
-      fail(new OrcaError("The session is no longer followed."));
+      fail(new OrcaError(texts.notFollowed()));
     },
     async next() {
       for (;;) {

@@ -3,6 +3,7 @@ import type { Duplex, Readable, Writable } from "node:stream";
 import type { Message, MessageConnection } from "vscode-jsonrpc";
 import { type Channel, connectChannel, privateMethod } from "../client/channel.ts";
 import { Connection } from "../client/connection.ts";
+import { texts } from "../messages/common/connection.ts";
 import { ErrorCode } from "../wire/errors.ts";
 import { isObject } from "../wire/json.ts";
 import { MAX_FRAME_BYTES } from "../wire/limits.ts";
@@ -70,12 +71,12 @@ export function parseFrame(line: string): { message: Message } | { refusal: Mess
   try {
     value = JSON.parse(line);
   } catch {
-    return { refusal: errorFrame(ErrorCode.parse, "The frame is not JSON.") };
+    return { refusal: errorFrame(ErrorCode.parse, texts.frameNotJson()) };
   }
   if (isMessage(value)) return { message: value };
   const id = isObject(value) ? value.id : null;
   return {
-    refusal: errorFrame(ErrorCode.invalidRequest, "The frame is not one JSON-RPC 2.0 message.", id),
+    refusal: errorFrame(ErrorCode.invalidRequest, texts.frameNotRpc(), id),
   };
 }
 
@@ -92,7 +93,7 @@ function lineChannel(input: Readable, output: Writable, limits: FrameLimits): Ch
   }
 
   function refuseOversize(): void {
-    const refusal = `A frame may be at most ${limits.maxFrameBytes} bytes.`;
+    const refusal = texts.frameTooLarge({ bytes: limits.maxFrameBytes });
     send(errorFrame(ErrorCode.invalidRequest, refusal));
     output.end();
     setImmediate(() => input.destroy());

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { imageFaults } from "../messages/common/images.ts";
 import { OrcaError, codeOf, messageOf } from "../wire/errors.ts";
-import { MAX_IMAGE_BYTES, imageTypeOf, overImageLimit } from "../wire/images.ts";
+import { MAX_IMAGE_BYTES, imageTypeOf } from "../wire/images.ts";
 import type { InputPart } from "../wire/shapes.ts";
 
 /** False for anything but a regular file that can be read and begins as an image does. */
@@ -22,14 +23,15 @@ export function isImageFile(path: string): boolean {
 export function readImageFile(path: string): Buffer {
   try {
     const stats = statSync(path);
-    if (stats.size > MAX_IMAGE_BYTES) throw overImageLimit(`${path} is`);
+    if (stats.size > MAX_IMAGE_BYTES)
+      throw new OrcaError(imageFaults.fileTooLarge({ path, mebibytes: MAX_IMAGE_BYTES / 2 ** 20 }));
     const bytes = stats.isFile() ? readFileSync(path) : undefined;
     if (bytes && imageTypeOf(bytes)) return bytes;
-    throw new OrcaError(`${path} is not a JPEG, PNG, GIF or WebP image.`);
+    throw new OrcaError(imageFaults.notAnImage({ path }));
   } catch (error) {
     if (error instanceof OrcaError) throw error;
-    if (codeOf(error) === "ENOENT") throw new OrcaError(`The image ${path} does not exist.`);
-    throw new OrcaError(`Cannot read the image ${path}: ${messageOf(error)}`);
+    if (codeOf(error) === "ENOENT") throw new OrcaError(imageFaults.missing({ path }));
+    throw new OrcaError(imageFaults.unreadable({ path, cause: messageOf(error) }));
   }
 }
 

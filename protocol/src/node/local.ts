@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { type Socket, connect } from "node:net";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { texts } from "../messages/common/connection.ts";
 import { ErrorCode, OrcaError, codeOf } from "../wire/errors.ts";
 import { type Install, homePaths, orcaHomeOf, serviceEnvironment, socketPathOf } from "./home.ts";
 import { orcaCommands } from "./successor.ts";
@@ -36,9 +37,7 @@ function readToken(path: string): string {
   try {
     return readFileSync(path, "utf8").trim();
   } catch (error) {
-    throw new OrcaError(
-      `A daemon runs, but its token cannot be read from ${path} (${String(codeOf(error))}). If it was deleted, kill the pid that \`orca daemon logs\` shows.`,
-    );
+    throw new OrcaError(texts.tokenUnreadable({ path, code: String(codeOf(error)) }));
   }
 }
 
@@ -50,7 +49,7 @@ function openSocket(path: string): Promise<Socket | undefined> {
         String(codeOf(error)),
       );
       if (isAbsent) resolve(undefined);
-      else reject(new OrcaError(`Cannot reach the daemon at ${path}: ${error.message}`));
+      else reject(new OrcaError(texts.unreachableAt({ path, cause: error.message })));
     });
   });
 }
@@ -84,9 +83,7 @@ export async function findDaemon(
     }
     connection.close();
     if (isStuck) {
-      throw new OrcaError(
-        `The daemon has not answered for ${ANSWER_DEADLINE_MS / 1000} s. \`orca daemon logs\` shows its pid; \`kill -9\` of it loses no work.`,
-      );
+      throw new OrcaError(texts.stuck({ seconds: ANSWER_DEADLINE_MS / 1000 }));
     }
     if (codeOf(error) === ErrorCode.disconnected) return undefined;
     throw error;
@@ -143,7 +140,7 @@ async function spawnDaemon({ install, env }: LocalOptions): Promise<boolean> {
   if (!end) return true;
   const { code, signal, complaint } = end;
   if (code === 0 || signal === "SIGKILL") return false;
-  throw new OrcaError(complaint || `The daemon ended as it started (${signal ?? code}).`);
+  throw new OrcaError(complaint || texts.endedAtStart({ cause: signal ?? String(code) }));
 }
 
 export function isNewerBuild(ours: Build, theirs: Build): boolean {
@@ -167,11 +164,9 @@ export async function reachDaemon(options: LocalOptions, client: ClientInfo): Pr
     } else if (link) {
       link.connection.close();
       const { version } = link.hello.daemon;
-      throw new OrcaError(
-        `The daemon (${version}) does not speak this client's protocol. Upgrade Orca.`,
-      );
+      throw new OrcaError(texts.otherProtocol({ version }));
     } else if (options.socket) {
-      throw new OrcaError(`No daemon listens at ${options.socket}.`, ErrorCode.disconnected);
+      throw new OrcaError(texts.nobodyListens({ path: options.socket }), ErrorCode.disconnected);
     } else if (Date.now() >= nextSpawnAt) {
       if (await spawnDaemon(options)) mayReplace = false;
       nextSpawnAt = Date.now() + (spawnGapMs *= 2);
@@ -179,5 +174,5 @@ export async function reachDaemon(options: LocalOptions, client: ClientInfo): Pr
       await sleep(RETRY_MS);
     }
   }
-  throw new OrcaError("The daemon did not start. See `orca daemon logs`.", ErrorCode.disconnected);
+  throw new OrcaError(texts.didNotStart(), ErrorCode.disconnected);
 }

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Duplex } from "node:stream";
+import { texts } from "../messages/common/connection.ts";
 import { ErrorCode, OrcaError, codeOf, messageOf } from "../wire/errors.ts";
 import { MAX_FRAME_BYTES } from "../wire/limits.ts";
 import { linesOver } from "./websocket.ts";
@@ -13,7 +14,10 @@ const KEEPALIVE_MS = 15_000;
 const COMMAND_NOT_FOUND = 127;
 
 const unreachable = ({ protocol, host }: URL, cause: string) =>
-  new OrcaError(`Cannot reach ${protocol}//${host}: ${cause}`, ErrorCode.disconnected);
+  new OrcaError(
+    texts.unreachable({ address: `${protocol}//${host}`, cause }),
+    ErrorCode.disconnected,
+  );
 
 async function overWebSocket(url: URL, client: ClientInfo, token: string): Promise<Link> {
   const { WebSocket } = await import("ws");
@@ -39,7 +43,7 @@ async function overSsh(url: URL, client: ClientInfo): Promise<Link> {
     "orca app-server",
   ]);
   await once(ssh, "spawn").catch((error: unknown) => {
-    throw new OrcaError(`Cannot run ssh: ${messageOf(error)}`);
+    throw new OrcaError(texts.noSsh({ cause: messageOf(error) }));
   });
   let complaint = "";
   ssh.stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -67,8 +71,8 @@ async function overSsh(url: URL, client: ClientInfo): Promise<Link> {
     throw unreachable(
       url,
       ssh.exitCode === COMMAND_NOT_FOUND
-        ? "`orca` is not on the PATH that ssh commands get there."
-        : complaint.trim().split("\n").at(-1) || "ssh ended without an answer.",
+        ? texts.notOnRemotePath()
+        : complaint.trim().split("\n").at(-1) || texts.sshEnded(),
     );
   }
 }
@@ -77,17 +81,13 @@ async function overSsh(url: URL, client: ClientInfo): Promise<Link> {
 export function remoteDial(address: string, token: string | undefined): Dial {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (url?.protocol === "ssh:" && url.hostname) {
-    if (url.pathname.length > 1)
-      throw new OrcaError("An ssh:// address takes no path. Name the folder with --cwd.");
+    if (url.pathname.length > 1) throw new OrcaError(texts.sshWithPath());
     return (client) => overSsh(url, client);
   }
   if (url?.protocol !== "ws:" && url?.protocol !== "wss:")
-    throw new OrcaError(`A remote address is ws://HOST:PORT or ssh://HOST, not "${address}".`);
+    throw new OrcaError(texts.notRemoteAddress({ address }));
   if (!token) {
-    throw new OrcaError(
-      "Set ORCA_REMOTE_TOKEN to what `orca daemon token` prints on the daemon's machine.",
-      ErrorCode.unauthenticated,
-    );
+    throw new OrcaError(texts.noToken(), ErrorCode.unauthenticated);
   }
   return (client) => overWebSocket(url, client, token.trim());
 }

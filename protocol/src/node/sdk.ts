@@ -3,6 +3,7 @@ import { runTurn } from "../actions/run-turn.ts";
 import { Client } from "../client/client.ts";
 import { followSession } from "../client/follow.ts";
 import type { Dial } from "../client/link.ts";
+import { texts } from "../messages/common/connection.ts";
 import { findDaemon, reachDaemon } from "./local.ts";
 import { remoteDial } from "./remote.ts";
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
@@ -81,10 +82,7 @@ function localDial(install: Install | undefined, env: Partial<Environment>): Dia
   return async (info) => {
     const link = await findDaemon({ env }, info);
     if (link) return link;
-    throw new OrcaError(
-      "No daemon runs, and there is no Orca to start one from. Install it beside this program, or put `orca` on the PATH.",
-      ErrorCode.disconnected,
-    );
+    throw new OrcaError(texts.nothingToStart(), ErrorCode.disconnected);
   };
 }
 

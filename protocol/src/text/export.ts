@@ -1,5 +1,7 @@
 // A whole session as a document that loads nothing and runs nothing, in a viewer or on a terminal.
 // It loads a Markdown parser, so it is not in the core's entry.
+import { texts } from "../messages/common/export.ts";
+import { turnStatuses, workStatuses } from "../messages/common/states.ts";
 import { replyTextOf } from "../view/outline.ts";
 import { textOfInput } from "../view/state.ts";
 import { Transcript, type TranscriptItem } from "../view/transcript.ts";
@@ -15,10 +17,12 @@ const code = (text: string, language?: string) => fenced(inert(text), language);
 
 function eventBlocks({ type, payload }: StoredEvent): string[] {
   if (type === "turn.completed" && payload.status !== "success")
-    return [`**The turn ended: ${payload.status}.** ${line(payload.message ?? "")}`];
+    return [
+      `**${texts.turnEnded({ status: turnStatuses[payload.status]() })}** ${line(payload.message ?? "")}`,
+    ];
   if (type !== "verification.completed") return [];
   return [
-    `**Verification ${payload.success ? "passed" : "failed"}**`,
+    `**${payload.success ? texts.verificationPassed() : texts.verificationFailed()}**`,
     code(`$ ${payload.command}\n${payload.stdout}${payload.stderr}`),
   ];
 }
@@ -29,30 +33,34 @@ function blocksOf(item: TranscriptItem): string[] {
   if (item.kind === "event") return eventBlocks(item.event);
   if (item.kind !== "call") return [];
   const { request, result } = item;
-  const call = [`**Call: ${line(request.name)}**`, code(request.rawArguments, "json")];
+  const call = [
+    `**${texts.call({ tool: line(request.name) })}**`,
+    code(request.rawArguments, "json"),
+  ];
   if (!result) return call;
   const shown = result.diff ? code(result.diff, "diff") : code(result.output);
-  return [...call, `**Result of ${line(result.name)}: ${result.status}**`, shown];
+  const status = workStatuses[result.status]();
+  return [...call, `**${texts.result({ tool: line(result.name), status })}**`, shown];
 }
 
 function headingOf(item: TranscriptItem, before: TranscriptItem | undefined): string {
-  if (item.kind === "prompt") return "## User";
+  if (item.kind === "prompt") return `## ${texts.user()}`;
   return item.messageId && item.messageId !== before?.messageId ? "## Orca" : "";
 }
 
 export function toMarkdown(session: SessionSummary, events: StoredEvent[]): string {
   const facts = [
-    `- Session: ${session.id}`,
-    `- Folder: ${line(session.cwd)}`,
-    `- Model: ${line(session.model)}`,
-    `- Started: ${new Date(session.createdAt).toISOString()}`,
+    texts.session({ id: session.id }),
+    texts.folder({ path: line(session.cwd) }),
+    texts.model({ model: line(session.model) }),
+    texts.started({ time: new Date(session.createdAt).toISOString() }),
   ];
   const shows = ({ type }: StoredEvent) =>
     type === "turn.completed" || type === "verification.completed";
   const { items } = new Transcript(shows, { history: { events } });
   const blocks = [
     `# ${line(session.title) || session.id}`,
-    facts.join("\n"),
+    facts.map((fact) => `- ${fact}`).join("\n"),
     ...items.flatMap((item, at) => [headingOf(item, items[at - 1]), ...blocksOf(item)]),
   ];
   return blocks

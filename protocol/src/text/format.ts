@@ -1,4 +1,5 @@
 // Figures and advice, as every client words them.
+import { amounts } from "../messages/common/amounts.ts";
 import type { Usage } from "../wire/shapes.ts";
 
 /** What a colour means. Each client has its own shades. */
@@ -7,28 +8,28 @@ export type Tone = "accent" | "muted" | "faint" | "success" | "warning" | "dange
 export function duration(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
   const minutes = Math.floor(seconds / 60);
-  if (minutes === 0) return `${seconds}s`;
+  if (minutes === 0) return amounts.seconds({ seconds });
   return minutes < 60
-    ? `${minutes}m ${seconds % 60}s`
-    : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+    ? amounts.minutes({ minutes, seconds: seconds % 60 })
+    : amounts.hours({ hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
 export function tokens(count: number): string {
   if (count < 1000) return String(count);
   return count < 999_950
-    ? `${Number((count / 1e3).toFixed(1))}k`
-    : `${Number((count / 1e6).toFixed(2))}M`;
+    ? amounts.thousands({ count: Number((count / 1e3).toFixed(1)) })
+    : amounts.millions({ count: Number((count / 1e6).toFixed(2)) });
 }
 
 /** A model without a price never passes for a free one. */
 export function cost({ estimatedCostUsd: usd, unpriced }: Usage): string {
-  if (unpriced && usd === 0) return "cost unknown";
+  if (unpriced && usd === 0) return amounts.costUnknown();
   if (usd > 0 && usd < 0.0001 && !unpriced) return "<$0.0001";
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}${unpriced ? "+" : ""}`;
 }
 
 export const percent = (part: number, whole: number): string =>
-  `${whole > 0 ? Math.round((100 * Math.max(0, part)) / whole) : 0}%`;
+  amounts.percent({ percent: whole > 0 ? Math.round((100 * Math.max(0, part)) / whole) : 0 });
 
 /**
  * Advice names shell commands, two of which need no other terminal inside a client.

@@ -1,16 +1,17 @@
 // Small pieces of text that the daemon and its clients both write.
+import { amounts } from "../messages/common/amounts.ts";
 
 /** How long ago a time was, as in "5m ago". */
 export function ago(time: number): string {
   const minutes = Math.floor((Date.now() - time) / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes}m ago`;
+  if (minutes < 1) return amounts.justNow();
+  if (minutes < 60) return amounts.minutesAgo({ minutes });
   return minutes < 48 * 60
-    ? `${Math.floor(minutes / 60)}h ago`
-    : `${Math.floor(minutes / 1440)}d ago`;
+    ? amounts.hoursAgo({ hours: Math.floor(minutes / 60) })
+    : amounts.daysAgo({ days: Math.floor(minutes / 1440) });
 }
 
-/** As in "1 file" and "2 files". */
+/** As in "1 file" and "2 files", for what the model reads. A person gets an entry of the catalogue. */
 export const plural = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -28,3 +29,10 @@ export function fenced(text: string, language = ""): string {
   const fence = "`".repeat(longest + 1);
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
+
+/** A prompt or a note of Orca's own, without the lines that its `forModel` names. */
+export const withoutLines = (text: string, lines: string[] = []): string =>
+  text
+    .split("\n")
+    .filter((line) => !lines.includes(line))
+    .join("\n");

@@ -1,4 +1,5 @@
 // How every client words an approval and the ways to allow it.
+import { texts } from "../messages/common/approvals.ts";
 import type { Params } from "../wire/methods/index.ts";
 import type { Approval, ApprovalScope } from "../wire/shapes.ts";
 
@@ -14,36 +15,36 @@ export interface ApprovalChoice {
 
 /** One line that is enough to approve by. The model's text comes last, so it cannot pose as the rest. */
 export function approvalSummary({ tool, target, hosts, leavesSandbox }: Approval): string {
-  const reach = hosts ? `, reaching ${hosts.join(", ")}` : "";
-  return `${tool}${leavesSandbox ? ", all outside the sandbox" : reach}: ${target}`;
+  if (leavesSandbox) return texts.summaryOutside({ tool, target });
+  return hosts
+    ? texts.summaryReaching({ tool, target, hosts: hosts.join(", ") })
+    : texts.summary({ tool, target });
 }
 
 /** What the scopes `tool` and `always` keep. */
 function keptBy({ tool, hosts, leavesSandbox, onlyAbout }: Approval, toolName: string) {
-  const named = hosts?.length === 1 ? hosts[0] : "these hosts";
+  const named = { count: hosts?.length ?? 0, host: hosts?.[0] ?? "" };
   if (onlyAbout === "hosts") {
     return {
-      tool: `Let commands reach ${named} for the session`,
-      always: `Always let commands reach ${named}, in this project`,
+      tool: texts.hostsForSession(named),
+      always: texts.hostsAlways(named),
     };
   }
   if (hosts) {
     return {
-      tool: `Allow ${toolName} and ${named} for the session`,
-      always: `Always allow this command and ${named}, in this project`,
+      tool: texts.toolAndHostsForSession({ ...named, tool: toolName }),
+      always: texts.commandAndHostsAlways(named),
     };
   }
   if (leavesSandbox) {
     return {
-      tool: `Allow ${toolName} for the session, and only this command outside`,
-      always: "Always allow this exact command outside the sandbox, in this project",
+      tool: texts.outsideForSession({ tool: toolName }),
+      always: texts.outsideAlways(),
     };
   }
   return {
-    tool: `Allow ${toolName} for the session`,
-    always: tool.startsWith("mcp__")
-      ? "Always allow this tool, as a rule for this project"
-      : "Always allow, as a rule for this project",
+    tool: texts.toolForSession({ tool: toolName }),
+    always: tool.startsWith("mcp__") ? texts.toolAlways() : texts.always(),
   };
 }
 
@@ -60,14 +61,12 @@ export function choicesFor(approval: Approval, toolName = approval.tool): Approv
     ...(approval.onlyAbout === "tool"
       ? [allow("once", kept.tool, "y")]
       : [
-          allow("once", "Allow once", "y"),
-          allow("call", "Allow this exact call for the session"),
+          allow("once", texts.once(), "y"),
+          allow("call", texts.callForSession()),
           allow("tool", kept.tool, "s"),
         ]),
     allow("always", kept.always, "a"),
-    ...(approval.tool.startsWith("mcp__")
-      ? [allow("server", "Always allow every tool of this server, for this project", "w")]
-      : []),
-    { id: "deny", label: "Deny", key: "n", verdict: { decision: "deny" } },
+    ...(approval.tool.startsWith("mcp__") ? [allow("server", texts.serverAlways(), "w")] : []),
+    { id: "deny", label: texts.deny(), key: "n", verdict: { decision: "deny" } },
   ];
 }

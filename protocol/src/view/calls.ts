@@ -1,57 +1,29 @@
 // How every client sums up a tool call.
+import { activities } from "../messages/common/activity.ts";
+import { amounts } from "../messages/common/amounts.ts";
+import { workStatuses } from "../messages/common/states.ts";
+import { toolTitles } from "../messages/common/tools.ts";
 import type { Tone } from "../text/format.ts";
-import { plural } from "../text/wording.ts";
 import type { Payload } from "../wire/events/index.ts";
 import type { CallStatus } from "../wire/shapes.ts";
 import type { CallItem } from "./transcript.ts";
 
-const titles = new Map(
-  Object.entries({
-    bash: "Bash",
-    read_file: "Read",
-    write_file: "Write",
-    edit: "Edit",
-    apply_patch: "Patch",
-    grep: "Grep",
-    glob: "Glob",
-    web_fetch: "Fetch",
-    web_search: "Search",
-    read_skill: "Skill",
-    subagent: "Agent",
-    ask_user_question: "Ask",
-    code_outline: "Outline",
-    browser: "Browser",
-    find_tools: "Find tools",
-    task_list: "List tasks",
-    task_read_output: "Task output",
-    task_send_input: "Task input",
-    task_wait: "Wait for",
-    task_stop: "Stop task",
-    subagent_message: "Message agent",
-    session_message: "Message session",
-    list_mcp_resources: "List resources",
-    read_mcp_resource: "Read resource",
-    get_goal: "Read goal",
-    create_goal: "Set goal",
-    update_goal: "Update goal",
-    report_blocker: "Report blocker",
-  }),
-);
+const titles = new Map(Object.entries(toolTitles));
 
-const outcomes: Record<CallStatus, [Tone, string]> = {
-  completed: ["success", ""],
-  running: ["accent", "went on in the background"],
-  failed: ["danger", "failed"],
-  denied: ["warning", "denied"],
-  cancelled: ["muted", "cancelled"],
-  indeterminate: ["warning", "outcome unknown"],
+const outcomes: Record<CallStatus, [tone: Tone, remark?: () => string]> = {
+  completed: ["success"],
+  running: ["accent", activities.inBackground],
+  failed: ["danger", workStatuses.failed],
+  denied: ["warning", workStatuses.denied],
+  cancelled: ["muted", workStatuses.cancelled],
+  indeterminate: ["warning", activities.outcomeUnknown],
 };
 
 /** What these return is only shown once the card is expanded. */
 const quietTools = new Set(["read_file", "read_skill", "find_tools", "get_goal"]);
 
 export const toolTitle = (name: string): string =>
-  titles.get(name) ?? name.replace(/^mcp__(.+?)__/, "$1: ");
+  titles.get(name)?.() ?? name.replace(/^mcp__(.+?)__/, "$1: ");
 
 export const relativeTo = (cwd: string, target: string): string =>
   target.startsWith(cwd + (cwd.startsWith("/") ? "/" : "\\"))
@@ -86,8 +58,10 @@ export function summaryOfCall(
   cwd: string,
 ): CallSummary {
   const isShell = request.action === "shell";
-  const pending: [Tone, string] =
-    phase === "abandoned" ? ["muted", "no result"] : [phase === "running" ? "accent" : "faint", ""];
+  const pending: (typeof outcomes)[CallStatus] =
+    phase === "abandoned"
+      ? ["muted", activities.noResult]
+      : [phase === "running" ? "accent" : "faint"];
   const [tone, word] = result ? outcomes[result.status] : pending;
   const isQuiet = result?.status === "completed" && quietTools.has(request.name);
   const count = isQuiet && result.details?.kind === "read" && result.details.lines;
@@ -95,7 +69,11 @@ export function summaryOfCall(
     title: toolTitle(request.name),
     target: (isShell ? request.target : relativeTo(cwd, request.target)).trim(),
     tone,
-    remark: result?.exitCode ? `exit ${result.exitCode}` : count ? plural(count, "line") : word,
+    remark: result?.exitCode
+      ? amounts.exitCode({ code: result.exitCode })
+      : count
+        ? amounts.lines({ count })
+        : (word?.() ?? ""),
     output: result ? outputOf(result) : liveOutput,
     keep: isShell || !result ? "end" : "start",
     isQuiet,

@@ -1,4 +1,5 @@
 // A stored conversation as its messages.
+import { activities } from "../messages/common/activity.ts";
 import { oneLine } from "../text/terminal-text.ts";
 import type { StoredEvent } from "../wire/events/index.ts";
 import { textOfInput } from "./state.ts";
@@ -6,7 +7,7 @@ import { type CallItem, type TextItem, Transcript } from "./transcript.ts";
 
 /** The text of a reply, which says so if it was interrupted. */
 export const replyTextOf = ({ text, isInterrupted }: TextItem): string =>
-  isInterrupted ? `${text.trimEnd()}\n\n[The reply was cut off here.]` : text;
+  isInterrupted ? `${text.trimEnd()}\n\n${activities.replyCutOff()}` : text;
 
 export const callLineOf = ({ request }: CallItem, maxLength?: number): string =>
   oneLine(`${request.name} ${request.target}`, maxLength);

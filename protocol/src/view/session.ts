@@ -1,5 +1,6 @@
 import type { Client } from "../client/client.ts";
 import { type SessionObserver, followSession } from "../client/follow.ts";
+import { activities } from "../messages/common/activity.ts";
 import type { SessionEvent, StoredEvent } from "../wire/events/index.ts";
 import type { Snapshot } from "../wire/methods/session.ts";
 import type { SessionState } from "../wire/shapes.ts";
@@ -69,16 +70,18 @@ export class SessionView<Note = never> {
   /** What the running turn is doing, in a few words. */
   get activity(): string {
     const { lastEventType, state } = this;
-    if (lastEventType === "provider.queued") return "In the provider's queue";
-    if (lastEventType === "context.compacting") return "Compacting the conversation";
-    if (lastEventType === "verification.started") return "Verifying";
+    if (lastEventType === "provider.queued") return activities.queued();
+    if (lastEventType === "context.compacting") return activities.compacting();
+    if (lastEventType === "verification.started") return activities.verifying();
     const last = this.transcript.items.at(-1);
     if (last?.kind === "call" && last.phase === "running")
       return last.request.action === "agent"
-        ? "Waiting for agents"
-        : `Running ${toolTitle(last.request.name)}`;
-    if (last?.kind === "reasoning" && last.isStreaming) return "Thinking";
-    return state.plan?.plan.find(({ status }) => status === "in_progress")?.step ?? "Working";
+        ? activities.waitingForAgents()
+        : activities.running({ tool: toolTitle(last.request.name) });
+    if (last?.kind === "reasoning" && last.isStreaming) return activities.thinking();
+    return (
+      state.plan?.plan.find(({ status }) => status === "in_progress")?.step ?? activities.working()
+    );
   }
 
   /** Calls `listener` whenever the state changes. Returns the function that stops. */

@@ -19,6 +19,7 @@ export interface PromptItem extends Placed {
   input: InputPart[];
   /** The feature that wrote it; absent when the user did. */
   source?: string;
+  forModel?: string[];
   isSteering: boolean;
 }
 export interface TextItem extends Placed {
@@ -142,12 +143,13 @@ export class Transcript<Note = never> {
         );
       }
     } else if (event.type === "turn.started" || event.type === "turn.steered") {
-      const { source, messageId } = event.type === "turn.started" ? event.payload : {};
+      const { source, forModel, messageId } = event.type === "turn.started" ? event.payload : {};
       const isSteering = event.type === "turn.steered";
       this.add({
         kind: "prompt",
         input: event.payload.input,
         source,
+        forModel,
         messageId,
         isSteering,
         ...this.place(),

@@ -1,3 +1,4 @@
+import { imageFaults } from "../messages/common/images.ts";
 import { OrcaError } from "./errors.ts";
 import type { InputPart } from "./shapes.ts";
 
@@ -18,9 +19,6 @@ export function imageTypeOf(bytes: Uint8Array): "png" | "jpeg" | "gif" | "webp" 
 export const imagesOfInput = (input: InputPart[]): string[] =>
   input.flatMap((part) => ("id" in part ? [part.id] : []));
 
-export const overImageLimit = (what: string) =>
-  new OrcaError(`${what} over the limit of ${MAX_IMAGE_BYTES / 2 ** 20} MiB.`);
-
 const bytesIn = (base64: string) =>
   Math.floor(((base64.length - base64.slice(-2).replaceAll(/[^=]/g, "").length) * 3) / 4);
 
@@ -28,5 +26,5 @@ const bytesIn = (base64: string) =>
 export function requireImagesFit(input: InputPart[]): void {
   const sizes = input.map((part) => ("data" in part ? bytesIn(part.data) : 0));
   if (sizes.reduce((sum, size) => sum + size, 0) > MAX_IMAGE_BYTES)
-    throw overImageLimit("Together, the prompt's images are");
+    throw new OrcaError(imageFaults.tooLargeTogether({ mebibytes: MAX_IMAGE_BYTES / 2 ** 20 }));
 }

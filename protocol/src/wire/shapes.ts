@@ -152,12 +152,17 @@ export const TurnResult = Type.Object({
 });
 export type TurnResult = Static<typeof TurnResult>;
 
+export const ForModel = Type.Array(text(), {
+  description: "The lines of its text that are of use only to the model, for a client to leave out",
+});
+
 export const QueuedPrompt = Type.Object({
   turnId: text(),
   revision: count(),
   input: Input,
   options: TurnOptions,
   source: optional(text("The feature that wrote the prompt; absent when the user did")),
+  forModel: optional(ForModel),
 });
 export type QueuedPrompt = Static<typeof QueuedPrompt>;
 

@@ -1,6 +1,15 @@
 import Type from "typebox";
 import { count, flag, liveEvent, optional, storedEvent, text } from "../schema.ts";
-import { ActionKind, CallStatus, ImageId, Mode, Plan, ToolCallRequest, Usage } from "../shapes.ts";
+import {
+  ActionKind,
+  CallStatus,
+  ForModel,
+  ImageId,
+  Mode,
+  Plan,
+  ToolCallRequest,
+  Usage,
+} from "../shapes.ts";
 import { CallDetails } from "./call-details.ts";
 
 const delta = {
@@ -24,6 +33,7 @@ export const agentEvents = {
   "context.noted": storedEvent("A message from Orca joins the next model request.", {
     source: text("What wrote it, such as `verifier`"),
     text: text(),
+    forModel: optional(ForModel),
     images: optional(Type.Array(ImageId)),
     wakes: optional(flag("The turn does not end until the model has answered it")),
     standsFor: optional(text("A topic. The latest note on each is repeated after a compaction")),

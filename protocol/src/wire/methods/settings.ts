@@ -35,7 +35,7 @@ export const settingsMethods = {
     }),
   ),
   "config/set": method(
-    "Sets a key in the user's config.toml, keeping its comments. It refuses a model whose provider is unknown.",
+    "Sets a key in the user's config.toml, keeping its comments. It refuses a model whose provider is unknown. If the value is sound but the file cannot be changed, the error's `data` is `notSaved`.",
     {
       key,
       value: Type.Unknown({ description: "For a key that takes no text, a text is read as TOML" }),

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { OrcaError, type TaskStatus, type TurnResult, type TurnStatus, messageOf } from "#protocol";
 import { conversationOf } from "../../../context/conversation.ts";
-import { type Lease, type Task, headingOf } from "../../../scheduler/tasks.ts";
+import { type Lease, type Task, headingOf, idLineOf } from "../../../scheduler/tasks.ts";
 import type { Session } from "../../../session/session.ts";
 import { unapprovedSince } from "../../../turn/unanswered.ts";
 import { withoutKeys } from "../../../commands/environment.ts";
@@ -12,7 +12,7 @@ import { mayReadUnasked } from "../../../policy/visibility.ts";
 import { addWorktree } from "../../../workspace/worktrees.ts";
 import type { SubagentParts } from "./parts.ts";
 import { type Child, attemptOf, digestOf } from "./records.ts";
-import { reportOf } from "./report.ts";
+import { continuationLineOf, reportOf } from "./report.ts";
 import { surveyWorktree } from "./worktree-work.ts";
 
 type Ending = {
@@ -186,6 +186,7 @@ export class Attempts {
     parent.tell("subagent", `${headingOf(ended)}\n${reportOf(ended, child)}`, {
       wakes: status === "completed" || status === "failed",
       unlessShown: true,
+      forModel: [idLineOf(ended), continuationLineOf(child)],
     });
   }
 

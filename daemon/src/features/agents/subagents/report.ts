@@ -2,6 +2,8 @@ import type { Task } from "../../../scheduler/tasks.ts";
 import { type Child, attemptOf } from "./records.ts";
 import { describeWork } from "./worktree-work.ts";
 
+export const continuationLineOf = ({ id }: Child): string => `continuation_id: ${id}`;
+
 /** What the parent reads about a finished attempt. */
 export function reportOf(task: Task, child: Child): string {
   const { answer = "", error } = attemptOf(task).end ?? {};
@@ -12,7 +14,7 @@ export function reportOf(task: Task, child: Child): string {
     task.continuation?.indeterminate &&
       "One of its calls was cut off with an unknown outcome. Check before you repeat its work.",
     child.worktree && describeWork(task, child.worktree),
-    `continuation_id: ${child.id}`,
+    continuationLineOf(child),
   ];
   return lines.filter(Boolean).join("\n");
 }

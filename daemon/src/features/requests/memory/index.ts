@@ -78,7 +78,8 @@ export function memory({ home, store, log, agent }: Runtime): Feature {
       const lines = (await factsBearingOn(typedText(turn), known))
         .map(({ text }) => `- ${text}`)
         .filter((line) => !turn.journal.project(recalled).text.includes(`${line}\n`));
-      if (lines.length > 0) turn.note(SOURCE, [HEADING, ...lines].join("\n"));
+      if (lines.length > 0)
+        turn.note(SOURCE, [HEADING, ...lines].join("\n"), { forModel: [HEADING] });
     },
 
     turnEnded(turn, result) {

@@ -1,5 +1,6 @@
 // Reading and changing single keys of config.toml, by their dotted names.
 import { parse } from "smol-toml";
+import { OrcaError, messageOf } from "#protocol";
 import {
   type KeySchema,
   describeUnknownKey,
@@ -70,7 +71,12 @@ export async function setKey(
   const example = schema.type === "array" && !Array.isArray(value) ? `, as in '["a", "b"]'` : "";
   if (fault) throw configError(`${key}: ${fault}${example}`);
   await check(place(value, parts, {}));
-  await editUserConfig(home, (file) => place(value, parts, file));
+  try {
+    await editUserConfig(home, (file) => place(value, parts, file));
+  } catch (error) {
+    const failure = error instanceof OrcaError ? error : configError(messageOf(error));
+    throw Object.assign(failure, { data: "notSaved" });
+  }
 }
 
 /** A key that Orca does not know can be removed too. */

@@ -1,0 +1,33 @@
+// What a person calls each tool, under the name that the model calls it by.
+import { defineTexts } from "../message.ts";
+
+export const toolTitles = defineTexts("common.tools", {
+  bash: "Bash",
+  read_file: "Read",
+  write_file: "Write",
+  edit: "Edit",
+  apply_patch: "Patch",
+  grep: "Grep",
+  glob: "Glob",
+  web_fetch: "Fetch",
+  web_search: "Search",
+  read_skill: "Skill",
+  subagent: "Agent",
+  ask_user_question: "Ask",
+  code_outline: "Outline",
+  browser: "Browser",
+  find_tools: "Find tools",
+  task_list: "List tasks",
+  task_read_output: "Task output",
+  task_send_input: "Task input",
+  task_wait: "Wait for",
+  task_stop: "Stop task",
+  subagent_message: "Message agent",
+  session_message: "Message session",
+  list_mcp_resources: "List resources",
+  read_mcp_resource: "Read resource",
+  get_goal: "Read goal",
+  create_goal: "Set goal",
+  update_goal: "Update goal",
+  report_blocker: "Report blocker",
+});

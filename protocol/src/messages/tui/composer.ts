@@ -1,0 +1,27 @@
+// Writing, queueing and recalling prompts.
+import { defineTexts } from "../message.ts";
+
+export const texts = defineTexts("tui.composer", {
+  vimNormal: "NORMAL",
+  shellCommand: "shell command",
+  placeholderBusy: "Enter queues a follow-up, ctrl+enter steers",
+  placeholder: "Describe a task, @ for files, / for commands",
+  pasted: "Pasted",
+  notKept: "Drafts and history are not being kept: {cause}",
+  characters: "{count, plural, one {# character} other {# characters}}",
+  noEditor: "There is no editor named {editor}. Set $EDITOR.",
+  editorFailed: "{editor} failed, so the draft is as it was.",
+  historyTitle: "Prompt history",
+  noHistory: "Nothing was sent from this folder yet.",
+  nothingQueued: "Nothing is queued.",
+  queueTitle: "Queued prompts",
+  queuedAt: "queued {place}",
+  noCodeBlock: "The recent replies hold no code block.",
+  copyCodeTitle: "Copy a code block",
+  copyUsage: "Usage: /copy [N] for the Nth latest reply, or /copy code",
+  noReply: "There is no reply to copy yet.",
+  earliestReply: "The earliest reply is number {number}.",
+  plainText: "text",
+  copiedCode: "Copied the code block.",
+  copiedReply: "Copied the reply.",
+});

@@ -1,0 +1,27 @@
+// Settings, keys and models. The efforts' names are typed, and stay as they are.
+import { defineTexts } from "../message.ts";
+
+export const texts = defineTexts("tui.settings", {
+  keyBody:
+    "Paste your {provider} API key. It is saved in auth.json in the Orca home, which only you can read.",
+  keyTitle: "Enter an API key",
+  keySaved: "The key is saved.",
+  overridden: "Saved, but the environment or the project's config overrides it here.",
+  title: "Settings",
+  savedIn: "Saved in {path}. Set any other key with /config KEY VALUE.",
+  usage: "Usage: /config KEY VALUE, as in /config theme light",
+  saved: "Saved {key}.",
+  vimOn: "Vim keys are on.",
+  vimOff: "Vim keys are off.",
+  on: "on",
+  off: "off",
+  contextWindow: "{count} context",
+  price: "{input} in, {output} out",
+  lowEffort: "Fastest and cheapest",
+  highEffort: "Thinks before most steps",
+  maxEffort: "Thinks for as long as it needs",
+  unknownEffort: "The efforts are low, high and max.",
+  effortTitle: "Reasoning effort",
+  changedForSession: "Changed for this session only: {cause}",
+  changed: "Changed, and saved for new sessions.",
+});
