@@ -37,6 +37,23 @@ describe("subagents in the terminal UI", () => {
     }
   });
 
+  it("shows a late report without the ids that the model gets with it", async () => {
+    const held = gate();
+    const args = { description: "late job", prompt: "child late", background: true };
+    const { w, tui } = await startTui({
+      script: family(inOrder(call("subagent", args), say("It is under way.")), () =>
+        held.then(() => say("late report")),
+      ),
+    });
+    tui.send("delegate it");
+    await tui.shows("It is under way.");
+    await tui.hides("esc to interrupt");
+    held.open();
+    await tui.shows("From subagent", "late report", "● done");
+    expect(w.steps().at(-1).said.at(-1)).to.include("task_id: ").and.include("continuation_id: ");
+    expect(tui.text()).not.to.include("_id: ");
+  });
+
   it("lists children that start together in the order that they were asked for", async () => {
     const names = Array.from({ length: 12 }, (_, index) => `job ${index + 1}`);
     const { tui } = await startTui({ script: family(inOrder(delegate(...names)), () => gate()) });

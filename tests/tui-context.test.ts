@@ -27,6 +27,7 @@ describe("the TUI, for a long conversation", () => {
     await tui.shows("Remembered for you");
     tui.send("how do I deploy?");
     await tui.shows("Recalled", "zebra script", "done");
+    expect(tui.text()).not.to.include("Remembered from earlier sessions");
 
     tui.send("/memory");
     await tui.shows("For you", "For this project");

@@ -68,7 +68,7 @@ export interface Request {
   summary: string;
   /** Typing dismisses it, in place of being ignored. */
   yieldsToTyping?: boolean;
-  /** `answer` hides the panel. It comes back if `send` fails or returns `"ask again"`. */
+  /** `answer` hides the panel. It comes back if `send` fails or returns `"askAgain"`. */
   panel(answer: (send: () => unknown) => void): Panel;
 }
 

@@ -82,7 +82,7 @@ export class Requests {
     this.answeredAt = performance.now();
     this.app.attempt(async () => {
       try {
-        if ((await send()) === "ask again") this.answered.delete(id);
+        if ((await send()) === "askAgain") this.answered.delete(id);
       } catch (error) {
         this.answered.delete(id);
         throw error;

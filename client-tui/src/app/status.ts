@@ -61,7 +61,8 @@ export function statusRows(context: Context, width: number): Line[] {
 export function windowTitle(session: OpenSession | undefined): string {
   if (!session) return "Orca";
   const marks = { waiting: "◆ ", running: "● ", interrupted: "◇ ", idle: "" };
-  return `${marks[statusOf(session.state)]}${session.state.title || basename(session.state.cwd)} · Orca`;
+  const name = session.state.title || basename(session.state.cwd);
+  return [marks[statusOf(session.state)] + name, "Orca"].join(" · ");
 }
 
 const spinning = (label: string): Line => [

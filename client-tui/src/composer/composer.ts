@@ -10,7 +10,14 @@ import { rule, stepOf } from "../panels/panel.ts";
 import type { Size } from "../terminal/display.ts";
 import type { Key } from "../terminal/keys.ts";
 import { type Line, caret, faint, hang, muted, span } from "../text/styled.ts";
-import { type Draft, emptyDraft, expandedText, imageLabelsIn, pruned } from "./draft.ts";
+import {
+  type Draft,
+  emptyDraft,
+  expandedText,
+  imageLabelsIn,
+  labelWords,
+  pruned,
+} from "./draft.ts";
 import { CompletionMenu, type MenuHost } from "./menu.ts";
 import { ComposerStorage } from "./storage.ts";
 
@@ -102,13 +109,13 @@ export class Composer {
     if (!this.isEmpty) this.buffer.set(`\n${this.buffer.text}`, 0);
     for (const part of input) {
       if (part.type === "text") this.paste(part.text);
-      if (part.type === "context") this.attach("Context", part);
+      if (part.type === "context") this.attach(labelWords.context, part);
     }
     const labels = imageLabelsIn(this.buffer.text).filter((label) => !this.attachments[label]);
     for (const part of input.filter(({ type }) => type === "image")) {
       const label = labels.shift();
       if (label) this.attachments[label] = part;
-      else this.attach("Image", part);
+      else this.attach(labelWords.image, part);
     }
   }
 

@@ -10,7 +10,9 @@ export const emptyDraft: Draft = { text: "", attachments: {} };
 
 const labels = /\[[^[\]\n]*\]/g;
 
-/** The model reads these labels, so they are the same in every language. */
+// untranslated: the model reads these labels in the prompt.
+export const labelWords = { image: "Image", context: "Context" };
+
 export const imageLabelsIn = (text: string): string[] => [
   ...new Set(text.match(/\[Image #\d+\]/g)),
 ];

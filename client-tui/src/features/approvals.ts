@@ -54,7 +54,7 @@ function approvalRequest(
       verdict?.decision === "deny"
         ? await ask(app, { ...question, cancelLabel: keyHints.back() })
         : "";
-    if (note === undefined) return "ask again";
+    if (note === undefined) return "askAgain";
     const answer = { decision: "deny", ...verdict, note: note || undefined } as const;
     return client.request("approval/respond", { sessionId, id, env: app.env, ...answer });
   }

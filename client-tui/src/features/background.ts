@@ -1,5 +1,5 @@
 import { OrcaError, type SessionSummary, forkTitle, titleOf, watchSessions } from "#protocol";
-import { commandDescriptions } from "#protocol/messages/common/commands";
+import { commandDescriptions } from "#protocol/messages/common/commands/description";
 import { texts } from "#protocol/messages/tui/sessions";
 import type { Context, Extension } from "../app/extension.ts";
 import { faint, span, spread } from "../text/styled.ts";

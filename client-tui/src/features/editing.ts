@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { OrcaError } from "#protocol";
-import { commandDescriptions } from "#protocol/messages/common/commands";
+import { commandDescriptions } from "#protocol/messages/common/commands/description";
 import { texts } from "#protocol/messages/tui/composer";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";

@@ -1,6 +1,7 @@
 // Cards for the events that every session has.
 import { type Payload, duration, withSlashCommands } from "#protocol";
-import { turnStatuses, workStatuses } from "#protocol/messages/common/states";
+import { turnStatuses } from "#protocol/messages/common/states/turn";
+import { workStatuses } from "#protocol/messages/common/states/work";
 import { texts } from "#protocol/messages/tui/transcript";
 import type { Extension } from "../app/extension.ts";
 import { type Line, bold, indent, muted, span, wrap } from "../text/styled.ts";

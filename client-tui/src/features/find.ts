@@ -1,5 +1,5 @@
 import { literalRegExp, textOfInput } from "#protocol";
-import { commandDescriptions } from "#protocol/messages/common/commands";
+import { commandDescriptions } from "#protocol/messages/common/commands/description";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/panels";
 import type { Context, Extension } from "../app/extension.ts";

@@ -2,7 +2,8 @@
 import { basename } from "node:path";
 import { type TerminalInfo, type Worktree, ago, confirm } from "#protocol";
 import { heads } from "#protocol/messages/common/heads";
-import { terminalStatuses, workKinds } from "#protocol/messages/common/states";
+import { workKinds } from "#protocol/messages/common/states/kind";
+import { terminalStatuses } from "#protocol/messages/common/states/terminal";
 import { texts } from "#protocol/messages/tui/sessions";
 import type { App } from "../app/extension.ts";
 import type { PickerRow } from "../panels/picker.ts";

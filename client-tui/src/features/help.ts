@@ -7,6 +7,7 @@ import { type Line, bold, fields, span } from "../text/styled.ts";
 const composerKeys = (): [string, string][] => [
   ["enter", texts.send()],
   ["shift+enter", texts.newLine()],
+  // untranslated: the names of keys.
   ["up down", texts.earlierPrompts()],
   ["/ @ $ !", texts.triggers()],
   ["tab", texts.complete()],

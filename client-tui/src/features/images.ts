@@ -5,6 +5,7 @@ import { keyHelp } from "#protocol/messages/tui/key-help";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { App, Context, Extension } from "../app/extension.ts";
 import { submit } from "../app/submit.ts";
+import { labelWords } from "../composer/draft.ts";
 import { readClipboardImage } from "../images/clipboard.ts";
 import { pastedImages } from "../images/pasted-paths.ts";
 import { viewImage } from "../images/viewer.ts";
@@ -14,7 +15,7 @@ import { pick } from "../panels/picker.ts";
 const reads = new Set<Promise<boolean>>();
 
 function attach({ composer }: App, bytes: Buffer, name: string): void {
-  composer.attach("Image", imagePart(bytes, name));
+  composer.attach(labelWords.image, imagePart(bytes, name));
   composer.insert(" ");
 }
 

@@ -1,6 +1,7 @@
 import { type McpServer, openInBrowser } from "#protocol";
 import { heads } from "#protocol/messages/common/heads";
-import { origins, serverStatuses } from "#protocol/messages/common/states";
+import { origins } from "#protocol/messages/common/states/origin";
+import { serverStatuses } from "#protocol/messages/common/states/server";
 import { texts } from "#protocol/messages/tui/extensions";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";

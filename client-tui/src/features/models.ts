@@ -3,6 +3,7 @@ import {
   OrcaError,
   type Result,
   type Settings,
+  dataOf,
   dollars,
   messageOf,
   tokens,
@@ -100,7 +101,7 @@ async function apply(context: Context, { model, effort }: Partial<Settings>): Pr
     failure = messageOf(error);
     const isNewModel = model && model !== session.state.settings.model;
     // A file that cannot be saved is no fault of the model's, which this session can still use.
-    if (isNewModel && !(error instanceof OrcaError && error.data === "notSaved")) throw error;
+    if (isNewModel && dataOf(error) !== "notSaved") throw error;
   }
   await client.request("session/update", { sessionId, model, effort });
   // A flag of this terminal must not outlast the user's later choice.

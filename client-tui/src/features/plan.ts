@@ -59,7 +59,7 @@ export const plan: Extension = {
       { label: texts.keepPlanning(), value: undefined },
     ];
     return {
-      id: `plan ${proposal.turnId}`,
+      id: `plan:${proposal.turnId}`,
       summary: texts.planSummary(),
       yieldsToTyping: true,
       panel: (answer) =>

@@ -1,6 +1,6 @@
 import { OrcaError, type QueuedPrompt, send, textOfInput } from "#protocol";
 import { sources } from "#protocol/messages/common/sources";
-import { workStatuses } from "#protocol/messages/common/states";
+import { workStatuses } from "#protocol/messages/common/states/work";
 import { texts } from "#protocol/messages/tui/composer";
 import { keyHelp } from "#protocol/messages/tui/key-help";
 import { keyHints } from "#protocol/messages/tui/key-hints";

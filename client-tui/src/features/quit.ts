@@ -1,5 +1,5 @@
 import { statusOf } from "#protocol";
-import { commandDescriptions } from "#protocol/messages/common/commands";
+import { commandDescriptions } from "#protocol/messages/common/commands/description";
 import { keyHelp } from "#protocol/messages/tui/key-help";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/screen";

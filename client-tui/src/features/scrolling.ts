@@ -1,4 +1,4 @@
-import { commandDescriptions } from "#protocol/messages/common/commands";
+import { commandDescriptions } from "#protocol/messages/common/commands/description";
 import { keyHelp } from "#protocol/messages/tui/key-help";
 import type { Context, Extension } from "../app/extension.ts";
 import { WHEEL_ROWS } from "../panels/scroller.ts";

@@ -1,6 +1,6 @@
 // How a session looks in a list, and what can be done to it there.
 import { type SessionSummary, confirm, renameSession, titleOf } from "#protocol";
-import { sessionStatuses } from "#protocol/messages/common/states";
+import { sessionStatuses } from "#protocol/messages/common/states/session";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/sessions";
 import type { App } from "../app/extension.ts";

@@ -1,5 +1,5 @@
 import { heads } from "#protocol/messages/common/heads";
-import { origins } from "#protocol/messages/common/states";
+import { origins } from "#protocol/messages/common/states/origin";
 import { texts } from "#protocol/messages/tui/extensions";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";

@@ -1,7 +1,7 @@
 import { type Usage, cost, percent, relativeTo, titleOf, tokens } from "#protocol";
 import { amounts } from "#protocol/messages/common/amounts";
 import { heads } from "#protocol/messages/common/heads";
-import { trustLevels } from "#protocol/messages/common/states";
+import { trustLevels } from "#protocol/messages/common/states/trust";
 import { texts } from "#protocol/messages/tui/status";
 import type { Context, Extension } from "../app/extension.ts";
 import { shortPath } from "../text/short-path.ts";

@@ -1,6 +1,6 @@
 // How a task looks in a list.
 import { type TaskInfo, type TaskStatus, duration } from "#protocol";
-import { workStatuses } from "#protocol/messages/common/states";
+import { workStatuses } from "#protocol/messages/common/states/work";
 import type { OpenSession } from "../app/session.ts";
 import { type Line, type Span, muted, span } from "../text/styled.ts";
 import type { Color } from "../text/theme.ts";

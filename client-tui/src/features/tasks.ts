@@ -1,7 +1,8 @@
 // `!command`, the dock of running commands, and `/tasks`.
 import { type Payload, type TaskView, isFinished } from "#protocol";
 import { amounts } from "#protocol/messages/common/amounts";
-import { workKinds, workStatuses } from "#protocol/messages/common/states";
+import { workKinds } from "#protocol/messages/common/states/kind";
+import { workStatuses } from "#protocol/messages/common/states/work";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/tasks";
 import type { Context, Extension } from "../app/extension.ts";

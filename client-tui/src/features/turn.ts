@@ -40,7 +40,7 @@ export const turn: Extension = {
       { label: texts.stopTurn(), value: () => interruptTurn(context) },
     ];
     return {
-      id: `suspended ${session.state.turn.turnId}`,
+      id: `suspended:${session.state.turn.turnId}`,
       summary: texts.cutOffSummary(),
       panel: (answer) =>
         new ChoicePanel<() => unknown>(

@@ -1,4 +1,4 @@
-import { commandDescriptions } from "#protocol/messages/common/commands";
+import { commandDescriptions } from "#protocol/messages/common/commands/description";
 import { texts } from "#protocol/messages/tui/help";
 import type { Extension } from "../app/extension.ts";
 import { accent, indent, muted, pad } from "../text/styled.ts";

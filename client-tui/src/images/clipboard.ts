@@ -13,10 +13,12 @@ interface Reader {
 
 const appleScript: Reader = {
   program: "osascript",
+  // untranslated: AppleScript.
   args: ["-e", "the clipboard as «class PNGf»"],
   decode: (output) => Buffer.from(output.slice(output.indexOf("PNGf") + 4), "hex"),
 };
 
+// untranslated: a PowerShell script.
 const powerShell: Reader = {
   program: "powershell.exe",
   args: [

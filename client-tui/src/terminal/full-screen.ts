@@ -95,6 +95,7 @@ export class FullScreen implements Display {
   private open(): blessed.Widgets.Screen & BlessedInternals {
     // blessed cannot compile the terminfo of current terminals, so it gets the entry that it ships.
     const library = createRequire(join(this.packageRoot, "package.json")).resolve("blessed");
+    // untranslated: an export's name.
     Object.assign(Reflect.get(blessed, "Tput") as object, {
       ipaths: [join(dirname(library), "..", "usr")],
     });

@@ -5,6 +5,7 @@ import type { Color } from "./theme.ts";
 /** Longer code is shown plain: highlighting it would hold up a frame. */
 const MAX_HIGHLIGHTED_LENGTH = 40_000;
 
+// untranslated: the highlighter's class names.
 const scopes: [Color, string][] = [
   ["muted", "comment quote meta"],
   ["violet", "keyword selector-tag doctag"],

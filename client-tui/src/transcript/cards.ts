@@ -13,7 +13,7 @@ import {
 import { activities } from "#protocol/messages/common/activity";
 import { sources } from "#protocol/messages/common/sources";
 import { texts } from "#protocol/messages/tui/transcript";
-import { imageLabelsIn } from "../composer/draft.ts";
+import { imageLabelsIn, labelWords } from "../composer/draft.ts";
 import { MarkdownStream } from "../text/markdown.ts";
 import {
   type Line,
@@ -50,7 +50,7 @@ function promptCard(
 ): Line[] {
   const words = textOfInput(input);
   // Images that did not come from a composer have no label in the text.
-  const labels = imagesOfInput(input).map((_, index) => `[Image #${index + 1}]`);
+  const labels = imagesOfInput(input).map((_, index) => `[${labelWords.image} #${index + 1}]`);
   const text = [words, ...labels.slice(imageLabelsIn(words).length)].join(" ");
   // Each round of a goal opens with the same instructions to the model.
   if (source === "goal") {

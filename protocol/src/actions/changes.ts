@@ -1,6 +1,6 @@
 // Taking changes back, and getting past a refusal.
 import { texts } from "../messages/common/actions.ts";
-import { OrcaError } from "../wire/errors.ts";
+import { OrcaError, dataOf, messageOf } from "../wire/errors.ts";
 import type { Restoration } from "../wire/methods/changes.ts";
 import type { Params } from "../wire/methods/index.ts";
 import { type ActionContext, confirm } from "./context.ts";
@@ -47,9 +47,9 @@ export async function restore(
     for (const remark of remarks) session.remark(remark, "warning");
     return result;
   } catch (error) {
-    const wayOn = error instanceof Error && "data" in error && waysOn.get(error.data);
+    const wayOn = waysOn.get(dataOf(error));
     if (!wayOn) throw error;
-    const question = { title: wayOn.title(), body: error.message, action: wayOn.action() };
+    const question = { title: wayOn.title(), body: messageOf(error), action: wayOn.action() };
     const isWanted = await confirm(app, question);
     return isWanted ? restore(context, request, { ...how, ...wayOn.how }) : undefined;
   }

@@ -1,4 +1,4 @@
-import { commandArguments } from "../messages/common/commands.ts";
+import { commandArguments } from "../messages/common/commands/takes.ts";
 import { redo, undo } from "./changes.ts";
 import { type ActionContext, send } from "./context.ts";
 import { changeMode, startPlanning } from "./modes.ts";

@@ -1,13 +1,13 @@
 import { texts } from "../messages/common/actions.ts";
-import { commandDescriptions } from "../messages/common/commands.ts";
-import { sources } from "../messages/common/sources.ts";
+import { commandDescriptions } from "../messages/common/commands/description.ts";
 import { OrcaError } from "../wire/errors.ts";
 import { type CommandEntry, type CommandName, commandTable } from "./command-table.ts";
 import type { ActionContext } from "./context.ts";
 import { folderCommands } from "./folder-commands.ts";
 
 export interface Command<Context = ActionContext> extends Pick<CommandEntry, "aliases"> {
-  /** Without the slash. */ name: string;
+  /** Without the slash. */
+  name: string;
   /** Its arguments: `[name]` if they are optional, `<text>` if not. */
   takes?: string;
   description: string;

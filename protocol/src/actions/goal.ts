@@ -1,6 +1,6 @@
 import { amounts } from "../messages/common/amounts.ts";
 import { texts } from "../messages/common/goal.ts";
-import { goalStatuses } from "../messages/common/states.ts";
+import { goalStatuses } from "../messages/common/states/goal.ts";
 import { type Tone, tokens } from "../text/format.ts";
 import { OrcaError } from "../wire/errors.ts";
 import type { Params } from "../wire/methods/index.ts";

@@ -8,6 +8,7 @@ import type { Params } from "../wire/methods/index.ts";
 import type { InputPart, SessionState, TurnResult } from "../wire/shapes.ts";
 import { sendPrompt } from "./prompt.ts";
 
+// untranslated: for the model.
 const CARRY_ON = "Continue the task from where you stopped.";
 
 export type TurnRequest = Params<"turn/continue"> & {

@@ -3,6 +3,7 @@ import { texts } from "../messages/common/actions.ts";
 import { OrcaError } from "../wire/errors.ts";
 import { type ActionContext, send } from "./context.ts";
 
+// untranslated: for the model.
 const INIT_PROMPT =
   "Study this project and write its AGENTS.md, or improve the one that it has. " +
   "Keep it short, and keep to what the code does not make obvious: how to build, lint and run one test, " +

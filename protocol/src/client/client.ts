@@ -1,4 +1,4 @@
-import { texts } from "../messages/common/connection.ts";
+import { connectionTexts } from "../messages/common/connection.ts";
 import { ErrorCode, OrcaError, codeOf } from "../wire/errors.ts";
 import type {
   MethodName,
@@ -176,13 +176,15 @@ export class Client {
 
   private async reconnect(): Promise<Link> {
     // Starting another daemon would undo the user's `orca daemon stop`.
-    if (this.wasStopped) throw new OrcaError(texts.daemonStopped(), ErrorCode.disconnected);
+    if (this.wasStopped)
+      throw new OrcaError(connectionTexts.daemonStopped(), ErrorCode.disconnected);
     this.announce({ kind: "reconnecting" });
     if (this.isHandingOver) await sleep(HEAD_START_MS);
     this.isHandingOver = false;
     for (let attempt = 0; ; attempt++) {
       // To dial may be to start a daemon, which nobody would use.
-      if (this.isClosed) throw new OrcaError(texts.clientClosed(), ErrorCode.disconnected);
+      if (this.isClosed)
+        throw new OrcaError(connectionTexts.clientClosed(), ErrorCode.disconnected);
       try {
         const link = await this.dial(this.info);
         if (this.isClosed) link.connection.close();

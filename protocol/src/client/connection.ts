@@ -1,5 +1,5 @@
 import { type MessageConnection, ResponseError } from "vscode-jsonrpc";
-import { texts } from "../messages/common/connection.ts";
+import { connectionTexts } from "../messages/common/connection.ts";
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
 import type { MethodName, Params, Result } from "../wire/methods/index.ts";
 import { type Channel, connectChannel } from "./channel.ts";
@@ -31,7 +31,7 @@ export class Connection {
       return await this.rpc.sendRequest(method, params);
     } catch (error) {
       if (this.isClosed) {
-        throw new OrcaError(texts.lost(), ErrorCode.disconnected);
+        throw new OrcaError(connectionTexts.lost(), ErrorCode.disconnected);
       }
       throw error instanceof ResponseError
         ? new OrcaError(error.message, error.code, error.data)

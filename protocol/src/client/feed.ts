@@ -1,4 +1,4 @@
-import { texts } from "../messages/common/connection.ts";
+import { connectionTexts } from "../messages/common/connection.ts";
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
 import type { SessionEvent } from "../wire/events/index.ts";
 import type { SessionState } from "../wire/shapes.ts";
@@ -31,7 +31,7 @@ export async function openFeed(client: Client, sessionId: string): Promise<Feed>
   const following = await followSession(client, sessionId, {
     onLost: fail,
     onEvent(event, state) {
-      if (event.type === "session.deleted") fail(new OrcaError(texts.sessionDeleted()));
+      if (event.type === "session.deleted") fail(new OrcaError(connectionTexts.sessionDeleted()));
       else if (event.type === "storage.failed")
         fail(new OrcaError(event.payload.message, ErrorCode.storage));
       else arrived.push({ event, state });
@@ -42,7 +42,7 @@ export async function openFeed(client: Client, sessionId: string): Promise<Feed>
     initial: following.state,
     stop() {
       following.stop();
-      fail(new OrcaError(texts.notFollowed()));
+      fail(new OrcaError(connectionTexts.notFollowed()));
     },
     async next() {
       for (;;) {

@@ -3,7 +3,7 @@ import type { Duplex, Readable, Writable } from "node:stream";
 import type { Message, MessageConnection } from "vscode-jsonrpc";
 import { type Channel, connectChannel, privateMethod } from "../client/channel.ts";
 import { Connection } from "../client/connection.ts";
-import { texts } from "../messages/common/connection.ts";
+import { connectionTexts } from "../messages/common/connection.ts";
 import { ErrorCode } from "../wire/errors.ts";
 import { isObject } from "../wire/json.ts";
 import { MAX_FRAME_BYTES } from "../wire/limits.ts";
@@ -71,12 +71,12 @@ export function parseFrame(line: string): { message: Message } | { refusal: Mess
   try {
     value = JSON.parse(line);
   } catch {
-    return { refusal: errorFrame(ErrorCode.parse, texts.frameNotJson()) };
+    return { refusal: errorFrame(ErrorCode.parse, connectionTexts.frameNotJson()) };
   }
   if (isMessage(value)) return { message: value };
   const id = isObject(value) ? value.id : null;
   return {
-    refusal: errorFrame(ErrorCode.invalidRequest, texts.frameNotRpc(), id),
+    refusal: errorFrame(ErrorCode.invalidRequest, connectionTexts.frameNotRpc(), id),
   };
 }
 
@@ -93,7 +93,7 @@ function lineChannel(input: Readable, output: Writable, limits: FrameLimits): Ch
   }
 
   function refuseOversize(): void {
-    const refusal = texts.frameTooLarge({ bytes: limits.maxFrameBytes });
+    const refusal = connectionTexts.frameTooLarge({ bytes: limits.maxFrameBytes });
     send(errorFrame(ErrorCode.invalidRequest, refusal));
     output.end();
     setImmediate(() => input.destroy());

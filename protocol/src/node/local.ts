@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { type Socket, connect } from "node:net";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { texts } from "../messages/common/connection.ts";
+import { connectionTexts } from "../messages/common/connection.ts";
 import { ErrorCode, OrcaError, codeOf } from "../wire/errors.ts";
 import { type Install, homePaths, orcaHomeOf, serviceEnvironment, socketPathOf } from "./home.ts";
 import { orcaCommands } from "./successor.ts";
@@ -37,7 +37,7 @@ function readToken(path: string): string {
   try {
     return readFileSync(path, "utf8").trim();
   } catch (error) {
-    throw new OrcaError(texts.tokenUnreadable({ path, code: String(codeOf(error)) }));
+    throw new OrcaError(connectionTexts.tokenUnreadable({ path, code: String(codeOf(error)) }));
   }
 }
 
@@ -49,7 +49,7 @@ function openSocket(path: string): Promise<Socket | undefined> {
         String(codeOf(error)),
       );
       if (isAbsent) resolve(undefined);
-      else reject(new OrcaError(texts.unreachableAt({ path, cause: error.message })));
+      else reject(new OrcaError(connectionTexts.unreachableAt({ path, cause: error.message })));
     });
   });
 }
@@ -83,7 +83,7 @@ export async function findDaemon(
     }
     connection.close();
     if (isStuck) {
-      throw new OrcaError(texts.stuck({ seconds: ANSWER_DEADLINE_MS / 1000 }));
+      throw new OrcaError(connectionTexts.stuck({ seconds: ANSWER_DEADLINE_MS / 1000 }));
     }
     if (codeOf(error) === ErrorCode.disconnected) return undefined;
     throw error;
@@ -140,7 +140,7 @@ async function spawnDaemon({ install, env }: LocalOptions): Promise<boolean> {
   if (!end) return true;
   const { code, signal, complaint } = end;
   if (code === 0 || signal === "SIGKILL") return false;
-  throw new OrcaError(complaint || texts.endedAtStart({ cause: signal ?? String(code) }));
+  throw new OrcaError(complaint || connectionTexts.endedAtStart({ cause: signal ?? String(code) }));
 }
 
 export function isNewerBuild(ours: Build, theirs: Build): boolean {
@@ -164,9 +164,12 @@ export async function reachDaemon(options: LocalOptions, client: ClientInfo): Pr
     } else if (link) {
       link.connection.close();
       const { version } = link.hello.daemon;
-      throw new OrcaError(texts.otherProtocol({ version }));
+      throw new OrcaError(connectionTexts.otherProtocol({ version }));
     } else if (options.socket) {
-      throw new OrcaError(texts.nobodyListens({ path: options.socket }), ErrorCode.disconnected);
+      throw new OrcaError(
+        connectionTexts.nobodyListens({ path: options.socket }),
+        ErrorCode.disconnected,
+      );
     } else if (Date.now() >= nextSpawnAt) {
       if (await spawnDaemon(options)) mayReplace = false;
       nextSpawnAt = Date.now() + (spawnGapMs *= 2);
@@ -174,5 +177,5 @@ export async function reachDaemon(options: LocalOptions, client: ClientInfo): Pr
       await sleep(RETRY_MS);
     }
   }
-  throw new OrcaError(texts.didNotStart(), ErrorCode.disconnected);
+  throw new OrcaError(connectionTexts.didNotStart(), ErrorCode.disconnected);
 }

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Duplex } from "node:stream";
-import { texts } from "../messages/common/connection.ts";
+import { connectionTexts } from "../messages/common/connection.ts";
 import { ErrorCode, OrcaError, codeOf, messageOf } from "../wire/errors.ts";
 import { MAX_FRAME_BYTES } from "../wire/limits.ts";
 import { linesOver } from "./websocket.ts";
@@ -15,7 +15,7 @@ const COMMAND_NOT_FOUND = 127;
 
 const unreachable = ({ protocol, host }: URL, cause: string) =>
   new OrcaError(
-    texts.unreachable({ address: `${protocol}//${host}`, cause }),
+    connectionTexts.unreachable({ address: `${protocol}//${host}`, cause }),
     ErrorCode.disconnected,
   );
 
@@ -43,7 +43,7 @@ async function overSsh(url: URL, client: ClientInfo): Promise<Link> {
     "orca app-server",
   ]);
   await once(ssh, "spawn").catch((error: unknown) => {
-    throw new OrcaError(texts.noSsh({ cause: messageOf(error) }));
+    throw new OrcaError(connectionTexts.noSsh({ cause: messageOf(error) }));
   });
   let complaint = "";
   ssh.stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -71,8 +71,8 @@ async function overSsh(url: URL, client: ClientInfo): Promise<Link> {
     throw unreachable(
       url,
       ssh.exitCode === COMMAND_NOT_FOUND
-        ? texts.notOnRemotePath()
-        : complaint.trim().split("\n").at(-1) || texts.sshEnded(),
+        ? connectionTexts.notOnRemotePath()
+        : complaint.trim().split("\n").at(-1) || connectionTexts.sshEnded(),
     );
   }
 }
@@ -81,13 +81,13 @@ async function overSsh(url: URL, client: ClientInfo): Promise<Link> {
 export function remoteDial(address: string, token: string | undefined): Dial {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (url?.protocol === "ssh:" && url.hostname) {
-    if (url.pathname.length > 1) throw new OrcaError(texts.sshWithPath());
+    if (url.pathname.length > 1) throw new OrcaError(connectionTexts.sshWithPath());
     return (client) => overSsh(url, client);
   }
   if (url?.protocol !== "ws:" && url?.protocol !== "wss:")
-    throw new OrcaError(texts.notRemoteAddress({ address }));
+    throw new OrcaError(connectionTexts.notRemoteAddress({ address }));
   if (!token) {
-    throw new OrcaError(texts.noToken(), ErrorCode.unauthenticated);
+    throw new OrcaError(connectionTexts.noToken(), ErrorCode.unauthenticated);
   }
   return (client) => overWebSocket(url, client, token.trim());
 }

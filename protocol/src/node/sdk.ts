@@ -3,7 +3,7 @@ import { runTurn } from "../actions/run-turn.ts";
 import { Client } from "../client/client.ts";
 import { followSession } from "../client/follow.ts";
 import type { Dial } from "../client/link.ts";
-import { texts } from "../messages/common/connection.ts";
+import { connectionTexts } from "../messages/common/connection.ts";
 import { findDaemon, reachDaemon } from "./local.ts";
 import { remoteDial } from "./remote.ts";
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
@@ -82,7 +82,7 @@ function localDial(install: Install | undefined, env: Partial<Environment>): Dia
   return async (info) => {
     const link = await findDaemon({ env }, info);
     if (link) return link;
-    throw new OrcaError(texts.nothingToStart(), ErrorCode.disconnected);
+    throw new OrcaError(connectionTexts.nothingToStart(), ErrorCode.disconnected);
   };
 }
 

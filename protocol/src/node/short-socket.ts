@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, realpathSync } from "node:fs";
-import { texts } from "../messages/common/connection.ts";
+import { connectionTexts } from "../messages/common/connection.ts";
 import { OrcaError } from "../wire/errors.ts";
 
 /** A named pipe on Windows; elsewhere a socket for a home whose own path is too long for one. */
@@ -14,7 +14,7 @@ export function shortSocketPath(home: string, name: string): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const stats = lstatSync(folder);
   if (!stats.isDirectory() || stats.uid !== uid || stats.mode & 0o077) {
-    throw new OrcaError(texts.folderNotPrivate({ folder }));
+    throw new OrcaError(connectionTexts.folderNotPrivate({ folder }));
   }
   return `${folder}/${digest}-${name}.sock`;
 }

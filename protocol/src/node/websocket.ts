@@ -1,6 +1,6 @@
 import { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
-import { texts } from "../messages/common/connection.ts";
+import { connectionTexts } from "../messages/common/connection.ts";
 import { OrcaError } from "../wire/errors.ts";
 
 const NEWLINE = 0x0a;
@@ -10,7 +10,7 @@ const SPACE = 0x20;
 export function listenAddressOf(given: string): URL {
   const text = given.replace(/^(?:(?:ws:\/\/)?:)?(\d+)$/, "ws://127.0.0.1:$1");
   if (text.startsWith("ws://") && URL.canParse(text)) return new URL(text);
-  throw new OrcaError(texts.notListenAddress({ address: given }));
+  throw new OrcaError(connectionTexts.notListenAddress({ address: given }));
 }
 
 /** An open WebSocket, which carries one message a frame, as the lines of `connectStreams`. */

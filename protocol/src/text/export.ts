@@ -1,7 +1,8 @@
 // A whole session as a document that loads nothing and runs nothing, in a viewer or on a terminal.
 // It loads a Markdown parser, so it is not in the core's entry.
 import { texts } from "../messages/common/export.ts";
-import { turnStatuses, workStatuses } from "../messages/common/states.ts";
+import { turnStatuses } from "../messages/common/states/turn.ts";
+import { workStatuses } from "../messages/common/states/work.ts";
 import { replyTextOf } from "../view/outline.ts";
 import { textOfInput } from "../view/state.ts";
 import { Transcript, type TranscriptItem } from "../view/transcript.ts";
@@ -45,6 +46,7 @@ function blocksOf(item: TranscriptItem): string[] {
 
 function headingOf(item: TranscriptItem, before: TranscriptItem | undefined): string {
   if (item.kind === "prompt") return `## ${texts.user()}`;
+  // untranslated: the product's name.
   return item.messageId && item.messageId !== before?.messageId ? "## Orca" : "";
 }
 

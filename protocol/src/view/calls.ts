@@ -1,7 +1,7 @@
 // How every client sums up a tool call.
 import { activities } from "../messages/common/activity.ts";
 import { amounts } from "../messages/common/amounts.ts";
-import { workStatuses } from "../messages/common/states.ts";
+import { workStatuses } from "../messages/common/states/work.ts";
 import { toolTitles } from "../messages/common/tools.ts";
 import type { Tone } from "../text/format.ts";
 import type { Payload } from "../wire/events/index.ts";

@@ -40,3 +40,7 @@ export const messageOf = (error: unknown): string =>
 /** The `code` of a system error (such as "ENOENT") or of an {@link OrcaError}. */
 export const codeOf = (error: unknown): unknown =>
   error instanceof Error && "code" in error ? error.code : undefined;
+
+/** The `data` of an {@link OrcaError}, which may be of another bundle's copy of the class. */
+export const dataOf = (error: unknown): unknown =>
+  error instanceof Error && "data" in error ? error.data : undefined;

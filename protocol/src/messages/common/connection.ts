@@ -1,7 +1,7 @@
 // Why the daemon cannot be reached, or is no longer.
 import { defineTexts } from "../message.ts";
 
-export const texts = defineTexts("common.connection", {
+export const connectionTexts = defineTexts("common.connection", {
   daemonStopped: "The daemon was stopped.",
   clientClosed: "The client was closed.",
   lost: "The connection to the daemon was lost.",

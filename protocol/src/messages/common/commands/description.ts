@@ -1,5 +1,5 @@
-// The slash commands, each under its name.
-import { defineTexts } from "../message.ts";
+// What each slash command does, by its name.
+import { defineTexts } from "../../message.ts";
 
 export const commandDescriptions = defineTexts("common.commands.description", {
   new: "Start a new session. Running work goes on",
@@ -55,32 +55,4 @@ export const commandDescriptions = defineTexts("common.commands.description", {
   help: "List every command and key",
   detach: "Quit, and leave any work running",
   exit: "Quit",
-});
-
-/** The brackets stay in every language: `<>` marks what a command cannot do without. */
-export const commandArguments = defineTexts("common.commands.takes", {
-  resume: "[id]",
-  fork: "[name]",
-  rename: "[name]",
-  model: "[name] [effort]",
-  effort: "[level]",
-  mode: "[name]",
-  plan: "[task]",
-  goal: "[objective]",
-  side: "[question]",
-  shell: "<command>",
-  diff: "[turn]",
-  undo: "[--background] [--overwrite]",
-  review: "[focus]",
-  explore: "<question>",
-  supervisor: "<model|off>",
-  compact: "[what to keep]",
-  remember: "<fact>",
-  config: "[key value]",
-  login: "[provider]",
-  attach: "[id]",
-  steer: "<text>",
-  skill: "<id> [task]",
-  copy: "[N|code]",
-  find: "[text]",
 });
