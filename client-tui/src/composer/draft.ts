@@ -8,7 +8,10 @@ export interface Draft {
 
 export const emptyDraft: Draft = { text: "", attachments: {} };
 
-const labels = /\[[A-Z]\w* #\d+[^[\]\n]*\]/g;
+const labels = /\[[^[\]\n]*\]/g;
+
+// untranslated: the model reads these labels in the prompt.
+export const labelWords = { image: "Image", context: "Context" };
 
 export const imageLabelsIn = (text: string): string[] => [
   ...new Set(text.match(/\[Image #\d+\]/g)),

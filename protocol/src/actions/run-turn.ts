@@ -1,12 +1,14 @@
 // Starts a turn and stays with it, through the session's queue and any restart of the daemon.
 import type { Client } from "../client/client.ts";
 import { openFeed } from "../client/feed.ts";
+import { texts } from "../messages/common/actions.ts";
 import { noUsage } from "../view/state.ts";
 import type { SessionEvent } from "../wire/events/index.ts";
 import type { Params } from "../wire/methods/index.ts";
 import type { InputPart, SessionState, TurnResult } from "../wire/shapes.ts";
 import { sendPrompt } from "./prompt.ts";
 
+// untranslated: for the model.
 const CARRY_ON = "Continue the task from where you stopped.";
 
 export type TurnRequest = Params<"turn/continue"> & {
@@ -69,7 +71,7 @@ export async function runTurn(
       const { event, state } = await feed.next();
       const { type, payload } = event;
       if (type === "prompt.removed" && open.has(payload.turnId)) {
-        const why = interruption?.reason ?? "The prompt was removed from the queue.";
+        const why = interruption?.reason ?? texts.promptRemoved();
         return { ...endedEarly("cancelled", why), turnId: payload.turnId };
       }
       const isEnd = type === "turn.completed" && open.has(payload.turnId);
