@@ -1,6 +1,7 @@
 // Prepares the command line for yargs, which would read some of the user's words as syntax.
-import type { Options } from "yargs";
 import { OrcaError } from "#protocol";
+import { texts } from "#protocol/messages/cli/usage";
+import type { Flags } from "./flags.ts";
 
 /** No argument can hold a NUL, so one in front marks a word that is only text. */
 const LITERAL = "\0";
@@ -48,14 +49,16 @@ export function prepareArguments(words: string[], commandNames: Set<string>): st
 }
 
 /** yargs reads `--plan=yes` as false, and `--no-verifier` as the text flag's value. */
-export function refuseMisusedFlags(words: string[], declared: Record<string, Options>): void {
+export function refuseMisusedFlags(words: string[], declared: Flags): void {
   for (const word of words) {
     const [, negation, name = "", value] = /^--(no-)?([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
     const flag = Object.hasOwn(declared, name) ? declared[name] : undefined;
     if (flag?.type === "boolean" && !["true", "false", undefined].includes(value))
-      throw new OrcaError(`--${name} takes no value. See --help.`);
+      throw new OrcaError(texts.takesNoValue({ name }));
     if (negation && flag?.type === "string" && !flag.coerce)
-      throw new OrcaError(`Unknown argument: no-${name}. See --help.`);
+      throw new OrcaError(
+        texts.unknown({ count: 1, names: `no-${name}`, advice: texts.seeHelp() }),
+      );
   }
 }
 

@@ -1,8 +1,9 @@
 // Approvals and questions as plain text.
 import { type Approval, type Question, withVisibleControls } from "#protocol";
+import { texts } from "#protocol/messages/cli/asks";
 
 export const describeApproval = ({ tool, target, description, preview }: Approval): string =>
-  withVisibleControls(`Approval needed for ${tool}: ${description}\n${preview || target}`);
+  withVisibleControls(`${texts.approvalNeeded({ tool, description })}\n${preview || target}`);
 
 export const describeQuestion = ({ question, options }: Question): string =>
   [

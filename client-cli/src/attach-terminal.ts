@@ -1,5 +1,6 @@
 // Joins this terminal to one of the daemon's, byte for byte.
 import { type Client, OrcaError } from "#protocol";
+import { texts } from "#protocol/messages/cli/terminal";
 import { type Interruption, unless } from "./interruption.ts";
 
 /* oxlint-disable no-control-regex */
@@ -33,8 +34,7 @@ async function mirror(client: Client, id: string, signal: AbortSignal): Promise<
 
 export async function attachTerminal(client: Client, id: string, interruption: Interruption) {
   const { stdin, stdout } = process;
-  if (!stdin.isTTY || !stdout.isTTY)
-    throw new OrcaError("attach needs a terminal. A script can use `send`, `read` and `wait`.");
+  if (!stdin.isTTY || !stdout.isTTY) throw new OrcaError(texts.needsTerminal());
   // This refuses a task's id: a model's command must never write straight to a person's terminal.
   await client.persist("terminal/wait", { id, for: "exit", timeoutMs: 0 });
 

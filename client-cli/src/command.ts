@@ -1,11 +1,11 @@
 // How a command is declared. `commands/sessions.ts` is a typical one.
 import type { PositionalOptions } from "yargs";
 import type { Context } from "./context.ts";
-import type { Args, Flags } from "./flags.ts";
+import type { Args, Flags, Help } from "./flags.ts";
 
 export * from "./flags.ts";
 
-type Operands = Record<string, PositionalOptions>;
+type Operands = Record<string, PositionalOptions & { help: Help }>;
 
 /** Resolves to the exit code, or to nothing for 0. */
 type Run<Args> = (args: Args, context: Context) => Promise<number | void> | number | void;
@@ -22,7 +22,7 @@ export interface Command {
 /** A usage line such as `rename <id> <title..>` (or several spellings), a summary and the command. */
 export type Entry = [
   usage: string | string[],
-  summary: string,
+  summary: Help,
   command: Command | (() => Promise<Command>),
 ];
 

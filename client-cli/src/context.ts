@@ -18,37 +18,38 @@ import {
   definedVariables,
   reachDaemon,
 } from "#protocol";
+import { texts } from "#protocol/messages/cli/context";
 import { withOwnUmask } from "#protocol/node/umask";
 import { type Args, lastOf, text, toggle } from "./flags.ts";
 import type { Interruption } from "./interruption.ts";
 
 export const sharedFlags = {
-  cwd: { ...text("Work in this folder"), alias: "C" },
-  model: { ...text("The model, as NAME or PROVIDER/NAME"), alias: "m" },
-  effort: { ...text("How hard the model thinks"), choices: ["low", "high", "max"] },
+  cwd: { ...text(texts.cwdHelp), alias: "C" },
+  model: { ...text(texts.modelHelp), alias: "m" },
+  effort: { ...text(texts.effortHelp), choices: ["low", "high", "max"] },
   mode: {
-    ...text("What runs without asking"),
+    ...text(texts.modeHelp),
     alias: "approval-mode",
     choices: ["plan", "suggest", "auto-edit", "full-auto"],
   },
   supervisor: {
-    ...text("A model that checks the work, or `off`"),
+    ...text(texts.supervisorHelp),
     // yargs makes `--no-supervisor` false.
     coerce: (given: string | false | (string | false)[]) =>
       lastOf(given) === false ? "off" : String(lastOf(given)),
   },
-  yolo: toggle("Short for --mode full-auto"),
-  plan: toggle("Short for --mode plan"),
-  "base-url": text("Another endpoint for DeepSeek, the default provider"),
-  socket: text("Use the daemon at this socket"),
-  remote: text("Use the daemon at ws://HOST:PORT or ssh://HOST"),
+  yolo: toggle(texts.yoloHelp),
+  plan: toggle(texts.planHelp),
+  "base-url": text(texts.baseUrlHelp),
+  socket: text(texts.socketHelp),
+  remote: text(texts.remoteHelp),
 } as const;
 type SharedArgs = Args<typeof sharedFlags>;
 
 function modeOf({ mode, yolo, plan }: SharedArgs): Mode | undefined {
   const asked = new Set([mode, yolo ? "full-auto" : undefined, plan ? "plan" : undefined] as const);
   const [chosen, other] = [...asked].filter((each) => each !== undefined);
-  if (other) throw new OrcaError(`The flags ask for two modes, ${chosen} and ${other}. Give one.`);
+  if (chosen && other) throw new OrcaError(texts.twoModes({ chosen, other }));
   return chosen;
 }
 
@@ -57,12 +58,16 @@ function localFolder(given = "."): string {
     const path = resolve(given);
     if (statSync(path).isDirectory()) return path;
   } catch (error) {
-    const name = given === "." ? "The current folder" : `The folder ${given}`;
+    const isUnreadable = codeOf(error) === "EACCES";
+    if (given === ".")
+      throw new OrcaError(isUnreadable ? texts.currentUnreadable() : texts.currentMissing());
     throw new OrcaError(
-      `${name} ${codeOf(error) === "EACCES" ? "cannot be read" : "does not exist"}.`,
+      isUnreadable
+        ? texts.folderUnreadable({ folder: given })
+        : texts.folderMissing({ folder: given }),
     );
   }
-  throw new OrcaError(`${given} is not a folder.`);
+  throw new OrcaError(texts.notFolder({ path: given }));
 }
 
 export class Context {
@@ -85,10 +90,10 @@ export class Context {
   ) {
     const { model, effort, supervisor, remote, socket, "base-url": baseUrl } = flags;
     for (const name of ["cwd", "model", "supervisor", "base-url", "socket", "remote"] as const) {
-      if (flags[name] === "") throw new OrcaError(`--${name} is empty.`);
+      if (flags[name] === "") throw new OrcaError(texts.emptyFlag({ name }));
     }
     if (remote && (socket ?? baseUrl)) {
-      throw new OrcaError(`--remote does not go with ${socket ? "--socket" : "--base-url"}.`);
+      throw new OrcaError(texts.remoteConflict({ flag: socket ? "--socket" : "--base-url" }));
     }
     if (baseUrl) this.env.ORCA_BASE_URL = baseUrl;
     const mode = modeOf(flags);
@@ -133,7 +138,7 @@ export class Context {
 
   /** The session with this id or unique prefix or, without one, this folder's latest. */
   async findSession(id?: string): Promise<SessionSummary> {
-    if (id === "") throw new OrcaError("The session id is empty.");
+    if (id === "") throw new OrcaError(texts.emptySessionId());
     return (await this.connect()).persist("session/find", { id, cwd: this.cwd });
   }
 }

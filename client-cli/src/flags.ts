@@ -1,46 +1,47 @@
 // The kinds of flags and operands.
 import type { InferredOptionTypes, Options } from "yargs";
 import { OrcaError } from "#protocol";
+import { texts } from "#protocol/messages/cli/flags";
 
-export type Flags = Record<string, Options>;
+/** An entry of the catalogue, not yet called. */
+export type Help = () => string;
+export type Flag = Options & { help: Help };
+export type Flags = Record<string, Flag>;
 export type Args<Declared extends Flags> = InferredOptionTypes<Declared>;
 
-export const toggle = (describe: string) => ({ type: "boolean", describe }) as const;
-export const text = (describe: string) =>
-  ({ type: "string", requiresArg: true, describe }) as const;
+export const toggle = (help: Help) => ({ type: "boolean", help }) as const;
+export const text = (help: Help) => ({ type: "string", requiresArg: true, help }) as const;
 
-export const word = (describe: string) => ({ type: "string", describe }) as const;
-export const requiredWord = (describe: string) =>
-  ({ ...word(describe), demandOption: true }) as const;
-export const words = (describe: string) =>
+export const word = (help: Help) => ({ type: "string", help }) as const;
+export const requiredWord = (help: Help) => ({ ...word(help), demandOption: true }) as const;
+export const words = (help: Help) =>
   ({
     type: "string",
     array: true,
     default: [] as string[],
-    defaultDescription: "none",
-    describe,
+    get defaultDescription() {
+      return texts.noWords();
+    },
+    help,
   }) as const;
 
-export const json = toggle("Print JSON");
-export const sessionId = requiredWord("A session id, or a unique prefix of one");
-export const optionalSessionId = word(
-  "A session id or unique prefix; by default this folder's latest",
-);
+export const json = toggle(texts.jsonHelp);
+export const sessionId = requiredWord(texts.sessionIdHelp);
+export const optionalSessionId = word(texts.optionalSessionIdHelp);
 
 /** The last of the values of a flag that was given more than once. */
 export const lastOf = <Value>(value: Value | Value[]): Value =>
   Array.isArray(value) ? (value.at(-1) as Value) : value;
 
-function numeric(name: string, describe: string, pattern: RegExp, expected: string) {
+function numeric(name: string, help: Help, pattern: RegExp, refusal: typeof texts.notCount) {
   const coerce = (given: string | string[]): number => {
     const value = lastOf(given);
     if (pattern.test(value) && Number(value) <= Number.MAX_SAFE_INTEGER) return Number(value);
-    throw new OrcaError(`--${name} takes ${expected}, not "${value}".`);
+    throw new OrcaError(refusal({ name, value }));
   };
-  return { requiresArg: true, describe, coerce } as const;
+  return { requiresArg: true, help, coerce } as const;
 }
 
-export const count = (name: string, describe: string) =>
-  numeric(name, describe, /^\d+$/, "a whole number of 0 or more");
-export const amount = (name: string, describe: string) =>
-  numeric(name, describe, /^(\d+\.?\d*|\.\d+)(e-?\d+)?$/, "a number of 0 or more");
+export const count = (name: string, help: Help) => numeric(name, help, /^\d+$/, texts.notCount);
+export const amount = (name: string, help: Help) =>
+  numeric(name, help, /^(\d+\.?\d*|\.\d+)(e-?\d+)?$/, texts.notAmount);

@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { texts } from "#protocol/messages/cli/output";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** How long a command may take to wind up after the first signal. */
@@ -32,7 +33,7 @@ export class Interruption {
   private receive(name: NodeJS.Signals): void {
     if (this.cause) return this.last.abort(this.first.signal.reason);
     this.cause = name;
-    this.first.abort(new Error(`Cancelled by ${name}.`));
+    this.first.abort(new Error(texts.cancelled({ signal: name })));
     setTimeout(() => this.receive(name), GRACE_MS);
   }
 }

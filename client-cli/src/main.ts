@@ -1,19 +1,20 @@
-import type { Argv, Options } from "yargs";
+import type { Argv } from "yargs";
 import yargs from "yargs/yargs";
 import { type Install, OrcaError, codeOf, messageOf } from "#protocol";
+import { texts } from "#protocol/messages/cli/usage";
 import { prepareArguments, refuseMisusedFlags, unmarked } from "./arguments.ts";
-import { type Args, type Command, type Entry, lastOf } from "./command.ts";
+import { type Args, type Command, type Entry, type Flags, lastOf } from "./command.ts";
 import { commands } from "./commands/index.ts";
 import { Context, sharedFlags } from "./context.ts";
 import { Interruption } from "./interruption.ts";
-import { note } from "./output.ts";
+import { complain } from "./output.ts";
 import { refuseMistypedCommand } from "./typos.ts";
-import { type Reached, described, explain } from "./usage.ts";
+import { type Reached, described, explain, helpLabels } from "./usage.ts";
 
 interface Invocation {
   run: Command["run"];
   args: Record<string, unknown>;
-  declared: Record<string, Options>;
+  declared: Flags;
 }
 
 interface Observer {
@@ -25,7 +26,7 @@ interface Observer {
 function register(
   parser: Argv,
   [usage, summary, source]: Entry,
-  parent: { path: string; flags: Record<string, Options> },
+  parent: { path: string; flags: Flags },
   observer: Observer,
 ): void {
   let run: Command["run"] | undefined;
@@ -44,7 +45,7 @@ function register(
     for (const [name, flag] of Object.entries(flags))
       if (!parent.flags[name]) inner.option(name, described(flag));
     // A group of the command's own is listed before the shared one.
-    inner.group(Object.keys(flags), "Flags:");
+    inner.group(Object.keys(flags), texts.flagsHeading());
     const passedOn = Object.entries(flags).filter(([, flag]) => flag.global !== false);
     const asParent = {
       path: `${parent.path} ${spelling.replace(/ .*/, "")}`,
@@ -54,7 +55,7 @@ function register(
   };
   parser.command(
     usage,
-    summary,
+    summary(),
     (inner) =>
       typeof source === "function"
         ? source().then((command) => build(inner, command))
@@ -100,12 +101,13 @@ async function parse(given: string[], version: string): Promise<Invocation | und
       "parse-numbers": false,
       "parse-positional-numbers": false,
     })
-    .options({
-      ...sharedFlags,
-      effort: described(sharedFlags.effort),
-      mode: described(sharedFlags.mode),
-    })
-    .group([...Object.keys(sharedFlags), "help", "version"], "Shared flags:")
+    .updateStrings(helpLabels())
+    .options(
+      Object.fromEntries(
+        Object.entries(sharedFlags).map(([name, flag]) => [name, described(flag)]),
+      ),
+    )
+    .group([...Object.keys(sharedFlags), "help", "version"], texts.sharedFlagsHeading())
     .version(version)
     .alias({ h: "help", V: "version" })
     .strict()
@@ -139,7 +141,7 @@ async function runCommandLine(install: Install, interruption: Interruption): Pro
     const context = new Context(install, args as Args<typeof sharedFlags>, interruption);
     return (await run(args as never, context)) ?? 0;
   } catch (error) {
-    note(`orca: ${messageOf(error)}`);
+    complain(messageOf(error));
     return 1;
   }
 }
@@ -153,7 +155,7 @@ export async function main(install: Install): Promise<void> {
   process.stdout.on("error", (error) => {
     if (["EPIPE", "ECONNRESET", "EIO"].includes(String(codeOf(error))))
       return interruption.readerLeft();
-    note(`orca: Cannot write to stdout: ${error.message}`);
+    complain(texts.cannotWrite({ cause: error.message }));
     process.exit(1);
   });
   const code = await runCommandLine(install, interruption);

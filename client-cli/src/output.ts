@@ -1,6 +1,7 @@
 // Results go to stdout, and everything else to stderr. A terminal never gets text that it would obey.
 import { StringDecoder } from "node:string_decoder";
 import { inert, oneLine } from "#protocol";
+import { texts } from "#protocol/messages/cli/output";
 
 /** A line of the result. A pipe or a file gets it unchanged. */
 export function print(text: string): void {
@@ -40,7 +41,10 @@ export async function printDiff(pages: AsyncIterable<Buffer>): Promise<void> {
 /** A line of progress or advice. */
 export const note = (text: string): void => void process.stderr.write(`${inert(text)}\n`);
 
-export const warn = (message: string): void => note(`warning: ${message}`);
+export const warn = (message: string): void => note(texts.warning({ message }));
+
+/** Why the command did not succeed. */
+export const complain = (message: string): void => note(`orca: ${message}`);
 
 /** Aligned columns. Put free text last, where its width does not matter. */
 export function printTable(rows: string[][]): void {
@@ -56,13 +60,12 @@ interface Listing<Item> {
   json: boolean | undefined;
   /** Said on stderr in place of an empty table. */
   empty: string;
-  /** By heading. */
-  columns: Record<string, (item: Item) => string>;
+  columns: [heading: string, cell: (item: Item) => string][];
 }
 
 export function printListing<Item>(items: Item[], { json, empty, columns }: Listing<Item>): void {
   if (json) return printJson(items);
   if (items.length === 0) return note(empty);
-  const rows = items.map((item) => Object.values(columns).map((cell) => cell(item)));
-  printTable([Object.keys(columns), ...rows]);
+  const rows = items.map((item) => columns.map(([, cell]) => cell(item)));
+  printTable([columns.map(([heading]) => heading), ...rows]);
 }

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSy
 import { basename, dirname, join } from "node:path";
 import { transformSync } from "esbuild";
 import { OrcaError } from "#protocol";
+import { texts } from "#protocol/messages/cli/plugin";
 
 const PLACEHOLDER = "my-plugin";
 
@@ -17,10 +18,9 @@ export function createPlugin(
   language: "typescript" | "python",
 ): void {
   const name = basename(target);
-  if (!/^[A-Za-z0-9][\w.-]{0,63}$/.test(name))
-    throw new OrcaError(`"${name}" cannot name a plugin. Use letters, digits, ".", "_" and "-".`);
+  if (!/^[A-Za-z0-9][\w.-]{0,63}$/.test(name)) throw new OrcaError(texts.badName({ name }));
   if (existsSync(target) && (!statSync(target).isDirectory() || readdirSync(target).length > 0))
-    throw new OrcaError(`${target} exists, and is not an empty folder.`);
+    throw new OrcaError(texts.notEmpty({ path: target }));
 
   for (const part of ["common", language]) {
     const template = join(packageRoot, "client-cli", "plugin-templates", part);

@@ -1,5 +1,6 @@
 // Words that name no command are a prompt, so a mistyped command would go to the model.
 import { OrcaError } from "#protocol";
+import { texts } from "#protocol/messages/cli/usage";
 
 /** More words than this are a sentence. */
 const MAX_COMMAND_WORDS = 3;
@@ -40,8 +41,6 @@ export function refuseMistypedCommand(words: string[], commandNames: Set<string>
     (length === 1 ? otherNames.get(first) : undefined) ??
     [...commandNames].find((name) => isTypoOf(first, name));
   if (meant) {
-    throw new OrcaError(
-      `There is no command "${first}". Did you mean \`orca ${meant}\`? A prompt can go after \`--\`.`,
-    );
+    throw new OrcaError(texts.noCommand({ word: first, meant }));
   }
 }

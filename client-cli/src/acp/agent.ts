@@ -11,6 +11,7 @@ import {
   agent,
 } from "@agentclientprotocol/sdk";
 import { type Client, ErrorCode, OrcaError, type Result, codeOf, messageOf } from "#protocol";
+import { texts } from "#protocol/messages/cli/acp";
 import type { Context } from "../context.ts";
 import { warn } from "../output.ts";
 import { mcpCapabilities, serverConfigOf } from "./mcp-servers.ts";
@@ -57,7 +58,7 @@ export function createAgent(context: Context): AgentApp {
   function opened(sessionId: string): EditorSession {
     const session = sessions.get(sessionId);
     if (session) return session;
-    throw new OrcaError(`Session ${sessionId} is not open. Load it first.`, ErrorCode.notFound);
+    throw new OrcaError(texts.notOpen({ sessionId }), ErrorCode.notFound);
   }
 
   async function adopt(

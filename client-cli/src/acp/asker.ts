@@ -19,6 +19,7 @@ import {
   choicesFor,
   messageOf,
 } from "#protocol";
+import { texts } from "#protocol/messages/cli/acp";
 import { warn } from "../output.ts";
 import { callToApprove, textContent } from "./calls.ts";
 
@@ -117,7 +118,7 @@ export class EditorPrompter implements Prompter {
       }));
       const picked = await this.pick(
         { toolCallId: set.callId, title: question, content: [textContent(details.join("\n"))] },
-        [...buttons, { optionId: "skip", kind: "reject_once", name: "Skip" }],
+        [...buttons, { optionId: "skip", kind: "reject_once", name: texts.skip() }],
         signal,
       );
       answers.push(buttons.find(({ optionId }) => optionId === picked)?.name ?? "");

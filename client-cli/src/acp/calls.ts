@@ -17,6 +17,10 @@ import {
   fenced,
   oneLine,
 } from "#protocol";
+import { texts } from "#protocol/messages/cli/acp";
+import { kinds } from "#protocol/messages/cli/kinds";
+import { states } from "#protocol/messages/cli/states";
+import { labelOf } from "../label.ts";
 
 const TITLE_LENGTH = 200;
 
@@ -51,7 +55,10 @@ function diffContent(patch: string, cwd: string): ToolCallContent[] {
       });
       // A pair of texts can show neither of these.
       if (!from || from === to) return pairs;
-      return [textContent(fenced(to ? `Move ${from} to ${to}` : `Delete ${from}`)), ...pairs];
+      return [
+        textContent(fenced(to ? texts.move({ from, to }) : texts.delete({ path: from }))),
+        ...pairs,
+      ];
     });
     if (diffs.length > 0) return diffs;
   } catch {
@@ -118,15 +125,16 @@ const taskStatuses: Record<TaskStatus, ToolCallStatus> = {
 };
 
 export function taskCard({ id, type, status, description, continuation }: TaskInfo): ToolCall {
-  const facts = Object.entries({ status, ...continuation }).map(
-    ([name, value]) => `- ${name}: ${value}`,
-  );
+  const facts = [
+    texts.taskStatus({ status: labelOf(states, status) }),
+    ...Object.entries({ ...continuation }).map(([name, value]) => `${name}: ${value}`),
+  ];
   return {
     toolCallId: id,
-    title: oneLine(`${type}: ${description}`, TITLE_LENGTH),
+    title: oneLine(`${labelOf(kinds, type)}: ${description}`, TITLE_LENGTH),
     kind: type === "command" ? "execute" : "think",
     status: taskStatuses[status],
-    content: [textContent(facts.join("\n"))],
+    content: [textContent(facts.map((fact) => `- ${fact}`).join("\n"))],
     rawOutput: { task: { id, type, status, description, continuation } },
   };
 }

@@ -2,6 +2,7 @@
 import { fileURLToPath } from "node:url";
 import type { ContentBlock, PromptCapabilities } from "@agentclientprotocol/sdk";
 import { ErrorCode, type InputPart, OrcaError } from "#protocol";
+import { texts } from "#protocol/messages/cli/acp";
 
 export const promptCapabilities: PromptCapabilities = { embeddedContext: true, image: true };
 
@@ -26,10 +27,7 @@ function partOf(block: ContentBlock): InputPart {
     const { uri, text } = block.resource;
     return { type: "context", source: placeOf(uri), text };
   }
-  throw new OrcaError(
-    `Orca does not take ${block.type} content in a prompt.`,
-    ErrorCode.invalidParams,
-  );
+  throw new OrcaError(texts.unsupportedContent({ type: block.type }), ErrorCode.invalidParams);
 }
 
 export const inputOf = (blocks: ContentBlock[]): InputPart[] => blocks.map(partOf);

@@ -18,6 +18,7 @@ import {
   readHistory,
   runTurn,
 } from "#protocol";
+import { texts } from "#protocol/messages/cli/acp";
 import { warn } from "../output.ts";
 import { EditorPrompter, type Parties } from "./asker.ts";
 import { type Choices, choicesOf } from "./settings.ts";
@@ -27,7 +28,7 @@ import { Updates } from "./updates.ts";
 const MODEL_LIST_WAIT_MS = 1000;
 
 function stopReasonOf({ status, message, budget }: TurnOutcome): StopReason {
-  if (status === "failed") throw new OrcaError(message ?? "The turn failed.");
+  if (status === "failed") throw new OrcaError(message ?? texts.turnFailed());
   if (status === "cancelled") return "cancelled";
   if (!budget) return "end_turn";
   return ["turn_budget", "tool_call_budget"].includes(budget.kind)

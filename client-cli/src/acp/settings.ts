@@ -1,12 +1,13 @@
 // A session's mode, model and effort as an editor's menus.
 import type { SessionConfigOption, SessionModeState } from "@agentclientprotocol/sdk";
 import { ErrorCode, type Mode, OrcaError, type Settings } from "#protocol";
+import { texts } from "#protocol/messages/cli/acp";
 
-const modes: { id: Mode; name: string; description: string }[] = [
-  { id: "suggest", name: "Suggest", description: "Asks before edits and commands" },
-  { id: "auto-edit", name: "Auto-edit", description: "Works in the sandbox; risky commands ask" },
-  { id: "full-auto", name: "Full Access", description: "No sandbox, and nothing asks" },
-  { id: "plan", name: "Plan", description: "Only reads, and ends with a plan" },
+const modes = (): { id: Mode; name: string; description: string }[] => [
+  { id: "suggest", name: texts.suggest(), description: texts.suggestDescription() },
+  { id: "auto-edit", name: texts.autoEdit(), description: texts.autoEditDescription() },
+  { id: "full-auto", name: texts.fullAuto(), description: texts.fullAutoDescription() },
+  { id: "plan", name: texts.plan(), description: texts.planDescription() },
 ];
 
 export interface Choices {
@@ -17,20 +18,20 @@ export interface Choices {
 const named = (values: Iterable<string>) => [...values].map((value) => ({ value, name: value }));
 
 export const choicesOf = ({ mode, model, effort }: Settings, models: string[]): Choices => ({
-  modes: { currentModeId: mode, availableModes: modes },
+  modes: { currentModeId: mode, availableModes: modes() },
   configOptions: [
     {
       type: "select",
       id: "mode",
-      name: "Mode",
+      name: texts.mode(),
       category: "mode",
       currentValue: mode,
-      options: modes.map(({ id, ...labels }) => ({ value: id, ...labels })),
+      options: modes().map(({ id, ...labels }) => ({ value: id, ...labels })),
     },
     {
       type: "select",
       id: "model",
-      name: "Model",
+      name: texts.model(),
       category: "model",
       currentValue: model,
       options: named(new Set([...models, model])),
@@ -38,10 +39,14 @@ export const choicesOf = ({ mode, model, effort }: Settings, models: string[]): 
     {
       type: "select",
       id: "effort",
-      name: "Effort",
+      name: texts.effort(),
       category: "thought_level",
       currentValue: effort,
-      options: named(["low", "high", "max"]),
+      options: [
+        { value: "low", name: texts.lowEffort() },
+        { value: "high", name: texts.highEffort() },
+        { value: "max", name: texts.maxEffort() },
+      ],
     },
   ],
 });
@@ -49,5 +54,5 @@ export const choicesOf = ({ mode, model, effort }: Settings, models: string[]): 
 /** The daemon checks the value. */
 export function settingOf(id: string, value: unknown): Partial<Settings> {
   if (["mode", "model", "effort"].includes(id)) return { [id]: value };
-  throw new OrcaError(`There is no option "${id}".`, ErrorCode.invalidParams);
+  throw new OrcaError(texts.noOption({ id }), ErrorCode.invalidParams);
 }

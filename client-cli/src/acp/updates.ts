@@ -10,6 +10,7 @@ import {
   itemChanges,
   textOfInput,
 } from "#protocol";
+import { texts } from "#protocol/messages/cli/acp";
 import { completedCall, requestedCall, taskCard, textContent } from "./calls.ts";
 
 const LIVE_OUTPUT_LENGTH = 4096;
@@ -43,9 +44,9 @@ function itemUpdates({ item, more, isVoid }: ItemChange, cause: SessionEvent, cw
   if (item.kind === "reasoning") return chunk("agent_thought_chunk", more);
   if (item.kind !== "reply") return [];
   // ACP cannot take text back.
-  if (cause.type === "assistant.deltas.retracted") return aside("That was the model's reasoning.");
-  if (isVoid) return item.text.trim() ? aside("That reply broke off, and begins again.") : [];
-  const end = item.isInterrupted ? aside("That reply was cut off.") : [];
+  if (cause.type === "assistant.deltas.retracted") return aside(texts.wasReasoning());
+  if (isVoid) return item.text.trim() ? aside(texts.brokeOff()) : [];
+  const end = item.isInterrupted ? aside(texts.cutOff()) : [];
   return [...chunk("agent_message_chunk", more), ...end];
 }
 

@@ -11,6 +11,7 @@ import {
   isObject,
   uniqueKey,
 } from "#protocol";
+import { texts } from "#protocol/messages/cli/app-server";
 import type { Context } from "../context.ts";
 
 /** Given an `idempotencyKey` if they have none, which makes them safe to repeat. */
@@ -53,7 +54,7 @@ export class Relay {
 
   async answer(method: string, given: unknown): Promise<unknown> {
     if (method === "initialize") return this.initialize(given as Partial<Params<"initialize">>);
-    if (!this.upstream) throw new OrcaError("Call `initialize` first.", ErrorCode.unauthenticated);
+    if (!this.upstream) throw new OrcaError(texts.initializeFirst(), ErrorCode.unauthenticated);
     const { client, methodsWithEnv } = await this.upstream;
     const params = isObject(given)
       ? this.completed(method, given, methodsWithEnv.has(method))
@@ -121,13 +122,13 @@ export class Relay {
     client: info,
   }: Partial<Params<"initialize">>): Promise<unknown> {
     if (!Number.isInteger(protocolVersion) || !info) {
-      throw new OrcaError(
-        "`initialize` needs a whole `protocolVersion` and a `client`.",
-        ErrorCode.invalidParams,
-      );
+      throw new OrcaError(texts.badInitialize(), ErrorCode.invalidParams);
     }
     if (protocolVersion !== PROTOCOL_VERSION) {
-      const message = `Protocol version ${protocolVersion} is not supported. Supported versions: ${PROTOCOL_VERSION}.`;
+      const message = texts.unsupportedVersion({
+        version: String(protocolVersion),
+        supported: PROTOCOL_VERSION,
+      });
       throw new OrcaError(message, ErrorCode.unsupportedVersion, { supported: [PROTOCOL_VERSION] });
     }
     this.upstream ??= this.connect(info).catch((error: unknown) => {

@@ -9,6 +9,7 @@ import {
   parseFrame,
   readLines,
 } from "#protocol";
+import { texts } from "#protocol/messages/cli/app-server";
 import { Relay } from "../app-server/relay.ts";
 import { command } from "../command.ts";
 
@@ -62,7 +63,7 @@ export const appServer = command({
 
     const tooLarge = errorFrame(
       ErrorCode.invalidRequest,
-      `A frame may be at most ${MAX_FRAME_BYTES} bytes.`,
+      texts.frameTooLarge({ bytes: MAX_FRAME_BYTES }),
     );
     const limits = { maxFrameBytes: MAX_FRAME_BYTES };
     const endLastLine = readLines(stdin, limits, receive, () => write(tooLarge));

@@ -1,27 +1,32 @@
 import { type Automation, ago } from "#protocol";
+import { texts } from "#protocol/messages/cli/automation";
+import { heads } from "#protocol/messages/cli/heads";
+import { states } from "#protocol/messages/cli/states";
 import { command, group, json, requiredWord, text, words } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing, warn } from "../output.ts";
 import { turnFlags, turnOptionsOf } from "../run/flags.ts";
 
-const id = requiredWord("An automation's name or id");
+const id = requiredWord(texts.idHelp);
 
 const nextRunOf = ({ nextRunAt, timeZone }: Automation) =>
-  nextRunAt ? new Date(nextRunAt).toLocaleString("sv", { timeZone }) : "never";
+  nextRunAt ? new Date(nextRunAt).toLocaleString("sv", { timeZone }) : texts.never();
 
 function lastRunOf({ running, lastRun }: Automation): string {
-  if (!lastRun) return "none";
-  return `${running ? "running" : (lastRun.status ?? "interrupted")}, ${ago(lastRun.startedAt)}`;
+  if (!lastRun) return texts.noRun();
+  const status = labelOf(states, running ? "running" : (lastRun.status ?? "interrupted"));
+  return texts.lastRun({ status, ago: ago(lastRun.startedAt) });
 }
 
 const add = command({
-  operands: { prompt: words("What each run is to do") },
+  operands: { prompt: words(texts.addPromptHelp) },
   flags: {
     cron: {
-      ...text('When, as in "0 9 * * mon-fri"; required'),
+      ...text(texts.addCronHelp),
       alias: "schedule",
       demandOption: true,
     },
-    name: text("A name to run and remove it by"),
+    name: text(texts.addNameHelp),
     ...turnFlags,
     json,
   },
@@ -42,9 +47,7 @@ const add = command({
     for (const warning of warnings) warn(warning);
     if (args.json) return printJson(automation);
     print(automation.id);
-    note(
-      `It runs next at ${nextRunOf(automation)}, if the daemon is running. \`orca daemon install\` starts it after a reboot.`,
-    );
+    note(texts.added({ time: nextRunOf(automation) }));
   },
 });
 
@@ -53,16 +56,16 @@ const list = command({
   async run({ json }, context) {
     printListing((await context.request("automation/list", {})).automations, {
       json,
-      empty: "There are no automations. Add one with `orca automation add --cron SCHEDULE PROMPT`.",
-      columns: {
-        ID: (automation) => automation.id,
-        SCHEDULE: ({ cron }) => cron,
-        NEXT: nextRunOf,
-        LAST: lastRunOf,
-        MODE: ({ settings }) => settings.mode ?? "",
-        FOLDER: ({ cwd }) => cwd,
-        NAME: ({ name }) => name,
-      },
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.id(), (automation) => automation.id],
+        [heads.schedule(), ({ cron }) => cron],
+        [heads.next(), nextRunOf],
+        [heads.last(), lastRunOf],
+        [heads.mode(), ({ settings }) => settings.mode ?? ""],
+        [heads.folder(), ({ cwd }) => cwd],
+        [heads.name(), ({ name }) => name],
+      ],
     });
   },
 });
@@ -74,7 +77,7 @@ const run = command({
     const started = await context.request("automation/run", { id });
     if (json) return printJson(started);
     print(started.sessionId);
-    note(`Its result will be in \`orca inbox\`. \`orca wait ${started.sessionId}\` waits for it.`);
+    note(texts.started({ sessionId: started.sessionId }));
   },
 });
 
@@ -84,13 +87,13 @@ const remove = command({
   async run({ id, json }, context) {
     await context.request("automation/remove", { id });
     if (json) printJson({ removed: id });
-    else note(`Removed ${id}.`);
+    else note(texts.removed({ id }));
   },
 });
 
 export const automation = group(list, [
-  ["add [prompt..]", "Run a prompt on a cron schedule, in this folder", add],
-  ["list", "List the automations", list],
-  ["run <id>", "Run one now", run],
-  ["remove <id>", "End a schedule", remove],
+  ["add [prompt..]", texts.addSummary, add],
+  ["list", texts.listSummary, list],
+  ["run <id>", texts.runSummary, run],
+  ["remove <id>", texts.removeSummary, remove],
 ]);

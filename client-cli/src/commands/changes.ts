@@ -1,13 +1,17 @@
 // Seeing what a session changed, and taking it back.
 import { type FileDiff, OrcaError, type Params, type Restoration, ago, oneLine } from "#protocol";
+import { texts } from "#protocol/messages/cli/changes";
+import { heads } from "#protocol/messages/cli/heads";
+import { states } from "#protocol/messages/cli/states";
 import { type Args, command, json, optionalSessionId, text, toggle } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printDiff, printJson, printListing, printTable, warn } from "../output.ts";
 
 export const diff = command({
   operands: { id: optionalSessionId },
   flags: {
-    turn: toggle("Only the latest turn that changed files: what `orca undo` takes back"),
-    stat: toggle("List the files, with counts of lines"),
+    turn: toggle(texts.diffTurnHelp),
+    stat: toggle(texts.diffStatHelp),
     json,
   },
   async run({ id, turn, stat, json }, context) {
@@ -45,22 +49,25 @@ export const diff = command({
       isEmpty = files.length === 0;
       if (!isEmpty)
         printTable(
-          files.map((file) => [file.status, `+${file.added}`, `-${file.removed}`, file.path]),
+          files.map((file) => [
+            labelOf(states, file.status),
+            `+${file.added}`,
+            `-${file.removed}`,
+            file.path,
+          ]),
         );
     } else await printDiff(patch());
-    if (isEmpty) note(`Session ${sessionId} has no changes to show.`);
-    if (ignored)
-      note(`Not shown, since git ignores them, but covered by undo: ${ignored.join(", ")}`);
-    if (uncovered.length > 0)
-      warn(`These changed too, and have no snapshot: ${uncovered.join(", ")}`);
+    if (isEmpty) note(texts.noChanges({ sessionId }));
+    if (ignored) note(texts.ignored({ paths: ignored.join(", ") }));
+    if (uncovered.length > 0) warn(texts.uncovered({ paths: uncovered.join(", ") }));
   },
 });
 
 const restoreFlags = {
-  "dry-run": toggle("Only say what would happen"),
-  force: toggle("Go ahead though another branch is checked out"),
-  "skip-conflicts": toggle("Leave the files that conflict, and restore the rest"),
-  overwrite: toggle("Restore the files that conflict too, over the later edits"),
+  "dry-run": toggle(texts.dryRunHelp),
+  force: toggle(texts.forceHelp),
+  "skip-conflicts": toggle(texts.skipConflictsHelp),
+  overwrite: toggle(texts.overwriteHelp),
   json,
 } as const;
 type RestoreArgs = Args<typeof restoreFlags>;
@@ -73,35 +80,33 @@ const paramsOf = (args: RestoreArgs) => ({
 });
 
 /** By the parameter that gets past a refusal, which the daemon names in the error's `data`. */
-const waysOn = new Map<unknown, string>([
-  ["force", "--force goes ahead on this branch."],
-  [
-    "skipConflicts",
-    "--skip-conflicts leaves those files and does the rest. --overwrite restores them too, and saves the later edits first.",
-  ],
+const waysOn = new Map<unknown, () => string>([
+  ["force", texts.forceAdvice],
+  ["skipConflicts", texts.conflictAdvice],
 ]);
 
 function withAdvice(error: unknown): never {
   if (!(error instanceof OrcaError) || !waysOn.has(error.data)) throw error;
-  throw new OrcaError(`${error.message}\n${waysOn.get(error.data)}`, error.code);
+  throw new OrcaError(`${error.message}\n${waysOn.get(error.data)?.()}`, error.code);
 }
 
 function report(result: Restoration, { json, "dry-run": dryRun }: RestoreArgs, summary: string) {
   if (json) return printJson(result);
   const { files, git = [], conflicts, warnings } = result;
-  if (files.length > 0) printTable(files.map(({ action, path }) => [action, path]));
+  if (files.length > 0)
+    printTable(files.map(({ action, path }) => [labelOf(states, action), path]));
   for (const move of git) print(`${move}.`);
-  for (const conflict of conflicts) warn(`Left as it is: ${conflict}`);
+  for (const conflict of conflicts) warn(texts.leftAlone({ conflict }));
   for (const warning of warnings) warn(warning);
-  if (dryRun) note("This was a dry run. Nothing was changed.");
-  else note(`${summary}${files.length === 0 ? " No file had to change." : ""}`);
+  if (dryRun) note(texts.dryRun());
+  else note(files.length === 0 ? texts.noFileChanged({ summary }) : summary);
 }
 
 export const undo = command({
   operands: { id: optionalSessionId },
   flags: {
     ...restoreFlags,
-    background: toggle("Also take back what changed beside its servers and watchers"),
+    background: toggle(texts.undoBackgroundHelp),
   },
   async run(args, context) {
     const { id: sessionId } = await context.findSession(args.id);
@@ -112,11 +117,12 @@ export const undo = command({
         background: args.background,
       })
       .catch(withAdvice);
-    const turn = result.prompt ? `"${oneLine(result.prompt, 60)}"` : "the latest changes";
-    report(result, args, `Undid ${turn}. \`orca redo ${sessionId}\` reverses this.`);
+    const summary = result.prompt
+      ? texts.undidPrompt({ prompt: oneLine(result.prompt, 60), sessionId })
+      : texts.undidLatest({ sessionId });
+    report(result, args, summary);
     const isSurprise = !(args.json || args["dry-run"] || args["skip-conflicts"] || args.overwrite);
-    if (isSurprise && result.conflicts.length > 0)
-      note("To restore what was left too, redo, then undo with --overwrite.");
+    if (isSurprise && result.conflicts.length > 0) note(texts.restoreTheRest());
   },
 });
 
@@ -128,16 +134,22 @@ export const redo = command({
     const result = await context
       .request("changes/redo", { sessionId, ...paramsOf(args) })
       .catch(withAdvice);
-    report(result, args, "Brought the changes back.");
+    report(result, args, texts.redid());
   },
 });
+
+const rewound = {
+  both: texts.rewoundBoth,
+  code: texts.rewoundCode,
+  conversation: texts.rewoundConversation,
+};
 
 export const rewind = command({
   operands: { id: optionalSessionId },
   flags: {
-    at: text("A message id: go to just after a reply, or just before a prompt"),
-    scope: { ...text("What to rewind (both)"), choices: ["both", "code", "conversation"] },
-    list: toggle("List the prompts, with their message ids"),
+    at: text(texts.rewindAtHelp),
+    scope: { ...text(texts.rewindScopeHelp), choices: ["both", "code", "conversation"] },
+    list: toggle(texts.rewindListHelp),
     ...restoreFlags,
   },
   async run({ id, at, scope = "both", list, ...args }, context) {
@@ -146,20 +158,18 @@ export const rewind = command({
       const { prompts } = await context.request("session/prompts", { sessionId });
       return printListing(prompts, {
         json: args.json,
-        empty: `Session ${sessionId} has no prompts.`,
-        columns: {
-          MESSAGE: ({ messageId }) => messageId,
-          WHEN: (prompt) => ago(prompt.at),
-          FILES: ({ changedFiles }) => String(changedFiles),
-          PROMPT: (prompt) => oneLine(prompt.text, 80),
-        },
+        empty: texts.rewindEmpty({ sessionId }),
+        columns: [
+          [heads.message(), ({ messageId }) => messageId],
+          [heads.when(), (prompt) => ago(prompt.at)],
+          [heads.files(), ({ changedFiles }) => String(changedFiles)],
+          [heads.prompt(), (prompt) => oneLine(prompt.text, 80)],
+        ],
       });
     }
-    if (!at)
-      throw new OrcaError("Name a message with --at. `orca rewind --list` shows the prompts.");
+    if (!at) throw new OrcaError(texts.needsMessage());
     const params = { sessionId, at, scope, ...paramsOf(args) };
-    const what = scope === "both" ? "the code and the conversation" : `the ${scope}`;
     const result = await context.request("session/rewind", params).catch(withAdvice);
-    report(result, args, `Rewound ${what} to ${at}.`);
+    report(result, args, rewound[scope]({ messageId: at }));
   },
 });

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { OrcaError, isObject, orcaHomeOf } from "#protocol";
+import { texts } from "#protocol/messages/cli/config";
 import { command, json, requiredWord } from "../command.ts";
 import type { Context } from "../context.ts";
 import { note, print, printJson, warn } from "../output.ts";
 
-const key = requiredWord("A dotted key, such as budget.max_turns");
+const key = requiredWord(texts.keyHelp);
 
 const read = (context: Context) => context.request("config/read", context.site);
 
@@ -23,7 +24,7 @@ const list = command({
     warnings.forEach(warn);
     if (json) return printJson(values);
     const leaves = flatten(values).filter(([, value]) => !isObject(value));
-    if (leaves.length === 0) note(`Nothing is set, so the defaults apply. Your file is ${path}.`);
+    if (leaves.length === 0) note(texts.nothingSet({ path }));
     for (const [name, value] of leaves) print(`${name} = ${JSON.stringify(value)}`);
   },
 });
@@ -36,19 +37,19 @@ const get = command({
     const [, value] =
       flatten((await read(context)).values).find(([name]) => unquoted(name) === unquoted(key)) ??
       [];
-    if (value === undefined) throw new OrcaError(`${key} is not set.`);
+    if (value === undefined) throw new OrcaError(texts.notSet({ key }));
     if (typeof value === "string" && !json) print(value);
     else printJson(value);
   },
 });
 
 const set = command({
-  operands: { key, value: requiredWord("Text, or a TOML number, boolean, list or table") },
+  operands: { key, value: requiredWord(texts.setValueHelp) },
   flags: { json },
   async run({ key, value, json }, context) {
     await context.request("config/set", { key, value, ...context.site });
     if (json) return printJson({ key });
-    note(`Set ${key}.`);
+    note(texts.set({ key }));
   },
 });
 
@@ -58,7 +59,7 @@ const unset = command({
   async run({ key, json }, context) {
     const { removed } = await context.request("config/unset", { key });
     if (json) return printJson({ key, removed });
-    note(removed ? `Removed ${key}.` : `Your config.toml does not set ${key}.`);
+    note(removed ? texts.removed({ key }) : texts.notInFile({ key }));
   },
 });
 
@@ -77,10 +78,10 @@ const path = command({
 export const config = {
   ...list,
   subcommands: [
-    ["list", "Show what is set for this folder, with secrets hidden", list],
-    ["get <key>", "Show one value", get],
-    ["set <key> <value>", "Set a key in your config.toml", set],
-    ["unset <key>", "Remove a key from your config.toml", unset],
-    ["path", "Print the path of your config.toml", path],
+    ["list", texts.listSummary, list],
+    ["get <key>", texts.getSummary, get],
+    ["set <key> <value>", texts.setSummary, set],
+    ["unset <key>", texts.unsetSummary, unset],
+    ["path", texts.pathSummary, path],
   ],
 } satisfies typeof list;

@@ -1,22 +1,18 @@
 // Driving a session from a script.
-import {
-  OrcaError,
-  type SessionState,
-  oneLine,
-  openFeed,
-  plural,
-  sendPrompt,
-  statusOf,
-} from "#protocol";
+import { OrcaError, type SessionState, oneLine, openFeed, sendPrompt, statusOf } from "#protocol";
+import { texts } from "#protocol/messages/cli/control";
+import { heads } from "#protocol/messages/cli/heads";
+import { states } from "#protocol/messages/cli/states";
 import { command, json, optionalSessionId, sessionId, toggle, words } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing } from "../output.ts";
 import { exitCodes } from "../run/reporter.ts";
 import { readPrompt } from "../run/stdin.ts";
 import { TextReporter } from "../run/text-reporter.ts";
 
 export const send = command({
-  operands: { id: sessionId, text: words("The prompt; `-` reads it from stdin") },
-  flags: { steer: toggle("Add it to the running turn instead of queueing it"), json },
+  operands: { id: sessionId, text: words(texts.sendTextHelp) },
+  flags: { steer: toggle(texts.sendSteerHelp), json },
   async run({ id, text, steer, json }, context) {
     const prompt = await readPrompt(text, { useStdin: text.join(" ") === "-" });
     const { id: sessionId, status } = await context.findSession(id);
@@ -27,20 +23,16 @@ export const send = command({
     const turnId = await sendPrompt(client, request, steer ? "turn/steer" : "turn/start");
     const isQueued = !steer && (status === "running" || status === "waiting");
     if (json) printJson({ sessionId, turnId });
-    else note(`${isQueued ? "Queued for" : "Sent to"} ${sessionId}.`);
+    else note(isQueued ? texts.queued({ sessionId }) : texts.sent({ sessionId }));
   },
 });
 
 function hintsOf({ approvals, questions }: SessionState): string[] {
   return [
-    ...approvals.map(
-      ({ id, tool, target }) =>
-        `Waiting for \`orca approve ${id}\`: ${oneLine(`${tool} ${target}`, 120)}`,
+    ...approvals.map(({ id, tool, target }) =>
+      texts.waitingForApproval({ id, call: oneLine(`${tool} ${target}`, 120) }),
     ),
-    ...questions.map(
-      ({ id }) =>
-        `Waiting for \`orca answer ${id} TEXT\`; \`orca inbox ${id}\` shows the question.`,
-    ),
+    ...questions.map(({ id }) => texts.waitingForAnswer({ id })),
   ];
 }
 
@@ -53,9 +45,7 @@ export const wait = command({
     let state = feed.initial;
     for (let hinted: string[] = []; statusOf(state) !== "idle"; { state } = await feed.next()) {
       if (statusOf(state) === "interrupted") {
-        throw new OrcaError(
-          `The turn was interrupted. \`orca exec resume ${sessionId}\` continues it.`,
-        );
+        throw new OrcaError(texts.interrupted({ sessionId }));
       }
       const hints = hintsOf(state);
       for (const hint of hints) if (!hinted.includes(hint)) note(hint);
@@ -64,7 +54,7 @@ export const wait = command({
     const { lastTurn } = state;
     if (json) printJson({ sessionId, ...lastTurn });
     else if (lastTurn) new TextReporter().ended(lastTurn, { isKept: false });
-    else note("The session has had no turn yet.");
+    else note(texts.noTurn());
     return exitCodes[lastTurn?.status ?? "success"];
   },
 });
@@ -74,7 +64,7 @@ export const stop = command({
   async run({ id }, context) {
     const { id: sessionId } = await context.findSession(id);
     await (await context.connect()).persist("session/stop", { sessionId });
-    note(`Stopped ${sessionId}.`);
+    note(texts.stopped({ sessionId }));
   },
 });
 
@@ -88,17 +78,22 @@ export const status = command({
     ]);
     if (json) return printJson({ daemon, sessions, inbox });
     print(
-      `Orca ${daemon.version}, daemon pid ${daemon.pid}: ${plural(daemon.runningTasks, "running task")}, ${inbox.length} in the inbox.`,
+      texts.status({
+        version: daemon.version,
+        pid: String(daemon.pid),
+        tasks: daemon.runningTasks,
+        inbox: inbox.length,
+      }),
     );
     printListing(sessions, {
       json,
-      empty: "Every session is idle.",
-      columns: {
-        ID: ({ id }) => id,
-        STATUS: ({ status }) => status,
-        FOLDER: ({ cwd }) => cwd,
-        TITLE: ({ title }) => title,
-      },
+      empty: texts.statusEmpty(),
+      columns: [
+        [heads.id(), ({ id }) => id],
+        [heads.status(), ({ status }) => labelOf(states, status)],
+        [heads.folder(), ({ cwd }) => cwd],
+        [heads.title(), ({ title }) => title],
+      ],
     });
   },
 });

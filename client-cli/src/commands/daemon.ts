@@ -6,9 +6,9 @@ import {
   findDaemon,
   homePaths,
   orcaHomeOf,
-  plural,
   stopDaemon,
 } from "#protocol";
+import { texts } from "#protocol/messages/cli/daemon";
 import { listenAddressOf } from "#protocol/node/websocket";
 import { command, count, json, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
@@ -17,8 +17,7 @@ import { note, print, printJson, printTable } from "../output.ts";
 const clientInfo = ({ install }: Context) => ({ name: "orca-cli", version: install.build.version });
 
 function requireLocal({ remote }: Context): void {
-  if (remote)
-    throw new OrcaError("Run this on the daemon's own machine: it does not take --remote.");
+  if (remote) throw new OrcaError(texts.localOnly());
 }
 
 /** Never starts one. */
@@ -30,7 +29,7 @@ function runningDaemon(context: Context): Promise<Link | undefined> {
 
 async function ensureRunning(context: Context): Promise<void> {
   const { daemon } = (await context.dial(clientInfo(context))).hello;
-  note(`The daemon is running (pid ${daemon.pid}).`);
+  note(texts.running({ pid: daemon.pid }));
 }
 
 const start = command({
@@ -41,11 +40,11 @@ const start = command({
 });
 
 const stop = command({
-  flags: { force: toggle("Cancel running turns and commands") },
+  flags: { force: toggle(texts.stopForceHelp) },
   async run({ force }, context) {
     const link = await runningDaemon(context);
     if (link) await stopDaemon(link, { force });
-    note(link ? "The daemon has stopped." : "No daemon is running.");
+    note(link ? texts.stopped() : texts.notRunning());
   },
 });
 
@@ -63,16 +62,13 @@ const status = command({
   async run({ json }, context) {
     const found = await (await runningDaemon(context))?.connection.request("daemon/status", {});
     if (json) printJson({ running: found !== undefined, ...found });
-    else if (!found) print("No daemon is running.");
+    else if (!found) print(texts.notRunning());
     else {
       printTable([
-        ["Running", `pid ${found.pid}, started ${ago(found.startedAt)}`],
-        ["Version", found.version],
-        ["Socket", found.socket],
-        [
-          "Work",
-          `${plural(found.runningTasks, "running task")}, ${plural(found.clients - 1, "other client")}`,
-        ],
+        [texts.runningLabel(), texts.process({ pid: found.pid, ago: ago(found.startedAt) })],
+        [texts.versionLabel(), found.version],
+        [texts.socketLabel(), found.socket],
+        [texts.workLabel(), texts.work({ tasks: found.runningTasks, clients: found.clients - 1 })],
       ]);
     }
     return found ? 0 : 1;
@@ -80,11 +76,11 @@ const status = command({
 });
 
 const logs = command({
-  flags: { lines: { ...count("lines", "How many of the last lines (200)"), alias: "n" } },
+  flags: { lines: { ...count("lines", texts.logsLinesHelp), alias: "n" } },
   run({ lines = 200 }, context) {
     requireLocal(context);
     const path = homePaths(orcaHomeOf(context.env)).log;
-    if (!existsSync(path)) return note("There is no log yet.");
+    if (!existsSync(path)) return note(texts.noLog());
     if (lines > 0) print(readFileSync(path, "utf8").trimEnd().split("\n").slice(-lines).join("\n"));
   },
 });
@@ -99,10 +95,10 @@ const token = command({
   },
 });
 
-const listen = text("Also serve over WebSocket, at PORT on loopback or at ws://HOST:PORT");
+const listen = text(texts.listenHelp);
 
 const install = command({
-  flags: { listen, "dry-run": toggle("Print the service's definition, and change nothing") },
+  flags: { listen, "dry-run": toggle(texts.installDryRunHelp) },
   async run({ listen, "dry-run": dryRun }, context) {
     requireLocal(context);
     if (listen !== undefined) listenAddressOf(listen);
@@ -120,7 +116,7 @@ const uninstall = command({
 export const daemon = command({
   flags: {
     listen: { ...listen, global: false },
-    adopt: { ...toggle("Keep a daemon that already runs, as --listen does"), global: false },
+    adopt: { ...toggle(texts.adoptHelp), global: false },
   },
   async run({ listen, adopt }, context) {
     requireLocal(context);
@@ -128,18 +124,18 @@ export const daemon = command({
     const running = !listen && !adopt && (await runningDaemon(context));
     if (running) {
       const { pid } = running.hello.daemon;
-      throw new OrcaError(`A daemon already runs (pid ${pid}). --adopt keeps that one.`);
+      throw new OrcaError(texts.alreadyRuns({ pid }));
     }
     return (await import("../service/foreground.ts")).runInForeground(context, listen);
   },
   subcommands: [
-    ["start", "Start it in the background", start],
-    ["stop", "End it and the task host", stop],
-    ["restart", "Replace it, losing no work", restart],
-    ["status", "Say whether it runs; exit 1 if not", status],
-    ["logs", "Print the end of its log", logs],
-    ["token", "Print the token that clients must present", token],
-    ["install", "Run it as a service that outlives your logout", install],
-    ["uninstall", "Remove that service", uninstall],
+    ["start", texts.startSummary, start],
+    ["stop", texts.stopSummary, stop],
+    ["restart", texts.restartSummary, restart],
+    ["status", texts.statusSummary, status],
+    ["logs", texts.logsSummary, logs],
+    ["token", texts.tokenSummary, token],
+    ["install", texts.installSummary, install],
+    ["uninstall", texts.uninstallSummary, uninstall],
   ],
 });

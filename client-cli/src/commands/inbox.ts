@@ -9,35 +9,39 @@ import {
   snapshotOf,
   withVisibleControls,
 } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { texts } from "#protocol/messages/cli/inbox";
+import { kinds } from "#protocol/messages/cli/kinds";
 import { describeApproval, describeQuestion } from "../asks.ts";
 import { command, json, requiredWord, text, toggle, word, words } from "../command.ts";
 import type { Context } from "../context.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing } from "../output.ts";
 
 type Item = Result<"inbox/list">["items"][number];
 
 const MAX_SUMMARY_LENGTH = 120;
-const id = requiredWord("An id from `orca inbox`, a unique prefix, or the id of its session");
-const noteFlag = text("Words for the model");
+const id = requiredWord(texts.idHelp);
+const noteFlag = text(texts.noteHelp);
 
-async function findItem(context: Context, id: string, kinds?: Item["kind"][]): Promise<Item> {
+const wrongCommand = {
+  approval: texts.isApproval,
+  question: texts.isQuestion,
+  message: texts.isMessage,
+};
+
+async function findItem(context: Context, id: string, wanted?: Item["kind"][]): Promise<Item> {
   const { items } = await (await context.connect()).persist("inbox/list", {});
   const exact = items.filter((item) => item.id === id);
   const named =
     exact.length > 0
       ? exact
       : items.filter((item) => id && [item.id, item.sessionId].some((each) => each.startsWith(id)));
-  const [item, other] = named.filter(({ kind }) => kinds?.includes(kind) ?? true);
+  const [item, other] = named.filter(({ kind }) => wanted?.includes(kind) ?? true);
   if (item && !other) return item;
-  if (item)
-    throw new OrcaError(`"${id}" names more than one item. \`orca inbox\` lists their ids.`);
-  if (named[0]) {
-    const verb = named[0].kind === "approval" ? "approve` or `orca deny" : "answer";
-    throw new OrcaError(`That ${named[0].kind} takes \`orca ${verb}\`.`);
-  }
-  throw new OrcaError(
-    `Nothing with the id "${id}" is waiting; it may have been answered already. See \`orca inbox\`.`,
-  );
+  if (item) throw new OrcaError(texts.ambiguous({ id }));
+  if (named[0]) throw new OrcaError(wrongCommand[named[0].kind]());
+  throw new OrcaError(texts.notWaiting({ id }));
 }
 
 /** The list has a line for each item; the session has the whole of it. */
@@ -57,16 +61,16 @@ const summaryOf = ({ kind, text }: Item): string =>
     : withVisibleControls(text).replaceAll("\n", "\\n");
 
 const howToAnswer = ({ id, kind }: Item): string =>
-  kind === "approval" ? `orca approve ${id}, or orca deny ${id}` : `orca answer ${id} TEXT`;
+  kind === "approval" ? texts.toDecide({ id }) : texts.toAnswer({ id });
 
 export const inbox = command({
-  operands: { id: word("Show all of this item: its command, diff or options") },
-  flags: { json, clear: toggle("Dismiss this message or, with no id, all messages") },
+  operands: { id: word(texts.shownIdHelp) },
+  flags: { json, clear: toggle(texts.clearHelp) },
   async run({ id, json, clear }, context) {
     if (clear) {
       const message = id === undefined ? undefined : await findItem(context, id, ["message"]);
       await context.request("inbox/dismiss", { id: message?.id });
-      return note("Dismissed.");
+      return note(texts.dismissed());
     }
     if (id !== undefined) {
       const item = await findItem(context, id);
@@ -77,7 +81,7 @@ export const inbox = command({
           ? describeApproval(approval)
           : (questions?.map(describeQuestion).join("\n\n") ?? item.text),
       );
-      note(`To answer: ${howToAnswer(item)}`);
+      note(howToAnswer(item));
       for (const { verdict, label } of approval ? choicesFor(approval) : [])
         if (verdict.scope) note(`  --scope ${verdict.scope.padEnd(6)}  ${label}`);
       return;
@@ -85,13 +89,13 @@ export const inbox = command({
     const { items } = await (await context.connect()).persist("inbox/list", {});
     printListing(items, {
       json,
-      empty: "Nothing is waiting for you.",
-      columns: {
-        ID: (item) => item.id,
-        KIND: ({ kind }) => kind,
-        SESSION: ({ sessionId }) => sessionId,
-        ABOUT: summaryOf,
-      },
+      empty: texts.inboxEmpty(),
+      columns: [
+        [heads.id(), (item) => item.id],
+        [heads.kind(), ({ kind }) => labelOf(kinds, kind)],
+        [heads.session(), ({ sessionId }) => sessionId],
+        [heads.about(), summaryOf],
+      ],
     });
   },
 });
@@ -100,7 +104,7 @@ export const approve = command({
   operands: { id },
   flags: {
     scope: {
-      ...text("How much to allow, and for how long. `orca inbox ID` says what each would keep"),
+      ...text(texts.approveScopeHelp),
       choices: ["once", "call", "tool", "always", "server"],
     },
     note: noteFlag,
@@ -116,7 +120,7 @@ export const approve = command({
       note: words,
       env: context.sessionEnv,
     });
-    note(`Allowed ${oneLine(text, 160)}`);
+    note(texts.allowed({ call: oneLine(text, 160) }));
   },
 });
 
@@ -132,18 +136,18 @@ export const deny = command({
       note: words,
       env: context.sessionEnv,
     });
-    note(`Denied ${oneLine(text, 160)}`);
+    note(texts.denied({ call: oneLine(text, 160) }));
   },
 });
 
 export const answer = command({
   operands: {
     id,
-    text: words("An option's number or label, or your own words; one for each question"),
+    text: words(texts.answerTextHelp),
   },
   async run({ id: given, text: typed }, context) {
     const whole = typed.join(" ").trim();
-    if (!whole) throw new OrcaError("The answer is empty.");
+    if (!whole) throw new OrcaError(texts.emptyAnswer());
     const item = await findItem(context, given, ["question", "message"]);
     const { id, sessionId } = item;
     const env = context.sessionEnv;
@@ -152,9 +156,7 @@ export const answer = command({
     } else {
       const { questions = [] } = await detailsOf(item, context);
       if (questions.length > 1 && typed.length > questions.length) {
-        throw new OrcaError(
-          `There are ${questions.length} questions. Give one quoted answer for each.`,
-        );
+        throw new OrcaError(texts.oneAnswerEach({ count: questions.length }));
       }
       const replies = questions.length > 1 ? typed : [whole];
       const answers = replies.map((reply, index) =>
@@ -162,6 +164,6 @@ export const answer = command({
       );
       await context.request("question/respond", { sessionId, id, answers, env });
     }
-    note("Answered.");
+    note(texts.answered());
   },
 });

@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { OrcaError } from "#protocol";
+import { texts } from "#protocol/messages/cli/login";
 import { command, toggle, word } from "../command.ts";
 import { note, warn } from "../output.ts";
 
@@ -31,35 +32,32 @@ async function readPiped(): Promise<string> {
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     chunks.push(chunk);
-    if ((size += chunk.length) > MAX_INPUT_BYTES)
-      throw new OrcaError("The input is too long to be a key. Nothing was saved.");
+    if ((size += chunk.length) > MAX_INPUT_BYTES) throw new OrcaError(texts.tooLong());
   }
   return legacyHookDecode(Buffer.concat(chunks), "utf-8");
 }
 
 export const login = command({
-  operands: { provider: word("deepseek by default") },
-  flags: { remove: toggle("Remove the saved key instead") },
+  operands: { provider: word(texts.providerHelp) },
+  flags: { remove: toggle(texts.removeHelp) },
   async run({ provider = "deepseek", remove }, context) {
     const { providers } = await context.request("auth/list", context.site);
     const known = providers.find(({ name }) => name === provider);
     // The word is not repeated, because it may be the key itself.
     if (!known) {
       throw new OrcaError(
-        `Name a provider that takes a key: ${providers.map(({ name }) => name).join(", ")}. The key is asked for, or read from stdin.`,
+        texts.unknownProvider({ providers: providers.map(({ name }) => name).join(", ") }),
       );
     }
     if (remove) {
       if (known.saved) await context.request("auth/save", { provider });
-      return note(
-        known.saved ? `Removed the saved key for ${provider}.` : `No key is saved for ${provider}.`,
-      );
+      return note(known.saved ? texts.removed({ provider }) : texts.notSaved({ provider }));
     }
     const key = await (process.stdin.isTTY
-      ? askHidden(`API key for ${provider} (not shown): `)
+      ? askHidden(`${texts.prompt({ provider })} `)
       : readPiped());
     const { path } = await context.request("auth/save", { provider, key });
-    note(`Saved the key for ${provider} in ${path}.`);
-    if (known.overriddenBy) warn(`${known.overriddenBy} is set, and is used before the saved key.`);
+    note(texts.saved({ provider, path }));
+    if (known.overriddenBy) warn(texts.overridden({ variable: known.overriddenBy }));
   },
 });

@@ -1,6 +1,11 @@
 import { createInterface } from "node:readline";
 import { type McpServer, OrcaError, messageOf, oneLine, openInBrowser } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { texts } from "#protocol/messages/cli/mcp";
+import { origins } from "#protocol/messages/cli/origins";
+import { states } from "#protocol/messages/cli/states";
 import {
+  type Help,
   command,
   count,
   group,
@@ -11,32 +16,33 @@ import {
   word,
   words,
 } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
 
-const name = requiredWord("The server's name");
-const repeatable = (describe: string) => ({ ...text(describe), array: true }) as const;
+const name = requiredWord(texts.nameHelp);
+const repeatable = (help: Help) => ({ ...text(help), array: true }) as const;
 
 /** A malformed pair may be a secret, so the message does not repeat it. */
-function pairsOf(given: string[] | undefined, separator: RegExp, usage: string) {
+function pairsOf(given: string[] | undefined, separator: RegExp, advice: () => string) {
   const pairs = given?.map((pair) => {
     const found = separator.exec(pair);
-    if (!found?.index) throw new OrcaError(`Write ${usage}.`);
+    if (!found?.index) throw new OrcaError(advice());
     return [pair.slice(0, found.index), pair.slice(found.index + found[0].length)] as const;
   });
   return pairs && Object.fromEntries(pairs);
 }
 
 const add = command({
-  operands: { name, command: words("After --, the program and its arguments") },
+  operands: { name, command: words(texts.addCommandHelp) },
   flags: {
     json,
-    env: { ...repeatable("A variable for the program, as NAME=VALUE"), alias: "e" },
-    url: text("The address of a remote server"),
-    transport: { ...text("How to reach it"), choices: ["stdio", "http", "sse"] },
-    header: { ...repeatable('A header, as "Name: value"'), alias: "H" },
-    "bearer-token-env-var": text("The variable that holds its token"),
-    "client-id": text("An OAuth client id, where the server does not register clients"),
-    "callback-port": count("callback-port", "The local port that the OAuth login returns to"),
+    env: { ...repeatable(texts.addEnvHelp), alias: "e" },
+    url: text(texts.addUrlHelp),
+    transport: { ...text(texts.addTransportHelp), choices: ["stdio", "http", "sse"] },
+    header: { ...repeatable(texts.addHeaderHelp), alias: "H" },
+    "bearer-token-env-var": text(texts.addBearerTokenEnvVarHelp),
+    "client-id": text(texts.addClientIdHelp),
+    "callback-port": count("callback-port", texts.addCallbackPortHelp),
   },
   async run(given, context) {
     const {
@@ -45,35 +51,34 @@ const add = command({
       transport,
       command: [command, ...args],
     } = given;
-    if (!name.trim()) throw new OrcaError("The server's name is empty.");
-    if (command === undefined && url === undefined)
-      throw new OrcaError("Give a program after --, or a --url.");
-    if (command && /^https?:\/\//.test(command)) throw new OrcaError("Give a URL with --url.");
+    if (!name.trim()) throw new OrcaError(texts.emptyName());
+    if (command === undefined && url === undefined) throw new OrcaError(texts.needsTarget());
+    if (command && /^https?:\/\//.test(command)) throw new OrcaError(texts.urlAsProgram());
     const remoteFlags = ["header", "bearer-token-env-var", "client-id", "callback-port"] as const;
     const misplaced = (url === undefined ? remoteFlags : (["env"] as const)).find(
       (flag) => given[flag] !== undefined,
     );
     if (misplaced)
-      throw new OrcaError(`--${misplaced} is for a server with ${url ? "a program" : "a --url"}.`);
+      throw new OrcaError(
+        url ? texts.onlyForProgram({ flag: misplaced }) : texts.onlyForUrl({ flag: misplaced }),
+      );
     if (!/^[A-Za-z_]\w*$/.test(given["bearer-token-env-var"] ?? "_"))
-      throw new OrcaError("--bearer-token-env-var takes the name of a variable, not the token.");
+      throw new OrcaError(texts.tokenAsVariable());
     const server = {
       name,
       transport,
       command,
       args: args.length > 0 ? args : undefined,
-      env: pairsOf(given.env, /=/, "-e NAME=VALUE"),
+      env: pairsOf(given.env, /=/, texts.badVariable),
       url,
-      headers: pairsOf(given.header, /\s*[:=]\s*/, '--header "Name: value"'),
+      headers: pairsOf(given.header, /\s*[:=]\s*/, texts.badHeader),
       bearer_token_env_var: given["bearer-token-env-var"],
       oauth_client_id: given["client-id"],
       oauth_callback_port: given["callback-port"],
     };
     await context.request("mcp/add", { server });
     if (given.json) return printJson({ added: name });
-    note(
-      `Added ${name}. To try it: orca mcp get ${/^[\w.-]+$/.test(name) ? name : "NAME"} --connect`,
-    );
+    note(/^[\w.-]+$/.test(name) ? texts.added({ name }) : texts.addedWithOddName({ name }));
   },
 });
 
@@ -84,14 +89,17 @@ const list = command({
     problems.forEach((problem) => warn(problem));
     printListing(servers, {
       json,
-      empty: "There are no MCP servers here. See `orca mcp add --help`.",
-      columns: {
-        NAME: ({ name }) => name,
-        STATUS: ({ status }) => status,
-        TOOLS: ({ status, tools }) => (status === "connected" ? String(tools.length) : "-"),
-        FROM: ({ origin }) => origin,
-        SERVER: ({ target }) => target,
-      },
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.name(), ({ name }) => name],
+        [heads.status(), ({ status }) => labelOf(states, status)],
+        [
+          heads.tools(),
+          ({ status, tools }) => (status === "connected" ? String(tools.length) : "-"),
+        ],
+        [heads.from(), ({ origin }) => labelOf(origins, origin)],
+        [heads.server(), ({ target }) => target],
+      ],
     });
     for (const { name, error } of json ? [] : servers) if (error) warn(`${name}: ${error}`);
   },
@@ -99,18 +107,18 @@ const list = command({
 
 function printServer(server: McpServer): void {
   const { name, origin, transport, target, status, error, tools, prompts, skippedTools } = server;
-  const facts = {
-    Name: `${name} (${origin})`,
-    Server: `${target} (${transport})`,
-    Variables: server.variables.join(", "),
-    Headers: server.headers.join(", "),
-    Login: server.loggedIn ? "saved" : "",
-    Status: error ? `${status}: ${error}` : status,
-  };
-  printTable(Object.entries(facts).filter(([, value]) => value));
+  const facts = [
+    [texts.nameLabel(), `${name} (${labelOf(origins, origin)})`],
+    [texts.serverLabel(), `${target} (${transport})`],
+    [texts.variablesLabel(), server.variables.join(", ")],
+    [texts.headersLabel(), server.headers.join(", ")],
+    [texts.loginLabel(), server.loggedIn ? texts.loginSaved() : ""],
+    [texts.statusLabel(), labelOf(states, status) + (error ? `: ${error}` : "")],
+  ];
+  printTable(facts.filter(([, value]) => value));
   const offers = [
     ...tools.map((tool) => [tool.name, oneLine(tool.description, 70)]),
-    ...skippedTools.map((tool) => [tool.name, `Left out: ${tool.reason}`]),
+    ...skippedTools.map((tool) => [tool.name, texts.leftOut({ reason: tool.reason })]),
     ...prompts.map((each) => [`/${each.command} ${each.usage}`, oneLine(each.description, 70)]),
   ];
   if (offers.length === 0) return;
@@ -120,13 +128,13 @@ function printServer(server: McpServer): void {
 
 const get = command({
   operands: { name },
-  flags: { json, connect: toggle("Connect first, and exit 1 if that fails") },
+  flags: { json, connect: toggle(texts.getConnectHelp) },
   async run({ name, json, connect }, context) {
     const { site } = context;
     const server = connect
       ? await context.request("mcp/connect", { ...site, name })
       : (await context.request("mcp/list", site)).servers.find((each) => each.name === name);
-    if (!server) throw new OrcaError(`There is no MCP server named "${name}" here.`);
+    if (!server) throw new OrcaError(texts.noServer({ name }));
     (json ? printJson : printServer)(server);
     return connect && server.status !== "connected" ? 1 : 0;
   },
@@ -138,7 +146,7 @@ const remove = command({
   async run({ name, json }, context) {
     await context.request("mcp/remove", { name });
     if (json) return printJson({ removed: name });
-    note(`Removed ${name}.`);
+    note(texts.removed({ name }));
   },
 });
 
@@ -146,9 +154,9 @@ const login = command({
   operands: { name },
   async run({ name }, context) {
     const { loginId, url } = await context.request("mcp/login", { ...context.site, name });
-    note("Log in at this address:");
+    note(texts.logInAt());
     print(url);
-    note("If the browser is on another machine, paste here the address that it ends up at.");
+    note(texts.pasteAddress());
     await openInBrowser(url, context.env);
     let isOver = false;
     createInterface({ input: process.stdin }).on("line", (redirectUrl) => {
@@ -158,7 +166,7 @@ const login = command({
         .catch((error: unknown) => isOver || warn(messageOf(error)));
     });
     await context.request("mcp/finishLogin", { loginId }).finally(() => (isOver = true));
-    note(`Logged in to ${name}.`);
+    note(texts.loggedIn({ name }));
   },
 });
 
@@ -168,18 +176,23 @@ const logout = command({
   async run({ name, json }, context) {
     await context.request("mcp/logout", { ...context.site, name });
     if (json) return printJson({ loggedOut: name });
-    note(`Logged out of ${name}.`);
+    note(texts.loggedOut({ name }));
   },
 });
 
 const importServers = command({
-  operands: { file: word("A JSON file with `mcpServers`; by default ~/.claude.json") },
+  operands: { file: word(texts.importFileHelp) },
   flags: { json },
   async run({ file, json }, context) {
     const result = await context.request("mcp/import", { ...context.site, path: file });
     if (json) return printJson(result);
-    for (const reason of result.skipped) warn(`skipped ${reason}`);
-    note(`Added ${result.added.join(", ") || "no server"} from ${result.path}.`);
+    for (const reason of result.skipped) warn(texts.skipped({ reason }));
+    const { added, path } = result;
+    note(
+      added.length > 0
+        ? texts.imported({ names: added.join(", "), path })
+        : texts.importedNone({ path }),
+    );
   },
 });
 
@@ -191,12 +204,12 @@ const serve = command({
 });
 
 export const mcp = group(list, [
-  ["add <name> [command..]", "Add a server to your config", add],
-  ["list", "List this folder's servers, without starting any", list],
-  ["get <name>", "Show a server, with its tools and prompts", get],
-  ["remove <name>", "Remove a server from your config", remove],
-  ["login <name>", "Log in to a server with OAuth", login],
-  ["logout <name>", "Forget a server's login", logout],
-  ["import [file]", "Copy the servers of Claude Code's config", importServers],
-  ["serve", "Offer Orca itself as an MCP server, on stdio", serve],
+  ["add <name> [command..]", texts.addSummary, add],
+  ["list", texts.listSummary, list],
+  ["get <name>", texts.getSummary, get],
+  ["remove <name>", texts.removeSummary, remove],
+  ["login <name>", texts.loginSummary, login],
+  ["logout <name>", texts.logoutSummary, logout],
+  ["import [file]", texts.importSummary, importServers],
+  ["serve", texts.serveSummary, serve],
 ]);

@@ -1,14 +1,18 @@
 import { OrcaError } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { texts } from "#protocol/messages/cli/memory";
+import { origins } from "#protocol/messages/cli/origins";
 import { command, group, json, toggle, word, words } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing } from "../output.ts";
 
 const scopeFlags = {
-  user: toggle("For you, in every project"),
-  project: { ...toggle("For this project (the default)"), conflicts: "user" },
+  user: toggle(texts.userHelp),
+  project: { ...toggle(texts.projectHelp), conflicts: "user" },
 };
 
 const add = command({
-  operands: { text: words("The fact, in a sentence") },
+  operands: { text: words(texts.addTextHelp) },
   flags: { ...scopeFlags, json },
   async run({ text, user, json }, context) {
     const { fact } = await context.request("memory/add", {
@@ -27,39 +31,40 @@ const list = command({
   async run({ json }, context) {
     printListing((await context.request("memory/list", { cwd: context.cwd })).facts, {
       json,
-      empty: "Nothing is remembered here. Add a fact with `orca memory add TEXT`.",
-      columns: {
-        ID: ({ id }) => id,
-        FOR: ({ scope }) => scope,
-        FROM: ({ learned }) => (learned ? "a turn" : "you"),
-        FACT: ({ text }) => text,
-      },
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.id(), ({ id }) => id],
+        [heads.for(), ({ scope }) => labelOf(origins, scope)],
+        [heads.from(), ({ learned }) => (learned ? texts.fromTurn() : texts.fromYou())],
+        [heads.fact(), ({ text }) => text],
+      ],
     });
   },
 });
 
 const forget = command({
-  operands: { id: word("An id from `orca memory list`") },
+  operands: { id: word(texts.forgetIdHelp) },
   flags: {
-    all: toggle("Every fact of the project or, with --user, of yours"),
+    all: toggle(texts.forgetAllHelp),
     ...scopeFlags,
     json,
   },
   async run({ id, all, user, json }, context) {
-    if (Boolean(id) === Boolean(all)) throw new OrcaError("Give either a fact's id or --all.");
+    if (Boolean(id) === Boolean(all)) throw new OrcaError(texts.idOrAll());
     const { forgotten } = await context.request("memory/forget", {
       cwd: context.cwd,
       ...(all ? { all: user ? "user" : "project" } : { id }),
     });
     if (json) return printJson(forgotten);
     note(
-      forgotten.map(({ text }) => `Forgot: ${text}`).join("\n") || "There was nothing to forget.",
+      forgotten.map(({ text }) => texts.forgot({ fact: text })).join("\n") ||
+        texts.nothingToForget(),
     );
   },
 });
 
 export const memory = group(list, [
-  ["add <text..>", "Remember a fact", add],
-  ["list", "List what is remembered for you and this project", list],
-  ["forget [id]", "Delete a fact, or all of them", forget],
+  ["add <text..>", texts.addSummary, add],
+  ["list", texts.listSummary, list],
+  ["forget [id]", texts.forgetSummary, forget],
 ]);

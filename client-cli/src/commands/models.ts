@@ -1,11 +1,13 @@
 import { dollars } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { texts } from "#protocol/messages/cli/models";
 import { command, json, word } from "../command.ts";
 import { note, printListing, warn } from "../output.ts";
 
 const priceOf = (usd: number | undefined) => (usd === undefined ? "?" : dollars(usd));
 
 export const models = command({
-  operands: { provider: word("Ask only this provider, such as ollama") },
+  operands: { provider: word(texts.providerHelp) },
   flags: { json },
   async run({ provider, json }, context) {
     const { site } = context;
@@ -17,19 +19,19 @@ export const models = command({
     for (const failure of failures) warn(failure);
     printListing(offered, {
       json,
-      empty: "No provider listed a model.",
-      columns: {
-        MODEL: ({ name, isDefault }) => (isDefault ? `${name} (default)` : name),
-        CONTEXT: ({ contextWindow }) => contextWindow.toLocaleString("en-US"),
-        IMAGES: ({ supportsImages }) => (supportsImages ? "yes" : "no"),
-        "IN/1M": ({ price }) => priceOf(price?.input),
-        CACHED: ({ price }) => priceOf(price?.cacheHit),
-        "OUT/1M": ({ price }) => priceOf(price?.output),
-      },
+      empty: texts.modelsEmpty(),
+      columns: [
+        [heads.model(), ({ name, isDefault }) => (isDefault ? texts.default({ name }) : name)],
+        [heads.context(), ({ contextWindow }) => contextWindow.toLocaleString("en-US")],
+        [heads.images(), ({ supportsImages }) => (supportsImages ? texts.yes() : texts.no())],
+        [heads.inputPrice(), ({ price }) => priceOf(price?.input)],
+        [heads.cachedPrice(), ({ price }) => priceOf(price?.cacheHit)],
+        [heads.outputPrice(), ({ price }) => priceOf(price?.output)],
+      ],
     });
     const keyless = providers.filter(({ hasKey }) => !hasKey).map(({ name }) => name);
     if (!json && provider === undefined && keyless.length > 0)
-      note(`Without a key: ${keyless.join(", ")}. \`orca login PROVIDER\` saves one.`);
+      note(texts.keyless({ providers: keyless.join(", ") }));
     return offered.length === 0 && failures.length > 0 ? 1 : 0;
   },
 });

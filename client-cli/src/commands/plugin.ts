@@ -1,68 +1,74 @@
 import { resolve } from "node:path";
 import { OrcaError, type Result, oneLine } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { origins } from "#protocol/messages/cli/origins";
+import { texts } from "#protocol/messages/cli/plugin";
+import { states } from "#protocol/messages/cli/states";
 import { command, json, requiredWord, text, toggle, word } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing, warn } from "../output.ts";
 import { createPlugin } from "../plugin-template.ts";
 
-const name = requiredWord("The plugin's name");
+const name = requiredWord(texts.nameHelp);
 
 function report(lead: string, plugin: Result<"plugins/validate">, asJson?: boolean): void {
   if (asJson) return printJson(plugin);
   print(lead);
-  for (const id of plugin.skills) print(`  skill       ${oneLine(id)}`);
-  for (const server of plugin.mcpServers) print(`  MCP server  ${oneLine(server)}`);
-  for (const { event, command } of plugin.hooks)
-    print(`  hook        ${event}: ${oneLine(command)}`);
+  const parts = [
+    ...plugin.skills.map((id) => [texts.skill(), id] as const),
+    ...plugin.mcpServers.map((server) => [texts.mcpServer(), server] as const),
+    ...plugin.hooks.map(({ event, command }) => [texts.hook(), `${event}: ${command}`] as const),
+  ];
+  for (const [kind, part] of parts) print(`  ${kind.padEnd(10)}  ${oneLine(part)}`);
 }
 
 const init = command({
-  operands: { folder: requiredWord("A new folder. Its name is the plugin's") },
+  operands: { folder: requiredWord(texts.initFolderHelp) },
   flags: {
     json,
     language: {
-      ...text("The language of its hook and its MCP server"),
+      ...text(texts.initLanguageHelp),
       alias: "lang",
       choices: ["typescript", "ts", "python", "py"],
     },
-    typescript: { ...toggle("Short for --language typescript, the default"), alias: "ts" },
-    python: { ...toggle("Short for --language python"), alias: "py" },
+    typescript: { ...toggle(texts.initTypescriptHelp), alias: "ts" },
+    python: { ...toggle(texts.initPythonHelp), alias: "py" },
   },
   run({ folder, language, typescript, python, json }, context) {
     const isPython = python ?? language?.startsWith("py");
     if (isPython && (typescript ?? language?.startsWith("t")))
-      throw new OrcaError("The flags ask for two languages. Give one.");
+      throw new OrcaError(texts.twoLanguages());
     const path = resolve(context.cwd, folder);
     createPlugin(context.install.packageRoot, path, isPython ? "python" : "typescript");
     if (json) return printJson({ path });
-    print(`Created ${path}.`);
-    note("To use it while you work on it, give that folder to `orca plugin install --link`.");
+    print(texts.created({ path }));
+    note(texts.linkAdvice());
   },
 });
 
 const validate = command({
-  operands: { folder: word("By default, the working folder") },
+  operands: { folder: word(texts.validateFolderHelp) },
   flags: { json },
   async run({ folder = ".", json }, context) {
     const plugin = await context.request("plugins/validate", {
       path: resolve(context.cwd, folder),
     });
-    report(`${plugin.name} is a valid plugin.`, plugin, json);
+    report(texts.valid({ name: plugin.name }), plugin, json);
   },
 });
 
 const install = command({
-  operands: { source: requiredWord("A folder, or the URL of a git repository") },
+  operands: { source: requiredWord(texts.installSourceHelp) },
   flags: {
     json,
-    link: toggle("Link to the folder, so that changes to it take effect"),
-    force: toggle("Replace an installed plugin of the same name"),
+    link: toggle(texts.installLinkHelp),
+    force: toggle(texts.installForceHelp),
   },
   async run({ source, link, force: replace, json }, context) {
     const params = { ...context.site, source, link, replace };
     const plugin = await context.request("plugins/install", params);
-    report(`Installed ${plugin.name} in ${plugin.path}.`, plugin, json);
-    if (plugin.hooks.length + plugin.mcpServers.length > 0)
-      note("Its hooks and MCP servers run outside the sandbox.");
+    report(texts.installed({ name: plugin.name, path: plugin.path }), plugin, json);
+    if (plugin.hooks.length + plugin.mcpServers.length > 0) note(texts.unsandboxed());
   },
 });
 
@@ -73,13 +79,13 @@ const list = command({
     problems.forEach(warn);
     printListing(plugins, {
       json,
-      empty: "There are no plugins. `orca plugin install` adds one.",
-      columns: {
-        NAME: ({ name }) => name,
-        FROM: ({ origin }) => origin,
-        STATE: ({ enabled }) => (enabled ? "enabled" : "disabled"),
-        DESCRIPTION: ({ description }) => oneLine(description, 100),
-      },
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.name(), ({ name }) => name],
+        [heads.from(), ({ origin }) => labelOf(origins, origin)],
+        [heads.state(), ({ enabled }) => (enabled ? states.enabled() : states.disabled())],
+        [heads.description(), ({ description }) => oneLine(description, 100)],
+      ],
     });
   },
 });
@@ -91,29 +97,33 @@ const switchTo = (enabled: boolean) =>
     async run({ name, json }, context) {
       await context.request("plugins/enable", { ...context.site, name, enabled });
       if (json) return printJson({ name, enabled });
-      note(`${enabled ? "Enabled" : "Disabled"} ${name}.`);
+      note(enabled ? texts.enabled({ name }) : texts.disabled({ name }));
     },
   });
 
 const uninstall = command({
   operands: { name },
-  flags: { json, purge: toggle("Delete its data too") },
+  flags: { json, purge: toggle(texts.uninstallPurgeHelp) },
   async run({ name, purge, json }, context) {
     const { keptData } = await context.request("plugins/uninstall", { name, purge });
     if (json) return printJson({ removed: name, keptData });
-    note(`Uninstalled ${name}.${keptData ? ` Its data stays in ${keptData}.` : ""}`);
+    note(
+      keptData
+        ? texts.uninstalledKeepingData({ name, path: keptData })
+        : texts.uninstalled({ name }),
+    );
   },
 });
 
 export const plugin = {
   ...list,
   subcommands: [
-    ["init <folder>", "Start a plugin in TypeScript or Python", init],
-    ["validate [folder]", "Check a plugin's files", validate],
-    ["install <source>", "Install a plugin", install],
-    ["list", "List this folder's plugins", list],
-    ["enable <name>", "Switch a plugin on", switchTo(true)],
-    ["disable <name>", "Switch a plugin off", switchTo(false)],
-    ["uninstall <name>", "Remove a plugin", uninstall],
+    ["init <folder>", texts.initSummary, init],
+    ["validate [folder]", texts.validateSummary, validate],
+    ["install <source>", texts.installSummary, install],
+    ["list", texts.listSummary, list],
+    ["enable <name>", texts.enableSummary, switchTo(true)],
+    ["disable <name>", texts.disableSummary, switchTo(false)],
+    ["uninstall <name>", texts.uninstallSummary, uninstall],
   ],
 } satisfies typeof list;

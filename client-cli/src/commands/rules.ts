@@ -1,5 +1,10 @@
+import { heads } from "#protocol/messages/cli/heads";
+import { texts } from "#protocol/messages/cli/rules";
 import { command, group, json, requiredWord } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, printListing } from "../output.ts";
+
+const decisions = { allow: texts.allow, prompt: texts.prompt, deny: texts.deny };
 
 const list = command({
   flags: { json },
@@ -7,30 +12,35 @@ const list = command({
     const { rules } = await context.request("rules/list", context.site);
     printListing(rules, {
       json,
-      empty:
-        'There are no rules. Answer an approval with "always", or add [[permissions.rules]] to config.toml.',
-      columns: {
-        ID: ({ id }) => id,
-        DECISION: ({ decision, escalate }) =>
-          escalate && decision === "allow" ? "allow outside the sandbox" : decision,
-        TOOL: ({ tool }) => tool,
-        WHERE: ({ origin, folder }) =>
-          folder ?? (origin === "project" ? "this project" : "everywhere"),
-        PATTERN: ({ pattern }) => pattern ?? "(any call)",
-      },
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.id(), ({ id }) => id],
+        [
+          heads.decision(),
+          ({ decision, escalate }) =>
+            escalate && decision === "allow" ? texts.allowOutside() : labelOf(decisions, decision),
+        ],
+        [heads.tool(), ({ tool }) => tool],
+        [
+          heads.where(),
+          ({ origin, folder }) =>
+            folder ?? (origin === "project" ? texts.thisProject() : texts.everywhere()),
+        ],
+        [heads.pattern(), ({ pattern }) => pattern ?? texts.anyCall()],
+      ],
     });
   },
 });
 
 const remove = command({
-  operands: { id: requiredWord("An id from `orca rules list`") },
+  operands: { id: requiredWord(texts.removeIdHelp) },
   async run({ id }, context) {
     await context.request("rules/remove", { id });
-    note(`Removed rule ${id}. A turn that is running keeps it until it ends.`);
+    note(texts.removed({ id }));
   },
 });
 
 export const rules = group(list, [
-  ["list", "List the permission rules", list],
-  ["remove <id>", "Remove a rule from your config", remove],
+  ["list", texts.listSummary, list],
+  ["remove <id>", texts.removeSummary, remove],
 ]);

@@ -6,6 +6,10 @@ import {
   outlineOf,
   readHistory,
 } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { kinds } from "#protocol/messages/cli/kinds";
+import { texts } from "#protocol/messages/cli/sessions";
+import { states } from "#protocol/messages/cli/states";
 import {
   command,
   count,
@@ -17,6 +21,7 @@ import {
   toggle,
   words,
 } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing, printTable } from "../output.ts";
 
 const PAGE_SIZE = 1000;
@@ -46,9 +51,9 @@ async function listSessions(
 const list = command({
   flags: {
     json,
-    here: toggle("Only this folder's"),
-    archived: toggle("List the archived ones instead"),
-    limit: count("limit", `At most this many (${LIMIT_ON_TERMINAL} on a terminal, else all)`),
+    here: toggle(texts.listHereHelp),
+    archived: toggle(texts.listArchivedHelp),
+    limit: count("limit", () => texts.listLimitHelp({ limit: LIMIT_ON_TERMINAL })),
   },
   async run({ json, here, archived, limit }, context) {
     const filter = { cwd: here ? context.cwd : undefined, from: context.cwd, archived };
@@ -57,17 +62,16 @@ const list = command({
     const found = await listSessions(await context.connect(), filter, isCut ? most + 1 : most);
     printListing(found.slice(0, most), {
       json,
-      empty: "There are no sessions.",
-      columns: {
-        ID: ({ id }) => id,
-        STATUS: ({ status }) => status,
-        USED: ({ updatedAt }) => ago(updatedAt),
-        FOLDER: ({ cwd }) => cwd,
-        TITLE: ({ title }) => title,
-      },
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.id(), ({ id }) => id],
+        [heads.status(), ({ status }) => labelOf(states, status)],
+        [heads.used(), ({ updatedAt }) => ago(updatedAt)],
+        [heads.folder(), ({ cwd }) => cwd],
+        [heads.title(), ({ title }) => title],
+      ],
     });
-    if (found.length > most)
-      note("There are older ones. --limit shows more, and `orca search` finds one.");
+    if (found.length > most) note(texts.older());
   },
 });
 
@@ -78,15 +82,16 @@ const show = command({
     const session = await context.findSession(id);
     const messages = outlineOf(await readHistory(await context.connect(), session.id));
     if (json) return printJson({ ...session, messages });
+    const status = labelOf(states, session.status);
     printTable([
-      ["Session", session.id],
-      ["Title", session.title],
-      ["Folder", session.cwd],
-      ["Status", session.archived ? `${session.status}, archived` : session.status],
-      ["Model", `${session.model}, in ${session.mode} mode`],
+      [texts.sessionLabel(), session.id],
+      [texts.titleLabel(), session.title],
+      [texts.folderLabel(), session.cwd],
+      [texts.statusLabel(), session.archived ? texts.archivedStatus({ status }) : status],
+      [texts.modelLabel(), texts.modelAndMode({ model: session.model, mode: session.mode })],
     ]);
     for (const { id: messageId, role, text, calls } of messages) {
-      const heading = messageId ? `[${messageId}] ${role}` : role;
+      const heading = messageId ? `[${messageId}] ${labelOf(kinds, role)}` : labelOf(kinds, role);
       print(
         ["", heading, ...(text ? [text.trimEnd()] : []), ...calls.map((call) => `> ${call}`)].join(
           "\n",
@@ -97,16 +102,16 @@ const show = command({
 });
 
 const rename = command({
-  operands: { id: sessionId, title: words("The new title") },
+  operands: { id: sessionId, title: words(texts.renameTitleHelp) },
   async run({ id, title: typed }, context) {
     const title = typed.join(" ").trim();
-    if (!title) throw new OrcaError("The title is empty.");
+    if (!title) throw new OrcaError(texts.emptyTitle());
     const session = await context.findSession(id);
     const renamed = await context.request("session/update", {
       sessionId: session.id,
       title,
     });
-    note(`Renamed ${session.id} to "${renamed.title}".`);
+    note(texts.renamed({ id: session.id, title: renamed.title }));
   },
 });
 
@@ -114,9 +119,9 @@ const setArchived = (archived: boolean) =>
   command({
     operands: { id: sessionId },
     async run({ id }, context) {
-      const session = await context.findSession(id);
-      await context.request("session/update", { sessionId: session.id, archived });
-      note(`${archived ? "Archived" : "Unarchived"} ${session.id}.`);
+      const { id: sessionId } = await context.findSession(id);
+      await context.request("session/update", { sessionId, archived });
+      note(archived ? texts.archived({ sessionId }) : texts.unarchived({ sessionId }));
     },
   });
 
@@ -125,7 +130,7 @@ const remove = command({
   async run({ id }, context) {
     const session = await context.findSession(id);
     await context.request("session/delete", { sessionId: session.id });
-    note(`Deleted ${session.id}.`);
+    note(texts.deleted({ id: session.id }));
   },
 });
 
@@ -133,7 +138,7 @@ const exportSession = command({
   operands: { id: optionalSessionId },
   flags: {
     json,
-    format: { ...text("json is the same as --json"), choices: ["markdown", "md", "json"] },
+    format: { ...text(texts.exportFormatHelp), choices: ["markdown", "md", "json"] },
   },
   async run({ id, json, format }, context) {
     const session = await context.findSession(id);
@@ -144,11 +149,11 @@ const exportSession = command({
 });
 
 export const sessions = group(list, [
-  ["list", "List sessions, the most recently used first", list],
-  ["show [id]", "Show a session's messages, with their ids", show],
-  ["rename <id> <title..>", "Give a session a title", rename],
-  ["archive <id>", "Stop a session and hide it from lists", setArchived(true)],
-  ["unarchive <id>", "List an archived session again", setArchived(false)],
-  ["delete <id>", "Stop a session and delete it for good", remove],
-  ["export [id]", "Print a whole session as Markdown or JSON", exportSession],
+  ["list", texts.listSummary, list],
+  ["show [id]", texts.showSummary, show],
+  ["rename <id> <title..>", texts.renameSummary, rename],
+  ["archive <id>", texts.archiveSummary, setArchived(true)],
+  ["unarchive <id>", texts.unarchiveSummary, setArchived(false)],
+  ["delete <id>", texts.deleteSummary, remove],
+  ["export [id]", texts.exportSummary, exportSession],
 ]);

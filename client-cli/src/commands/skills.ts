@@ -1,5 +1,9 @@
 import { oneLine } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { origins } from "#protocol/messages/cli/origins";
+import { texts } from "#protocol/messages/cli/skills";
 import { command, json } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { printListing, warn } from "../output.ts";
 
 const list = command({
@@ -9,17 +13,21 @@ const list = command({
     problems.forEach(warn);
     printListing(skills, {
       json,
-      empty: "There are no skills.",
-      columns: {
-        ID: ({ id }) => id,
-        FROM: ({ origin, enabled }) => (enabled ? origin : `${origin} (off)`),
-        DESCRIPTION: ({ description }) => oneLine(description, 100),
-      },
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.id(), ({ id }) => id],
+        [
+          heads.from(),
+          ({ origin, enabled }) =>
+            enabled ? labelOf(origins, origin) : texts.off({ origin: labelOf(origins, origin) }),
+        ],
+        [heads.description(), ({ description }) => oneLine(description, 100)],
+      ],
     });
   },
 });
 
 export const skills = {
   ...list,
-  subcommands: [["list", "List this folder's skills", list]],
+  subcommands: [["list", texts.listSummary, list]],
 } satisfies typeof list;

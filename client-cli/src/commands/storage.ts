@@ -1,5 +1,7 @@
 import { OrcaError } from "#protocol";
-import { command, json, lastOf, text, toggle } from "../command.ts";
+import { heads } from "#protocol/messages/cli/heads";
+import { texts } from "#protocol/messages/cli/storage";
+import { type Help, command, json, lastOf, text, toggle } from "../command.ts";
 import { note, printJson, printListing } from "../output.ts";
 
 const SIZE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB"];
@@ -13,7 +15,7 @@ function sizeText(bytes: number): string {
 function bytesIn(given: string): number {
   const [, number, unit = ""] =
     /^(\d{1,12}(?:\.\d+)?) ?(?:([KMGT])(?:i?B)?|B)?$/i.exec(given) ?? [];
-  if (!number) throw new OrcaError(`--max-size takes a size such as 500M or 2G, not "${given}".`);
+  if (!number) throw new OrcaError(texts.badSize({ given }));
   const power = unit ? "KMGT".indexOf(unit.toUpperCase()) + 1 : 0;
   return Math.round(Number(number) * 1024 ** power);
 }
@@ -21,27 +23,27 @@ function bytesIn(given: string): number {
 function millisecondsIn(given: string): number {
   const [, number, unit] = /^(\d{1,6}(?:\.\d+)?)([smhdw])$/.exec(given) ?? [];
   const each = Object.entries(MS_PER).find(([name]) => name === unit)?.[1];
-  if (!each) throw new OrcaError(`--older-than takes an age such as 12h or 30d, not "${given}".`);
+  if (!each) throw new OrcaError(texts.badAge({ given }));
   return Math.round(Number(number) * each);
 }
 
-const parsed = (describe: string, parse: (given: string) => number) =>
+const parsed = (help: Help, parse: (given: string) => number) =>
   ({
     requiresArg: true,
-    describe,
+    help,
     coerce: (given: string | string[]) => parse(lastOf(given)),
   }) as const;
 
 const prune = command({
   flags: {
-    "older-than": parsed("Remove what is older than this, as in 30d", millisecondsIn),
-    "max-size": parsed("Remove the oldest until the rest fits in this, as in 500M", bytesIn),
+    "older-than": parsed(texts.pruneOlderThanHelp, millisecondsIn),
+    "max-size": parsed(texts.pruneMaxSizeHelp, bytesIn),
     kind: {
-      ...text("Only this kind; may be repeated"),
+      ...text(texts.pruneKindHelp),
       array: true,
       choices: ["snapshots", "mirrors", "output", "logs", "images"],
     },
-    "dry-run": toggle("Only say what would be removed"),
+    "dry-run": toggle(texts.pruneDryRunHelp),
     json,
   },
   async run(
@@ -49,38 +51,41 @@ const prune = command({
     context,
   ) {
     if (olderThanMs === undefined && maxBytes === undefined)
-      throw new OrcaError("Say what to prune, with --older-than, --max-size or both.");
+      throw new OrcaError(texts.needsLimit());
     const params = { olderThanMs, maxBytes, dryRun, kinds: args.kind };
     const { pruned } = await context.request("storage/prune", params);
     printListing(pruned, {
       json: args.json,
-      empty: "There is nothing to prune.",
-      columns: {
-        KIND: ({ kind }) => kind,
-        ITEMS: ({ items }) => String(items),
-        [dryRun ? "WOULD FREE" : "FREED"]: ({ bytes }) => sizeText(bytes),
-      },
+      empty: texts.pruneEmpty(),
+      columns: [
+        [heads.kind(), ({ kind }) => kind],
+        [heads.items(), ({ items }) => String(items)],
+        [dryRun ? heads.wouldFree() : heads.freed(), ({ bytes }) => sizeText(bytes)],
+      ],
     });
   },
 });
 
 export const storage = command({
   flags: { json },
-  subcommands: [["prune", "Remove old snapshots, command output and logs", prune]],
+  subcommands: [["prune", texts.pruneSummary, prune]],
   async run({ json }, context) {
     const { spaces } = await context.request("storage/usage", {});
     if (json) return printJson(spaces);
     printListing(spaces, {
       json,
-      empty: "Nothing is stored.",
-      columns: {
-        KIND: ({ kind }) => kind,
-        SIZE: ({ bytes }) => sizeText(bytes),
-        CAP: ({ capBytes }) => (capBytes === undefined ? "none" : sizeText(capBytes)),
-        HOLDS: ({ description }) => description,
-      },
+      empty: texts.storageEmpty(),
+      columns: [
+        [heads.kind(), ({ kind }) => kind],
+        [heads.size(), ({ bytes }) => sizeText(bytes)],
+        [
+          heads.cap(),
+          ({ capBytes }) => (capBytes === undefined ? texts.noCap() : sizeText(capBytes)),
+        ],
+        [heads.holds(), ({ description }) => description],
+      ],
     });
     const total = sizeText(spaces.reduce((sum, { bytes }) => sum + bytes, 0));
-    note(`${total} in all. \`orca storage prune --older-than 30d --dry-run\` shows what could go.`);
+    note(texts.total({ total }));
   },
 });

@@ -1,48 +1,53 @@
 import { type TaskView, ago, oneLine } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { kinds } from "#protocol/messages/cli/kinds";
+import { states } from "#protocol/messages/cli/states";
+import { texts } from "#protocol/messages/cli/task";
 import { command, count, group, json, requiredWord, word } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing, printTable } from "../output.ts";
 
 const MAX_DESCRIPTION_LENGTH = 80;
-const id = requiredWord("The id of a task");
+const id = requiredWord(texts.idHelp);
 
 const statusOf = ({ status, exitCode }: TaskView) =>
-  exitCode && status === "failed" ? `failed (exit ${exitCode})` : status;
+  exitCode && status === "failed" ? texts.failedWithCode({ exitCode }) : labelOf(states, status);
 
 const list = command({
-  operands: { session: word("A session id or prefix: its tasks, finished ones too") },
+  operands: { session: word(texts.listSessionHelp) },
   flags: { json },
   async run({ session, json }, context) {
     const sessionId = session === undefined ? session : (await context.findSession(session)).id;
     const { tasks } = await context.request("task/list", { sessionId });
     printListing(tasks, {
       json,
-      empty: sessionId ? "This session has had no tasks." : "No task is running.",
-      columns: {
-        ID: (task) => task.id,
-        TYPE: (task) => task.type,
-        STATUS: statusOf,
-        SESSION: (task) => task.sessionId || "-",
-        STARTED: (task) => ago(task.createdAt),
-        DESCRIPTION: (task) => oneLine(task.description, MAX_DESCRIPTION_LENGTH),
-      },
+      empty: sessionId ? texts.sessionHasNone() : texts.noneRunning(),
+      columns: [
+        [heads.id(), (task) => task.id],
+        [heads.type(), (task) => labelOf(kinds, task.type)],
+        [heads.status(), statusOf],
+        [heads.session(), (task) => task.sessionId || "-"],
+        [heads.started(), (task) => ago(task.createdAt)],
+        [heads.description(), (task) => oneLine(task.description, MAX_DESCRIPTION_LENGTH)],
+      ],
     });
   },
 });
 
 const show = command({
   operands: { id },
-  flags: { cursor: count("cursor", "Print a page of its output from here"), json },
+  flags: { cursor: count("cursor", texts.showCursorHelp), json },
   async run({ id: taskId, cursor, json }, context) {
     const read = await context.request("task/read", { taskId, cursor, env: context.sessionEnv });
     const { task, output } = read;
     if (json) return printJson({ ...task, output, cursor: read.cursor });
     printTable([
-      ["Task", `${task.type}: ${task.description}`],
-      ["Status", `${statusOf(task)}, started ${ago(task.createdAt)}`],
-      ["Session", task.sessionId || "none"],
+      [texts.taskLabel(), `${labelOf(kinds, task.type)}: ${task.description}`],
+      [texts.statusLabel(), texts.status({ status: statusOf(task), ago: ago(task.createdAt) })],
+      [texts.sessionLabel(), task.sessionId || texts.noSession()],
     ]);
     if (output) print(`\n${output}`);
-    if (cursor !== undefined) note(`Next page: --cursor ${read.cursor}`);
+    if (cursor !== undefined) note(texts.nextPage({ cursor: read.cursor }));
   },
 });
 
@@ -52,12 +57,12 @@ const stop = command({
   async run({ id: taskId, json }, context) {
     const { task } = await (await context.connect()).persist("task/stop", { taskId });
     if (json) printJson(task);
-    else note(`${task.id} has ended: ${statusOf(task)}.`);
+    else note(texts.ended({ id: task.id, status: statusOf(task) }));
   },
 });
 
 export const task = group(list, [
-  ["list [session]", "List the running tasks, or one session's", list],
-  ["show <id>", "Print a task's state and output", show],
-  ["stop <id>", "Stop a task and all that it started", stop],
+  ["list [session]", texts.listSummary, list],
+  ["show <id>", texts.showSummary, show],
+  ["stop <id>", texts.stopSummary, stop],
 ]);

@@ -1,4 +1,8 @@
 import { OrcaError, type TerminalInfo, ago } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { kinds } from "#protocol/messages/cli/kinds";
+import { states } from "#protocol/messages/cli/states";
+import { texts } from "#protocol/messages/cli/terminal";
 import { attachTerminal } from "../attach-terminal.ts";
 import {
   amount,
@@ -11,20 +15,21 @@ import {
   toggle,
   words,
 } from "../command.ts";
-import { note, print, printJson, printListing } from "../output.ts";
+import { labelOf } from "../label.ts";
+import { complain, note, print, printJson, printListing } from "../output.ts";
 
 /** As for timeout(1). */
 const TIMED_OUT = 124;
-const id = requiredWord("The id of a terminal");
+const id = requiredWord(texts.idHelp);
 
 const statusOf = ({ status, exitCode }: TerminalInfo) =>
-  exitCode === undefined ? status : `${status} (${exitCode})`;
+  exitCode === undefined ? labelOf(states, status) : `${labelOf(states, status)} (${exitCode})`;
 
 const create = command({
-  operands: { program: words("After --: a program and its arguments, in place of your shell") },
+  operands: { program: words(texts.createProgramHelp) },
   flags: {
-    command: text("A script to run in place of your shell"),
-    title: text("Its name in lists"),
+    command: text(texts.createCommandHelp),
+    title: text(texts.createTitleHelp),
     json,
   },
   async run({ program, command: script, title, json }, context) {
@@ -44,15 +49,15 @@ const list = command({
   async run({ json }, context) {
     printListing((await context.request("terminal/list", {})).terminals, {
       json,
-      empty: "There are no terminals. Open one: orca terminal create",
-      columns: {
-        ID: (terminal) => terminal.id,
-        KIND: (terminal) => terminal.kind,
-        STATUS: statusOf,
-        OPENED: (terminal) => ago(terminal.createdAt),
-        FOLDER: (terminal) => terminal.cwd,
-        TITLE: (terminal) => terminal.title,
-      },
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.id(), (terminal) => terminal.id],
+        [heads.kind(), (terminal) => labelOf(kinds, terminal.kind)],
+        [heads.status(), statusOf],
+        [heads.opened(), (terminal) => ago(terminal.createdAt)],
+        [heads.folder(), (terminal) => terminal.cwd],
+        [heads.title(), (terminal) => terminal.title],
+      ],
     });
   },
 });
@@ -60,26 +65,26 @@ const list = command({
 const read = command({
   operands: { id },
   flags: {
-    cursor: count("cursor", "Print a page from here, not the latest output"),
-    screen: toggle("Print the screen as it looks now"),
+    cursor: count("cursor", texts.readCursorHelp),
+    screen: toggle(texts.readScreenHelp),
     json,
   },
   async run({ id, cursor, screen, json }, context) {
-    if (screen && cursor !== undefined) throw new OrcaError("Give --cursor or --screen, not both.");
+    if (screen && cursor !== undefined) throw new OrcaError(texts.cursorOrScreen());
     const params = { id, cursor, screen, env: context.sessionEnv };
     const page = await (await context.connect()).persist("terminal/read", params);
     if (json) return printJson(page);
     if (page.text) print(page.text);
-    if (!screen) note(`Next: --cursor ${page.cursor}`);
+    if (!screen) note(texts.nextPage({ cursor: page.cursor }));
   },
 });
 
 const send = command({
-  operands: { id, text: words("What to type") },
-  flags: { enter: toggle("Press Enter after it"), interrupt: toggle("Press Ctrl+C first"), json },
+  operands: { id, text: words(texts.sendTextHelp) },
+  flags: { enter: toggle(texts.sendEnterHelp), interrupt: toggle(texts.sendInterruptHelp), json },
   async run({ id, text: typed, enter, interrupt, json }, context) {
     const line = typed.join(" ");
-    if (!line && !enter && !interrupt) throw new OrcaError("Give a text, --enter or --interrupt.");
+    if (!line && !enter && !interrupt) throw new OrcaError(texts.nothingToSend());
     await context.request("terminal/send", { id, text: line, enter, interrupt });
     if (json) printJson({ id, sent: true });
   },
@@ -89,11 +94,11 @@ const wait = command({
   operands: { id },
   flags: {
     for: {
-      ...text("Its end, or also a pause of two seconds in its output"),
+      ...text(texts.waitForHelp),
       choices: ["exit", "tui-idle"] as const,
       default: "exit" as const,
     },
-    timeout: amount("timeout", `Seconds after which to give up, with exit code ${TIMED_OUT}`),
+    timeout: amount("timeout", () => texts.waitTimeoutHelp({ exitCode: TIMED_OUT })),
     json,
   },
   async run({ id, for: goal, timeout, json }, context) {
@@ -102,8 +107,8 @@ const wait = command({
     const result = await client.persist("terminal/wait", { id, for: goal, timeoutMs });
     const { terminal, timedOut } = result;
     if (json) printJson(result);
-    else if (timedOut) note(`orca: ${id} is still at work after ${timeout} s.`);
-    else print(terminal.status === "running" ? "idle" : statusOf(terminal));
+    else if (timedOut) complain(texts.timedOut({ id, seconds: timeout ?? 0 }));
+    else print(terminal.status === "running" ? states.idle() : statusOf(terminal));
     return timedOut ? TIMED_OUT : 0;
   },
 });
@@ -115,8 +120,7 @@ const attach = command({
     const { interruption } = context;
     const end = await attachTerminal(await context.connect(), id, interruption);
     if (json) printJson(end);
-    else
-      note(end.detached ? `Detached. Return with: orca terminal attach ${id}` : `${id} has ended.`);
+    else note(end.detached ? texts.detached({ id }) : texts.ended({ id }));
     return interruption.cause ? interruption.exitCode : 0;
   },
 });
@@ -127,16 +131,16 @@ const close = command({
   async run({ id, json }, context) {
     await context.request("terminal/close", { id });
     if (json) printJson({ id, closed: true });
-    else note(`Closed ${id}.`);
+    else note(texts.closed({ id }));
   },
 });
 
 export const terminal = group(list, [
-  ["create [program..]", "Open a terminal in this folder, and print its id", create],
-  ["list", "List the terminals", list],
-  ["read <id>", "Print its output or its screen", read],
-  ["send <id> [text..]", "Type into it", send],
-  ["wait <id>", "Wait until it exits or falls quiet", wait],
-  ["attach <id>", "Use it from this terminal; Ctrl+] detaches", attach],
-  ["close <id>", "Stop all that runs in it, and forget it", close],
+  ["create [program..]", texts.createSummary, create],
+  ["list", texts.listSummary, list],
+  ["read <id>", texts.readSummary, read],
+  ["send <id> [text..]", texts.sendSummary, send],
+  ["wait <id>", texts.waitSummary, wait],
+  ["attach <id>", texts.attachSummary, attach],
+  ["close <id>", texts.closeSummary, close],
 ]);

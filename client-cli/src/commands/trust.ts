@@ -1,24 +1,25 @@
 import { resolve } from "node:path";
 import { type Result, oneLine } from "#protocol";
+import { texts } from "#protocol/messages/cli/trust";
 import { command, json, word } from "../command.ts";
 import { print, printJson } from "../output.ts";
 
-const folder = word("By default, the working folder");
+const folder = word(texts.folderHelp);
 
 function report(trust: Result<"trust/get">, asJson: boolean | undefined): void {
   if (asJson) return printJson(trust);
   const { level, folder, decidedBy, offers, runs, confirmed } = trust;
   const isTrusted = level === "trusted";
-  const through = decidedBy && decidedBy !== folder ? `, as ${decidedBy} is` : "";
-  print(`${folder} is ${level === "unknown" ? "not trusted" : level}${through}.`);
-  if (level === "unknown") print("Only its instructions, skills, and deny and ask rules load.");
-  if (offers.length > 0) print(`Orca ${isTrusted ? "loads" : "skips"} its ${offers.join(", ")}.`);
+  const isInherited = decidedBy && decidedBy !== folder;
+  if (level === "unknown") print(texts.undecided({ folder }));
+  else if (isInherited)
+    print((isTrusted ? texts.trustedThrough : texts.untrustedThrough)({ folder, decidedBy }));
+  else print((isTrusted ? texts.trusted : texts.untrusted)({ folder }));
+  if (level === "unknown") print(texts.onlySafeParts());
+  if (offers.length > 0)
+    print((isTrusted ? texts.loads : texts.skips)({ parts: offers.join(", ") }));
   if (runs.length === 0) return;
-  print(
-    isTrusted && confirmed
-      ? "These run outside the sandbox:"
-      : "These would run outside the sandbox, once `orca trust add` confirms them:",
-  );
+  print(isTrusted && confirmed ? texts.runs() : texts.wouldRun());
   for (const line of runs) print(`  ${oneLine(line)}`);
 }
 
@@ -43,16 +44,8 @@ export const trust = command({
   run: async ({ json }, context) =>
     report(await context.request("trust/get", { cwd: context.cwd }), json),
   subcommands: [
-    ["show [folder]", "Say whether a project's own files load, and which it has", trustCommand()],
-    [
-      "add [folder]",
-      "Trust a project, and confirm its hooks and MCP servers",
-      trustCommand("trusted"),
-    ],
-    [
-      "remove [folder]",
-      "Load nothing of a project's, even inside a trusted folder",
-      trustCommand("untrusted"),
-    ],
+    ["show [folder]", texts.showSummary, trustCommand()],
+    ["add [folder]", texts.addSummary, trustCommand("trusted")],
+    ["remove [folder]", texts.removeSummary, trustCommand("untrusted")],
   ],
 });

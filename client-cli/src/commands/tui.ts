@@ -1,21 +1,20 @@
 // The commands that open the terminal UI.
 import { OrcaError } from "#protocol";
+import { texts } from "#protocol/messages/cli/tui";
 import type { Opening } from "#tui";
 import { command, text, toggle, word, words } from "../command.ts";
 import type { Context } from "../context.ts";
 import { reporterOf, runFlags, turnOptionsOf } from "../run/flags.ts";
 import { runHeadless } from "../run/headless.ts";
 
-const plain = toggle("Append lines and never redraw, for screen readers");
+const plain = toggle(texts.plainHelp);
 
 async function openTui(
   context: Context,
   options: { opening: Opening; prompt?: string; plain?: boolean },
 ) {
   if (!process.stdin.isTTY || !process.stdout.isTTY) {
-    throw new OrcaError(
-      "The terminal UI needs a terminal. From a script, use `orca exec PROMPT`; `orca --help` lists the commands.",
-    );
+    throw new OrcaError(texts.needsTerminal());
   }
   const { dial, install, env, cwd, settings } = context;
   const { runTui } = await import("#tui");
@@ -31,13 +30,13 @@ async function openTui(
 }
 
 export const tui = command({
-  operands: { prompt: words("The first prompt") },
+  operands: { prompt: words(texts.promptHelp) },
   flags: {
-    resume: word("Reopen this session or, without an id, pick one"),
-    continue: toggle("Reopen this folder's latest session"),
-    fork: text("Open a copy of this session"),
+    resume: word(texts.resumeHelp),
+    continue: toggle(texts.continueHelp),
+    fork: text(texts.forkHelp),
     // Listed for --help only: the command line is respelt as `exec` before it is parsed.
-    print: { ...toggle("Run the prompt headless, as `orca exec` does"), alias: "p" },
+    print: { ...toggle(texts.printHelp), alias: "p" },
     plain,
   },
   run(args, context) {
@@ -46,7 +45,7 @@ export const tui = command({
     if (args.continue) openings.push({ kind: "continue" });
     if (args.fork !== undefined) openings.push({ kind: "fork", id: args.fork });
     const [opening = { kind: "new" } as const, other] = openings;
-    if (other) throw new OrcaError("Give only one of --resume, --continue and --fork.");
+    if (other) throw new OrcaError(texts.oneOpening());
     return openTui(context, {
       opening,
       prompt: args.prompt.join(" ") || undefined,
@@ -56,9 +55,9 @@ export const tui = command({
 });
 
 export const attach = command({
-  operands: { id: word("A session id or unique prefix, or `new`; without one, pick") },
+  operands: { id: word(texts.attachIdHelp) },
   flags: {
-    exec: text("Run this prompt headless, in place of the terminal UI"),
+    exec: text(texts.attachExecHelp),
     ...runFlags,
     plain,
   },
@@ -67,7 +66,7 @@ export const attach = command({
       const stray = Object.keys(runFlags).find(
         (name) => args[name as keyof typeof runFlags] !== undefined,
       );
-      if (stray) throw new OrcaError(`--${stray} needs --exec.`);
+      if (stray) throw new OrcaError(texts.needsExec({ flag: stray }));
       const opening: Opening =
         id === undefined
           ? { kind: "overview" }
@@ -76,7 +75,7 @@ export const attach = command({
             : { kind: "attach", id };
       return openTui(context, { opening, plain: args.plain });
     }
-    if (id === undefined) throw new OrcaError("--exec needs a session id, or `new`.");
+    if (id === undefined) throw new OrcaError(texts.needsSession());
     const { settings } = context;
     return runHeadless(
       {

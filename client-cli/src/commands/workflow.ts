@@ -11,19 +11,23 @@ import {
   isFinished,
   messageOf,
 } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { states } from "#protocol/messages/cli/states";
+import { texts } from "#protocol/messages/cli/workflow";
 import { type Args, command, group, json, requiredWord, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
 import { unless } from "../interruption.ts";
-import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
+import { labelOf } from "../label.ts";
+import { complain, note, print, printJson, printListing, printTable, warn } from "../output.ts";
 import { budgetFlags, budgetOf } from "../run/flags.ts";
 import { exitCodes } from "../run/reporter.ts";
 import { terminalAsker } from "../run/terminal-asker.ts";
 
 const MAX_SCRIPT_BYTES = 1024 * 1024;
-const id = requiredWord("The id of a run");
+const id = requiredWord(texts.idHelp);
 const runFlags = {
   ...budgetFlags,
-  detach: toggle("Print the run's id and leave it to the daemon"),
+  detach: toggle(texts.detachHelp),
   json,
 } as const;
 type RunArgs = Args<typeof runFlags>;
@@ -36,7 +40,8 @@ const termsOf = (flags: RunArgs) => ({
   budget: budgetOf(flags),
 });
 
-const statusOf = ({ task, paused }: WorkflowRun) => (paused ? "paused" : task.status);
+const statusOf = ({ task, paused }: WorkflowRun) =>
+  labelOf(states, paused ? "paused" : task.status);
 
 const resultOf = ({ result }: WorkflowRun) =>
   typeof result === "string" ? result : JSON.stringify(result, null, 2);
@@ -46,9 +51,8 @@ function scriptAt(given: string): { name: string; script?: string } {
   if (!/[./\\]/.test(given)) return { name: given };
   const path = resolve(given);
   if (!existsSync(path) || !statSync(path).isFile())
-    throw new OrcaError(`There is no file ${given}.`);
-  if (statSync(path).size > MAX_SCRIPT_BYTES)
-    throw new OrcaError("A workflow script may be at most 1 MiB.");
+    throw new OrcaError(texts.noFile({ path: given }));
+  if (statSync(path).size > MAX_SCRIPT_BYTES) throw new OrcaError(texts.tooLarge());
   return { name: basename(path), script: legacyHookDecode(readFileSync(path), "utf-8") };
 }
 
@@ -56,7 +60,7 @@ function parseArguments(given = "{}"): unknown {
   try {
     return JSON.parse(given);
   } catch (error) {
-    throw new OrcaError(`--args is not JSON: ${messageOf(error)}`);
+    throw new OrcaError(texts.badArguments({ cause: messageOf(error) }));
   }
 }
 
@@ -69,7 +73,7 @@ async function attend(client: Client, sessionId: string, runId: string): Promise
     onEvent({ type, payload }, state) {
       const task = type === "task.status.updated" ? payload.task : undefined;
       if (task?.ownerId === runId && isFinished(task.status))
-        note(`${task.status}: ${task.description.replaceAll(/\s+/g, " ")}`);
+        note(`${labelOf(states, task.status)}: ${task.description.replaceAll(/\s+/g, " ")}`);
       if (type === "warning") warn(payload.message);
       asker?.update(state);
     },
@@ -88,9 +92,9 @@ async function follow(runId: string, sessionId: string, flags: RunArgs, context:
   if (flags.json) printJson(run);
   else if (run.task.status === "completed") print(resultOf(run));
   if (!flags.json && run.error !== undefined) {
-    note(`orca: ${run.error}`);
+    complain(run.error);
     const { calls } = await client.persist("workflow/show", { runId });
-    if (calls.length > 0) note(`Its finished calls are kept: orca workflow resume ${runId}`);
+    if (calls.length > 0) note(texts.callsKept({ runId }));
   }
   return run.outcome === "cancelled"
     ? context.interruption.exitCode
@@ -98,8 +102,8 @@ async function follow(runId: string, sessionId: string, flags: RunArgs, context:
 }
 
 const run = command({
-  operands: { workflow: requiredWord("A file, or the name of a saved workflow") },
-  flags: { args: text("The script's arguments, as JSON"), ...runFlags },
+  operands: { workflow: requiredWord(texts.runWorkflowHelp) },
+  flags: { args: text(texts.runArgsHelp), ...runFlags },
   async run({ workflow, args, ...flags }, context) {
     const request = {
       ...scriptAt(workflow),
@@ -107,7 +111,7 @@ const run = command({
       ...termsOf(flags),
     };
     const { cwd, sessionEnv: env, settings } = context;
-    const title = `Workflow ${request.name}`;
+    const title = texts.title({ name: request.name });
     const { sessionId, warnings } = await context.request("session/create", {
       cwd,
       env,
@@ -132,18 +136,21 @@ const list = command({
     if (json) return printJson(listing);
     printListing(listing.saved, {
       json,
-      empty: "There are no saved workflows.",
-      columns: { WORKFLOW: ({ name }) => name, FILE: ({ path }) => path },
+      empty: texts.noneSaved(),
+      columns: [
+        [heads.workflow(), ({ name }) => name],
+        [heads.file(), ({ path }) => path],
+      ],
     });
     printListing(listing.runs, {
       json,
-      empty: "There are no runs.",
-      columns: {
-        RUN: ({ task }) => task.id,
-        STATUS: statusOf,
-        STARTED: ({ task }) => ago(task.createdAt),
-        WORKFLOW: ({ task }) => task.description,
-      },
+      empty: texts.noRuns(),
+      columns: [
+        [heads.run(), ({ task }) => task.id],
+        [heads.status(), statusOf],
+        [heads.started(), ({ task }) => ago(task.createdAt)],
+        [heads.workflow(), ({ task }) => task.description],
+      ],
     });
   },
 });
@@ -155,10 +162,21 @@ const show = command({
     const shown = await context.request("workflow/show", { runId });
     if (json) return printJson(shown);
     const { run, calls } = shown;
-    print(`${run.task.description}: ${statusOf(run)}, in session ${run.task.sessionId}`);
+    print(
+      texts.run({
+        workflow: run.task.description,
+        status: statusOf(run),
+        sessionId: run.task.sessionId,
+      }),
+    );
     if (calls.length > 0)
       printTable(
-        calls.map(({ phase = "", task }) => [phase, task.id, task.status, task.description]),
+        calls.map(({ phase = "", task }) => [
+          phase,
+          task.id,
+          labelOf(states, task.status),
+          task.description,
+        ]),
       );
     if (run.error ?? run.result) print(run.error ?? resultOf(run));
   },
@@ -168,9 +186,10 @@ const stop = command({
   operands: { id },
   async run({ id: runId }, context) {
     const { task } = (await context.request("workflow/show", { runId })).run;
-    if (isFinished(task.status)) return note(`${runId} had ended already: ${task.status}.`);
+    if (isFinished(task.status))
+      return note(texts.endedAlready({ runId, status: labelOf(states, task.status) }));
     await context.request("workflow/stop", { runId });
-    note(`Stopped ${runId}.`);
+    note(texts.stopped({ runId }));
   },
 });
 
@@ -178,7 +197,7 @@ const pause = command({
   operands: { id },
   async run({ id: runId }, context) {
     await context.request("workflow/pause", { runId });
-    note(`Paused ${runId}.`);
+    note(texts.paused({ runId }));
   },
 });
 
@@ -198,10 +217,10 @@ const resume = command({
 });
 
 export const workflow = group(list, [
-  ["run <workflow>", "Run a workflow, and print its default export", run],
-  ["list", "List saved workflows and the latest runs", list],
-  ["show <id>", "Show a run and its agent calls", show],
-  ["stop <id>", "Cancel a run and its agents", stop],
-  ["pause <id>", "Let a run's agents finish, and start no more", pause],
-  ["resume <id>", "Carry on a paused or broken-off run, reusing its finished calls", resume],
+  ["run <workflow>", texts.runSummary, run],
+  ["list", texts.listSummary, list],
+  ["show <id>", texts.showSummary, show],
+  ["stop <id>", texts.stopSummary, stop],
+  ["pause <id>", texts.pauseSummary, pause],
+  ["resume <id>", texts.resumeSummary, resume],
 ]);

@@ -1,33 +1,38 @@
-import { type BusyWorktree, type LaunchedWorktree, type Worktree, ago, plural } from "#protocol";
+import { type BusyWorktree, type LaunchedWorktree, type Worktree, ago } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
+import { kinds } from "#protocol/messages/cli/kinds";
+import { states } from "#protocol/messages/cli/states";
+import { texts } from "#protocol/messages/cli/worktree";
 import { command, count, group, json, requiredWord, text, toggle } from "../command.ts";
+import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
 
-const selector = requiredWord("A branch name, or id:, path:, name:, branch: or issue: and a value");
-const all = toggle("Of every repository that Orca has used");
+const selector = requiredWord(texts.selectorHelp);
+const all = toggle(texts.allHelp);
 const agentFlags = {
-  prompt: text("Start an agent with this prompt"),
-  agent: { ...text("The agent to start; by default orca"), choices: ["orca", "claude", "codex"] },
+  prompt: text(texts.promptHelp),
+  agent: { ...text(texts.agentHelp), choices: ["orca", "claude", "codex"] },
   json,
 } as const;
 
-const branchOf = ({ branch }: Worktree) => branch ?? "(detached)";
+const branchOf = ({ branch }: Worktree) => branch ?? texts.detached();
 
 function report(launched: LaunchedWorktree, json: boolean | undefined): void {
   const { warnings, ...result } = launched;
   warnings.forEach((warning) => warn(warning));
   if (json) return printJson(result);
   print(result.path);
-  if (result.sessionId) note(`Watch its session: orca attach ${result.sessionId}`);
-  if (result.terminalId) note(`Watch its terminal: orca terminal attach ${result.terminalId}`);
+  if (result.sessionId) note(texts.watchSession({ sessionId: result.sessionId }));
+  if (result.terminalId) note(texts.watchTerminal({ terminalId: result.terminalId }));
 }
 
 const create = command({
-  operands: { branch: requiredWord("A new or existing branch") },
+  operands: { branch: requiredWord(texts.createBranchHelp) },
   flags: {
-    from: text("Where a new branch starts; by default HEAD"),
-    name: text("Its name in lists and selectors"),
-    issue: count("issue", "The number of the issue that it is for"),
-    setup: toggle("With --no-setup, the set-up command does not run"),
+    from: text(texts.createFromHelp),
+    name: text(texts.createNameHelp),
+    issue: count("issue", texts.createIssueHelp),
+    setup: toggle(texts.createSetupHelp),
     ...agentFlags,
   },
   async run({ branch, from, name, issue, setup, agent, prompt, json }, context) {
@@ -50,24 +55,29 @@ const list = command({
   async run({ all, json }, context) {
     printListing((await context.request("worktree/list", { ...context.site, all })).worktrees, {
       json,
-      empty: "There are no worktrees. In a repository: orca worktree create BRANCH",
-      columns: {
-        ID: ({ id }) => id,
-        BRANCH: branchOf,
-        ISSUE: ({ issue }) => (issue === undefined ? "-" : `#${issue}`),
-        PATH: ({ path, missing }) => (missing ? `${path} (deleted)` : path),
-      },
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.id(), ({ id }) => id],
+        [heads.branch(), branchOf],
+        [heads.issue(), ({ issue }) => (issue === undefined ? "-" : `#${issue}`)],
+        [heads.path(), ({ path, missing }) => (missing ? texts.missing({ path }) : path)],
+      ],
     });
   },
 });
 
 const workersIn = ({ sessions, terminals }: BusyWorktree) => [
-  ...sessions.map(({ id, status, title }) => ({ id, status, title, kind: "orca" })),
+  ...sessions.map(({ id, status, title }) => ({
+    id,
+    status: labelOf(states, status),
+    title,
+    kind: "orca",
+  })),
   ...terminals.map(({ id, status, title, agent, kind }) => ({
     id,
-    status,
+    status: labelOf(states, status),
     title,
-    kind: agent ?? kind,
+    kind: agent ?? labelOf(kinds, kind),
   })),
 ];
 
@@ -82,14 +92,14 @@ const ps = command({
       ),
       {
         json,
-        empty: "No worktree has a session or a terminal.",
-        columns: {
-          WORKTREE: ({ worktree }) => worktree.name,
-          KIND: ({ kind }) => kind,
-          ID: ({ id }) => id,
-          STATUS: ({ status }) => status,
-          TITLE: ({ title }) => title,
-        },
+        empty: texts.psEmpty(),
+        columns: [
+          [heads.worktree(), ({ worktree }) => worktree.name],
+          [heads.kind(), ({ kind }) => kind],
+          [heads.id(), ({ id }) => id],
+          [heads.status(), ({ status }) => status],
+          [heads.title(), ({ title }) => title],
+        ],
       },
     );
   },
@@ -103,13 +113,16 @@ const show = command({
     if (json) return printJson(worktree);
     const { id, name, path, repository, base, issue, unmerged, uncommitted } = worktree;
     printTable([
-      ["Worktree", `${name} (id:${id})`],
-      ["Branch", `${branchOf(worktree)}${base ? `, from ${base}` : ""}`],
-      ["Path", path],
-      ["Repository", repository],
-      ...(issue === undefined ? [] : [["Issue", `#${issue}`]]),
-      ["Unmerged", plural(unmerged, "commit")],
-      ...uncommitted.map((change, index) => [index === 0 ? "Uncommitted" : "", change]),
+      [texts.worktreeLabel(), `${name} (id:${id})`],
+      [
+        texts.branchLabel(),
+        base ? texts.branchAndBase({ branch: branchOf(worktree), base }) : branchOf(worktree),
+      ],
+      [texts.pathLabel(), path],
+      [texts.repositoryLabel(), repository],
+      ...(issue === undefined ? [] : [[texts.issueLabel(), `#${issue}`]]),
+      [texts.unmergedLabel(), texts.commits({ count: unmerged })],
+      ...uncommitted.map((change, index) => [index === 0 ? texts.uncommittedLabel() : "", change]),
       ...workersIn(worktree).map((each) => [each.kind, `${each.id} ${each.status} ${each.title}`]),
     ]);
   },
@@ -118,8 +131,8 @@ const show = command({
 const merge = command({
   operands: { selector },
   flags: {
-    into: text("The branch to merge into; by default the one that it was made from"),
-    commit: text("First commit its changes, with this message"),
+    into: text(texts.mergeIntoHelp),
+    commit: text(texts.mergeCommitHelp),
     json,
   },
   async run({ selector, into, commit, json }, context) {
@@ -130,15 +143,15 @@ const merge = command({
       commit,
     });
     if (json) printJson(merged);
-    else if (merged.commits === 0) note(`${merged.into} has all of it already.`);
-    else note(`Merged ${plural(merged.commits, "commit")} into ${merged.into}.`);
+    else if (merged.commits === 0) note(texts.nothingToMerge({ into: merged.into }));
+    else note(texts.merged({ count: merged.commits, into: merged.into }));
   },
 });
 
 const remove = command({
   operands: { selector },
   flags: {
-    force: toggle("Commit its changes to its branch, and delete its ignored files and submodules"),
+    force: toggle(texts.removeForceHelp),
     json,
   },
   async run({ selector, force, json }, context) {
@@ -148,9 +161,8 @@ const remove = command({
       force,
     });
     if (json) return printJson(removed);
-    note(
-      `Removed ${removed.path}.${removed.keptBranch ? ` The branch ${removed.keptBranch} stays.` : ""}`,
-    );
+    const { path, keptBranch: branch } = removed;
+    note(branch ? texts.removedKeepingBranch({ path, branch }) : texts.removed({ path }));
   },
 });
 
@@ -159,23 +171,23 @@ const projects = command({
   async run({ json }, context) {
     printListing((await context.request("project/list", {})).projects, {
       json,
-      empty: "No session or worktree has used a folder yet.",
-      columns: {
-        KIND: ({ isRepository }) => (isRepository ? "repository" : "folder"),
-        USED: ({ lastUsedAt }) => ago(lastUsedAt),
-        PATH: ({ path }) => path,
-      },
+      empty: texts.projectsEmpty(),
+      columns: [
+        [heads.kind(), ({ isRepository }) => (isRepository ? texts.repository() : texts.folder())],
+        [heads.used(), ({ lastUsedAt }) => ago(lastUsedAt)],
+        [heads.path(), ({ path }) => path],
+      ],
     });
   },
 });
 
 export const worktree = group(list, [
-  ["create <branch>", "Make a worktree, and perhaps start an agent in it", create],
-  ["launch <selector>", "Start an agent in a worktree", launch],
-  ["list", "List this repository's worktrees", list],
-  ["show <selector>", "Show a worktree, and the work that it holds", show],
-  ["ps", "Show which agents are where", ps],
-  ["merge <selector>", "Merge a worktree's branch", merge],
-  ["remove <selector>", "Delete a worktree whose work is merged", remove],
-  ["projects", "List the repositories and folders that Orca has used", projects],
+  ["create <branch>", texts.createSummary, create],
+  ["launch <selector>", texts.launchSummary, launch],
+  ["list", texts.listSummary, list],
+  ["show <selector>", texts.showSummary, show],
+  ["ps", texts.psSummary, ps],
+  ["merge <selector>", texts.mergeSummary, merge],
+  ["remove <selector>", texts.removeSummary, remove],
+  ["projects", texts.projectsSummary, projects],
 ]);

@@ -1,4 +1,5 @@
 // The tools that look at Orca as a whole, and the one that starts an automation.
+// untranslated: a model reads all of this file's text.
 import { ErrorCode, OrcaError } from "#protocol";
 import { folderOf, worktreeOf } from "./place.ts";
 import { count, optional, requireExec, selector, text, tool } from "./tool.ts";

@@ -1,4 +1,5 @@
 // An Orca session, read, waited for and answered as if it were an agent in a terminal.
+// untranslated: a model reads all of this file's text.
 import {
   type ItemChange,
   OrcaError,

@@ -1,3 +1,4 @@
+// untranslated: a model reads all of this file's text.
 import { ErrorCode, OrcaError } from "#protocol";
 import { folderOf, worktreeOf } from "./place.ts";
 import { readSession, sendToSession, waitForSession } from "./session-as-terminal.ts";

@@ -1,4 +1,5 @@
 // How a tool of `orca mcp serve` is declared. The schemas are plain, which keeps typebox out of the CLI.
+// untranslated: a model reads all of this file's text.
 import { type Client, type Environment, OrcaError } from "#protocol";
 
 export interface Field<Value> {

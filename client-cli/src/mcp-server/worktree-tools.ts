@@ -1,3 +1,4 @@
+// untranslated: a model reads all of this file's text.
 import type { Params } from "#protocol";
 import { folderOf, worktreeOf } from "./place.ts";
 import {

@@ -1,5 +1,6 @@
 // A headless run's turn, with the terminal, stdin and signals around it.
 import { type Client, type InputPart, type TurnResult, type TurnRun, messageOf } from "#protocol";
+import { texts } from "#protocol/messages/cli/run";
 import { note, warn } from "../output.ts";
 import type { Reporter } from "./reporter.ts";
 import { onLateInput } from "./stdin.ts";
@@ -24,9 +25,8 @@ export async function attend(
   else cancel.addEventListener("abort", interrupt);
 
   const { turn: ahead } = run.before;
-  if (ahead && ahead.turnId !== run.turnId && !ahead.suspended)
-    note("The session is busy. The prompt waits in its queue.");
-  client.onLinkChange(({ kind }) => kind === "reconnecting" && note("Reconnecting to the daemon."));
+  if (ahead && ahead.turnId !== run.turnId && !ahead.suspended) note(texts.busy());
+  client.onLinkChange(({ kind }) => kind === "reconnecting" && note(texts.reconnecting()));
 
   const asker = isAttended
     ? (await import("./terminal-asker.ts")).terminalAsker(client)
@@ -35,9 +35,7 @@ export async function attend(
   const steer = (part: InputPart) =>
     void run
       .steer([part])
-      .catch((error: unknown) =>
-        warn(`Input from stdin did not reach the model: ${messageOf(error)}`),
-      );
+      .catch((error: unknown) => warn(texts.lateInputLost({ cause: messageOf(error) })));
   let flushLateInput: (() => void) | undefined;
   return run.result((event, state) => {
     // Not before now, or the words would steer somebody else's turn.

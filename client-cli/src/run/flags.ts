@@ -1,5 +1,6 @@
 // The flags of a headless run, which `exec` and `attach --exec` share.
 import { type BudgetLimits, OrcaError, type TurnOptions } from "#protocol";
+import { texts } from "#protocol/messages/cli/run-flags";
 import { type Args, amount, count, text, toggle } from "../command.ts";
 import type { Context } from "../context.ts";
 import { JsonlReporter } from "./jsonl-reporter.ts";
@@ -7,24 +8,24 @@ import type { Reporter } from "./reporter.ts";
 import { TextReporter } from "./text-reporter.ts";
 
 export const budgetFlags = {
-  "max-turns": count("max-turns", "Stop after this many model requests"),
-  "max-tool-calls": count("max-tool-calls", "Stop after this many tool calls"),
-  "max-tokens": count("max-tokens", "Stop after this many tokens"),
-  "max-cost-usd": amount("max-cost-usd", "Stop at this cost"),
-  "max-wall-time-secs": amount("max-wall-time-secs", "Stop after this long"),
+  "max-turns": count("max-turns", texts.maxTurnsHelp),
+  "max-tool-calls": count("max-tool-calls", texts.maxToolCallsHelp),
+  "max-tokens": count("max-tokens", texts.maxTokensHelp),
+  "max-cost-usd": amount("max-cost-usd", texts.maxCostUsdHelp),
+  "max-wall-time-secs": amount("max-wall-time-secs", texts.maxWallTimeSecsHelp),
 } as const;
 
 export const turnFlags = {
-  verifier: text("A command that must succeed; its failures go back to the model"),
-  "verifier-retries": count("verifier-retries", "How many failures go back (2)"),
+  verifier: text(texts.verifierHelp),
+  "verifier-retries": count("verifier-retries", texts.verifierRetriesHelp),
   ...budgetFlags,
 } as const;
 
 export const runFlags = {
-  json: toggle("Print one JSON event a line"),
-  "output-format": { ...text("jsonl is the same as --json"), choices: ["text", "jsonl"] },
+  json: toggle(texts.jsonHelp),
+  "output-format": { ...text(texts.outputFormatHelp), choices: ["text", "jsonl"] },
   ...turnFlags,
-  stdin: toggle("--no-stdin leaves stdin unread"),
+  stdin: toggle(texts.stdinHelp),
 } as const;
 type RunArgs = Args<typeof runFlags>;
 
@@ -41,7 +42,7 @@ export function budgetOf(args: Args<typeof budgetFlags>): BudgetLimits {
 
 export function turnOptionsOf(args: Args<typeof turnFlags>): TurnOptions {
   const { verifier, "verifier-retries": verifierRetries } = args;
-  if (verifier?.trim() === "") throw new OrcaError("--verifier is empty.");
+  if (verifier?.trim() === "") throw new OrcaError(texts.emptyVerifier());
   return { verifier, verifierRetries, budget: budgetOf(args) };
 }
 
@@ -49,7 +50,6 @@ export function reporterOf(
   { json, "output-format": format, verifier }: RunArgs,
   { cwd }: Context,
 ): Reporter {
-  if (json && format === "text")
-    throw new OrcaError("--json does not go with --output-format text.");
+  if (json && format === "text") throw new OrcaError(texts.formatConflict());
   return json || format === "jsonl" ? new JsonlReporter({ cwd, verifier }) : new TextReporter();
 }

@@ -1,6 +1,7 @@
 // The prompt of a headless run: its operands, its stdin, or both.
 import { fstatSync } from "node:fs";
 import { type InputPart, MAX_PROMPT_BYTES, OrcaError, textOfInput } from "#protocol";
+import { texts } from "#protocol/messages/cli/run";
 import { note } from "../output.ts";
 
 const SOCKET_WAIT_MS = 200;
@@ -14,9 +15,7 @@ export interface Prompt {
 }
 
 const tooLarge = () =>
-  new OrcaError(
-    `A prompt may be at most ${MAX_PROMPT_BYTES / 2 ** 20} MiB, stdin included. Put the text in a file and name it.`,
-  );
+  new OrcaError(texts.promptTooLarge({ mebibytes: MAX_PROMPT_BYTES / 2 ** 20 }));
 
 const fromStdin = (text: string): InputPart => ({ type: "context", source: "stdin", text });
 
@@ -27,7 +26,7 @@ async function decode(chunks: Buffer[]): Promise<string> {
 }
 
 async function readToEnd(): Promise<string> {
-  const say = () => note("Waiting for the end of stdin. Pass --no-stdin to run without it.");
+  const say = () => note(texts.waitingForStdin());
   const notice = setTimeout(say, SILENCE_NOTICE_MS);
   const chunks: Buffer[] = [];
   let size = 0;
@@ -76,9 +75,7 @@ export async function readPrompt(
   const text = textOfInput(input);
   if (Buffer.byteLength(text) > MAX_PROMPT_BYTES) throw tooLarge();
   if (!text.trim() && (!isOptional || operands.length > 0)) {
-    throw new OrcaError(
-      'The prompt is empty. Give it as an argument, as in `orca exec "fix the tests"`, or on stdin.',
-    );
+    throw new OrcaError(texts.emptyPrompt());
   }
   return { input: text.trim() ? input : [], mayGrow: isSilent };
 }

@@ -12,6 +12,7 @@ import {
   choicesFor,
   messageOf,
 } from "#protocol";
+import { texts } from "#protocol/messages/cli/asks";
 import { describeApproval, describeQuestion } from "../asks.ts";
 import { note, warn } from "../output.ts";
 
@@ -25,7 +26,7 @@ async function decide(approval: Approval, readLine: ReadLine): Promise<Verdict> 
   note(`\n${describeApproval(approval)}`);
   for (const { key, label } of choices) note(`  ${key}  ${label}`);
   const typed = await readLine(
-    `Allow? [${choices.map(({ key }) => key).join("/")}/N], or say what to do instead: `,
+    `${texts.allow({ keys: choices.map(({ key }) => key).join("/") })} `,
   );
   const picked = choices.find(({ key }) => key === typed.toLowerCase().replace(/^yes$/, "y"));
   return picked?.verdict ?? { decision: "deny", note: /^(no?)?$/i.test(typed) ? undefined : typed };
@@ -35,9 +36,8 @@ async function answer({ questions }: QuestionSet, readLine: ReadLine): Promise<A
   const answers: Answers = [];
   for (const question of questions) {
     note(`\n${describeQuestion(question)}`);
-    const typed = await readLine(
-      `${question.multiSelect ? "Numbers" : "A number"}, your own words, or Enter to skip: `,
-    );
+    const prompt = question.multiSelect ? texts.pickSeveral() : texts.pickOne();
+    const typed = await readLine(`${prompt} `);
     answers.push(answerTo(question, typed));
   }
   return answers;

@@ -7,7 +7,10 @@ import {
   itemChanges,
   oneLine,
 } from "#protocol";
-import { note, print, warn } from "../output.ts";
+import { texts } from "#protocol/messages/cli/run";
+import { states } from "#protocol/messages/cli/states";
+import { labelOf } from "../label.ts";
+import { complain, note, print, warn } from "../output.ts";
 import type { OpenedSession, Reporter } from "./reporter.ts";
 
 const PROGRESS_LINE_LENGTH = 160;
@@ -17,12 +20,23 @@ const VERIFIER_TAIL_LINES = 20;
 const grouped = (number: number) => String(number).replaceAll(/\B(?=(\d{3})+$)/g, ",");
 
 function describeUsage(usage: Usage): string {
-  const tokens = `${grouped(usage.inputTokens)} tokens in (${grouped(usage.cacheTokens)} cached), ${grouped(usage.outputTokens)} out`;
+  const tokens = {
+    input: grouped(usage.inputTokens),
+    cached: grouped(usage.cacheTokens),
+    output: grouped(usage.outputTokens),
+  };
   const usd = usage.estimatedCostUsd;
   const cost = `$${usd.toFixed(4)}`;
-  if (!usage.unpriced) return `${tokens}, ${usd > 0 && usd < 0.0001 ? "<$0.0001" : cost}`;
-  return `${tokens}, ${usd > 0 ? `over ${cost}` : "price unknown"}`;
+  if (!usage.unpriced)
+    return texts.usage({ ...tokens, cost: usd > 0 && usd < 0.0001 ? "<$0.0001" : cost });
+  return usd > 0 ? texts.usagePartlyPriced({ ...tokens, cost }) : texts.usageUnpriced(tokens);
 }
+
+const setAside = {
+  images: texts.imagesSetAside,
+  results: texts.resultsSetAside,
+  prompt: texts.promptSetAside,
+};
 
 function progressOf({ type, payload }: SessionEvent): string | undefined {
   switch (type) {
@@ -31,17 +45,24 @@ function progressOf({ type, payload }: SessionEvent): string | undefined {
     case "tool.call.completed": {
       const { name, status, error, exitCode } = payload;
       if (status === "completed" && !exitCode) return undefined;
-      const detail = exitCode ? `exit ${exitCode}` : [status, error].filter(Boolean).join(": ");
+      const detail = exitCode
+        ? texts.exit({ exitCode })
+        : [labelOf(states, status), error].filter(Boolean).join(": ");
       return `  ${oneLine(`${name}: ${detail}`, PROGRESS_LINE_LENGTH)}`;
     }
     case "provider.retry":
-      return `Retrying in ${Math.ceil(payload.delayMs / 1000)} s (${payload.attempt} of ${payload.maxAttempts}): ${payload.reason}`;
+      return texts.retrying({
+        seconds: Math.ceil(payload.delayMs / 1000),
+        attempt: payload.attempt,
+        maxAttempts: payload.maxAttempts,
+        reason: payload.reason,
+      });
     case "provider.queued":
-      return "The provider has queued the request.";
+      return texts.queued();
     case "context.compacted":
-      return `Compacted ${payload.beforeMessages} messages to make room.`;
+      return texts.compacted({ count: payload.beforeMessages });
     case "context.setAside":
-      return `Set aside the ${payload.part} that the provider refused: ${payload.reason}`;
+      return setAside[payload.part]({ reason: payload.reason });
     case "plan.updated": {
       const marks = { pending: " ", in_progress: "~", completed: "x" };
       return payload.plan
@@ -49,17 +70,20 @@ function progressOf({ type, payload }: SessionEvent): string | undefined {
         .join("\n");
     }
     case "supervisor.checked":
-      if (payload.error) return `The supervisor could not check the work: ${payload.error}`;
-      return payload.guidance && `[Supervisor] ${payload.guidance}`;
+      if (payload.error) return texts.supervisorFailed({ cause: payload.error });
+      return payload.guidance && texts.supervisor({ guidance: payload.guidance });
     case "verification.started":
-      return `Verifying: ${payload.command}`;
+      return texts.verifying({ command: payload.command });
     case "verification.completed": {
-      if (payload.success) return "Verification passed.";
+      if (payload.success) return texts.verified();
       const tail = `${payload.stdout}${payload.stderr}`
         .trimEnd()
         .split("\n")
         .slice(-VERIFIER_TAIL_LINES);
-      return `Verification failed (exit ${payload.exitCode ?? "unknown"}).\n${tail.join("\n")}`.trimEnd();
+      const { exitCode } = payload;
+      const heading =
+        typeof exitCode === "number" ? texts.verifierFailed({ exitCode }) : texts.verifierKilled();
+      return [heading, ...tail].join("\n").trimEnd();
     }
     default:
       return undefined;
@@ -86,9 +110,7 @@ export class TextReporter implements Reporter {
 
   detached(): void {
     print(this.sessionId);
-    note(
-      `Running in the background. Follow it with \`orca attach ${this.sessionId}\` or \`orca wait ${this.sessionId}\`.`,
-    );
+    note(texts.detached({ sessionId: this.sessionId }));
   }
 
   ended(
@@ -98,14 +120,16 @@ export class TextReporter implements Reporter {
     this.endReply();
     const isAnswer = status !== "failed" && status !== "cancelled";
     if (isAnswer && answer && answer !== this.lastReply) print(answer);
-    const label = status === "blocked" ? "Blocked: " : "";
-    if (status !== "success") note(`orca: ${label}${message ?? blocker?.summary ?? status}`);
+    if (status !== "success") {
+      const reason = message ?? blocker?.summary ?? labelOf(states, status);
+      complain(status === "blocked" ? texts.blocked({ reason }) : reason);
+    }
     for (const detail of [blocker?.evidence, blocker?.question]) {
       if (detail && !message?.includes(detail)) note(detail);
     }
     if (usage.totalTokens > 0) note(describeUsage(usage));
     const hasProgress = usage.totalTokens > 0 || (turnId !== "" && status !== "failed");
-    if (isKept && hasProgress) note(`To continue: orca exec resume ${this.sessionId}`);
+    if (isKept && hasProgress) note(texts.toContinue({ sessionId: this.sessionId }));
   }
 
   private stream(event: SessionEvent): void {
@@ -116,10 +140,9 @@ export class TextReporter implements Reporter {
       if (item.isStreaming && !isVoid) continue;
       this.endReply();
       if (!isVoid) this.lastReply = item.text;
-      if (item.isInterrupted) note("(That reply was cut off.)");
-      else if (event.type === "assistant.deltas.retracted")
-        note("(That was the model's reasoning.)");
-      else if (isVoid && item.text.trim()) note("(That reply broke off.)");
+      if (item.isInterrupted) note(texts.cutOff());
+      else if (event.type === "assistant.deltas.retracted") note(texts.wasReasoning());
+      else if (isVoid && item.text.trim()) note(texts.brokeOff());
     }
   }
 

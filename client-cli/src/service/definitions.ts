@@ -14,6 +14,7 @@ const quoted = (text: string) => JSON.stringify(text).replaceAll("%", "%%");
 export function systemdUnit({ argv, env }: Service): string {
   const variables = Object.entries(env).map(([name, value]) => quoted(`${name}=${value}`));
   // The colon turns off the expansion of $VARIABLES.
+  // untranslated: systemd reads it.
   return `[Unit]
 Description=Orca daemon
 
@@ -37,6 +38,7 @@ export function launchdAgent({ argv, env }: Service): string {
   const variables = Object.entries(env).map(
     ([name, value]) => element("key", name) + element("string", value),
   );
+  // untranslated: launchd reads it.
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">

@@ -1,6 +1,7 @@
 // `orca daemon` keeps a daemon running rather than being one. A crash or an upgrade can then
 // replace the daemon while the terminal, the service manager and the address stay as they are.
 import { type Client, ErrorCode, OrcaError, codeOf } from "#protocol";
+import { texts } from "#protocol/messages/cli/daemon";
 import type { Context } from "../context.ts";
 import { unless } from "../interruption.ts";
 import { note, print, warn } from "../output.ts";
@@ -11,12 +12,12 @@ function keep(client: Client, listenAt: string | undefined): Promise<void> {
   async function announce(): Promise<void> {
     const { version, pid, socket } = await client.request("daemon/status", {});
     const listener = address && (await client.request("daemon/listen", { address }));
-    print(`Orca daemon ${version} (pid ${pid}) listens at ${socket}`);
+    print(texts.listens({ version, pid, socket }));
     if (!listener) return;
     // A port that the system chose stays the same for the next daemon.
     address = listener.url;
-    print(`Remote clients connect to ${address}`);
-    if (!listener.isLoopback) warn("Other machines can reach this, and ws:// is not encrypted.");
+    print(texts.remoteAddress({ address }));
+    if (!listener.isLoopback) warn(texts.unencrypted());
   }
 
   return new Promise((resolve, reject) => {
@@ -39,7 +40,7 @@ export async function runInForeground(context: Context, listenAt: string | undef
   const client = await unless(asked, context.connect());
   try {
     await unless(asked, keep(client, listenAt));
-    return note("The daemon has stopped.");
+    return note(texts.stopped());
   } catch (error) {
     if (!asked.aborted) throw error;
   }
@@ -47,8 +48,6 @@ export async function runInForeground(context: Context, listenAt: string | undef
   const handover = interruption.cause === "SIGTERM";
   await unless(insisted, client.stopDaemon({ handover })).catch((error: unknown) => {
     if (codeOf(error) !== ErrorCode.conflict) throw error;
-    throw new OrcaError(
-      "Work is running, so the daemon stays in the background. `orca daemon stop --force` ends it.",
-    );
+    throw new OrcaError(texts.staysInBackground());
   });
 }

@@ -4,6 +4,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Environment, OrcaError, oneLine, orcaHomeOf, serviceEnvironment } from "#protocol";
+import { texts } from "#protocol/messages/cli/service";
 import type { Context } from "../context.ts";
 import { note, print, warn } from "../output.ts";
 import { LAUNCHD_LABEL, type Service, launchdAgent, systemdUnit } from "./definitions.ts";
@@ -19,7 +20,8 @@ interface Manager {
 function attempt(program: string, ...args: string[]): string | undefined {
   const { status, error, stderr } = spawnSync(program, args, { encoding: "utf8" });
   if (status === 0) return undefined;
-  return `\`${program} ${args.join(" ")}\` failed: ${oneLine(error?.message ?? stderr)}`;
+  const command = [program, ...args].join(" ");
+  return texts.programFailed({ command, cause: oneLine(error?.message ?? stderr) });
 }
 
 function run(program: string, ...args: string[]): void {
@@ -35,7 +37,7 @@ const systemd = (env: Environment): Manager => ({
     run("systemctl", "--user", "enable", "orca.service");
     run("systemctl", "--user", "restart", "orca.service");
     const failure = attempt("loginctl", "enable-linger");
-    if (failure) warn(`The service will end when you log out, because ${failure}`);
+    if (failure) warn(texts.endsAtLogout({ failure }));
   },
   stop: () => run("systemctl", "--user", "disable", "--now", "orca.service"),
 });
@@ -55,7 +57,7 @@ function launchd(): Manager {
 function managerOf({ env }: Context): Manager {
   if (process.platform === "darwin") return launchd();
   if (process.platform === "linux") return systemd(env);
-  throw new OrcaError("This needs systemd or launchd. Have your own service run `orca daemon`.");
+  throw new OrcaError(texts.noManager());
 }
 
 export function installService(
@@ -71,14 +73,14 @@ export function installService(
   if (dryRun) return print(definition);
   mkdirSync(dirname(manager.path), { recursive: true });
   writeFileSync(manager.path, definition);
-  note(`Wrote ${manager.path}.`);
+  note(texts.wrote({ path: manager.path }));
   manager.start();
-  note("The daemon now runs as a service.");
+  note(texts.installed());
 }
 
 export function uninstallService(context: Context): void {
   const manager = managerOf(context);
   manager.stop();
   rmSync(manager.path, { force: true });
-  note(`Removed ${manager.path}.`);
+  note(texts.removed({ path: manager.path }));
 }

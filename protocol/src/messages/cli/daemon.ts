@@ -1,0 +1,35 @@
+import { defineTexts } from "../message.ts";
+
+export const texts = defineTexts("cli.daemon", {
+  stopForceHelp: "Cancel running turns and commands",
+  logsLinesHelp: "How many of the last lines (200)",
+  listenHelp: "Also serve over WebSocket, at PORT on loopback or at ws://HOST:PORT",
+  installDryRunHelp: "Print the service's definition, and change nothing",
+  adoptHelp: "Keep a daemon that already runs, as --listen does",
+  startSummary: "Start it in the background",
+  stopSummary: "End it and the task host",
+  restartSummary: "Replace it, losing no work",
+  statusSummary: "Say whether it runs; exit 1 if not",
+  logsSummary: "Print the end of its log",
+  tokenSummary: "Print the token that clients must present",
+  installSummary: "Run it as a service that outlives your logout",
+  uninstallSummary: "Remove that service",
+
+  listens: "Orca daemon {version} (pid {pid}) listens at {socket}",
+  remoteAddress: "Remote clients connect to {address}",
+  unencrypted: "Other machines can reach this, and ws:// is not encrypted.",
+  stopped: "The daemon has stopped.",
+  staysInBackground:
+    "Work is running, so the daemon stays in the background. `orca daemon stop --force` ends it.",
+  localOnly: "Run this on the daemon's own machine: it does not take --remote.",
+  running: "The daemon is running (pid {pid}).",
+  notRunning: "No daemon is running.",
+  runningLabel: "Running",
+  process: "pid {pid}, started {ago}",
+  versionLabel: "Version",
+  socketLabel: "Socket",
+  workLabel: "Work",
+  work: "{tasks, plural, one {# running task} other {# running tasks}}, {clients, plural, one {# other client} other {# other clients}}",
+  noLog: "There is no log yet.",
+  alreadyRuns: "A daemon already runs (pid {pid}). --adopt keeps that one.",
+});

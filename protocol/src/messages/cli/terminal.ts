@@ -1,0 +1,32 @@
+import { defineTexts } from "../message.ts";
+
+export const texts = defineTexts("cli.terminal", {
+  idHelp: "The id of a terminal",
+  createProgramHelp: "After --: a program and its arguments, in place of your shell",
+  createCommandHelp: "A script to run in place of your shell",
+  createTitleHelp: "Its name in lists",
+  readCursorHelp: "Print a page from here, not the latest output",
+  readScreenHelp: "Print the screen as it looks now",
+  sendTextHelp: "What to type",
+  sendEnterHelp: "Press Enter after it",
+  sendInterruptHelp: "Press Ctrl+C first",
+  waitForHelp: "Its end, or also a pause of two seconds in its output",
+  waitTimeoutHelp: "Seconds after which to give up, with exit code {exitCode}",
+  createSummary: "Open a terminal in this folder, and print its id",
+  listSummary: "List the terminals",
+  readSummary: "Print its output or its screen",
+  sendSummary: "Type into it",
+  waitSummary: "Wait until it exits or falls quiet",
+  attachSummary: "Use it from this terminal; Ctrl+] detaches",
+  closeSummary: "Stop all that runs in it, and forget it",
+
+  needsTerminal: "attach needs a terminal. A script can use `send`, `read` and `wait`.",
+  listEmpty: "There are no terminals. Open one: orca terminal create",
+  cursorOrScreen: "Give --cursor or --screen, not both.",
+  nextPage: "Next: --cursor {cursor}",
+  nothingToSend: "Give a text, --enter or --interrupt.",
+  timedOut: "{id} is still at work after {seconds} s.",
+  detached: "Detached. Return with: orca terminal attach {id}",
+  ended: "{id} has ended.",
+  closed: "Closed {id}.",
+});
