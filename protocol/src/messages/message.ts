@@ -56,6 +56,7 @@ const NO_FORMATS = { number: {}, date: {}, time: {} };
 const parsed = new Map<string, ReturnType<typeof parse>>();
 
 function format(pattern: string, tag: string, values: Record<string, string | number>): string {
+  if (!/[{']/.test(pattern)) return pattern;
   const elements = parsed.get(pattern) ?? parse(pattern, { ignoreTag: true });
   parsed.set(pattern, elements);
   return formatToParts(elements, tag, formatters, NO_FORMATS, values)
