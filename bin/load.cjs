@@ -42,6 +42,7 @@ function findOrMakeBuild() {
 const folder = findOrMakeBuild();
 const install = {
   packageRoot,
+  buildFolder: folder,
   build: JSON.parse(fs.readFileSync(join(folder, "build.json"), "utf8")),
 };
 

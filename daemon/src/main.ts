@@ -20,6 +20,8 @@ import { MeteredModels } from "./features/requests/cost/meter.ts";
 import { Catalog } from "./models/catalog.ts";
 import { createModels } from "./models/index.ts";
 import { Tasks } from "./scheduler/tasks.ts";
+import { App } from "./server/app/index.ts";
+import { AppPort } from "./server/app/port.ts";
 import { commandMethods } from "./server/command-methods.ts";
 import { Lifecycle, startFailure } from "./server/lifecycle.ts";
 import { listenLocally, tokenAt } from "./server/listen.ts";
@@ -66,6 +68,8 @@ async function serve(install: Install): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
   const token = tokenAt(paths.token);
+  // Before the task host is told which ports are closed to the commands that it still runs.
+  const port = new AppPort(home);
   const host = new TaskHost({ install, home, token, env: ownEnv });
   const children = new HostChildren(host);
   const opened = await openStore(home, [daemonScript(install), "--inspect-store"]);
@@ -88,7 +92,9 @@ async function serve(install: Install): Promise<void> {
   const server = new Server({ token, build, store, log });
   const services = { runtime, sessions, server, host, children, models, install, env: ownEnv };
   const { named, checkedFirst } = createFeatures(services);
-  features.push(...Object.values(named));
+  const atLogin = () => loginEnvironment(children, ownEnv);
+  const app = new App({ ...services, port, loginEnvironment: atLogin });
+  features.push(...Object.values(named), app);
   Object.assign(hooks, orderHooks(named, hookOrder));
 
   const socket = await socketPathOf(home, "daemon");
@@ -110,7 +116,8 @@ async function serve(install: Install): Promise<void> {
     ...checkedFirst(sessionMethods(sessions, runtime)),
     ...checkedFirst(turnMethods(sessions)),
     ...commandMethods(sessions, runtime),
-    ...remoteMethods(server, () => loginEnvironment(children, ownEnv)),
+    ...remoteMethods(server, atLogin),
+    ...app.handlers,
   });
   for (const { methods } of features) server.serve(checkedFirst(methods ?? {}));
 
@@ -127,6 +134,7 @@ async function serve(install: Install): Promise<void> {
       environment: (given) => Promise.resolve(given ?? ownEnv),
     }),
   );
+  void app.resume();
 
   process.on("SIGINT", () => void lifecycle.stop({ handover: false }));
   for (const signal of ["SIGTERM", "SIGHUP"])

@@ -18,6 +18,7 @@ export * from "./client/feed.ts";
 export * from "./client/follow.ts";
 export * from "./client/history.ts";
 export * from "./client/link.ts";
+export * from "./client/page.ts";
 export * from "./messages/message.ts";
 export * from "./text/diff-text.ts";
 export * from "./text/format.ts";

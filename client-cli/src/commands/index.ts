@@ -1,3 +1,4 @@
+import { appTexts } from "#protocol/messages/cli/app";
 import type { Entry } from "../command.ts";
 
 /** In the order of `orca --help`. */
@@ -6,6 +7,7 @@ export const commands: Entry[] = [
   ["$0 [prompt..]", "Open the terminal UI", async () => (await import("./tui.ts")).tui],
   ["exec [prompt..]", "Run a prompt without the UI", async () => (await import("./exec.ts")).exec],
   ["attach [id]", "Join a live session", async () => (await import("./tui.ts")).attach],
+  ["web", appTexts.webSummary(), async () => (await import("./web.ts")).web],
   ["sessions", "List, show, rename, archive, delete or export sessions", async () => (await import("./sessions.ts")).sessions],
   ["send <id> <text..>", "Give a session a prompt, and return", async () => (await import("./control.ts")).send],
   ["wait <id>", "Wait for a session, and print its last answer", async () => (await import("./control.ts")).wait],

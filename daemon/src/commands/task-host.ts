@@ -8,6 +8,9 @@ import { type HostLink, type HostOptions, findHost, startHost } from "./host-lin
 import type { DaemonCalls, HostCalls, Welcome } from "./host-protocol.ts";
 import { Jobs } from "./jobs.ts";
 
+/** Begins the name under which the environment of one of the app's pages is kept. */
+export const PAGE_PREFIX = "page ";
+
 export class TaskHost {
   /** What the last daemon left running. Undefined when no host outlived it. */
   readonly inherited: Promise<Welcome | undefined>;
@@ -75,8 +78,11 @@ export class TaskHost {
     this.notify("keep", { sessionId });
   }
 
-  async kept(): Promise<Record<string, Environment>> {
-    return (await this.inherited)?.environments ?? {};
+  async kept(of: "sessions" | "pages" = "sessions"): Promise<Record<string, Environment>> {
+    const all = Object.entries((await this.inherited)?.environments ?? {});
+    return Object.fromEntries(
+      all.filter(([id]) => id.startsWith(PAGE_PREFIX) === (of === "pages")),
+    );
   }
 
   /** Call whenever the host may have become empty. */

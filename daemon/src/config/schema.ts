@@ -87,6 +87,7 @@ export const ConfigFile = table({
   plugins: table({ disabled: texts }),
   skills: table({ built_in: flag(), disabled: texts }),
   web: table({ searxng_url: text(), brave_url: text() }),
+  app: table({ hosts: texts }),
   browser: table({ path: text(), args: texts }),
   sandbox: table({
     network: Type.Unsafe<boolean | "listed">({ enum: ["listed", true, false] }),

@@ -5,6 +5,7 @@ import {
   type FrameLimits,
   type Notification,
   type NotificationName,
+  type Params,
   connectStreams,
 } from "#protocol";
 import type { Logger } from "../base/logger.ts";
@@ -18,6 +19,11 @@ export interface Origin {
   isRemote: boolean;
   /** Decides what a request's `env` parameter counts for on this connection. */
   environment: Peer["environment"];
+  /**
+   * Judges what `initialize` shows, where that is not the home's token or a ticket for it. It
+   * throws, or returns what the client is to show next time if that is new.
+   */
+  admit?(this: void, shown: Params<"initialize">): string | undefined;
 }
 
 /** One connected client. */
@@ -30,6 +36,7 @@ export class ClientPeer implements Peer {
   };
   readonly isRemote: boolean;
   readonly environment: Peer["environment"];
+  readonly admit: Origin["admit"];
   openRequests = 0;
   /** `authenticated`: it showed the token, but speaks another version of the protocol. */
   standing: "unknown" | "authenticated" | "initialised" = "unknown";
@@ -44,7 +51,7 @@ export class ClientPeer implements Peer {
     origin: Origin,
     private readonly log: Logger,
   ) {
-    ({ isRemote: this.isRemote, environment: this.environment } = origin);
+    ({ isRemote: this.isRemote, environment: this.environment, admit: this.admit } = origin);
     const closing = new AbortController();
     this.closed = closing.signal;
     setMaxListeners(0, this.closed);

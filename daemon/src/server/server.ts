@@ -1,5 +1,5 @@
 // Serves the method table to any stream: the handshake, validation, and answers only once stored.
-import { createHash, timingSafeEqual } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import type { Duplex } from "node:stream";
 import { ResponseError } from "vscode-jsonrpc";
 import {
@@ -20,7 +20,7 @@ import type { Logger } from "../base/logger.ts";
 import { schemaFault } from "../base/validate.ts";
 import type { Store } from "../store/store.ts";
 import { ClientPeer, type Origin } from "./peer.ts";
-import { Tickets } from "./tickets.ts";
+import { Tickets, digestOf } from "./tickets.ts";
 
 const HANDSHAKE_DEADLINE_MS = 10_000;
 const MAX_OPEN_REQUESTS = 1024;
@@ -37,7 +37,6 @@ interface ServerOptions {
   log: Logger;
 }
 
-const digest = (text: string) => createHash("sha256").update(text).digest();
 const isMethod = (name: string): name is MethodName => Object.hasOwn(methods, name);
 
 /** A method may also have an `env` that means something else, such as an MCP server's variables. */
@@ -50,10 +49,10 @@ export class Server {
   /** The clients that have shown the token. */
   readonly peers = new Set<ClientPeer>();
   readonly onPeersChange = new Listeners<[]>();
-  private readonly tickets = new Tickets();
+  private readonly tickets = new Tickets<string>();
   private readonly handlers: ServerHandlers = {
     initialize: (params, peer) => this.initialize(params, peer),
-    "daemon/ticket": () => this.tickets.issue(),
+    "daemon/ticket": () => this.tickets.issue(this.options.token),
   };
 
   constructor(private readonly options: ServerOptions) {}
@@ -106,20 +105,26 @@ export class Server {
     return result;
   }
 
-  private initialize(
-    { protocolVersion, client, token = "", ticket }: Params<"initialize">,
-    peer: ClientPeer,
-  ): Result<"initialize"> {
+  private admit({ token = "", ticket }: Params<"initialize">): string | undefined {
+    const bought = this.tickets.redeem(ticket);
+    if (bought || timingSafeEqual(digestOf(token), digestOf(this.options.token))) return bought;
+    throw new OrcaError(
+      ticket === undefined
+        ? "The token is missing or wrong. `orca daemon token` prints it."
+        : "The ticket is wrong, used or more than a minute old. Ask for a new one.",
+      ErrorCode.unauthenticated,
+    );
+  }
+
+  private initialize(params: Params<"initialize">, peer: ClientPeer): Result<"initialize"> {
+    const { protocolVersion, client } = params;
     const { build } = this.options;
-    const hasTicket = ticket !== undefined && this.tickets.redeem(ticket);
-    if (!hasTicket && !timingSafeEqual(digest(token), digest(this.options.token))) {
+    let token: string | undefined;
+    try {
+      token = peer.admit ? peer.admit(params) : this.admit(params);
+    } catch (error) {
       peer.close();
-      throw new OrcaError(
-        ticket === undefined
-          ? "The token is missing or wrong. `orca daemon token` prints it."
-          : "The ticket is wrong, used or more than a minute old. Ask for a new one.",
-        ErrorCode.unauthenticated,
-      );
+      throw error;
     }
     peer.clientId = client.id;
     peer.standing = protocolVersion === PROTOCOL_VERSION ? "initialised" : "authenticated";
@@ -134,7 +139,7 @@ export class Server {
     return {
       protocolVersion,
       daemon,
-      token: hasTicket ? this.options.token : undefined,
+      token,
       capabilities: { methods: Object.keys(this.handlers), methodsWithEnv },
     };
   }

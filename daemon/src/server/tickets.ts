@@ -1,25 +1,34 @@
 // A URL is kept in histories and shown in lists of processes, so it carries a ticket and not the token.
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 
-const LIFE_MS = 60_000;
+export const TICKET_LIFE_MS = 60_000;
 const MAX_OPEN = 100;
 
-export class Tickets {
-  /** When each expires, oldest first. */
-  private readonly open = new Map<string, number>();
+export const newSecret = (): string => randomBytes(32).toString("base64url");
+export const digestOf = (secret: string | Buffer): Buffer =>
+  createHash("sha256").update(secret).digest();
 
-  issue(now = Date.now()): { ticket: string; expiresAt: number } {
+/** Each stands for a value, which whoever shows it gets. */
+export class Tickets<Value> {
+  /** Oldest first. */
+  private readonly open = new Map<string, { value: Value; expiresAt: number }>();
+
+  issue(value: Value, now = Date.now()): { ticket: string; expiresAt: number } {
     const [oldest = ""] = this.open.keys();
     if (this.open.size >= MAX_OPEN) this.open.delete(oldest);
-    const [ticket, expiresAt] = [randomBytes(32).toString("base64url"), now + LIFE_MS];
-    this.open.set(ticket, expiresAt);
+    const [ticket, expiresAt] = [newSecret(), now + TICKET_LIFE_MS];
+    this.open.set(ticket, { value, expiresAt });
     return { ticket, expiresAt };
   }
 
-  /** Whether it was good. It never is again. */
-  redeem(ticket: string, now = Date.now()): boolean {
-    const expiresAt = this.open.get(ticket) ?? 0;
+  /** Its value, if it was good. It never is again. */
+  redeem(ticket = "", now = Date.now()): Value | undefined {
+    const entry = this.open.get(ticket);
     this.open.delete(ticket);
-    return now < expiresAt;
+    return entry && now < entry.expiresAt ? entry.value : undefined;
+  }
+
+  clear(): void {
+    this.open.clear();
   }
 }

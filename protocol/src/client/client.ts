@@ -22,6 +22,9 @@ export type LinkState =
   | { kind: "connected" }
   | { kind: "lost"; error: unknown };
 
+/** The wait after a failed dial, for a client that starts no daemon and so never gives up on one. */
+type BackOff = (attempt: number) => Promise<void>;
+
 /** A key that is unique enough for a client id or an `idempotencyKey`. It is no secret. */
 export const uniqueKey = (): string =>
   `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
@@ -48,6 +51,7 @@ export class Client {
     readonly id: string,
     private readonly info: ClientInfo,
     link: Link,
+    private readonly backOff?: BackOff,
   ) {
     this.link = Promise.resolve(this.adopt(link));
     const { subscriptions } = this;
@@ -58,16 +62,16 @@ export class Client {
       if (state.kind === "lost") subscriptions.onLost(state.error);
     });
     this.on("daemon/stopping", ({ handover }) => {
-      this.wasStopped = !handover;
+      this.wasStopped = !handover && !backOff;
       this.isHandingOver = handover;
       // A relay, as over SSH, stays connected when its daemon has gone.
       if (this.wasStopped) this.withConnection((connection) => connection.close());
     });
   }
 
-  static async open(dial: Dial, name: string, version: string): Promise<Client> {
+  static async open(dial: Dial, name: string, version: string, backOff?: BackOff): Promise<Client> {
     const info = { name, version, id: uniqueKey() };
-    return new Client(dial, info.id, info, await dial(info));
+    return new Client(dial, info.id, info, await dial(info), backOff);
   }
 
   /** What the present daemon answered to `initialize`. */
@@ -188,8 +192,8 @@ export class Client {
         return this.adopt(link);
       } catch (error) {
         const mayPass = codeOf(error) === ErrorCode.disconnected;
-        if (!mayPass || attempt === RECONNECT_ATTEMPTS) throw error;
-        await sleep(FIRST_RECONNECT_DELAY_MS * 2 ** attempt);
+        if (!mayPass || (attempt === RECONNECT_ATTEMPTS && !this.backOff)) throw error;
+        await (this.backOff?.(attempt) ?? sleep(FIRST_RECONNECT_DELAY_MS * 2 ** attempt));
       }
     }
   }

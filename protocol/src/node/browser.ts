@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import type { Environment } from "../wire/shapes.ts";
 
 function openerFor(env: Partial<Environment>): string[] | undefined {
@@ -10,8 +11,18 @@ function openerFor(env: Partial<Environment>): string[] | undefined {
 
 /** Tries to show a web page. There may be no browser, so the user must be given the URL too. */
 export async function openInBrowser(url: string, env: Partial<Environment>): Promise<void> {
+  if (/^https?:\/\//.test(url)) await open(url, env);
+}
+
+export const canOpenBrowser = (env: Partial<Environment>): boolean => openerFor(env) !== undefined;
+
+/** For a page that Orca wrote itself. */
+export const openFileInBrowser = (path: string, env: Partial<Environment>): Promise<void> =>
+  open(pathToFileURL(path).href, env);
+
+async function open(url: string, env: Partial<Environment>): Promise<void> {
   const [program, ...args] = openerFor(env) ?? [];
-  if (!program || !/^https?:\/\//.test(url)) return;
+  if (!program) return;
   const { spawn } = await import("node:child_process");
   spawn(program, [...args, url], { stdio: "ignore", detached: true })
     .on("error", () => {})

@@ -6,6 +6,8 @@ import type { Build, Environment } from "../wire/shapes.ts";
 /** The installed package that a process runs from. */
 export interface Install {
   packageRoot: string;
+  /** Holds the bundles. That of a read-only install is in the user's cache. */
+  buildFolder: string;
   build: Build;
 }
 

@@ -185,7 +185,7 @@ export class Host {
     );
   }
 
-  /** An environment is kept for exactly the sessions that have work in flight. */
+  /** An environment is kept for exactly the sessions that have work in flight, and the open pages. */
   private holdsWork(): boolean {
     return this.jobs.size + this.environments.size > 0;
   }

@@ -10,7 +10,7 @@ const MEMORY_MS = 60_000;
 /** After a handover, the client that asked for it starts the daemon that it wants. */
 const HANDOVER_MS = 5000;
 
-/** Starts a daemon in place of one that went away under work in flight. */
+/** Starts a daemon in place of one that went away under work in flight, or under an open page. */
 export class Revival {
   /** That of the latest daemon. */
   daemonScript: string | undefined;

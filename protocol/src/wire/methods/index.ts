@@ -2,6 +2,7 @@ import Type, { type Static } from "typebox";
 import type { SessionEvent } from "../events/index.ts";
 import { count, flag, notification, optional, text } from "../schema.ts";
 import { SessionSummary } from "../shapes.ts";
+import { appMethods } from "./app.ts";
 import { automationMethods } from "./automations.ts";
 import { asideMethods } from "./asides.ts";
 import { changeMethods } from "./changes.ts";
@@ -33,6 +34,7 @@ import { worktreeMethods } from "./worktrees.ts";
 export const methods = {
   ...daemonMethods,
   ...ticketMethods,
+  ...appMethods,
   ...sessionMethods,
   ...turnMethods,
   ...planMethods,

@@ -20,6 +20,13 @@ const programs = [
 const macApplications = ["Google Chrome", "Chromium", "Microsoft Edge"].map(
   (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
 );
+const windowsApplications = (env: Site["env"]) =>
+  ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"].flatMap(
+    (path) =>
+      [env.ProgramFiles, env["ProgramFiles(x86)"], env.LOCALAPPDATA].map(
+        (root) => root && join(root, path),
+      ),
+  );
 
 /** The only hosts that Chrome can reach by itself. Orca makes its pages' other requests for it. */
 export const localHosts = ["localhost", "*.localhost", "127.0.0.1", "::1"];
@@ -50,16 +57,20 @@ const onStandardStreams = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2'
 
 export const profilesFolder = (home: string): string => join(homePaths(home).run, "browsers");
 
-function findChrome(site: Site): string {
-  if (process.platform === "win32") throw new OrcaError("On Windows, the browser needs WSL.");
+export function installedChrome(site: Site): string | undefined {
   const { home, writable, temp } = placesOf(site);
   // The browser runs outside the sandbox, so it is never taken from where a command can write.
   const onPath = (name: string) => findProgram(name, site.env.PATH, [...writable, ...temp]);
   const chosen = site.config.browser?.path;
   const candidates = chosen
     ? [chosen.includes("/") ? expandHome(chosen, home) : onPath(chosen)]
-    : [...programs.map(onPath), ...macApplications];
-  const found = candidates.find((path) => path && kindOf(path) === "file");
+    : [...programs.map(onPath), ...macApplications, ...windowsApplications(site.env)];
+  return candidates.find((path) => path && kindOf(path) === "file");
+}
+
+function findChrome(site: Site): string {
+  if (process.platform === "win32") throw new OrcaError("On Windows, the browser needs WSL.");
+  const [found, chosen] = [installedChrome(site), site.config.browser?.path];
   if (found) return found;
   throw new OrcaError(
     chosen
