@@ -16,6 +16,7 @@ import { acquireLock } from "./base/process-lock.ts";
 import { ownPlace } from "./base/process-place.ts";
 import { HostChildren } from "./commands/host-children.ts";
 import { TaskHost } from "./commands/task-host.ts";
+import { keyStoreOf } from "./config/key-store.ts";
 import { MeteredModels } from "./features/requests/cost/meter.ts";
 import { Catalog } from "./models/catalog.ts";
 import { createModels } from "./models/index.ts";
@@ -67,6 +68,8 @@ async function serve(install: Install): Promise<void> {
   // The client that started the daemon closes these pipes once it has connected.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
+  // While the daemon boots, so that the masks know its keys by the first prompt.
+  void keyStoreOf(home).glance(ownEnv);
   const token = tokenAt(paths.token);
   // Before the task host is told which ports are closed to the commands that it still runs.
   const port = new AppPort(home);

@@ -2,18 +2,21 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { serveScript } from "./model.mjs";
 import { project, replyTo, task } from "./story.mjs";
 
 const orca = fileURLToPath(new URL("../../bin/orca.cjs", import.meta.url));
-const isInteractive = process.stdin.isTTY && process.stdout.isTTY;
+const inApp = process.argv.includes("--app");
+const isInteractive = inApp || (process.stdin.isTTY && process.stdout.isTTY);
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 const configFor = (url) => `model = "demo/scripted"
 mode = "auto-edit"
 auto_memory = false
+key_store = "file"
 
 [providers.demo]
 api = "chat"
@@ -41,6 +44,31 @@ const inherited = Object.entries(process.env).filter(
 const env = { ...Object.fromEntries(inherited), HOME: home, ORCA_HOME: orcaHome };
 const runQuietly = (...args) => spawnSync(process.execPath, [orca, ...args], { cwd, env });
 
+async function showInTerminal() {
+  // Nobody could approve a command where there is no sandbox, and the script's commands are known.
+  const args = isInteractive
+    ? [task]
+    : ["exec", "--yolo", "--no-stdin", "--no-history", "--verifier", "node cart.test.js", task];
+  const child = spawn(process.execPath, [orca, ...args], { cwd, env, stdio: "inherit" });
+  for (const signal of SIGNALS) process.on(signal, () => child.kill(signal));
+  const [code] = await once(child, "exit");
+  process.exitCode = code ?? 1;
+}
+
+/** A tab of the user's own browser, since a window's profile would be deleted under it. */
+async function showInApp() {
+  const interrupted = new Promise((resolve) => SIGNALS.forEach((name) => process.on(name, resolve)));
+  // The browser must find its own home, and the daemon has already started with the demo's.
+  const options = { cwd, env: { ...env, HOME: homedir() }, stdio: "inherit" };
+  const [code] = await once(spawn(process.execPath, [orca, "web"], options), "exit");
+  process.exitCode = code ?? 1;
+  if (code !== 0) return;
+  console.error(`\nIn the app, send any prompt, such as: ${task}\nCtrl+C here ends the demo.`);
+  const awake = setInterval(() => {}, 2 ** 30);
+  await interrupted;
+  clearInterval(awake);
+}
+
 try {
   const url = await serveScript(replyTo, { wordDelayMs: isInteractive ? 45 : 0 });
   writeFolder(orcaHome, { "config.toml": configFor(url) });
@@ -49,15 +77,8 @@ try {
   console.error(
     "Orca demo. The model is scripted; the daemon, the tools and the tests are real.\n",
   );
-  // Nobody could approve a command where there is no sandbox, and the script's commands are known.
-  const args = isInteractive
-    ? [task]
-    : ["exec", "--yolo", "--no-stdin", "--no-history", "--verifier", "node cart.test.js", task];
-  const child = spawn(process.execPath, [orca, ...args], { cwd, env, stdio: "inherit" });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
-    process.on(signal, () => child.kill(signal));
-  const [code] = await once(child, "exit");
-  process.exitCode = code ?? 1;
+  if (inApp) await showInApp();
+  else await showInTerminal();
 } finally {
   runQuietly("daemon", "stop", "--force");
   rmSync(home, { recursive: true, force: true, maxRetries: 5 });

@@ -95,6 +95,8 @@ class World {
       SHELL: "/bin/bash",
       DEEPSEEK_API_KEY: KEY,
       ORCA_BASE_URL: model.url,
+      // A scratch home does not keep a test from the user's own key store.
+      ORCA_KEY_STORE: "file",
     };
   }
 

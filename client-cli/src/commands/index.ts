@@ -7,6 +7,7 @@ export const commands: Entry[] = [
   ["$0 [prompt..]", "Open the terminal UI", async () => (await import("./tui.ts")).tui],
   ["exec [prompt..]", "Run a prompt without the UI", async () => (await import("./exec.ts")).exec],
   ["attach [id]", "Join a live session", async () => (await import("./tui.ts")).attach],
+  ["app [folder]", appTexts.appSummary(), async () => (await import("./app.ts")).app],
   ["web", appTexts.webSummary(), async () => (await import("./web.ts")).web],
   ["sessions", "List, show, rename, archive, delete or export sessions", async () => (await import("./sessions.ts")).sessions],
   ["send <id> <text..>", "Give a session a prompt, and return", async () => (await import("./control.ts")).send],

@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { OrcaError } from "#protocol";
+import { keyStoreTexts } from "#protocol/messages/cli/key-store";
 import { command, toggle, word } from "../command.ts";
 import { note, warn } from "../output.ts";
 
@@ -49,8 +50,13 @@ export const login = command({
         `Name a provider that takes a key: ${providers.map(({ name }) => name).join(", ")}. The key is asked for, or read from stdin.`,
       );
     }
+    const save = async (key?: string) => {
+      const saved = await context.request("auth/save", { provider, key, env: context.sessionEnv });
+      saved.warnings.forEach(warn);
+      return saved;
+    };
     if (remove) {
-      if (known.saved) await context.request("auth/save", { provider });
+      if (known.saved) await save();
       return note(
         known.saved ? `Removed the saved key for ${provider}.` : `No key is saved for ${provider}.`,
       );
@@ -58,8 +64,9 @@ export const login = command({
     const key = await (process.stdin.isTTY
       ? askHidden(`API key for ${provider} (not shown): `)
       : readPiped());
-    const { path } = await context.request("auth/save", { provider, key });
-    note(`Saved the key for ${provider} in ${path}.`);
+    const { path, inKeyStore } = await save(key);
+    if (inKeyStore) note(keyStoreTexts.savedInKeyStore({ provider }));
+    else note(`Saved the key for ${provider} in ${path}.`);
     if (known.overriddenBy) warn(`${known.overriddenBy} is set, and is used before the saved key.`);
   },
 });

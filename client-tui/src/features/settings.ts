@@ -14,7 +14,7 @@ export async function askForKey(
   cancelLabel = "cancel",
 ): Promise<boolean> {
   for (;;) {
-    const body = `Paste your ${provider} API key. It is saved in auth.json in the Orca home, which only you can read.`;
+    const body = `Paste your ${provider} API key. It is tried, and then saved in the OS key store or in a file that only you can read.`;
     const key = await ask(app, {
       title: "Enter an API key",
       body,
@@ -23,7 +23,8 @@ export async function askForKey(
     });
     if (!key) return false;
     try {
-      await app.client.request("auth/save", { provider, key });
+      const saving = app.client.request("auth/save", { provider, key, env: app.site.env });
+      for (const warning of (await saving).warnings) app.notify(warning, "warning");
       app.notify("The key is saved.");
       return true;
     } catch (error) {

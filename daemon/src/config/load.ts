@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Environment } from "#protocol";
 import { readSavedKeys } from "./auth.ts";
 import { checkValues, dropUnknownKeys } from "./check.ts";
+import { keyStoreOf } from "./key-store.ts";
 import { projectFolderOf, projectOffers } from "./project-files.ts";
 import { dropForbiddenKeys } from "./project-limits.ts";
 import { restrictionsIn } from "./project-rules.ts";
@@ -18,6 +19,7 @@ const variablesOf = {
   model: ["ORCA_MODEL", "DEEPSEEK_MODEL"],
   reasoning_effort: ["ORCA_REASONING_EFFORT", "DEEPSEEK_REASONING_EFFORT"],
   mode: ["ORCA_MODE"],
+  key_store: ["ORCA_KEY_STORE"],
 };
 
 function environmentLayer(env: Environment): ConfigFile {
@@ -104,6 +106,7 @@ export function loadConfig({
     confirmed: false,
     project: {},
     savedKeys: readSavedKeys(home),
+    keyStore: keyStoreOf(home),
     warnings,
   };
   const fromEnvironment = environmentLayer(env);

@@ -64,6 +64,7 @@ export function keyVariables(config: Config): string[] {
 /** Every provider key that a session could use, wherever it was given. */
 export function keysToMask(config: Config, env: Environment): string[] {
   const fromEnvironment = keyVariables(config).map((name) => env[name]);
-  const keys = [...fromEnvironment, ...Object.values(config.savedKeys), config.api_key];
+  const saved = [...Object.values(config.savedKeys), ...(config.keyStore?.known() ?? [])];
+  const keys = [...fromEnvironment, ...saved, config.api_key];
   return keys.flatMap((key) => key?.trim() || []);
 }

@@ -4,6 +4,7 @@ import { McpServerConfig } from "#protocol/wire/methods/mcp";
 import { count, exact, flag, oneOf, optional, text } from "#protocol/wire/schema";
 import { Effort, Mode } from "#protocol/wire/shapes";
 import { HookConfig } from "./hooks.ts";
+import type { KeyStore } from "./key-store.ts";
 
 const texts = Type.Array(text());
 const textMap = Type.Record(text(), text());
@@ -35,6 +36,7 @@ export const ConfigFile = table({
   mode: Mode,
   base_url: text(),
   api_key: text(),
+  key_store: oneOf("auto", "file"),
   reasoning_effort: Effort,
   theme: oneOf("auto", "dark", "light"),
   vim_mode: flag(),
@@ -119,5 +121,7 @@ export interface Config extends ConfigFile {
   project: ConfigFile;
   /** The contents of auth.json: keys by the name of their variable. */
   savedKeys: Record<string, string>;
+  /** The other saved keys. Where both have one, auth.json is the newer. */
+  keyStore?: KeyStore;
   warnings: string[];
 }

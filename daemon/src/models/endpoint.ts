@@ -1,11 +1,13 @@
 // From a model's name to the provider, the address and the key that serve it.
-import { ErrorCode, OrcaError } from "#protocol";
+import { ErrorCode, OrcaError, messageOf } from "#protocol";
+import { keyMessages } from "#protocol/messages/daemon/key-store";
 import { defaultModels, presetProviders } from "../config/providers.ts";
 import type { Config, ProviderConfig } from "../config/schema.ts";
 import { ModelError } from "./errors.ts";
 import type { Access } from "./types.ts";
 
 export const SAVED_KEYS = "auth.json";
+export const KEY_STORE = "the OS key store";
 export const DEEPSEEK = "deepseek";
 export const FLASH = "deepseek-flash";
 const FLASH_ALIASES = new Set(["auto", "deepseek-v4-flash", "deepseek-v4-flash-vision-exp"]);
@@ -82,10 +84,11 @@ function defaultModel(access: Access): string {
 export const hasKey = (provider: Provider, access: Access): boolean =>
   !provider.api_key_env || findKey(provider, access) !== undefined;
 
+/** A key in the OS key store is absent until that has been read. */
 export function findKey(
   { name, api_key_env: variable }: Provider,
   { env, config }: Access,
-): { key: string; source: string } | undefined {
+): { key?: string; source: string } | undefined {
   const isDefault = name === DEEPSEEK;
   const places = [
     ["ORCA_API_KEY", isDefault && env.ORCA_API_KEY],
@@ -97,7 +100,8 @@ export function findKey(
     const key = value && value.trim();
     if (source && key) return { key, source };
   }
-  return undefined;
+  if (!variable || !config.keyStore?.holds(variable)) return undefined;
+  return { key: config.keyStore.keyOf(variable), source: KEY_STORE };
 }
 
 export function howToGiveKey({ name, api_key_env: variable }: Provider): string {
@@ -114,11 +118,25 @@ export function endpointOf(provider: Provider, access: Access): Endpoint {
       howToGiveKey(provider),
     );
   }
-  if (found && /[^\x21-\x7e]/.test(found.key)) {
+  if (found?.key && /[^\x21-\x7e]/.test(found.key)) {
     const reason = `The API key for ${provider.name} in ${found.source} holds a space, a line break or a character outside ASCII`;
     throw new ModelError("auth", reason, "Copy it again.");
   }
   return { provider, key: found?.key, keySource: found?.source };
+}
+
+/** For a request: it waits for the OS key store, if the key is there. */
+export async function readyEndpointOf(provider: Provider, access: Access): Promise<Endpoint> {
+  const unread = endpointOf(provider, access);
+  if (unread.key || unread.keySource !== KEY_STORE) return unread;
+  const how = howToGiveKey(provider);
+  await access.config.keyStore?.read(access.env).catch((error: unknown) => {
+    const reason = keyMessages.unreadable({ provider: provider.name, cause: messageOf(error) });
+    throw new ModelError("auth", reason.text, keyMessages.unlock({ how }).text);
+  });
+  const endpoint = endpointOf(provider, access);
+  if (endpoint.key) return endpoint;
+  throw new ModelError("auth", keyMessages.gone({ provider: provider.name }).text, how);
 }
 
 /** `path` goes after the base URL's own path; a query of either is kept. */

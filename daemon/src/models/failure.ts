@@ -2,7 +2,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { OrcaError, codeOf, type Environment } from "#protocol";
 import { describeNetworkError, isCertificateError } from "../base/http.ts";
-import { type Endpoint, SAVED_KEYS, howToGiveKey, urlOf } from "./endpoint.ts";
+import { type Endpoint, KEY_STORE, SAVED_KEYS, howToGiveKey, urlOf } from "./endpoint.ts";
 import { ModelError, type ModelErrorKind } from "./errors.ts";
 import { type JsonObject, isObject, parseObject } from "./json.ts";
 
@@ -53,7 +53,7 @@ function adviceFor(
 ): string {
   switch (kind) {
     case "auth":
-      if (keySource === SAVED_KEYS)
+      if (keySource === SAVED_KEYS || keySource === KEY_STORE)
         return `Check the saved key, and what it may use. ${howToGiveKey(provider)}`;
       return keySource
         ? `Check the API key in ${keySource}, and what it may use.`

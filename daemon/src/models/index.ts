@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { settleAfterAbort } from "../base/async.ts";
+import { abortable, settleAfterAbort } from "../base/async.ts";
 import { attemptReply } from "./attempt.ts";
 import { Backoff, accountOf } from "./backoff.ts";
 import type { Catalog } from "./catalog.ts";
 import { Draft } from "./draft.ts";
-import { type Target, endpointOf, hasKey, nameOf, providerNamed, targetOf } from "./endpoint.ts";
+import { type Target, readyEndpointOf, hasKey, nameOf, providerNamed, targetOf } from "./endpoint.ts";
 import { ModelError } from "./errors.ts";
 import { factsOf, needsCatalog, usageOf } from "./facts.ts";
 import { offeredIds } from "./listing.ts";
@@ -79,7 +79,7 @@ class ModelClient implements Models {
 
   async offeredBy(provider: string, access: Access): Promise<ModelInfo[]> {
     const ids = await offeredIds(
-      endpointOf(providerNamed(provider, access.config), access),
+      await readyEndpointOf(providerNamed(provider, access.config), access),
       access,
     );
     const names = new Set(ids.filter(Boolean).map((id) => nameOf(provider, id)));
@@ -96,7 +96,7 @@ class ModelClient implements Models {
   async complete(request: ModelRequest): Promise<ModelReply> {
     const { access, signal, messages } = request;
     const target = targetOf(request.model, access);
-    const endpoint = endpointOf(target.provider, access);
+    const endpoint = await abortable(readyEndpointOf(target.provider, access), signal);
     const limits = request.hasFallback ? patience.withFallback : patience.alone;
     const account = accountOf(endpoint, target.id);
     const cacheKey = digest(access.sessionId);

@@ -43,7 +43,6 @@ const checkoutsOf = (workspace: string) => [...new Set([workspace, projectOf(wor
 /** The values that must not reach the model, the journal or a log. */
 export class Secrets {
   readonly known: Known;
-  private readonly keys: string[];
   private matcher: { revision: number; pattern?: RegExp; values: string[] } | undefined;
   /** The files that are read again when they change. */
   private readonly watched = new Set<string>();
@@ -53,12 +52,17 @@ export class Secrets {
 
   /** The workspace's `.env` and key files, and the environment, are read when first needed. */
   constructor(
-    providerKeys: string[],
+    /** A function, where the OS key store may give up more of them later. */
+    private readonly providerKeys: string[] | (() => string[]),
     private readonly workspace?: string,
     private readonly env?: Environment,
   ) {
-    this.keys = providerKeys.filter((key) => key.length >= MIN_KEY_LENGTH);
     this.known = workspace ? knownIn(workspace) : new Known();
+  }
+
+  private get keys(): string[] {
+    const keys = Array.isArray(this.providerKeys) ? this.providerKeys : this.providerKeys();
+    return keys.filter((key) => key.length >= MIN_KEY_LENGTH);
   }
 
   mask(text: string): string {
@@ -176,4 +180,4 @@ export class Secrets {
 }
 
 export const secretsOf = ({ workspace, env, config }: Site): Secrets =>
-  new Secrets(keysToMask(config, env), workspace, env);
+  new Secrets(() => keysToMask(config, env), workspace, env);

@@ -37,7 +37,7 @@ export async function socketPathOf(home: string, name: string): Promise<string> 
 }
 
 const serviceVariable =
-  /^(HOME|PATH|ORCA_HOME|ORCA_COMMANDS|LANG|LANGUAGE|LC_\w+|TZ|USER|LOGNAME|SYSTEMROOT|WINDIR|COMSPEC|PATHEXT|USERPROFILE|APPDATA|LOCALAPPDATA|TEMP|TMP|LD_LIBRARY_PATH)$/i;
+  /^(HOME|PATH|ORCA_HOME|ORCA_COMMANDS|ORCA_KEY_STORE|LANG|LANGUAGE|LC_\w+|TZ|USER|LOGNAME|SYSTEMROOT|WINDIR|COMSPEC|PATHEXT|USERPROFILE|APPDATA|LOCALAPPDATA|TEMP|TMP|LD_LIBRARY_PATH)$/i;
 
 /** All that the daemon and the task host keep of the environment of whoever started them. */
 export const serviceEnvironment = (env: Partial<Environment>): Environment =>

@@ -18,6 +18,7 @@ export const appTexts = defineTexts("cli.app", {
     "{count, plural, =0 {No browser was signed in.} one {Signed one browser out.} other {Signed # browsers out.}}",
   noDisplay: "There is no display here. Open this link within a minute:",
   windowFailed: "{program} could not show the app: {cause}",
+  windowEnded: "{program} ended as it started ({status}).",
   opened: "If the app does not appear, open this link within a minute:",
   installed: "Added Orca to the launcher. To take it out, delete {path}.",
   cannotInstall: "Cannot add Orca to the launcher: {cause}",

@@ -59,16 +59,16 @@ export const settingsMethods = {
         Type.Object({
           name: text(),
           variable: text(),
-          saved: flag("auth.json holds a key"),
-          overriddenBy: optional(text("The variable or config key that is used before auth.json")),
+          saved: flag("The OS key store or auth.json holds a key"),
+          overriddenBy: optional(text("The variable or config key that is used before it")),
         }),
       ),
     }),
   ),
   "auth/save": method(
-    "Saves a provider's key in auth.json. Without `key`, it removes the saved one.",
-    { provider: optional(text("`deepseek` when absent")), key: optional(text()) },
-    Type.Object({ path: text(), variable: text() }),
+    "Tries a provider's key and, unless that refuses it, saves it in the OS key store or else in auth.json. Without `key`, it removes the saved one.",
+    { provider: optional(text("`deepseek` when absent")), key: optional(text()), env: site.env },
+    Type.Object({ path: text("That of auth.json"), variable: text(), inKeyStore: flag(), warnings: Type.Array(text()) }),
   ),
   "trust/get": method("Whether a folder's own files may load.", { cwd: text() }, Trust),
   "trust/set": method(

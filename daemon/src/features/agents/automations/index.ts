@@ -37,7 +37,8 @@ function keptOf(env: Environment): Environment {
 function lacksSavedKey(config: Config, provider: string): boolean {
   const variable = (config.providers?.[provider] ?? presetProviders[provider])?.api_key_env;
   const inConfig = provider === "deepseek" && config.api_key !== undefined;
-  return variable !== undefined && !config.savedKeys[variable] && !inConfig;
+  if (variable === undefined || inConfig) return false;
+  return !config.savedKeys[variable] && !config.keyStore?.holds(variable);
 }
 
 export function automationsFeature({ home, agent }: Runtime, automations: Automations): Feature {

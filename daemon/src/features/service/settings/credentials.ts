@@ -1,8 +1,8 @@
 import { OrcaError, type Result } from "#protocol";
-import { authPathOf, saveKey } from "../../../config/auth.ts";
-import type { Config } from "../../../config/schema.ts";
-import { findKey, providerNamed, providerNames } from "../../../models/endpoint.ts";
+import { KEY_STORE, SAVED_KEYS, findKey, providerNamed, providerNames } from "../../../models/endpoint.ts";
+import type { Access } from "../../../models/types.ts";
 import type { Site } from "../../../policy/places.ts";
+import { changeSavedKey } from "./key-saving.ts";
 
 const MAX_KEY_LENGTH = 8192;
 
@@ -12,17 +12,19 @@ export function listCredentials(site: Site): Result<"auth/list">["providers"] {
     const variable = provider.api_key_env;
     if (!variable) return [];
     const source = findKey(provider, site)?.source;
-    const overriddenBy = source === "auth.json" ? undefined : source;
-    return { name, variable, saved: variable in site.config.savedKeys, overriddenBy };
+    const overriddenBy = source === SAVED_KEYS || source === KEY_STORE ? undefined : source;
+    const saved = variable in site.config.savedKeys || site.config.keyStore?.holds(variable);
+    return { name, variable, saved: saved === true, overriddenBy };
   });
 }
 
 export async function saveCredential(
-  config: Config,
+  access: Access,
   name: string,
   given: string | undefined,
 ): Promise<Result<"auth/save">> {
-  const variable = providerNamed(name, config).api_key_env;
+  const provider = providerNamed(name, access.config);
+  const variable = provider.api_key_env;
   if (!variable)
     throw new OrcaError(
       `${name} takes no key. If it needs one, set api_key_env in [providers.${name}].`,
@@ -34,6 +36,5 @@ export async function saveCredential(
       `That is not a key: one is a single word of at most ${MAX_KEY_LENGTH} ASCII characters. Nothing was saved.`,
     );
   }
-  await saveKey(config.home, variable, key);
-  return { path: authPathOf(config.home), variable };
+  return changeSavedKey(provider, variable, key, access);
 }

@@ -1,5 +1,5 @@
 import { defaults } from "../../../config/defaults.ts";
-import { loadConfig, userConfigPathOf } from "../../../config/load.ts";
+import { userConfigPathOf } from "../../../config/load.ts";
 import { trustOf } from "../../../config/trust.ts";
 import { DEEPSEEK, hasKey, targetOf } from "../../../models/endpoint.ts";
 import type { Feature } from "../../../session/feature.ts";
@@ -56,8 +56,8 @@ export const settings = ({ home, features, agent: { models } }: Runtime): Featur
     "auth/list": async (params, peer) => ({
       providers: listCredentials(await folderFor(home, params, peer)),
     }),
-    "auth/save": ({ provider = DEEPSEEK, key }) =>
-      saveCredential(loadConfig({ home, cwd: home, env: {} }), provider, key),
+    "auth/save": async ({ provider = DEEPSEEK, key, env }, peer) =>
+      saveCredential(await folderFor(home, { cwd: home, env }, peer), provider, key),
     "trust/get": ({ cwd }) => describeTrust(home, existingFolder(cwd)),
     async "trust/set"({ cwd, level }) {
       const folder = existingFolder(cwd);
