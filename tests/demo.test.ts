@@ -1,6 +1,9 @@
 import { readdirSync } from "node:fs";
 import { expect } from "chai";
+import { runTurn } from "#protocol";
+import { openPage, partsOf } from "./support/page.ts";
 import { openScreen } from "./support/screen.ts";
+import { until } from "./support/script.ts";
 import { createWorld, packageRoot } from "./support/world.ts";
 
 const demo = `${packageRoot}/scripts/demo/main.mjs`;
@@ -26,6 +29,23 @@ describe("the demo", () => {
     expect(code, err).to.equal(0);
     expect(out).to.include("All three tests pass now.");
     expect(err).to.include("The model is scripted");
+    expectNoTrace();
+  });
+
+  it("opens the app with --app, and ends at Ctrl+C", async () => {
+    const { w, expectNoTrace } = await worldWithOwnTemp();
+    const run = w.run([demo, "--app"], { command: process.execPath, env: { BROWSER: "true" } });
+    await until(() => run.seen.out.endsWith("\n"), "the link");
+    const link = partsOf(run.seen.out);
+    const page = await openPage(link);
+    const { sessionId } = await page.request("session/create", {
+      cwd: link.cwd,
+      mode: "full-auto",
+    });
+    const turn = await runTurn(page, { sessionId, input: [{ type: "text", text: "Fix it." }] });
+    expect(JSON.stringify(await turn.result(() => {}))).to.include("All three tests pass now.");
+    run.child.kill("SIGINT");
+    expect((await run).code).to.equal(0);
     expectNoTrace();
   });
 

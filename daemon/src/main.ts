@@ -69,7 +69,7 @@ async function serve(install: Install): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
   // While the daemon boots, so that the masks know its keys by the first prompt.
-  void keyStoreOf(home).glance(ownEnv);
+  void keyStoreOf(home).preload(ownEnv);
   const token = tokenAt(paths.token);
   // Before the task host is told which ports are closed to the commands that it still runs.
   const port = new AppPort(home);

@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { serveScript } from "./model.mjs";
@@ -57,16 +57,21 @@ async function showInTerminal() {
 
 /** A tab of the user's own browser, since a window's profile would be deleted under it. */
 async function showInApp() {
-  const interrupted = new Promise((resolve) => SIGNALS.forEach((name) => process.on(name, resolve)));
-  // The browser must find its own home, and the daemon has already started with the demo's.
-  const options = { cwd, env: { ...env, HOME: homedir() }, stdio: "inherit" };
-  const [code] = await once(spawn(process.execPath, [orca, "web"], options), "exit");
-  process.exitCode = code ?? 1;
-  if (code !== 0) return;
-  console.error(`\nIn the app, send any prompt, such as: ${task}\nCtrl+C here ends the demo.`);
-  const awake = setInterval(() => {}, 2 ** 30);
+  const interrupted = new Promise((resolve) =>
+    SIGNALS.forEach((name) => process.on(name, resolve)),
+  );
+  const { connect } = await import("../../protocol/sdk.js");
+  const { client } = await connect({ env });
+  const { url, file } = await client.request("app/open", { cwd, env, show: "tab" });
+  // Not through `orca web`, which would give the browser the demo's home, or the sessions the user's.
+  const opener = { darwin: "open", win32: "explorer" }[process.platform] ?? "xdg-open";
+  spawn(process.env.BROWSER ?? opener, [file], { stdio: "ignore", detached: true })
+    .on("error", () => {})
+    .unref();
+  console.log(url);
+  console.error(`\nIn the app, send: ${task}\nCtrl+C here ends the demo.`);
   await interrupted;
-  clearInterval(awake);
+  client.close();
 }
 
 try {

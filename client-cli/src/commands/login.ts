@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { OrcaError } from "#protocol";
-import { keyStoreTexts } from "#protocol/messages/cli/key-store";
+import { keyStoreTexts } from "#protocol/messages/common/key-store";
 import { command, toggle, word } from "../command.ts";
 import { note, warn } from "../output.ts";
 

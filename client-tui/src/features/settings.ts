@@ -1,4 +1,5 @@
 import { OrcaError, type Result, chooseMode, messageOf } from "#protocol";
+import { keyStoreTexts } from "#protocol/messages/common/key-store";
 import type { App, Extension } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
@@ -24,7 +25,8 @@ export async function askForKey(
     if (!key) return false;
     try {
       const saving = app.client.request("auth/save", { provider, key, env: app.site.env });
-      for (const warning of (await saving).warnings) app.notify(warning, "warning");
+      const { warnings } = await app.waitFor(keyStoreTexts.trying({ provider }), saving);
+      for (const warning of warnings) app.notify(warning, "warning");
       app.notify("The key is saved.");
       return true;
     } catch (error) {

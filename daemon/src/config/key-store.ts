@@ -28,10 +28,17 @@ function busOf({ DBUS_SESSION_BUS_ADDRESS: address, XDG_RUNTIME_DIR: folder }: E
   return address || (usual && kindOf(usual) ? `unix:path=${usual}` : undefined);
 }
 
+function once<Key, Value>(made: Map<Key, Value>, key: Key, make: () => Value): Value {
+  const value = made.get(key) ?? make();
+  made.set(key, value);
+  return value;
+}
+
 export class KeyStore {
   private readonly keys = new Map<string, string>();
   /** Each by its bus. */
   private readonly readings = new Map<string | undefined, Promise<void>>();
+  private readonly preloads = new Map<string | undefined, Promise<void>>();
   private readonly glances = new Map<string | undefined, Promise<unknown>>();
   private readonly indexPath: string;
 
@@ -62,27 +69,24 @@ export class KeyStore {
     const unread = this.index().variables.filter((variable) => !this.keys.has(variable));
     if (unread.length === 0) return Promise.resolve();
     const bus = this.busFor(env);
-    const reading =
-      this.readings.get(bus) ??
-      this.run({ read: unread }, env)
-        .then((found) => {
-          // A key that was saved or removed meanwhile is the later word.
-          for (const [variable, key] of Object.entries(found))
-            if (this.holds(variable) && !this.keys.has(variable)) this.keys.set(variable, key);
-        })
-        .finally(() => this.readings.delete(bus));
-    this.readings.set(bus, reading);
-    return reading;
+    return once(this.readings, bus, async () => {
+      const found = await this.run({ read: unread }, env).finally(() => this.readings.delete(bus));
+      // A key that was saved or removed meanwhile is the later word.
+      for (const [variable, key] of Object.entries(found))
+        if (this.holds(variable) && !this.keys.has(variable)) this.keys.set(variable, key);
+    });
   }
 
-  /** For the masks. It tries once and waits briefly, so that a locked store holds up no run. */
+  /** For the masks. It tries only once, since a locked store may ask the user each time. */
+  preload(env: Environment): Promise<void> {
+    return once(this.preloads, this.busFor(env), () => this.read(env).catch(() => {}));
+  }
+
+  /** Waits for that, but briefly and once, so that a locked store holds up no run. */
   glance(env: Environment): Promise<unknown> {
-    const bus = this.busFor(env);
-    const glance =
-      this.glances.get(bus) ??
-      Promise.race([this.read(env).catch(() => {}), sleep(GLANCE_MS, null, { ref: false })]);
-    this.glances.set(bus, glance);
-    return glance;
+    return once(this.glances, this.busFor(env), () =>
+      Promise.race([this.preload(env), sleep(GLANCE_MS, null, { ref: false })]),
+    );
   }
 
   /** Resolves only once the store has given the key back. */
@@ -141,8 +145,4 @@ export class KeyStore {
 
 const stores = new Map<string, KeyStore>();
 
-export function keyStoreOf(home: string): KeyStore {
-  const store = stores.get(home) ?? new KeyStore(home);
-  stores.set(home, store);
-  return store;
-}
+export const keyStoreOf = (home: string): KeyStore => once(stores, home, () => new KeyStore(home));

@@ -70,6 +70,8 @@ const credentialStores = [
   "Library/Application Support/Firefox",
   "Library/Application Support/Google/Chrome",
   "Library/Keychains",
+  "snap/chromium",
+  "snap/firefox",
 ];
 const storeVariables = ["AWS_SHARED_CREDENTIALS_FILE", "GH_CONFIG_DIR", "GNUPGHOME", "KUBECONFIG"];
 const orcasOpenFolders = ["skills", "plugins", "worktrees", "ripgrep"];

@@ -7,6 +7,7 @@ import type { Dial } from "./link.ts";
 import { onWake, socketChannel } from "./page-socket.ts";
 
 const SECRET_KEY = "orca.secret";
+const BUILD_KEY = "orca.build";
 const FIRST_DELAY_MS = 100;
 const MAX_DELAY_MS = 5000;
 
@@ -46,7 +47,7 @@ function backOff(attempt: number): Promise<void> {
  * in the states `needsLink` and `outdated`. After a later `needsLink`, `revive()` tries again.
  */
 export async function connectPage({ url, ticket, storage, onState }: PageOptions): Promise<Client> {
-  let firstBuild: string | undefined;
+  let ownBuild: string | undefined;
   let wasStopped = false;
   const tellDown = () => onState?.({ kind: "reconnecting", wasStopped });
 
@@ -59,8 +60,9 @@ export async function connectPage({ url, ticket, storage, onState }: PageOptions
       if (hello.token) storage.setItem(SECRET_KEY, hello.token);
       ticket = undefined;
       wasStopped = false;
-      firstBuild ??= hello.daemon.build.id;
-      onState?.({ kind: hello.daemon.build.id === firstBuild ? "connected" : "outdated" });
+      const { id } = hello.daemon.build;
+      if (!ownBuild) storage.setItem(BUILD_KEY, (ownBuild = id));
+      onState?.({ kind: id === ownBuild ? "connected" : "outdated" });
       return { connection, hello };
     } catch (error) {
       connection.close();
@@ -78,6 +80,8 @@ export async function connectPage({ url, ticket, storage, onState }: PageOptions
       return client;
     } catch (error) {
       if (codeOf(error) !== ErrorCode.disconnected) throw error;
+      // With no daemon to serve it, the page came from the cache of its last visit.
+      ownBuild ??= storage.getItem(BUILD_KEY) ?? undefined;
       if (attempt === 0) tellDown();
       await backOff(attempt);
     }

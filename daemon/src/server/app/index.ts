@@ -77,8 +77,12 @@ export class App implements Feature {
     if (saved === undefined) return;
     await this.inTurn(async () => {
       await this.pages.restore();
-      if (this.browsers.ids().length > 0) this.listener = await this.listen(saved);
-      else this.pages.clear();
+      if (this.browsers.ids().length === 0) return this.pages.clear();
+      this.listener = await this.listen(saved).catch(async (error: unknown) => {
+        // The pages that tried to reconnect have shown their secrets to whatever has the port.
+        if (codeOf(error) === "EADDRINUSE") await this.signAllOut();
+        throw error;
+      });
     }).catch((error: unknown) => runtime.log.warn({ err: error }, "cannot serve the app"));
   }
 

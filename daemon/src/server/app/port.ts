@@ -1,6 +1,7 @@
 // The app's port. A browser keeps its secret for one origin, so the port outlives the daemon.
 import { randomInt } from "node:crypto";
-import { join } from "node:path";
+import { mkdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { readTextFile } from "../../base/files.ts";
 import { holdPort } from "../../base/own-ports.ts";
 import { replaceFile } from "../../base/replace-file.ts";
@@ -23,6 +24,7 @@ export class AppPort {
   }
 
   async moveTo(port: number): Promise<void> {
+    await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
     await replaceFile(this.path, Buffer.from(`${port}\n`), 0o600);
     this.hold(port);
   }

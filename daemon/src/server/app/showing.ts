@@ -4,11 +4,12 @@ import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { appMessages } from "#protocol/messages/daemon/app";
+import { kindOf } from "../../base/files.ts";
 import { newId } from "../../base/ids.ts";
 import { installedChrome } from "../../features/work/web/browser/chrome.ts";
-import type { Site } from "../../policy/places.ts";
+import { type Site, placesOf } from "../../policy/places.ts";
 import { isRoot } from "../../sandbox/boundary.ts";
-import { TICKET_LIFE_MS } from "../tickets.ts";
+import { TICKET_LIFE_MS, digestOf } from "../tickets.ts";
 import { appFolderOf } from "./port.ts";
 
 const isLinkFile = (name: string) => /^open-.*\.html$/.test(name);
@@ -37,10 +38,24 @@ async function writeLinkFile(folder: string, url: string): Promise<string> {
   return join(folder, name);
 }
 
+/** Ubuntu's browsers are snaps, which can read no dot folder. Commands can read neither of theirs. */
+function privateFolder(site: Site, snaps: string[]): string {
+  const { home } = site.config;
+  const snap = snaps
+    .map((name) => join(placesOf(site).home, "snap", name))
+    .find((folder) => kindOf(folder) === "folder");
+  return snap
+    ? join(snap, "common", `orca-${digestOf(home).toString("hex", 0, 6)}`)
+    : appFolderOf(home);
+}
+
 /** A window needs Chrome, Edge or Chromium. Without `argv`, the default browser is to open `file`. */
 export async function waysToShow(url: string, how: "tab" | "window", site: Site) {
   const program = how === "window" ? installedChrome(site) : undefined;
-  const folder = appFolderOf(site.config.home);
+  const snaps = program
+    ? ["chromium"].filter((name) => program.includes(name))
+    : ["firefox", "chromium"];
+  const folder = privateFolder(site, snaps);
   const file = await writeLinkFile(folder, url);
   if (!program) return { file };
   const argv = [

@@ -1,5 +1,6 @@
 import { defineTexts } from "../message.ts";
 
-export const keyStoreTexts = defineTexts("cli.keyStore", {
+export const keyStoreTexts = defineTexts("common.keyStore", {
+  trying: "Trying the key with {provider}",
   savedInKeyStore: "Saved the key for {provider} in the OS key store.",
 });
