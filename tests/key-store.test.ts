@@ -124,7 +124,6 @@ describe("the OS key store", () => {
     const read = `const { Entry } = require("${packageRoot}/node_modules/@napi-rs/keyring");
       const entry = new Entry("Orca", process.argv[2], { linux: { store: "secret-service" } });
       console.log("length", entry.getPassword().length);`;
-    let account;
     const script = inOrder(
       bash("cat notes.txt"),
       () => bash(`node read.cjs '${account}'`),
@@ -134,7 +133,7 @@ describe("the OS key store", () => {
       script,
       files: { "notes.txt": `it is ${SAVED}\n`, "read.cjs": read },
     });
-    account = `DEEPSEEK_API_KEY in ${w.orcaHome}`;
+    const account = `DEEPSEEK_API_KEY in ${w.orcaHome}`;
     await w.ok(["login"], { stdin: SAVED });
     const outside = execFileSync("node", ["read.cjs", account], { cwd: w.cwd, env: w.env });
     expect(String(outside)).to.equal(`length ${SAVED.length}\n`);

@@ -128,7 +128,6 @@ const outcome = (thing, event) => new Promise((done) => thing.on(event, () => do
     it(`is closed to a command under ${backend}, with and without a daemon, as are the app's files`, async function () {
       needsLinux(this);
       needsProgram(this, "bwrap");
-      let port;
       const probe = (name) => `node probe.cjs ${port} > ${name}.part 2>&1; mv ${name}.part ${name}`;
       const script = inOrder(() =>
         bash(`sh files.sh > files 2>&1; ${probe("up")}; ${awaitFile("go")}; ${probe("down")}`, {
@@ -141,7 +140,7 @@ const outcome = (thing, event) => new Promise((done) => thing.on(event, () => do
       });
       if (backend === "Landlock") w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
       const { command } = installWithPlainPage(w);
-      ({ port } = new URL(await w.ok(["web"], { command, env: { BROWSER: "true" } })));
+      const { port } = new URL(await w.ok(["web"], { command, env: { BROWSER: "true" } }));
       await w.ok(["exec", "--detach", "probe"], { command });
       await until(() => w.has("up"), "the first probe");
 

@@ -105,7 +105,7 @@ describe("an open page", () => {
   it("waits out `orca daemon stop`, and then works with the login shell's environment", async () => {
     const w = await createWorld({ script: echoesMark, config: "auto_memory = false" });
     const exported = Object.entries({ ...w.env, MARK: "at-login" }).map(
-      ([name, value]) => `export ${name}='${value}'\n`,
+      ([name, value]) => `export ${name}='${String(value)}'\n`,
     );
     for (const name of [".profile", ".zprofile"]) w.write(`${w.home}/${name}`, exported.join(""));
     const page = await openPage(await newLink(w, [], { env: { MARK: "typed" } }));

@@ -17,7 +17,7 @@ export function partsOf(link) {
   return { origin, port: Number(port), ticket: query.get("ticket"), cwd: query.get("cwd") };
 }
 
-export const newLink = async (w, args = [], options = undefined) =>
+export const newLink = async (w, args = [], options = {}) =>
   partsOf(await w.ok(["web", "--no-open", ...args], options));
 
 /** One browser's storage for one origin. */
