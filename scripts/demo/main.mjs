@@ -9,11 +9,14 @@ import { serveScript } from "./model.mjs";
 import { project, replyTo, task } from "./story.mjs";
 
 const orca = fileURLToPath(new URL("../../bin/orca.cjs", import.meta.url));
-const isInteractive = process.stdin.isTTY && process.stdout.isTTY;
+const inApp = process.argv.includes("--app");
+const isInteractive = inApp || (process.stdin.isTTY && process.stdout.isTTY);
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 const configFor = (url) => `model = "demo/scripted"
 mode = "auto-edit"
 auto_memory = false
+key_store = "file"
 
 [providers.demo]
 api = "chat"
@@ -41,6 +44,36 @@ const inherited = Object.entries(process.env).filter(
 const env = { ...Object.fromEntries(inherited), HOME: home, ORCA_HOME: orcaHome };
 const runQuietly = (...args) => spawnSync(process.execPath, [orca, ...args], { cwd, env });
 
+async function showInTerminal() {
+  // Nobody could approve a command where there is no sandbox, and the script's commands are known.
+  const args = isInteractive
+    ? [task]
+    : ["exec", "--yolo", "--no-stdin", "--no-history", "--verifier", "node cart.test.js", task];
+  const child = spawn(process.execPath, [orca, ...args], { cwd, env, stdio: "inherit" });
+  for (const signal of SIGNALS) process.on(signal, () => child.kill(signal));
+  const [code] = await once(child, "exit");
+  process.exitCode = code ?? 1;
+}
+
+/** A tab of the user's own browser, since a window's profile would be deleted under it. */
+async function showInApp() {
+  const interrupted = new Promise((resolve) =>
+    SIGNALS.forEach((name) => process.on(name, resolve)),
+  );
+  const { connect } = await import("../../protocol/sdk.js");
+  const { client } = await connect({ env });
+  const { url, file } = await client.request("app/open", { cwd, env, show: "tab" });
+  // Not through `orca web`, which would give the browser the demo's home, or the sessions the user's.
+  const opener = { darwin: "open", win32: "explorer" }[process.platform] ?? "xdg-open";
+  spawn(process.env.BROWSER ?? opener, [file], { stdio: "ignore", detached: true })
+    .on("error", () => {})
+    .unref();
+  console.log(url);
+  console.error(`\nIn the app, send: ${task}\nCtrl+C here ends the demo.`);
+  await interrupted;
+  client.close();
+}
+
 try {
   const url = await serveScript(replyTo, { wordDelayMs: isInteractive ? 45 : 0 });
   writeFolder(orcaHome, { "config.toml": configFor(url) });
@@ -49,15 +82,8 @@ try {
   console.error(
     "Orca demo. The model is scripted; the daemon, the tools and the tests are real.\n",
   );
-  // Nobody could approve a command where there is no sandbox, and the script's commands are known.
-  const args = isInteractive
-    ? [task]
-    : ["exec", "--yolo", "--no-stdin", "--no-history", "--verifier", "node cart.test.js", task];
-  const child = spawn(process.execPath, [orca, ...args], { cwd, env, stdio: "inherit" });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
-    process.on(signal, () => child.kill(signal));
-  const [code] = await once(child, "exit");
-  process.exitCode = code ?? 1;
+  if (inApp) await showInApp();
+  else await showInTerminal();
 } finally {
   runQuietly("daemon", "stop", "--force");
   rmSync(home, { recursive: true, force: true, maxRetries: 5 });

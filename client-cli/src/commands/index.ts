@@ -1,3 +1,4 @@
+import { appTexts } from "#protocol/messages/cli/app";
 import { texts } from "#protocol/messages/cli/commands";
 import type { Entry } from "../command.ts";
 
@@ -7,6 +8,8 @@ export const commands: Entry[] = [
   ["$0 [prompt..]", texts.tui, async () => (await import("./tui.ts")).tui],
   ["exec [prompt..]", texts.exec, async () => (await import("./exec.ts")).exec],
   ["attach [id]", texts.attach, async () => (await import("./tui.ts")).attach],
+  ["app [folder]", appTexts.appSummary, async () => (await import("./app.ts")).app],
+  ["web", appTexts.webSummary, async () => (await import("./web.ts")).web],
   ["sessions", texts.sessions, async () => (await import("./sessions.ts")).sessions],
   ["send <id> <text..>", texts.send, async () => (await import("./control.ts")).send],
   ["wait <id>", texts.wait, async () => (await import("./control.ts")).wait],

@@ -3,6 +3,7 @@ import { Writable } from "node:stream";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { OrcaError } from "#protocol";
 import { texts } from "#protocol/messages/cli/login";
+import { keyStoreTexts } from "#protocol/messages/common/key-store";
 import { command, toggle, word } from "../command.ts";
 import { note, warn } from "../output.ts";
 
@@ -49,15 +50,20 @@ export const login = command({
         texts.unknownProvider({ providers: providers.map(({ name }) => name).join(", ") }),
       );
     }
+    const save = async (key?: string) => {
+      const saved = await context.request("auth/save", { provider, key, env: context.sessionEnv });
+      saved.warnings.forEach(warn);
+      return saved;
+    };
     if (remove) {
-      if (known.saved) await context.request("auth/save", { provider });
+      if (known.saved) await save();
       return note(known.saved ? texts.removed({ provider }) : texts.notSaved({ provider }));
     }
     const key = await (process.stdin.isTTY
       ? askHidden(`${texts.prompt({ provider })} `)
       : readPiped());
-    const { path } = await context.request("auth/save", { provider, key });
-    note(texts.saved({ provider, path }));
+    const { path, inKeyStore } = await save(key);
+    note(inKeyStore ? keyStoreTexts.savedInKeyStore({ provider }) : texts.saved({ provider, path }));
     if (known.overriddenBy) warn(texts.overridden({ variable: known.overriddenBy }));
   },
 });

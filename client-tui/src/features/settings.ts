@@ -1,4 +1,5 @@
 import { OrcaError, type Result, chooseMode, messageOf } from "#protocol";
+import { keyStoreTexts } from "#protocol/messages/common/key-store";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/settings";
 import type { App, Extension } from "../app/extension.ts";
@@ -25,7 +26,9 @@ export async function askForKey(
     });
     if (!key) return false;
     try {
-      await app.client.request("auth/save", { provider, key });
+      const saving = app.client.request("auth/save", { provider, key, env: app.site.env });
+      const { warnings } = await app.waitFor(keyStoreTexts.trying({ provider }), saving);
+      for (const warning of warnings) app.notify(warning, "warning");
       app.notify(texts.keySaved());
       return true;
     } catch (error) {
