@@ -35,6 +35,8 @@ function faultOf(file, specifier, isTypeOnly) {
   ) {
     return "clients stay thin: they import the schemas' types only";
   }
+  if (part === "client-web" && /^(node:|#protocol$|#protocol\/node\/)/.test(specifier))
+    return "the page runs in a browser: import #protocol/core";
   if (!specifier.startsWith(".")) return undefined;
   const [toPart, , toFolder, toGroup, toFeature] = posix
     .join(posix.dirname(file), specifier)
@@ -53,13 +55,13 @@ function faultOf(file, specifier, isTypeOnly) {
 }
 
 const importPattern = /(?:(?:import|export)( type)?\s[^;"]*?from |import\(|import )"([^"]+)"/g;
-const files = ["protocol", "daemon", "client-cli", "client-tui"]
+const files = ["protocol", "daemon", "client-cli", "client-tui", "client-web"]
   .flatMap((part) =>
     readdirSync(`${part}/src`, { recursive: true }).map(
       (name) => `${part}/src/${name.replaceAll("\\", "/")}`,
     ),
   )
-  .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"));
+  .filter((file) => /\.tsx?$/.test(file) && !file.endsWith(".test.ts"));
 const importsOf = new Map(
   files.map((file) => [file, [...readFileSync(file, "utf8").matchAll(importPattern)]]),
 );

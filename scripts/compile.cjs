@@ -1,9 +1,11 @@
-// Bundles each of Orca's processes into one CommonJS file, the form that V8's code cache takes.
+// Bundles each of Orca's processes into one CommonJS file, the form that V8's code cache takes,
+// and the page into `web/`.
 const { createHash } = require("node:crypto");
-const { mkdirSync, renameSync, writeFileSync } = require("node:fs");
+const { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { buildSync } = require("esbuild");
 const { version } = require("../package.json");
+const { webFiles } = require("./compile-web.cjs");
 
 const packageRoot = join(__dirname, "..");
 
@@ -78,11 +80,18 @@ function compile(outdir) {
   const outputFiles = [options, { ...options, ...sdk }].flatMap(
     (each) => buildSync(each).outputFiles,
   );
-  mkdirSync(outdir, { recursive: true });
+  outputFiles.push(...webFiles(packageRoot, join(outdir, "web")));
+  const assets = join(outdir, "web", "assets");
+  mkdirSync(assets, { recursive: true });
   const hash = createHash("sha256");
   for (const file of outputFiles) {
     hash.update(file.contents);
     writeAtomically(file.path, file.contents);
+  }
+  // A name with no such ending is a file that another first run is still writing.
+  for (const path of readdirSync(assets).map((name) => join(assets, name))) {
+    const isStale = /\.(js|css)$/.test(path) && !outputFiles.some((file) => file.path === path);
+    if (isStale) rmSync(path, { force: true });
   }
   // Written last: its presence says that the build is whole.
   const build = { version, id: hash.digest("hex").slice(0, 16), builtAt: Date.now() };
