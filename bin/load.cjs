@@ -25,7 +25,8 @@ function folderInUserCache() {
   for (const part of ["protocol", "daemon", "client-cli", "client-tui", "client-web"]) {
     const names = fs.readdirSync(join(packageRoot, part), { recursive: true, encoding: "utf8" });
     for (const name of names.sort((a, b) => (a < b ? -1 : 1))) {
-      if (/\.(tsx?|md|css|html|webmanifest|svg|png)$/.test(name)) hash.update(fs.readFileSync(join(packageRoot, part, name)));
+      if (/\.(tsx?|md|css|html|webmanifest|svg|png)$/.test(name))
+        hash.update(fs.readFileSync(join(packageRoot, part, name)));
     }
   }
   return inUserCache(hash.digest("hex").slice(0, 16));

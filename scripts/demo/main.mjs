@@ -57,7 +57,9 @@ async function showInTerminal() {
 
 /** A tab of the user's own browser, since a window's profile would be deleted under it. */
 async function showInApp() {
-  const interrupted = new Promise((resolve) => SIGNALS.forEach((name) => process.on(name, resolve)));
+  const interrupted = new Promise((resolve) =>
+    SIGNALS.forEach((name) => process.on(name, resolve)),
+  );
   // The browser must find its own home, and the daemon has already started with the demo's.
   const options = { cwd, env: { ...env, HOME: homedir() }, stdio: "inherit" };
   const [code] = await once(spawn(process.execPath, [orca, "web"], options), "exit");

@@ -36,7 +36,10 @@ function commandOf(context: Context): string[] {
 function onLinux(context: Context): string {
   const data = context.env.XDG_DATA_HOME || join(homedir(), ".local/share");
   // GNOME's screen reader has the plain name.
-  const [entry, icon] = ["applications/orca-app.desktop", "icons/hicolor/512x512/apps/orca-app.png"];
+  const [entry, icon] = [
+    "applications/orca-app.desktop",
+    "icons/hicolor/512x512/apps/orca-app.png",
+  ];
   write(data, {
     [icon]: iconOf(context, 512),
     [entry]: desktopEntry(commandOf(context), join(data, icon)),

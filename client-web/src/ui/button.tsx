@@ -5,7 +5,10 @@ import { shortcutText } from "./keys.ts";
 import { attempt } from "./toast.tsx";
 import "./controls.css";
 
-export interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "onClick" | "class"> {
+export interface ButtonProps extends Omit<
+  ButtonHTMLAttributes<HTMLButtonElement>,
+  "onClick" | "class"
+> {
   variant?: "primary" | "secondary" | "ghost" | "danger";
   small?: boolean;
   icon?: IconName;
@@ -17,7 +20,15 @@ export interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement
 export const Spinner = () => <span class="spinner" aria-hidden="true" />;
 
 export function Button(props: ButtonProps) {
-  const { variant = "secondary", small, icon, class: more = "", onClick, children, ...rest } = props;
+  const {
+    variant = "secondary",
+    small,
+    icon,
+    class: more = "",
+    onClick,
+    children,
+    ...rest
+  } = props;
   const [isBusy, setBusy] = useState(false);
   async function press(event: MouseEvent) {
     const work = isBusy ? undefined : onClick?.(event);

@@ -34,7 +34,12 @@ export function Modal({ title, onClose, class: name, children }: ModalProps) {
   );
 }
 
-export const Dialog = ({ title, onClose, wide, children }: Omit<ModalProps, "class"> & { wide?: boolean }) => (
+export const Dialog = ({
+  title,
+  onClose,
+  wide,
+  children,
+}: Omit<ModalProps, "class"> & { wide?: boolean }) => (
   <Modal title={title} onClose={onClose} class={wide ? "dialog dialog-wide" : "dialog"}>
     <div class="dialog-content stack">
       <h2>{title}</h2>

@@ -5,7 +5,13 @@ import { Icon, type IconName } from "./icon.tsx";
 import { attempt } from "./toast.tsx";
 import "./display.css";
 
-export const Badge = ({ tone = "muted", children }: { tone?: Tone; children: ComponentChildren }) => (
+export const Badge = ({
+  tone = "muted",
+  children,
+}: {
+  tone?: Tone;
+  children: ComponentChildren;
+}) => (
   <span class="badge" data-tone={tone}>
     {children}
   </span>
@@ -16,7 +22,11 @@ export const Dot = ({ tone, label }: { tone: Tone; label: string }) => (
 );
 
 /** Something to know about what is around it, with what can be done about it. */
-export function Callout(props: { tone?: Tone; actions?: ComponentChildren; children: ComponentChildren }) {
+export function Callout(props: {
+  tone?: Tone;
+  actions?: ComponentChildren;
+  children: ComponentChildren;
+}) {
   const { tone = "muted", actions, children } = props;
   return (
     <div class="callout" data-tone={tone}>
@@ -78,7 +88,12 @@ export const List = (props: { label?: string; boxed?: boolean; children: Compone
   </ul>
 );
 
-export function Section(props: { title: string; hint?: string; actions?: ComponentChildren; children: ComponentChildren }) {
+export function Section(props: {
+  title: string;
+  hint?: string;
+  actions?: ComponentChildren;
+  children: ComponentChildren;
+}) {
   const id = useId();
   return (
     <section class="section stack" aria-labelledby={id}>

@@ -22,17 +22,26 @@ interface ControlAttributes {
 
 /** Ties a label, a hint and an error to any control. */
 export function Field(
-  props: Labelled & { inline?: boolean; children: (attributes: ControlAttributes) => ComponentChildren },
+  props: Labelled & {
+    inline?: boolean;
+    onFieldChange?: (event: Event) => void;
+    children: (attributes: ControlAttributes) => ComponentChildren;
+  },
 ) {
   const { label, hideLabel, hint, error, disabled, inline, children } = props;
   const id = useId();
   const noteId = error || hint ? `${id}-note` : undefined;
   return (
-    <div class="field" data-inline={inline || undefined}>
+    <div class="field" data-inline={inline || undefined} onChange={props.onFieldChange}>
       <label for={id} class={hideLabel ? "visually-hidden" : undefined}>
         {label}
       </label>
-      {children({ id, disabled, "aria-describedby": noteId, "aria-invalid": error ? true : undefined })}
+      {children({
+        id,
+        disabled,
+        "aria-describedby": noteId,
+        "aria-invalid": error ? true : undefined,
+      })}
       {noteId && (
         <p id={noteId} class="field-note" role={error ? "alert" : undefined}>
           {error || hint}
@@ -67,11 +76,10 @@ export function TextField(props: TextFieldProps) {
     autocomplete: "off",
     spellcheck: !mono,
     onInput: (event: Event) => onInput(textIn(event)),
-    // preact/compat, which virtua brings, turns `onChange` into `onInput`.
-    onchange: (event: Event) => void attempt(() => onCommit?.(textIn(event))),
   };
+  // On the input itself, preact/compat (which virtua brings) would turn `onChange` into `onInput`.
   return (
-    <Field {...props}>
+    <Field {...props} onFieldChange={(event) => void attempt(() => onCommit?.(textIn(event)))}>
       {(attributes) =>
         rows ? (
           <textarea {...attributes} {...shared} rows={rows} />
@@ -83,7 +91,9 @@ export function TextField(props: TextFieldProps) {
   );
 }
 
-export function Switch(props: Labelled & { checked: boolean; onChange: (checked: boolean) => unknown }) {
+export function Switch(
+  props: Labelled & { checked: boolean; onChange: (checked: boolean) => unknown },
+) {
   const { checked, onChange } = props;
   return (
     <Field {...props} inline>
@@ -119,7 +129,9 @@ export function Select<Value extends string>(props: SelectProps<Value>) {
             {...attributes}
             class="input"
             value={value}
-            onChange={({ currentTarget }) => void attempt(() => onChange(currentTarget.value as Value))}
+            onChange={({ currentTarget }) =>
+              void attempt(() => onChange(currentTarget.value as Value))
+            }
           >
             {options.map((option) => (
               <option key={option.value} value={option.value}>
@@ -135,7 +147,11 @@ export function Select<Value extends string>(props: SelectProps<Value>) {
 }
 
 /** Enter in a field submits it. A failure is shown. */
-export const Form = (props: { onSubmit: () => unknown; class?: string; children: ComponentChildren }) => (
+export const Form = (props: {
+  onSubmit: () => unknown;
+  class?: string;
+  children: ComponentChildren;
+}) => (
   <form
     class={props.class ?? "stack"}
     onSubmit={(event) => {

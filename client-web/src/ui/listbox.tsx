@@ -20,12 +20,26 @@ interface Props<Item> {
 export const optionId = (listId: string, index: number) => `${listId}-${index}`;
 
 /** The list of a text field that keeps the focus, and names the active option by `optionId`. */
-export function Listbox<Item extends Option>({ id, label, options, active, onActive, onPick }: Props<Item>) {
+export function Listbox<Item extends Option>({
+  id,
+  label,
+  options,
+  active,
+  onActive,
+  onPick,
+}: Props<Item>) {
   useLayoutEffect(() => {
     document.getElementById(optionId(id, active))?.scrollIntoView({ block: "nearest" });
   }, [id, active]);
   return (
-    <div id={id} class="listbox" role="listbox" aria-label={label} tabIndex={0} onMouseDown={(event) => event.preventDefault()}>
+    <div
+      id={id}
+      class="listbox"
+      role="listbox"
+      aria-label={label}
+      tabIndex={0}
+      onMouseDown={(event) => event.preventDefault()}
+    >
       {options.map((option, index) => (
         <Fragment key={index}>
           {option.group && option.group !== options[index - 1]?.group && (

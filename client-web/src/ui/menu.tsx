@@ -29,7 +29,12 @@ function place(menu: HTMLElement, button: Element): void {
   menu.style.left = `${Math.max(GAP, left)}px`;
 }
 
-function Popup(props: { label: string; items: MenuItem[]; button: HTMLElement; onClose: () => void }) {
+function Popup(props: {
+  label: string;
+  items: MenuItem[];
+  button: HTMLElement;
+  onClose: () => void;
+}) {
   const { label, items, button, onClose } = props;
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -37,7 +42,9 @@ function Popup(props: { label: string; items: MenuItem[]; button: HTMLElement; o
     if (!menu) return undefined;
     menu.showPopover();
     place(menu, button);
-    (menu.querySelector<HTMLElement>("[aria-checked=true]") ?? menu.querySelector("button"))?.focus();
+    (
+      menu.querySelector<HTMLElement>("[aria-checked=true]") ?? menu.querySelector("button")
+    )?.focus();
     const closeOutside = ({ target }: Event) =>
       menu.contains(target as Node) || button.contains(target as Node) || onClose();
     addEventListener("pointerdown", closeOutside);
@@ -54,7 +61,14 @@ function Popup(props: { label: string; items: MenuItem[]; button: HTMLElement; o
     else moveFocus(event);
   }
   return (
-    <div ref={ref} class="menu" popover="manual" role="menu" aria-label={label} onKeyDown={onKeyDown}>
+    <div
+      ref={ref}
+      class="menu"
+      popover="manual"
+      role="menu"
+      aria-label={label}
+      onKeyDown={onKeyDown}
+    >
       {items.map((item) => (
         <button
           key={item.label}
@@ -77,7 +91,13 @@ function Popup(props: { label: string; items: MenuItem[]; button: HTMLElement; o
 }
 
 /** What is inside an `.option`: a row of a menu, of a picker or of completions. */
-export const OptionContent = ({ icon, label, detail, shortcut, checked }: Omit<MenuItem, "run">) => (
+export const OptionContent = ({
+  icon,
+  label,
+  detail,
+  shortcut,
+  checked,
+}: Omit<MenuItem, "run">) => (
   <>
     {icon && <Icon name={icon} />}
     <span class="option-text">
@@ -102,7 +122,8 @@ export function Menu({ label, items, children, icon, ...look }: MenuProps) {
     ...look,
     "aria-haspopup": "menu",
     "aria-expanded": button !== undefined,
-    onClick: (event: MouseEvent) => setButton(button ? undefined : (event.currentTarget as HTMLElement)),
+    onClick: (event: MouseEvent) =>
+      setButton(button ? undefined : (event.currentTarget as HTMLElement)),
   } as const;
   return (
     <>
@@ -115,7 +136,9 @@ export function Menu({ label, items, children, icon, ...look }: MenuProps) {
       ) : (
         <IconButton {...shared} icon={icon ?? "more"} label={label} />
       )}
-      {button && <Popup label={label} items={items} button={button} onClose={() => setButton(undefined)} />}
+      {button && (
+        <Popup label={label} items={items} button={button} onClose={() => setButton(undefined)} />
+      )}
     </>
   );
 }

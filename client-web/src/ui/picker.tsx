@@ -47,12 +47,21 @@ function Picker<Value>(props: Picking<Value> & { close: (value?: Value) => void 
         .go(typed, all, { keys: ["label", "detail"], limit: MAX_SHOWN })
         .map(({ obj }): Offer<Value> => ({ ...obj, group: undefined }))
     : all.slice(0, MAX_SHOWN);
-  if (typed && fromQuery && !found.some(({ label }) => label === typed)) found.push(fromQuery(typed));
-  const active = moved ?? (typed ? 0 : Math.max(0, found.findIndex(({ checked }) => checked)));
+  if (typed && fromQuery && !found.some(({ label }) => label === typed))
+    found.push(fromQuery(typed));
+  const active =
+    moved ??
+    (typed
+      ? 0
+      : Math.max(
+          0,
+          found.findIndex(({ checked }) => checked),
+        ));
 
   function onKeyDown(event: KeyboardEvent) {
     const offer = found[active];
-    if (event.key !== "Enter" || event.isComposing) return setActive(indexAfter(event, active, found.length) ?? moved);
+    if (event.key !== "Enter" || event.isComposing)
+      return setActive(indexAfter(event, active, found.length) ?? moved);
     event.preventDefault();
     if (offer) close(offer.value);
   }
@@ -81,7 +90,14 @@ function Picker<Value>(props: Picking<Value> & { close: (value?: Value) => void 
         />
       </div>
       {found.length > 0 ? (
-        <Listbox id={id} label={title} options={found} active={active} onActive={setActive} onPick={({ value }) => close(value)} />
+        <Listbox
+          id={id}
+          label={title}
+          options={found}
+          active={active}
+          onActive={setActive}
+          onPick={({ value }) => close(value)}
+        />
       ) : (
         <p id={id} class="picker-empty faint" role="status">
           {texts.noMatch()}

@@ -11,7 +11,14 @@ import { OptionContent } from "./menu.tsx";
 type Closing<Value> = { close: (value?: Value) => void };
 
 /** Of two plain choices the first goes ahead and the second backs out, so they are buttons. */
-function ChoiceDialog<Value>({ title, body, tone, choices, initial, close }: Choosing<Value> & Closing<Value>) {
+function ChoiceDialog<Value>({
+  title,
+  body,
+  tone,
+  choices,
+  initial,
+  close,
+}: Choosing<Value> & Closing<Value>) {
   const [ahead, back, third] = choices;
   const isConfirmation = ahead && back && !third && !ahead.detail && !back.detail;
   const isRisky = tone === "danger" || tone === "warning";
@@ -24,15 +31,29 @@ function ChoiceDialog<Value>({ title, body, tone, choices, initial, close }: Cho
           <Button autofocus={!startsAhead} onClick={() => close(back.value)}>
             {back.label}
           </Button>
-          <Button variant={isRisky ? "danger" : "primary"} autofocus={startsAhead} onClick={() => close(ahead.value)}>
+          <Button
+            variant={isRisky ? "danger" : "primary"}
+            autofocus={startsAhead}
+            onClick={() => close(ahead.value)}
+          >
             {ahead.label}
           </Button>
         </DialogActions>
       ) : (
         <div class="choices" onKeyDown={moveFocus}>
           {choices.map(({ label, detail, value }) => (
-            <button key={label} type="button" class="option" autofocus={value === initial} onClick={() => close(value)}>
-              <OptionContent label={label} detail={detail} checked={initial !== undefined && value === initial} />
+            <button
+              key={label}
+              type="button"
+              class="option"
+              autofocus={value === initial}
+              onClick={() => close(value)}
+            >
+              <OptionContent
+                label={label}
+                detail={detail}
+                checked={initial !== undefined && value === initial}
+              />
             </button>
           ))}
         </div>
@@ -41,13 +62,27 @@ function ChoiceDialog<Value>({ title, body, tone, choices, initial, close }: Cho
   );
 }
 
-function TextDialog({ title, body, initial = "", placeholder, close }: Parameters<Shell["ask"]>[0] & Closing<string>) {
+function TextDialog({
+  title,
+  body,
+  initial = "",
+  placeholder,
+  close,
+}: Parameters<Shell["ask"]>[0] & Closing<string>) {
   const [text, setText] = useState(initial);
   return (
     <Dialog title={title} onClose={() => close()}>
       <Form onSubmit={() => close(text.trim())}>
         {body && <p class="muted verbatim">{body}</p>}
-        <TextField label={title} hideLabel autofocus value={text} onInput={setText} placeholder={placeholder} inputRef={selectAll} />
+        <TextField
+          label={title}
+          hideLabel
+          autofocus
+          value={text}
+          onInput={setText}
+          placeholder={placeholder}
+          inputRef={selectAll}
+        />
         <DialogActions>
           <Button onClick={() => close()}>{texts.cancel()}</Button>
           <Button variant="primary" type="submit">

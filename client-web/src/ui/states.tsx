@@ -8,7 +8,12 @@ import { Icon, type IconName } from "./icon.tsx";
 import "./display.css";
 
 /** `hint` says what to do, and `children` are the buttons that do it. */
-export const Empty = (props: { icon: IconName; title: string; hint: string; children?: ComponentChildren }) => (
+export const Empty = (props: {
+  icon: IconName;
+  title: string;
+  hint: string;
+  children?: ComponentChildren;
+}) => (
   <div class="state">
     <span class="state-icon">
       <Icon name={props.icon} size={20} />
@@ -55,7 +60,9 @@ export function Boundary({ children }: { children: ComponentChildren }) {
 }
 
 /** A component whose code is fetched when it is first shown. */
-export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+export function lazy<Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+): ComponentType<Props> {
   let Loaded: ComponentType<Props> | undefined;
   return function Lazy(props: Props) {
     const [outcome, settle] = useState<{ hasFailed: boolean }>();
@@ -71,6 +78,10 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
     }, []);
     if (Loaded) return <Loaded {...props} />;
     // A browser remembers that a module failed, so only a new page can ask for it again.
-    return outcome?.hasFailed ? <Failed error={texts.partMissing()} onRetry={() => location.reload()} /> : <Loading />;
+    return outcome?.hasFailed ? (
+      <Failed error={texts.partMissing()} onRetry={() => location.reload()} />
+    ) : (
+      <Loading />
+    );
   };
 }

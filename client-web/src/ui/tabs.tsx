@@ -10,7 +10,8 @@ interface Props<Value> {
   onChange: (value: Value) => void;
 }
 
-const selectNeighbour = (event: KeyboardEvent) => moveFocus(event, ["ArrowLeft", "ArrowRight"])?.click();
+const selectNeighbour = (event: KeyboardEvent) =>
+  moveFocus(event, ["ArrowLeft", "ArrowRight"])?.click();
 
 /** `children` is the content of the selected tab, and `actions` goes at the end of the bar. */
 export function Tabs<Value extends string>(

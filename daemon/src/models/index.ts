@@ -4,7 +4,14 @@ import { attemptReply } from "./attempt.ts";
 import { Backoff, accountOf } from "./backoff.ts";
 import type { Catalog } from "./catalog.ts";
 import { Draft } from "./draft.ts";
-import { type Target, readyEndpointOf, hasKey, nameOf, providerNamed, targetOf } from "./endpoint.ts";
+import {
+  type Target,
+  readyEndpointOf,
+  hasKey,
+  nameOf,
+  providerNamed,
+  targetOf,
+} from "./endpoint.ts";
 import { ModelError } from "./errors.ts";
 import { factsOf, needsCatalog, usageOf } from "./facts.ts";
 import { offeredIds } from "./listing.ts";

@@ -68,7 +68,12 @@ export const settingsMethods = {
   "auth/save": method(
     "Tries a provider's key and, unless that refuses it, saves it in the OS key store or else in auth.json. Without `key`, it removes the saved one.",
     { provider: optional(text("`deepseek` when absent")), key: optional(text()), env: site.env },
-    Type.Object({ path: text("That of auth.json"), variable: text(), inKeyStore: flag(), warnings: Type.Array(text()) }),
+    Type.Object({
+      path: text("That of auth.json"),
+      variable: text(),
+      inKeyStore: flag(),
+      warnings: Type.Array(text()),
+    }),
   ),
   "trust/get": method("Whether a folder's own files may load.", { cwd: text() }, Trust),
   "trust/set": method(

@@ -77,7 +77,11 @@ export function secrets({ rootJournalOf, children, store }: Services): Feature {
   const rootOf = (turn: Turn) => rootJournalOf(turn.sessionId).state.id;
   const sortOut = (turn: Turn) => ordinary.sortOut(rootOf(turn), turn);
   const prepare = (turn: Turn) =>
-    Promise.all([ordinary.startOf(rootOf(turn), turn), turn.secrets.survey(), turn.config.keyStore?.glance(turn.env)]);
+    Promise.all([
+      ordinary.startOf(rootOf(turn), turn),
+      turn.secrets.survey(),
+      turn.config.keyStore?.glance(turn.env),
+    ]);
 
   return {
     // Instructions may repeat a password that a person chose. Other values are not worth the wait.

@@ -1,5 +1,11 @@
 import { OrcaError, type Result } from "#protocol";
-import { KEY_STORE, SAVED_KEYS, findKey, providerNamed, providerNames } from "../../../models/endpoint.ts";
+import {
+  KEY_STORE,
+  SAVED_KEYS,
+  findKey,
+  providerNamed,
+  providerNames,
+} from "../../../models/endpoint.ts";
 import type { Access } from "../../../models/types.ts";
 import type { Site } from "../../../policy/places.ts";
 import { changeSavedKey } from "./key-saving.ts";

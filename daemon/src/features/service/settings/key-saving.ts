@@ -9,7 +9,8 @@ import { reasonOf } from "../../../models/errors.ts";
 import { tryKey, verdictOf } from "../../../models/key-trial.ts";
 import type { Access } from "../../../models/types.ts";
 
-const causeOf = (error: unknown) => (error instanceof OrcaError ? reasonOf(error) : messageOf(error));
+const causeOf = (error: unknown) =>
+  error instanceof OrcaError ? reasonOf(error) : messageOf(error);
 
 async function savedKeyWorks(provider: Provider, variable: string, { env, config }: Access) {
   const onlySaved = {

@@ -1,0 +1,77 @@
+import { answerProposal, proposalQuestion } from "#protocol/actions/proposal";
+import { interruptTurn } from "#protocol/core";
+import { texts } from "#protocol/messages/app/asks";
+import { type Feature, useSession } from "../app/index.ts";
+import { Button } from "../ui/index.ts";
+import { ApprovalCard } from "./approval-card.tsx";
+import { AskCard } from "./ask-card.tsx";
+import { QuestionsCard } from "./questions-card.tsx";
+
+function Proposal({ turnId }: { turnId: string }) {
+  const context = useSession();
+  const { title, choices, initial } = proposalQuestion();
+  return (
+    <AskCard icon="list" tone="accent" title={title}>
+      <div class="ask-actions row wrap">
+        {choices.toReversed().map(({ label, value }) => (
+          <Button
+            key={label}
+            variant={value === initial ? "primary" : "secondary"}
+            onClick={() => answerProposal(context, turnId, value)}
+          >
+            {label}
+          </Button>
+        ))}
+      </div>
+    </AskCard>
+  );
+}
+
+function CutOff() {
+  const context = useSession();
+  const { app, client, sessionId } = context;
+  return (
+    <AskCard icon="pause" tone="warning" title={texts.cutOff()}>
+      <p class="muted">{texts.cutOffHint()}</p>
+      <div class="ask-actions row">
+        <Button onClick={() => interruptTurn(context)}>{texts.stop()}</Button>
+        <Button
+          variant="primary"
+          onClick={() => client.request("turn/continue", { sessionId, env: app.env })}
+        >
+          {texts.continue()}
+        </Button>
+      </div>
+    </AskCard>
+  );
+}
+
+/** The first thing that the session waits for. */
+function Waiting() {
+  const { session, sessionId } = useSession();
+  const { approvals, questions, proposal, turn, cwd } = session.state;
+  const [[approval], [set]] = [approvals, questions];
+  if (approval)
+    return (
+      <ApprovalCard
+        key={approval.id}
+        sessionId={sessionId}
+        cwd={cwd}
+        approval={approval}
+        count={approvals.length}
+      />
+    );
+  if (set) return <QuestionsCard key={set.id} sessionId={sessionId} set={set} />;
+  if (proposal) return <Proposal turnId={proposal.turnId} />;
+  return turn?.suspended ? <CutOff /> : null;
+}
+
+export const asks: Feature = {
+  slots: { dock: Waiting },
+  actions() {
+    const card = document.querySelector<HTMLElement>(".ask");
+    return card
+      ? [{ label: texts.goTo(), icon: "shield", shortcut: "mod+.", run: () => card.focus() }]
+      : [];
+  },
+};

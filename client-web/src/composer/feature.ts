@@ -1,0 +1,41 @@
+import { changeModel, effortChoices, effortNamed } from "#protocol/actions/model-choice";
+import { texts } from "#protocol/messages/app/composer";
+import type { Feature } from "../app/index.ts";
+import { Queue } from "./queue.tsx";
+import { pickModel } from "./settings.tsx";
+
+export const composer: Feature = {
+  slots: { dock: Queue },
+  actions: ({ context }) =>
+    context
+      ? [
+          {
+            label: texts.focus(),
+            icon: "comment",
+            shortcut: "mod+i",
+            run: () => context.session.focusComposer(),
+          },
+        ]
+      : [],
+  commands: {
+    model(context, argument) {
+      const [model, effort] = argument.split(/\s+/);
+      return model
+        ? changeModel(context, { model, effort: effort ? effortNamed(effort) : undefined })
+        : pickModel(context);
+    },
+    async effort(context, name) {
+      const { app, session } = context;
+      const question = {
+        title: texts.effort(),
+        choices: effortChoices(),
+        initial: session.state.settings.effort,
+      };
+      await changeModel(context, { effort: name ? effortNamed(name) : await app.choose(question) });
+    },
+    shell({ app, client, session, sessionId }, command) {
+      session.showLatest();
+      return client.request("shell/run", { sessionId, command, env: app.env });
+    },
+  },
+};

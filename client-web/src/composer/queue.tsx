@@ -1,0 +1,48 @@
+import { removeQueued, steerWithQueued } from "#protocol/actions/queue";
+import { type QueuedPrompt, oneLine, textOfInput } from "#protocol/core";
+import { texts } from "#protocol/messages/app/composer";
+import { useSession } from "../app/index.ts";
+import { IconButton, List, ListRow } from "../ui/index.ts";
+
+export function Queue() {
+  const context = useSession();
+  const { session } = context;
+  const { queue, turn } = session.state;
+  // A prompt passes through the queue on its way to an idle session.
+  if (!turn || queue.length === 0) return null;
+  async function edit(prompt: QueuedPrompt) {
+    await removeQueued(context, prompt);
+    session.compose(prompt.input);
+  }
+  return (
+    <div class="queue card small">
+      <List label={texts.queued()}>
+        {queue.map((prompt) => (
+          <ListRow
+            key={prompt.turnId}
+            icon="clock"
+            title={oneLine(textOfInput(prompt.input).slice(0, 300))}
+            meta={prompt.source}
+            actions={
+              <>
+                <IconButton
+                  small
+                  icon="steer"
+                  label={texts.sendNow()}
+                  onClick={() => steerWithQueued(context, prompt)}
+                />
+                <IconButton small icon="pencil" label={texts.edit()} onClick={() => edit(prompt)} />
+                <IconButton
+                  small
+                  icon="close"
+                  label={texts.remove()}
+                  onClick={() => removeQueued(context, prompt)}
+                />
+              </>
+            }
+          />
+        ))}
+      </List>
+    </div>
+  );
+}

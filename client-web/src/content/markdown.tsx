@@ -1,0 +1,136 @@
+// Markdown becomes elements, never HTML, so that nothing in a text can run or load.
+import type { MarkedToken, Token, Tokens } from "marked";
+import { type ComponentChildren, h } from "preact";
+import { memo } from "preact/compat";
+import { useMemo, useState } from "preact/hooks";
+import { texts } from "#protocol/messages/app/content";
+import { useApp } from "../app/index.ts";
+import { Icon } from "../ui/index.ts";
+import { BlockStream } from "./blocks.ts";
+import { Code } from "./code.tsx";
+import "./markdown.css";
+
+/** Code that is still being written is coloured again with each frame, while it is this short. */
+const MAX_LIVE_CODE_LENGTH = 2000;
+
+/** A link to the web opens outside the page. Any other address is shown as its text. */
+export function ExternalLink({ href, children }: { href: string; children: ComponentChildren }) {
+  const { host } = useApp();
+  if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>;
+  function open(event: MouseEvent) {
+    event.preventDefault();
+    host.openLink(href);
+  }
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer" onClick={open}>
+      {children}
+    </a>
+  );
+}
+
+/** The parser sees one entity at a time, and so no markup. */
+const decoded = (text: string) =>
+  text.replaceAll(
+    /&#?\w{1,32};/g,
+    (entity) => new DOMParser().parseFromString(`<p>${entity}`, "text/html").body.textContent,
+  );
+
+const drawAll = (tokens: Token[]) => tokens.map((token) => draw(token));
+
+function drawTable({ header, rows }: Tokens.Table) {
+  const drawRow = (cells: Tokens.TableCell[]) => (
+    <tr>
+      {cells.map(({ header: isHead, align, tokens }) =>
+        h(isHead ? "th" : "td", { style: { textAlign: align } }, drawAll(tokens)),
+      )}
+    </tr>
+  );
+  return (
+    <div class="markdown-table" tabIndex={0}>
+      <table>
+        <thead>{drawRow(header)}</thead>
+        <tbody>{rows.map(drawRow)}</tbody>
+      </table>
+    </div>
+  );
+}
+
+function draw(given: Token, isGrowing = false): ComponentChildren {
+  const token = given as MarkedToken;
+  switch (token.type) {
+    case "paragraph":
+      return <p dir="auto">{drawAll(token.tokens)}</p>;
+    case "heading":
+      // A text's own levels have no place in the page's outline.
+      return <h2 data-depth={token.depth}>{drawAll(token.tokens)}</h2>;
+    case "strong":
+    case "em":
+    case "del":
+    case "blockquote":
+      return h(token.type, null, drawAll(token.tokens));
+    case "br":
+    case "hr":
+      return h(token.type, null);
+    case "list":
+      return token.ordered ? (
+        <ol start={Number(token.start)}>{drawAll(token.items)}</ol>
+      ) : (
+        <ul>{drawAll(token.items)}</ul>
+      );
+    case "list_item":
+      return <li data-task={token.task || undefined}>{drawAll(token.tokens)}</li>;
+    case "checkbox":
+      return (
+        <span
+          class="markdown-check"
+          role="img"
+          aria-label={token.checked ? texts.done() : texts.notDone()}
+        >
+          <Icon name={token.checked ? "checkCircle" : "circle"} />
+        </span>
+      );
+    case "table":
+      return drawTable(token);
+    case "code":
+      return (
+        <Code
+          code={token.text}
+          language={token.lang?.split(/\s/, 1)[0]}
+          isPlain={isGrowing && token.text.length > MAX_LIVE_CODE_LENGTH}
+        />
+      );
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "link":
+      return <ExternalLink href={token.href}>{drawAll(token.tokens)}</ExternalLink>;
+    case "image":
+      // To fetch it would send its address, and whatever a model put in that, to another host.
+      return <ExternalLink href={token.href}>{token.text || token.href}</ExternalLink>;
+    case "html":
+      if (/^<br\s*\/?>$/i.test(token.raw)) return <br />;
+      return token.block ? <p class="verbatim">{token.raw.trimEnd()}</p> : token.raw;
+    case "text":
+      return token.tokens ? drawAll(token.tokens) : decoded(token.text);
+    case "escape":
+      return token.text;
+    case "space":
+    case "def":
+      return null;
+  }
+}
+
+const Block = memo(({ token, isGrowing }: { token: Token; isGrowing: boolean }) => (
+  <>{draw(token, isGrowing)}</>
+));
+
+export function Markdown({ text, isStreaming = false }: { text: string; isStreaming?: boolean }) {
+  const [stream] = useState(() => new BlockStream());
+  const blocks = useMemo(() => stream.read(text, isStreaming), [text, isStreaming]);
+  return (
+    <div class="markdown">
+      {blocks.map((token, index) => (
+        <Block key={index} token={token} isGrowing={isStreaming && index === blocks.length - 1} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Virtualizer } from "virtua";
+import { duration, statusOf } from "#protocol/core";
+import { texts } from "#protocol/messages/app/conversation";
+import { folderName, useSession } from "../app/index.ts";
+import { IconButton, OrcaMark, Spinner, attempt, useStore } from "../ui/index.ts";
+import { useFollowing } from "./following.ts";
+import { type Item, ItemRow } from "./item.tsx";
+import "./conversation.css";
+
+/** Earlier events are asked for once the top is this near. */
+const NEAR_TOP_PX = 800;
+
+const keys = new WeakMap<Item, number>();
+let nextKey = 0;
+const keyOf = (item: Item) => keys.get(item) ?? keys.set(item, nextKey++).get(item);
+
+function Activity({ label, since }: { label: string; since: number }) {
+  const [now, setNow] = useState(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return (
+    <p class="item activity row small">
+      <Spinner />
+      <span class="truncate muted">{label}</span>
+      <span class="faint">{duration(now - since)}</span>
+    </p>
+  );
+}
+
+const Welcome = ({ cwd }: { cwd: string }) => (
+  <div class="welcome">
+    <OrcaMark size={64} />
+    <h2>{texts.welcome()}</h2>
+    <p class="muted">{texts.welcomeHint({ folder: folderName(cwd) })}</p>
+  </div>
+);
+
+/** The transcript of the session that it is in. Only the rows in sight exist. */
+export function Conversation() {
+  const { session } = useSession();
+  useStore(session.frames);
+  const isFollowing = useStore(session.isFollowing);
+  const scroller = useRef<HTMLDivElement>(null);
+  useFollowing(scroller, session.isFollowing);
+
+  const { state, transcript } = session;
+  const { items } = transcript;
+  const first = useRef(items[0]);
+  const hasGrownAtStart = first.current !== undefined && first.current !== items[0];
+  first.current = items[0];
+
+  function loadIfNearTop() {
+    const box = scroller.current;
+    if (!box?.clientHeight || box.scrollTop > NEAR_TOP_PX || !session.canLoadEarlier) return;
+    // At first it is at the top only because it has yet to go to the end.
+    const isShort = box.scrollHeight < box.clientHeight + NEAR_TOP_PX;
+    if (isShort || !session.isFollowing.value) void attempt(() => session.loadEarlier());
+  }
+  useEffect(loadIfNearTop, [transcript.earlierSeq, isFollowing]);
+
+  const endsTurn = (index: number) => {
+    const next = items[index + 1];
+    return next ? next.kind === "prompt" && !next.isSteering : !state.turn;
+  };
+  const isRunning = statusOf(state) === "running";
+  return (
+    <div class="conversation">
+      <div
+        ref={scroller}
+        class="transcript"
+        role="region"
+        aria-label={texts.conversation()}
+        tabIndex={0}
+      >
+        <div class="transcript-content">
+          <Virtualizer
+            data={items}
+            scrollRef={scroller}
+            shift={hasGrownAtStart}
+            bufferSize={600}
+            onScroll={loadIfNearTop}
+          >
+            {(item: Item, index: number) => (
+              <ItemRow
+                key={keyOf(item)}
+                item={item}
+                revision={item.revision}
+                endsTurn={endsTurn(index)}
+              />
+            )}
+          </Virtualizer>
+          {isRunning && state.turn && (
+            <Activity label={session.activity} since={state.turn.startedAt} />
+          )}
+          {session.isUnused && items.every(({ kind }) => kind === "note") && (
+            <Welcome cwd={state.cwd} />
+          )}
+        </div>
+      </div>
+      {!isFollowing && (
+        <IconButton
+          class="to-latest"
+          icon="arrowDown"
+          label={texts.latest()}
+          onClick={() => session.showLatest()}
+        />
+      )}
+      <p class="visually-hidden" role="status">
+        {isRunning ? session.activity : state.lastTurn && !state.turn && texts.finished()}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,126 @@
+import { memo } from "preact/compat";
+import {
+  type PromptItem,
+  type TextItem,
+  type TranscriptItem,
+  inert,
+  oneLine,
+  textOfInput,
+} from "#protocol/core";
+import { texts } from "#protocol/messages/app/conversation";
+import { type Notice, noticeOf } from "#protocol/view/notices";
+import { type Feature, type Remark, callCardOf, eventCardOf, useApp } from "../app/index.ts";
+import { CopyButton, Markdown, Thumbnail } from "../content/index.ts";
+import { Boundary, Callout, Icon } from "../ui/index.ts";
+import { CallCard } from "./call-card.tsx";
+import { Fold, ItemContext, Output } from "./fold.tsx";
+
+export type Item = TranscriptItem<Remark>;
+
+const GLIMPSE_LENGTH = 200;
+/** A longer prompt scrolls inside its bubble. */
+const SHORT_PROMPT_LENGTH = 200;
+
+function Prompt({ item: { input, source, isSteering } }: { item: PromptItem }) {
+  const text = textOfInput(input);
+  // A compaction's prompt is the command that the user typed.
+  if (source && source !== "compaction") {
+    return (
+      <Fold icon="refresh" title={source === "goal" ? texts.goalRound() : texts.from({ source })}>
+        <Output text={text} />
+      </Fold>
+    );
+  }
+  const images = input.filter((part) => part.type === "image");
+  const mayScroll = text.length > SHORT_PROMPT_LENGTH || text.includes("\n");
+  return (
+    <div class="prompt">
+      <h2 class="visually-hidden">{texts.you()}</h2>
+      {isSteering && (
+        <span class="row faint small">
+          <Icon name="steer" size={14} />
+          {texts.steered()}
+        </span>
+      )}
+      {images.length > 0 && (
+        <div class="row wrap">
+          {images.map((image, index) => (
+            <Thumbnail key={index} image={image} />
+          ))}
+        </div>
+      )}
+      {text && (
+        <p class="prompt-text verbatim" dir="auto" tabIndex={mayScroll ? 0 : undefined}>
+          {inert(text)}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Reasoning({ item: { text, isStreaming } }: { item: TextItem }) {
+  const end = text.slice(-GLIMPSE_LENGTH).trimEnd();
+  const glimpse = isStreaming
+    ? end.slice(end.lastIndexOf("\n") + 1)
+    : text.slice(0, GLIMPSE_LENGTH);
+  return (
+    <Fold
+      icon="spark"
+      title={isStreaming ? texts.thinking() : texts.thought()}
+      target={oneLine(glimpse.toWellFormed())}
+    >
+      <div class="reasoning">
+        <Markdown text={text} isStreaming={isStreaming} />
+      </div>
+    </Fold>
+  );
+}
+
+function NoticeCard({ text, tone = "muted", detail }: Remark & Pick<Notice, "detail">) {
+  if (detail) {
+    return (
+      <Fold icon="info" title={text} tone={tone} startsOpen={tone === "danger"}>
+        <Output text={detail} />
+      </Fold>
+    );
+  }
+  if (tone === "danger" || tone === "warning") return <Callout tone={tone}>{text}</Callout>;
+  return <p class="notice verbatim">{text}</p>;
+}
+
+function cardOf(features: Feature[], item: Item, endsTurn: boolean) {
+  switch (item.kind) {
+    case "prompt":
+      return <Prompt item={item} />;
+    case "reasoning":
+      return <Reasoning item={item} />;
+    case "reply":
+      return (
+        <div class="reply">
+          <Markdown text={item.text} isStreaming={item.isStreaming} />
+          {endsTurn && <CopyButton text={item.text} label={texts.copyReply()} />}
+        </div>
+      );
+    case "call": {
+      const own = callCardOf(features, item);
+      return own === undefined ? <CallCard call={item} /> : own;
+    }
+    case "event": {
+      const notice = noticeOf(item.event);
+      return eventCardOf(features, item.event) ?? (notice && <NoticeCard {...notice} />);
+    }
+    case "note":
+      return <NoticeCard {...item.note} />;
+  }
+}
+
+/** Items change in place, so `revision` is what tells that one must be drawn again. */
+export const ItemRow = memo(
+  ({ item, endsTurn }: { item: Item; revision: number; endsTurn: boolean }) => (
+    <div class="item" data-kind={item.kind}>
+      <ItemContext.Provider value={item}>
+        <Boundary>{cardOf(useApp().features, item, endsTurn)}</Boundary>
+      </ItemContext.Provider>
+    </div>
+  ),
+);

@@ -1,0 +1,34 @@
+import type { Plan } from "#protocol/core";
+import { texts } from "#protocol/messages/app/conversation";
+import { useSession } from "../app/index.ts";
+import { Icon } from "../ui/index.ts";
+import { Fold } from "./fold.tsx";
+
+const icons = { pending: "circle", in_progress: "target", completed: "checkCircle" } as const;
+
+/** Each change of the plan has a card, and only the latest starts open. */
+export function PlanCard({ plan }: { plan: Plan }) {
+  const latest = useSession().session.state.plan;
+  const { explanation, plan: steps } = plan;
+  const done = steps.filter(({ status }) => status === "completed").length;
+  return (
+    <Fold
+      icon="list"
+      title={texts.plan()}
+      outcome={texts.planProgress({ done, total: steps.length })}
+      startsOpen={JSON.stringify(latest) === JSON.stringify(plan)}
+    >
+      {explanation && <p class="muted verbatim">{explanation}</p>}
+      <ol class="plan">
+        {steps.map(({ step, status }, index) => (
+          <li key={index} data-status={status}>
+            <span role="img" aria-label={texts[status]()}>
+              <Icon name={icons[status]} />
+            </span>
+            {step}
+          </li>
+        ))}
+      </ol>
+    </Fold>
+  );
+}

@@ -1,0 +1,27 @@
+// Answering the plan that a turn in plan mode ended with.
+import { texts } from "../messages/common/proposal.ts";
+import type { Params } from "../wire/methods/index.ts";
+import type { ActionContext, Choosing } from "./context.ts";
+
+type WorkMode = Params<"plan/respond">["mode"];
+
+export const proposalQuestion = (): Choosing<WorkMode> => ({
+  title: texts.title(),
+  initial: "auto-edit",
+  choices: [
+    { label: texts.autoEdit(), value: "auto-edit" },
+    { label: texts.suggest(), value: "suggest" },
+    { label: texts.keepPlanning(), value: undefined },
+  ],
+});
+
+/** Without a mode to work in, the plan is turned down. */
+export function answerProposal(
+  { app, client, session, sessionId }: ActionContext,
+  turnId: string,
+  mode: WorkMode,
+) {
+  if (mode) session.showLatest();
+  const decision = mode ? "approve" : "keep_planning";
+  return client.request("plan/respond", { sessionId, turnId, decision, mode, env: app.env });
+}

@@ -1,0 +1,139 @@
+// The app in a real Chromium, on the real daemon and a fake model. One browser serves a whole file.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { expect } from "chai";
+import { chromium } from "playwright-core";
+import { afterTest } from "./cleanup.ts";
+import { needsProgram } from "./processes.ts";
+
+const WIDE = { width: 1280, height: 800 };
+const NARROW = { width: 390, height: 780 };
+const axeSource = readFileSync(
+  createRequire(import.meta.url).resolve("axe-core/axe.min.js"),
+  "utf8",
+);
+
+/** What a browser logs by itself while the daemon is away. */
+const isOutage = (text) => /^WebSocket connection to .* failed/.test(text);
+
+class AppPage {
+  /** Console errors, which include refusals by the CSP, uncaught errors, and requests elsewhere. */
+  faults = [];
+
+  constructor(page, origin) {
+    this.page = page;
+    this.prompt = page.getByRole("textbox", { name: "Prompt" });
+    this.conversation = page.getByRole("region", { name: "Conversation" });
+    this.sidebar = page.getByRole("navigation", { name: "Sidebar" });
+    this.dialog = page.getByRole("dialog");
+    page.on("pageerror", (error) => this.faults.push(error.stack ?? error.message));
+    page.on("console", (line) => {
+      if (line.type() === "error" && !isOutage(line.text())) this.faults.push(line.text());
+    });
+    page.on("request", (request) => {
+      const url = request.url();
+      if (/^http/.test(url) && !url.startsWith(`${origin}/`)) this.faults.push(`Requested ${url}`);
+    });
+  }
+
+  button = (name, within = this.page) => within.getByRole("button", { name, exact: true });
+  /** Waits until the text is in sight, or until it has gone. */
+  sees = (text, within = this.page) =>
+    within.getByText(text).filter({ visible: true }).first().waitFor();
+  lacks = (text, within = this.page) =>
+    within.getByText(text).filter({ visible: true }).first().waitFor({ state: "hidden" });
+  /** Goes to an address such as `#/settings`, without loading the page again. */
+  go = (fragment) => this.page.evaluate((hash) => void (location.hash = hash), fragment);
+  sessionId = () => /#\/session\/([^/?]+)/.exec(this.page.url())?.[1];
+
+  async send(text, key = "Enter") {
+    await this.prompt.fill(text);
+    await this.prompt.press(key);
+  }
+
+  /** Runs the palette's best match. */
+  async run(query) {
+    await this.page.keyboard.press("ControlOrMeta+k");
+    await this.page.getByRole("combobox", { name: "Command palette" }).fill(query);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async narrow(isNarrow = true) {
+    await this.page.setViewportSize(isNarrow ? NARROW : WIDE);
+    // The page hears of its new size with the next frame.
+    await this.page.evaluate(
+      "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))",
+    );
+  }
+
+  /**
+   * Fails if axe finds a fault in what is on the screen. With ORCA_SHOTS set to a folder, it does so
+   * in light and dark, wide and narrow, and saves a screenshot of each there.
+   */
+  async check(name) {
+    const { page } = this;
+    const folder = process.env.ORCA_SHOTS;
+    if (!folder) return this.audit(name);
+    const wasNarrow = page.viewportSize().width === NARROW.width;
+    for (const isNarrow of wasNarrow ? [true] : [false, true]) {
+      await this.narrow(isNarrow);
+      for (const colorScheme of ["dark", "light"]) {
+        const look = `${name}-${isNarrow ? "narrow" : "wide"}-${colorScheme}`;
+        await page.emulateMedia({ colorScheme });
+        await page.screenshot({ path: join(folder, `${look}.png`) });
+        await this.audit(look).catch((error) => this.faults.push(error.message));
+      }
+    }
+    await this.narrow(wasNarrow);
+  }
+
+  async audit(name) {
+    // What the driver evaluates is not subject to the page's CSP.
+    if (!(await this.page.evaluate("'axe' in window"))) await this.page.evaluate(axeSource);
+    const { violations } = await this.page.evaluate(
+      "axe.run({ resultTypes: ['violations'], preload: false })",
+    );
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)}\n${failureSummary}`),
+    );
+    if (found.length > 0) expect.fail(`In ${name}, axe found:\n${found.join("\n")}`);
+  }
+}
+
+/**
+ * Call it inside a `describe`. The function that it returns opens the link that `orca web` prints
+ * in a world, with Playwright's options for a context. The test fails if the page has any `faults`.
+ */
+export function useBrowser() {
+  let browser;
+  before(async function () {
+    needsProgram(this, "chromium");
+    const executablePath = execFileSync("sh", ["-c", "command -v chromium"], {
+      encoding: "utf8",
+    }).trim();
+    // Chromium's own services find no host but loopback.
+    const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"];
+    browser = await chromium.launch({ executablePath, args });
+  });
+  after(() => browser?.close());
+
+  return async function openApp(world, options = {}) {
+    const link = (await world.ok(["web", "--no-open", "--port", "0"])).trim();
+    const context = await browser.newContext({
+      viewport: WIDE,
+      reducedMotion: "reduce",
+      ...options,
+    });
+    context.setDefaultTimeout(30_000);
+    const app = new AppPage(await context.newPage(), new URL(link).origin);
+    afterTest(async () => {
+      const folder = process.env.ORCA_SHOTS;
+      if (folder) await app.page.screenshot({ path: join(folder, "last.png") });
+      await context.close();
+    });
+    await app.page.goto(link);
+    return Object.assign(app, { link });
+  };
+}
