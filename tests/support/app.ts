@@ -5,7 +5,6 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect } from "chai";
 import { chromium } from "playwright-core";
-import { afterTest } from "./cleanup.ts";
 import { needsProgram } from "./processes.ts";
 
 const WIDE = { width: 1280, height: 800 };
@@ -22,7 +21,9 @@ class AppPage {
   /** Console errors, which include refusals by the CSP, uncaught errors, and requests elsewhere. */
   faults = [];
 
-  constructor(page, origin) {
+  constructor(page, link) {
+    const { origin } = new URL(link);
+    this.link = link;
     this.page = page;
     this.prompt = page.getByRole("textbox", { name: "Prompt" });
     this.conversation = page.getByRole("region", { name: "Conversation" });
@@ -104,7 +105,8 @@ class AppPage {
 
 /**
  * Call it inside a `describe`. The function that it returns opens the link that `orca web` prints
- * in a world, with Playwright's options for a context. The test fails if the page has any `faults`.
+ * in a world, and runs a journey there. That fails if the page has any `faults`. `options` are
+ * Playwright's, for a context.
  */
 export function useBrowser() {
   let browser;
@@ -119,21 +121,25 @@ export function useBrowser() {
   });
   after(() => browser?.close());
 
-  return async function openApp(world, options = {}) {
-    const link = (await world.ok(["web", "--no-open", "--port", "0"])).trim();
+  return async function inApp(world, journey, options = {}) {
+    const link = (await world.ok(["web", "--no-open"])).trim();
     const context = await browser.newContext({
       viewport: WIDE,
       reducedMotion: "reduce",
       ...options,
     });
-    context.setDefaultTimeout(30_000);
-    const app = new AppPage(await context.newPage(), new URL(link).origin);
-    afterTest(async () => {
+    context.setDefaultTimeout(20_000);
+    const app = new AppPage(await context.newPage(), link);
+    try {
+      await app.page.goto(link);
+      await journey(app);
+    } catch (error) {
       const folder = process.env.ORCA_SHOTS;
-      if (folder) await app.page.screenshot({ path: join(folder, "last.png") });
+      if (folder) await app.page.screenshot({ path: join(folder, "failure.png") });
+      throw new Error([error.message, ...app.faults].join("\n"), { cause: error });
+    } finally {
       await context.close();
-    });
-    await app.page.goto(link);
-    return Object.assign(app, { link });
+    }
+    if (app.faults.length > 0) expect.fail(app.faults.join("\n"));
   };
 }

@@ -1,3 +1,4 @@
+import { useLayoutEffect } from "preact/hooks";
 import { answerProposal, proposalQuestion } from "#protocol/actions/proposal";
 import { interruptTurn } from "#protocol/core";
 import { texts } from "#protocol/messages/app/asks";
@@ -51,6 +52,11 @@ function Waiting() {
   const { session, sessionId } = useSession();
   const { approvals, questions, proposal, turn, cwd } = session.state;
   const [[approval], [set]] = [approvals, questions];
+  const waitingId = approval?.id ?? set?.id ?? proposal?.turnId;
+  // A card that is answered takes the focus with it.
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) session.focusComposer();
+  }, [waitingId]);
   if (approval)
     return (
       <ApprovalCard
