@@ -208,6 +208,8 @@ describe("the app", function () {
       await page.locator("html[data-theme=dark]").waitFor({ state: "attached" });
 
       await app.narrow();
+      const isDrawn = (selector) =>
+        page.evaluate(`document.querySelector("${selector}")?.naturalWidth === 64`);
       const chooser = page.locator("input[type=file]");
       await chooser.setInputFiles({
         name: "notes.png",
@@ -221,9 +223,9 @@ describe("the app", function () {
         mimeType: "image/webp",
         buffer: await picture("webp"),
       });
-      await page.waitForFunction("document.querySelector('.attachments img')?.naturalWidth === 64");
+      await until(() => isDrawn(".attachments img"), "the image");
       await app.send("What is this?");
-      await page.waitForFunction("document.querySelector('.prompt img')?.naturalWidth === 64");
+      await until(() => isDrawn(".prompt img"), "the image");
       await app.button("Show the sidebar").click();
       await app.check("drawer");
       await page.keyboard.press("Escape");

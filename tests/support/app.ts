@@ -1,7 +1,6 @@
 // The app in a real Chromium, on the real daemon and a fake model. One browser serves a whole file.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect } from "chai";
 import { chromium } from "playwright-core";
@@ -9,10 +8,7 @@ import { needsProgram } from "./processes.ts";
 
 const WIDE = { width: 1280, height: 800 };
 const NARROW = { width: 390, height: 780 };
-const axeSource = readFileSync(
-  createRequire(import.meta.url).resolve("axe-core/axe.min.js"),
-  "utf8",
-);
+const axeSource = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
 
 /** What a browser logs by itself while the daemon is away. */
 const isOutage = (text) => /^WebSocket connection to .* failed/.test(text);
@@ -35,7 +31,8 @@ class AppPage {
     });
     page.on("request", (request) => {
       const url = request.url();
-      if (/^http/.test(url) && !url.startsWith(`${origin}/`)) this.faults.push(`Requested ${url}`);
+      if (url.startsWith("http") && !url.startsWith(`${origin}/`))
+        this.faults.push(`Requested ${url}`);
     });
   }
 

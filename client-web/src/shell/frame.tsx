@@ -79,7 +79,9 @@ export function Frame() {
   const link = useStore(app.link);
   const [hasSidebar, sidebar] = useSidebar();
   const hideSidebar = () => sidebar.set(false);
-  useLayoutEffect(() => void (isNarrow.value && hideSidebar()), [route]);
+  useLayoutEffect(() => {
+    if (isNarrow.value) hideSidebar();
+  }, [route]);
   if (link.kind === "needsLink") return <Connecting host={app.host} link={app.link} />;
 
   const [name = "new"] = route.path;

@@ -84,7 +84,7 @@ export function TextField(props: TextFieldProps) {
         rows ? (
           <textarea {...attributes} {...shared} rows={rows} />
         ) : (
-          <input {...attributes} {...shared} ref={props.inputRef} type={type as "text"} />
+          <input {...attributes} {...shared} ref={props.inputRef} type={type} />
         )
       }
     </Field>
