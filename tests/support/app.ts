@@ -1,6 +1,7 @@
 // The app in a real Chromium, on the real daemon and a fake model. One browser serves a whole file.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect } from "chai";
 import { chromium } from "playwright-core";
@@ -8,7 +9,8 @@ import { needsProgram } from "./processes.ts";
 
 const WIDE = { width: 1280, height: 800 };
 const NARROW = { width: 390, height: 780 };
-const axeSource = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
+const require = createRequire(import.meta.url);
+const axeSource = readFileSync(require.resolve("axe-core/axe.min.js"), "utf8");
 
 /** What a browser logs by itself while the daemon is away. */
 const isOutage = (text) => /^WebSocket connection to .* failed/.test(text);

@@ -68,6 +68,8 @@ interface TextFieldProps extends Labelled {
 export function TextField(props: TextFieldProps) {
   const { value, onInput, onCommit, placeholder, type = "text", rows, mono, autofocus } = props;
   const textIn = (event: Event) => (event.target as HTMLInputElement).value;
+  // Preact types an input by its kind, and takes no union of kinds.
+  const kind = type as "text";
   const shared = {
     class: mono ? "input mono" : "input",
     value,
@@ -84,7 +86,7 @@ export function TextField(props: TextFieldProps) {
         rows ? (
           <textarea {...attributes} {...shared} rows={rows} />
         ) : (
-          <input {...attributes} {...shared} ref={props.inputRef} type={type} />
+          <input {...attributes} {...shared} ref={props.inputRef} type={kind} />
         )
       }
     </Field>
