@@ -10,8 +10,10 @@ import {
   serviceEnvironment,
   socketPathOf,
 } from "#protocol";
+import { serverMessages } from "#protocol/messages/daemon/server";
 import { type OrderedHooks, orderHooks } from "./agent/hook-order.ts";
 import { openLog } from "./base/logger.ts";
+import { englishOf } from "./base/phrases.ts";
 import { acquireLock } from "./base/process-lock.ts";
 import { ownPlace } from "./base/process-place.ts";
 import { HostChildren } from "./commands/host-children.ts";
@@ -55,7 +57,7 @@ async function serve(install: Install): Promise<void> {
   const lock = await acquireLock(paths.run, "daemon", ownPlace());
   if (!lock.acquired) {
     if (flags["on-demand"]) return;
-    throw new OrcaError(`A daemon already runs for ${home} (pid ${lock.holderPid}).`);
+    throw new OrcaError(serverMessages.alreadyRuns({ home, holderPid: lock.holderPid }));
   }
 
   const log = openLog(paths.log);
@@ -140,7 +142,7 @@ async function serve(install: Install): Promise<void> {
 /** Resolves once the daemon listens. */
 export function main(install: Install): Promise<void> {
   return serve(install).catch((error: unknown) => {
-    process.stderr.write(`${startFailure(error, orcaHomeOf(process.env))}\n`);
+    process.stderr.write(`${englishOf(startFailure(error, orcaHomeOf(process.env)))}\n`);
     process.exit(1);
   });
 }

@@ -1,7 +1,7 @@
-import type { TurnOutcome } from "#protocol";
 import type { MaybePromise } from "../base/async.ts";
 import type { ModelReply } from "../models/types.ts";
 import type { ToolHooks } from "../tools/hooks.ts";
+import type { TurnEnding } from "../turn/turn-end.ts";
 import type { Turn } from "../turn/turn.ts";
 
 /** Which model a request goes to, and the role that its cost is counted under. */
@@ -15,7 +15,7 @@ export interface Route {
 /** How a feature takes part in a turn. Any hook may throw a `TurnEnd`. */
 export interface TurnHooks extends ToolHooks {
   /** Wraps all of the turn's work; again when a new daemon carries the turn on. */
-  aroundTurn?(turn: Turn, work: () => Promise<TurnOutcome>): Promise<TurnOutcome>;
+  aroundTurn?(turn: Turn, work: () => Promise<TurnEnding>): Promise<TurnEnding>;
   /** Before the turn's first request: the place for `turn.note`. */
   turnStarted?(turn: Turn): MaybePromise<void>;
   /** A section of the system prompt. Asked once, because the prompt is then frozen. */

@@ -1,9 +1,9 @@
 // The agent loop. Each step is chosen from the journal alone, so after a crash
 // a new daemon runs the same loop and carries on from wherever the last one stopped.
-import type { TurnOutcome } from "#protocol";
 import { conversationOf } from "../context/conversation.ts";
 import type { Models } from "../models/types.ts";
 import type { ToolPipeline } from "../tools/pipeline.ts";
+import type { TurnEnding } from "../turn/turn-end.ts";
 import type { Turn } from "../turn/turn.ts";
 import type { OrderedHooks } from "./hook-order.ts";
 import { ProgressGuard } from "./progress-guard.ts";
@@ -16,7 +16,7 @@ export interface Agent {
 }
 
 /** Resolves when the model is done. Any other ending is thrown, as a `TurnEnd` or an error. */
-async function work(turn: Turn, { hooks, models, pipeline }: Agent): Promise<TurnOutcome> {
+async function work(turn: Turn, { hooks, models, pipeline }: Agent): Promise<TurnEnding> {
   if (turn.journal.state.turn?.requests === 0) {
     for (const hook of hooks.turn) await hook.turnStarted?.(turn);
   }
@@ -43,7 +43,7 @@ async function mayFinish(turn: Turn, hooks: OrderedHooks): Promise<boolean> {
   return true;
 }
 
-export function runAgent(turn: Turn, agent: Agent): Promise<TurnOutcome> {
+export function runAgent(turn: Turn, agent: Agent): Promise<TurnEnding> {
   return agent.hooks.turn.reduceRight(
     (inner, hook) => (hook.aroundTurn ? () => hook.aroundTurn?.(turn, inner) ?? inner() : inner),
     () => work(turn, agent),

@@ -1,4 +1,6 @@
 // Keeps a model that is going nowhere from spending without end.
+import { turnMessages } from "#protocol/messages/daemon/turns";
+import { type Phrase, joined } from "../base/phrases.ts";
 import type { ModelReply } from "../models/types.ts";
 import type { SettledCall } from "../tools/pipeline.ts";
 import { type Turn, TurnEnd } from "../turn/turn.ts";
@@ -11,7 +13,7 @@ const MAX_FAILURES = 20;
 
 const hasFailed = ({ status }: SettledCall) => status === "failed" || status === "denied";
 
-const stuck = (message: string) => new TurnEnd({ status: "failed", errorClass: "stuck", message });
+const stuck = (message: Phrase) => new TurnEnd({ status: "failed", errorClass: "stuck", message });
 
 export class ProgressGuard {
   private unusableReplies = 0;
@@ -22,7 +24,7 @@ export class ProgressGuard {
 
   afterReply({ finish, toolCalls, text }: ModelReply): void {
     if (finish === "refusal") {
-      const message = `The model refused to go on.${text && ` ${text}`}`;
+      const message = joined([turnMessages.refusal(), text]);
       throw new TurnEnd({ status: "failed", errorClass: "refusal", message });
     }
     if (finish === "stop" || toolCalls.length > 0) return;
@@ -44,8 +46,7 @@ export class ProgressGuard {
       : "";
     const times = key && key === this.failing.calls ? this.failing.times + 1 : 1;
     this.failing = { calls: key, times };
-    if (times >= MAX_REPEATS)
-      throw stuck(`The model made the same failing call ${times} times in a row.`);
+    if (times >= MAX_REPEATS) throw stuck(turnMessages.sameFailingCall({ count: times }));
     if (times === REPEATS_BEFORE_NOTICE) {
       const advice = "Repeating it will not help: try another way, or report the blocker.";
       this.turn.note("repetition", `The same call has failed ${times} times in a row. ${advice}`);
@@ -64,7 +65,7 @@ export class ProgressGuard {
     const count = (this.failuresInARow = before + failures.length);
     const last = failures.at(-1);
     if (last && before > 0 && count >= MAX_FAILURES)
-      throw stuck(`${count} calls in a row failed. The last was ${last.name}: ${last.error}`);
+      throw stuck(turnMessages.failuresInARow({ count, tool: last.name, error: last.error ?? "" }));
     if (before < FAILURES_BEFORE_NOTICE && count >= FAILURES_BEFORE_NOTICE) {
       const advice = `The run ends at ${MAX_FAILURES}: find the cause, or report the blocker.`;
       this.turn.note("repetition", `${count} calls in a row have failed. ${advice}`);
@@ -73,8 +74,6 @@ export class ProgressGuard {
 
   private countUnusable(): void {
     if (++this.unusableReplies < MAX_UNUSABLE_REPLIES) return;
-    throw stuck(
-      `${MAX_UNUSABLE_REPLIES} replies in a row were cut off or held no valid tool call.`,
-    );
+    throw stuck(turnMessages.unusableReplies({ count: MAX_UNUSABLE_REPLIES }));
   }
 }

@@ -58,7 +58,7 @@ async function send(
     onUsage: usageRecorder(journal, role),
     onRetry(retry) {
       live.begin(model);
-      journal.append("provider.retry", { ...retry, reason: turn.secrets.mask(retry.reason) });
+      journal.append("provider.retry", { ...retry, reason: turn.secrets.maskPhrase(retry.reason) });
     },
   });
   return reply.catch((error: unknown) => {

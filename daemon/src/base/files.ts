@@ -1,8 +1,23 @@
 import { mkdirSync, readFileSync, readdirSync, statSync } from "node:fs";
-import { ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
+import { ErrorCode, OrcaError, codeOf } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
+import { type Phrase, phraseOf } from "./phrases.ts";
 import { decodeText } from "./text.ts";
 
 const MAX_SMALL_FILE_BYTES = 1024 * 1024;
+
+class Unreadable extends OrcaError {
+  constructor(
+    path: string,
+    readonly reason: Phrase,
+  ) {
+    super(fileMessages.cannotRead({ path, reason }), ErrorCode.config);
+  }
+}
+
+/** For a message that names the file itself. */
+export const whyUnreadable = (error: unknown): Phrase =>
+  error instanceof Unreadable ? error.reason : phraseOf(error);
 
 export const isMissing = (error: unknown): boolean =>
   codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";
@@ -12,12 +27,13 @@ export function readSmallFile(path: string, maxBytes = MAX_SMALL_FILE_BYTES): Bu
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return undefined;
-    if (!stats.isFile()) throw new Error("it is not a regular file");
-    if (stats.size > maxBytes) throw new Error(`it is over the limit of ${maxBytes / 1024} KiB`);
+    if (!stats.isFile()) throw new OrcaError(fileMessages.notRegular());
+    if (stats.size > maxBytes)
+      throw new OrcaError(fileMessages.overKib({ maxBytes: maxBytes / 1024 }));
     return readFileSync(path);
   } catch (error) {
     if (isMissing(error)) return undefined;
-    throw new OrcaError(`Cannot read ${path}: ${messageOf(error)}`, ErrorCode.config);
+    throw new Unreadable(path, phraseOf(error));
   }
 }
 

@@ -1,4 +1,5 @@
 import { OrcaError, messageOf } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
 
 const isUnclosed = (value: string) => /^(\[[^\]]*|\{[^}]*|"[^"]*|'[^']*)$/.test(value);
 
@@ -16,7 +17,9 @@ function fieldsIn(entry: string, parse: (yaml: string) => unknown): unknown {
   } catch (error) {
     if (key && !isUnclosed(value)) return { [key]: value };
     const cause = messageOf(error).replace(/ at line \d.*/s, "");
-    throw new OrcaError(`its front matter is not valid YAML${key ? ` at ${key}` : ""}: ${cause}`);
+    throw new OrcaError(
+      key ? fileMessages.badYamlAt({ key, cause }) : fileMessages.badYaml({ cause }),
+    );
   }
 }
 
@@ -33,7 +36,7 @@ export async function splitFrontMatter(
   const source = text.replaceAll(/\r\n?/g, "\n").trim();
   if (!/^---[ \t]*\n/.test(source)) return { fields: {}, body: source };
   const [, head, body = ""] = /^---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms.exec(source) ?? [];
-  if (head === undefined) throw new OrcaError("its front matter has no closing ---");
+  if (head === undefined) throw new OrcaError(fileMessages.frontMatterUnclosed());
   const { parse } = await import("yaml");
   const fields: Record<string, unknown> = {};
   // Text that was copied from a page may have a no-break space after a key.
@@ -47,7 +50,7 @@ export async function splitFrontMatter(
   for (const entry of entries.split(/\n(?=[\w-]+:\s)/)) {
     const found = fieldsIn(entry, (yaml) => parse(yaml, { logLevel: "error" }));
     if (typeof found !== "object" || Array.isArray(found))
-      throw new OrcaError("its front matter is not a list of keys");
+      throw new OrcaError(fileMessages.frontMatterNotKeys());
     Object.assign(fields, found);
   }
   return { fields, body: body.trim() };

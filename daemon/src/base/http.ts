@@ -4,7 +4,9 @@ import { existsSync, statSync } from "node:fs";
 import { delimiter } from "node:path";
 import type { Dispatcher } from "undici";
 import { type Environment, ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
+import { networkMessages } from "#protocol/messages/daemon/network";
 import type { NetworkSettings, SettingsDispatcher } from "./http-dispatcher.ts";
+import type { Phrase } from "./phrases.ts";
 
 export type HttpResponse = Dispatcher.ResponseData;
 export interface HttpOptions extends Omit<Dispatcher.RequestOptions, "origin" | "path"> {
@@ -21,10 +23,7 @@ function proxyIn(env: Environment, name: string): string {
   const url = value === "" || value.includes("://") ? value : `http://${value}`;
   if (url === "" || (URL.canParse(url) && /^(https?|socks5?):/.test(url))) return url;
   // The value may hold a password, so it is not repeated.
-  throw new OrcaError(
-    `${name} is not a proxy's URL. Write it as http://HOST:PORT.`,
-    ErrorCode.config,
-  );
+  throw new OrcaError(networkMessages.badProxy({ name }), ErrorCode.config);
 }
 
 export const networkSettingsOf = (env: Environment): NetworkSettings => ({
@@ -80,19 +79,17 @@ export const isCertificateError = (error: unknown): boolean =>
   /CERT|UNABLE_TO_VERIFY/.test(String(codeOf(error)));
 
 /** Why a request got no answer, and what to do about it where that is known. */
-export function describeNetworkError(error: unknown, env: Environment): string {
+export function describeNetworkError(error: unknown, env: Environment): Phrase {
   // When every address of a host fails, the error has a code and no message.
   const cause = messageOf(error).trim() || String(codeOf(error));
   const { httpProxy, httpsProxy, caFiles, caFolders } = networkSettingsOf(env);
   if (isCertificateError(error)) {
     const missing = [...caFiles, ...caFolders].find((path) => !existsSync(path));
     const advice = missing
-      ? `${missing} does not exist`
-      : "to trust a private CA, name its PEM file in SSL_CERT_FILE";
-    return `${cause} (${advice})`;
+      ? networkMessages.certificateMissing({ path: missing })
+      : networkMessages.trustPrivateCa();
+    return networkMessages.causeWithAdvice({ cause, advice });
   }
   const proxy = httpsProxy || httpProxy;
-  return proxy
-    ? `${cause} (the proxy ${new URL(proxy).host} is set; NO_PROXY exempts a host)`
-    : cause;
+  return proxy ? networkMessages.behindProxy({ cause, proxy: new URL(proxy).host }) : cause;
 }

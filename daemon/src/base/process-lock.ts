@@ -15,6 +15,7 @@ import {
 import { connect } from "node:net";
 import { uptime } from "node:os";
 import { dirname, join } from "node:path";
+import { serverMessages } from "#protocol/messages/daemon/server";
 import { OrcaError, codeOf } from "#protocol/wire/errors";
 import { type ProcessIdentity, identityOf, isAlive } from "./process-identity.ts";
 import type { Place } from "./process-place.ts";
@@ -84,10 +85,7 @@ export async function acquireLock(folder: string, name: string, here: Place): Pr
       const holder = holderOf(pathOf(latest));
       if (holder && isAlive(holder)) return { acquired: false, holderPid: holder.pid };
       if (holder && !(await hasEnded(holder, here, pathOf(latest), socket))) {
-        throw new OrcaError(
-          `This Orca home is in use on the host ${holder.host}. Set ORCA_HOME to a local folder ` +
-            `or, if no Orca runs there, delete ${pathOf(latest)}.`,
-        );
+        throw new OrcaError(serverMessages.homeInUse({ host: holder.host, lock: pathOf(latest) }));
       }
       const ours = latest + 1;
       try {

@@ -13,8 +13,10 @@ import {
   writeFile,
 } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { OrcaError, codeOf, messageOf } from "#protocol";
+import { OrcaError, codeOf } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
 import { isMissing } from "./files.ts";
+import { phraseOf } from "./phrases.ts";
 
 type Content = Uint8Array | AsyncIterable<Uint8Array>;
 
@@ -50,7 +52,7 @@ async function overwriteInPlace(path: string, bytes: Content, backup: string): P
   try {
     await writeFile(path, bytes, { flush: true });
   } catch (error) {
-    throw new Error(`${messageOf(error)}. The old content is in ${backup}`, { cause: error });
+    throw new OrcaError(fileMessages.oldContentKept({ cause: phraseOf(error), backup }));
   }
   await rm(backup);
 }
@@ -66,7 +68,7 @@ export async function replaceFile(path: string, bytes: Content, mode?: number): 
   const sibling = join(dirname(path), `.orca-${randomBytes(6).toString("hex")}`);
   const refuseFolder = (error: unknown) => {
     const isRefused = codeOf(error) === "EACCES" || codeOf(error) === "EROFS";
-    throw isRefused ? new OrcaError(`The folder ${dirname(path)} is read-only.`) : error;
+    throw isRefused ? new OrcaError(fileMessages.readOnlyFolder({ folder: dirname(path) })) : error;
   };
   const changesMode = old && mode !== undefined && (mode & 0o777) !== (old.mode & 0o777);
   if (old && (old.nlink > 1 || (isForeign(old) && !changesMode && (await isWritable(path))))) {

@@ -1,8 +1,11 @@
 // Calls in both directions over one socket. A frame is two lengths, a JSON head and raw bytes,
 // so output is never re-encoded, and the task host needs no library.
 import type { Socket } from "node:net";
+import type { Wording } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
 import { ErrorCode, OrcaError, codeOf, messageOf } from "#protocol/wire/errors";
 import type { MaybePromise } from "../base/async.ts";
+import { phraseFrom } from "../base/phrases.ts";
 
 const PREFIX_BYTES = 8;
 const NO_BYTES: Buffer = Buffer.alloc(0);
@@ -21,7 +24,7 @@ interface Head {
   id?: number;
   method?: string;
   value?: unknown;
-  error?: { message: string; code: unknown };
+  error?: { message: string; code: unknown; wording?: Wording };
 }
 
 export class Channel<Remote extends Calls, Served extends Calls> {
@@ -58,9 +61,13 @@ export class Channel<Remote extends Calls, Served extends Calls> {
       this.send({ id, method, value }, body);
     });
     this.pending.delete(id);
-    if (!answer) throw new OrcaError("The task host has ended.", ErrorCode.disconnected);
+    if (!answer) throw new OrcaError(hostMessages.ended(), ErrorCode.disconnected);
     if (answer.error)
-      throw new OrcaError(answer.error.message, ErrorCode.refused, answer.error.code);
+      throw new OrcaError(
+        phraseFrom(answer.error.message, answer.error.wording),
+        ErrorCode.refused,
+        answer.error.code,
+      );
     return answer.value;
   }
 
@@ -109,7 +116,8 @@ export class Channel<Remote extends Calls, Served extends Calls> {
       if (!handler) throw new Error(`The task host's channel does not serve "${method}".`);
       answer = { id, value: await handler(head.value, body) };
     } catch (error) {
-      answer = { id, error: { message: messageOf(error), code: codeOf(error) } };
+      const wording = error instanceof OrcaError ? error.wording : undefined;
+      answer = { id, error: { message: messageOf(error), code: codeOf(error), wording } };
     }
     if (id !== undefined) this.send(answer);
   }

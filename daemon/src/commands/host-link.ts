@@ -12,6 +12,7 @@ import {
   socketPathOf,
   startDetached,
 } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
 import { Channel, type Handlers } from "./channel.ts";
 import {
   type DaemonCalls,
@@ -64,7 +65,7 @@ export async function findHost(
 /** Resolves to whether it listens. It does not while another host still holds the home. */
 async function spawnHost({ install, home, env }: HostOptions): Promise<boolean> {
   const script = join(install.packageRoot, "bin", "orca-host.cjs");
-  const failure = (cause: string) => new OrcaError(`The task host cannot start: ${cause}`);
+  const failure = (cause: string) => new OrcaError(hostMessages.cannotStart({ cause }));
   // Not in the install, which an upgrade replaces.
   const place = { cwd: home, env: { ...env, ORCA_HOME: home } };
   const end = await startDetached([process.execPath, ...NODE_FLAGS, script], place).catch(
@@ -85,5 +86,5 @@ export async function startHost(
     const link = await findHost(options, handlers);
     if (link) return link;
   }
-  throw new OrcaError("The task host does not answer.");
+  throw new OrcaError(hostMessages.silent());
 }

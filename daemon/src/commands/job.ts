@@ -1,5 +1,6 @@
 // The daemon's view of one of the task host's jobs, running or past.
 import { OrcaError } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
 import { Listeners, MAX_TIMER_MS } from "../base/async.ts";
 import { readTextFile } from "../base/files.ts";
 import type { JobState, Listener, Screen, TerminalSize } from "./host-protocol.ts";
@@ -75,7 +76,7 @@ export class Job {
   }
 
   async type(keys: string, { isPrivate = false } = {}): Promise<void> {
-    if (this.hasExited) throw new OrcaError(`${this.id} has ended, so it takes no input.`);
+    if (this.hasExited) throw new OrcaError(hostMessages.takesNoInput({ id: this.id }));
     this.lastInputAt = Date.now();
     await this.host.call("type", { id: this.id, isPrivate }, Buffer.from(keys));
   }

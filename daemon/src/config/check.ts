@@ -1,5 +1,7 @@
 // Holds a parsed file against the schema: a wrong value is an error, an unknown key a warning.
 import { diffChars } from "diff";
+import { configMessages } from "#protocol/messages/daemon/config";
+import type { Phrase } from "../base/phrases.ts";
 import { schemaFault } from "../base/validate.ts";
 import { parseHost } from "../base/hosts.ts";
 import { ConfigFile } from "./schema.ts";
@@ -25,7 +27,7 @@ export function schemaOfKey(table: KeySchema, key: string): KeySchema | undefine
 const lettersOf = (word: string) => word.split("").sort().join("");
 
 /** A sentence that names the key and, if one is close enough, the key that was probably meant. */
-export function describeUnknownKey(table: KeySchema, parents: string[], key: string): string {
+export function describeUnknownKey(table: KeySchema, parents: string[], key: string): Phrase {
   const [nearest] = Object.keys(table.properties ?? {})
     .flatMap((known) => {
       if (lettersOf(known) === lettersOf(key)) return [{ known, edits: 0 }];
@@ -36,14 +38,16 @@ export function describeUnknownKey(table: KeySchema, parents: string[], key: str
     })
     .sort((a, b) => a.edits - b.edits);
   const name = (last: string) => `"${[...parents, last].join(".")}"`;
-  return `unknown key ${name(key)}.${nearest ? ` Did you mean ${name(nearest.known)}?` : ""}`;
+  return nearest
+    ? configMessages.misspeltKey({ key: name(key), nearest: name(nearest.known) })
+    : configMessages.unknownKey({ key: name(key) });
 }
 
 const MAX_WARNINGS = 20;
 
 /** Deletes the keys that the schema lacks. Returns a sentence for each of the first few. */
-export function dropUnknownKeys(file: Table): string[] {
-  const warnings: string[] = [];
+export function dropUnknownKeys(file: Table): Phrase[] {
+  const warnings: Phrase[] = [];
   const visit = (schema: KeySchema, value: unknown, path: string[]): void => {
     if (Array.isArray(value)) {
       for (const item of value) visit(schema.items ?? {}, item, path);
@@ -68,11 +72,9 @@ export function dropUnknownKeys(file: Table): string[] {
 export function checkValues(source: string, values: Table): ConfigFile {
   // An empty layer is the usual case, and spares a cold daemon from compiling the schema.
   const fault = Object.keys(values).length > 0 ? schemaFault(ConfigFile, values) : undefined;
-  if (fault) throw configError(`${source}: ${fault}`);
+  if (fault) throw configError(configMessages.inSource({ source, fault }));
   const file: ConfigFile = values;
   const notHost = file.sandbox?.hosts?.find((text) => !parseHost(text));
   if (notHost === undefined) return file;
-  throw configError(
-    `${source}: ${JSON.stringify(notHost)} in sandbox.hosts is not a host. Write one like example.com, *.example.com or 10.0.0.5:5432. To allow every host, set sandbox.network = true.`,
-  );
+  throw configError(configMessages.notAHost({ source, host: JSON.stringify(notHost) }));
 }

@@ -1,9 +1,11 @@
 // Changes the user's TOML files as an editor would: comments, layout, encoding and links survive.
 import { isDeepStrictEqual } from "node:util";
-import { messageOf } from "#protocol";
+import { OrcaError } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
 import { oneAtATime } from "../base/async.ts";
 import { encodeLike } from "../base/encoding.ts";
 import { readSmallFile } from "../base/files.ts";
+import { phraseOf } from "../base/phrases.ts";
 import { realPathOf } from "../base/real-path.ts";
 import { replaceFile } from "../base/replace-file.ts";
 import { decodeText } from "../base/text.ts";
@@ -24,11 +26,12 @@ export function editToml<Value>(path: string, change: (file: Table) => Value): P
     const value = change(file);
     if (isDeepStrictEqual(plain(file), before)) return value;
     try {
-      if (bytes && !encodeLike(bytes, text).equals(bytes)) throw new Error("it is not valid UTF-8");
+      if (bytes && !encodeLike(bytes, text).equals(bytes))
+        throw new OrcaError(configMessages.notUtf8());
       const content = encodeLike(bytes ?? Buffer.alloc(0), await rewriteToml(text, file));
       await replaceFile(realPath, content, bytes ? undefined : 0o600);
     } catch (error) {
-      throw configError(`Cannot change ${path}: ${messageOf(error)}.`);
+      throw configError(configMessages.cannotChange({ path, cause: phraseOf(error) }));
     }
     return value;
   });

@@ -1,4 +1,5 @@
 import { messageOf } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
 import { readTextFile } from "../base/files.ts";
 import { configError } from "./toml.ts";
 
@@ -10,7 +11,12 @@ export function readJson(path: string, maxBytes?: number): unknown {
   } catch (error) {
     // The parser's own message may quote a token.
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    const line = position && `, line ${text?.slice(0, Number(position)).split("\n").length}`;
-    throw configError(`${path}${line ?? ""}: not valid JSON`);
+    const line = position && text?.slice(0, Number(position)).split("\n").length;
+    const fault = configMessages.notJson();
+    throw configError(
+      line
+        ? configMessages.atLine({ path, line, fault })
+        : configMessages.inSource({ source: path, fault }),
+    );
   }
 }

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import type { Environment } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
+import type { Phrase } from "../base/phrases.ts";
 import { readSavedKeys } from "./auth.ts";
 import { checkValues, dropUnknownKeys } from "./check.ts";
 import { projectFolderOf, projectOffers } from "./project-files.ts";
@@ -37,14 +39,17 @@ function merge(lower: unknown, upper: unknown): unknown {
   return { ...lower, ...Object.fromEntries(merged) };
 }
 
-function readLayer(path: string, warnings: string[]): Table {
+function readLayer(path: string, warnings: Phrase[]): Table {
   const file = readToml(path);
-  warnings.push(...dropUnknownKeys(file).map((warning) => `${path}: ${warning}`));
+  warnings.push(
+    ...dropUnknownKeys(file).map((warning) =>
+      configMessages.inSource({ source: path, fault: warning }),
+    ),
+  );
   return file;
 }
 
-export const unconfirmedWarning = (workspace: string) =>
-  `The hooks, MCP servers or worktree set-up command of ${workspace} are new or have changed, so all were skipped. Review them, then run \`orca trust add\`.`;
+export const unconfirmedWarning = (workspace: string) => configMessages.unconfirmed({ workspace });
 
 function withProject(user: Config, trust: Trust): Config {
   const warnings = [...user.warnings];
@@ -56,7 +61,11 @@ function withProject(user: Config, trust: Trust): Config {
 
   const path = join(folder, "config.toml");
   const file = readLayer(path, warnings);
-  warnings.push(...dropForbiddenKeys(file, user).map((warning) => `${path}: ${warning}`));
+  warnings.push(
+    ...dropForbiddenKeys(file, user).map((warning) =>
+      configMessages.inSource({ source: path, fault: warning }),
+    ),
+  );
   if (!confirmed) {
     delete file.hooks;
     delete file.mcp_servers;
@@ -78,8 +87,10 @@ function withoutTrust(user: Config, trust: Trust, cwd: string): Config {
   const config = user.distrusted ? user : withRestrictions(user, trust.workspace);
   const skipped = projectOffers(user.home, trust, cwd);
   if (skipped.length === 0) return config;
-  const standing = user.distrusted ? "marked untrusted" : "not trusted";
-  const warning = `${trust.workspace} is ${standing}, so Orca skipped its ${skipped.join(", ")}. To load them, run \`orca trust add\`.`;
+  const values = { workspace: trust.workspace, skipped: skipped.join(", ") };
+  const warning = user.distrusted
+    ? configMessages.markedUntrusted(values)
+    : configMessages.notTrusted(values);
   return { ...config, warnings: [...config.warnings, warning] };
 }
 
@@ -94,7 +105,7 @@ export function loadConfig({
   env: Environment;
 }): Config {
   const path = userConfigPathOf(home);
-  const warnings: string[] = [];
+  const warnings: Phrase[] = [];
   const trust = trustOf(home, cwd);
   const user: Config = {
     ...checkValues(path, readLayer(path, warnings)),

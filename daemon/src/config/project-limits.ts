@@ -1,4 +1,6 @@
 // What a project's config file may set, and how far. Anything that is not listed here is the user's alone.
+import { configMessages } from "#protocol/messages/daemon/config";
+import { type Phrase, joined } from "../base/phrases.ts";
 import { keyVariables } from "./providers.ts";
 import type { Config } from "./schema.ts";
 import { type Table, isTable } from "./toml.ts";
@@ -12,13 +14,14 @@ interface Setting {
 }
 
 /** Says why the value is ignored, if it is. One of the wrong type is left for the schema to report. */
-type Test = (value: unknown, setting: Setting) => string | undefined;
+type Test = (value: unknown, setting: Setting) => Reason | undefined;
 
 /** A test judges a value, or each entry of a list. In a table, `*` stands for any key. */
 type Limit = Test | { [key: string]: Limit };
 
-const USERS_ALONE = "which only your own config can set";
-const LOOSENS = "since a project can only tighten your config";
+const USERS_ALONE = "usersAlone";
+const LOOSENS = "loosens";
+type Reason = typeof USERS_ALONE | typeof LOOSENS;
 
 const anything: Test = () => undefined;
 
@@ -98,24 +101,32 @@ const projectLimits: Record<string, Limit> = {
 };
 
 /** Deletes what a project may not set. Returns a sentence for each reason, which names the keys. */
-export function dropForbiddenKeys(file: Table, user: Config): string[] {
-  const dropped = new Map<string, string[]>();
+export function dropForbiddenKeys(file: Table, user: Config): Phrase[] {
+  const dropped = new Map<Reason, Phrase[]>();
   const visit = (table: Table, limits: Record<string, Limit>, owns: unknown, parents: string[]) => {
     for (const [key, value] of Object.entries(table)) {
       const limit = Object.hasOwn(limits, key) ? limits[key] : limits["*"];
       const [path, own] = [[...parents, key], isTable(owns) ? owns[key] : undefined];
-      const isKept = (part: unknown, test?: Test, prefix = "") => {
+      const isKept = (part: unknown, test?: Test, entry?: number) => {
         const reason = test ? test(part, { path, own, user }) : USERS_ALONE;
-        if (reason) dropped.set(reason, [...(dropped.get(reason) ?? []), prefix + path.join(".")]);
+        const name = entry
+          ? configMessages.entryOf({ entry, key: path.join(".") })
+          : path.join(".");
+        if (reason) dropped.set(reason, [...(dropped.get(reason) ?? []), name]);
         return !reason;
       };
       if (typeof limit === "object") {
         if (isTable(value)) visit(value, limit, own, path);
       } else if (limit && Array.isArray(value)) {
-        table[key] = value.filter((entry, index) => isKept(entry, limit, `entry ${index + 1} of `));
+        table[key] = value.filter((entry, index) => isKept(entry, limit, index + 1));
       } else if (!isKept(value, limit)) delete table[key];
     }
   };
   visit(file, projectLimits, user, []);
-  return [...dropped].map(([reason, names]) => `ignored ${names.join(", ")}, ${reason}.`);
+  return [...dropped].map(([reason, names]) => {
+    const keys = joined(names, "items");
+    return reason === LOOSENS
+      ? configMessages.ignoredAsLooser({ keys })
+      : configMessages.ignoredAsUsers({ keys });
+  });
 }

@@ -1,6 +1,7 @@
 // The rules of a project that has not been trusted. Those that deny or ask can only tighten, so they hold.
 import { join } from "node:path";
-import { messageOf } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
+import { type Phrase, phraseOf } from "../base/phrases.ts";
 import { isPlainGlob } from "../base/plain-glob.ts";
 import { schemaFault } from "../base/validate.ts";
 import { dropUnknownKeys } from "./check.ts";
@@ -24,7 +25,7 @@ export const needsTrust = (file: Table): boolean =>
   Object.keys(file).some((key) => key !== "permissions") || !rulesIn(file).every(restricts);
 
 /** It never throws: a file that nobody has vouched for must not be able to stop a run. */
-export function restrictionsIn(folder: string): { rules: PermissionRule[]; warnings: string[] } {
+export function restrictionsIn(folder: string): { rules: PermissionRule[]; warnings: Phrase[] } {
   const path = join(folder, "config.toml");
   try {
     const file = { permissions: { rules: rulesIn(readToml(path)).filter(restricts) } };
@@ -40,16 +41,23 @@ export function restrictionsIn(folder: string): { rules: PermissionRule[]; warni
     );
     if (rules.length < cheap.length) {
       warnings.push(
-        `skipped ${cheap.length - rules.length} of its rules. Before trust, their patterns may have ${MAX_TOTAL_LENGTH} characters in all.`,
+        configMessages.rulesTooLong({
+          count: cheap.length - rules.length,
+          limit: MAX_TOTAL_LENGTH,
+        }),
       );
     }
     for (const { pattern = "" } of valid.filter((rule) => !isCheap(rule)))
-      warnings.push(`the pattern ${pattern.slice(0, 60)} is too intricate to hold before trust.`);
+      warnings.push(configMessages.patternTooIntricate({ pattern: pattern.slice(0, 60) }));
     const broken = file.permissions.rules.length - valid.length;
-    if (broken > 0)
-      warnings.push(`skipped ${broken} of its rules. Each needs a tool and a valid decision.`);
-    return { rules, warnings: warnings.map((warning) => `${path}: ${warning}`) };
+    if (broken > 0) warnings.push(configMessages.rulesInvalid({ count: broken }));
+    return {
+      rules,
+      warnings: warnings.map((warning) =>
+        configMessages.inSource({ source: path, fault: warning }),
+      ),
+    };
   } catch (error) {
-    return { rules: [], warnings: [`${messageOf(error)}. Any rules in it were skipped.`] };
+    return { rules: [], warnings: [configMessages.rulesSkipped({ cause: phraseOf(error) })] };
   }
 }

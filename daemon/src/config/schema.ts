@@ -3,6 +3,7 @@ import Type, { type Static } from "typebox";
 import { McpServerConfig } from "#protocol/wire/methods/mcp";
 import { count, exact, flag, oneOf, optional, text } from "#protocol/wire/schema";
 import { Effort, Mode } from "#protocol/wire/shapes";
+import type { Phrase } from "../base/phrases.ts";
 import { HookConfig } from "./hooks.ts";
 
 const texts = Type.Array(text());
@@ -118,5 +119,5 @@ export interface Config extends ConfigFile {
   project: ConfigFile;
   /** The contents of auth.json: keys by the name of their variable. */
   savedKeys: Record<string, string>;
-  warnings: string[];
+  warnings: Phrase[];
 }

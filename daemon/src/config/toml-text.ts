@@ -2,6 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { diffLines } from "diff";
 import { parse, stringify } from "smol-toml";
+import { OrcaError } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
 import { type Table, isTable } from "./toml.ts";
 
 /** A copy as plain data, without the undefined values that TOML cannot hold. */
@@ -78,5 +80,5 @@ export async function rewriteToml(text: string, values: Table): Promise<string> 
       continue;
     }
   }
-  throw new Error("its layout cannot be kept. Make this change in an editor");
+  throw new OrcaError(configMessages.layoutNotKept());
 }

@@ -1,13 +1,15 @@
 import { TomlError, parse } from "smol-toml";
 import { ErrorCode, OrcaError, isObject } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
 import { readTextFile } from "../base/files.ts";
+import type { Phrase } from "../base/phrases.ts";
 
 export type Table = Record<string, unknown>;
 
 export const isTable = (value: unknown): value is Table =>
   isObject(value) && !(value instanceof Date);
 
-export const configError = (message: string) => new OrcaError(message, ErrorCode.config);
+export const configError = (message: Phrase) => new OrcaError(message, ErrorCode.config);
 
 export function parseToml(path: string, text: string): Table {
   try {
@@ -15,12 +17,12 @@ export function parseToml(path: string, text: string): Table {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the message quotes the file, which may hold a key.
-    const reason = error.message.split("\n", 1)[0]?.replace("Invalid TOML document: ", "");
+    const reason = error.message.split("\n", 1)[0]?.replace("Invalid TOML document: ", "") ?? "";
     const isPasted = /[\u00A0\u2018\u2019\u201C\u201D]/.test(
       text.split("\n")[error.line - 1] ?? "",
     );
-    const hint = isPasted ? ". The line has a curly quote or a no-break space" : "";
-    throw configError(`${path}, line ${error.line}: ${reason}${hint}`);
+    const fault = isPasted ? configMessages.pastedCharacter({ reason }) : reason;
+    throw configError(configMessages.atLine({ path, line: error.line, fault }));
   }
 }
 

@@ -1,6 +1,7 @@
 // folder_trust.toml: which folders' own files may load.
 import { join, relative } from "node:path";
 import Type, { type Static } from "typebox";
+import { configMessages } from "#protocol/messages/daemon/config";
 import { oneOf, optional, text } from "#protocol/wire/schema";
 import { realPathOf } from "../base/real-path.ts";
 import { ancestorsOf, mainCheckoutOf, repositoryOf } from "../base/repository.ts";
@@ -35,7 +36,7 @@ function readEntries(home: string): Record<string, Entry> {
   const { folders } = readToml(trustPathOf(home));
   if (folders === undefined) return {};
   const fault = schemaFault(Entries, folders);
-  if (fault) throw configError(`${trustPathOf(home)}: folders ${fault}`);
+  if (fault) throw configError(configMessages.badTrustFile({ path: trustPathOf(home), fault }));
   return folders as Record<string, Entry>;
 }
 

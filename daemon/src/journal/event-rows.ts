@@ -1,5 +1,6 @@
 // The stored events of all sessions. A long journal is copied and removed over many commits.
 import { ErrorCode, OrcaError, type SessionState, type StoredEvent } from "#protocol";
+import { storageMessages } from "#protocol/messages/daemon/storage";
 import { visitSlice } from "../base/steps.ts";
 import type { Store } from "../store/store.ts";
 
@@ -41,7 +42,7 @@ export class EventRows {
         yield event;
         continue;
       }
-      const message = `The store is damaged: session ${id} lacks event ${seq}. \`orca daemon restart\` saves what it can.`;
+      const message = storageMessages.damaged({ id, seq });
       this.store.isSuspect = true;
       throw new OrcaError(message, ErrorCode.storage);
     }

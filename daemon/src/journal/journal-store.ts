@@ -11,6 +11,7 @@ import {
   initialState,
   nextState,
 } from "#protocol";
+import { sessionMessages } from "#protocol/messages/daemon/sessions";
 import type { Store } from "../store/store.ts";
 import { EventRows } from "./event-rows.ts";
 import { changesSummary, listEntries, listKey, summarise } from "./summary.ts";
@@ -142,9 +143,7 @@ export class JournalStore {
       .filter(({ id }) => prefix && id.startsWith(prefix));
     if (matches.length > 1) {
       const ids = matches.map(({ id }) => id).join(", ");
-      throw new OrcaError(
-        `"${prefix}" fits several sessions, among them ${ids}. Give more of the id.`,
-      );
+      throw new OrcaError(sessionMessages.ambiguousId({ prefix, ids }));
     }
     if (!matches[0]) throw noSuchSession(prefix);
     return matches[0];
@@ -226,7 +225,4 @@ export class JournalStore {
 }
 
 const noSuchSession = (id: string) =>
-  new OrcaError(
-    `No session has the id "${id.slice(0, 80)}". See \`orca sessions list\`.`,
-    ErrorCode.notFound,
-  );
+  new OrcaError(sessionMessages.notFound({ id: id.slice(0, 80) }), ErrorCode.notFound);

@@ -14,6 +14,7 @@ import {
 } from "#protocol";
 import { Listeners } from "../base/async.ts";
 import { visitSlice } from "../base/steps.ts";
+import { type Worded, withWordings } from "../base/wordings.ts";
 import type { JournalStore } from "./journal-store.ts";
 import { type Projection, allProjections } from "./projection.ts";
 
@@ -69,7 +70,8 @@ export class Journal {
     this.isClosed = true;
   }
 
-  append<Type extends StoredType>(type: Type, payload: Payload<Type>): StoredEvent<Type> {
+  append<Type extends StoredType>(type: Type, given: Worded<Payload<Type>>): StoredEvent<Type> {
+    const payload = withWordings<Payload<Type>>(given);
     const event = { seq: this.seq + 1, at: Date.now(), type, payload } as StoredEvent;
     if (this.isClosed) return event as StoredEvent<Type>;
     this.seq = event.seq;

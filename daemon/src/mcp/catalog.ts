@@ -10,10 +10,12 @@ import {
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { messageOf } from "#protocol";
+import { OrcaError } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
+import { type Phrase, englishOf, phraseOf } from "../base/phrases.ts";
 import { describeSchemaError } from "../base/validate.ts";
 import { type Table, isTable } from "../config/toml.ts";
-import { TASK_ONLY } from "./errors.ts";
+import { taskOnly } from "./errors.ts";
 import { withFullNames } from "./names.ts";
 
 const MAX_ENTRIES = 5000;
@@ -34,7 +36,7 @@ export interface ServerTool {
 export interface Catalog {
   instructions?: string;
   tools: ServerTool[];
-  skippedTools: { name: string; reason: string }[];
+  skippedTools: { name: string; reason: Phrase }[];
   prompts: (Prompt & { fullName: string })[];
   hasResources: boolean;
 }
@@ -91,9 +93,9 @@ function toolOf(
 ): ServerTool {
   const { name, fullName, description, title, annotations, execution } = entry;
   const inputSchema = entry.inputSchema ?? {};
-  if (isTable(execution) && execution.taskSupport === "required") throw new Error(TASK_ONLY);
+  if (isTable(execution) && execution.taskSupport === "required") throw new OrcaError(taskOnly());
   if (!isTable(inputSchema) || ![inputSchema.type ?? "object"].flat().includes("object"))
-    throw new Error("its input is not an object");
+    throw new OrcaError(mcpMessages.inputNotObject());
   const { $schema: _dialect, $async: _async, ...schema } = inputSchema;
   const parameters = { properties: {}, ...schema, type: "object" };
   const validate = compile(parameters);
@@ -109,7 +111,9 @@ function toolOf(
     readOnly: hints.readOnlyHint === true,
     destructive: hints.readOnlyHint === true ? false : destructive,
     findFault: (args) =>
-      validate(args) ? undefined : validate.errors?.map(describeSchemaError).join("; "),
+      validate(args)
+        ? undefined
+        : validate.errors?.map(describeSchemaError).map(englishOf).join("; "),
   };
 }
 
@@ -126,7 +130,7 @@ export async function listTools(server: string, fetchPage: FetchPage) {
     try {
       found.tools.push(toolOf(entry, compile));
     } catch (error) {
-      found.skippedTools.push({ name: entry.name, reason: messageOf(error) });
+      found.skippedTools.push({ name: entry.name, reason: phraseOf(error) });
     }
     // Compiling hundreds of schemas in one go would hold up every session.
     await nextTurn();

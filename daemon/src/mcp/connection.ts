@@ -20,8 +20,10 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { OrcaError, messageOf } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import { abortable } from "../base/async.ts";
 import type { Children } from "../base/children.ts";
+import { edited, phraseOf, withoutStop } from "../base/phrases.ts";
 import * as lists from "./catalog.ts";
 import { LoginNeeded, SessionExpired, Unanswered } from "./errors.ts";
 import type { Launch } from "./launch.ts";
@@ -94,7 +96,8 @@ export class Connection {
       if (method === "notifications/tools/list_changed") await this.relist("tools");
       if (method === "notifications/prompts/list_changed") await this.relist("prompts");
     };
-    client.onclose = () => (this.ending ??= this.explain("the connection closed"));
+    client.onclose = () =>
+      (this.ending ??= this.explain(new OrcaError(mcpMessages.connectionClosed())));
   }
 
   /** Resolves once the catalog is known. `signal` is the deadline. */
@@ -148,7 +151,7 @@ export class Connection {
     }));
   }
 
-  async close(cause = new OrcaError("it was stopped")): Promise<void> {
+  async close(cause = new OrcaError(mcpMessages.stopped())): Promise<void> {
     const { transport } = this;
     this.ending ??= cause;
     this.client.onerror = undefined;
@@ -206,13 +209,11 @@ export class Connection {
     } catch (error) {
       caller.signal.throwIfAborted();
       if (cancel.signal.aborted)
-        throw new Unanswered(
-          `it did not answer within ${caller.timeoutMs / 1000} s (tool_timeout_ms)`,
-        );
+        throw new Unanswered(mcpMessages.callTimedOut({ seconds: caller.timeoutMs / 1000 }));
       if (error instanceof LoginNeeded || error instanceof SessionExpired) void this.close(error);
-      else if (this.ending) throw new Unanswered(this.ending.message);
+      else if (this.ending) throw new Unanswered(phraseOf(this.ending));
       const isGatewayError = (httpStatusOf(error) ?? 0) >= 500;
-      throw isGatewayError ? new Unanswered(this.explain(error).message) : this.explain(error);
+      throw isGatewayError ? new Unanswered(phraseOf(this.explain(error))) : this.explain(error);
     } finally {
       clearTimeout(request.deadline);
       caller.signal.removeEventListener("abort", onAbort);
@@ -242,7 +243,7 @@ export class Connection {
   /** The SDK leaves a request waiting when its stream breaks, so a fault is followed by a ping. */
   private async checkAlive(fault: Error): Promise<void> {
     // Reopening that stream would give a session that was never initialised.
-    if (fault instanceof SseError) return this.close(new OrcaError("its event stream ended"));
+    if (fault instanceof SseError) return this.close(new OrcaError(mcpMessages.streamEnded()));
     if (this.isProbing || this.launch.transport === "stdio") return;
     this.isProbing = true;
     try {
@@ -266,11 +267,13 @@ export class Connection {
         .replaceAll(/\s+/g, " ")
         .trim();
     const code = httpStatusOf(error);
-    const status = code ? `HTTP ${code}: ` : "";
-    const cause = line(local?.ending ?? status + messageOf(error)).slice(0, MAX_CAUSE_LENGTH);
+    const said = code ? `HTTP ${code}: ${messageOf(error)}` : phraseOf(error);
+    const cause = withoutStop(
+      edited(local?.ending ?? said, (text) => line(text).slice(0, MAX_CAUSE_LENGTH)),
+    );
     const isRefusal = error instanceof McpError && !local?.ending;
     const noise = isRefusal ? "" : line(local?.noise ?? "").slice(-MAX_CAUSE_LENGTH);
-    const message = `${cause.replace(/\.$/, "")}${noise && `. Its last output: ${noise}`}`;
+    const message = noise ? mcpMessages.withLastOutput({ cause, output: noise }) : cause;
     return error instanceof Unanswered ? new Unanswered(message) : new OrcaError(message);
   }
 }

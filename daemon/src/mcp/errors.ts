@@ -1,10 +1,11 @@
 import { OrcaError } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 
 /** The server wants an OAuth token, and there is none that it takes. */
 export class LoginNeeded extends OrcaError {
   constructor(server: string) {
     const word = /^\w[\w.-]*$/.test(server) ? server : "NAME";
-    super(`it needs a login. Run \`orca mcp login ${word}\``);
+    super(mcpMessages.needsLogin({ name: word }));
   }
 }
 
@@ -15,4 +16,4 @@ export class Unanswered extends OrcaError {}
 export class SessionExpired extends OrcaError {}
 
 /** Why a sound tool is left out. */
-export const TASK_ONLY = "it runs only as an MCP task, which Orca does not support";
+export const taskOnly = () => mcpMessages.taskOnly();

@@ -2,6 +2,7 @@
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { Readable } from "node:stream";
 import { type Environment, OrcaError, codeOf } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import { describeNetworkError, httpRequest, isCertificateError } from "../base/http.ts";
 import { Unanswered } from "./errors.ts";
 
@@ -39,7 +40,10 @@ export function fetchWith(env: Environment, timeoutMs?: number): FetchLike {
       bodyTimeout: 0,
     }).catch((error: unknown) => {
       if (signal?.aborted) throw error;
-      const cause = `${url.host} did not answer: ${describeNetworkError(error, env)}`;
+      const cause = mcpMessages.unreachable({
+        host: url.host,
+        cause: describeNetworkError(error, env),
+      });
       throw failedBeforeSending(error) ? new OrcaError(cause) : new Unanswered(cause);
     });
     const { statusCode: status } = response;

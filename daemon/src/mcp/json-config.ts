@@ -1,6 +1,9 @@
 // The `mcpServers` format of `.mcp.json`, of plugins, and of Claude Code's own config.
-import { type McpServerConfig, messageOf } from "#protocol";
+import type { McpServerConfig } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import { McpServerConfig as ServerSchema } from "#protocol/wire/methods/mcp";
+import { type Phrase, phraseOf } from "../base/phrases.ts";
 import { schemaFault } from "../base/validate.ts";
 import { readJson } from "../config/json.ts";
 import { type Table, configError, isTable } from "../config/toml.ts";
@@ -8,13 +11,13 @@ import { type Table, configError, isTable } from "../config/toml.ts";
 export interface ServerList {
   servers: McpServerConfig[];
   /** The entries that were left out, each with its cause. */
-  problems: string[];
+  problems: Phrase[];
 }
 
 export function readJsonObject(path: string, maxBytes?: number): Table | undefined {
   const value = readJson(path, maxBytes);
   if (value === undefined || isTable(value)) return value;
-  throw configError(`${path}: must hold a JSON object`);
+  throw configError(configMessages.notAnObject({ path }));
 }
 
 /** `"PORT": 8080` can mean only one thing. */
@@ -44,12 +47,12 @@ function serverOf(name: string, entry: Table): Table {
 /** `entries` is the value of `mcpServers`, and `source` names its file. */
 export function serversIn(source: string, entries: unknown = {}): ServerList {
   if (!isTable(entries))
-    return { servers: [], problems: [`${source}: mcpServers must be an object`] };
+    return { servers: [], problems: [mcpMessages.serversNotObject({ source })] };
   const list: ServerList = { servers: [], problems: [] };
   for (const [name, entry] of Object.entries(entries)) {
     const server = isTable(entry) ? serverOf(name, entry) : entry;
     const fault = schemaFault(ServerSchema, server);
-    if (fault) list.problems.push(`${source}: MCP server "${name}": ${fault}`);
+    if (fault) list.problems.push(mcpMessages.badEntry({ source, name, fault }));
     else list.servers.push(server as McpServerConfig);
   }
   return list;
@@ -62,6 +65,6 @@ export function readServerFile(path: string): ServerList {
     const { $schema: _schema, ...bare } = file;
     return serversIn(path, file.mcpServers ?? file.servers ?? bare);
   } catch (error) {
-    return { servers: [], problems: [messageOf(error)] };
+    return { servers: [], problems: [phraseOf(error)] };
   }
 }

@@ -1,6 +1,8 @@
 // From a server's entry and a session's environment to exactly what is started or dialled.
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { type Environment, type McpServerConfig, OrcaError, definedVariables } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
+import type { Phrase } from "../base/phrases.ts";
 
 const STARTUP_TIMEOUT_MS = 30_000;
 
@@ -33,12 +35,12 @@ export const transportOf = ({ transport, url }: McpServerConfig) =>
 const isWebUrl = (url: string) => /^https?:\/\//i.test(url) && URL.canParse(url);
 
 /** What is wrong with an entry, whatever the environment. */
-export function entryFault(server: McpServerConfig): string | undefined {
+export function entryFault(server: McpServerConfig): Phrase | undefined {
   const { command, url } = server;
-  if (command !== undefined && url !== undefined) return "it has both a command and a url";
-  if (transportOf(server) === "stdio") return command ? undefined : "it has no command";
-  if (!url) return "it has no url";
-  return isWebUrl(url) || url.includes("${") ? undefined : "its url is not an http or https URL";
+  if (command !== undefined && url !== undefined) return mcpMessages.commandAndUrl();
+  if (transportOf(server) === "stdio") return command ? undefined : mcpMessages.noCommand();
+  if (!url) return mcpMessages.noUrl();
+  return isWebUrl(url) || url.includes("${") ? undefined : mcpMessages.badUrl();
 }
 
 function checkHeader(name: string, value: string): void {
@@ -46,7 +48,7 @@ function checkHeader(name: string, value: string): void {
     validateHeaderName(name);
     validateHeaderValue(name, value);
   } catch {
-    throw new OrcaError(`its header ${JSON.stringify(name)} holds a character that HTTP forbids`);
+    throw new OrcaError(mcpMessages.badHeader({ name: JSON.stringify(name) }));
   }
 }
 
@@ -68,10 +70,10 @@ export function launchOf(server: McpServerConfig, place: Place): Launch {
   const valueOf = (name: string, fallback?: string): string => {
     if (workspaceVariables.includes(name)) return place.workspace;
     if (place.withheld.includes(name))
-      throw new OrcaError(`it names ${name}, and a project may not use your provider keys`);
+      throw new OrcaError(mcpMessages.providerKeyWithheld({ variable: name }));
     const given = Object.hasOwn(place.env, name) ? place.env[name] : undefined;
     const value = given || (fallback ?? given);
-    if (value === undefined) throw new OrcaError(`the variable ${name} is not set`);
+    if (value === undefined) throw new OrcaError(mcpMessages.variableUnset({ variable: name }));
     if (/key|token|secret|pass|auth/i.test(name)) secrets.push(value);
     return value;
   };
@@ -106,7 +108,7 @@ export function launchOf(server: McpServerConfig, place: Place): Launch {
   }
 
   const url = expand(server.url ?? "");
-  if (!isWebUrl(url)) throw new OrcaError("its url is not an http or https URL");
+  if (!isWebUrl(url)) throw new OrcaError(mcpMessages.badUrl());
   const headers = Object.fromEntries(
     expandAll(server.headers).map(([name, value]) => [name.toLowerCase(), value.trim()]),
   );

@@ -13,8 +13,10 @@ import { once } from "node:events";
 import { type Server, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type McpServerConfig, OrcaError, messageOf } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import { abortable, deferred } from "../base/async.ts";
 import { reservePort } from "../base/own-ports.ts";
+import { phraseOf } from "../base/phrases.ts";
 import { fetchWith } from "./fetch.ts";
 import type { RemoteLaunch } from "./launch.ts";
 import type { Issuer, Logins } from "./logins.ts";
@@ -46,19 +48,19 @@ async function discover(launch: RemoteLaunch, fetchFn: FetchLike) {
   const found = await discoverOAuthServerInfo(launch.url, { resourceMetadataUrl, fetchFn });
   const { authorizationServerUrl, authorizationServerMetadata: metadata } = found;
   const { resource, scopes_supported: scopes } = found.resourceMetadata ?? {};
-  if (!metadata && !wasRefused) throw new OrcaError("it does not ask for one");
+  if (!metadata && !wasRefused) throw new OrcaError(mcpMessages.asksNoLogin());
   if (
     resource &&
     !checkResourceAllowed({ requestedResource: launch.url, configuredResource: resource })
   )
-    throw new OrcaError(`it asks for a token that is meant for ${resource}`);
+    throw new OrcaError(mcpMessages.foreignResource({ resource }));
   const allowed = launch.url.startsWith("https:") ? /^https:/i : /^https?:/i;
   const unsafe = [
     authorizationServerUrl,
     metadata?.authorization_endpoint,
     metadata?.token_endpoint,
   ].find((address) => address !== undefined && !allowed.test(address));
-  if (unsafe) throw new OrcaError(`its authorisation address is not https: ${unsafe}`);
+  if (unsafe) throw new OrcaError(mcpMessages.insecureAuthorisation({ address: unsafe }));
   return { authorizationServerUrl, metadata, resource, scope: scope ?? scopes?.join(" ") };
 }
 
@@ -89,9 +91,7 @@ async function register(
       fetchFn,
     });
   } catch (error) {
-    throw new OrcaError(
-      `Orca could not register (${messageOf(error)}). If you have a client id, set oauth_client_id`,
-    );
+    throw new OrcaError(mcpMessages.cannotRegister({ cause: phraseOf(error) }));
   }
 }
 
@@ -123,7 +123,9 @@ export async function beginLogin(
   const done = abortable(returned.promise, signal).then(async (answer) => {
     const authorizationCode = answer.get("code");
     if (!authorizationCode)
-      throw new OrcaError(answer.get("error_description") ?? answer.get("error") ?? "no code came");
+      throw new OrcaError(
+        answer.get("error_description") ?? answer.get("error") ?? mcpMessages.noCode(),
+      );
     const exchange = { ...issuer, authorizationCode, codeVerifier, redirectUri, fetchFn };
     const tokens = await exchangeAuthorization(issuer.authorizationServerUrl, exchange);
     await logins.change(launch.url, () => ({ ...issuer, tokens }));
@@ -131,7 +133,7 @@ export async function beginLogin(
   const accept = (address: string) => {
     const answer = new URLSearchParams(/\?([^#]*)/.exec(address.trim())?.[1]);
     if (answer.get("state") !== state)
-      throw new OrcaError(`That is not this login's address. It starts with ${redirectUri}?`);
+      throw new OrcaError(mcpMessages.wrongRedirect({ redirectUri }));
     returned.resolve(answer);
   };
   listener.on("request", (request, response) => {

@@ -4,7 +4,9 @@ import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { OAuthError } from "@modelcontextprotocol/sdk/server/auth/errors.js";
 import type { FetchLike, Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { OrcaError, messageOf } from "#protocol";
+import { OrcaError } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
+import { phraseOf } from "../base/phrases.ts";
 import { LoginNeeded, SessionExpired } from "./errors.ts";
 import { fetchWith } from "./fetch.ts";
 import type { RemoteLaunch } from "./launch.ts";
@@ -28,7 +30,7 @@ function refresh({ url, env }: RemoteLaunch, logins: Logins, refused: Login | un
       };
     } catch (error) {
       if (error instanceof OAuthError && FINAL_REFUSALS.has(error.errorCode)) return undefined;
-      throw new OrcaError(`its login could not be refreshed: ${messageOf(error)}`);
+      throw new OrcaError(mcpMessages.refreshFailed({ cause: phraseOf(error) }));
     }
   });
 }
@@ -46,14 +48,14 @@ function authorisedFetch(launch: RemoteLaunch, logins: Logins): FetchLike {
         response.status === 404 && init?.method === "POST" && headers.has("mcp-session-id");
       if (response.status !== 401 && !isExpired) return response;
       await response.body?.cancel();
-      if (isExpired) throw new SessionExpired("it no longer knows this connection");
+      if (isExpired) throw new SessionExpired(mcpMessages.sessionExpired());
       return undefined;
     };
 
     const saved = hasOwnCredentials ? undefined : logins.get(launch.url);
     const response = await send(saved);
     if (response) return response;
-    if (hasOwnCredentials) throw new OrcaError("it refused the configured credentials (HTTP 401)");
+    if (hasOwnCredentials) throw new OrcaError(mcpMessages.credentialsRefused());
     const renewed = await refresh(launch, logins, saved);
     const second = renewed && (await send(renewed));
     if (!second) throw new LoginNeeded(launch.name);

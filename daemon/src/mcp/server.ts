@@ -1,6 +1,9 @@
 // A pooled server across its connections: started when needed, and started again after it dies.
-import { type McpServer, OrcaError, messageOf } from "#protocol";
+import { type McpServer, OrcaError } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import { abortable } from "../base/async.ts";
+import { phraseOf } from "../base/phrases.ts";
+import type { Worded } from "../base/wordings.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Connection, Services } from "./connection.ts";
 import { LoginNeeded, SessionExpired } from "./errors.ts";
@@ -31,14 +34,14 @@ export class PooledServer {
     return this.connection?.ending ? undefined : this.connection;
   }
 
-  get state(): Pick<McpServer, "status" | "error"> {
+  get state(): Pick<Worded<McpServer>, "status" | "error"> {
     if (this.attempt) return { status: "connecting" };
     if (this.live) return { status: "connected" };
     const cause = this.failure ?? this.connection?.ending;
     if (!cause) return { status: "stopped" };
     return {
       status: cause instanceof LoginNeeded ? "needs-login" : "failed",
-      error: messageOf(cause),
+      error: phraseOf(cause),
     };
   }
 
@@ -65,7 +68,7 @@ export class PooledServer {
   }
 
   async stop(): Promise<void> {
-    this.attempt?.cancel.abort(new OrcaError("it was stopped"));
+    this.attempt?.cancel.abort(new OrcaError(mcpMessages.stopped()));
     await this.settled();
     const { connection } = this;
     [this.connection, this.failure, this.timedOut] = [undefined, undefined, false];
@@ -88,7 +91,7 @@ export class PooledServer {
   private async open(cancel: AbortController): Promise<Connection> {
     const { Connection } = await import("./connection.ts");
     const { startupTimeoutMs } = this.launch;
-    const late = `it did not start within ${startupTimeoutMs / 1000} s (startup_timeout_ms)`;
+    const late = mcpMessages.startTimedOut({ seconds: startupTimeoutMs / 1000 });
     const deadline = setTimeout(() => cancel.abort(new OrcaError(late)), startupTimeoutMs);
     try {
       const connection = new Connection(this.launch, this.services);

@@ -5,7 +5,9 @@ import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_FRAME_BYTES, readLines } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import type { ChildSpec, Children, DuplexChild } from "../base/children.ts";
+import type { Phrase } from "../base/phrases.ts";
 
 const KEPT_NOISE_LENGTH = 2000;
 /** The protocol asks a server to exit when its input ends. Signals come after this long. */
@@ -15,7 +17,7 @@ export class StdioTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
   /** Why the server is gone, once it is. */
-  ending: string | undefined;
+  ending: Phrase | undefined;
   /** The end of its stderr, and of whatever on its stdout was no message. */
   noise = "";
   private child: Promise<DuplexChild> | undefined;
@@ -34,7 +36,7 @@ export class StdioTransport implements Transport {
       { maxFrameBytes: MAX_FRAME_BYTES },
       (line) => this.receive(line),
       () => {
-        this.ending = `it sent a message of over ${MAX_FRAME_BYTES / 2 ** 20} MiB`;
+        this.ending = mcpMessages.oversizedMessage({ limit: MAX_FRAME_BYTES / 2 ** 20 });
         void this.close();
       },
     );
@@ -42,8 +44,10 @@ export class StdioTransport implements Transport {
       const { exitCode, signal } = await exited;
       this.ending ??=
         exitCode === null
-          ? `it was ended by ${signal ?? "a crash"}`
-          : `it exited with code ${exitCode}`;
+          ? signal
+            ? mcpMessages.endedBySignal({ signal })
+            : mcpMessages.crashed()
+          : mcpMessages.exited({ exitCode });
       this.onclose?.();
     });
   }

@@ -1,6 +1,8 @@
 // One try at a reply: the request written, its stream read, and the result judged whole or not.
 import type { ToolCallRequest } from "#protocol";
+import { providerMessages } from "#protocol/messages/daemon/providers";
 import { newId } from "../base/ids.ts";
+import type { Phrase } from "../base/phrases.ts";
 import { paced } from "../base/steps.ts";
 import type { Draft } from "./draft.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -21,18 +23,15 @@ const MAX_REPLY_MEGABYTES = 4;
 const oversizedReply = ({ target }: WireRequest) =>
   new ModelError(
     "other",
-    `${target.name} sent a reply of more than ${MAX_REPLY_MEGABYTES} MiB, which is too large to pass on`,
-    "Ask for a shorter one, or for a command that writes the text to a file.",
+    providerMessages.replyTooLarge({ model: target.name, limit: MAX_REPLY_MEGABYTES }),
+    providerMessages.askForShorter(),
   );
 
 /** The provider did its part, and the model may do better at another try. */
-const uselessReply = ({ target }: WireRequest, what: string) =>
-  new ModelError(
-    "unavailable",
-    `${target.name} ${what}`,
-    "Put the request another way, or choose another model.",
-    { maxAttempts: ATTEMPTS_WHEN_USELESS },
-  );
+const uselessReply = (reason: Phrase) =>
+  new ModelError("unavailable", reason, providerMessages.rephrase(), {
+    maxAttempts: ATTEMPTS_WHEN_USELESS,
+  });
 
 /** Fills in `draft`. After a failure it holds the tokens that the provider is likely to bill. */
 export async function attemptReply(
@@ -42,6 +41,7 @@ export async function attemptReply(
   draft: Draft,
 ): Promise<ModelReply["finish"]> {
   const wire = wires[endpoint.provider.api];
+  const [provider, model] = [endpoint.provider.name, request.target.name];
   const prepared = wire.prepare(request);
   const { path } = prepared;
   const body = await paced(prepared.body);
@@ -62,7 +62,10 @@ export async function attemptReply(
     try {
       reader.read(event);
     } catch {
-      throw brokenReply(endpoint, `sent an event that is not of the ${endpoint.provider.api} API`);
+      throw brokenReply(
+        endpoint,
+        providerMessages.foreignEvent({ provider, api: endpoint.provider.api }),
+      );
     }
   };
 
@@ -79,7 +82,7 @@ export async function attemptReply(
       if (data.startsWith("[DONE]")) return (sawDone = true);
       const event = parseObject(data);
       // Skipping it could drop part of a call's arguments.
-      if (!event) throw brokenReply(endpoint, "sent an event that is not JSON");
+      if (!event) throw brokenReply(endpoint, providerMessages.eventNotJson({ provider }));
       if (event.error || event.type === "error") draft.error = event;
       else readEvent(event);
       if (draft.error) throw streamFailure(endpoint, draft.error);
@@ -91,7 +94,7 @@ export async function attemptReply(
     },
     onPause() {
       passOn();
-      if (draft.isLooping()) throw uselessReply(request, "kept repeating itself, and was cut off");
+      if (draft.isLooping()) throw uselessReply(providerMessages.repeatedItself({ model }));
     },
     onQueued: () => request.onQueued?.(),
   };
@@ -99,8 +102,7 @@ export async function attemptReply(
     await stream(exchange, deadlines, listener);
     reader.end(sawDone);
     passOn();
-    if (!draft.finish)
-      throw brokenReply(endpoint, "ended the stream before the reply was complete");
+    if (!draft.finish) throw brokenReply(endpoint, providerMessages.endedEarly({ provider }));
   } catch (error) {
     draft.counts = unfinishedCounts(request, draft);
     throw error;
@@ -108,8 +110,8 @@ export async function attemptReply(
   if (draft.finish === "stop" && !draft.text.trim() && draft.calls.length === 0) {
     draft.counts ??= unfinishedCounts(request, draft);
     throw draft.reasoning.trim()
-      ? uselessReply(request, "sent reasoning and an otherwise empty reply")
-      : brokenReply(endpoint, "sent an empty reply", ATTEMPTS_WHEN_USELESS);
+      ? uselessReply(providerMessages.onlyReasoning({ model }))
+      : brokenReply(endpoint, providerMessages.emptyReply({ provider }), ATTEMPTS_WHEN_USELESS);
   }
   const isAnswer = draft.finish === "stop" && draft.calls.length === 0;
   if (isAnswer && isUntaggedCall(draft.text, request.tools)) draft.finish = "malformed_call";

@@ -1,5 +1,7 @@
 // From a model's name to the provider, the address and the key that serve it.
 import { ErrorCode, OrcaError } from "#protocol";
+import { modelMessages } from "#protocol/messages/daemon/models";
+import type { Phrase } from "../base/phrases.ts";
 import { defaultModels, presetProviders } from "../config/providers.ts";
 import type { Config, ProviderConfig } from "../config/schema.ts";
 import { ModelError } from "./errors.ts";
@@ -41,10 +43,7 @@ export function providerNamed(name: string, config: Config): Provider {
   const table = Object.hasOwn(tables, name) ? tables[name] : undefined;
   if (!table) {
     const known = providerNames(config).join(", ");
-    throw new OrcaError(
-      `There is no provider "${name}". Use one of ${known}, or add [providers.${name}] to config.toml.`,
-      ErrorCode.config,
-    );
+    throw new OrcaError(modelMessages.noProvider({ name, known }), ErrorCode.config);
   }
   const base_url = (name === DEEPSEEK && config.base_url) || table.base_url;
   return { ...table, base_url, name, isPreset: table === presetProviders[name] };
@@ -62,11 +61,7 @@ export function targetOf(given: string | undefined, access: Access): Target {
   const slash = written.indexOf("/");
   const provider = providerNamed(slash < 0 ? DEEPSEEK : written.slice(0, slash), access.config);
   const id = written.slice(slash + 1);
-  if (!id)
-    throw new OrcaError(
-      `"${written}" names no model. Write PROVIDER/MODEL; \`orca models\` lists them.`,
-      ErrorCode.config,
-    );
+  if (!id) throw new OrcaError(modelMessages.noModelNamed({ written }), ErrorCode.config);
   const name = nameOf(provider.name, id);
   return { name, id: name === FLASH ? FLASH : id, provider };
 }
@@ -100,9 +95,10 @@ export function findKey(
   return undefined;
 }
 
-export function howToGiveKey({ name, api_key_env: variable }: Provider): string {
-  if (!variable) return `Name the variable that holds a key in api_key_env of [providers.${name}].`;
-  return `Run \`orca login${name === DEEPSEEK ? "" : ` ${name}`}\`, or set ${variable}.`;
+export function howToGiveKey({ name, api_key_env: variable }: Provider): Phrase {
+  if (!variable) return modelMessages.nameKeyVariable({ name });
+  const command = name === DEEPSEEK ? "orca login" : `orca login ${name}`;
+  return modelMessages.logIn({ command, variable });
 }
 
 export function endpointOf(provider: Provider, access: Access): Endpoint {
@@ -110,13 +106,13 @@ export function endpointOf(provider: Provider, access: Access): Endpoint {
   if (!found && provider.api_key_env) {
     throw new ModelError(
       "auth",
-      `There is no API key for ${provider.name}`,
+      modelMessages.noKey({ provider: provider.name }),
       howToGiveKey(provider),
     );
   }
   if (found && /[^\x21-\x7e]/.test(found.key)) {
-    const reason = `The API key for ${provider.name} in ${found.source} holds a space, a line break or a character outside ASCII`;
-    throw new ModelError("auth", reason, "Copy it again.");
+    const reason = modelMessages.malformedKey({ provider: provider.name, source: found.source });
+    throw new ModelError("auth", reason, modelMessages.copyKeyAgain());
   }
   return { provider, key: found?.key, keySource: found?.source };
 }
@@ -124,10 +120,7 @@ export function endpointOf(provider: Provider, access: Access): Endpoint {
 /** `path` goes after the base URL's own path; a query of either is kept. */
 export function urlOf({ name, base_url }: Provider, path: string): URL {
   if (!/^https?:\/\//i.test(base_url.trim()) || !URL.canParse(base_url)) {
-    throw new OrcaError(
-      `The base URL of ${name} is not a URL that starts with http:// or https://.`,
-      ErrorCode.config,
-    );
+    throw new OrcaError(modelMessages.badBaseUrl({ provider: name }), ErrorCode.config);
   }
   const url = new URL(base_url);
   const [pathname = "", query] = path.split("?");

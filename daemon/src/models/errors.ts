@@ -1,4 +1,6 @@
 import { OrcaError } from "#protocol";
+import { providerMessages } from "#protocol/messages/daemon/providers";
+import { type Phrase, englishOf, joined, phraseOf } from "../base/phrases.ts";
 
 export type ModelErrorKind =
   /** The key is missing, malformed or rejected. */
@@ -34,17 +36,18 @@ export class ModelError extends OrcaError {
   constructor(
     readonly kind: ModelErrorKind,
     /** What happened, without the advice. */
-    readonly reason: string,
-    readonly advice = "",
+    readonly reason: Phrase,
+    readonly advice: Phrase = "",
     readonly details: FailureDetails = {},
   ) {
-    super(advice ? `${reason}${/[.!?]$/.test(reason) ? "" : "."} ${advice}` : reason);
+    const needsStop = advice && !/[.!?]$/.test(englishOf(reason));
+    super(needsStop ? providerMessages.withAdvice({ reason, advice }) : joined([reason, advice]));
   }
 }
 
 /** What happened, for a warning that has its own remedy. */
-export const reasonOf = (error: OrcaError): string =>
-  error instanceof ModelError ? error.reason : error.message;
+export const reasonOf = (error: OrcaError): Phrase =>
+  error instanceof ModelError ? error.reason : phraseOf(error);
 
 /** Whether the fault lies in what was sent, and not with the provider or the account. */
 export const isAboutContent = (error: unknown): boolean =>

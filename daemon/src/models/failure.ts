@@ -1,7 +1,9 @@
 // Turns what a provider says went wrong into a ModelError: its own words, its name, and what to do.
 import type { IncomingHttpHeaders } from "node:http";
 import { OrcaError, codeOf, type Environment } from "#protocol";
+import { providerMessages } from "#protocol/messages/daemon/providers";
 import { describeNetworkError, isCertificateError } from "../base/http.ts";
+import { type Phrase, edited } from "../base/phrases.ts";
 import { type Endpoint, SAVED_KEYS, howToGiveKey, urlOf } from "./endpoint.ts";
 import { ModelError, type ModelErrorKind } from "./errors.ts";
 import { type JsonObject, isObject, parseObject } from "./json.ts";
@@ -50,26 +52,24 @@ function adviceFor(
   kind: ModelErrorKind,
   status: number,
   { provider, keySource }: Endpoint,
-): string {
+): Phrase {
   switch (kind) {
     case "auth":
       if (keySource === SAVED_KEYS)
-        return `Check the saved key, and what it may use. ${howToGiveKey(provider)}`;
-      return keySource
-        ? `Check the API key in ${keySource}, and what it may use.`
-        : howToGiveKey(provider);
+        return providerMessages.checkSavedKey({ advice: howToGiveKey(provider) });
+      return keySource ? providerMessages.checkKey({ keySource }) : howToGiveKey(provider);
     case "quota":
-      return "Add credit to the account, or choose another model.";
+      return providerMessages.addCredit();
     case "overflow":
-      return "Compact the conversation, or choose a model with a larger window.";
+      return providerMessages.compact();
     case "unavailable":
-      return "Try again later, or set a fallback model under [roles].";
+      return providerMessages.tryLater();
     case "refused_item":
-      return "Rewind to before the refused content, or choose another model.";
+      return providerMessages.rewind();
     default:
       return status === 404 || status === 405
-        ? "Check the base URL, and the model's name with `orca models`."
-        : "Check the model's name with `orca models`, and its settings.";
+        ? providerMessages.checkUrlAndModel()
+        : providerMessages.checkModel();
   }
 }
 
@@ -113,7 +113,7 @@ function retryAfterMs(headers: IncomingHttpHeaders, body: string): number | unde
 
 function failure(
   endpoint: Endpoint,
-  lead: string,
+  lead: Phrase,
   status: number,
   headers: IncomingHttpHeaders,
   body: string,
@@ -121,7 +121,7 @@ function failure(
   const shouldRetry = headers["x-should-retry"];
   const kind = shouldRetry === "true" ? "unavailable" : kindOf(status, body);
   const words = quoted(wordsOf(body), endpoint);
-  const reason = `${endpoint.provider.name} ${lead}${words && `: ${words}`}`;
+  const reason = words ? providerMessages.withWords({ lead, words }) : lead;
   return new ModelError(kind, reason, adviceFor(kind, status, endpoint), {
     status,
     blamesImages: IMAGE.test(body),
@@ -137,12 +137,19 @@ export function httpFailure(
   headers: IncomingHttpHeaders,
   body: string,
 ): ModelError {
-  if (status >= 400) return failure(endpoint, `answered ${status}`, status, headers, body);
+  if (status >= 400)
+    return failure(
+      endpoint,
+      providerMessages.answered({ provider: endpoint.provider.name, status }),
+      status,
+      headers,
+      body,
+    );
   const place = quoted(String(headers.location ?? "nowhere").replace(/\?.*/, ""), endpoint);
-  const advice = "A key never follows a redirect: if you trust that address, make it the base URL.";
+  const advice = providerMessages.keyStaysOnRedirect();
   return new ModelError(
     "other",
-    `${endpoint.provider.name} redirected the request to ${place}`,
+    providerMessages.redirected({ provider: endpoint.provider.name, place }),
     advice,
     { status },
   );
@@ -154,30 +161,31 @@ export function streamFailure(endpoint: Endpoint, event: JsonObject): ModelError
   const code = Number(isObject(event.error) ? event.error.code : event.code);
   const status =
     code >= 400 && code < 600 ? code : (statusByName.find(([name]) => name.test(body))?.[1] ?? 500);
-  return failure(endpoint, "reported an error", status, {}, body);
+  return failure(
+    endpoint,
+    providerMessages.reportedError({ provider: endpoint.provider.name }),
+    status,
+    {},
+    body,
+  );
 }
 
 /** For a reply that is worth asking for again. */
-export const brokenReply = (endpoint: Endpoint, what: string, maxAttempts?: number): ModelError =>
-  new ModelError(
-    "unavailable",
-    `${endpoint.provider.name} ${what}`,
-    adviceFor("unavailable", 0, endpoint),
-    { maxAttempts },
-  );
+export const brokenReply = (endpoint: Endpoint, reason: Phrase, maxAttempts?: number): ModelError =>
+  new ModelError("unavailable", reason, adviceFor("unavailable", 0, endpoint), { maxAttempts });
 
 export function networkFailure(endpoint: Endpoint, error: unknown, env: Environment): OrcaError {
   if (error instanceof OrcaError) return error;
   const { provider } = endpoint;
   const code = codeOf(error);
   if (code === "UND_ERR_BODY_TIMEOUT" || code === "UND_ERR_HEADERS_TIMEOUT")
-    return brokenReply(endpoint, "went silent for too long");
-  const cause = quoted(describeNetworkError(error, env), endpoint);
+    return brokenReply(endpoint, providerMessages.wentSilent({ provider: provider.name }));
+  const cause = edited(describeNetworkError(error, env), (text) => quoted(text, endpoint));
   if (code === "UND_ERR_INVALID_ARG") {
     return new ModelError(
       "other",
-      `The request to ${provider.name} cannot be sent: ${cause}`,
-      `Check [providers.${provider.name}].`,
+      providerMessages.cannotSend({ provider: provider.name, cause }),
+      providerMessages.checkProviderTable({ provider: provider.name }),
     );
   }
   const isUnreachable = code === "ECONNREFUSED" || code === "ENOTFOUND";
@@ -186,8 +194,12 @@ export function networkFailure(endpoint: Endpoint, error: unknown, env: Environm
     : isUnreachable
       ? ATTEMPTS_WHEN_UNREACHABLE
       : undefined;
-  const reason = `The connection to ${provider.name} at ${urlOf(provider, "").host} failed: ${cause}`;
-  return new ModelError("unavailable", reason, "Check the network and the base URL.", {
+  const reason = providerMessages.connectionFailed({
+    provider: provider.name,
+    host: urlOf(provider, "").host,
+    cause,
+  });
+  return new ModelError("unavailable", reason, providerMessages.checkNetwork(), {
     maxAttempts,
   });
 }

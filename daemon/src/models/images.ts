@@ -12,8 +12,10 @@ import {
   imageTypeOf,
   messageOf,
 } from "#protocol";
+import { modelMessages } from "#protocol/messages/daemon/models";
 import { oneAtATime } from "../base/async.ts";
 import { namesIn } from "../base/files.ts";
+import type { Phrase } from "../base/phrases.ts";
 import { replaceFile } from "../base/replace-file.ts";
 
 /** Providers scale anything larger down themselves, or refuse it when a request holds many. */
@@ -53,12 +55,14 @@ export class SessionImages {
   }
 
   /** Stores an image and returns its id. `name` is for the message that says why it was refused. */
-  async add(bytes: Uint8Array, name = "The image"): Promise<string> {
-    if (!imageTypeOf(bytes)) throw new OrcaError(`${name} is not a JPEG, PNG, GIF or WebP image.`);
+  async add(bytes: Uint8Array, name: Phrase = modelMessages.unnamedImage()): Promise<string> {
+    if (!imageTypeOf(bytes)) throw new OrcaError(modelMessages.notAnImage({ name }));
     if (bytes.length > MAX_IMAGE_BYTES)
-      throw new OrcaError(`${name} is over the limit of ${MAX_IMAGE_BYTES / 2 ** 20} MiB.`);
+      throw new OrcaError(modelMessages.imageTooLarge({ name, limit: MAX_IMAGE_BYTES / 2 ** 20 }));
     const { data, extension } = await normalised(bytes).catch((error: unknown) => {
-      throw new OrcaError(`${name} cannot be decoded: ${messageOf(error).split("\n", 1)[0]}`);
+      throw new OrcaError(
+        modelMessages.imageUndecodable({ name, cause: messageOf(error).split("\n", 1)[0] ?? "" }),
+      );
     });
     const id = `${createHash("sha256").update(data).digest("hex").slice(0, 32)}.${extension}`;
     const path = join(this.folder, id);
@@ -70,11 +74,11 @@ export class SessionImages {
   /** A client's prompt, with each image that it brings stored and named by id. */
   async admit(input: InputPart[]): Promise<InputPart[]> {
     if (input.filter(({ type }) => type === "image").length > MAX_IMAGES_PER_PROMPT)
-      throw new OrcaError(`A prompt may hold at most ${MAX_IMAGES_PER_PROMPT} images.`);
+      throw new OrcaError(modelMessages.tooManyImages({ limit: MAX_IMAGES_PER_PROMPT }));
     const parts: InputPart[] = [];
     for (const part of input) {
       if ("id" in part && !existsSync(join(this.folder, part.id)))
-        throw new OrcaError(`This session has no image ${part.id}.`, ErrorCode.notFound);
+        throw new OrcaError(modelMessages.noImage({ id: part.id }), ErrorCode.notFound);
       parts.push(
         "data" in part
           ? { type: "image", id: await this.add(Buffer.from(part.data, "base64"), part.name) }

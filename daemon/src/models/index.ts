@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { providerMessages } from "#protocol/messages/daemon/providers";
 import { settleAfterAbort } from "../base/async.ts";
 import { attemptReply } from "./attempt.ts";
 import { Backoff, accountOf } from "./backoff.ts";
@@ -32,7 +33,7 @@ function waitTooLong({ reason, advice, details }: ModelError, ms: number): Model
   return new ModelError(
     "unavailable",
     reason,
-    `It asks for a wait of ${Math.ceil(ms / 1000)} s. ${advice}`,
+    providerMessages.asksForWait({ seconds: Math.ceil(ms / 1000), advice }),
     details,
   );
 }

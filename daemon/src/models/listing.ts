@@ -1,4 +1,5 @@
 // Asks a provider which models it offers.
+import { providerMessages } from "#protocol/messages/daemon/providers";
 import { readBody } from "../base/http.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { ModelError } from "./errors.ts";
@@ -33,5 +34,9 @@ export async function offeredIds(endpoint: Endpoint, { env }: Access): Promise<s
   const { answer } = parseObject(`{"answer":${body.toString()}}`) ?? {};
   const list = isObject(answer) ? (answer.data ?? answer.models) : answer;
   if (Array.isArray(list)) return list.flatMap(idOf);
-  throw new ModelError("other", `${provider.name} gave no list of models`, "Check the base URL.");
+  throw new ModelError(
+    "other",
+    providerMessages.noModelList({ provider: provider.name }),
+    providerMessages.checkUrl(),
+  );
 }

@@ -1,4 +1,5 @@
 // What a request may cost at most, and the output limit that holds it to less.
+import { englishOf } from "../base/phrases.ts";
 import type { TokenCounts } from "./draft.ts";
 import type { ModelError } from "./errors.ts";
 import { generousTokensOf } from "./estimate.ts";
@@ -57,7 +58,7 @@ export class OutputLimits {
     const { outputLimit, usesNewerLimitName } = sent;
     const mayBeTheLimit = (kind === "other" || kind === "overflow") && details.blamesOutputLimit;
     if (outputLimit === undefined || !mayBeTheLimit) return false;
-    if (OTHER_NAME.test(reason) && !usesNewerLimitName) {
+    if (OTHER_NAME.test(englishOf(reason)) && !usesNewerLimitName) {
       this.renaming.add(account);
       return true;
     }

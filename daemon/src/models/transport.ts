@@ -2,6 +2,7 @@
 import { StringDecoder } from "node:string_decoder";
 import { createParser } from "eventsource-parser";
 import type { Environment } from "#protocol";
+import { providerMessages } from "#protocol/messages/daemon/providers";
 import { type HttpResponse, httpRequest, readBody } from "../base/http.ts";
 import { type Endpoint, urlOf } from "./endpoint.ts";
 import { ModelError } from "./errors.ts";
@@ -91,7 +92,16 @@ export async function stream(
   let [isWhole, totalBytes, eventBytes] = [false, 0, 0];
   let queuedTimer: NodeJS.Timeout | undefined;
   const dataTimer = setTimeout(
-    () => body.destroy(brokenReply(endpoint, `sent no data for ${deadlines.dataMs / 1000} s`)),
+    () =>
+      body.destroy(
+        brokenReply(
+          endpoint,
+          providerMessages.noData({
+            provider: endpoint.provider.name,
+            seconds: deadlines.dataMs / 1000,
+          }),
+        ),
+      ),
     deadlines.dataMs,
   );
   const parser = createParser({
@@ -111,8 +121,8 @@ export async function stream(
     if (totalBytes > MAX_STREAM_BYTES || eventBytes > MAX_EVENT_BYTES) {
       throw new ModelError(
         "other",
-        `The reply of ${endpoint.provider.name} is too large to be a model's`,
-        "Check the base URL.",
+        providerMessages.streamTooLarge({ provider: endpoint.provider.name }),
+        providerMessages.checkUrl(),
       );
     }
     const text = decoder.write(chunk);
@@ -134,8 +144,11 @@ export async function stream(
     if (plainBody === undefined) return;
     const rest = plainBody.replaceAll(/^:.*$/gm, "").trim();
     if (rest && !(parseObject(rest) && listener.onJson(rest))) {
-      const reason = `${endpoint.provider.name} did not answer as a model API: ${quoted(rest, endpoint).slice(0, 120)}`;
-      throw new ModelError("other", reason, "Check the base URL.");
+      const reason = providerMessages.notAModelApi({
+        provider: endpoint.provider.name,
+        answer: quoted(rest, endpoint).slice(0, 120),
+      });
+      throw new ModelError("other", reason, providerMessages.checkUrl());
     }
   } catch (error) {
     signal.throwIfAborted();

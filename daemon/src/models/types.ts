@@ -1,5 +1,6 @@
 // What the rest of the daemon knows of models. Nothing here belongs to one API.
 import type { Effort, Environment, ToolCallRequest, Usage } from "#protocol";
+import type { Phrase } from "../base/phrases.ts";
 import type { Config } from "../config/schema.ts";
 import type { SessionImages } from "./images.ts";
 
@@ -80,7 +81,7 @@ interface Retry {
   attempt: number;
   maxAttempts: number;
   delayMs: number;
-  reason: string;
+  reason: Phrase;
 }
 
 export interface ModelRequest extends Prompt {

@@ -1,5 +1,7 @@
 // The policy: a pure function from what a call would do to what happens to it.
-import type { Mode } from "#protocol";
+import type { Mode, Wording } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
+import { distinct, englishOf, joined, phraseFrom } from "../base/phrases.ts";
 import {
   type Concern,
   type Finding,
@@ -18,7 +20,13 @@ import { ShellCall } from "./shell/judge.ts";
 export type Decision =
   | { verdict: "deny"; reason: string }
   | { verdict: "allow"; leavesSandbox: boolean }
-  | { verdict: "ask"; reason: string; concerns: Concern[]; leavesSandbox: boolean };
+  | {
+      verdict: "ask";
+      reason: string;
+      wording?: Wording;
+      concerns: Concern[];
+      leavesSandbox: boolean;
+    };
 
 export const modesByPower: Mode[] = ["plan", "suggest", "auto-edit", "full-auto"];
 
@@ -33,7 +41,7 @@ export function decide(request: Request): Decision {
   let findings = shell ? shell.findings() : [...restrictions(request), ...modeFindings(request)];
   if (shell && mode === "plan") {
     findings = findings.map((finding) =>
-      finding.kind === "forbidden" ? finding : notInPlan(finding.reason),
+      finding.kind === "forbidden" ? finding : notInPlan(englishOf(finding.reason)),
     );
   }
   const refusal = findings.find((finding) => finding.kind === "forbidden");
@@ -51,13 +59,19 @@ export function decide(request: Request): Decision {
   }
   const [scratch] = request.places.scratch;
   if (scratch && mode === "auto-edit" && concerns.some(({ kind }) => kind === "outside"))
-    concerns.push({ kind: "outside", reason: `Scratch files can go in ${scratch}.` });
-  const reasons = new Set(concerns.map(({ reason }) => reason));
-  if (intent.incidental) return { verdict: "deny", reason: [...reasons].join(" ") };
-  if (leaver) reasons.add(leaver.describeLeaving());
+    concerns.push({ kind: "outside", reason: approvalMessages.scratchFolder({ scratch }) });
+  // In a worker, the request's messages are copies that have lost their class.
+  const reasons = distinct(
+    concerns.map(({ reason }) =>
+      typeof reason === "string" ? reason : phraseFrom(reason.text, reason.wording),
+    ),
+  );
+  if (intent.incidental) return { verdict: "deny", reason: englishOf(joined(reasons)) };
+  const why = joined([...reasons, leaver?.describeLeaving()]);
   return {
     verdict: "ask",
-    reason: [...reasons].join(" "),
+    reason: englishOf(why),
+    wording: typeof why === "string" ? undefined : why.wording,
     concerns,
     leavesSandbox: leaver !== undefined,
   };
@@ -97,7 +111,7 @@ function modeFindings(request: Request): Finding[] {
     const isRisky = intent.risk !== undefined && action !== "network";
     const mayChange = action === "write" || action === "shell" || isRisky;
     if (mayChange || (action === "agent" && intent.childMode !== "plan")) return [notInPlan()];
-    if (isUnconfined) return [notInPlan(confinement.gap)];
+    if (isUnconfined) return [notInPlan(englishOf(confinement.gap))];
   }
 
   const unallowed = subjectsOf(request).filter(
@@ -115,12 +129,12 @@ function modeFindings(request: Request): Finding[] {
   });
   if (intent.risk) concerns.push({ kind: "risk", reason: intent.risk });
   if (intent.unhinted && mode === "auto-edit")
-    concerns.push({ kind: "unhinted", reason: "Its server does not say what this tool changes." });
+    concerns.push({ kind: "unhinted", reason: approvalMessages.unhinted() });
   if (intent.unsaved) concerns.push({ kind: "unsaved", reason: intent.unsaved });
   if (isUnconfined) concerns.push({ kind: "sandbox", reason: confinement.gap });
-  if (action === "network" && request.sawSecrets) concerns.push(readSecrets);
+  if (action === "network" && request.sawSecrets) concerns.push(readSecrets());
   if (mode === "suggest" ? action !== "read" : mode === "plan" && action === "network") {
-    concerns.push({ kind: "mode", reason: `In ${mode} mode, ${action} calls ask.` });
+    concerns.push({ kind: "mode", reason: approvalMessages.modeAsks({ mode, action }) });
   }
   return concerns;
 }

@@ -1,5 +1,7 @@
 // What the policy is given, and what its parts find.
 import type { Mode } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
+import type { Phrase } from "../base/phrases.ts";
 import type { Intent } from "./intent.ts";
 import { isProtected } from "./guarded/index.ts";
 import { type Places, isHidden, isWithinAny } from "./places.ts";
@@ -22,7 +24,7 @@ export interface Concern {
     | "unhinted"
     | "hosts"
     | "escalation";
-  reason: string;
+  reason: Phrase;
   /** The hosts that an approval would open. */
   hosts?: string[];
   /** Present if this is all that it is about. */
@@ -38,7 +40,7 @@ export interface Removal {
 export type Finding = Concern | { kind: "forbidden"; reason: string };
 
 /** How well the sandbox can hold a command to the mode. A `partial` one still hides credentials. */
-export type Confinement = { level: "full" } | { level: "partial" | "none"; gap: string };
+export type Confinement = { level: "full" } | { level: "partial" | "none"; gap: Phrase };
 
 /** How the sandbox's network stands to one command. */
 export interface Network {
@@ -81,7 +83,7 @@ export const forbidden = (reason: string): Finding => ({ kind: "forbidden", reas
 export const ruleFinding = (rule: Rule): Finding =>
   rule.decision === "deny"
     ? forbidden(`A deny rule forbids it: ${describeRule(rule)}.`)
-    : { kind: "rule", reason: `A prompt rule covers it: ${describeRule(rule)}.` };
+    : { kind: "rule", reason: approvalMessages.promptRule({ rule: describeRule(rule) }) };
 
 /** What the deny and prompt rules of the file tools say of a path. */
 export const pathRestrictions = (
@@ -96,24 +98,24 @@ export const pathRestrictions = (
 /** Why touching this path needs approval in every mode but full-auto, if it does. */
 export function pathConcern(path: string, access: Access, places: Places): Concern | undefined {
   if (isHidden(path, places)) {
-    return { kind: "credentials", reason: `${path} is in a credential store or a hidden path.` };
+    return { kind: "credentials", reason: approvalMessages.credentials({ path }) };
   }
   if (access === "read") return undefined;
   if (isProtected(path, places)) {
-    return { kind: "protected", reason: `${path} controls what git, Orca or another tool runs.` };
+    return { kind: "protected", reason: approvalMessages.protectedPath({ path }) };
   }
   if (isWithinAny(path, places.writable)) return undefined;
   return isWithinAny(path, [places.workspace])
     ? noWorkspace(places)
-    : { kind: "outside", reason: `${path} is outside the workspace.` };
+    : { kind: "outside", reason: approvalMessages.outsideWorkspace({ path }) };
 }
 
-export const readSecrets: Concern = {
+export const readSecrets = (): Concern => ({
   kind: "secrets",
-  reason: "This session has read a file that holds secrets.",
-};
+  reason: approvalMessages.readSecrets(),
+});
 
 export const noWorkspace = ({ workspace }: Places): Concern => ({
   kind: "outside",
-  reason: `${workspace} is too wide to be a workspace, so changes there ask.`,
+  reason: approvalMessages.tooWide({ workspace }),
 });

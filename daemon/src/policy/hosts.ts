@@ -1,4 +1,5 @@
 // The policy for the hosts that a command names.
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import { type Finding, type Request, forbidden, readSecrets, ruleFinding } from "./findings.ts";
 import { type Rule, coversTool, describeRule, matchesWildcards } from "./rules.ts";
 
@@ -29,7 +30,7 @@ export const restrictionsOnHost = (rules: Rule[], name: string): Rule[] =>
 export function hostFindings(request: Request, staysInside: boolean): Finding[] {
   const { intent, mode, rules, network, sawSecrets } = request;
   if (mode === "plan" && intent.command?.hosts?.length)
-    return [{ kind: "mode", reason: "Its commands are offline." }];
+    return [{ kind: "mode", reason: approvalMessages.offline() }];
   if (mode === "full-auto" || !network) return [];
 
   const restrictions = network.unlisted.flatMap(({ name, text }) =>
@@ -50,10 +51,10 @@ export function hostFindings(request: Request, staysInside: boolean): Finding[] 
       ),
     ];
   }
-  const reason = `It asks to reach ${hosts.join(", ")}, and stays in the sandbox.`;
+  const reason = approvalMessages.reachesHosts({ hosts: hosts.join(", ") });
   return [
     ...restrictions,
     { kind: "hosts", reason, hosts },
-    ...(sawSecrets ? [{ ...readSecrets, kind: "hosts" as const }] : []),
+    ...(sawSecrets ? [{ ...readSecrets(), kind: "hosts" as const }] : []),
   ];
 }

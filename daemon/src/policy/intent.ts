@@ -1,4 +1,5 @@
 import type { ActionKind, Mode } from "#protocol";
+import type { Phrase } from "../base/phrases.ts";
 
 /**
  * What a call would do: all that the policy knows of it. An MCP tool is a `read` when it is marked
@@ -16,11 +17,11 @@ export interface Intent {
   /** For a call that runs a command. `escalate` is the model's reason for leaving the sandbox. */
   command?: { script: string; cwd: string; escalate?: string; hosts?: string[] };
   /** Why it needs approval outside full-auto, whatever its action. */
-  risk?: string;
+  risk?: Phrase;
   /** Nothing says what the tool does, so its first call in a session asks. */
   unhinted?: boolean;
   /** Why undo could not take it back. It needs approval outside full-auto. */
-  unsaved?: string;
+  unsaved?: Phrase;
   /** For `network`: it reaches only this machine's loopback, so it counts as a read. */
   local?: boolean;
   /** The model did not ask for it, as with an image in a page: it is refused where it would ask. */

@@ -1,5 +1,7 @@
 // Which files may go into a prompt as instructions or a skill, where no call is judged or approved.
 import { basename, relative, sep } from "node:path";
+import { OrcaError } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
 import { isGitIgnored } from "../base/git-ignore.ts";
 import { isWithin, realPathOf } from "../base/real-path.ts";
 import { instructionFileNames } from "../config/project-files.ts";
@@ -17,7 +19,7 @@ const isWrittenForPrompts = (name: string) =>
 /** Throws, with the reason, for a real path that is restricted or may hold secrets. */
 function requireHarmless(site: Site, path: string): void {
   if (mayHoldSecrets(path) || path.split(sep).includes(".git") || !mayReadUnasked(site, path))
-    throw new Error("it is restricted, or may hold secrets");
+    throw new OrcaError(fileMessages.mayHoldSecrets());
 }
 
 /** Likewise for a file that the user's own instructions include. Their notes may lie in any dot folder. */
@@ -29,17 +31,17 @@ export function requireUsersText(site: Site, path: string): void {
 
 /** Likewise for a file that a project chose, by holding it, including it or linking to it. */
 export function requireProjectText(site: Site, path: string): void {
-  if (!isWithin(path, site.workspace)) throw new Error("it lies outside the project");
+  if (!isWithin(path, site.workspace)) throw new OrcaError(fileMessages.outsideProject());
   requireHarmless(site, path);
   if (site.config.trusted) return;
   const name = relative(site.workspace, path).replaceAll(sep, "/");
   // Tools keep their tokens in dotfiles, under more names than any list has.
   if (/(^|\/)\./.test(name) && !prose.test(path))
-    throw new Error("it is a hidden file, and the folder is not trusted");
+    throw new OrcaError(fileMessages.hiddenUntrusted());
   // What git ignores did not come with the clone: it is the user's own.
   if (
     !isWrittenForPrompts(name) &&
     isGitIgnored(path, site.workspace, placesOf(site).home, site.env)
   )
-    throw new Error("git ignores it, and the folder is not trusted");
+    throw new OrcaError(fileMessages.ignoredUntrusted());
 }

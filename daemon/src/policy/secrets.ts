@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { type Environment, literalRegExp } from "#protocol";
+import { type Phrase, edited } from "../base/phrases.ts";
 import { projectOf } from "../base/repository.ts";
 import { giveWay } from "../base/steps.ts";
 import { keysToMask } from "../config/providers.ts";
@@ -65,6 +66,11 @@ export class Secrets {
     const withoutKeys = this.maskKeys(text);
     const { pattern } = this.matcherFor(withoutKeys);
     return pattern ? withoutKeys.replaceAll(pattern, MASK) : withoutKeys;
+  }
+
+  /** Masks a message's values as well as its text. */
+  maskPhrase(phrase: Phrase): Phrase {
+    return edited(phrase, (text) => this.mask(text));
   }
 
   /** For the user's own words, in which only a provider's key is masked. */

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { Environment } from "#protocol";
 import type { Limits } from "../base/children.ts";
+import type { Phrase } from "../base/phrases.ts";
 import { isWithin } from "../base/real-path.ts";
 import type { Pass, Reach } from "./network/reach.ts";
 
@@ -33,11 +34,11 @@ export interface Terms {
 export interface Backend {
   readonly name: "bubblewrap" | "Landlock" | "Seatbelt";
   /** What it must go without on this machine, for `orca doctor`. */
-  readonly lacks?: string;
+  readonly lacks?: Phrase;
   /** Whether it can keep a part of a writable folder from changing. */
   readonly canFreeze?: true;
   /** A promise of a mode that it cannot keep with this boundary, as a sentence. */
-  gap?(boundary: Boundary): string | undefined;
+  gap?(boundary: Boundary): Phrase | undefined;
   wrap(boundary: Boundary, launch: Launch, terms: Terms): Launch;
 }
 

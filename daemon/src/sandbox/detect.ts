@@ -1,8 +1,10 @@
 // Picks the best backend by trying each.
 import { messageOf } from "#protocol";
+import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
 import type { Children } from "../base/children.ts";
 import { kindOf } from "../base/files.ts";
 import { findProgram } from "../base/find-program.ts";
+import { type Phrase, englishOf, isPhrase } from "../base/phrases.ts";
 import type { Backend, Trial } from "./boundary.ts";
 import { tryBubblewrap } from "./bubblewrap.ts";
 import { tryLandlock } from "./landlock.ts";
@@ -10,12 +12,12 @@ import { type LinuxLauncher, tryLauncher } from "./launcher.ts";
 import { trySeatbelt } from "./seatbelt.ts";
 
 const TRIAL_TIMEOUT_MS = 10_000;
-const NOT_INSTALLED = "bubblewrap is not installed";
+const notInstalled = () => sandboxMessages.noBubblewrap();
 
 export interface Detection {
   backend: Backend | undefined;
   /** Why each better backend was passed over. */
-  faults: string[];
+  faults: Phrase[];
 }
 
 export async function detectBackend(
@@ -40,20 +42,20 @@ export async function detectBackend(
   };
   let tried: Promise<LinuxLauncher> | undefined;
   const launcher = () => (tried ??= tryLauncher(packageRoot, trial));
-  const candidates: Partial<Record<NodeJS.Platform, (() => Promise<Backend | string> | string)[]>> =
+  const candidates: Partial<Record<NodeJS.Platform, (() => Promise<Backend | Phrase> | Phrase)[]>> =
     {
       linux: [
-        async () => (bwrap ? tryBubblewrap(bwrap, await launcher(), trial) : NOT_INSTALLED),
+        async () => (bwrap ? tryBubblewrap(bwrap, await launcher(), trial) : notInstalled()),
         async () => tryLandlock(await launcher(), trial),
       ],
       darwin: [() => trySeatbelt(trial)],
     };
   const faults = [];
   for (const candidate of candidates[process.platform] ?? [
-    () => `Orca has none for ${process.platform}`,
+    () => sandboxMessages.unsupportedPlatform({ platform: process.platform }),
   ]) {
     const outcome = await candidate();
-    if (typeof outcome !== "string") return { backend: outcome, faults };
+    if (!isPhrase(outcome)) return { backend: outcome, faults };
     faults.push(outcome);
   }
   return { backend: undefined, faults };
@@ -68,16 +70,18 @@ const installers = {
 };
 
 /** The one step that would give this machine a better sandbox. */
-export function improvementOf({ faults }: Detection): string | undefined {
+export function improvementOf({ faults }: Detection): Phrase | undefined {
   if (faults.length === 0) return undefined;
-  if (process.platform === "win32") return "Run Orca in WSL: `wsl --install`.";
+  if (process.platform === "win32") return sandboxMessages.useWsl();
   if (process.platform !== "linux") return undefined;
-  if (faults.includes(NOT_INSTALLED)) {
+  if (faults.map(englishOf).includes(notInstalled().text)) {
     const found = Object.entries(installers).find(([name]) => findProgram(name, "/usr/bin:/sbin"));
-    return found ? `Run \`${found[1]}\`.` : "Install bubblewrap.";
+    return found
+      ? sandboxMessages.runInstaller({ command: found[1] })
+      : sandboxMessages.installBubblewrap();
   }
-  if (kindOf("/.dockerenv")) return "Start this container with user namespaces allowed.";
+  if (kindOf("/.dockerenv")) return sandboxMessages.allowNamespaces();
   return kindOf("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-    ? "Run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
-    : "Run `sudo sysctl user.max_user_namespaces=15000`.";
+    ? sandboxMessages.liftAppArmor()
+    : sandboxMessages.raiseNamespaces();
 }

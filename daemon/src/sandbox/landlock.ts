@@ -2,7 +2,9 @@
 // granted. What lies inside a writable folder is left to the launcher's supervisor.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
 import { kindOf } from "../base/files.ts";
+import type { Phrase } from "../base/phrases.ts";
 import { isWithin } from "../base/real-path.ts";
 import {
   type Backend,
@@ -39,14 +41,11 @@ function around(root: string, hidden: string[]): string[] {
   }
 }
 
-function gap({ writable, hidden }: Boundary): string | undefined {
+function gap({ writable, hidden }: Boundary): Phrase | undefined {
   const inside = hidden.find(
     (path) => writable.some((folder) => isWithin(path, folder)) && kindOf(path),
   );
-  return (
-    inside &&
-    `The sandbox here (Landlock) cannot hide ${inside} and leave the folder round it writable.`
-  );
+  return inside && sandboxMessages.landlockCannotHide({ path: inside });
 }
 
 /** Each frozen or hidden one makes the supervisor look at more calls, so only those that matter. */
@@ -61,9 +60,9 @@ function supervisedLayers(boundary: Boundary, roots: string[]): Layer[] {
 export async function tryLandlock(
   launcher: LinuxLauncher,
   trial: Trial,
-): Promise<Backend | string> {
+): Promise<Backend | Phrase> {
   const fault = await trial([launcher.path, "--ro", "/", "--landlock", "--", "/bin/sh", "-c", ":"]);
-  if (fault !== undefined) return `Landlock does not work here (${fault})`;
+  if (fault !== undefined) return sandboxMessages.landlockFails({ fault });
   const isSupervised = launcher.fault === undefined;
 
   return {

@@ -1,6 +1,8 @@
 // The options of Orca's launcher, which both Linux backends use. Its source is in daemon/launcher.
 import { join } from "node:path";
+import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
 import { taskCount } from "../base/linux-process.ts";
+import type { Phrase } from "../base/phrases.ts";
 import { type Terms, type Trial, isRoot, rootCapabilities } from "./boundary.ts";
 
 const THREADS_PER_PROCESS = 4;
@@ -37,5 +39,5 @@ export function confining({ fault }: LinuxLauncher, { reach, pass }: Terms): str
     : ["--mask", "--only", reach.network === "any" ? "any" : String(pass?.proxyPort ?? 0)];
 }
 
-export const lacksOf = ({ fault }: LinuxLauncher): string | undefined =>
-  fault && `commands reach nothing but the proxy, since none can be supervised here (${fault})`;
+export const lacksOf = ({ fault }: LinuxLauncher): Phrase | undefined =>
+  fault && sandboxMessages.onlyProxy({ fault });

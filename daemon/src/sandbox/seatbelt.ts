@@ -1,3 +1,5 @@
+import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
+import type { Phrase } from "../base/phrases.ts";
 import { isWithin } from "../base/real-path.ts";
 import {
   type Backend,
@@ -94,7 +96,7 @@ export function seatbeltArguments(boundary: Boundary, terms: Network): string[] 
 }
 
 /** Returns the backend if macOS accepts Orca's kind of profile, or else why it does not. */
-export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
+export async function trySeatbelt(trial: Trial): Promise<Backend | Phrase> {
   const start = (boundary: Boundary, terms: Network) => [
     PROGRAM,
     ...seatbeltArguments(boundary, terms),
@@ -116,7 +118,7 @@ export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
   };
   const pass = { ticket: "", brokerSocket: "", reservedPorts: [1] };
   const fault = await trial([...start(sample, { reach, pass }), "/usr/bin/true"]);
-  if (fault !== undefined) return `Seatbelt does not work here (${fault})`;
+  if (fault !== undefined) return sandboxMessages.seatbeltFails({ fault });
   return {
     name: "Seatbelt",
     canFreeze: true,

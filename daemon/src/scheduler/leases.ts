@@ -1,6 +1,7 @@
 // Shares out a fixed number of leases among the subagents of one root task, first come first served.
 // A task's place is stored with it, so the queue of a crashed daemon forms again in the same order.
 import { ErrorCode, OrcaError, isFinished } from "#protocol";
+import { subagentMessages } from "#protocol/messages/daemon/subagents";
 import { type Deferred, deferred } from "../base/async.ts";
 import type { Store } from "../store/store.ts";
 import type { Task, Tasks } from "./tasks.ts";
@@ -56,7 +57,7 @@ export class Leases {
   join(scope: string, { maxRunning, maxQueued }: ScopeLimits, create: () => Task): Task {
     const { holders, queue } = this.scopes.get(scope) ?? {};
     if ((holders?.size ?? 0) >= maxRunning && (queue?.size ?? 0) >= maxQueued) {
-      const message = `The subagent queue is full: ${maxRunning} run and ${maxQueued} wait. Start more when some have finished.`;
+      const message = subagentMessages.queueFull({ maxRunning, maxQueued });
       throw new OrcaError(message, ErrorCode.conflict);
     }
     const task = create();

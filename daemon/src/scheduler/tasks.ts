@@ -1,6 +1,8 @@
 // The ownership tree of all work. Each task reaches exactly one terminal state.
 import { ErrorCode, OrcaError, type TaskInfo, type TaskStatus, isFinished } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
 import { type Deferred, Listeners, deferred } from "../base/async.ts";
+import type { Phrase } from "../base/phrases.ts";
 import type { Store } from "../store/store.ts";
 
 export interface Task extends TaskInfo {
@@ -19,7 +21,7 @@ export type NewTask = Pick<Task, "id" | "type" | "sessionId" | "description"> &
   Partial<Pick<Task, "ownerId" | "status" | "announced" | "detail" | "continuation">>;
 
 /** Stops the work of a task. It resolves once that work has ended, and may finish the task itself. */
-export type StopTask = (task: Task, reason: string) => Promise<void>;
+export type StopTask = (task: Task, reason: Phrase) => Promise<void>;
 
 export function infoOf({
   epoch: _epoch,
@@ -90,7 +92,7 @@ export class Tasks {
 
   require(id: string): Task {
     const task = this.get(id);
-    if (!task) throw new OrcaError(`No task has the id "${id}".`, ErrorCode.notFound);
+    if (!task) throw new OrcaError(hostMessages.noTask({ id }), ErrorCode.notFound);
     return task;
   }
 
@@ -139,7 +141,7 @@ export class Tasks {
   }
 
   /** Stops a task and everything that it owns. */
-  async cancel(id: string, reason: string): Promise<void> {
+  async cancel(id: string, reason: Phrase): Promise<void> {
     const task = this.open.get(id)?.task;
     await Promise.all([
       task && this.stoppers.get(task.type)?.(task, reason),
@@ -148,7 +150,7 @@ export class Tasks {
     if (task) this.finish(this.require(id), "cancelled");
   }
 
-  async cancelOwnedBy(ownerId: string, reason: string): Promise<void> {
+  async cancelOwnedBy(ownerId: string, reason: Phrase): Promise<void> {
     const owned = this.unfinished().filter((task) => task.ownerId === ownerId);
     await Promise.all(owned.map((task) => this.cancel(task.id, reason)));
   }

@@ -1,7 +1,10 @@
 // When and how the daemon ends, and why it may not start.
 import { watch } from "node:fs";
 import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
-import { type Build, ErrorCode, OrcaError, codeOf, messageOf, plural } from "#protocol";
+import { type Build, ErrorCode, OrcaError, codeOf } from "#protocol";
+import { serverMessages } from "#protocol/messages/daemon/server";
+import { turnMessages } from "#protocol/messages/daemon/turns";
+import { type Phrase, phraseOf } from "../base/phrases.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -13,11 +16,11 @@ const STAGE_DEADLINE_MS = 10_000;
 const HANDOVER_WAIT_MS = 3000;
 
 /** One line for the client that tried to start the daemon. */
-export function startFailure(error: unknown, home: string): string {
-  if (error instanceof OrcaError) return error.message;
+export function startFailure(error: unknown, home: string): Phrase {
+  if (error instanceof OrcaError) return phraseOf(error);
   return codeOf(error) === "ENOSPC"
-    ? `The disk that holds ${home} is full. Free some space, and try again.`
-    : `The daemon cannot start: ${messageOf(error)}`;
+    ? serverMessages.diskFull({ home })
+    : serverMessages.cannotStart({ cause: phraseOf(error) });
 }
 
 interface LifecycleOptions {
@@ -52,12 +55,7 @@ export class Lifecycle {
       "daemon/stop": ({ force, handover = false }) => {
         const running = this.runningTasks().length;
         if (running > 0 && !force && !handover) {
-          const advice =
-            "Use --force to cancel the work, or `orca daemon restart`, which keeps it.";
-          throw new OrcaError(
-            `Work is running (${plural(running, "task")}). ${advice}`,
-            ErrorCode.conflict,
-          );
+          throw new OrcaError(serverMessages.workIsRunning({ count: running }), ErrorCode.conflict);
         }
         void this.stop({ handover });
         return {};
@@ -117,7 +115,7 @@ export class Lifecycle {
 
   private async cancelAllWork(): Promise<void> {
     const { sessions, runtime } = this.options;
-    const reason = "The daemon was stopped.";
+    const reason = turnMessages.daemonStopped();
     const atWork = sessions.inMemory().filter(({ state }) => state.turn && !state.turn.suspended);
     await Promise.all(atWork.map((session) => session.stop(reason)));
     await Promise.all(this.runningTasks().map(({ id }) => runtime.tasks.cancel(id, reason)));

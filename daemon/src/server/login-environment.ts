@@ -1,5 +1,6 @@
 import { userInfo } from "node:os";
 import { type Environment, OrcaError } from "#protocol";
+import { serverMessages } from "#protocol/messages/daemon/server";
 import type { Children } from "../base/children.ts";
 
 const DEADLINE_MS = 10_000;
@@ -19,9 +20,7 @@ export async function loginEnvironment(children: Children, own: Environment): Pr
   });
   const listing = stdout.toString().split(`${MARK}\n`)[1];
   if (!listing) {
-    throw new OrcaError(
-      `The login shell on the daemon's machine (${shell} -l) exited early, or took over ${DEADLINE_MS / 1000} s.`,
-    );
+    throw new OrcaError(serverMessages.loginShellFailed({ shell, seconds: DEADLINE_MS / 1000 }));
   }
   const variables = listing.matchAll(/([^=\0]+)=([^\0]*)\0/g);
   return Object.fromEntries([...variables].map(([, name = "", value = ""]) => [name, value]));

@@ -13,11 +13,13 @@ import {
   type Result,
   messageOf,
 } from "#protocol";
+import { serverMessages } from "#protocol/messages/daemon/server";
 import { methods } from "#protocol/wire/methods/index";
 import { Environment as EnvironmentShape } from "#protocol/wire/shapes";
 import { Listeners, type MaybePromise } from "../base/async.ts";
 import type { Logger } from "../base/logger.ts";
 import { schemaFault } from "../base/validate.ts";
+import { type Worded, withWordings } from "../base/wordings.ts";
 import type { Store } from "../store/store.ts";
 import { ClientPeer, type Origin } from "./peer.ts";
 import { Tickets } from "./tickets.ts";
@@ -27,7 +29,10 @@ const MAX_OPEN_REQUESTS = 1024;
 const ANY_VERSION_METHODS = new Set(["daemon/status", "daemon/stop"]);
 
 export type ServerHandlers = {
-  [Name in MethodName]?: (params: Params<Name>, peer: ClientPeer) => MaybePromise<Result<Name>>;
+  [Name in MethodName]?: (
+    params: Params<Name>,
+    peer: ClientPeer,
+  ) => MaybePromise<Worded<Result<Name>>>;
 };
 
 interface ServerOptions {
@@ -45,6 +50,16 @@ const methodsWithEnv = Object.entries(methods).flatMap(([name, { params }]) => {
   const { env } = params.properties as { env?: object };
   return JSON.stringify(env) === JSON.stringify(EnvironmentShape) ? [name] : [];
 });
+
+/** `data` has its own meaning for each error, so `wordings` goes beside `message`, as it does anywhere. */
+class WordedError extends ResponseError<unknown> {
+  constructor(error: OrcaError) {
+    super(error.code, error.message, error.data);
+    const json = { ...this.toJson(), wordings: error.wording && { message: error.wording } };
+    // The library's constructor resets the prototype, which would lose a method.
+    this.toJson = () => json;
+  }
+}
 
 export class Server {
   /** The clients that have shown the token. */
@@ -89,21 +104,22 @@ export class Server {
       method === "initialize" ||
       peer.standing === "initialised" ||
       (peer.standing === "authenticated" && ANY_VERSION_METHODS.has(method));
-    if (!mayCall) throw new OrcaError("Call `initialize` first.", ErrorCode.unauthenticated);
+    if (!mayCall) throw new OrcaError(serverMessages.initializeFirst(), ErrorCode.unauthenticated);
     if (peer.openRequests > MAX_OPEN_REQUESTS)
-      throw new OrcaError(`A connection may have ${MAX_OPEN_REQUESTS} requests open at a time.`);
+      throw new OrcaError(serverMessages.tooManyRequests({ limit: MAX_OPEN_REQUESTS }));
     const handler = isMethod(method) && this.handlers[method];
-    if (!handler) throw new OrcaError(`There is no method "${method}".`, ErrorCode.methodNotFound);
+    if (!handler)
+      throw new OrcaError(serverMessages.noMethod({ method }), ErrorCode.methodNotFound);
     const fault = schemaFault(methods[method].params, params);
     if (fault)
-      throw new OrcaError(`Invalid params for ${method}: ${fault}.`, ErrorCode.invalidParams);
+      throw new OrcaError(serverMessages.invalidParams({ method, fault }), ErrorCode.invalidParams);
 
     const { store } = this.options;
     const writesBefore = store.writeCount;
     const returned: unknown = handler(params as never, peer);
     const result: unknown = returned instanceof Promise ? await returned : returned;
     if (store.writeCount !== writesBefore) await store.committedOrFailed();
-    return result;
+    return withWordings(result);
   }
 
   private initialize(
@@ -115,9 +131,7 @@ export class Server {
     if (!hasTicket && !timingSafeEqual(digest(token), digest(this.options.token))) {
       peer.close();
       throw new OrcaError(
-        ticket === undefined
-          ? "The token is missing or wrong. `orca daemon token` prints it."
-          : "The ticket is wrong, used or more than a minute old. Ask for a new one.",
+        ticket === undefined ? serverMessages.badToken() : serverMessages.badTicket(),
         ErrorCode.unauthenticated,
       );
     }
@@ -127,7 +141,10 @@ export class Server {
     this.peers.add(peer);
     this.onPeersChange.call();
     if (peer.standing !== "initialised") {
-      const message = `Protocol version ${protocolVersion} is not supported. Supported versions: ${PROTOCOL_VERSION}.`;
+      const message = serverMessages.unsupportedVersion({
+        given: protocolVersion,
+        supported: PROTOCOL_VERSION,
+      });
       throw new OrcaError(message, ErrorCode.unsupportedVersion, { supported: [PROTOCOL_VERSION] });
     }
     const daemon = { version: build.version, pid: process.pid, build };
@@ -140,7 +157,7 @@ export class Server {
   }
 
   private responseError(method: string, error: unknown): ResponseError<unknown> {
-    if (error instanceof OrcaError) return new ResponseError(error.code, error.message, error.data);
+    if (error instanceof OrcaError) return new WordedError(error);
     this.options.log.error({ err: error, method }, "a request failed");
     return new ResponseError(ErrorCode.internal, messageOf(error));
   }

@@ -7,6 +7,10 @@ import {
   type Settings,
   approvalSummary,
 } from "#protocol";
+import { serverMessages } from "#protocol/messages/daemon/server";
+import { sessionMessages } from "#protocol/messages/daemon/sessions";
+import { turnMessages } from "#protocol/messages/daemon/turns";
+import type { Worded } from "../base/wordings.ts";
 import { checkSupervisor } from "../models/advice.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { existingFolder, openSession } from "../session/open.ts";
@@ -40,7 +44,7 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
     const model = models.describe(changes.model ?? session.state.settings.model, scope);
     checkSupervisor(changes.supervisor, models, scope);
     const rewindTo = resumeAt === undefined ? undefined : session.endOfMessage(resumeAt);
-    return (target: Session, title?: string): Result<"session/resume"> => {
+    return (target: Session, title?: string): Worded<Result<"session/resume">> => {
       if (rewindTo !== undefined) target.rewind(rewindTo);
       sessions.setEnvironment(target, env);
       target.update({ title, settings: { ...changes, model: model.name } });
@@ -84,7 +88,7 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
 
     async "session/find"({ id, cwd }) {
       if (id !== undefined && sessions.isBeingDeleted(id))
-        throw new OrcaError("The session is being deleted.", ErrorCode.notFound);
+        throw new OrcaError(sessionMessages.beingDeleted(), ErrorCode.notFound);
       if (id !== undefined) {
         const named = journals.findByPrefix(id);
         if (cwd && isAbsolute(cwd)) await moves.followNamed(named, cwd);
@@ -93,7 +97,7 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
       const latest = journals.latest(cwd && (await arrivalIn(cwd)));
       if (!latest)
         throw new OrcaError(
-          `There is no session${cwd ? ` in ${cwd}` : ""} yet.`,
+          cwd ? sessionMessages.noneInFolder({ cwd }) : sessionMessages.none(),
           ErrorCode.notFound,
         );
       return latest;
@@ -118,13 +122,13 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
         settings.model = models.describe(settings.model, session.scope()).name;
       if (settings.supervisor !== undefined)
         checkSupervisor(settings.supervisor, models, session.scope());
-      if (archived) await session.stop("Its session was archived.");
+      if (archived) await session.stop(turnMessages.archived());
       session.update({ title, archived, settings });
       return summaryOf(session);
     },
 
     async "session/stop"({ sessionId }) {
-      await sessions.get(sessionId).stop("Stopped by the user.");
+      await sessions.get(sessionId).stop(turnMessages.stoppedByUser());
       return {};
     },
 
@@ -137,10 +141,7 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
       const session = sessions.get(sessionId);
       const { seq, state, partial } = session.journal.published;
       if (afterSeq !== undefined && afterSeq > seq) {
-        throw new OrcaError(
-          `afterSeq is past the session's last event, ${seq}.`,
-          ErrorCode.invalidParams,
-        );
+        throw new OrcaError(serverMessages.pastLastEvent({ seq }), ErrorCode.invalidParams);
       }
       const { text, reasoning } = partial;
       const snapshot =

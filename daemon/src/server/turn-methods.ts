@@ -1,4 +1,6 @@
 import { type Environment, OrcaError, type Params } from "#protocol";
+import { subagentMessages } from "#protocol/messages/daemon/subagents";
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import type { Peer } from "../session/feature.ts";
 import type { Session } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -16,8 +18,7 @@ export function turnMethods(sessions: Sessions): ServerHandlers {
       peer: Peer,
     ) => {
       const session = await empowered(sessionId, env, peer);
-      if (session.state.parentId)
-        throw new OrcaError("That is a subagent's conversation. Use `subagent/followUp`.");
+      if (session.state.parentId) throw new OrcaError(subagentMessages.useFollowUp());
       const input = await session.images.admit(given);
       const turnId = sessions.journals.once(sessionId, idempotencyKey, () =>
         session[how]({ input, options }),
@@ -40,9 +41,9 @@ export function turnMethods(sessions: Sessions): ServerHandlers {
       return { turnId: (await empowered(sessionId, env, peer)).continueTurn(options) };
     },
 
-    "turn/interrupt"({ sessionId, turnId, reason = "Interrupted by the user." }) {
+    "turn/interrupt"({ sessionId, turnId, reason }) {
       // Acknowledged at once; `turn.completed` says when the turn's commands have stopped too.
-      void sessions.get(sessionId).interrupt(reason, turnId);
+      void sessions.get(sessionId).interrupt(reason ?? turnMessages.interrupted(), turnId);
       return {};
     },
 

@@ -1,17 +1,14 @@
 import { createHash } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import {
-  type Answers,
-  type Approval,
-  OrcaError,
-  type Payload,
-  type Question,
-  type SessionState,
-  type TurnOutcome,
-} from "#protocol";
+import type { Answers, Approval, Payload, Question, SessionState } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import { MAX_TIMER_MS } from "../base/async.ts";
+import type { Phrase } from "../base/phrases.ts";
+import { ToolError } from "../base/tool-error.ts";
+import type { Worded } from "../base/wordings.ts";
 import { conversationOf } from "../context/conversation.ts";
 import { Budget, budgetSpent, limitsOf } from "../turn/budget.ts";
+import type { TurnEnding } from "../turn/turn-end.ts";
 import { type SessionScope, type Turn, TurnEnd } from "../turn/turn.ts";
 import type { Asks } from "./asks.ts";
 
@@ -68,7 +65,7 @@ export class ActiveTurn implements Turn {
     return this.scope.cwd;
   }
 
-  end(outcome: TurnOutcome): void {
+  end(outcome: TurnEnding): void {
     this.controller.abort(new TurnEnd(outcome));
   }
 
@@ -77,13 +74,13 @@ export class ActiveTurn implements Turn {
     this.journal.append("context.noted", { source, text: this.secrets.mask(text), ...how });
   }
 
-  warn(message: string): void {
-    this.journal.append("warning", { message: this.secrets.mask(message) });
+  warn(message: Phrase): void {
+    this.journal.append("warning", { message: this.secrets.maskPhrase(message) });
   }
 
   async requestApproval(
-    request: Omit<Approval, "id">,
-    advice: string,
+    request: Worded<Omit<Approval, "id">>,
+    advice: Phrase,
   ): Promise<Payload<"approval.resolved">> {
     const { callId, tool, target, preview } = request;
     const id = this.askId("ap", [callId, tool, target]);
@@ -96,14 +93,19 @@ export class ActiveTurn implements Turn {
     const decision = this.asks.approval(approval, this.signal);
     if (!this.options.unattended) return decision;
 
-    const unanswered = `${tool} needs approval, and nobody can give it: ${target}. ${request.description} ${advice}`;
+    const unanswered = approvalMessages.unanswered({
+      tool,
+      target,
+      reason: request.description,
+      advice,
+    });
     this.asks.refuse(id, unanswered);
     return decision;
   }
 
-  async ask(callId: string, questions: Question[]): Promise<Answers | undefined> {
+  async ask(callId: string, questions: Worded<Question>[]): Promise<Answers | undefined> {
     if (this.options.unattended) {
-      throw new OrcaError(
+      throw new ToolError(
         "Nobody can answer in this run. Decide for yourself, or report the blocker.",
       );
     }

@@ -7,7 +7,10 @@ import {
   type Payload,
   type QuestionSet,
 } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import { type Deferred, abortable, deferred } from "../base/async.ts";
+import type { Phrase } from "../base/phrases.ts";
+import type { Worded } from "../base/wordings.ts";
 import type { Journal } from "../journal/journal.ts";
 import { defineProjection } from "../journal/projection.ts";
 
@@ -22,9 +25,9 @@ const settledAsks = defineProjection<Map<string, Decision | Reply>>({
   },
 });
 
-const notPending = (kind: string, id: string) =>
+const notPending = (kind: "approval" | "question", id: string) =>
   new OrcaError(
-    `No ${kind} with the id "${id}" is waiting; it may have been answered already.`,
+    kind === "approval" ? approvalMessages.noApproval({ id }) : approvalMessages.noQuestion({ id }),
     ErrorCode.notFound,
   );
 
@@ -34,29 +37,28 @@ export class Asks {
 
   constructor(private readonly journal: Journal) {}
 
-  approval(approval: Approval, signal: AbortSignal): Promise<Decision> {
+  approval(approval: Worded<Approval>, signal: AbortSignal): Promise<Decision> {
     const isPending = this.journal.state.approvals.some(({ id }) => id === approval.id);
     const post = () => isPending || this.journal.append("approval.requested", approval);
     return this.answerTo(approval.id, post, signal) as Promise<Decision>;
   }
 
-  questions(questions: QuestionSet, signal: AbortSignal): Promise<Reply> {
+  questions(questions: Worded<QuestionSet>, signal: AbortSignal): Promise<Reply> {
     const isPending = this.journal.state.questions.some(({ id }) => id === questions.id);
     const post = () => isPending || this.journal.append("question.requested", questions);
     return this.answerTo(questions.id, post, signal);
   }
 
-  decide(decision: Decision): void {
+  decide(decision: Worded<Decision>): void {
     if (!this.journal.state.approvals.some(({ id }) => id === decision.id))
       throw notPending("approval", decision.id);
-    this.journal.append("approval.resolved", decision);
-    this.wake(decision);
+    this.wake(this.journal.append("approval.resolved", decision).payload);
   }
 
   /** Denies an approval that nobody can give, unless an earlier daemon has settled it. */
-  refuse(id: string, unanswered: string): void {
+  refuse(id: string, unanswered: Phrase): void {
     if (this.journal.project(settledAsks).has(id)) return;
-    this.decide({ id, decision: "deny", reason: "Nobody can answer.", unanswered });
+    this.decide({ id, decision: "deny", reason: approvalMessages.nobodyCanAnswer(), unanswered });
     this.journal.append("warning", { message: unanswered });
   }
 
@@ -65,7 +67,10 @@ export class Asks {
     if (!pending) throw notPending("question", id);
     if (answers.length > pending.questions.length) {
       throw new OrcaError(
-        `There are ${answers.length} answers for ${pending.questions.length} questions.`,
+        approvalMessages.tooManyAnswers({
+          answers: answers.length,
+          questions: pending.questions.length,
+        }),
       );
     }
     this.wake(
@@ -80,7 +85,7 @@ export class Asks {
   withdraw(isStale: (ask: Approval | QuestionSet) => boolean): void {
     const { approvals, questions } = this.journal.state;
     for (const { id } of approvals.filter(isStale))
-      this.decide({ id, decision: "deny", reason: "The call has ended." });
+      this.decide({ id, decision: "deny", reason: approvalMessages.callEnded() });
     for (const { id } of questions.filter(isStale)) this.answer(id, []);
   }
 

@@ -13,6 +13,7 @@ import type {
 } from "#protocol";
 import type { TurnHooks } from "../agent/hooks.ts";
 import type { MaybePromise } from "../base/async.ts";
+import type { Worded } from "../base/wordings.ts";
 import type { SessionScope, Turn } from "../turn/turn.ts";
 
 /** The client that a request came from. */
@@ -26,13 +27,13 @@ export interface Peer {
 
 /** Params have been validated. The answer is sent once the handler's writes have been committed. */
 export type MethodHandlers = {
-  [Name in MethodName]?: (params: Params<Name>, peer: Peer) => MaybePromise<Result<Name>>;
+  [Name in MethodName]?: (params: Params<Name>, peer: Peer) => MaybePromise<Worded<Result<Name>>>;
 };
 
 /** A working folder as one client sees it, with or without a session. */
 export type Folder = Pick<SessionScope, "cwd" | "workspace" | "env" | "config">;
 
-export type Check = Result<"doctor/run">["checks"][number];
+export type Check = Worded<Result<"doctor/run">["checks"][number]>;
 
 /** All that the daemon needs to know of a feature. `wiring/order.ts` says when its hooks run. */
 export interface Feature extends TurnHooks {

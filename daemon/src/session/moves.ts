@@ -8,6 +8,7 @@ import {
   type StoredEvent,
   statusOf,
 } from "#protocol";
+import { sessionMessages } from "#protocol/messages/daemon/sessions";
 import { kindOf } from "../base/files.ts";
 import { realPathOf } from "../base/real-path.ts";
 import { ancestorsOf } from "../base/repository.ts";
@@ -120,11 +121,10 @@ export class Moves {
     const { id, workspace } = session.state;
     const place = this.renamedPlaceOf(session.state);
     if (place || (isGone(workspace) && !this.sightings.get([id])?.removedByCall)) {
-      const advice = place
-        ? `has moved to ${place}. Run this again from there, and`
-        : "is gone. If it was moved, run this again from its new place. If it was deleted, make the folder first. Either way,";
       throw new OrcaError(
-        `Nothing was changed, because the folder ${workspace} ${advice} name the session: ${id}.`,
+        place
+          ? sessionMessages.folderMoved({ workspace, place, id })
+          : sessionMessages.folderGone({ workspace, id }),
         ErrorCode.conflict,
       );
     }

@@ -1,6 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { type Environment, OrcaError, type Settings, codeOf } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
+import type { Phrase } from "../base/phrases.ts";
 import { workspaceOf } from "../base/repository.ts";
 import { defaults } from "../config/defaults.ts";
 import { loadConfig } from "../config/load.ts";
@@ -11,16 +13,18 @@ import type { Sessions } from "./sessions.ts";
 
 /** The real path of a folder that a client named. */
 export function existingFolder(path: string): string {
-  if (!isAbsolute(path)) throw new OrcaError(`The folder must be an absolute path: ${path}`);
+  if (!isAbsolute(path)) throw new OrcaError(fileMessages.relativeFolder({ path }));
   try {
     const real = realpathSync.native(path);
     if (statSync(real).isDirectory()) return real;
   } catch (error) {
     throw new OrcaError(
-      `The folder ${path} ${codeOf(error) === "EACCES" ? "cannot be read" : "does not exist"}.`,
+      codeOf(error) === "EACCES"
+        ? fileMessages.folderUnreadable({ path })
+        : fileMessages.folderMissing({ path }),
     );
   }
-  throw new OrcaError(`${path} is not a folder.`);
+  throw new OrcaError(fileMessages.notFolder({ name: path }));
 }
 
 interface OpenRequest extends Partial<Settings> {
@@ -35,7 +39,7 @@ export function openSession(
   sessions: Sessions,
   runtime: Runtime,
   { cwd: folder, env, title, scheduled, ...asked }: OpenRequest,
-): { session: Session; provider: string; warnings: string[] } {
+): { session: Session; provider: string; warnings: Phrase[] } {
   const cwd = existingFolder(folder);
   const config = loadConfig({ home: runtime.home, cwd, env });
   const model = runtime.agent.models.describe(asked.model ?? config.model, { config, env });

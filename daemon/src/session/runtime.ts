@@ -1,5 +1,6 @@
 import type { Agent } from "../agent/loop.ts";
 import type { Logger } from "../base/logger.ts";
+import type { Phrase } from "../base/phrases.ts";
 import type { Tasks } from "../scheduler/tasks.ts";
 import type { Store } from "../store/store.ts";
 import type { EnvironmentKeeper } from "./environments.ts";
@@ -15,5 +16,5 @@ export interface Runtime {
   agent: Agent;
   features: Feature[];
   /** What happened to the home itself, for the next client that opens a session. */
-  notices: string[];
+  notices: Phrase[];
 }

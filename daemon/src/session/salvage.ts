@@ -1,3 +1,5 @@
+import { storageMessages } from "#protocol/messages/daemon/storage";
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import type { Runtime } from "./runtime.ts";
 import type { Sessions } from "./sessions.ts";
 
@@ -13,10 +15,8 @@ export async function settleSalvage(
   const { whole, shortened } = sessions.journals.rebuild();
   await runtime.store.committedOrFailed();
   for (const { id } of sessions.journals.busySessions())
-    await sessions.get(id).stop("The store was damaged.");
-  const notice =
-    `Orca's store was damaged. Sessions saved whole: ${whole}; in part: ${shortened}. ` +
-    `The damaged file is kept as ${damagedFile}.`;
-  runtime.log.error(notice);
+    await sessions.get(id).stop(turnMessages.storeDamaged());
+  const notice = storageMessages.salvaged({ whole, shortened, damagedFile });
+  runtime.log.error(notice.text);
   runtime.notices.push(notice);
 }

@@ -13,12 +13,14 @@ import {
   type TurnOptions,
   isRewound,
   messageIdAt,
-  messageOf,
   statusOf,
   textOfInput,
 } from "#protocol";
+import { sessionMessages } from "#protocol/messages/daemon/sessions";
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import { newId } from "../base/ids.ts";
 import { nearestFolder } from "../base/nearest-folder.ts";
+import { type Phrase, phraseOf } from "../base/phrases.ts";
 import { loadConfig } from "../config/load.ts";
 import { conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -108,7 +110,7 @@ export class Session {
   /** Queues a prompt, and returns its turn's id. It takes the place of a turn that a reboot suspended. */
   enqueue({ input, options = {}, source }: PromptRequest): string {
     if (this.state.queue.length >= MAX_QUEUED_PROMPTS) {
-      throw new OrcaError(`The queue is full: ${MAX_QUEUED_PROMPTS} prompts are waiting.`);
+      throw new OrcaError(sessionMessages.queueFull({ limit: MAX_QUEUED_PROMPTS }));
     }
     const prompt = {
       turnId: newId("turn"),
@@ -119,7 +121,7 @@ export class Session {
     };
     this.update({ archived: false });
     this.journal.append("prompt.queued", prompt);
-    if (this.state.turn?.suspended) void this.interrupt("A new prompt took its place.");
+    if (this.state.turn?.suspended) void this.interrupt(turnMessages.replaced());
     this.runner.advance();
     return prompt.turnId;
   }
@@ -149,7 +151,7 @@ export class Session {
       try {
         return void this.enqueue({ input: [{ type: "text", text }], source });
       } catch (error) {
-        this.journal.append("warning", { message: messageOf(error) });
+        this.journal.append("warning", { message: phraseOf(error) });
       }
     }
     this.journal.append("context.noted", { source, text, wakes, unlessShown });
@@ -158,7 +160,7 @@ export class Session {
   /** Carries on a suspended turn. How it is attended is for the continuing client to say. */
   continueTurn(options: TurnOptions = {}): string {
     const { turn } = this.state;
-    if (!turn) throw new OrcaError(`Session ${this.id} has no interrupted turn. Give it a prompt.`);
+    if (!turn) throw new OrcaError(sessionMessages.noInterruptedTurn({ id: this.id }));
     if (turn.suspended) {
       const { tiedTo: _tiedTo, unattended: _unattended, ...kept } = turn.options;
       this.journal.append("turn.resumed", {
@@ -171,7 +173,7 @@ export class Session {
   }
 
   /** Resolves when the turn has ended. A turn that has ended already is no error. */
-  async interrupt(reason: string, turnId = this.state.turn?.turnId): Promise<void> {
+  async interrupt(reason: Phrase, turnId = this.state.turn?.turnId): Promise<void> {
     if (turnId === undefined) return;
     if (turnId === this.state.turn?.turnId)
       await this.runner.end({ status: "cancelled", message: reason });
@@ -180,7 +182,7 @@ export class Session {
   }
 
   /** Ends all of the session's work, except commands that were started to outlive it. */
-  async stop(reason: string): Promise<void> {
+  async stop(reason: Phrase): Promise<void> {
     const { tasks } = this.runtime;
     for (const { turnId } of this.state.queue) this.journal.append("prompt.removed", { turnId });
     const owned = tasks
@@ -196,8 +198,10 @@ export class Session {
   changeQueued(turnId: string, revision: number, input?: InputPart[]): void {
     const queued = this.state.queue.find((prompt) => prompt.turnId === turnId);
     if (queued?.revision !== revision) {
-      const cause = queued ? "was changed by another client" : "has started or was removed";
-      throw new OrcaError(`That queued prompt ${cause}.`, ErrorCode.conflict);
+      throw new OrcaError(
+        queued ? sessionMessages.queuedChanged() : sessionMessages.queuedGone(),
+        ErrorCode.conflict,
+      );
     }
     if (input) this.journal.append("prompt.edited", { turnId, input: this.admit(input) });
     else this.journal.append("prompt.removed", { turnId });
@@ -234,20 +238,13 @@ export class Session {
       if (event.seq === seq || event.type === "tool.call.completed") end = event.seq;
     }
     if (end !== undefined) return end;
-    const advice = `\`orca sessions show ${this.id}\` lists them.`;
-    throw new OrcaError(
-      `The conversation has no message "${messageId}". ${advice}`,
-      ErrorCode.notFound,
-    );
+    throw new OrcaError(sessionMessages.noMessage({ messageId, id: this.id }), ErrorCode.notFound);
   }
 
   /** Returns the conversation to where it stood at `toSeq`. The journal keeps what came after. */
   rewind(toSeq: number): void {
     if (statusOf(this.state) !== "idle") {
-      throw new OrcaError(
-        `Session ${this.id} is at work. Stop it first: orca stop ${this.id}`,
-        ErrorCode.conflict,
-      );
+      throw new OrcaError(sessionMessages.atWork({ id: this.id }), ErrorCode.conflict);
     }
     const plan = this.journal.project(plans).findLast(({ seq }) => seq <= toSeq)?.payload;
     this.journal.append("conversation.rewound", { toSeq, plan });
@@ -257,11 +254,9 @@ export class Session {
     if (this.runtime.store.failure) throw this.runtime.store.failure;
     const text = textOfInput(input);
     if (!text.trim() && input.every(({ type }) => type === "text"))
-      throw new OrcaError("The prompt is empty.");
+      throw new OrcaError(sessionMessages.emptyPrompt());
     if (Buffer.byteLength(text) > MAX_PROMPT_BYTES) {
-      throw new OrcaError(
-        `A prompt may be at most ${MAX_PROMPT_BYTES / 2 ** 20} MiB. Put the text in a file and name it.`,
-      );
+      throw new OrcaError(sessionMessages.promptTooLong({ limit: MAX_PROMPT_BYTES / 2 ** 20 }));
     }
     const { secrets } = this.scope();
     const mask = (given: string) => secrets.mask(given).toWellFormed();

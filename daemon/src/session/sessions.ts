@@ -8,8 +8,11 @@ import {
   nextState,
   statusOf,
 } from "#protocol";
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import { Listeners, oneAtATime } from "../base/async.ts";
 import { newId } from "../base/ids.ts";
+import { phraseOf } from "../base/phrases.ts";
+import { withWordings } from "../base/wordings.ts";
 import { JournalStore } from "../journal/journal-store.ts";
 import { Journal } from "../journal/journal.ts";
 import { changesSummary, summarise } from "../journal/summary.ts";
@@ -46,9 +49,10 @@ export class Sessions {
     this.environments = new Environments(runtime);
     tasks.setStopper("turn", (task, reason) => this.get(task.sessionId).interrupt(reason, task.id));
     tasks.onChange.add((task) => this.announce(task));
-    store.onFailure.add(({ message }) => {
+    store.onFailure.add((error) => {
+      const payload = withWordings<Payload<"storage.failed">>({ message: phraseOf(error) });
       for (const { journal } of this.loaded.values())
-        journal.listeners.call({ type: "storage.failed", payload: { message } });
+        journal.listeners.call({ type: "storage.failed", payload });
     });
   }
 
@@ -153,7 +157,7 @@ export class Sessions {
 
   private async erase(session: Session): Promise<void> {
     const { id, journal } = session;
-    await session.stop("Its session was deleted.");
+    await session.stop(turnMessages.deleted());
     for (const feature of this.runtime.features) await feature.sessionDeleted?.(id);
     journal.close();
     await journal.committed();

@@ -5,19 +5,20 @@ import {
   OrcaError,
   type SessionState,
   type TaskStatus,
-  type TurnOutcome,
   type TurnStatus,
   codeOf,
   messageIdAt,
-  messageOf,
   noUsage,
 } from "#protocol";
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import { runAgent } from "../agent/loop.ts";
+import { englishOf, phraseOf } from "../base/phrases.ts";
 import { conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
 import { ModelError } from "../models/errors.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import { closeOpenCalls } from "../tools/record.ts";
+import type { TurnEnding } from "../turn/turn-end.ts";
 import { type SessionScope, TurnEnd } from "../turn/turn.ts";
 import { ActiveTurn } from "./active-turn.ts";
 import type { Asks } from "./asks.ts";
@@ -71,7 +72,7 @@ export class TurnRunner {
   }
 
   /** Resolves when the turn has ended. */
-  async end(outcome: TurnOutcome): Promise<void> {
+  async end(outcome: TurnEnding): Promise<void> {
     if (!this.session.journal.state.turn) return;
     const { controller, done } = this.run ?? this.begin();
     controller.abort(new TurnEnd(outcome));
@@ -102,7 +103,7 @@ export class TurnRunner {
       (runtime.tasks.get(stored.turnId) ?? this.createTask(stored.turnId)).id,
     );
     let turn: ActiveTurn | undefined;
-    let outcome: TurnOutcome;
+    let outcome: TurnEnding;
     try {
       // A subagent's approvals and grants are in its root's journal.
       for (const { journal } of [session, session.root]) await journal.prepare();
@@ -116,10 +117,10 @@ export class TurnRunner {
     }
     controller.abort(new TurnEnd(outcome));
     if (outcome.message && turn)
-      outcome = { ...outcome, message: turn.secrets.mask(outcome.message) };
+      outcome = { ...outcome, message: turn.secrets.maskPhrase(outcome.message) };
 
     if (outcome.status === "cancelled" || stored.options.headless) {
-      await runtime.tasks.cancelOwnedBy(stored.turnId, outcome.message ?? "Its run has ended.");
+      await runtime.tasks.cancelOwnedBy(stored.turnId, outcome.message ?? turnMessages.runEnded());
     }
     // From here to the next turn's start is one tick, and so one transaction.
     runtime.tasks.finish(lease, taskStatusOf(outcome.status));
@@ -128,10 +129,10 @@ export class TurnRunner {
     this.advance();
   }
 
-  private complete(turnId: string, outcome: TurnOutcome, turn: ActiveTurn | undefined): void {
+  private complete(turnId: string, outcome: TurnEnding, turn: ActiveTurn | undefined): void {
     const { journal, root, id } = this.session;
     root.asks.withdraw((ask) => ask.origin === id);
-    closeOpenCalls(journal, outcome.message ?? "");
+    closeOpenCalls(journal, englishOf(outcome.message ?? ""));
     if (outcome.status === "failed") journal.append("error", { message: outcome.message ?? "" });
     if (outcome.status === "cancelled" && journal.state.turn?.requests) {
       const text = "The last turn was interrupted. Do not go on with it unless the user asks.";
@@ -153,9 +154,9 @@ export class TurnRunner {
     }
   }
 
-  private outcomeOf(error: unknown): TurnOutcome {
+  private outcomeOf(error: unknown): TurnEnding {
     if (error instanceof TurnEnd) return error.outcome;
-    const failed = (errorClass: string, message = messageOf(error)) => ({
+    const failed = (errorClass: string, message = phraseOf(error)) => ({
       status: "failed" as const,
       errorClass,
       message,
@@ -164,6 +165,6 @@ export class TurnRunner {
     if (error instanceof OrcaError)
       return failed(codeOf(error) === ErrorCode.config ? "config" : "refused");
     this.runtime.log.error({ err: error, sessionId: this.session.id }, "a turn failed");
-    return failed("internal", `${messageOf(error)} (see \`orca daemon logs\`)`);
+    return failed("internal", turnMessages.internalFailure({ cause: phraseOf(error) }));
   }
 }

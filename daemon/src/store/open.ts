@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { ErrorCode, OrcaError } from "#protocol";
+import { storageMessages } from "#protocol/messages/daemon/storage";
 import { DAMAGED_EXIT_CODE } from "./inspector.ts";
 import { Store, openDatabase } from "./store.ts";
 
@@ -39,10 +40,7 @@ function requireSpace(folder: string, bytes: number): void {
   const { bavail, bsize } = statfsSync(folder);
   if (bavail * bsize >= bytes) return;
   const need = `${Math.ceil(bytes / 2 ** 20)} MiB`;
-  throw new OrcaError(
-    `The disk that holds ${folder} is full. Free ${need} or more, and try again.`,
-    ErrorCode.storage,
-  );
+  throw new OrcaError(storageMessages.diskFull({ folder, need }), ErrorCode.storage);
 }
 
 /** Whether the inspector got through without meeting damage. */
@@ -53,7 +51,10 @@ function inspect(inspector: string[], ...paths: string[]): boolean {
   if (status === 0) return true;
   if (status === DAMAGED_EXIT_CODE || ["SIGBUS", "SIGSEGV", "SIGABRT"].includes(signal ?? ""))
     return false;
-  throw new OrcaError(`Cannot check ${paths[0]}: ${stderr.trim() || signal}`, ErrorCode.storage);
+  throw new OrcaError(
+    storageMessages.cannotCheck({ path: paths[0] ?? "", cause: stderr.trim() || String(signal) }),
+    ErrorCode.storage,
+  );
 }
 
 /** Puts a copy of what can be read in the store's place. The damaged file is kept beside it. */
@@ -98,10 +99,7 @@ export async function openStore(home: string, inspector: string[]): Promise<Open
   const version = meta.get(["format"]);
   if (version === undefined) meta.put(["format"], FORMAT_VERSION);
   else if (version > FORMAT_VERSION) {
-    throw new OrcaError(
-      `${path} was written by a newer Orca (store format ${version}). Upgrade Orca.`,
-      ErrorCode.storage,
-    );
+    throw new OrcaError(storageMessages.newerFormat({ path, version }), ErrorCode.storage);
   }
   await store.committedOrFailed();
   return {

@@ -1,8 +1,10 @@
 // The one lmdb database. Writes are staged, and all those of one tick commit in one transaction.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type RootDatabase, open } from "lmdb";
-import { ErrorCode, OrcaError, messageOf } from "#protocol";
+import { ErrorCode, OrcaError } from "#protocol";
+import { storageMessages } from "#protocol/messages/daemon/storage";
 import { type Deferred, Listeners, deferred } from "../base/async.ts";
+import { phraseOf } from "../base/phrases.ts";
 
 export type Key = (string | number)[];
 
@@ -118,9 +120,8 @@ export class Store {
       const { commitError } = error as { commitError?: Promise<never> };
       const cause: unknown = (await commitError?.catch((reason: unknown) => reason)) ?? error;
       if (!this.failure) {
-        const advice = "Free some disk space; work carries on from where it stands.";
         this.failure = new OrcaError(
-          `Cannot write to ${this.path}: ${messageOf(cause)}. ${advice}`,
+          storageMessages.cannotWrite({ path: this.path, cause: phraseOf(cause) }),
           ErrorCode.storage,
         );
         this.onFailure.call(this.failure);
@@ -147,8 +148,7 @@ export class Table<Value> {
   }
 
   put(key: Key, value: Value): void {
-    if (!fits(key))
-      throw new OrcaError(`A name of more than ${MAX_KEY_BYTES} bytes cannot be stored.`);
+    if (!fits(key)) throw new OrcaError(storageMessages.keyTooLong({ limit: MAX_KEY_BYTES }));
     this.store.stage([this.name, ...key], JSON.stringify(value));
   }
 

@@ -1,6 +1,7 @@
 // Fits what a model sent to a tool's schema, so that a slip of spelling or of type costs no step.
 import { isDeepStrictEqual } from "node:util";
-import { OrcaError, isObject, jsonOrNothing } from "#protocol";
+import { isObject, jsonOrNothing } from "#protocol";
+import { ToolError } from "../base/tool-error.ts";
 import { type Arguments, type Vocabulary, isRemark, spelling } from "./foreign-names.ts";
 
 type Schema = Record<string, unknown>;
@@ -79,7 +80,7 @@ class Fitter {
       if (!this.vocabulary) return [[name, value] as const];
       if (isRemark(name)) return [];
       const known = [...declared.keys()].join(", ") || "none";
-      throw new OrcaError(`it does not take "${where}${name}". It takes: ${known}`);
+      throw new ToolError(`it does not take "${where}${name}". It takes: ${known}`);
     });
     return Object.fromEntries(fields);
   }
@@ -92,7 +93,7 @@ class Fitter {
       const name = declared.includes(key) ? key : (declared.find((each) => each === meant) ?? key);
       const earlier = fields.get(name) ?? null;
       if (!isBlank(earlier) && !isBlank(value) && !isDeepStrictEqual(earlier, value))
-        throw new OrcaError(`${where}${name} is given twice, under two names. Give it once`);
+        throw new ToolError(`${where}${name} is given twice, under two names. Give it once`);
       if (!fields.has(name) || !isBlank(value)) fields.set(name, value);
     }
     return [...fields];

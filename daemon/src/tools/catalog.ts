@@ -1,7 +1,9 @@
 // Which tools a turn has, which of them requests list, and how the model finds the rest.
 import Type from "typebox";
 import { OrcaError } from "#protocol";
+import { subagentMessages } from "#protocol/messages/daemon/subagents";
 import { text } from "#protocol/wire/schema";
+import { ToolError } from "../base/tool-error.ts";
 import type { ToolSpec } from "../models/types.ts";
 import { coversTool, rulesOf } from "../policy/rules.ts";
 import type { Turn } from "../turn/turn.ts";
@@ -26,7 +28,7 @@ export const callTool = defineTool({
   parameters: Type.Object({ name: text(), arguments: Type.Optional(Type.Object({})) }),
   listed: true,
   intent: ({ name }) => ({ action: "read", target: name }),
-  run: () => Promise.reject(new OrcaError("call_tool cannot call itself.")),
+  run: () => Promise.reject(new ToolError("call_tool cannot call itself.")),
 });
 
 /** It offers no tool whose every call a rule would deny. */
@@ -95,9 +97,7 @@ export async function listedTools(turn: Turn, hooks: ToolHooks[]): Promise<ToolS
   const unknown = names?.find((name) => !tools.some((tool) => tool.name === name));
   if (unknown !== undefined) {
     const known = (await offeredTools(turn, hooks)).map(({ name }) => name).join(", ");
-    throw new OrcaError(
-      `There is no tool named "${unknown}". The tools are: ${known}. \`--tools all\` offers them all.`,
-    );
+    throw new OrcaError(subagentMessages.unknownTool({ name: unknown, known }));
   }
   return tools.filter((tool) => names ?? tool.listed).map(specOf);
 }

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { OrcaError, isObject, messageOf } from "#protocol";
+import { englishOf } from "../base/phrases.ts";
+import { ToolError } from "../base/tool-error.ts";
 import { schemaFault } from "../base/validate.ts";
 import type { OpenCall } from "../context/conversation.ts";
 import { fitArguments } from "./arguments.ts";
@@ -24,7 +26,7 @@ function invalid(tool: Tool, fault: string): string {
 
 export function argumentFault(tool: Tool, args: unknown): string | undefined {
   const fault = tool.findFault ? tool.findFault(args) : schemaFault(tool.parameters, args);
-  return fault && invalid(tool, fault);
+  return fault && invalid(tool, englishOf(fault));
 }
 
 function toolNamed(given: string, tools: Tool[]): Tool {
@@ -35,7 +37,7 @@ function toolNamed(given: string, tools: Tool[]): Tool {
   if (tool) return tool;
   const listed = tools.filter((each) => each.listed || !tools.includes(callTool));
   const names = listed.map((each) => each.name).join(", ");
-  throw new OrcaError(`There is no tool named "${given}". Use one of: ${names}.`);
+  throw new ToolError(`There is no tool named "${given}". Use one of: ${names}.`);
 }
 
 function objectIn(rawArguments: string): Arguments {
@@ -48,12 +50,12 @@ function objectIn(rawArguments: string): Arguments {
     if (typeof args === "string") args = objectIn(args);
   } catch (error) {
     const advice = "Send it again, with quotes, backslashes and line breaks escaped.";
-    throw new OrcaError(
+    throw new ToolError(
       `The arguments are not valid JSON (${messageOf(error)}), so the call did not run. ${advice}`,
     );
   }
   if (isObject(args)) return args;
-  throw new OrcaError("The arguments must be a JSON object. Send the call again with one.");
+  throw new ToolError("The arguments must be a JSON object. Send the call again with one.");
 }
 
 function fitted(tool: Tool, given: Arguments): Arguments {

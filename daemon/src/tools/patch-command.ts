@@ -1,6 +1,6 @@
 // OpenAI's models also send a patch as a shell command. No such program exists: it is the tool.
 import { isAbsolute } from "node:path";
-import { OrcaError } from "#protocol";
+import { ToolError } from "../base/tool-error.ts";
 import type { Arguments } from "./foreign-names.ts";
 
 export const PATCH_START = "*** Begin Patch";
@@ -31,7 +31,7 @@ const endsInHereDocument = (script: string) =>
   );
 
 const unclear = () =>
-  new OrcaError(
+  new ToolError(
     `Nothing ran. Call the tool apply_patch with input set to the whole patch, through "${PATCH_END}", and run other commands in calls of their own.`,
   );
 

@@ -1,5 +1,6 @@
 // How calls and their results enter the journal.
 import type { CallDetails, Payload } from "#protocol";
+import { edited } from "../base/phrases.ts";
 import { cutMiddle } from "../base/text.ts";
 import { type OpenCall, conversationOf } from "../context/conversation.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -81,7 +82,7 @@ export function recordResult(
       result.details &&
       withTexts(result.details, (text) => cutMiddle(mask(text), MAX_RESULT_BYTES)),
     diff: diff && cutMiddle(mask(diff), MAX_DIFF_BYTES),
-    warnings: result.warnings?.map((warning) => mask(warning)),
+    warnings: result.warnings?.map((warning) => edited(warning, mask)),
     images: result.images,
   }).payload;
 }

@@ -1,6 +1,7 @@
 import type { Static, TSchema } from "typebox";
 import type { CallDetails, CallStatus, Mode } from "#protocol";
 import type { MaybePromise } from "../base/async.ts";
+import type { Phrase } from "../base/phrases.ts";
 import type { Intent } from "../policy/intent.ts";
 import type { Turn } from "../turn/turn.ts";
 
@@ -18,7 +19,7 @@ export interface ToolResult {
   /** A unified diff, for the user. */
   diff?: string;
   /** What the user should see beside the diff. The model gets them only through `output`. */
-  warnings?: string[];
+  warnings?: Phrase[];
   truncated?: boolean;
   /** For the model: ids that `turn.images.add` returned. */
   images?: string[];
@@ -74,7 +75,7 @@ export interface Tool<Args = unknown> {
   /** It waits for other agents, so a subagent gives up its lease meanwhile. */
   readonly waits?: boolean;
   /** Replaces the check against `parameters`, for a schema that is not Orca's own. */
-  findFault?(args: unknown): string | undefined;
+  findFault?(args: unknown): Phrase | undefined;
   intent(args: Args, turn: Turn): MaybePromise<Intent>;
   /** For a tool that can make several changes in one call: each of them. */
   textChanges?(args: Args, turn: Turn): TextChange[];

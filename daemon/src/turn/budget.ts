@@ -6,8 +6,9 @@ import {
   addUsage,
   dollars,
   noUsage,
-  plural,
 } from "#protocol";
+import { budgetMessages } from "#protocol/messages/daemon/budgets";
+import type { Phrase } from "../base/phrases.ts";
 import type { Config } from "../config/schema.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Cap } from "../models/types.ts";
@@ -15,20 +16,20 @@ import { TurnEnd } from "./turn-end.ts";
 
 const MICROS_PER_DOLLAR = 1_000_000;
 
-const units: Record<BudgetKind, string> = {
-  turn_budget: "model request",
-  tool_call_budget: "tool call",
-  cost_budget: "US dollar",
-  token_budget: "token",
-  wall_time_budget: "millisecond",
+const amounts: Record<BudgetKind, (count: number) => Phrase> = {
+  turn_budget: (count) => budgetMessages.requests({ count }),
+  tool_call_budget: (count) => budgetMessages.toolCalls({ count }),
+  cost_budget: (count) => budgetMessages.dollars({ count }),
+  token_budget: (count) => budgetMessages.tokens({ count }),
+  wall_time_budget: (count) => budgetMessages.milliseconds({ count }),
 };
 
-/** How a budget stands, given what the request that it stopped `needed`. */
-export function shortfallOf(kind: BudgetKind, left: number, needed?: number): string {
-  if (needed === undefined || left <= 0) return "is spent";
+/** What is left and what the stopped request `needed`, unless the budget is simply spent. */
+export function shortfallOf(kind: BudgetKind, left: number, needed?: number) {
+  if (needed === undefined || left <= 0) return undefined;
   const amount = (value: number) =>
-    kind === "cost_budget" ? dollars(Number(value.toPrecision(3))) : plural(value, units[kind]);
-  return `has ${amount(left)} left, and the next request needs ${amount(needed)}`;
+    kind === "cost_budget" ? dollars(Number(value.toPrecision(3))) : amounts[kind](value);
+  return { left: amount(left), needed: amount(needed) };
 }
 
 export const budgetSpent = (
@@ -36,12 +37,16 @@ export const budgetSpent = (
   limit: number,
   used: number,
   needed?: number,
-): TurnEnd =>
-  new TurnEnd({
+): TurnEnd => {
+  const [budget, shortfall] = [amounts[kind](limit), shortfallOf(kind, limit - used, needed)];
+  return new TurnEnd({
     status: "budget_exhausted",
-    message: `The budget of ${plural(limit, units[kind])} ${shortfallOf(kind, limit - used, needed)}.`,
+    message: shortfall
+      ? budgetMessages.short({ budget, ...shortfall })
+      : budgetMessages.spent({ budget }),
     budget: { kind, limit, used },
   });
+};
 
 export function limitsOf(
   { budget: given }: TurnOptions,

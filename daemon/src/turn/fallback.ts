@@ -1,5 +1,7 @@
 // When a model is limited, down or out of credit, the fallback is asked in its place.
 import { OrcaError } from "#protocol";
+import { modelMessages } from "#protocol/messages/daemon/models";
+import type { Phrase } from "../base/phrases.ts";
 import { ModelError, isAboutContent, reasonOf } from "../models/errors.ts";
 import type { Models } from "../models/types.ts";
 import type { SessionScope } from "./turn.ts";
@@ -23,7 +25,7 @@ export async function withFallback<Reply>(
   scope: SessionScope,
   model: string,
   send: (choice: Choice) => Promise<Reply>,
-  warn?: (message: string) => void,
+  warn?: (message: Phrase) => void,
 ): Promise<Reply> {
   const name = scope.config.roles?.fallback;
   const spare = name === undefined ? undefined : models.describe(name, scope);
@@ -37,11 +39,11 @@ export async function withFallback<Reply>(
     } catch (error) {
       if (!isOutage(error)) throw error;
       if (!spare.hasKey) {
-        warn?.(`The fallback, ${spare.name}, has no API key.`);
+        warn?.(modelMessages.fallbackLacksKey({ name: spare.name }));
         throw error;
       }
       outages.set(scope, { model, until: Date.now() + STAY_MS });
-      warn?.(`${error.reason} · ${spare.name} takes over.`);
+      warn?.(modelMessages.takesOver({ reason: error.reason, model: spare.name }));
     }
   }
   try {
@@ -50,7 +52,7 @@ export async function withFallback<Reply>(
     if (!(error instanceof OrcaError) || isAboutContent(error)) throw error;
     // A fallback that does not work must not cost the first model the retries that it gave up.
     outages.delete(scope);
-    warn?.(`${reasonOf(error)} · ${model} takes over again.`);
+    warn?.(modelMessages.takesOverAgain({ reason: reasonOf(error), model }));
     return send({ model });
   }
 }

@@ -1,5 +1,6 @@
 // A whole file as a client is shown it, from the disk or from a snapshot.
 import { OrcaError, type Result } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
 import { hasZeroByte } from "../base/encoding.ts";
 import { decodeText } from "../base/text.ts";
 import type { Site } from "../policy/places.ts";
@@ -9,15 +10,12 @@ import { mayReadUnasked } from "../policy/visibility.ts";
 const MAX_SHOWN_MIB = 2;
 
 export function requireShowable(site: Site, name: string, path: string): void {
-  if (!mayReadUnasked(site, path))
-    throw new OrcaError(
-      `${name} is hidden, or a rule restricts it. \`orca rules list\` shows the rules.`,
-    );
+  if (!mayReadUnasked(site, path)) throw new OrcaError(fileMessages.restricted({ name }));
 }
 
 export function requireSmall(name: string, size: number): void {
   if (size > MAX_SHOWN_MIB * 2 ** 20)
-    throw new OrcaError(`${name} is over the limit of ${MAX_SHOWN_MIB} MiB. Open it in an editor.`);
+    throw new OrcaError(fileMessages.tooLargeToShow({ name, limit: MAX_SHOWN_MIB }));
 }
 
 export function shownFile(path: string, bytes: Buffer, secrets: Secrets): Result<"file/read"> {

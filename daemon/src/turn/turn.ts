@@ -7,13 +7,15 @@ import type {
   Payload,
   Question,
   TurnOptions,
-  TurnOutcome,
 } from "#protocol";
+import type { Phrase } from "../base/phrases.ts";
+import type { Worded } from "../base/wordings.ts";
 import type { Config } from "../config/schema.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { SessionImages } from "../models/images.ts";
 import type { Secrets } from "../policy/secrets.ts";
 import type { Budget } from "./budget.ts";
+import type { TurnEnding } from "./turn-end.ts";
 
 export { TurnEnd } from "./turn-end.ts";
 
@@ -45,7 +47,7 @@ export interface Turn extends SessionScope {
   readonly signal: AbortSignal;
   readonly budget: Budget;
   /** Ends the turn from outside its own flow of control. */
-  end(outcome: TurnOutcome): void;
+  end(outcome: TurnEnding): void;
   /**
    * Adds a message from Orca to the next model request. One that `wakes` makes sure there is one.
    * The latest that `standsFor` each topic is repeated after a compaction.
@@ -56,12 +58,12 @@ export interface Turn extends SessionScope {
     how?: { wakes?: boolean; standsFor?: string; images?: string[] },
   ): void;
   /** Tells the user, not the model. */
-  warn(message: string): void;
+  warn(message: Phrase): void;
   /** Waits for the user's decision. With nobody to ask, it is a denial that gives the user `advice`. */
   requestApproval(
-    approval: Omit<Approval, "id">,
-    advice: string,
+    approval: Worded<Omit<Approval, "id">>,
+    advice: Phrase,
   ): Promise<Payload<"approval.resolved">>;
   /** Waits for the user's answers; undefined if dismissed. Throws with nobody to ask. */
-  ask(callId: string, questions: Question[]): Promise<Answers | undefined>;
+  ask(callId: string, questions: Worded<Question>[]): Promise<Answers | undefined>;
 }

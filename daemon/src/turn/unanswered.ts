@@ -1,12 +1,14 @@
 // Calls that were refused because nobody could approve them. The work goes on, but is no plain success.
-import type { TurnOutcome } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
+import { type Phrase, phraseFrom } from "../base/phrases.ts";
 import type { Journal } from "../journal/journal.ts";
 import { defineProjection } from "../journal/projection.ts";
+import type { TurnEnding } from "./turn-end.ts";
 
 interface Calls {
   /** The session that asked last. An ask that nobody can answer is settled at once. */
   asker?: string;
-  refused: { at: number; origin?: string; text: string }[];
+  refused: { at: number; origin?: string; text: Phrase }[];
 }
 
 const unanswered = defineProjection<Calls>({
@@ -14,7 +16,11 @@ const unanswered = defineProjection<Calls>({
   apply(calls, { type, payload, at }) {
     if (type === "approval.requested") calls.asker = payload.origin;
     if (type === "approval.resolved" && payload.unanswered)
-      calls.refused.push({ at, origin: calls.asker, text: payload.unanswered });
+      calls.refused.push({
+        at,
+        origin: calls.asker,
+        text: phraseFrom(payload.unanswered, payload.wordings?.unanswered),
+      });
     // It shows that the work did not need them.
     if (type === "verification.completed" && payload.success) calls.refused = [];
   },
@@ -25,12 +31,15 @@ export function unapprovedSince(
   root: Journal,
   startedAt: number,
   sessionId?: string,
-): TurnOutcome | undefined {
+): TurnEnding | undefined {
   const calls = root
     .project(unanswered)
     .refused.filter(({ at, origin }) => at >= startedAt && origin === (sessionId ?? origin));
   const last = calls.at(-1);
-  const count =
-    calls.length === 1 ? "A call was refused:" : `${calls.length} calls were refused. The last:`;
-  return last && { status: "approval_required", message: `${count} ${last.text}` };
+  return (
+    last && {
+      status: "approval_required",
+      message: approvalMessages.refusedCalls({ count: calls.length, last: last.text }),
+    }
+  );
 }

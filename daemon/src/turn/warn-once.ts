@@ -1,3 +1,4 @@
+import { type Phrase, englishOf } from "../base/phrases.ts";
 import { defineProjection } from "../journal/projection.ts";
 import type { Turn } from "./turn.ts";
 
@@ -9,9 +10,10 @@ const warned = defineProjection<Set<string>>({
 });
 
 /** For problems that are found anew in every turn, such as a broken file. A subagent's root has told them. */
-export function warnOnce(turn: Turn, problems: string[]): void {
+export function warnOnce(turn: Turn, problems: Phrase[]): void {
   if (turn.journal.state.parentId) return;
   for (const problem of problems) {
-    if (!turn.journal.project(warned).has(turn.secrets.mask(problem))) turn.warn(problem);
+    if (!turn.journal.project(warned).has(turn.secrets.mask(englishOf(problem))))
+      turn.warn(problem);
   }
 }

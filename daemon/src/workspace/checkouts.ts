@@ -1,6 +1,7 @@
 // The checkouts of a repository.
 import { dirname, join, resolve } from "node:path";
 import { OrcaError } from "#protocol";
+import { gitMessages } from "#protocol/messages/daemon/git";
 import { namesIn, readTextFile } from "../base/files.ts";
 import { realPathOf } from "../base/real-path.ts";
 import { type Repository, repositoryOf } from "../base/repository.ts";
@@ -15,7 +16,7 @@ export interface Checkout {
 
 export function requireRepository(folder: string): Repository {
   const repository = repositoryOf(folder);
-  if (!repository) throw new OrcaError(`${folder} is not in a git repository.`);
+  if (!repository) throw new OrcaError(gitMessages.notARepository({ folder }));
   return repository;
 }
 

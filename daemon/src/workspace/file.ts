@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
 import { OrcaError } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
 import { encodingOf } from "../base/encoding.ts";
 import { isMissing } from "../base/files.ts";
 
@@ -23,10 +24,13 @@ export const statIfAny = (path: string): Promise<Stats | undefined> =>
 /** Opening a FIFO or a device could wait for ever, so it is refused by its type. */
 export function requireRegularFile(name: string, stats: Stats): void {
   if (stats.isFile()) return;
-  if (stats.isDirectory())
-    throw new OrcaError(`${name} is a folder, not a file. Name a file in it.`);
-  const kind = stats.isFIFO() ? "a FIFO (named pipe)" : stats.isSocket() ? "a socket" : "a device";
-  throw new OrcaError(`${name} is ${kind}, not a regular file. Use a command in bash for it.`);
+  if (stats.isDirectory()) throw new OrcaError(fileMessages.isFolder({ name }));
+  const kind = stats.isFIFO()
+    ? fileMessages.fifo()
+    : stats.isSocket()
+      ? fileMessages.socket()
+      : fileMessages.device();
+  throw new OrcaError(fileMessages.specialFile({ name, kind }));
 }
 
 /** Git's test: a NUL near the start. */

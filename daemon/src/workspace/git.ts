@@ -1,6 +1,7 @@
 // Runs git outside the sandbox. Hooks stay off, because an agent can write those that live in the tree.
 import { buffer } from "node:stream/consumers";
 import { type Environment, OrcaError, definedVariables } from "#protocol";
+import { gitMessages } from "#protocol/messages/daemon/git";
 import type { Children, DuplexChild } from "../base/children.ts";
 import { type Repository, workspaceOf } from "../base/repository.ts";
 import { pathOutside, readGit } from "./read-git.ts";
@@ -37,7 +38,9 @@ export function failureOf(command: string | undefined, { stdout, stderr }: Outco
   const cause = (stderr.trim() || stdout)
     .replaceAll(/^(fatal|error): |^hint:.*/gm, "")
     .replaceAll(/\s+/g, " ");
-  return new OrcaError(`git ${command} failed: ${cause.trim().slice(0, MAX_CAUSE_LENGTH)}`);
+  return new OrcaError(
+    gitMessages.failed({ command: command ?? "", cause: cause.trim().slice(0, MAX_CAUSE_LENGTH) }),
+  );
 }
 
 export class Git {
@@ -102,7 +105,7 @@ export class Git {
       buffer(child.stderr),
       child.exited,
     ]);
-    if (exitCode === null) throw new OrcaError(`git ${args[0]} was killed. Try again.`);
+    if (exitCode === null) throw new OrcaError(gitMessages.killed({ command: args[0] ?? "" }));
     return { exitCode, stdout: stdout.toString().replace(/\n$/, ""), stderr: stderr.toString() };
   }
 

@@ -1,8 +1,8 @@
 // A notebook's cells as one plain text to edit, and the way back that rewrites only changed sources.
 import type { Node } from "jsonc-parser";
-import { OrcaError } from "#protocol";
 import { encodeLike } from "../base/encoding.ts";
 import { decodeText } from "../base/text.ts";
+import { ToolError } from "../base/tool-error.ts";
 import { isLossy } from "./file.ts";
 
 /** A noncharacter, on a line of its own, so that no quotation reaches from one cell into the next. */
@@ -64,7 +64,7 @@ export async function notebookSourceOf(bytes: Buffer): Promise<NotebookSource | 
     save(edited) {
       const parts = edited.toString().split(new RegExp(`\n?${BOUNDARY}\n?`));
       if (parts.length !== sources.length)
-        throw new OrcaError("A cell with U+FFFF cannot be edited. Change it with a script.");
+        throw new ToolError("A cell with U+FFFF cannot be edited. Change it with a script.");
       const text = nodes.reduceRight((result, node, index) => {
         const source = parts[index] ?? "";
         if (!node || source === sources[index]?.toWellFormed()) return result;

@@ -1,5 +1,5 @@
 // A choice of a document's pages, as a print dialog takes it: "2", "1-3,7", "5-".
-import { OrcaError } from "#protocol";
+import { ToolError } from "../base/tool-error.ts";
 
 /** In order, and apart. An open end is Infinity. */
 export type PageRanges = [first: number, last: number][];
@@ -10,7 +10,7 @@ export function parsePageRanges(given: string): PageRanges {
     const first = Number(start);
     const last = end ? Number(end) : dash ? Infinity : first;
     if (first >= 1 && last >= first) return [first, last];
-    throw new OrcaError(
+    throw new ToolError(
       `pages cannot be ${JSON.stringify(given)}. Count from 1, as in "2", "1-3,7" or "5-".`,
     );
   });

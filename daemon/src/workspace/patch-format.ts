@@ -1,5 +1,6 @@
 // Reads the patch format that OpenAI's models are trained on.
-import { OrcaError, shortened } from "#protocol";
+import { shortened } from "#protocol";
+import { ToolError } from "../base/tool-error.ts";
 
 export interface Hunk {
   /** Lines that lie above it, outermost first, such as a class and then its method. */
@@ -40,7 +41,7 @@ interface Row {
   number: number;
 }
 
-const invalid = (reason: string) => new OrcaError(`${reason} Nothing was changed. ${FORMAT}`);
+const invalid = (reason: string) => new ToolError(`${reason} Nothing was changed. ${FORMAT}`);
 
 const invalidAt = ({ text, number }: Row, reason: string) =>
   invalid(`Line ${number} of the patch, ${JSON.stringify(shortened(text, 80))}, ${reason}.`);

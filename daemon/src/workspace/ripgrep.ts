@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import { type Environment, OrcaError, definedVariables, literalRegExp } from "#protocol";
 import type { Children } from "../base/children.ts";
+import { ToolError } from "../base/tool-error.ts";
 import { globsIn, matchingPaths } from "./glob.ts";
 import { SECRET_MARGIN } from "./page.ts";
 
@@ -67,14 +68,14 @@ const wanted = ({ glob, root, rootIsFile }: Search, paths: string[]): string[] =
 
 function faultOf(message: string, { type }: Search): OrcaError {
   if (message.includes("unrecognized file type")) {
-    return new OrcaError(
+    return new ToolError(
       `ripgrep has no file type "${type}". Its types are such as js, ts, py, rust and go. Or give glob, as in "*.tsx".`,
     );
   }
   // Both engines give their view. The first is the clearer, unless it only lacks a feature.
   const first = /^error: (?!.*not supported)(.+)/m.exec(message);
   const reason = (first ?? /PCRE2: error compiling pattern at offset \d+: (.+)/.exec(message))?.[1];
-  return reason ? new PatternError(reason) : new OrcaError(`${message}\nTry a simpler pattern.`);
+  return reason ? new PatternError(reason) : new ToolError(`${message}\nTry a simpler pattern.`);
 }
 
 async function ripgrep(search: Search, args: string[], separator: string): Promise<Found<string>> {
@@ -106,7 +107,7 @@ async function ripgrep(search: Search, args: string[], separator: string): Promi
   const isPartial = result.timedOut || result.truncated;
   const fault = result.stderr.toString().trim();
   if (result.exitCode === null && !isPartial)
-    throw new OrcaError("The search was cut off. Try again.");
+    throw new ToolError("The search was cut off. Try again.");
   if (result.exitCode === 2 && fault && result.stdout.length === 0) throw faultOf(fault, search);
   // What follows the last separator is nothing, or a part of an entry.
   return { items: result.stdout.toString().split(separator).slice(0, -1), isPartial };

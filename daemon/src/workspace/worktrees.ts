@@ -4,6 +4,7 @@ import { constants, existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { type Environment, OrcaError } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import { oneAtATime } from "../base/async.ts";
 import { readTextFile } from "../base/files.ts";
 import { isWithin, realPathOf } from "../base/real-path.ts";
@@ -34,11 +35,12 @@ export const mainPathOf = (repository: Repository): string =>
 
 async function checkBranchName(git: Git, branch: string): Promise<void> {
   if (Buffer.byteLength(branch) > MAX_BRANCH_BYTES)
-    throw new OrcaError(`A branch name may be at most ${MAX_BRANCH_BYTES} bytes long.`);
+    throw new OrcaError(worktreeMessages.branchTooLong({ limit: MAX_BRANCH_BYTES }));
   const isValid =
     !/^(-|HEAD$|@$)|\0/.test(branch) &&
     (await git.ask(["check-ref-format", `refs/heads/${branch}`])) !== undefined;
-  if (!isValid) throw new OrcaError(`${JSON.stringify(branch)} is not a valid branch name.`);
+  if (!isValid)
+    throw new OrcaError(worktreeMessages.badBranchName({ branch: JSON.stringify(branch) }));
 }
 
 function freePathFor(home: string, repository: Repository, branch: string): string {
@@ -89,15 +91,15 @@ async function remoteBranchOf(git: Git, branch: string): Promise<string | undefi
 async function startOf(git: Git, { branch, from }: NewWorktree) {
   const existing = await git.commitOf(`refs/heads/${branch}`);
   if (existing && from !== undefined)
-    throw new OrcaError(`The branch ${branch} exists, so it cannot start from ${from}.`);
+    throw new OrcaError(worktreeMessages.branchExists({ branch, from }));
   if (existing) return { head: existing, isNewBranch: false };
   const upstream = from === undefined ? await remoteBranchOf(git, branch) : undefined;
   const head = await git.commitOf(upstream ?? from ?? "HEAD");
   if (head) return { head, isNewBranch: true, upstream };
   throw new OrcaError(
     from === undefined
-      ? "The repository has no commit yet."
-      : `${JSON.stringify(from)} names no commit.`,
+      ? worktreeMessages.noCommit()
+      : worktreeMessages.notACommit({ revision: JSON.stringify(from) }),
   );
 }
 
@@ -127,7 +129,7 @@ export async function addWorktree(
     const present = (await checkoutsOf(git)).find((each) => each.branch === branch);
     if (present && mayExist) return present.path;
     if (present)
-      throw new OrcaError(`The branch ${branch} is checked out already, at ${present.path}.`);
+      throw new OrcaError(worktreeMessages.branchCheckedOut({ branch, path: present.path }));
     const { head, ...start } = await startOf(git, wanted);
     const path = freePathFor(home, repository, branch);
     const operation = await beginCreation(home, git, { commonDir, path, branch, head });

@@ -3,9 +3,10 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { rename, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { OrcaError, messageOf } from "#protocol";
+import { messageOf } from "#protocol";
 import { createFile, replaceFile } from "../base/replace-file.ts";
 import { ancestorsOf } from "../base/repository.ts";
+import { ToolError } from "../base/tool-error.ts";
 
 /** A side is undefined where there is no such file. */
 export interface Write {
@@ -62,7 +63,7 @@ export async function writeAll(writes: Write[], umask: number | undefined): Prom
           ? `These stay changed, so read them: ${left.join(", ")}.`
           : "No other file was changed.";
       const reason = messageOf(error).replace(/\.$/, "");
-      throw new OrcaError(
+      throw new ToolError(
         `${name} could not be ${after ? "written" : "deleted"}: ${reason}. ${writes.length > 1 ? `${state} ` : ""}Remove the cause, or use another path.`,
       );
     }

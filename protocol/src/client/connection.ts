@@ -1,7 +1,26 @@
-import { type MessageConnection, ResponseError } from "vscode-jsonrpc";
+import { type Message, type MessageConnection, ResponseError } from "vscode-jsonrpc";
+
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
 import type { MethodName, Params, Result } from "../wire/methods/index.ts";
+import { translateIn } from "../wire/wordings.ts";
 import { type Channel, connectChannel } from "./channel.ts";
+
+/** Deltas are nearly all that a client gets, and hold only a model's or a program's text. */
+function isDelta(message: Message): boolean {
+  const { method = "", params } = message as { method?: string; params?: { type?: string } };
+  return (params?.type ?? method).endsWith("delta");
+}
+
+/** Results, errors and events are translated as they arrive, so no client has code for it. */
+const translating = (channel: Channel): Channel => ({
+  listen: (onMessage, onClosed) =>
+    channel.listen((message) => {
+      if (!isDelta(message)) translateIn(message);
+      onMessage(message);
+    }, onClosed),
+  send: (message) => channel.send(message),
+  close: () => channel.close(),
+});
 
 /** One typed connection to the daemon. It does not outlive its channel; `Client` does. */
 export class Connection {
@@ -14,7 +33,7 @@ export class Connection {
   constructor(private readonly channel: Channel) {
     let markClosed: () => void;
     this.closed = new Promise((resolve) => (markClosed = resolve));
-    this.rpc = connectChannel(channel, () => {
+    this.rpc = connectChannel(translating(channel), () => {
       this.isClosed = true;
       markClosed();
     });

@@ -1,4 +1,5 @@
-import Type, { type TProperties, type TSchema } from "typebox";
+import Type, { type TArray, type TProperties, type TSchema } from "typebox";
+import type { Wording } from "../messages/message.ts";
 
 export const optional = Type.Optional;
 export const text = (description?: string) => Type.String(description ? { description } : {});
@@ -11,6 +12,31 @@ export const oneOf = <const Values extends string[]>(...values: Values) =>
 /** An object that refuses unknown fields, so that a misspelt one is an error and not ignored. */
 export const exact = <Fields extends TProperties>(fields: Fields) =>
   Type.Object(fields, { additionalProperties: false });
+
+export const MessageWording = Type.Unsafe<Wording>(
+  Type.Object({
+    id: text("The catalogue's entry"),
+    values: optional(
+      Type.Record(text(), Type.Unknown(), {
+        description: "For each placeholder: a text, a number or another wording",
+      }),
+    ),
+  }),
+);
+
+type Wordings<Fields extends TProperties> = {
+  [Name in keyof Fields]?: Fields[Name] extends TArray ? (Wording | null)[] : Wording;
+};
+
+/** Fields that hold a message for a person, or a list of them, and the `wordings` that mirror them. */
+export function worded<Fields extends TProperties>(fields: Fields) {
+  const list = Type.Array(Type.Union([MessageWording, Type.Null()]));
+  const mirrors = Object.entries(fields).map(
+    ([name, field]) => [name, optional(Type.IsArray(field) ? list : MessageWording)] as const,
+  );
+  const wordings = Type.Unsafe<Wordings<Fields>>(Type.Object(Object.fromEntries(mirrors)));
+  return { ...fields, wordings: optional(wordings) };
+}
 
 /** A row of the method table. */
 export const method = <Params extends TProperties, Result extends TSchema>(

@@ -1,6 +1,8 @@
 // The values that several methods and events have in common.
 import Type, { type Static } from "typebox";
-import { count, exact, flag, oneOf, optional, text } from "./schema.ts";
+import { count, exact, flag, oneOf, optional, text, worded } from "./schema.ts";
+
+export { MessageWording } from "./schema.ts";
 
 export const Mode = oneOf("plan", "suggest", "auto-edit", "full-auto");
 export type Mode = Static<typeof Mode>;
@@ -76,7 +78,7 @@ export const Goal = Type.Object({
   objective: text(),
   tokenBudget: optional(count()),
   status: oneOf("active", "paused", "complete", "blocked", "budget_exhausted", "stalled"),
-  reason: optional(text("Why it is not active; for a claim, the evidence")),
+  ...worded({ reason: optional(text("Why it is not active; for a claim, the evidence")) }),
   tokensUsed: count(),
   rounds: count("How often the model has stopped"),
   idleRounds: count("How many of the latest rounds made no progress"),
@@ -136,7 +138,7 @@ export type BudgetKind = Static<typeof BudgetKind>;
 
 export const TurnOutcome = Type.Object({
   status: TurnStatus,
-  message: optional(text("Why the turn did not succeed, for the user")),
+  ...worded({ message: optional(text("Why the turn did not succeed, for the user")) }),
   errorClass: optional(text("With `failed`: a short word for the cause, such as `provider`")),
   budget: optional(Type.Object({ kind: BudgetKind, limit: Type.Number(), used: Type.Number() })),
   blocker: optional(Blocker),
@@ -187,7 +189,7 @@ export const Approval = Type.Object({
   callId: text(),
   origin: optional(text("The session that made the call: this one, or a subagent's")),
   action: ActionKind,
-  description: text("Why it needs approval"),
+  ...worded({ description: text("Why it needs approval") }),
   tool: text(),
   target: text(),
   preview: text("The full command, or the diff"),
@@ -209,10 +211,9 @@ export const ApprovalScope = oneOf("once", "call", "tool", "always", "server");
 export type ApprovalScope = Static<typeof ApprovalScope>;
 
 export const Question = Type.Object({
-  header: text(),
-  question: text(),
+  ...worded({ header: text(), question: text() }),
   options: Type.Array(
-    Type.Object({ label: text(), description: text(), preview: optional(text()) }),
+    Type.Object({ label: text(), ...worded({ description: text() }), preview: optional(text()) }),
   ),
   multiSelect: optional(flag()),
 });

@@ -5,9 +5,12 @@ import { closeSync, openSync, statSync } from "node:fs";
 import { Socket } from "node:net";
 import { devNull } from "node:os";
 import type { Readable, Writable } from "node:stream";
-import { codeOf, messageOf } from "#protocol/wire/errors";
+import { OrcaError } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
+import { codeOf } from "#protocol/wire/errors";
 import { otherUmaskOf } from "#protocol/node/umask";
 import type { ChildExit } from "../../base/children.ts";
+import { type Phrase, phraseOf } from "../../base/phrases.ts";
 import type { Program } from "../host-protocol.ts";
 import { takePipes } from "./pipes.ts";
 
@@ -26,14 +29,14 @@ export interface PipedProcess {
   exited: Promise<ChildExit>;
 }
 
-const failure = (message: string, code: unknown) => Object.assign(new Error(message), { code });
+const failure = (message: Phrase, code: unknown) => Object.assign(new OrcaError(message), { code });
 
 /** The system reports a missing folder as a missing program, and node-pty reports neither. */
 export function checkProgram({ argv, cwd, env }: Program): void {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
-    throw failure(`There is no folder ${cwd}.`, "ENOENT");
+    throw failure(hostMessages.noFolder({ cwd }), "ENOENT");
   if ([...argv, ...Object.values(env)].some((word) => word.includes("\0")))
-    throw failure("A command cannot hold a NUL character.", "EINVAL");
+    throw failure(hostMessages.nulInCommand(), "EINVAL");
 }
 
 /** A child inherits the umask, so the host takes on the program's while `start` runs. */
@@ -48,10 +51,10 @@ export function withUmaskOf<Child>({ env }: Program, start: () => Child): Child 
   }
 }
 
-const causes: Record<string, string> = {
-  ENOENT: "it is not installed, or not on the PATH",
-  EACCES: "it is not executable",
-  E2BIG: "the command is longer than the system allows",
+const causes: Record<string, () => Phrase> = {
+  ENOENT: hostMessages.notInstalled,
+  EACCES: hostMessages.notExecutable,
+  E2BIG: hostMessages.commandTooLong,
 };
 
 /** The `stdio` entries from 3 on, which put the null device in their place. */
@@ -105,7 +108,13 @@ export async function spawnPiped(
   } catch (error) {
     for (const stream of [input, ...outputs]) stream?.destroy();
     const code = codeOf(error);
-    throw failure(`Cannot start ${file}: ${causes[String(code)] ?? messageOf(error)}.`, code);
+    throw failure(
+      hostMessages.cannotStartProgram({
+        program: file,
+        cause: causes[String(code)]?.() ?? phraseOf(error),
+      }),
+      code,
+    );
   } finally {
     for (const { writeFd } of outPipes) closeSync(writeFd);
     if (inPipe) closeSync(inPipe.readFd);

@@ -1,4 +1,6 @@
 // The policy for shell commands: every part must pass.
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
+import type { Phrase } from "../../base/phrases.ts";
 import { isWithin } from "../../base/real-path.ts";
 import {
   type Concern,
@@ -33,10 +35,10 @@ import { mayRestrictCommand, restrictsCommand } from "./spellings.ts";
 import { here, programOf } from "./words.ts";
 import { isRunner } from "./wrappers.ts";
 
-const unclear: Concern = {
+const unclear = (): Concern => ({
   kind: "unparsed",
-  reason: "Orca cannot tell from its text what it would run.",
-};
+  reason: approvalMessages.unclear(),
+});
 
 /** Shared memory, and the names by which bash tries a port of this machine. */
 const harmlessDevice = /^\/dev\/(shm|tcp\/(localhost|127\.0\.0\.1))\//;
@@ -94,7 +96,7 @@ export class ShellCall {
     return this.command.escalate !== undefined || (!network?.unlisted.length && this.needsHost());
   }
 
-  describeLeaving(): string {
+  describeLeaving(): Phrase {
     return describeLeaving(this.script, this.partsThatNeedHost());
   }
 
@@ -131,7 +133,7 @@ export class ShellCall {
     const { escalate } = this.command;
     if (escalate === undefined || this.request.mode === "full-auto" || this.isVouchedFor())
       return [];
-    const reason = `It asks to leave the sandbox: ${JSON.stringify(escalate)}.`;
+    const reason = approvalMessages.leavesSandbox({ reason: JSON.stringify(escalate) });
     return [{ kind: "escalation", reason }];
   }
 
@@ -157,7 +159,7 @@ export class ShellCall {
       ...known([...files.changed, ...files.redirected, ...this.matched("write")]).flatMap((path) =>
         pathRestrictions(request, path, "write"),
       ),
-      ...(own.some(mayMatch) && !this.allowed.exact ? [unclear] : []),
+      ...(own.some(mayMatch) && !this.allowed.exact ? [unclear()] : []),
     ];
   }
 
@@ -183,7 +185,11 @@ export class ShellCall {
       ({ path, access }) => !this.allowed.path(path, access),
     );
     return [
-      ...risks.map(([, { reason, removes }]): Concern => ({ kind: "risk", reason, removes })),
+      ...risks.map(([, { reason, removes }]): Concern => ({
+        kind: "risk",
+        reason: reason(),
+        removes,
+      })),
       ...paths.map(({ concern }) => concern),
       ...this.leakConcerns(),
     ];
@@ -197,24 +203,24 @@ export class ShellCall {
     );
     if (!sends || mode === "plan") return [];
     const file = known(this.files.read).find(mayHoldSecrets);
-    if (file) return [{ kind: "secrets", reason: `It may send ${file}, which may hold secrets.` }];
+    if (file) return [{ kind: "secrets", reason: approvalMessages.maySendSecrets({ file }) }];
     const isStopped =
       network?.stopsTransfers && confinement?.level === "full" && !this.wouldLeave();
-    return sawSecrets && !isStopped ? [readSecrets] : [];
+    return sawSecrets && !isStopped ? [readSecrets()] : [];
   }
 
   private modeConcerns(): Concern[] {
     const { intent, mode, places, confinement } = this.request;
     const concerns: Concern[] = intent.risk ? [{ kind: "risk", reason: intent.risk }] : [];
-    if (mode !== "plan" && !this.script.parsed) concerns.push(unclear);
+    if (mode !== "plan" && !this.script.parsed) concerns.push(unclear());
     if (this.lacksWorkspace()) concerns.push(noWorkspace(places));
     if (mode === "plan" && this.script.writes.length > 0) {
-      concerns.push({ kind: "mode", reason: "It writes a file." });
+      concerns.push({ kind: "mode", reason: approvalMessages.writesFile() });
     }
     if (mode === "suggest" && !this.isPlain()) {
       concerns.push({
         kind: "mode",
-        reason: "In suggest mode, a command asks unless it is plainly read-only.",
+        reason: approvalMessages.suggestMode(),
       });
     }
     if (this.command.escalate === undefined && confinement && confinement.level !== "full") {

@@ -1,5 +1,8 @@
 // Which parts of a command have reason to leave the sandbox, and which would only go along.
 import { shortened } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
+import { listMessages } from "#protocol/messages/daemon/lists";
+import type { Phrase } from "../../base/phrases.ts";
 import { isReadOnlyCommand } from "./read-only.ts";
 import type { Command, Script } from "./script.ts";
 import { fromSubcommand, programOf } from "./words.ts";
@@ -21,13 +24,16 @@ const quoted = ({ words }: Command) =>
   `\`${shortened(words.map(({ source }) => source).join(" "), MAX_PART_LENGTH)}\``;
 
 /** A shell cannot leave in part, so the user is told what else goes out with the `needy` parts. */
-export function describeLeaving({ commands, parsed }: Script, needy: Command[]): string {
+export function describeLeaving({ commands, parsed }: Script, needy: Command[]): Phrase {
   const parts = commands.filter((part) => !part.wrapper);
-  if (parsed && parts.length <= 1) return "If approved, it runs outside the sandbox.";
+  if (parsed && parts.length <= 1) return approvalMessages.runsOutside();
   const explained = new Set(needy.map(outermost));
   const acting = new Set(commands.filter((part) => !isReadOnlyCommand(part)).map(outermost));
   const others = [...new Set([...acting].filter((part) => !explained.has(part)).map(quoted))];
   const more = others.length - MAX_NAMED_PARTS;
-  const named = others.slice(0, MAX_NAMED_PARTS).join(", ") + (more > 0 ? ` and ${more} more` : "");
-  return `If approved, the whole command runs outside the sandbox${named && `, including ${named}`}.`;
+  const names = others.slice(0, MAX_NAMED_PARTS).join(", ");
+  if (!names) return approvalMessages.wholeRunsOutside();
+  return approvalMessages.wholeRunsOutsideWith({
+    parts: more > 0 ? listMessages.andMore({ names, count: more }) : names,
+  });
 }

@@ -1,4 +1,6 @@
 // Commands whose effects are hard to take back. This guards against mistakes, not against disguise.
+import { riskMessages } from "#protocol/messages/daemon/risks";
+import type { Phrase } from "../../base/phrases.ts";
 import type { Removal } from "../findings.ts";
 import type { Places } from "../places.ts";
 import { Deletes } from "./deletes.ts";
@@ -9,7 +11,7 @@ import { type Word, fromSubcommand, here, programOf, textOf } from "./words.ts";
 import { runsItsInput } from "./wrappers.ts";
 
 export interface Risk {
-  reason: string;
+  reason: () => Phrase;
   /** It cannot do its work inside the sandbox. */
   needsHost?: boolean;
   /** It destroys only this, in the repository that it runs in. */
@@ -18,47 +20,43 @@ export interface Risk {
   removes?: Removal;
 }
 
-const publishes = { reason: "It publishes.", needsHost: true };
-const installsGlobally = { reason: "It changes software outside the project.", needsHost: true };
-const dropsData = { reason: "It drops data from a database." };
+const publishes = { reason: riskMessages.publishes, needsHost: true };
+const installsGlobally = { reason: riskMessages.changesSoftware, needsHost: true };
+const dropsData = { reason: riskMessages.dropsData };
 
 /** By program, then by its arguments from the subcommand on. */
 const knownRisks: [program: RegExp, args: RegExp, risk: Risk][] = [
-  [/^(sudo|doas|su|pkexec)$/, /^/, { reason: "It runs as another user.", needsHost: true }],
+  [/^(sudo|doas|su|pkexec)$/, /^/, { reason: riskMessages.otherUser, needsHost: true }],
   [
     /^git$/,
     /^(push|send-pack|(lfs|subtree) push)( |$)/,
-    { reason: "It pushes to a remote.", needsHost: true },
+    { reason: riskMessages.pushes, needsHost: true },
   ],
-  [
-    /^git$/,
-    /^reset (.* )?--ha/,
-    { reason: "A hard reset discards uncommitted work.", takes: "changes" },
-  ],
+  [/^git$/, /^reset (.* )?--ha/, { reason: riskMessages.hardReset, takes: "changes" }],
   [
     /^git$/,
     /^((checkout|restore(?! (--staged|-S) (-- )?\S+$)) (.* )?(\.\/?|:\/|\*)|(checkout|switch) (.* )?(-f|--force|--discard-changes))( |$)/,
-    { reason: "It discards all uncommitted work, as a hard reset does.", takes: "changes" },
+    { reason: riskMessages.discardsWork, takes: "changes" },
   ],
   [
     /^git$/,
     /^clean(?!.* (-[a-zA-Z]*n|--dry-run))(?=.* -[a-zA-Z]*[xX])/,
-    { reason: "It deletes untracked and ignored files.", takes: "unversioned" },
+    { reason: riskMessages.deletesIgnored, takes: "unversioned" },
   ],
   [
     /^git$/,
     /^clean(?!.* (-[a-zA-Z]*n|--dry-run))( |$)/,
-    { reason: "It deletes untracked files.", takes: "untracked" },
+    { reason: riskMessages.deletesUntracked, takes: "untracked" },
   ],
   [
     /^git$/,
     /^(stash (drop|clear)|filter-(branch|repo)|reflog expire)/,
-    { reason: "It discards git history." },
+    { reason: riskMessages.discardsHistory },
   ],
   [
     /^git$/,
     /^config(?!.* (--get\S*|--list|-l|get|list)( |$)) (.* )?--(global|system)(?! [\w.-]+$)/,
-    { reason: "It changes git's settings for every repository.", needsHost: true },
+    { reason: riskMessages.globalGitSettings, needsHost: true },
   ],
   [
     /^(p?npm|yarn|bun|cargo|poetry|uv|hatch|flit|deno|vsce|lerna|changeset)$/,
@@ -86,18 +84,18 @@ const knownRisks: [program: RegExp, args: RegExp, risk: Risk][] = [
     installsGlobally,
   ],
   [/^python[\d.]*$/, /^twine upload/, publishes],
-  [/^(dropdb|mkfs(\..*)?)$/, /^/, { reason: "It destroys a database or a file system." }],
+  [/^(dropdb|mkfs(\..*)?)$/, /^/, { reason: riskMessages.destroysStorage }],
   [/^(prisma|pnpm|yarn|bun)$/, /^(prisma )?migrate reset/, dropsData],
   [
     /^(docker|podman)(-compose)?$/,
     /^(volume (rm|prune)|(system prune|(compose (.* )?)?down) (.* )?(-v|--volumes))( |$)/,
-    { reason: "It deletes containers' volumes.", needsHost: true },
+    { reason: riskMessages.deletesVolumes, needsHost: true },
   ],
   [/^(rails|rake)$/, /^db:(drop|reset)/, dropsData],
   [
     /^(terraform|tofu|pulumi|kubectl)$/,
     /^(apply|destroy|delete|up)( |$)/,
-    { reason: "It changes live infrastructure.", needsHost: true },
+    { reason: riskMessages.liveInfrastructure, needsHost: true },
   ],
 ];
 
@@ -171,11 +169,8 @@ export function risksOf(
     if (isGlobalInstall(words)) return installsGlobally;
     const trees = deletes.treesOf(command);
     if (trees.length > 0)
-      return removing(
-        { reason: "It deletes recursively, beyond build output.", takes: "all" },
-        trees,
-      );
-    if (downloads && runsUnseenCode(command)) return { reason: "It runs downloaded code." };
+      return removing({ reason: riskMessages.deletesRecursively, takes: "all" }, trees);
+    if (downloads && runsUnseenCode(command)) return { reason: riskMessages.runsDownloadedCode };
     // The statement may come through a pipe or a here-document, or the client may run in a container.
     const isClient = words.some(({ text }) => databaseClient.test(text.split("/").at(-1) ?? ""));
     return isClient && dropStatement.test(source) && !worksOnScratch(command)

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { cp, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ErrorCode, OrcaError, codeOf } from "#protocol";
+import { gitMessages } from "#protocol/messages/daemon/git";
 import { requireRepository } from "../checkouts.ts";
 import type { Git } from "../git.ts";
 import { type ChangedFile, restoreChangedFiles, saveChangedFiles } from "./changed-files.ts";
@@ -26,10 +27,7 @@ function placesOf({ id, folder, intent: { gitDir } }: Operation<Advance>) {
 }
 
 const busy = (root: string, lock: string) =>
-  new OrcaError(
-    `Another git process is at work in ${root}. Try again or, if none is, delete ${lock}.`,
-    ErrorCode.conflict,
-  );
+  new OrcaError(gitMessages.locked({ root, lock }), ErrorCode.conflict);
 
 export async function settleAdvance(operation: Operation<Advance>): Promise<undefined> {
   const { path, gitDir, from, to, files } = operation.intent;
@@ -72,8 +70,7 @@ async function advance(
       await rm(lock, { force: true });
       throw error;
     });
-    if ((await git.commitOf("HEAD")) !== from)
-      throw new OrcaError(`${root} has just moved to another commit. Try again.`);
+    if ((await git.commitOf("HEAD")) !== from) throw new OrcaError(gitMessages.moved({ root }));
     // By the index's time, git tells which files may have changed unseen.
     if (existsSync(index)) {
       await cp(index, `${draft}.lock`, { preserveTimestamps: true });
@@ -88,10 +85,7 @@ async function advance(
 
 export async function commitAll(home: string, git: Git, message: string): Promise<void> {
   if (await git.run("ls-files", "--unmerged"))
-    throw new OrcaError(
-      `${git.cwd} has unresolved conflicts. Resolve them first.`,
-      ErrorCode.conflict,
-    );
+    throw new OrcaError(gitMessages.unresolvedConflicts({ cwd: git.cwd }), ErrorCode.conflict);
   await advance(home, git, { from: await git.run("rev-parse", "HEAD") }, async (drafting) => {
     await drafting.run("add", "--all");
     await drafting.run("commit", "-q", `--message=${message}`);

@@ -2,6 +2,8 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
+import type { Phrase } from "../../base/phrases.ts";
 import { gitDirsIn } from "../checkouts.ts";
 import { contentsOf } from "../contents.ts";
 import type { Git } from "../git.ts";
@@ -86,11 +88,10 @@ async function isInUse(operation: Operation<Creation>): Promise<boolean> {
   );
 }
 
-export async function settleCreation(operation: Operation<Creation>): Promise<string | undefined> {
+export async function settleCreation(operation: Operation<Creation>): Promise<Phrase | undefined> {
   const { git } = operation;
   const { commonDir, path, branch, head, olderGitDirs } = operation.intent;
-  if (await isInUse(operation))
-    return `The set-up of the worktree ${path} was cut off. It is kept, because it has changed since.`;
+  if (await isInUse(operation)) return worktreeMessages.setUpCutOff({ path });
   if (existsSync(path) && !existsSync(trashOf(operation))) await rename(path, trashOf(operation));
   // Git may have died before it wrote down whose folder that is.
   for (const [gitDir, checkout = path] of gitDirsIn(commonDir))

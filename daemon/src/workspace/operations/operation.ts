@@ -8,6 +8,7 @@ import { type Environment, definedVariables } from "#protocol";
 import type { DuplexChild } from "../../base/children.ts";
 import { isMissing, namesIn, readTextFile } from "../../base/files.ts";
 import { newId } from "../../base/ids.ts";
+import type { Phrase } from "../../base/phrases.ts";
 import { type ProcessIdentity, identityOf, isAlive } from "../../base/process-identity.ts";
 import { replaceFile } from "../../base/replace-file.ts";
 import type { Git } from "../git.ts";
@@ -35,7 +36,7 @@ interface Stored<Own> {
 }
 
 /** Every step of it can be repeated. It may return something that the user should know. */
-export type Settle<Own extends Intent> = (operation: Operation<Own>) => Promise<string | undefined>;
+export type Settle<Own extends Intent> = (operation: Operation<Own>) => Promise<Phrase | undefined>;
 
 /** The folders of the operations that this process is still carrying out. */
 const underWay = new Set<string>();
@@ -131,7 +132,7 @@ export class Operation<Own extends Intent> {
   }
 
   /** If this fails, the intent stays, and the next request for the repository tries again. */
-  async settle(how: Settle<Own>): Promise<string | undefined> {
+  async settle(how: Settle<Own>): Promise<Phrase | undefined> {
     try {
       if (this.isFound || existsSync(this.processFile)) {
         await this.stopProcess();

@@ -1,9 +1,11 @@
 // Settles the operations that a daemon left unfinished, before anything else changes their repository.
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { OrcaError, messageOf } from "#protocol";
+import { OrcaError } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import { Listeners, oneAtATime } from "../../base/async.ts";
 import type { Children } from "../../base/children.ts";
+import { type Phrase, phraseOf } from "../../base/phrases.ts";
 import { Git } from "../git.ts";
 import { type Advance, settleAdvance } from "./advance.ts";
 import { type Creation, settleCreation } from "./creation.ts";
@@ -16,7 +18,7 @@ export interface Site {
 }
 
 /** The checkout of each operation that was found and settled, and what the user should know. */
-export const onRecovered = new Listeners<[path: string, notice: string | undefined]>();
+export const onRecovered = new Listeners<[path: string, notice: Phrase | undefined]>();
 
 async function settleFound({ children }: Site, folder: string, commonDir: string): Promise<void> {
   const stored = storedIn<Advance | Creation | Removal>(folder);
@@ -33,7 +35,7 @@ async function settleFound({ children }: Site, folder: string, commonDir: string
     onRecovered.call(intent.path, notice);
   } catch (error) {
     throw new OrcaError(
-      `A change to ${intent.path} was cut off, and cannot be settled: ${messageOf(error)} Fix that and try again, or delete ${folder} to leave things as they are.`,
+      worktreeMessages.unsettled({ path: intent.path, cause: phraseOf(error), folder }),
     );
   }
 }

@@ -2,7 +2,9 @@
 import { existsSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { OrcaError, messageOf } from "#protocol";
+import { OrcaError } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
+import { type Phrase, phraseOf } from "../../base/phrases.ts";
 import { gitDirsIn } from "../checkouts.ts";
 import type { Git } from "../git.ts";
 import { pruneEmpty, removeFolder } from "./disk.ts";
@@ -33,18 +35,18 @@ export async function deleteBranch(git: Git, branch: string): Promise<void> {
 }
 
 /** What cannot be deleted, such as a container's files, must not hold up the repository. */
-export async function emptyTrash(operation: Operation<Intent>): Promise<string | undefined> {
+export async function emptyTrash(operation: Operation<Intent>): Promise<Phrase | undefined> {
   const trash = trashOf(operation);
   try {
     await removeFolder(trash);
     await pruneEmpty(dirname(trash), dirname(dirname(trash)));
     return undefined;
   } catch (error) {
-    return `The worktree is gone, but some of its files are left in ${trash}: ${messageOf(error)}`;
+    return worktreeMessages.filesLeft({ trash, cause: phraseOf(error) });
   }
 }
 
-export async function settleRemoval(operation: Operation<Removal>): Promise<string | undefined> {
+export async function settleRemoval(operation: Operation<Removal>): Promise<Phrase | undefined> {
   const { git, intent } = operation;
   const { commonDir, path, gitDir, spent, rescue } = intent;
   if (existsSync(path) && !existsSync(trashOf(operation))) return undefined;
@@ -76,7 +78,7 @@ export async function deleteWorktree(
     if (existsSync(path)) await rename(path, trashOf(operation));
   } catch (error) {
     await operation.end();
-    throw new OrcaError(`Cannot remove ${path}: ${messageOf(error)}`);
+    throw new OrcaError(worktreeMessages.cannotRemove({ path, cause: phraseOf(error) }));
   }
   const notice = await operation.settle(settleRemoval);
   if (notice) throw new OrcaError(notice);

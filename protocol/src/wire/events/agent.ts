@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { count, flag, liveEvent, optional, storedEvent, text } from "../schema.ts";
+import { count, flag, liveEvent, optional, storedEvent, text, worded } from "../schema.ts";
 import { ActionKind, CallStatus, ImageId, Mode, Plan, ToolCallRequest, Usage } from "../shapes.ts";
 import { CallDetails } from "./call-details.ts";
 
@@ -45,7 +45,7 @@ export const agentEvents = {
     attempt: count(),
     maxAttempts: count(),
     delayMs: count(),
-    reason: text(),
+    ...worded({ reason: text() }),
   }),
   "assistant.deltas.retracted": storedEvent(
     "A late `</think>`, or the lack of one, showed reasoning and reply to be mixed up. Any partial reply is void, and is sent again.",
@@ -96,7 +96,9 @@ export const agentEvents = {
     truncated: flag(),
     details: optional(CallDetails),
     diff: optional(text()),
-    warnings: optional(Type.Array(text(), { description: "To show beside the diff" })),
+    ...worded({
+      warnings: optional(Type.Array(text(), { description: "To show beside the diff" })),
+    }),
     images: optional(Type.Array(ImageId)),
   }),
 

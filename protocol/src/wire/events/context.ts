@@ -1,4 +1,4 @@
-import { count, liveEvent, oneOf, storedEvent, text } from "../schema.ts";
+import { count, liveEvent, oneOf, storedEvent, text, worded } from "../schema.ts";
 
 const reason = oneOf("auto", "overflow", "manual");
 
@@ -12,6 +12,6 @@ export const contextEvents = {
   }),
   "context.setAside": storedEvent("The provider refused something, and later requests omit it.", {
     part: oneOf("images", "results", "prompt"),
-    reason: text("In the provider's words"),
+    ...worded({ reason: text("In the provider's words") }),
   }),
 };

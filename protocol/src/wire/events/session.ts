@@ -1,4 +1,4 @@
-import { count, flag, liveEvent, oneOf, optional, storedEvent, text } from "../schema.ts";
+import { count, flag, liveEvent, oneOf, optional, storedEvent, text, worded } from "../schema.ts";
 import {
   Answers,
   Approval,
@@ -65,9 +65,11 @@ export const sessionEvents = {
   "approval.resolved": storedEvent("An approval is settled.", {
     id: text(),
     decision: oneOf("allow", "deny"),
-    reason: text("The user's note, or why Orca settled it"),
     scope: optional(ApprovalScope),
-    unanswered: optional(text("When nobody could answer: the call, and what would allow it")),
+    ...worded({
+      reason: text("The user's note, or why Orca settled it"),
+      unanswered: optional(text("When nobody could answer: the call, and what would allow it")),
+    }),
   }),
   "question.requested": storedEvent("A call waits for `question/respond`.", QuestionSet.properties),
   "question.resolved": storedEvent("Questions are settled; without `answers`, dismissed.", {
@@ -79,10 +81,10 @@ export const sessionEvents = {
     task: TaskInfo,
   }),
   warning: storedEvent("Something that the user should know; the work goes on.", {
-    message: text(),
+    ...worded({ message: text() }),
   }),
-  error: storedEvent("Why a turn failed.", { message: text() }),
+  error: storedEvent("Why a turn failed.", worded({ message: text() })),
   "storage.failed": liveEvent("Nothing can be stored. Work waits until that changes.", {
-    message: text(),
+    ...worded({ message: text() }),
   }),
 };

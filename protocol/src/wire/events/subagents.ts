@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { liveEvent, optional, storedEvent, text } from "../schema.ts";
+import { liveEvent, optional, storedEvent, text, worded } from "../schema.ts";
 import { TaskStatus } from "../shapes.ts";
 
 const attempt = { id: text("The id of its task"), description: text(), continuationId: text() };
@@ -17,6 +17,6 @@ export const subagentEvents = {
     ...attempt,
     status: TaskStatus,
     output: text(),
-    error: Type.Union([text(), Type.Null()]),
+    ...worded({ error: Type.Union([text(), Type.Null()]) }),
   }),
 };

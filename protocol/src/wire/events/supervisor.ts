@@ -1,4 +1,4 @@
-import { count, oneOf, optional, storedEvent, text } from "../schema.ts";
+import { count, oneOf, optional, storedEvent, text, worded } from "../schema.ts";
 
 export const supervisorEvents = {
   "supervisor.checked": storedEvent("The supervisor looked at the work, or could not.", {
@@ -15,6 +15,6 @@ export const supervisorEvents = {
     model: text(),
     throughSeq: count("The last event that its brief covered"),
     guidance: optional(text("Absent when it found nothing to correct")),
-    error: optional(text()),
+    ...worded({ error: optional(text()) }),
   }),
 };

@@ -1,5 +1,5 @@
 import Type, { type Static } from "typebox";
-import { Nothing, count, flag, method, optional, text } from "../schema.ts";
+import { Nothing, count, flag, method, optional, text, worded } from "../schema.ts";
 import { BudgetLimits, Environment, SettingChanges, TurnStatus } from "../shapes.ts";
 
 const definition = {
@@ -40,7 +40,7 @@ export const automationMethods = {
       settings: optional(SettingChanges),
       env: optional(Environment),
     },
-    Type.Object({ automation: Automation, warnings: Type.Array(text()) }),
+    Type.Object({ automation: Automation, ...worded({ warnings: Type.Array(text()) }) }),
   ),
   "automation/list": method(
     "Every automation, oldest first.",

@@ -1,5 +1,5 @@
 import Type, { type Static } from "typebox";
-import { Nothing, count, flag, method, oneOf, optional, text } from "../schema.ts";
+import { Nothing, count, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Environment } from "../shapes.ts";
 
 const sessionId = text();
@@ -17,9 +17,13 @@ export type FileDiff = Static<typeof FileDiff>;
 
 const Restoration = Type.Object({
   files: Type.Array(Type.Object({ path: text(), action: oneOf("restored", "merged", "removed") })),
-  git: optional(Type.Array(text(), { description: "What was moved back in git, a sentence each" })),
-  conflicts: Type.Array(text(), { description: "What was left as it is, and why" }),
-  warnings: Type.Array(text()),
+  ...worded({
+    git: optional(
+      Type.Array(text(), { description: "What was moved back in git, a sentence each" }),
+    ),
+    conflicts: Type.Array(text(), { description: "What was left as it is, and why" }),
+    warnings: Type.Array(text()),
+  }),
   prompt: optional(text("Of the turn that an undo took back, or that a rewind dropped")),
 });
 export type Restoration = Static<typeof Restoration>;
@@ -62,8 +66,10 @@ export const changeMethods = {
     },
     Type.Object({
       data: text("The next bytes of the patch, in base64"),
-      warnings: Type.Array(text(), {
-        description: "Of files that the patch does not hold exactly",
+      ...worded({
+        warnings: Type.Array(text(), {
+          description: "Of files that the patch does not hold exactly",
+        }),
       }),
       ...diffPage,
     }),

@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { flag, method, text } from "../schema.ts";
+import { flag, method, text, worded } from "../schema.ts";
 
 const Value = Type.Union([text(), flag()]);
 
@@ -12,7 +12,12 @@ export const configSchemaMethods = {
         description: "The whole file, as a JSON Schema",
       }),
       common: Type.Array(
-        Type.Object({ key: text(), label: text(), values: Type.Array(Value), default: Value }),
+        Type.Object({
+          key: text(),
+          ...worded({ label: text() }),
+          values: Type.Array(Value),
+          default: Value,
+        }),
         { description: "The few that a form shows first" },
       ),
     }),

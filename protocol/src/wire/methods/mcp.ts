@@ -1,5 +1,5 @@
 import Type, { type Static } from "typebox";
-import { Nothing, exact, flag, method, oneOf, optional, text } from "../schema.ts";
+import { Nothing, exact, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Environment } from "../shapes.ts";
 
 const texts = Type.Array(text());
@@ -37,10 +37,10 @@ const McpServer = Type.Object({
   variables: Type.Array(text(), { description: "The names in its `env`; never the values" }),
   headers: Type.Array(text(), { description: "The names of its headers" }),
   status: oneOf("disabled", "stopped", "connecting", "connected", "needs-login", "failed"),
-  error: optional(text()),
+  ...worded({ error: optional(text()) }),
   loggedIn: flag("An OAuth token is saved for it"),
   tools: Type.Array(Type.Object({ name: text(), description: text(), readOnly: flag() })),
-  skippedTools: Type.Array(Type.Object({ name: text(), reason: text() })),
+  skippedTools: Type.Array(Type.Object({ name: text(), ...worded({ reason: text() }) })),
   prompts: Type.Array(
     Type.Object({
       command: text("A prompt that starts with a slash and this runs it"),
@@ -62,7 +62,7 @@ export const mcpMethods = {
   "mcp/list": method(
     "The MCP servers of a folder, and how each stands. It starts none unless asked to.",
     { ...site, start: optional(flag("Start the stopped ones in the background")) },
-    Type.Object({ servers: Type.Array(McpServer), problems: texts }),
+    Type.Object({ servers: Type.Array(McpServer), ...worded({ problems: texts }) }),
   ),
   "mcp/connect": method(
     "Connects a server, and answers when that has worked or failed.",
@@ -90,7 +90,9 @@ export const mcpMethods = {
     Type.Object({
       path: text(),
       added: texts,
-      skipped: Type.Array(text(), { description: "Each names a server and the reason" }),
+      ...worded({
+        skipped: Type.Array(text(), { description: "Each names a server and the reason" }),
+      }),
     }),
   ),
   "mcp/provide": method(

@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { count, flag, method, optional, text } from "../schema.ts";
+import { count, flag, method, optional, text, worded } from "../schema.ts";
 import { Environment, ImageId, Usage } from "../shapes.ts";
 
 const ListedModel = Type.Object({
@@ -21,7 +21,7 @@ const ListedProvider = Type.Object({
   models: optional(
     Type.Array(ListedModel, { description: "Present if it was asked, and answered" }),
   ),
-  error: optional(text("Why it gave no list")),
+  ...worded({ error: optional(text("Why it gave no list")) }),
 });
 
 export const modelMethods = {

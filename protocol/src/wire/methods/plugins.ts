@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { Nothing, flag, method, oneOf, optional, text } from "../schema.ts";
+import { Nothing, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Environment } from "../shapes.ts";
 
 const site = { cwd: text(), env: optional(Environment) };
@@ -22,7 +22,9 @@ export const pluginMethods = {
       plugins: Type.Array(
         Type.Object({ ...contents, origin: oneOf("user", "project"), enabled: flag() }),
       ),
-      problems: Type.Array(text(), { description: "The plugins that were skipped, and why" }),
+      ...worded({
+        problems: Type.Array(text(), { description: "The plugins that were skipped, and why" }),
+      }),
     }),
   ),
   "plugins/validate": method(

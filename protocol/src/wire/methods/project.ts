@@ -1,9 +1,11 @@
 import Type from "typebox";
-import { flag, method, oneOf, optional, text } from "../schema.ts";
+import { flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Environment } from "../shapes.ts";
 
 const site = { cwd: text(), env: optional(Environment) };
-const problems = Type.Array(text(), { description: "The files that were skipped, and why" });
+const problems = worded({
+  problems: Type.Array(text(), { description: "The files that were skipped, and why" }),
+});
 
 export const projectMethods = {
   "files/search": method(
@@ -27,12 +29,12 @@ export const projectMethods = {
           enabled: flag(),
         }),
       ),
-      problems,
+      ...problems,
     }),
   ),
   "instructions/list": method(
     "The instruction files that a new session in this folder starts with, in order.",
     { ...site, sessionId: optional(text("Also those that this session has been given since")) },
-    Type.Object({ files: Type.Array(Type.Object({ path: text() })), problems }),
+    Type.Object({ files: Type.Array(Type.Object({ path: text() })), ...problems }),
   ),
 };

@@ -1,6 +1,6 @@
 import Type, { type Static } from "typebox";
 import { StoredEventShape } from "../events/index.ts";
-import { Nothing, count, flag, method, oneOf, optional, text } from "../schema.ts";
+import { Nothing, count, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Environment, SessionState, SessionSummary, SettingChanges } from "../shapes.ts";
 
 const sessionId = text();
@@ -11,7 +11,9 @@ const Opened = Type.Object({
   settings: SessionState.properties.settings,
   cwd: text(),
   provider: text(),
-  warnings: Type.Array(text(), { description: "About the configuration, to show to the user" }),
+  ...worded({
+    warnings: Type.Array(text(), { description: "About the configuration, to show to the user" }),
+  }),
 });
 
 const HistoryPage = Type.Object({
@@ -116,8 +118,7 @@ export const sessionMethods = {
           sessionId,
           kind: oneOf("approval", "question", "message"),
           title: text("The session's"),
-          text: text(),
-          from: optional(text("A message's sender")),
+          ...worded({ text: text(), from: optional(text("A message's sender")) }),
           at: optional(count("When a message came")),
         }),
       ),

@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { Nothing, flag, method, oneOf, optional, text } from "../schema.ts";
+import { Nothing, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Environment, Mode } from "../shapes.ts";
 
 const site = { cwd: text(), env: optional(Environment) };
@@ -31,7 +31,7 @@ export const settingsMethods = {
       provider: text("The provider of the default model"),
       hasKey: flag("That provider has a key, or needs none"),
       trust: TrustLevel,
-      warnings: Type.Array(text()),
+      ...worded({ warnings: Type.Array(text()) }),
     }),
   ),
   "config/set": method(
@@ -84,8 +84,7 @@ export const settingsMethods = {
         Type.Object({
           name: text(),
           status: oneOf("ok", "warning", "failed"),
-          detail: text(),
-          fix: optional(text()),
+          ...worded({ detail: text(), fix: optional(text()) }),
         }),
       ),
     }),

@@ -1,5 +1,5 @@
 import Type, { type Static } from "typebox";
-import { count, flag, method, oneOf, optional, text } from "../schema.ts";
+import { count, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 
 const PrunableKind = oneOf("snapshots", "mirrors", "output", "logs", "images");
 export type PrunableKind = Static<typeof PrunableKind>;
@@ -12,7 +12,7 @@ export const storageMethods = {
       spaces: Type.Array(
         Type.Object({
           kind: text(),
-          description: text(),
+          ...worded({ description: text() }),
           path: text(),
           bytes: count(),
           capBytes: optional(count("Past it, the oldest go by themselves")),

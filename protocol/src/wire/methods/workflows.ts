@@ -1,5 +1,5 @@
 import Type, { type Static } from "typebox";
-import { Nothing, flag, method, optional, text } from "../schema.ts";
+import { Nothing, flag, method, optional, text, worded } from "../schema.ts";
 import { BudgetLimits, Environment, TaskInfo, TurnStatus } from "../shapes.ts";
 
 const env = optional(Environment);
@@ -16,7 +16,7 @@ const WorkflowRun = Type.Object({
   paused: flag(),
   phase: optional(text("The phase that began last")),
   result: optional(Type.Unknown({ description: "The script's default export" })),
-  error: optional(text()),
+  ...worded({ error: optional(text()) }),
   outcome: optional(TurnStatus),
 });
 export type WorkflowRun = Static<typeof WorkflowRun>;

@@ -1,5 +1,5 @@
 import Type, { type Static } from "typebox";
-import { count, flag, method, oneOf, optional, text } from "../schema.ts";
+import { count, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Effort, Environment, Mode, SessionSummary } from "../shapes.ts";
 import { TerminalInfo } from "./terminals.ts";
 
@@ -40,7 +40,7 @@ const Launched = Type.Object({
   ...Worktree.properties,
   sessionId: optional(text("For the agent `orca`")),
   terminalId: optional(text("For another agent")),
-  warnings: Type.Array(text()),
+  ...worded({ warnings: Type.Array(text()) }),
 });
 export type LaunchedWorktree = Static<typeof Launched>;
 

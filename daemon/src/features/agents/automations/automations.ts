@@ -5,8 +5,9 @@ import {
   ErrorCode,
   OrcaError,
   type TurnResult,
-  messageOf,
 } from "#protocol";
+import { automationMessages } from "#protocol/messages/daemon/automations";
+import { type Phrase, phraseFrom, phraseOf } from "../../../base/phrases.ts";
 import { openSession } from "../../../session/open.ts";
 import type { Runtime } from "../../../session/runtime.ts";
 import type { Sessions } from "../../../session/sessions.ts";
@@ -48,10 +49,7 @@ export class Automations {
     const [match, other] =
       named.length > 0 ? named : this.all().filter(({ id }) => id.startsWith(given));
     if (given && match && !other) return match;
-    throw new OrcaError(
-      `No single automation has the name or id "${given}". See \`orca automation list\`.`,
-      ErrorCode.notFound,
-    );
+    throw new OrcaError(automationMessages.notFound({ given }), ErrorCode.notFound);
   }
 
   isRunning({ lastRun }: StoredAutomation): boolean {
@@ -73,7 +71,10 @@ export class Automations {
   run(automation: StoredAutomation): string {
     const { name, prompt, cwd, settings, verifier, verifierRetries, budget, lastRun } = automation;
     if (this.isRunning(automation)) {
-      const message = `"${name}" is still running, in session ${lastRun?.sessionId}.`;
+      const message = automationMessages.stillRunning({
+        name,
+        sessionId: lastRun?.sessionId ?? "",
+      });
       throw new OrcaError(message, ErrorCode.conflict);
     }
     const env = { ...this.baseEnv, ...automation.env };
@@ -93,16 +94,22 @@ export class Automations {
   }
 
   /** Posts the result of a run. Later turns of its session are the user's own. */
-  turnEnded(sessionId: string, { status, answer, message }: TurnResult): void {
+  turnEnded(sessionId: string, { status, answer, message = "", wordings }: TurnResult): void {
     const automation = this.runningIn(sessionId);
     if (!automation?.lastRun) return;
     this.save({ ...automation, lastRun: { ...automation.lastRun, status } });
-    this.post(automation, sessionId, status === "success" ? answer : `${status}: ${message}`);
+    this.post(
+      automation,
+      sessionId,
+      status === "success"
+        ? answer
+        : automationMessages.endedAs({ status, message: phraseFrom(message, wordings?.message) }),
+    );
   }
 
   turnSuspended(sessionId: string): void {
     const automation = this.runningIn(sessionId);
-    const text = `A restart cut it off. To carry on: orca exec resume ${sessionId}`;
+    const text = automationMessages.cutOff({ sessionId });
     if (automation) this.post(automation, sessionId, text);
   }
 
@@ -133,7 +140,8 @@ export class Automations {
     } catch (error) {
       this.save({ ...automation, lastRun: { startedAt: Date.now(), status: "failed" } });
       const hasFailedBefore = due.lastRun !== undefined && due.lastRun.sessionId === undefined;
-      if (!hasFailedBefore) this.post(automation, "", `It could not start: ${messageOf(error)}`);
+      if (!hasFailedBefore)
+        this.post(automation, "", automationMessages.couldNotStart({ cause: phraseOf(error) }));
     }
   }
 
@@ -143,7 +151,7 @@ export class Automations {
     );
   }
 
-  private post({ name }: StoredAutomation, sessionId: string, text: string): void {
-    this.mailbox.post({ sessionId, title: name, from: `automation "${name}"`, text });
+  private post({ name }: StoredAutomation, sessionId: string, text: Phrase): void {
+    this.mailbox.post({ sessionId, title: name, from: automationMessages.sender({ name }), text });
   }
 }

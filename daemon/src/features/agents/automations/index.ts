@@ -5,6 +5,8 @@ import {
   OrcaError,
   definedVariables,
 } from "#protocol";
+import { automationMessages } from "#protocol/messages/daemon/automations";
+import { sessionMessages } from "#protocol/messages/daemon/sessions";
 import { newId } from "../../../base/ids.ts";
 import { loadConfig } from "../../../config/load.ts";
 import { presetProviders } from "../../../config/providers.ts";
@@ -29,9 +31,7 @@ function keptOf(env: Environment): Environment {
     /^(\w+:\/\/)?[^/]*@/.test(kept[name] ?? ""),
   );
   if (!withPassword) return kept;
-  throw new OrcaError(
-    `${withPassword} holds a password, which an automation would have to store. Add it without that variable.`,
-  );
+  throw new OrcaError(automationMessages.holdsPassword({ variable: withPassword }));
 }
 
 function lacksSavedKey(config: Config, provider: string): boolean {
@@ -49,9 +49,9 @@ export function automationsFeature({ home, agent }: Runtime, automations: Automa
   function refuseUnlessRoomFor(name: string | undefined): void {
     const all = automations.all();
     if (all.length >= MAX_AUTOMATIONS)
-      throw new OrcaError(`There may be at most ${MAX_AUTOMATIONS} automations.`);
-    if (all.some((other) => other.name === name))
-      throw new OrcaError(`An automation named "${name}" exists already.`);
+      throw new OrcaError(automationMessages.tooMany({ limit: MAX_AUTOMATIONS }));
+    if (name && all.some((other) => other.name === name))
+      throw new OrcaError(automationMessages.nameTaken({ name }));
   }
 
   return {
@@ -66,11 +66,13 @@ export function automationsFeature({ home, agent }: Runtime, automations: Automa
       async "automation/add"({ env: given, settings = {}, name, ...definition }, peer) {
         const [clientEnv, nextRun] = await Promise.all([peer.environment(given), loadNextRun()]);
         const cwd = existingFolder(definition.cwd);
-        if (!definition.prompt.trim()) throw new OrcaError("The prompt is empty.");
+        if (!definition.prompt.trim()) throw new OrcaError(sessionMessages.emptyPrompt());
         if (Buffer.byteLength(definition.prompt) > MAX_PROMPT_BYTES)
-          throw new OrcaError(`A prompt may be at most ${MAX_PROMPT_BYTES / 2 ** 20} MiB.`);
+          throw new OrcaError(
+            automationMessages.promptTooLong({ limit: MAX_PROMPT_BYTES / 2 ** 20 }),
+          );
         const nextRunAt = nextRun(definition);
-        if (!nextRunAt) throw new OrcaError(`The schedule "${definition.cron}" never comes due.`);
+        if (!nextRunAt) throw new OrcaError(automationMessages.neverDue({ cron: definition.cron }));
         refuseUnlessRoomFor(name);
 
         const config = loadConfig({ home, cwd, env: clientEnv });
@@ -103,9 +105,7 @@ export function automationsFeature({ home, agent }: Runtime, automations: Automa
 
         const atRun = loadConfig({ home, cwd, env: { ...automations.baseEnv, ...env } });
         const warnings = lacksSavedKey(atRun, model.provider)
-          ? [
-              `No key for ${model.provider} is saved, and automations use only saved credentials. Its runs will fail until you save one with \`orca login\`.`,
-            ]
+          ? [automationMessages.noSavedKey({ provider: model.provider })]
           : [];
         return { automation: infoOf(automation), warnings };
       },

@@ -1,4 +1,5 @@
 import { OrcaError, messageOf } from "#protocol";
+import { automationMessages } from "#protocol/messages/daemon/automations";
 
 /** When a schedule is next due after a time; undefined if never. */
 export type NextRun = (schedule: { cron: string; timeZone?: string }) => number | undefined;
@@ -11,7 +12,7 @@ export async function loadNextRun(): Promise<NextRun> {
       return new Cron(cron, { timezone: timeZone }).nextRun()?.getTime();
     } catch (error) {
       const cause = messageOf(error).replace(/^Cron\w+: /, "");
-      throw new OrcaError(`"${cron}" is no schedule. Write one like "0 9 * * mon-fri". (${cause})`);
+      throw new OrcaError(automationMessages.badSchedule({ cron, cause }));
     }
   };
 }

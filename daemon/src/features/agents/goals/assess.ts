@@ -1,5 +1,8 @@
 // Decides, when the model stops, whether a goal is over or what it is told next.
 import type { Goal, SessionState } from "#protocol";
+import { goalMessages } from "#protocol/messages/daemon/goals";
+import type { Phrase } from "../../../base/phrases.ts";
+import type { Worded } from "../../../base/wordings.ts";
 import type { Progress } from "./progress.ts";
 import { UPDATE_GOAL } from "./tools.ts";
 
@@ -29,23 +32,22 @@ export function assess(
   goal: Goal,
   progress: Progress,
   state: SessionState,
-): { goal: Goal; next?: string } {
+): { goal: Worded<Goal>; next?: string } {
   const { claim, tokensUsed, roundProgressed } = progress;
   const idleRounds = roundProgressed ? 0 : goal.idleRounds + 1;
   const counted = { ...goal, tokensUsed, idleRounds, rounds: goal.rounds + 1 };
-  const stop = (status: Goal["status"], reason: string) => ({
+  const stop = (status: Goal["status"], reason: Phrase) => ({
     goal: { ...counted, status, reason },
   });
   const doubt = claim && doubtAbout(progress, state);
 
   if (claim && !doubt) return stop(claim.status, claim.evidence);
   if (tokensUsed >= (goal.tokenBudget ?? Infinity))
-    return stop("budget_exhausted", `Its ${goal.tokenBudget} tokens are spent.`);
+    return stop("budget_exhausted", goalMessages.tokensSpent({ count: goal.tokenBudget ?? 0 }));
   if (idleRounds >= MAX_IDLE_ROUNDS)
-    return stop("stalled", `${MAX_IDLE_ROUNDS} turns in a row made no progress.`);
-  if (state.settings.mode === "plan")
-    return stop("paused", "Plan mode does not work toward a goal.");
-  if (state.queue.length > 0) return stop("paused", "A prompt was waiting.");
+    return stop("stalled", goalMessages.stalled({ count: MAX_IDLE_ROUNDS }));
+  if (state.settings.mode === "plan") return stop("paused", goalMessages.planMode());
+  if (state.queue.length > 0) return stop("paused", goalMessages.promptWaiting());
   const refusal = claim
     ? `Your claim that the goal is ${claim.status} was not accepted: ${doubt}.\n\n`
     : "";

@@ -1,6 +1,9 @@
 // A goal keeps a session working. Each round is a turn of its own, except in a scripted run,
 // whose budget, verifier and exit code have to span them all.
 import { type Goal, OrcaError, type TurnResult, isFinished } from "#protocol";
+import { goalMessages } from "#protocol/messages/daemon/goals";
+import { phraseFrom } from "../../../base/phrases.ts";
+import { type Worded, withWordings } from "../../../base/wordings.ts";
 import type { Journal } from "../../../journal/journal.ts";
 import type { Tasks } from "../../../scheduler/tasks.ts";
 import type { Feature, MethodHandlers } from "../../../session/feature.ts";
@@ -16,8 +19,8 @@ const SOURCE = "goal";
 
 const activeGoal = ({ state: { goal } }: Journal) => (goal?.status === "active" ? goal : undefined);
 
-function record(journal: Journal, goal: Goal): Goal {
-  const current = { ...goal, tokensUsed: progressOf(journal).tokensUsed };
+function record(journal: Journal, goal: Worded<Goal>): Goal {
+  const current = withWordings<Goal>({ ...goal, tokensUsed: progressOf(journal).tokensUsed });
   journal.append("goal.updated", { goal: current });
   return current;
 }
@@ -29,12 +32,12 @@ function endRound(journal: Journal, active: Goal): string | undefined {
   return next;
 }
 
-function haltedBy({ status, message, budget }: TurnResult, goal: Goal): Goal {
+function haltedBy({ status, message, wordings, budget }: TurnResult, goal: Goal): Worded<Goal> {
   const isOwnBudget = budget?.kind === "token_budget" && budget.limit === goal.tokenBudget;
   return {
     ...goal,
     status: isOwnBudget ? "budget_exhausted" : status === "blocked" ? status : "paused",
-    reason: message,
+    reason: message && phraseFrom(message, wordings?.message),
   };
 }
 
@@ -60,18 +63,18 @@ function goalMethods(sessions: Sessions): MethodHandlers {
     async "goal/update"({ sessionId, env, objective, tokenBudget, status }, peer) {
       const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));
       const before = session.state.goal;
-      if (!before) throw new OrcaError("This session has no goal.");
+      if (!before) throw new OrcaError(goalMessages.none());
       const changed = {
         ...before,
         objective: objective?.trim() ? session.scope().secrets.mask(objective) : before.objective,
         tokenBudget: tokenBudget ?? before.tokenBudget,
-        ...(status && { status, idleRounds: 0, reason: undefined }),
+        ...(status && { status, idleRounds: 0, reason: undefined, wordings: undefined }),
       };
       if (
         status === "active" &&
         progressOf(session.journal).tokensUsed >= (changed.tokenBudget ?? Infinity)
       ) {
-        throw new OrcaError("The goal's tokens are spent. Resume it with a larger budget.");
+        throw new OrcaError(goalMessages.needsLargerBudget());
       }
       const goal = record(session.journal, changed);
       if (goal.status === "active" && (before.status !== "active" || objective))
@@ -112,10 +115,20 @@ export const goals = (sessions: Sessions, tasks: Tasks): Feature => ({
     if (!active) return undefined;
     const text = endRound(journal, active);
     if (text) return { source: SOURCE, text };
-    const { status, reason = "", tokenBudget = 0, tokensUsed = 0 } = journal.state.goal ?? {};
+    const {
+      status,
+      reason = "",
+      tokenBudget = 0,
+      tokensUsed = 0,
+      wordings,
+    } = journal.state.goal ?? {};
     if (status === "budget_exhausted") throw budgetSpent("token_budget", tokenBudget, tokensUsed);
     if (status === "stalled")
-      throw new TurnEnd({ status: "failed", errorClass: "stuck", message: reason });
+      throw new TurnEnd({
+        status: "failed",
+        errorClass: "stuck",
+        message: phraseFrom(reason, wordings?.reason),
+      });
     if (status === "blocked")
       throw new TurnEnd({ status, message: reason, blocker: { kind: SOURCE, summary: reason } });
     return undefined;
@@ -145,6 +158,6 @@ export const goals = (sessions: Sessions, tasks: Tasks): Feature => ({
     const { journal, state } = sessions.get(id);
     const active = activeGoal(journal);
     if (active && !state.turn && agentsOf(state).length === 0)
-      record(journal, { ...active, status: "paused", reason: "What it waited for was stopped." });
+      record(journal, { ...active, status: "paused", reason: goalMessages.waitStopped() });
   },
 });

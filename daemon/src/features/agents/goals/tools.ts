@@ -1,8 +1,10 @@
 import Type from "typebox";
 import { type Goal, type GoalRequest, OrcaError } from "#protocol";
+import { goalMessages } from "#protocol/messages/daemon/goals";
 import { oneOf } from "#protocol/wire/schema";
 import { GoalRequest as GoalParameters } from "#protocol/wire/shapes";
 import { newId } from "../../../base/ids.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { defineTool, howToCall } from "../../../tools/tool.ts";
 import type { SessionScope } from "../../../turn/turn.ts";
 import { progressOf } from "./progress.ts";
@@ -14,7 +16,7 @@ export function setGoal(
   { objective, tokenBudget }: GoalRequest,
   id = newId("goal"),
 ): Goal {
-  if (!objective.trim()) throw new OrcaError("The goal is empty.");
+  if (!objective.trim()) throw new OrcaError(goalMessages.empty());
   const goal: Goal = {
     id,
     objective: secrets.mask(objective),
@@ -36,7 +38,7 @@ const getGoal = defineTool({
   run({ turn: { journal } }) {
     const { goal } = journal.state;
     const output = goal
-      ? JSON.stringify({ ...goal, tokensUsed: progressOf(journal).tokensUsed })
+      ? JSON.stringify({ ...goal, wordings: undefined, tokensUsed: progressOf(journal).tokensUsed })
       : "There is no goal.";
     return Promise.resolve({ output });
   },
@@ -52,7 +54,7 @@ const createGoal = defineTool({
     // Replacing it would let the model refill its own budget.
     const status = turn.journal.state.goal?.status;
     if (status && status !== "complete")
-      throw new OrcaError("The session has a goal already. Only the user can replace it.");
+      throw new ToolError("The session has a goal already. Only the user can replace it.");
     setGoal(turn, args);
     return Promise.resolve({ output: `The goal is set. When it is reached, use ${UPDATE_GOAL}.` });
   },
@@ -71,7 +73,7 @@ const updateGoal = defineTool({
   }),
   intent: ({ status }) => ({ action: "read", target: status }),
   run({ args: { status, evidence }, turn: { journal } }) {
-    if (journal.state.goal?.status !== "active") throw new OrcaError("There is no active goal.");
+    if (journal.state.goal?.status !== "active") throw new ToolError("There is no active goal.");
     journal.append("goal.claimed", { status, evidence });
     return Promise.resolve({ output: "Noted. Give your final account now." });
   },

@@ -1,8 +1,9 @@
 // Messages between sessions. The user sees each one, with its sender, in the inbox.
 import Type from "typebox";
-import { OrcaError } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import { text } from "#protocol/wire/schema";
 import { projectOf } from "../../../base/repository.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { defineProjection } from "../../../journal/projection.ts";
 import type { Feature } from "../../../session/feature.ts";
 import type { Sessions } from "../../../session/sessions.ts";
@@ -37,16 +38,16 @@ export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
         .list({ cwd, limit: SESSIONS_SUGGESTED })
         .sessions.filter((session) => session.id !== sessionId)
         .map((session) => `${session.id} (${session.status}) ${session.title}`);
-      throw new OrcaError(
+      throw new ToolError(
         `No single session has the id "${id}". Other sessions of this folder:\n${others.join("\n") || "none"}`,
       );
     }
-    if (found.id === sessionId) throw new OrcaError("That is this session's own id.");
+    if (found.id === sessionId) throw new ToolError("That is this session's own id.");
     if (found.parentId)
-      throw new OrcaError(
+      throw new ToolError(
         `That is a subagent. Use ${howToCall("subagent_message", "task_id, message")}.`,
       );
-    if (found.archived) throw new OrcaError("That session is archived.");
+    if (found.archived) throw new ToolError("That session is archived.");
     return found;
   }
 
@@ -61,7 +62,7 @@ export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
     intent({ session_id: id }, turn) {
       const { id: target, mode, workspace } = recipientOf(id, turn);
       const isElsewhere = projectOf(workspace) !== projectOf(turn.workspace);
-      const risk = isElsewhere ? `That session works in another project, ${workspace}.` : undefined;
+      const risk = isElsewhere ? approvalMessages.otherProject({ workspace }) : undefined;
       return { action: "agent", target, childMode: mode, risk };
     },
     preview: ({ args }) => args.message,
@@ -70,7 +71,7 @@ export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
       await recipient.journal.prepare();
       const { title, settings } = recipient.state;
       if (settings.mode !== intent.childMode)
-        throw new OrcaError("That session's mode has just changed. Nothing was sent.");
+        throw new ToolError("That session's mode has just changed. Nothing was sent.");
       const sender = sessions.get(turn.sessionId).root.state;
       const from = `session ${sender.id} (${sender.title})`;
       const words = turn.secrets.mask(args.message);

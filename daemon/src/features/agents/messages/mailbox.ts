@@ -1,7 +1,10 @@
 // The inbox's messages: what sessions sent each other, and how automations ended.
 import { ErrorCode, OrcaError, type Result } from "#protocol";
+import { automationMessages } from "#protocol/messages/daemon/automations";
 import { newId } from "../../../base/ids.ts";
+import { type Phrase, edited } from "../../../base/phrases.ts";
 import { cutMiddle } from "../../../base/text.ts";
+import { withWordings } from "../../../base/wordings.ts";
 import type { Store } from "../../../store/store.ts";
 
 /** Beyond this the oldest goes. Its text stays in its session. */
@@ -26,14 +29,18 @@ export class Mailbox {
     return [...this.messages.values()];
   }
 
-  post({ text, ...about }: Pick<Message, "sessionId" | "title" | "from" | "text">): void {
-    const message: Message = {
+  post({
+    text,
+    ...about
+  }: Pick<Item, "sessionId" | "title"> & { from: Phrase; text: Phrase }): void {
+    const shown = edited(text, (whole) => cutMiddle(whole, MAX_TEXT_BYTES));
+    const message = withWordings<Message>({
       id: newId("msg"),
       kind: "message",
       ...about,
-      text: `From ${about.from}: ${cutMiddle(text, MAX_TEXT_BYTES)}`,
+      text: automationMessages.inboxMessage({ from: about.from, text: shown }),
       at: Date.now(),
-    };
+    });
     this.messages.set(message.id, message);
     this.table.put([message.id], message);
     const [oldest = ""] = this.messages.keys();
@@ -42,7 +49,7 @@ export class Mailbox {
 
   dismiss(id: string): void {
     if (!this.messages.delete(id))
-      throw new OrcaError(`The inbox has no message "${id}".`, ErrorCode.notFound);
+      throw new OrcaError(automationMessages.noSuchMessage({ id }), ErrorCode.notFound);
     this.table.remove([id]);
   }
 

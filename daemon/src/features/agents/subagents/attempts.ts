@@ -2,7 +2,10 @@
 // repeated, so a new daemon drives the unfinished attempts again from the top.
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { OrcaError, type TaskStatus, type TurnResult, type TurnStatus, messageOf } from "#protocol";
+import { OrcaError, type TaskStatus, type TurnResult, type TurnStatus } from "#protocol";
+import { subagentMessages } from "#protocol/messages/daemon/subagents";
+import { turnMessages } from "#protocol/messages/daemon/turns";
+import { type Phrase, englishOf, phraseFrom, phraseOf } from "../../../base/phrases.ts";
 import { conversationOf } from "../../../context/conversation.ts";
 import { type Lease, type Task, headingOf } from "../../../scheduler/tasks.ts";
 import type { Session } from "../../../session/session.ts";
@@ -18,7 +21,7 @@ import { surveyWorktree } from "./worktree-work.ts";
 type Ending = {
   status: Exclude<TaskStatus, "queued" | "running">;
   answer?: string;
-  error?: string;
+  error?: Phrase;
   turnStatus?: TurnStatus;
 };
 
@@ -48,7 +51,7 @@ export class Attempts {
     const { runtime, sessions } = this.parts;
     const unfinished = runtime.tasks.unfinished().filter(({ type }) => type === "subagent");
     const orphans = unfinished.filter((task) => !sessions.get(task.sessionId).env);
-    const ending = { status: "indeterminate", error: "The machine restarted." } as const;
+    const ending = { status: "indeterminate", error: turnMessages.machineRestarted() } as const;
     await Promise.all(orphans.map((task) => this.stop(task, ending)));
     for (const task of unfinished)
       if (!orphans.includes(task)) this.drive(runtime.tasks.takeOver(task.id));
@@ -57,7 +60,7 @@ export class Attempts {
   drive(task: Task): void {
     this.taskIdByChild.set(attemptOf(task).childId, task.id);
     this.run(task).catch((error: unknown) =>
-      this.conclude(task, { status: "failed", error: messageOf(error) }),
+      this.conclude(task, { status: "failed", error: phraseOf(error) }),
     );
   }
 
@@ -123,7 +126,8 @@ export class Attempts {
   }
 
   private endWith(task: Task, { root, id }: Session, result: TurnResult): void {
-    const { status, answer, message, budget } = result;
+    const { status, answer, budget } = result;
+    const message = result.message && phraseFrom(result.message, result.wordings?.message);
     this.conclude(task, {
       status: status === "success" ? "completed" : status === "cancelled" ? status : "failed",
       answer,
@@ -167,7 +171,7 @@ export class Attempts {
     runtime.tasks.update(lease, {
       status,
       continuation,
-      detail: { ...attempt, end: { answer, error, turnStatus } },
+      detail: { ...attempt, end: { answer, error: error && englishOf(error), turnStatus } },
     });
 
     const parent = sessions.get(child.parentId);
@@ -212,7 +216,7 @@ export class Attempts {
 
   private childOf(task: Task): Child {
     const child = this.parts.records.get(attemptOf(task).childId);
-    if (!child) throw new OrcaError(`The subagent of ${task.id} is gone.`);
+    if (!child) throw new OrcaError(subagentMessages.gone({ id: task.id }));
     return child;
   }
 }

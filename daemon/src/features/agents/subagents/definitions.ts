@@ -1,9 +1,11 @@
 // The kinds of subagent: built in, then the user's files, then a trusted project's.
 import Type from "typebox";
-import { OrcaError, messageOf } from "#protocol";
+import { OrcaError } from "#protocol";
+import { subagentMessages } from "#protocol/messages/daemon/subagents";
 import { optional, text } from "#protocol/wire/schema";
 import { readTextFile } from "../../../base/files.ts";
 import { splitFrontMatter } from "../../../base/front-matter.ts";
+import { type Phrase, phraseOf } from "../../../base/phrases.ts";
 import { schemaFault } from "../../../base/validate.ts";
 import { filesIn, foldersOf } from "../../../config/folders.ts";
 import type { SessionScope } from "../../../turn/turn.ts";
@@ -29,7 +31,7 @@ type AgentFile = Type.Static<typeof FrontMatter> & { body: string; path: string 
 
 export interface Agents {
   agents: AgentDefinition[];
-  faults: { name: string; message: string }[];
+  faults: { name: string; message: Phrase }[];
 }
 
 async function readAgentFile(name: string, path: string): Promise<AgentFile> {
@@ -37,7 +39,7 @@ async function readAgentFile(name: string, path: string): Promise<AgentFile> {
   const { fields, body } = await splitFrontMatter(source, Object.keys(FrontMatter.properties));
   const named = { name, ...fields };
   const fault = schemaFault(FrontMatter, named);
-  if (fault) throw new OrcaError(`in its front matter, ${fault}`);
+  if (fault) throw new OrcaError(subagentMessages.badFrontMatter({ fault }));
   return { ...(named as Type.Static<typeof FrontMatter>), body, path };
 }
 
@@ -51,11 +53,11 @@ function resolve(
   const baseFile =
     file.extends === undefined || baseName === file.name ? undefined : files.get(baseName);
   if (baseFile && below.includes(baseName))
-    throw new OrcaError(`"extends" goes round in a circle through ${baseName}`);
+    throw new OrcaError(subagentMessages.circularExtends({ baseName }));
   const base = baseFile
     ? resolve(baseFile, files, [...below, file.name])
     : builtInAgents.find(({ name }) => name === baseName);
-  if (!base) throw new OrcaError(`it extends "${baseName}", which is no agent`);
+  if (!base) throw new OrcaError(subagentMessages.unknownBase({ baseName }));
   const listed = file.tools === undefined ? undefined : withCompanions(toolNamesIn(file.tools));
   const description = file.description.replaceAll(/\s+/g, " ").trim();
   return {
@@ -76,7 +78,7 @@ export async function loadAgents(scope: SessionScope): Promise<Agents> {
   const reject = (name: string, path: string, error: unknown) => {
     // What the file meant to replace may have more authority than its author wanted.
     agents.delete(name);
-    faults.push({ name, message: `The agent ${path} is not loaded: ${messageOf(error)}.` });
+    faults.push({ name, message: subagentMessages.notLoaded({ path, cause: phraseOf(error) }) });
   };
 
   const files = new Map<string, AgentFile>();
@@ -105,7 +107,5 @@ export async function findAgent(scope: SessionScope, asked?: string): Promise<Ag
   const agent = named(type) ?? (fault ? undefined : named(foreignAgents.get(spelling(type))));
   if (agent) return agent;
   const known = agents.map(({ name }) => name).join(", ");
-  throw new OrcaError(
-    fault?.message ?? `There is no subagent type "${type}". The types: ${known}.`,
-  );
+  throw new OrcaError(fault?.message ?? subagentMessages.unknownType({ type, known }));
 }

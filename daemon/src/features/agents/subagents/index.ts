@@ -1,5 +1,6 @@
 // How subagents take part in turns: their parents' and their own.
 import { type SessionState, type StoredEvent, messageOf } from "#protocol";
+import { subagentMessages } from "#protocol/messages/daemon/subagents";
 import { abortable, deferred } from "../../../base/async.ts";
 import { jsonIn } from "../../../base/text.ts";
 import type { Journal } from "../../../journal/journal.ts";
@@ -47,11 +48,11 @@ async function schemaObjection(journal: Journal, schema: object, answer: string)
     fault = messageOf(error);
   }
   if (!fault) return undefined;
-  const message = `The answer does not fit the schema: ${fault}`;
+  const message = subagentMessages.answerMisfits({ fault });
   if (journal.project(schemaCorrections).count >= MAX_SCHEMA_CORRECTIONS) {
     throw new TurnEnd({ status: "failed", errorClass: "schema", message });
   }
-  return { source: "schema", text: `${message}. Reply with only JSON that fits it.` };
+  return { source: "schema", text: `${message.text}. Reply with only JSON that fits it.` };
 }
 
 export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feature {
@@ -97,7 +98,7 @@ export function subagentsFeature(subagents: Subagents, diffOf: DiffSource): Feat
       const known = named.length > 0 ? await toolsOf(turn, runtime.agent.hooks.prompt) : [];
       const unknown = named.filter((tool) => !known.some((each) => each.name === tool));
       if (unknown.length > 0)
-        turn.warn(`The agent "${name}" names tools that do not exist: ${unknown.join(", ")}.`);
+        turn.warn(subagentMessages.unknownTools({ name, tools: unknown.join(", ") }));
     }
   }
 

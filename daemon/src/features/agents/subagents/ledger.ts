@@ -1,6 +1,7 @@
 // One budget for a whole tree. It is kept apart from the root's journal because
 // background subagents can outlast the turn that set it.
 import { type BudgetLimits, type TurnResult, type Usage, addUsage, noUsage } from "#protocol";
+import { withWordings } from "../../../base/wordings.ts";
 import type { Store } from "../../../store/store.ts";
 import { Budget, type Spending, budgetSpent } from "../../../turn/budget.ts";
 
@@ -42,7 +43,10 @@ export class Ledger {
     const { limits: { maxWallTimeMs: limit } = {}, startedAt = 0 } =
       this.accounts.get([scope]) ?? {};
     if (result.budget?.kind !== "wall_time_budget" || limit === undefined) return result;
-    return { ...result, ...budgetSpent("wall_time_budget", limit, Date.now() - startedAt).outcome };
+    return withWordings<TurnResult>({
+      ...result,
+      ...budgetSpent("wall_time_budget", limit, Date.now() - startedAt).outcome,
+    });
   }
 
   budgetOf(scope: string): Budget | undefined {

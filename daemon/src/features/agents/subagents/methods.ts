@@ -1,4 +1,5 @@
 import { type Environment, ErrorCode, OrcaError, type SubagentInfo } from "#protocol";
+import { subagentMessages } from "#protocol/messages/daemon/subagents";
 import { newId } from "../../../base/ids.ts";
 import { cutMiddle } from "../../../base/text.ts";
 import { infoOf } from "../../../scheduler/tasks.ts";
@@ -38,10 +39,7 @@ export function subagentMethods(subagents: Subagents, diffOf: DiffSource): Metho
   function atRevision(continuationId: string, revision: number): Child {
     const child = subagents.find(continuationId);
     if (child.revision === revision) return child;
-    throw new OrcaError(
-      "That subagent has changed since you saw it. Look again.",
-      ErrorCode.conflict,
-    );
+    throw new OrcaError(subagentMessages.changed(), ErrorCode.conflict);
   }
 
   function treeOf(parentId: string): SubagentInfo[] {
@@ -83,7 +81,7 @@ export function subagentMethods(subagents: Subagents, diffOf: DiffSource): Metho
       const parent = await scopeOf(subagents.find(continuationId).parentId, env, peer);
       const child = atRevision(continuationId, revision);
       if (subagents.attempts.runningTaskOf(child.id))
-        throw new OrcaError("That subagent is still running.", ErrorCode.conflict);
+        throw new OrcaError(subagentMessages.stillRunning(), ErrorCode.conflict);
       const first = runtime.tasks.require(child.firstTaskId);
       const { prompt, schema } = attemptOf(first);
       records.save({ ...child, revision: revision + 1 });
@@ -110,7 +108,7 @@ export function subagentMethods(subagents: Subagents, diffOf: DiffSource): Metho
     async "subagent/review"({ sessionId, focus, env }, peer) {
       const parent = await scopeOf(sessionId, env, peer);
       const diff = await diffOf(parent);
-      if (!diff) throw new OrcaError("There are no changes to review.");
+      if (!diff) throw new OrcaError(subagentMessages.nothingToReview());
       const shown = cutMiddle(diff, MAX_REVIEW_DIFF_BYTES, "Read the files for the rest.");
       const prompt = `Review this change.${focus ? ` Focus on: ${focus}` : ""}\n\n<diff>\n${shown}\n</diff>`;
       return startForUser(parent, {

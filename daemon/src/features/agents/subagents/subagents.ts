@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ErrorCode, type Mode, OrcaError, type TaskStatus, type TurnStatus } from "#protocol";
+import { subagentMessages } from "#protocol/messages/daemon/subagents";
 import { newId } from "../../../base/ids.ts";
 import { jsonIn } from "../../../base/text.ts";
 import { modesByPower } from "../../../policy/decide.ts";
@@ -74,7 +75,7 @@ export class Subagents {
     if (schema) await resultChecker(schema);
     const launched = runtime.tasks.get(taskId);
     if (launched) return launched;
-    if (!prompt.trim()) throw new OrcaError("The subagent's prompt is empty.");
+    if (!prompt.trim()) throw new OrcaError(subagentMessages.emptyPrompt());
     const masked = agent && {
       ...agent,
       description: parent.secrets.mask(agent.description),
@@ -165,7 +166,7 @@ export class Subagents {
   find(id: string): Child {
     const { records, runtime } = this.parts;
     const child = records.get(runtime.tasks.get(id)?.continuation?.continuationId ?? id);
-    if (!child) throw new OrcaError(`No subagent has the id "${id}".`, ErrorCode.notFound);
+    if (!child) throw new OrcaError(subagentMessages.notFound({ id }), ErrorCode.notFound);
     return child;
   }
 
@@ -173,7 +174,7 @@ export class Subagents {
   findOwn(id: string, sessionId: string): Child {
     const child = this.find(id);
     if (child.parentId === sessionId || child.rootId === sessionId) return child;
-    throw new OrcaError(`The subagent "${id}" belongs to another session.`);
+    throw new OrcaError(subagentMessages.ofAnotherSession({ id }));
   }
 
   /** Adds words to a running subagent's turn. */
@@ -181,13 +182,9 @@ export class Subagents {
     const { sessions, records } = this.parts;
     const task = this.attempts.runningTaskOf(child.id);
     const session = sessions.exists(child.id) ? sessions.get(child.id) : undefined;
-    if (!task)
-      throw new OrcaError(
-        "That subagent has finished. Continue it with resume_from.",
-        ErrorCode.conflict,
-      );
+    if (!task) throw new OrcaError(subagentMessages.finished(), ErrorCode.conflict);
     if (!session?.runner.takesSteering)
-      throw new OrcaError("That subagent is queued, or just ending.", ErrorCode.conflict);
+      throw new OrcaError(subagentMessages.notSteerable(), ErrorCode.conflict);
     session.steer({ input: [{ type: "text", text }] });
     records.save({ ...child, revision: child.revision + 1 });
     return task;
@@ -197,10 +194,10 @@ export class Subagents {
     const above = this.parts.records.get(parent.sessionId);
     const depth = (above?.depth ?? 0) + 1;
     if (depth > maxDepthOf(parent))
-      throw new OrcaError(`Subagents may be nested only ${maxDepthOf(parent)} deep.`);
+      throw new OrcaError(subagentMessages.tooDeep({ limit: maxDepthOf(parent) }));
     const isolated = isolation === "worktree";
     if (isolated && !existsSync(join(parent.workspace, ".git"))) {
-      throw new OrcaError(`A worktree needs a git repository, and ${parent.workspace} is none.`);
+      throw new OrcaError(subagentMessages.needsRepository({ workspace: parent.workspace }));
     }
     const inherited = above?.agent.tools ?? parent.journal.state.settings.tools ?? undefined;
     const deniedTools = [...(above?.agent.deniedTools ?? []), ...(agent.deniedTools ?? [])];
@@ -221,26 +218,23 @@ export class Subagents {
   private continuedChild({ parent, taskId, resumeFrom = "", model }: Launch): Child {
     const child = this.findOwn(resumeFrom, parent.sessionId);
     const { worktree, checkpoint } = child;
-    if (child.parentId !== parent.sessionId)
-      throw new OrcaError("Only the agent that started a subagent can continue it.");
+    if (child.parentId !== parent.sessionId) throw new OrcaError(subagentMessages.notItsParent());
     if (this.attempts.runningTaskOf(child.id)) {
       throw new OrcaError(
-        `That subagent is still running. Wait for it, or use ${howToCall("subagent_message", "task_id, message")}.`,
+        subagentMessages.runningUseMessage({
+          call: howToCall("subagent_message", "task_id, message"),
+        }),
         ErrorCode.conflict,
       );
     }
     if (worktree && !existsSync(worktree.path)) {
-      throw new OrcaError(
-        `That subagent's worktree, ${worktree.path}, is gone, so it cannot be continued.`,
-      );
+      throw new OrcaError(subagentMessages.worktreeGone({ path: worktree.path }));
     }
     if (
       checkpoint &&
       digestOf(this.parts.sessions.get(child.id).journal, checkpoint.messages) !== checkpoint.digest
     ) {
-      throw new OrcaError(
-        "That subagent's conversation no longer matches its checkpoint. Start a new one.",
-      );
+      throw new OrcaError(subagentMessages.checkpointMismatch());
     }
     return {
       ...child,

@@ -1,5 +1,6 @@
 // The `tools` of an agent file, which may have been written for Claude Code.
 import { OrcaError } from "#protocol";
+import { subagentMessages } from "#protocol/messages/daemon/subagents";
 import { orcaNameOf } from "../../../tools/foreign-names.ts";
 
 const TASK_TOOLS = ["task_read_output", "task_wait", "task_stop", "task_list"];
@@ -17,8 +18,7 @@ const companions = new Map([
 export function toolNamesIn(list: string | string[] = []): string[] {
   const written = [list].flat().join();
   const [withPattern] = /\w+\([^)]*\)?/.exec(written) ?? [];
-  if (withPattern)
-    throw new OrcaError(`${withPattern} is no tool's name. Limit a tool with a permission rule`);
+  if (withPattern) throw new OrcaError(subagentMessages.notAToolName({ name: withPattern }));
   return (written.match(/[^\s,]+/g) ?? []).map(ownName);
 }
 

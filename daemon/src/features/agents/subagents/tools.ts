@@ -1,4 +1,5 @@
 import Type from "typebox";
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import { flag, oneOf, optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../../base/async.ts";
 import { type RunningCall, type Tool, type ToolResult, defineTool } from "../../../tools/tool.ts";
@@ -48,7 +49,7 @@ export function subagentTools(subagents: Subagents): Tool[] {
     }
     const outcome = subagents.outcome(taskId);
     await abortable(outcome, turn.signal).catch(() =>
-      subagents.parts.runtime.tasks.cancel(taskId, "Its parent was interrupted."),
+      subagents.parts.runtime.tasks.cancel(taskId, turnMessages.parentInterrupted()),
     );
     const { status, report } = await outcome;
     return { status: status === "queued" ? "running" : status, output: report, details };

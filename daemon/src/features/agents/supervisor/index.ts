@@ -1,7 +1,10 @@
 // A second model that checks the work at the moments that matter. It advises, and can fail nothing.
 import Type from "typebox";
-import { OrcaError, messageOf } from "#protocol";
+import { OrcaError } from "#protocol";
+import { modelMessages } from "#protocol/messages/daemon/models";
+import { type Phrase, phraseOf } from "../../../base/phrases.ts";
 import { cutMiddle } from "../../../base/text.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { COMPACTION } from "../../../context/conversation.ts";
 import type { Models } from "../../../models/types.ts";
 import type { Feature } from "../../../session/feature.ts";
@@ -52,9 +55,9 @@ export function supervisor(models: Models, evidence: Evidence): Feature {
     const { journal } = turn;
     const check = { reason, model: modelOf(turn) ?? "", throughSeq: journal.seq };
     const late = new AbortController();
-    const tooLate = new Error(`It gave no answer in ${TIMEOUT_MS / 1000} seconds.`);
+    const tooLate = new OrcaError(modelMessages.supervisorSilent({ seconds: TIMEOUT_MS / 1000 }));
     const timer = setTimeout(() => late.abort(tooLate), TIMEOUT_MS);
-    let outcome: { guidance?: string; error?: string };
+    let outcome: { guidance?: string; error?: Phrase };
     try {
       const reply = await sideRequest(models, turn, {
         role: SOURCE,
@@ -68,7 +71,7 @@ export function supervisor(models: Models, evidence: Evidence): Feature {
       const text = cutMiddle(reply.text.trim(), MAX_GUIDANCE_BYTES);
       outcome = reason !== "question" && isApproval(text) ? {} : { guidance: text };
     } catch (error) {
-      outcome = { error: turn.secrets.mask(messageOf(error)) };
+      outcome = { error: turn.secrets.maskPhrase(phraseOf(error)) };
     }
     clearTimeout(timer);
     if (!turn.signal.aborted) journal.append("supervisor.checked", { ...check, ...outcome });
@@ -92,10 +95,10 @@ export function supervisor(models: Models, evidence: Evidence): Feature {
     intent: ({ question }) => ({ action: "read", target: question }),
     async run({ turn, args }) {
       if (watchOf(turn.journal).turn.questions >= limits.questions)
-        throw new OrcaError(`You have had ${limits.questions} answers. Decide for yourself.`);
+        throw new ToolError(`You have had ${limits.questions} answers. Decide for yourself.`);
       const { guidance, error } = await consult(turn, "question", args.question);
       turn.signal.throwIfAborted();
-      if (error) throw new OrcaError(`The supervisor cannot be reached. Decide for yourself.`);
+      if (error) throw new ToolError(`The supervisor cannot be reached. Decide for yourself.`);
       return { output: signed(guidance ?? "") };
     },
   });

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import Type from "typebox";
 import { OrcaError, type TurnStatus, isFinished } from "#protocol";
 import { exact, oneOf, optional, text } from "#protocol/wire/schema";
+import { ToolError } from "../../../base/tool-error.ts";
 import { schemaFault } from "../../../base/validate.ts";
 import type { Tasks } from "../../../scheduler/tasks.ts";
 import type { SessionScope } from "../../../turn/turn.ts";
@@ -58,7 +59,7 @@ export class AgentCalls {
       throw new OrcaError(error);
     }
     const fault = schemaFault(AgentRequest, given);
-    if (fault) throw new OrcaError(`agent(): ${fault}`);
+    if (fault) throw new ToolError(`agent(): ${fault}`);
     const { phase, ...request } = given as AgentRequest;
     const { taskId, cutShort } = this.findTask(JSON.stringify(request));
     const known = this.tasks.get(taskId);
@@ -74,7 +75,7 @@ export class AgentCalls {
     if (outcome.turnStatus === "approval_required" || outcome.turnStatus === "budget_exhausted")
       this.site.halt({ outcome: outcome.turnStatus, error: outcome.error });
     if (outcome.status !== "completed")
-      throw new OrcaError(`An agent ended as ${outcome.status}: ${outcome.error}`);
+      throw new ToolError(`An agent ended as ${outcome.status}: ${outcome.error}`);
     return { callId: taskId, cached, result: outcome.result };
   }
 

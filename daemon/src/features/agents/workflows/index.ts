@@ -1,5 +1,7 @@
 import Type from "typebox";
 import { OrcaError } from "#protocol";
+import { turnMessages } from "#protocol/messages/daemon/turns";
+import { workflowMessages } from "#protocol/messages/daemon/workflows";
 import { optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../../base/async.ts";
 import { newId } from "../../../base/ids.ts";
@@ -43,7 +45,7 @@ export function workflows(
     mode,
   }: RunningCall<Type.Static<typeof Parameters>>): Promise<ToolResult> {
     if (script === undefined && name === undefined)
-      throw new OrcaError("Give a script, or the name of a saved workflow.");
+      throw new OrcaError(workflowMessages.needsScript());
     const source = script ?? savedScript(turn, name ?? "");
     await runs.start({
       runId,
@@ -56,7 +58,7 @@ export function workflows(
       unattended: turn.options.unattended,
     });
     await abortable(tasks.ended(runId), turn.signal).catch(() =>
-      tasks.cancel(runId, "Its turn was interrupted."),
+      tasks.cancel(runId, turnMessages.turnInterrupted()),
     );
     const run = viewOf(records.find(runId));
     if (run.outcome === "approval_required" && run.task.status !== "completed")
@@ -115,7 +117,7 @@ export function workflows(
       "workflow/show": ({ runId }) => records.show(runId),
       "workflow/wait": async ({ runId }) => viewOf(await tasks.ended(records.find(runId).id)),
       async "workflow/stop"({ runId }) {
-        await tasks.cancel(records.find(runId).id, "Stopped by the user.");
+        await tasks.cancel(records.find(runId).id, turnMessages.stoppedByUser());
         return {};
       },
       "workflow/pause"({ runId }) {

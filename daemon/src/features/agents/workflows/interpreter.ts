@@ -7,6 +7,8 @@ import {
   newQuickJSWASMModuleFromVariant,
   newVariant,
 } from "quickjs-emscripten";
+import type { Wording } from "#protocol";
+import { workflowMessages } from "#protocol/messages/daemon/workflows";
 import { prelude } from "./prelude.ts";
 import type { FromScript, ScriptSetup, ToScript } from "./script.ts";
 
@@ -33,16 +35,23 @@ async function interpret({ name, source, checkOnly, ...setup }: ScriptSetup): Pr
   runtime.setInterruptHandler(() => Date.now() > deadline);
   const vm = runtime.newContext();
 
+  const postFailure = ({ text, wording }: { text: string; wording: Wording }) =>
+    post({ kind: "failed", message: text, wording });
+
   function fail(thrown: QuickJSHandle): void {
     const isLate = Date.now() > deadline;
     const error = vm.dump(thrown) as { message?: string; stack?: string } | null;
     const line = error?.stack?.split(`${name}:`)[1]?.match(/^\d+/)?.[0];
     const cause = isLate
-      ? `it computed for more than ${MAX_COMPUTE_MS / 1000} s without waiting`
+      ? workflowMessages.computesTooLong({ seconds: MAX_COMPUTE_MS / 1000 })
       : !error || error.message === "out of memory"
-        ? `it needs more than ${MAX_MEMORY_MIB} MiB of memory`
+        ? workflowMessages.outOfMemory({ limit: MAX_MEMORY_MIB })
         : (error.message ?? JSON.stringify(error));
-    post({ kind: "failed", message: `${name}${line ? `, line ${line}` : ""}: ${cause}` });
+    postFailure(
+      line
+        ? workflowMessages.crashedAt({ name, line, cause })
+        : workflowMessages.crashed({ name, cause }),
+    );
   }
 
   const waiting = new Map<number, QuickJSDeferredPromise>();
@@ -74,8 +83,7 @@ async function interpret({ name, source, checkOnly, ...setup }: ScriptSetup): Pr
     if (jobs.error) fail(jobs.error);
     else if (state.type === "rejected") fail(state.error);
     else if (state.type === "fulfilled") post({ kind: "done", result: vm.getString(state.value) });
-    else if (waiting.size === 0)
-      post({ kind: "failed", message: `${name} waits for something that can never happen.` });
+    else if (waiting.size === 0) postFailure(workflowMessages.waitsForever({ name }));
   }
 
   parentPort?.on("message", (reply: ToScript) => {

@@ -1,5 +1,6 @@
 // What is stored of workflow runs: each is a task, with its script and the calls that it has made.
 import { ErrorCode, type Mode, OrcaError, type Result, type WorkflowRun } from "#protocol";
+import { workflowMessages } from "#protocol/messages/daemon/workflows";
 import { type NewTask, type Task, type Tasks, infoOf } from "../../../scheduler/tasks.ts";
 import type { Store } from "../../../store/store.ts";
 import type { ScriptSetup } from "./script.ts";
@@ -20,8 +21,8 @@ export type NewRun = Omit<NewTask, "type" | "detail"> & { detail: Detail };
 export const detailOf = (task: Task) => task.detail as Detail;
 
 export function viewOf(task: Task): WorkflowRun {
-  const { paused, phase, result, error, outcome } = detailOf(task);
-  return { task: infoOf(task), paused, phase, result, error, outcome };
+  const { paused, phase, result, error, wordings, outcome } = detailOf(task);
+  return { task: infoOf(task), paused, phase, result, error, wordings, outcome };
 }
 
 export const accountOf = ({ task, result, error }: WorkflowRun): string => {
@@ -65,15 +66,12 @@ export class RunRecords {
   find(runId: string): Task {
     const task = this.tasks.get(runId);
     if (task?.type === "workflow") return task;
-    throw new OrcaError(
-      `No workflow run has the id "${runId}". See \`orca workflow list\`.`,
-      ErrorCode.notFound,
-    );
+    throw new OrcaError(workflowMessages.noSuchRun({ runId }), ErrorCode.notFound);
   }
 
   scriptOf(task: Task): ScriptSetup {
     const setup = this.scripts.get([detailOf(task).lineage]);
-    if (!setup) throw new OrcaError("The script of this run is no longer stored.");
+    if (!setup) throw new OrcaError(workflowMessages.scriptGone());
     return setup;
   }
 

@@ -1,16 +1,13 @@
 // Drives workflow runs. No state of a script is kept: after a crash it runs again from the top.
 import { randomInt } from "node:crypto";
-import {
-  type BudgetLimits,
-  ErrorCode,
-  type Mode,
-  OrcaError,
-  isFinished,
-  messageOf,
-} from "#protocol";
+import { type BudgetLimits, ErrorCode, type Mode, OrcaError, isFinished } from "#protocol";
+import { turnMessages } from "#protocol/messages/daemon/turns";
+import { workflowMessages } from "#protocol/messages/daemon/workflows";
 import { type Deferred, abortable, deferred } from "../../../base/async.ts";
 import { newId } from "../../../base/ids.ts";
+import { phraseOf } from "../../../base/phrases.ts";
 import { cutMiddle } from "../../../base/text.ts";
+import { type Worded, withWordings } from "../../../base/wordings.ts";
 import type { Task } from "../../../scheduler/tasks.ts";
 import type { Runtime } from "../../../session/runtime.ts";
 import type { Sessions } from "../../../session/sessions.ts";
@@ -83,7 +80,7 @@ export class WorkflowRuns {
     for (const { id, type, sessionId } of this.runtime.tasks.unfinished()) {
       if (type !== "workflow") continue;
       if (this.sessions.get(sessionId).env) this.drive(this.runtime.tasks.takeOver(id));
-      else await this.end(id, "indeterminate", { error: "The machine restarted." });
+      else await this.end(id, "indeterminate", { error: turnMessages.machineRestarted() });
     }
   }
 
@@ -100,7 +97,7 @@ export class WorkflowRuns {
 
   pause(runId: string): void {
     if (isFinished(this.records.find(runId).status))
-      throw new OrcaError("That run has ended.", ErrorCode.conflict);
+      throw new OrcaError(workflowMessages.runEnded(), ErrorCode.conflict);
     this.records.change(runId, { paused: true });
   }
 
@@ -108,14 +105,14 @@ export class WorkflowRuns {
   resume(runId: string, terms: Terms): string {
     const task = this.records.find(runId);
     if (task.status === "completed" && detailOf(task).outcome !== "approval_required")
-      throw new OrcaError("That run has completed.", ErrorCode.conflict);
+      throw new OrcaError(workflowMessages.runCompleted(), ErrorCode.conflict);
     const { lineage, report } = detailOf(task);
     const { mode, unattended = false, budget = {} } = terms;
     const resumed = { lineage, report, mode, unattended, paused: false };
     for (const [id, live] of this.live) {
       if (detailOf(this.records.find(id)).lineage !== lineage) continue;
       if (Object.values(budget).some((limit) => limit !== undefined))
-        throw new OrcaError("A run that has not ended keeps its budget. Stop it first.");
+        throw new OrcaError(workflowMessages.keepsBudget());
       this.records.change(id, resumed);
       live.unpaused.resolve();
       live.unpaused = deferred();
@@ -128,7 +125,7 @@ export class WorkflowRuns {
 
   private create(run: Omit<NewRun, "sessionId">, terms: Terms, setup?: ScriptSetup): void {
     if (this.live.size >= MAX_RUNS_AT_ONCE)
-      throw new OrcaError(`At most ${MAX_RUNS_AT_ONCE} workflows can run at once.`);
+      throw new OrcaError(workflowMessages.tooMany({ limit: MAX_RUNS_AT_ONCE }));
     const { sessionId, config } = terms.scope;
     if (!run.ownerId) this.subagents.parts.ledger.open(run.id, limitsOf(terms, config));
     const ownerId = run.ownerId ?? newId("user");
@@ -147,7 +144,7 @@ export class WorkflowRuns {
         );
         return { result, outcome: refused?.status ?? "success", error: refused?.message };
       },
-      (error: unknown) => ({ error: messageOf(error), outcome: "failed" }) as const,
+      (error: unknown) => ({ error: phraseOf(error), outcome: "failed" }) as const,
     );
     Promise.race([halted.promise, ran])
       .then((ending) => this.end(task.id, "result" in ending ? "completed" : "failed", ending))
@@ -182,12 +179,13 @@ export class WorkflowRuns {
   private async end(
     runId: string,
     status: "completed" | "failed" | "cancelled" | "indeterminate",
-    ending: Partial<Detail>,
+    ending: Worded<Partial<Detail>>,
   ): Promise<void> {
     const { tasks } = this.runtime;
     const task = this.records.find(runId);
-    if (!tasks.finish(task, status, { ...detailOf(task), paused: false, ...ending })) return;
-    this.live.get(runId)?.controller.abort(new OrcaError("The run has ended."));
+    const detail = withWordings<Detail>({ ...detailOf(task), paused: false, ...ending });
+    if (!tasks.finish(task, status, detail)) return;
+    this.live.get(runId)?.controller.abort(new OrcaError(workflowMessages.hasEnded()));
     this.live.delete(runId);
     if (detailOf(task).report) {
       const account = cutMiddle(accountOf(viewOf(this.records.find(runId))), MAX_RESULT_BYTES);
@@ -196,6 +194,6 @@ export class WorkflowRuns {
         .get(task.sessionId)
         .tell("workflow", text, { wakes: status === "completed" || status === "failed" });
     }
-    await tasks.cancelOwnedBy(runId, "Its workflow has ended.");
+    await tasks.cancelOwnedBy(runId, turnMessages.workflowEnded());
   }
 }

@@ -1,5 +1,7 @@
 import { ErrorCode, OrcaError } from "#protocol";
+import { workflowMessages } from "#protocol/messages/daemon/workflows";
 import { readTextFile } from "../../../base/files.ts";
+import { joined } from "../../../base/phrases.ts";
 import { filesIn, foldersOf } from "../../../config/folders.ts";
 import type { Folder } from "../../../session/feature.ts";
 
@@ -14,12 +16,12 @@ export function savedScript(place: Folder, wanted: string): string {
   const path = saved.find(({ name }) => name === wanted)?.path;
   const source = path && readTextFile(path);
   if (source !== undefined) return source;
-  const known = saved.map(({ name }) => name).join(", ") || "none";
-  const trust = place.config.trusted
-    ? ""
-    : " A project's workflows load only once its folder is trusted.";
+  const known = saved.map(({ name }) => name).join(", ");
   throw new OrcaError(
-    `There is no workflow "${wanted}". The saved ones: ${known}.${trust}`,
+    joined([
+      known ? workflowMessages.notSaved({ wanted, known }) : workflowMessages.noneSaved({ wanted }),
+      !place.config.trusted && workflowMessages.needTrust(),
+    ]),
     ErrorCode.notFound,
   );
 }

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { OrcaError, messageOf } from "#protocol";
+import { OrcaError, type Wording, messageOf } from "#protocol";
+import { workflowMessages } from "#protocol/messages/daemon/workflows";
 import { abortable } from "../../../base/async.ts";
+import { phraseFrom } from "../../../base/phrases.ts";
 
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 const MAX_RESULT_BYTES = 4 * 1024 * 1024;
@@ -20,7 +22,7 @@ export interface ScriptSetup {
 export type FromScript =
   | { kind: "agent"; id: number; request: string }
   | { kind: "done"; result: string }
-  | { kind: "failed"; message: string };
+  | { kind: "failed"; message: string; wording: Wording };
 export type ToScript = { id: number } & ({ result: string } | { error: string });
 
 /** Resolves with the script's default export. `agent` serves its calls. */
@@ -36,10 +38,13 @@ export async function runScript(
   });
   const reply = (message: ToScript) => worker.postMessage(message);
   const ended = new Promise<string>((resolve, reject) => {
-    worker.on("error", (error) => reject(new OrcaError(`${setup.name}: ${error.message}`)));
+    worker.on("error", (error) =>
+      reject(new OrcaError(workflowMessages.crashed({ name: setup.name, cause: error.message }))),
+    );
     worker.on("message", (message: FromScript) => {
       if (message.kind === "done") return resolve(message.result);
-      if (message.kind === "failed") return reject(new OrcaError(message.message));
+      if (message.kind === "failed")
+        return reject(new OrcaError(phraseFrom(message.message, message.wording)));
       agent(JSON.parse(message.request)).then(
         (result) => reply({ id: message.id, result: JSON.stringify(result) }),
         (error: unknown) => reply({ id: message.id, error: messageOf(error) }),
@@ -48,14 +53,14 @@ export async function runScript(
   });
   const result = await abortable(ended, signal).finally(() => void worker.terminate());
   if (result.length > MAX_RESULT_BYTES)
-    throw new OrcaError(`The result of ${setup.name} is over 4 MiB.`);
+    throw new OrcaError(workflowMessages.resultTooLarge({ name: setup.name }));
   return JSON.parse(result);
 }
 
 /** Throws unless the script compiles. */
 export async function checkScript(packageRoot: string, setup: ScriptSetup): Promise<void> {
   if (Buffer.byteLength(setup.source) > MAX_SCRIPT_BYTES)
-    throw new OrcaError("A workflow script may be at most 1 MiB.");
+    throw new OrcaError(workflowMessages.scriptTooLarge());
   const { signal } = new AbortController();
   await runScript(packageRoot, { ...setup, checkOnly: true }, () => Promise.resolve(), signal);
 }

@@ -1,5 +1,7 @@
 // Who works in a worktree.
 import { type BusyWorktree, ErrorCode, OrcaError, type Worktree } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
+import type { Phrase } from "../../../base/phrases.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import { workspaceOf } from "../../../base/repository.ts";
 import type { Tasks } from "../../../scheduler/tasks.ts";
@@ -43,7 +45,11 @@ export class Activity {
   refuseTurns({ path, name }: Worktree): void {
     const session = this.sessions.journals.busySessions().find(({ cwd }) => isWithin(cwd, path));
     if (session)
-      throw inUse(name, `session ${session.id} is ${session.status}`, `orca stop ${session.id}`);
+      throw inUse(
+        name,
+        worktreeMessages.sessionAtWork({ id: session.id, status: session.status }),
+        `orca stop ${session.id}`,
+      );
   }
 
   refuseAnyWork(worktree: Worktree): void {
@@ -53,17 +59,19 @@ export class Activity {
       .list()
       .find(({ cwd, status }) => status === "running" && isWithin(cwd, path));
     if (terminal)
-      throw inUse(name, `terminal ${terminal.id} is open`, `orca terminal close ${terminal.id}`);
+      throw inUse(
+        name,
+        worktreeMessages.terminalOpen({ id: terminal.id }),
+        `orca terminal close ${terminal.id}`,
+      );
     const task = this.tasks.unfinished().find(({ sessionId }) => {
       const cwd = this.sessions.journals.summary(sessionId)?.cwd;
       return cwd !== undefined && isWithin(cwd, path);
     });
-    if (task) throw inUse(name, `task ${task.id} is running`, `orca task stop ${task.id}`);
+    if (task)
+      throw inUse(name, worktreeMessages.taskRunning({ id: task.id }), `orca task stop ${task.id}`);
   }
 }
 
-const inUse = (name: string, cause: string, remedy: string) =>
-  new OrcaError(
-    `The worktree ${name} is in use: ${cause}. \`${remedy}\` ends that.`,
-    ErrorCode.conflict,
-  );
+const inUse = (name: string, cause: Phrase, remedy: string) =>
+  new OrcaError(worktreeMessages.inUse({ name, cause, remedy }), ErrorCode.conflict);

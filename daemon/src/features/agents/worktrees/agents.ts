@@ -6,7 +6,11 @@ import {
   type Params,
   type Worktree,
 } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
+import { sessionMessages } from "#protocol/messages/daemon/sessions";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import { findProgram } from "../../../base/find-program.ts";
+import type { Worded } from "../../../base/wordings.ts";
 import { onPty } from "../../../commands/environment.ts";
 import type { Folder } from "../../../session/feature.ts";
 import { existingFolder, openSession } from "../../../session/open.ts";
@@ -21,7 +25,7 @@ type AgentRequest = Pick<
   Params<"worktree/launch">,
   "agent" | "prompt" | "model" | "mode" | "effort"
 >;
-export type Launch = (worktree: Worktree) => Promise<LaunchedWorktree>;
+export type Launch = (worktree: Worktree) => Promise<Worded<LaunchedWorktree>>;
 
 export interface AgentServices {
   runtime: Runtime;
@@ -44,11 +48,9 @@ export function prepareAgent(
   const { agent = "orca", prompt, model, mode, effort } = request;
   const { env } = folder;
   const maxBytes = agent === "orca" ? MAX_PROMPT_BYTES : MAX_ARGUMENT_BYTES;
-  if (prompt?.trim() === "") throw new OrcaError("The prompt is empty.");
+  if (prompt?.trim() === "") throw new OrcaError(sessionMessages.emptyPrompt());
   if (Buffer.byteLength(prompt ?? "") > maxBytes)
-    throw new OrcaError(
-      `A prompt for ${agent} may be at most ${maxBytes} bytes. Put the text in a file and name it.`,
-    );
+    throw new OrcaError(worktreeMessages.promptTooLong({ agent, maxBytes }));
 
   if (agent === "orca") {
     runtime.agent.models.describe(model ?? folder.config.model, folder);
@@ -68,10 +70,9 @@ export function prepareAgent(
     };
   }
 
-  if (mode ?? effort)
-    throw new OrcaError(`A mode or an effort is for Orca; ${agent} has its own settings.`);
+  if (mode ?? effort) throw new OrcaError(worktreeMessages.foreignSettings({ agent }));
   if (!findProgram(agent, env.PATH) && process.platform !== "win32")
-    throw new OrcaError(`Cannot start ${agent}: it is not installed, or not on the PATH.`);
+    throw new OrcaError(hostMessages.programMissing({ program: agent }));
   return async (worktree) => {
     const cwd = existingFolder(worktree.path);
     const { id } = await terminals.create(

@@ -1,5 +1,8 @@
 // Makes a worktree for a user: with its record and its set-up, or not at all.
-import { type LaunchedWorktree, OrcaError, type Params, type Worktree, messageOf } from "#protocol";
+import { type LaunchedWorktree, OrcaError, type Params, type Worktree } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
+import { type Phrase, phraseOf } from "../../../base/phrases.ts";
+import type { Worded } from "../../../base/wordings.ts";
 import type { Folder } from "../../../session/feature.ts";
 import type { Store } from "../../../store/store.ts";
 import { requireRepository } from "../../../workspace/checkouts.ts";
@@ -29,7 +32,7 @@ export class Creator {
   /** One that is being set up may yet be taken back. */
   requireReady(worktree: Worktree): Worktree {
     if (this.beingSetUp.has(worktree.id))
-      throw new OrcaError(`The worktree ${worktree.name} is being set up.`);
+      throw new OrcaError(worktreeMessages.beingSetUp({ name: worktree.name }));
     return worktree;
   }
 
@@ -38,13 +41,13 @@ export class Creator {
     folder: Folder,
     git: Git,
     signal: AbortSignal,
-  ): Promise<LaunchedWorktree> {
+  ): Promise<Worded<LaunchedWorktree>> {
     const { site, store, registry, activity, beingSetUp } = this;
     const repository = mainPathOf(requireRepository(folder.cwd));
     const createdAt = Date.now();
     let id = "";
-    let warnings: string[] = [];
-    let failure: string | undefined;
+    let warnings: Phrase[] = [];
+    let failure: Phrase | undefined;
 
     const prepare = async (path: string, isNewBranch: boolean) => {
       id = idOf(path);
@@ -57,9 +60,9 @@ export class Creator {
       try {
         warnings = await setUp(site.children, folder, { path, repository }, signal);
       } catch (error) {
-        failure = messageOf(error);
+        failure = phraseOf(error);
         if (!activity.wasEnteredSince(path, createdAt))
-          throw new OrcaError(`No worktree was made (--no-setup skips the set-up). ${failure}`);
+          throw new OrcaError(worktreeMessages.notMade({ failure }));
       }
     };
     const context = { ...site, workspace: folder.workspace, env: git.env };
@@ -69,8 +72,7 @@ export class Creator {
         throw error;
       })
       .finally(() => beingSetUp.delete(id));
-    if (failure)
-      throw new OrcaError(`The worktree stays at ${path}, since work has begun there. ${failure}`);
+    if (failure) throw new OrcaError(worktreeMessages.staysAfterFailure({ path, failure }));
     return { ...(await registry.find(git, `path:${path}`)), warnings };
   }
 }

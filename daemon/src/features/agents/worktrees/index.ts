@@ -1,8 +1,10 @@
 // Worktrees, so that several agents can change one repository side by side.
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Environment, OrcaError, type Params, type Worktree, messageOf } from "#protocol";
+import { type Environment, OrcaError, type Params, type Worktree } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import type { Children } from "../../../base/children.ts";
+import { distinct, phraseOf } from "../../../base/phrases.ts";
 import { repositoryOf } from "../../../base/repository.ts";
 import { withoutKeys } from "../../../commands/environment.ts";
 import type { Feature, Peer } from "../../../session/feature.ts";
@@ -76,10 +78,10 @@ export function worktrees(services: AgentServices, children: Children): Feature 
         if (!launch) return made;
         const launched = await launch(made).catch((error: unknown) => {
           throw new OrcaError(
-            `The worktree is at ${made.path}, and no agent was started. ${messageOf(error)}`,
+            worktreeMessages.noAgentStarted({ path: made.path, cause: phraseOf(error) }),
           );
         });
-        return { ...launched, warnings: [...new Set([...made.warnings, ...launched.warnings])] };
+        return { ...launched, warnings: distinct([...made.warnings, ...launched.warnings]) };
       },
 
       async "worktree/launch"(params, peer) {
@@ -119,8 +121,7 @@ export function worktrees(services: AgentServices, children: Children): Feature 
       "worktree/remove": (params, peer) =>
         change(params, peer, async (git, worktree) => {
           const { id, kind, path } = worktree;
-          if (kind !== "orca")
-            throw new OrcaError(`Orca did not make ${path}, so it does not remove it.`);
+          if (kind !== "orca") throw new OrcaError(worktreeMessages.notOrcas({ path }));
           activity.refuseAnyWork(worktree);
           const record = registry.records.get([id]);
           const result = await removeWorktree(home, git, worktree, record, params.force);

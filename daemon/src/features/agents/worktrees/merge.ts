@@ -2,6 +2,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { OrcaError, type Params, type Result, type Worktree } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import { checkoutsOf } from "../../../workspace/checkouts.ts";
 import { type Git, entriesOf, failureOf } from "../../../workspace/git.ts";
 import { commitAll, fastForward } from "../../../workspace/operations/advance.ts";
@@ -18,7 +19,7 @@ async function mergeIn(folder: string, git: Git, ours: string, theirs: string): 
   const variables = { GIT_INDEX_FILE: join(folder, "index"), GIT_WORK_TREE: join(folder, "files") };
   await mkdir(variables.GIT_WORK_TREE);
   const bases = await git.ask(["merge-base", "--all", ours, theirs]);
-  if (!bases) throw refusal("The two branches have no history in common.");
+  if (!bases) throw refusal(worktreeMessages.noCommonHistory());
   const GIT_DIR = await git.run("rev-parse", "--absolute-git-dir");
   const apart = git.at(variables.GIT_WORK_TREE).with({ variables: { ...variables, GIT_DIR } });
   await apart.run("read-tree", ours);
@@ -39,7 +40,8 @@ async function mergeTrees(home: string, git: Git, ours: string, theirs: string):
 }
 
 async function mergeInto(home: string, git: Git, branch: string, into: string): Promise<void> {
-  if (await git.commitOf("MERGE_HEAD")) throw refusal(`Another merge is under way in ${git.cwd}.`);
+  if (await git.commitOf("MERGE_HEAD"))
+    throw refusal(worktreeMessages.mergeUnderWay({ cwd: git.cwd }));
   const ours = await git.run("rev-parse", "HEAD");
   const theirs = await git.run("rev-parse", `refs/heads/${branch}`);
   const isAhead = await git.ask(["merge-base", "--is-ancestor", ours, theirs]);
@@ -49,14 +51,10 @@ async function mergeInto(home: string, git: Git, branch: string, into: string): 
     await git.run("status", "--porcelain", "--untracked-files=no", "--ignore-submodules=dirty"),
   );
   if (changes.length > 0)
-    throw refusal(
-      `${into} has uncommitted changes (${filesOf(changes)}). Commit or stash them first.`,
-    );
+    throw refusal(worktreeMessages.targetUncommitted({ into, files: filesOf(changes) }));
   const merged = await mergeTrees(home, git, ours, theirs);
   if ("conflicts" in merged)
-    throw refusal(
-      `${branch} conflicts with ${into} in ${someOf(merged.conflicts)}, so nothing was merged. Merge ${into} into it first.`,
-    );
+    throw refusal(worktreeMessages.conflicts({ branch, into, files: someOf(merged.conflicts) }));
   const signs = (await git.ask(["config", "--type=bool", "commit.gpgSign"])) === "true";
   const commit = await git.feed(
     ["commit-tree", ...(signs ? ["-S"] : []), "-p", ours, "-p", theirs, merged.tree],
@@ -72,22 +70,17 @@ export async function mergeWorktree(
   asked: Pick<Params<"worktree/merge">, "into" | "commit">,
 ): Promise<Result<"worktree/merge">> {
   const { name, branch, path, repository } = worktree;
-  if (!branch) throw refusal(`The worktree ${name} is on no branch.`);
+  if (!branch) throw refusal(worktreeMessages.onNoBranch({ name }));
   const checkouts = await checkoutsOf(git.at(repository));
   const into = asked.into ?? worktree.base ?? checkouts[0]?.branch;
-  if (!into || into === branch) throw new OrcaError("Name the branch to merge into with --into.");
+  if (!into || into === branch) throw new OrcaError(worktreeMessages.needsInto());
   const target = checkouts.find((each) => each.branch === into);
-  if (!target)
-    throw refusal(
-      `${into} is not checked out anywhere. Check it out, or name another branch with --into.`,
-    );
+  if (!target) throw refusal(worktreeMessages.notCheckedOut({ into }));
 
   const changes = await uncommittedIn(git, worktree);
   if (changes.length > 0) {
     if (asked.commit === undefined)
-      throw refusal(
-        `The worktree ${name} has uncommitted changes (${filesOf(changes)}). Commit them, or add --commit MESSAGE.`,
-      );
+      throw refusal(worktreeMessages.uncommitted({ name, files: filesOf(changes) }));
     await commitAll(home, git.at(path), asked.commit);
   }
   const there = git.at(target.path);

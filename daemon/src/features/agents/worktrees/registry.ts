@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { ErrorCode, OrcaError, type Result, type SessionSummary, type Worktree } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import { isWithin, realPathOf } from "../../../base/real-path.ts";
 import { repositoryOf } from "../../../base/repository.ts";
 import type { Sessions } from "../../../session/sessions.ts";
@@ -11,7 +12,6 @@ import type { Git } from "../../../workspace/git.ts";
 import { mainPathOf, shortDigest, worktreesFolderOf } from "../../../workspace/worktrees.ts";
 
 const RECENT_SESSIONS = 1000;
-const SELECTOR_FORMS = "BRANCH, branch:BRANCH, id:ID, name:NAME, issue:NUMBER or path:PATH";
 
 export interface WorktreeRecord extends Pick<Worktree, "repository" | "base" | "issue"> {
   name?: string;
@@ -105,10 +105,10 @@ export class Registry {
     const quoted = JSON.stringify(selector);
     if (!found)
       throw new OrcaError(
-        `No worktree matches ${quoted}. A selector is ${SELECTOR_FORMS}.`,
+        worktreeMessages.noMatch({ selector: quoted, forms: worktreeMessages.selectorForms() }),
         ErrorCode.notFound,
       );
     const choices = [found, ...others].map(({ id, path }) => `id:${id} (${path})`).join(", ");
-    throw new OrcaError(`${quoted} matches more than one worktree: ${choices}.`);
+    throw new OrcaError(worktreeMessages.ambiguous({ selector: quoted, choices }));
   }
 }

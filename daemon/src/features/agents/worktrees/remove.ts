@@ -1,7 +1,9 @@
 // Removing. Without `force` it loses nothing; with it, only what a commit on the branch cannot hold.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Result, type Worktree, plural } from "#protocol";
+import type { Result, Worktree } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
+import { type Phrase, joined } from "../../../base/phrases.ts";
 import { repositoryOf } from "../../../base/repository.ts";
 import { commonDirOf, gitDirsIn } from "../../../workspace/checkouts.ts";
 import { contentsOf } from "../../../workspace/contents.ts";
@@ -20,11 +22,8 @@ function locate(worktree: Worktree): Located {
   const commonDir = commonDirOf(repository);
   const [gitDir] = [...gitDirsIn(commonDir)].find(([, checkout]) => checkout === path) ?? [];
   if (!gitDir || (!missing && repositoryOf(path)?.gitDir !== gitDir))
-    throw refusal(
-      `Git no longer knows ${path} as a worktree. \`git worktree repair\` may fix that.`,
-    );
-  if (existsSync(join(gitDir, "locked")))
-    throw refusal(`The worktree ${name} is locked. \`git worktree unlock\` changes that.`);
+    throw refusal(worktreeMessages.unknownToGit({ path }));
+  if (existsSync(join(gitDir, "locked"))) throw refusal(worktreeMessages.locked({ name }));
   return { ...worktree, gitDir, commonDir };
 }
 
@@ -34,8 +33,8 @@ const repositoriesIn = async (git: Git) =>
     name.endsWith("/"),
   );
 
-const holding = (what: string, names: string[]) =>
-  names.length > 0 ? [`${what} (${someOf(names)})`] : [];
+const holding = (what: Phrase, names: string[]) =>
+  names.length > 0 ? [worktreeMessages.holding({ what, names: someOf(names) })] : [];
 
 /** One refusal names all of it, since the `--force` that it suggests overrides all of it. */
 async function refuseToLoseWork(git: Git, worktree: Located): Promise<void> {
@@ -45,38 +44,40 @@ async function refuseToLoseWork(git: Git, worktree: Located): Promise<void> {
     : await contentsOf(git.at(path));
   const unmerged = await unmergedIn(git, worktree);
   const kept = [
-    ...holding("uncommitted work", changed),
-    ...(unmerged > 0 ? [`unmerged work (${plural(unmerged, "commit")})`] : []),
+    ...holding(worktreeMessages.uncommittedWork(), changed),
+    ...(unmerged > 0 ? [worktreeMessages.unmergedWork({ count: unmerged })] : []),
   ];
   const lost = [
     ...holding(
-      "ignored files of its own",
+      worktreeMessages.ownIgnoredFiles(),
       missing ? [] : await ownFilesIn(path, repository, ignored),
     ),
     ...holding(
-      "repositories of its own",
+      worktreeMessages.ownRepositories(),
       changed.length > 0 ? await repositoriesIn(git.at(path)) : [],
     ),
     ...holding(
-      "uncommitted work in submodules",
+      worktreeMessages.submoduleWork(),
       submodules.flatMap((each) => each.changed ?? []),
     ),
     ...holding(
-      "submodules that Orca cannot check safely",
+      worktreeMessages.uncheckedSubmodules(),
       submodules.filter((each) => !each.changed).map((each) => each.name),
     ),
     ...holding(
-      "submodules with commits that exist nowhere else",
+      worktreeMessages.submoduleCommits(),
       await submodulesWithOwnCommits(git, worktree, submodules),
     ),
   ];
-  const sentences = [
-    kept.length > 0 &&
-      `has ${kept.join(" and ")}. Merge it, or add --force to keep it on its branch.`,
-    lost.length > 0 &&
-      `holds ${lost.join(" and ")}. --force deletes those for good, so first save what you need.`,
-  ].filter(Boolean);
-  if (sentences.length > 0) throw refusal(`The worktree ${name} ${sentences.join(" It also ")}`);
+  const [work, losses] = [joined(kept, "and"), joined(lost, "and")];
+  if (work)
+    throw refusal(
+      joined([
+        worktreeMessages.hasWork({ name, work }),
+        losses && worktreeMessages.alsoHolds({ losses }),
+      ]),
+    );
+  if (losses) throw refusal(worktreeMessages.holds({ name, losses }));
 }
 
 export async function removeWorktree(

@@ -1,6 +1,8 @@
 // The command that makes a new worktree ready, such as `npm ci`. It runs outside the sandbox.
 import { OrcaError, type Worktree } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import type { Children } from "../../../base/children.ts";
+import type { Phrase } from "../../../base/phrases.ts";
 import { unattended, withoutKeys } from "../../../commands/environment.ts";
 import { secretsAt } from "../../../commands/secrets-at.ts";
 import { loadConfig } from "../../../config/load.ts";
@@ -15,15 +17,15 @@ export async function setUp(
   source: Folder,
   { path, repository }: Pick<Worktree, "path" | "repository">,
   signal: AbortSignal,
-): Promise<string[]> {
+): Promise<Phrase[]> {
   const { home, trusted, confirmed, warnings, worktrees } = source.config;
   const script = worktrees?.setup;
   if (!script) return trusted && confirmed ? [] : warnings;
-  const skipped = (cause: string) => [`The set-up command was skipped: ${cause}`];
-  if (!trusted) return skipped(`${repository} is not trusted. \`orca trust add\` changes that.`);
+  const skipped = (cause: Phrase) => [worktreeMessages.setUpSkipped({ cause })];
+  if (!trusted) return skipped(worktreeMessages.setUpUntrusted({ repository }));
   // The new branch may have its own version of the script that the command runs.
   if (!loadConfig({ home, cwd: path, env: source.env }).confirmed)
-    return skipped("this branch's commands are not those that you confirmed.");
+    return skipped(worktreeMessages.setUpUnconfirmed());
 
   const env = { ...withoutKeys(source), ...unattended, ORCA_SOURCE: source.workspace };
   const { exitCode, timedOut, stdout, stderr } = await children.run({
@@ -38,8 +40,12 @@ export async function setUp(
     stderr.toString().trim() || stdout.toString(),
   );
   const ending = timedOut
-    ? `took over ${TIMEOUT_MS / 60_000} minutes`
-    : `failed (exit code ${exitCode ?? "none"})`;
+    ? worktreeMessages.setUpTimedOut({ minutes: TIMEOUT_MS / 60_000 })
+    : worktreeMessages.setUpFailed({ exitCode: exitCode ?? "none" });
   const tail = output.replaceAll(/\s+/g, " ").trim().slice(-KEPT_OUTPUT_LENGTH);
-  throw new OrcaError(`The set-up command ${ending}${tail ? `: ${tail}` : "."}`);
+  throw new OrcaError(
+    tail
+      ? worktreeMessages.endingWithOutput({ ending, output: tail })
+      : worktreeMessages.endingAlone({ ending }),
+  );
 }

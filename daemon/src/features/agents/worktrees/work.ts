@@ -1,11 +1,13 @@
 // The work that a worktree holds, and the words for refusing to lose it.
 import { ErrorCode, OrcaError, type Worktree } from "#protocol";
+import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
+import type { Phrase } from "../../../base/phrases.ts";
 import { checkoutsOf } from "../../../workspace/checkouts.ts";
 import type { Git } from "../../../workspace/git.ts";
 
 const MAX_NAMED_FILES = 12;
 
-export const refusal = (message: string) => new OrcaError(message, ErrorCode.conflict);
+export const refusal = (message: Phrase) => new OrcaError(message, ErrorCode.conflict);
 export const linesOf = (text: string) => text.split("\n").filter(Boolean);
 export const someOf = (names: string[]) =>
   names.slice(0, MAX_NAMED_FILES).join(", ") + (names.length > MAX_NAMED_FILES ? ", …" : "");
@@ -19,7 +21,8 @@ export async function uncommittedIn(git: Git, { path, missing }: Worktree): Prom
 
 export async function headOf(git: Git, { path, repository }: Worktree): Promise<string> {
   const checkout = (await checkoutsOf(git.at(repository))).find((each) => each.path === path);
-  if (!checkout) throw new OrcaError(`${path} is no longer a worktree.`, ErrorCode.notFound);
+  if (!checkout)
+    throw new OrcaError(worktreeMessages.noLongerWorktree({ path }), ErrorCode.notFound);
   return checkout.head;
 }
 

@@ -1,8 +1,11 @@
 // tools/*.toml in the Orca home and in a trusted project's .orca. The project's wins a name.
 import Type, { type Static } from "typebox";
-import { OrcaError, jsonOrNothing, messageOf } from "#protocol";
+import { OrcaError, jsonOrNothing } from "#protocol";
+import { extensionMessages } from "#protocol/messages/daemon/extensions";
 import { exact, oneOf, optional, text } from "#protocol/wire/schema";
+import { whyUnreadable } from "../../../base/files.ts";
 import { checkerOf } from "../../../base/json-schema.ts";
+import { type Phrase, edited } from "../../../base/phrases.ts";
 import { schemaFault } from "../../../base/validate.ts";
 import { filesIn, foldersOf } from "../../../config/folders.ts";
 import { type Table, isTable, readToml } from "../../../config/toml.ts";
@@ -37,14 +40,14 @@ export interface Definition extends Static<typeof ToolFile> {
 
 function parametersOf(given: unknown = {}): Table {
   const schema = typeof given === "string" ? jsonOrNothing(given) : given;
-  if (!isTable(schema)) throw new OrcaError("schema must be a table, or JSON in a string");
+  if (!isTable(schema)) throw new OrcaError(extensionMessages.schemaNotTable());
   // A property that is named "type" is a table, and so is told from the keyword.
   const parameters =
     typeof schema.type === "string"
       ? { properties: {}, ...schema }
       : { type: "object", properties: schema, required: Object.keys(schema) };
   const fault = schemaFault(Parameters, parameters);
-  if (fault) throw new OrcaError(`in its schema, ${fault}`);
+  if (fault) throw new OrcaError(extensionMessages.badSchema({ fault }));
   return parameters;
 }
 
@@ -68,25 +71,31 @@ async function readDefinition(path: string, cwd: string): Promise<Definition> {
   return { ...fields, path, cwd, parameters, findFault: await checkerFor(parameters) };
 }
 
-export const skipped = (path: string, cause: string): string =>
-  `Skipped the tool ${path}: ${cause.replace(`Cannot read ${path}: `, "").replace(`${path}, `, "")}`;
+export const skipped = (path: string, cause: Phrase): Phrase =>
+  extensionMessages.toolSkipped({
+    path,
+    cause: edited(cause, (text) => text.replace(`${path}, `, "")),
+  });
 
 export async function loadDefinitions(folder: Folder) {
   const byName = new Map<string, Definition>();
-  const problems: string[] = [];
+  const problems: Phrase[] = [];
   for (const source of foldersOf("tools", folder)) {
     const files = filesIn(source, ".toml");
     const cwd = source.origin === "project" ? folder.workspace : folder.cwd;
     if (files.length > MAX_TOOLS_PER_FOLDER)
-      problems.push(`Only the first ${MAX_TOOLS_PER_FOLDER} tools of ${source.path} were loaded.`);
+      problems.push(
+        extensionMessages.tooManyTools({ limit: MAX_TOOLS_PER_FOLDER, path: source.path }),
+      );
     for (const { path } of files.slice(0, MAX_TOOLS_PER_FOLDER)) {
       try {
         const definition = await readDefinition(path, cwd);
         const twin = byName.get(definition.name)?.path;
-        if (twin?.startsWith(source.path)) throw new OrcaError(`${twin} has the same name`);
+        if (twin?.startsWith(source.path))
+          throw new OrcaError(extensionMessages.sameName({ path: twin }));
         byName.set(definition.name, definition);
       } catch (error) {
-        problems.push(skipped(path, messageOf(error)));
+        problems.push(skipped(path, whyUnreadable(error)));
       }
     }
   }

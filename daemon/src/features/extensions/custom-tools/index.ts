@@ -1,4 +1,5 @@
 // Tools that users define: a schema, and a command that gets the arguments as data.
+import { extensionMessages } from "#protocol/messages/daemon/extensions";
 import { decodeText } from "../../../base/text.ts";
 import { asSeen } from "../../../commands/as-seen.ts";
 import type { Launcher } from "../../../commands/launcher.ts";
@@ -89,7 +90,7 @@ export function customTools(features: Feature[], launcher: Launcher): Feature {
     const tools = definitions.flatMap((definition) => {
       const { name, description, parameters, path } = definition;
       if (taken?.has(name) || name.startsWith("mcp__")) {
-        problems.push(skipped(path, `the name ${name} is taken by Orca`));
+        problems.push(skipped(path, extensionMessages.toolNameTaken({ name })));
         return [];
       }
       bytes += Buffer.byteLength(JSON.stringify([name, description, parameters]));

@@ -1,5 +1,6 @@
 // Which hooks a session has, and whose they are.
 import type { Environment } from "#protocol";
+import type { Phrase } from "../../../base/phrases.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import { repositoryOf } from "../../../base/repository.ts";
 import { type HookConfig, type HookEvent, eventOf } from "../../../config/hooks.ts";
@@ -11,7 +12,7 @@ import { mainPathOf, worktreesFolderOf } from "../../../workspace/worktrees.ts";
 
 export interface Hook extends HookConfig {
   /** Whose it is, for messages. */
-  owner: string;
+  owner: Phrase;
   /** Added to its environment. */
   env?: Environment;
   /** For a project's hook: the workspace where it was confirmed, and where it runs. */

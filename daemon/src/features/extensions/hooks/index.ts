@@ -1,5 +1,6 @@
 // The user's own commands at points of the loop. They fail closed: a hook that breaks stops the run.
-import { type TurnOutcome, messageOf } from "#protocol";
+import { messageOf } from "#protocol";
+import { hookMessages } from "#protocol/messages/daemon/hooks";
 import type { Logger } from "../../../base/logger.ts";
 import type { HookEvent } from "../../../config/hooks.ts";
 import { unconfirmedWarning } from "../../../config/load.ts";
@@ -7,6 +8,7 @@ import { conversationOf } from "../../../context/conversation.ts";
 import type { Feature, Folder } from "../../../session/feature.ts";
 import type { Sessions } from "../../../session/sessions.ts";
 import type { ToolCall } from "../../../tools/tool.ts";
+import type { TurnEnding } from "../../../turn/turn-end.ts";
 import { type Turn, TurnEnd } from "../../../turn/turn.ts";
 import { warnOnce } from "../../../turn/warn-once.ts";
 import { nearlySpent } from "./budget-warnings.ts";
@@ -58,7 +60,10 @@ export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature
     for (const hook of select(turn, event)) {
       const { action, reason } = await runner.run(turn, hook, { payload });
       if (action === "deny")
-        throw stoppedBy(hook, `denied the run: ${reason ?? "no reason given"}`);
+        throw stoppedBy(
+          hook,
+          hookMessages.deniedRun({ reason: reason ?? hookMessages.noReason() }),
+        );
     }
   }
 
@@ -83,7 +88,7 @@ export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature
     );
 
   /** A script waits for its session_end hooks, and fails with them, unless it has failed already. */
-  async function endAfter(turn: Turn, work: () => Promise<TurnOutcome>): Promise<TurnOutcome> {
+  async function endAfter(turn: Turn, work: () => Promise<TurnEnding>): Promise<TurnEnding> {
     const outcome = await work().catch(async (error: unknown) => {
       const cause: unknown = turn.signal.aborted ? turn.signal.reason : error;
       const status = cause instanceof TurnEnd ? cause.outcome.status : "failed";
@@ -150,7 +155,7 @@ export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature
       const { turn, tool } = call;
       // Otherwise an edit to a guard's script, which the agent can make, would switch the guard off.
       if (stateOf(turn).unguarded.some((tools) => covers(tools, call))) {
-        const message = `The project's hook that checks ${tool.name} cannot run, so the call was not made. Review what has changed, then run \`orca trust add\`.`;
+        const message = hookMessages.guardCannotRun({ tool: tool.name });
         throw new TurnEnd({ status: "failed", errorClass: "hook", message });
       }
       return runBeforeTool(runner, select(turn, "pre_tool_use"), call);

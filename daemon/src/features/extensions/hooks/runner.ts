@@ -1,6 +1,8 @@
 // Runs one hook. Anything but a clean exit with an answer that Orca understands ends the turn.
-import { type Environment, OrcaError, messageOf } from "#protocol";
+import { type Environment, OrcaError } from "#protocol";
+import { hookMessages } from "#protocol/messages/daemon/hooks";
 import type { Children, RunResult } from "../../../base/children.ts";
+import { type Phrase, edited, phraseOf, withoutStop } from "../../../base/phrases.ts";
 import { cutMiddle, decodeText } from "../../../base/text.ts";
 import { withoutKeys } from "../../../commands/environment.ts";
 import { eventOf } from "../../../config/hooks.ts";
@@ -23,10 +25,19 @@ export interface HookInput {
   told?: Set<string>;
 }
 
-export function stoppedBy(hook: Hook, clause: string): TurnEnd {
+export function stoppedBy(hook: Hook, clause: Phrase): TurnEnd {
   const command = hook.command.trim().replaceAll(/\s+/g, " ").slice(0, MAX_COMMAND_SHOWN);
-  const message = `The ${hook.event} hook \`${command}\` (${hook.owner}) ${clause.replace(/\.$/, "")}.`;
-  return new TurnEnd({ status: "failed", errorClass: "hook", message: message.toWellFormed() });
+  const message = hookMessages.stoppedBy({
+    event: hook.event,
+    command,
+    owner: hook.owner,
+    what: withoutStop(clause),
+  });
+  return new TurnEnd({
+    status: "failed",
+    errorClass: "hook",
+    message: edited(message, (text) => text.toWellFormed()),
+  });
 }
 
 /** The agent can rewrite a script of the workspace in mid-turn, and a hook has no sandbox. */
@@ -34,21 +45,23 @@ function requireConfirmed(home: string, workspace: string): void {
   const trust = trustOf(home, workspace);
   if (trust.level === "trusted" && isConfirmed(trust, unsandboxedOf(home, workspace).digest))
     return;
-  throw new OrcaError(
-    "was not run, because the project's hooks have changed. Review them, then run `orca trust add`",
-  );
+  throw new OrcaError(hookMessages.unconfirmed());
 }
 
 function requireCleanExit(result: RunResult, timeoutMs: number, turn: Turn): void {
-  if (result.timedOut) throw new OrcaError(`timed out after ${timeoutMs} ms`);
-  if (result.stdout.length >= MAX_OUTPUT_BYTES) throw new OrcaError("printed more than 1 MiB");
+  if (result.timedOut) throw new OrcaError(hookMessages.timedOut({ timeoutMs }));
+  if (result.stdout.length >= MAX_OUTPUT_BYTES) throw new OrcaError(hookMessages.tooMuchOutput());
   if (result.exitCode === 0) return;
   const how =
     result.exitCode === null
-      ? `was ended by ${result.signal ?? "the loss of the task host"}`
-      : `exited with code ${result.exitCode}`;
+      ? result.signal
+        ? hookMessages.endedBySignal({ signal: result.signal })
+        : hookMessages.endedWithHost()
+      : hookMessages.exited({ exitCode: result.exitCode });
   const said = turn.secrets.mask(decodeText(result.stderr)).replaceAll(/\s+/g, " ").trim();
-  throw new OrcaError(said ? `${how}: ${said.slice(-MAX_STDERR_SHOWN)}` : how);
+  throw new OrcaError(
+    said ? hookMessages.endedSaying({ how, output: said.slice(-MAX_STDERR_SHOWN) }) : how,
+  );
 }
 
 export class HookRunner {
@@ -102,10 +115,10 @@ export class HookRunner {
       return answer;
     } catch (error) {
       signal?.throwIfAborted();
-      const cause = messageOf(error);
+      const cause = phraseOf(error);
       // An error with data is the system's refusal to start it.
       const isOwn = error instanceof OrcaError && error.data === undefined;
-      throw stoppedBy(hook, isOwn ? cause : `could not run: ${cause}`);
+      throw stoppedBy(hook, isOwn ? cause : hookMessages.couldNotRun({ cause }));
     }
   }
 }

@@ -1,6 +1,7 @@
 // The hooks before and after a tool call.
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "#protocol";
+import { hookMessages } from "#protocol/messages/daemon/hooks";
 import { isTable } from "../../../config/toml.ts";
 import { argumentFault } from "../../../tools/parse-call.ts";
 import type { TextChange, ToolCall, ToolResult } from "../../../tools/tool.ts";
@@ -47,8 +48,7 @@ function rewritten(hook: Hook, { name, args }: Part, answer: Answer): unknown {
   const given = answer.modified_input ?? (isTable(args) ? args : {});
   if (answer.modified_target === undefined) return given;
   const parameter = targetParameters.find((each) => typeof given[each] === "string");
-  if (!parameter)
-    throw stoppedBy(hook, `gave "modified_target", but ${name} needs "modified_input"`);
+  if (!parameter) throw stoppedBy(hook, hookMessages.needsModifiedInput({ tool: name }));
   return { ...given, [parameter]: answer.modified_target };
 }
 
@@ -57,8 +57,8 @@ function changeAfter(hook: Hook, part: Part, old: TextChange, answer: Answer): T
   if (answer.action !== "modify") return old;
   const change = changeFrom(part.name, rewritten(hook, part, answer), old);
   if (!change) {
-    const needs = part.name === "edit" ? "path, old_text and new_text" : "path and content";
-    throw stoppedBy(hook, `rewrote a call wrongly. ${part.name} needs ${needs}, as text`);
+    const needs = part.name === "edit" ? hookMessages.editFields() : hookMessages.writeFields();
+    throw stoppedBy(hook, hookMessages.rewriteLacksFields({ tool: part.name, fields: needs }));
   }
   const isSame =
     (["path", "old_text", "new_text"] as const).every((key) => change[key] === old[key]) &&
@@ -76,7 +76,7 @@ async function check(runner: HookRunner, hook: Hook, call: ToolCall): Promise<To
     return `Hooks check up to ${MAX_CHANGES} edits, hunks and files in one call. Split it.`;
   const withArgs = async (args: unknown) => {
     const fault = argumentFault(tool, args);
-    if (fault) throw stoppedBy(hook, `rewrote a call wrongly. ${fault}`);
+    if (fault) throw stoppedBy(hook, hookMessages.badRewrite({ fault }));
     return { ...call, args, intent: await tool.intent(args, turn) };
   };
   const told = new Set<string>();

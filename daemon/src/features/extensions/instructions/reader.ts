@@ -1,8 +1,10 @@
 // Reads instruction files and their `@include` lines, within limits of size and of reach.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf } from "#protocol";
-import { readTextFile } from "../../../base/files.ts";
+import { OrcaError } from "#protocol";
+import { extensionMessages } from "#protocol/messages/daemon/extensions";
+import { readTextFile, whyUnreadable } from "../../../base/files.ts";
+import type { Phrase } from "../../../base/phrases.ts";
 import { against, realPathOf } from "../../../base/real-path.ts";
 import { type Source, filesIn, foldersOf, projectMayGive } from "../../../config/folders.ts";
 import { foldersDownTo, instructionFileNames } from "../../../config/project-files.ts";
@@ -26,7 +28,7 @@ export const instructionFileIn = (folder: string): string | undefined =>
 
 /** One reader gives each file once, however many links and includes lead to it. */
 export class InstructionReader {
-  readonly problems: string[] = [];
+  readonly problems: Phrase[] = [];
   private readonly visited = new Set<string>();
   private bytesLeft = MAX_TOTAL_BYTES;
 
@@ -61,25 +63,27 @@ export class InstructionReader {
     this.visited.add(realPath);
     try {
       if (this.visited.size > MAX_FILES)
-        throw new Error(`it and any later ones are past the limit of ${MAX_FILES} files`);
+        throw new OrcaError(extensionMessages.tooManyInstructionFiles({ limit: MAX_FILES }));
       if (depth > MAX_INCLUDE_DEPTH)
-        throw new Error(`includes go at most ${MAX_INCLUDE_DEPTH} deep`);
+        throw new OrcaError(extensionMessages.includesTooDeep({ limit: MAX_INCLUDE_DEPTH }));
       (owner === "user" ? requireUsersText : requireProjectText)(this.folder, realPath);
       return this.withIncludes(this.textOf(realPath), dirname(realPath), owner, depth);
     } catch (error) {
-      const cause = messageOf(error).replace(`Cannot read ${realPath}: `, "");
-      this.problems.push(`Skipped the instructions in ${path}: ${cause}.`);
+      const cause = whyUnreadable(error);
+      this.problems.push(extensionMessages.instructionsSkipped({ path, cause }));
       return "";
     }
   }
 
   private textOf(path: string): string {
     const text = readTextFile(path, MAX_TOTAL_BYTES);
-    if (text === undefined) throw new Error("it does not exist");
-    if (text.includes("\0")) throw new Error("it is not text; save it as UTF-8");
+    if (text === undefined) throw new OrcaError(extensionMessages.missing());
+    if (text.includes("\0")) throw new OrcaError(extensionMessages.notText());
     const bytes = Buffer.byteLength(text);
     if (bytes > this.bytesLeft)
-      throw new Error(`all instructions together may have ${MAX_TOTAL_BYTES / 1024} KiB`);
+      throw new OrcaError(
+        extensionMessages.instructionsTooLarge({ limit: MAX_TOTAL_BYTES / 1024 }),
+      );
     this.bytesLeft -= bytes;
     return text;
   }

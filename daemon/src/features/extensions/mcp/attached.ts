@@ -1,5 +1,7 @@
 // A pooled server as one turn uses it.
-import { type McpServerConfig, OrcaError, messageOf } from "#protocol";
+import { type McpServerConfig, OrcaError } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
+import { type Phrase, phraseOf, withoutStop } from "../../../base/phrases.ts";
 import type { Caller, Connection } from "../../../mcp/connection.ts";
 import { Unanswered } from "../../../mcp/errors.ts";
 import type { PooledServer } from "../../../mcp/server.ts";
@@ -14,8 +16,8 @@ export interface Attached {
   server: PooledServer;
 }
 
-export const describeFailure = (server: string, cause: string): string =>
-  `MCP server "${server}": ${cause.replace(/\.$/, "")}.`;
+export const describeFailure = (server: string, cause: Phrase): Phrase =>
+  mcpMessages.failure({ server, cause: withoutStop(cause) });
 
 /** Makes a request for a turn. An error names the server, and keeps its kind. */
 export async function request<Value>(
@@ -29,7 +31,7 @@ export async function request<Value>(
     return await server.use(signal, (connection) => work(connection, caller));
   } catch (error) {
     signal.throwIfAborted();
-    const message = describeFailure(config.name, messageOf(error));
+    const message = describeFailure(config.name, phraseOf(error));
     throw error instanceof Unanswered ? new Unanswered(message) : new OrcaError(message);
   }
 }

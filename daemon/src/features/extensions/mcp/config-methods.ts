@@ -2,6 +2,9 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { ErrorCode, type McpServerConfig, OrcaError } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
+import type { Phrase } from "../../../base/phrases.ts";
 import { editUserConfig } from "../../../config/edit.ts";
 import type { ConfigFile } from "../../../config/schema.ts";
 import { type Table, isTable } from "../../../config/toml.ts";
@@ -16,11 +19,9 @@ import type { Servers } from "./servers.ts";
 const MAX_IMPORT_BYTES = 64 * 1024 * 1024;
 
 /** Returns why the server was not added, or nothing. */
-function add(file: ConfigFile, server: McpServerConfig): string | undefined {
+function add(file: ConfigFile, server: McpServerConfig): Phrase | undefined {
   const taken = file.mcp_servers?.find(({ name }) => prefixOf(name) === prefixOf(server.name));
-  const fault = taken
-    ? `your config has a server named "${taken.name}" already`
-    : entryFault(server);
+  const fault = taken ? mcpMessages.nameTaken({ name: taken.name }) : entryFault(server);
   if (!fault) (file.mcp_servers ??= []).push(server);
   return fault;
 }
@@ -28,7 +29,7 @@ function add(file: ConfigFile, server: McpServerConfig): string | undefined {
 /** The user's servers, and those that Claude Code keeps for this folder alone. */
 function importable(path: string, { cwd, workspace }: Folder) {
   const file = readJsonObject(path, MAX_IMPORT_BYTES);
-  if (!file) throw new OrcaError(`${path} does not exist.`, ErrorCode.notFound);
+  if (!file) throw new OrcaError(mcpMessages.fileMissing({ path }), ErrorCode.notFound);
   const projects = isTable(file.projects) ? file.projects : {};
   const entries: Table = {};
   for (const holder of [file, projects[workspace], projects[cwd]])
@@ -40,7 +41,7 @@ export function configMethods({ services: { home }, pool, logins }: Servers): Me
   return {
     async "mcp/add"({ server }) {
       const fault = await editUserConfig(home, (file) => add(file, server));
-      if (fault) throw new OrcaError(`Cannot add "${server.name}": ${fault}.`);
+      if (fault) throw new OrcaError(mcpMessages.cannotAdd({ name: server.name, fault }));
       return {};
     },
 
@@ -56,7 +57,7 @@ export function configMethods({ services: { home }, pool, logins }: Servers): Me
       await editUserConfig(home, (file) => {
         for (const server of servers) {
           const fault = add(file, server);
-          if (fault) skipped.push(`${server.name}: ${fault}`);
+          if (fault) skipped.push(configMessages.inSource({ source: server.name, fault }));
           else added.push(server.name);
         }
       });
@@ -66,11 +67,7 @@ export function configMethods({ services: { home }, pool, logins }: Servers): Me
     async "mcp/remove"({ name }) {
       const unusedUrl = await editUserConfig(home, (file) => {
         const removed = file.mcp_servers?.find((server) => server.name === name);
-        if (!removed)
-          throw new OrcaError(
-            `Your config.toml has no MCP server named "${name}".`,
-            ErrorCode.notFound,
-          );
+        if (!removed) throw new OrcaError(mcpMessages.notInConfig({ name }), ErrorCode.notFound);
         const kept = file.mcp_servers?.filter((server) => server.name !== name) ?? [];
         if (kept.length > 0) file.mcp_servers = kept;
         else delete file.mcp_servers;

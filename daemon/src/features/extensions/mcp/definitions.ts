@@ -1,6 +1,8 @@
 // Which servers a folder has, and where each comes from.
 import { join } from "node:path";
-import { type Environment, type McpServer, type McpServerConfig, messageOf } from "#protocol";
+import type { Environment, McpServer, McpServerConfig } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
+import { type Phrase, phraseOf } from "../../../base/phrases.ts";
 import { keyVariables } from "../../../config/providers.ts";
 import { readServerFile } from "../../../mcp/json-config.ts";
 import { type Launch, launchOf } from "../../../mcp/launch.ts";
@@ -21,7 +23,7 @@ export interface Definition {
   origin: McpServer["origin"];
   /** Absent when it is disabled, or has a fault. */
   launch?: Launch;
-  fault?: string;
+  fault?: Phrase;
 }
 
 export interface Sources {
@@ -35,7 +37,7 @@ export interface Sources {
 type Candidate = Pick<Definition, "config" | "origin"> & Partial<PluginServerFile>;
 
 /** Of two servers with one name the earlier wins, so a project never replaces one of the user's. */
-function candidatesOf({ folder, provided, pluginFiles }: Sources, problems: string[]): Candidate[] {
+function candidatesOf({ folder, provided, pluginFiles }: Sources, problems: Phrase[]): Candidate[] {
   const { mcp_servers: configured = [], project, trusted, confirmed } = folder.config;
   const projectMayRun = trusted && confirmed;
   const inFile = (path: string, origin: Candidate["origin"], more: Partial<PluginServerFile>) => {
@@ -74,21 +76,19 @@ function define(candidate: Candidate, { folder, sessionId }: Sources): Definitio
     );
     return { config, origin, launch };
   } catch (error) {
-    return { config, origin, fault: messageOf(error) };
+    return { config, origin, fault: phraseOf(error) };
   }
 }
 
-export function definitionsOf(sources: Sources): { definitions: Definition[]; problems: string[] } {
-  const problems: string[] = [];
+export function definitionsOf(sources: Sources): { definitions: Definition[]; problems: Phrase[] } {
+  const problems: Phrase[] = [];
   const byPrefix = new Map<string, Definition>();
   for (const candidate of candidatesOf(sources, problems)) {
     const { name } = candidate.config;
     const earlier = byPrefix.get(prefixOf(name));
     if (!earlier) byPrefix.set(prefixOf(name), define(candidate, sources));
     else if (earlier.origin === candidate.origin || earlier.config.name !== name)
-      problems.push(
-        `MCP server "${name}" was skipped: its name clashes with "${earlier.config.name}".`,
-      );
+      problems.push(mcpMessages.nameClash({ name, other: earlier.config.name }));
   }
   return { definitions: [...byPrefix.values()], problems };
 }

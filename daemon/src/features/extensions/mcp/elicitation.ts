@@ -5,13 +5,16 @@ import type {
   ElicitResult,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Answers, Question } from "#protocol";
+import { formMessages } from "#protocol/messages/daemon/forms";
+import { type Phrase, joined } from "../../../base/phrases.ts";
 import { schemaFault } from "../../../base/validate.ts";
+import type { Worded } from "../../../base/wordings.ts";
 
 const MAX_ROUNDS = 3;
 const MAX_FIELDS = 30;
 const SKIP = "Skip";
 
-type Ask = (questions: Question[]) => Promise<Answers | undefined>;
+type Ask = (questions: Worded<Question>[]) => Promise<Answers | undefined>;
 type FieldSchema = ElicitRequestFormParams["requestedSchema"]["properties"][string];
 type Value = NonNullable<ElicitResult["content"]>[string];
 
@@ -20,7 +23,7 @@ interface Field {
   schema: FieldSchema;
   isRequired: boolean;
   /** Why the last answer would not do. */
-  fault?: string;
+  fault?: Phrase;
 }
 
 /** The values that a field allows, by their labels; undefined when it is free. */
@@ -35,20 +38,20 @@ function choicesOf(schema: FieldSchema): Map<string, string | boolean> | undefin
     : undefined;
 }
 
-function questionOf({ key, schema, isRequired, fault }: Field, lead: string): Question {
+function questionOf({ key, schema, isRequired, fault }: Field, lead: Phrase): Worded<Question> {
   const choices = choicesOf(schema);
-  const options = choices
+  const options: Worded<Question>["options"] = choices
     ? [...choices].map(([label, value]) => ({
         label,
-        description: value === schema.default ? "The default" : "",
+        description: value === schema.default ? formMessages.isDefault() : "",
       }))
     : schema.default === undefined
       ? []
-      : [{ label: String(schema.default), description: "The default" }];
-  if (!isRequired) options.push({ label: SKIP, description: "Leave it out" });
+      : [{ label: String(schema.default), description: formMessages.isDefault() }];
+  if (!isRequired) options.push({ label: SKIP, description: formMessages.leaveOut() });
   const header = schema.title ?? key;
   const text = [header, schema.description].filter(Boolean).join(": ");
-  const question = [lead, text, fault && `The answer ${fault}.`].filter(Boolean).join("\n");
+  const question = joined([lead, text, fault && formMessages.badAnswer({ fault })], "lines");
   return { header, question, options, multiSelect: schema.type === "array" || undefined };
 }
 
@@ -67,18 +70,18 @@ function valueOf({ schema, isRequired }: Field, answer: Answers[number] = ""): V
   return isNumber && Number.isFinite(Number(first)) ? Number(first) : chosen(first);
 }
 
-function faultOf({ schema, isRequired }: Field, value: Value | undefined): string | undefined {
-  if (value === undefined) return isRequired ? "is required" : undefined;
+function faultOf({ schema, isRequired }: Field, value: Value | undefined): Phrase | undefined {
+  if (value === undefined) return isRequired ? formMessages.required() : undefined;
   const allowed = [...(choicesOf(schema)?.values() ?? [])];
   if (allowed.length > 0 && [value].flat().some((each) => !allowed.some((one) => one === each)))
-    return "must be one of the options";
+    return formMessages.notAnOption();
   const { format: _checkedByServer, ...limits } = { format: undefined, ...schema };
   return schemaFault(limits, value);
 }
 
-async function confirm(ask: Ask, question: string, yes: string): Promise<ElicitResult> {
+async function confirm(ask: Ask, question: Phrase, yes: string): Promise<ElicitResult> {
   const options = [yes, "Decline"].map((label) => ({ label, description: "" }));
-  const [answer] = (await ask([{ header: "MCP server", question, options }])) ?? [];
+  const [answer] = (await ask([{ header: formMessages.header(), question, options }])) ?? [];
   if (answer === undefined) return { action: "cancel" };
   return { action: String(answer).toLowerCase() === yes.toLowerCase() ? "accept" : "decline" };
 }
@@ -88,8 +91,9 @@ export async function elicit(
   params: ElicitRequest["params"],
   ask: Ask,
 ): Promise<ElicitResult> {
-  const lead = `The MCP server "${server}" asks: ${params.message}`;
-  if (params.mode === "url") return confirm(ask, `${lead}\nOpen ${params.url}`, "Done");
+  const lead = formMessages.asks({ server, message: params.message });
+  if (params.mode === "url")
+    return confirm(ask, joined([lead, formMessages.open({ url: params.url })], "lines"), "Done");
   const { properties, required = [] } = params.requestedSchema;
   let open = Object.entries(properties).map(([key, schema]): Field => ({
     key,

@@ -1,4 +1,5 @@
 // MCP servers in sessions. Nothing here loads the SDK until a server is connected.
+import { type Phrase, englishOf } from "../../../base/phrases.ts";
 import type { Feature } from "../../../session/feature.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { describeFailure } from "./attached.ts";
@@ -22,12 +23,13 @@ export function mcp(services: McpServices): Feature {
   /** By session, what its user has been warned of. A subagent adds only what its root has not said. */
   const warned = new Map<string, Set<string>>();
 
-  const warnOnce = (turn: Turn) => (message: string) => {
+  const warnOnce = (turn: Turn) => (phrase: Phrase) => {
+    const message = englishOf(phrase);
     const known = warned.get(turn.sessionId) ?? new Set();
     const { root } = services.sessions.get(turn.sessionId);
     if (known.has(message) || warned.get(root.id)?.has(message)) return;
     warned.set(turn.sessionId, known.add(message));
-    turn.warn(message);
+    turn.warn(phrase);
   };
 
   return {

@@ -1,5 +1,7 @@
-import { ErrorCode, OrcaError, messageOf } from "#protocol";
+import { ErrorCode, OrcaError } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import { newId } from "../../../base/ids.ts";
+import { type Phrase, phraseOf, withoutStop } from "../../../base/phrases.ts";
 import type { Launch, RemoteLaunch } from "../../../mcp/launch.ts";
 import type { PendingLogin } from "../../../mcp/oauth.ts";
 import type { MethodHandlers } from "../../../session/feature.ts";
@@ -8,11 +10,16 @@ import type { Servers } from "./servers.ts";
 
 const LOGIN_LIFETIME_MS = 10 * 60_000;
 
-function remoteLaunchOf({ config, launch, fault = "it is disabled" }: Definition): RemoteLaunch {
-  const refuse = (cause: string) => new OrcaError(`"${config.name}" has no login: ${cause}.`);
+function remoteLaunchOf({
+  config,
+  launch,
+  fault = mcpMessages.disabled(),
+}: Definition): RemoteLaunch {
+  const refuse = (cause: Phrase) =>
+    new OrcaError(mcpMessages.noLogin({ name: config.name, cause }));
   if (!launch) throw refuse(fault);
-  if (launch.transport === "stdio") throw refuse("it is a local program");
-  if ("authorization" in launch.headers) throw refuse("it uses a configured token");
+  if (launch.transport === "stdio") throw refuse(mcpMessages.localProgram());
+  if ("authorization" in launch.headers) throw refuse(mcpMessages.usesToken());
   return launch;
 }
 
@@ -22,7 +29,7 @@ export function loginMethods(servers: Servers): MethodHandlers {
   const { pool, logins } = servers;
   const pending = new Map<string, PendingLogin>();
   /** By URL. A new login ends the last, whose callback port it may need. */
-  const latest = new Map<string, (cause: string) => void>();
+  const latest = new Map<string, (cause: Phrase) => void>();
 
   return {
     async "mcp/login"(params, peer) {
@@ -31,20 +38,20 @@ export function loginMethods(servers: Servers): MethodHandlers {
       const { beginLogin } = await import("../../../mcp/oauth.ts");
       const loginId = newId("login");
       const lifetime = new AbortController();
-      const end = (cause: string) => {
+      const end = (cause: Phrase) => {
         lifetime.abort(new OrcaError(cause));
         pending.delete(loginId);
       };
-      latest.get(launch.url)?.("a newer login took its place");
+      latest.get(launch.url)?.(mcpMessages.loginReplaced());
       latest.set(launch.url, end);
-      peer.closed.addEventListener("abort", () => end("its client left"), {
+      peer.closed.addEventListener("abort", () => end(mcpMessages.loginClientLeft()), {
         signal: lifetime.signal,
       });
-      setTimeout(() => end("nobody finished it in ten minutes"), LOGIN_LIFETIME_MS).unref();
+      setTimeout(() => end(mcpMessages.loginExpired()), LOGIN_LIFETIME_MS).unref();
       const fail = (error: unknown): never => {
         lifetime.abort();
         throw new OrcaError(
-          `Cannot log in to "${params.name}": ${messageOf(error).replace(/\.$/, "")}.`,
+          mcpMessages.cannotLogIn({ name: params.name, cause: withoutStop(phraseOf(error)) }),
         );
       };
 
@@ -66,7 +73,7 @@ export function loginMethods(servers: Servers): MethodHandlers {
 
     async "mcp/finishLogin"({ loginId, redirectUrl }) {
       const login = pending.get(loginId);
-      if (!login) throw new OrcaError("That login has ended. Start another.", ErrorCode.notFound);
+      if (!login) throw new OrcaError(mcpMessages.loginEnded(), ErrorCode.notFound);
       if (redirectUrl !== undefined) login.accept(redirectUrl);
       await login.done;
       return {};

@@ -1,6 +1,7 @@
 // `/mcp__server__prompt ARGS` as a prompt. The daemon expands it, so it works from every client.
 import type { Prompt } from "@modelcontextprotocol/sdk/types.js";
 import { OrcaError } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import { cutMiddle } from "../../../base/text.ts";
 import { typedText } from "../../../turn/prompt.ts";
 import type { Turn } from "../../../turn/turn.ts";
@@ -39,17 +40,16 @@ export async function expandPromptCommand(turn: Turn, servers: Attached[]): Prom
   const [, command, line = ""] = commandPattern.exec(typedText(turn).trimEnd()) ?? [];
   if (!command) return;
   const attached = servers.find(({ prefix }) => command.startsWith(prefix));
-  if (!attached)
-    throw new OrcaError(`No MCP server offers /${command}. \`orca mcp list\` shows them.`);
+  if (!attached) throw new OrcaError(mcpMessages.noPromptServer({ command }));
   const { prompts } = await request(attached, turn, async ({ catalog }) => catalog);
   const prompt = prompts.find(({ fullName }) => fullName === command);
   if (!prompt) {
     const known = prompts.map(({ fullName }) => `/${fullName}`).join(", ") || "none";
-    throw new OrcaError(`There is no prompt /${command}. That server's prompts: ${known}.`);
+    throw new OrcaError(mcpMessages.noSuchPrompt({ command, known }));
   }
   const args = argumentsOf(prompt, line);
   if (prompt.arguments?.some(({ name, required }) => required && !Object.hasOwn(args, name)))
-    throw new OrcaError(`Usage: /${command} ${usageOf(prompt)}`);
+    throw new OrcaError(mcpMessages.promptUsage({ command, usage: usageOf(prompt) }));
   const { messages } = await request(attached, turn, (connection, caller) =>
     connection.getPrompt(prompt.name, args, caller),
   );

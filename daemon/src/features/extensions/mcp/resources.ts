@@ -1,7 +1,10 @@
 // Resources: two tools for the model, and `@server:uri` in a prompt for the user.
 import Type from "typebox";
 import { OrcaError, messageOf } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import { optional, text } from "#protocol/wire/schema";
+import { phraseOf } from "../../../base/phrases.ts";
 import { cutMiddle } from "../../../base/text.ts";
 import { coversTool, rulesOf } from "../../../policy/rules.ts";
 import { MAX_RESULT_BYTES, type Tool, defineTool } from "../../../tools/tool.ts";
@@ -26,7 +29,7 @@ const isDenied = ({ prefix }: Attached, turn: Turn) =>
 
 async function read(attached: Attached, uri: string, turn: Turn) {
   if (isDenied(attached, turn))
-    throw new OrcaError(`A rule denies the use of the MCP server "${attached.config.name}".`);
+    throw new OrcaError(mcpMessages.deniedByRule({ name: attached.config.name }));
   const { contents } = await request(attached, turn, (connection, caller) =>
     connection.readResource(uri, caller),
   );
@@ -52,7 +55,7 @@ export function resourceTools(all: Attached[]): Tool[] {
     const found = servers.find(({ config }) => config.name === name);
     if (found) return found;
     const known = servers.map(({ config }) => config.name).join(", ");
-    throw new OrcaError(`No MCP server named "${name}" has resources. These have: ${known}.`);
+    throw new OrcaError(mcpMessages.noResources({ name, known }));
   };
   return [
     defineTool({
@@ -97,7 +100,7 @@ export async function attachMentionedResources(turn: Turn, servers: Attached[]):
       });
     } catch (error) {
       turn.signal.throwIfAborted();
-      turn.warn(`${word} was not attached. ${messageOf(error)}`);
+      turn.warn(fileMessages.resourceNotAttached({ name: word, cause: phraseOf(error) }));
     }
   }
 }

@@ -1,5 +1,6 @@
 // What the feature's parts share: the pool, the logins, and the way from a request to its servers.
 import { type Environment, ErrorCode, type McpServerConfig, OrcaError } from "#protocol";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import type { Children } from "../../../base/children.ts";
 import { Logins } from "../../../mcp/logins.ts";
 import { Pool } from "../../../mcp/pool.ts";
@@ -65,7 +66,9 @@ export class Servers {
     if (found) return found;
     const known = definitions.map(({ config }) => config.name).join(", ");
     throw new OrcaError(
-      `There is no MCP server named "${site.name}" here.${known && ` There are: ${known}.`}`,
+      known
+        ? mcpMessages.unknownAmong({ name: site.name, known })
+        : mcpMessages.unknown({ name: site.name }),
       ErrorCode.notFound,
     );
   }

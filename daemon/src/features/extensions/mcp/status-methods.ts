@@ -1,4 +1,6 @@
 import type { McpServer } from "#protocol";
+import { englishOf } from "../../../base/phrases.ts";
+import type { Worded } from "../../../base/wordings.ts";
 import { type Launch, transportOf } from "../../../mcp/launch.ts";
 import type { Feature, MethodHandlers } from "../../../session/feature.ts";
 import { type Definition, offersTool } from "./definitions.ts";
@@ -11,7 +13,7 @@ const MAX_COMPLETIONS = 30;
 export function serverStatus(servers: Servers): Pick<Feature, "methods" | "slashCommands"> {
   const { pool, logins } = servers;
 
-  function describe({ config, origin, launch, fault }: Definition): McpServer {
+  function describe({ config, origin, launch, fault }: Definition): Worded<McpServer> {
     const server = launch && pool.find(launch);
     const { tools = [], skippedTools = [], prompts = [] } = server?.catalog ?? {};
     const isOffered = ({ name }: { name: string }) => offersTool(config, name);
@@ -75,7 +77,7 @@ export function serverStatus(servers: Servers): Pick<Feature, "methods" | "slash
     async "mcp/list"(params, peer) {
       const { definitions, problems, folder } = await servers.at(params, peer);
       if (params.start) startStopped(definitions);
-      const skipped = folder.config.warnings.filter((warning) => /mcp/i.test(warning));
+      const skipped = folder.config.warnings.filter((warning) => /mcp/i.test(englishOf(warning)));
       return { servers: definitions.map(describe), problems: [...skipped, ...problems] };
     },
 

@@ -1,5 +1,6 @@
 // The servers' tools as a turn's own, and which of them requests list.
 import { messageOf } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import type { ServerTool } from "../../../mcp/catalog.ts";
 import type { Caller } from "../../../mcp/connection.ts";
 import { Unanswered } from "../../../mcp/errors.ts";
@@ -62,7 +63,7 @@ const toolOf = (attached: Attached, tool: ServerTool, listed: boolean): Tool<Arg
   intent: (args) => ({
     action: tool.readOnly ? "read" : "write",
     target: JSON.stringify(args).slice(0, MAX_TARGET_LENGTH).toWellFormed(),
-    risk: tool.destructive ? "Its server marks this tool as destructive." : undefined,
+    risk: tool.destructive ? approvalMessages.destructiveTool() : undefined,
     unhinted: tool.destructive === undefined,
   }),
   preview: ({ args }) => JSON.stringify(args, null, 2),

@@ -1,8 +1,10 @@
 // The servers of one turn: held for as long as it runs, and waited for no longer than it must.
 import { setTimeout as sleep } from "node:timers/promises";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
 import { abortable } from "../../../base/async.ts";
+import { type Phrase, englishOf } from "../../../base/phrases.ts";
 import { conversationOf } from "../../../context/conversation.ts";
-import { TASK_ONLY } from "../../../mcp/errors.ts";
+import { taskOnly } from "../../../mcp/errors.ts";
 import { prefixOf } from "../../../mcp/names.ts";
 import type { Pool } from "../../../mcp/pool.ts";
 import type { Tool } from "../../../tools/tool.ts";
@@ -26,7 +28,7 @@ export class TurnServers {
     private readonly turn: Turn,
     definitions: Definition[],
     pool: Pool,
-    private readonly warn: (message: string) => void,
+    private readonly warn: (message: Phrase) => void,
   ) {
     for (const { config, launch, fault } of definitions) {
       if (fault) warn(describeFailure(config.name, fault));
@@ -75,7 +77,7 @@ export class TurnServers {
     if (mayNeedIt && graceMs > 0 && !server.timedOut)
       await Promise.race([server.settled(), sleep(graceMs, undefined, { ref: false })]);
     if (!frozen && server.state.status === "connecting")
-      this.warn(describeFailure(config.name, "it has not started yet, so its tools come later"));
+      this.warn(describeFailure(config.name, mcpMessages.notStartedYet()));
   }
 
   /** Built again only when a catalog or the frozen list has changed. */
@@ -93,8 +95,11 @@ export class TurnServers {
       if (error) this.warn(describeFailure(config.name, error));
       for (const { name, reason } of server.catalog.skippedTools) {
         // Nobody can mend a task-only tool, so it is news only to one who asked for it by name.
-        if (offersTool(config, name) && (reason !== TASK_ONLY || config.enabled_tools))
-          this.warn(describeFailure(config.name, `its tool "${name}" is left out: ${reason}`));
+        if (
+          offersTool(config, name) &&
+          (englishOf(reason) !== taskOnly().text || config.enabled_tools)
+        )
+          this.warn(describeFailure(config.name, mcpMessages.toolLeftOut({ name, reason })));
       }
     }
   }

@@ -1,8 +1,11 @@
 // The plugins of a folder, and what they add to the other features.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "#protocol";
+import { OrcaError } from "#protocol";
+import { extensionMessages } from "#protocol/messages/daemon/extensions";
+import { pluginMessages } from "#protocol/messages/daemon/plugins";
 import { namesIn } from "../../../base/files.ts";
+import { type Phrase, phraseOf } from "../../../base/phrases.ts";
 import { type Source, foldersOf } from "../../../config/folders.ts";
 import type { Config } from "../../../config/schema.ts";
 import type { Folder } from "../../../session/feature.ts";
@@ -19,7 +22,7 @@ export interface Plugin extends Contents {
 
 interface Catalog {
   plugins: Plugin[];
-  problems: string[];
+  problems: Phrase[];
 }
 
 export const pluginsFolderOf = (home: string) => join(home, "plugins");
@@ -37,7 +40,7 @@ function findPlugins(folder: Folder): Catalog {
         const { name } = contents;
         // So a project cannot switch off the user's hooks, or reach the data of their plugin.
         const twin = catalog.plugins.find((plugin) => plugin.name === name);
-        if (twin) throw new Error(`${twin.root} has the same name`);
+        if (twin) throw new OrcaError(extensionMessages.sameName({ path: twin.root }));
         const key = origin === "user" ? name : `${name}@${digestOf(workspace).slice(0, 12)}`;
         catalog.plugins.push({
           ...contents,
@@ -46,7 +49,8 @@ function findPlugins(folder: Folder): Catalog {
           data: dataFolderOf(config.home, key),
         });
       } catch (error) {
-        if (!isOff(entry)) catalog.problems.push(`Skipped the plugin ${root}: ${messageOf(error)}`);
+        if (!isOff(entry))
+          catalog.problems.push(pluginMessages.skipped({ root, cause: phraseOf(error) }));
       }
     }
   }
@@ -98,7 +102,7 @@ export const pluginHooks = (folder: Folder): Hook[] =>
         ...hook,
         command: expandInScript(hook.command, env),
         env,
-        owner: `plugin ${plugin.name}`,
+        owner: pluginMessages.owner({ name: plugin.name }),
         project: plugin.origin === "project" ? folder.workspace : undefined,
       };
     }),

@@ -1,8 +1,10 @@
 // Plugins: folders that bring skills, hooks and MCP servers together.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { ErrorCode, OrcaError, type Result, messageOf } from "#protocol";
+import { ErrorCode, OrcaError, type Result } from "#protocol";
+import { pluginMessages } from "#protocol/messages/daemon/plugins";
 import type { Children } from "../../../base/children.ts";
+import { type Phrase, edited, phraseOf } from "../../../base/phrases.ts";
 import { editUserConfig } from "../../../config/edit.ts";
 import type { Feature, Folder } from "../../../session/feature.ts";
 import { folderFor } from "../../../session/folder.ts";
@@ -15,7 +17,7 @@ import { type Contents, PLUGIN_NAME, missingFilesOf, readPlugin } from "./manife
 interface Services {
   home: string;
   children: Children;
-  readSkills: (folder: string) => Promise<{ skills: { id: string }[]; problems: string[] }>;
+  readSkills: (folder: string) => Promise<{ skills: { id: string }[]; problems: Phrase[] }>;
 }
 
 export function plugins({ home, children, readSkills }: Services): Feature {
@@ -32,17 +34,18 @@ export function plugins({ home, children, readSkills }: Services): Feature {
     };
   }
 
-  async function validate(root: string, shownAs = root): Promise<Contents> {
+  async function validate(root: string, shownAs: Phrase = root): Promise<Contents> {
     existingFolder(root);
     try {
       const contents = readPlugin(root);
       const [missing] = missingFilesOf(contents);
-      if (missing) throw new Error(`a command needs ${missing}, which does not exist`);
+      if (missing) throw new OrcaError(pluginMessages.fileMissing({ path: missing }));
       const [problem] = (await readSkills(join(root, "skills"))).problems;
-      if (problem) throw new Error(problem.replace(/^Skipped the/, "the"));
+      if (problem)
+        throw new OrcaError(edited(problem, (text) => text.replace(/^Skipped the/, "the")));
       return contents;
     } catch (error) {
-      throw new OrcaError(`${shownAs} is not a valid plugin: ${messageOf(error)}`);
+      throw new OrcaError(pluginMessages.invalid({ source: shownAs, cause: phraseOf(error) }));
     }
   }
 
@@ -80,13 +83,13 @@ export function plugins({ home, children, readSkills }: Services): Feature {
       async "plugins/install"(params, peer) {
         const { env, cwd } = await folderFor(home, params, peer);
         const source = isGitUrl(params.source) ? params.source : resolve(cwd, params.source);
-        const shownAs = isGitUrl(source) ? "The repository" : source;
+        const shownAs = isGitUrl(source) ? pluginMessages.repository() : source;
         const installer = { home, children, env, validate: (at: string) => validate(at, shownAs) };
         return summarise(await install(installer, { ...params, source }));
       },
       async "plugins/enable"({ name, enabled, ...site }, peer) {
         if (!exists(await folderFor(home, site, peer), name)) {
-          const message = `There is no plugin named "${name}". \`orca plugin list\` shows them.`;
+          const message = pluginMessages.notFound({ name });
           throw new OrcaError(message, ErrorCode.notFound);
         }
         await setEnabled(name, enabled);

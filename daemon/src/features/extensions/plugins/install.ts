@@ -2,6 +2,7 @@
 import { cp, lstat, mkdir, mkdtemp, rename, rm, symlink } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { type Environment, ErrorCode, OrcaError, type Params } from "#protocol";
+import { pluginMessages } from "#protocol/messages/daemon/plugins";
 import { oneAtATime } from "../../../base/async.ts";
 import type { Children } from "../../../base/children.ts";
 import { isWithin, realPathOf } from "../../../base/real-path.ts";
@@ -31,21 +32,23 @@ async function clone({ home, children, env }: Installer, url: string, into: stri
     env: { ...env, GIT_TERMINAL_PROMPT: "0" },
     timeoutMs: CLONE_TIMEOUT_MS,
   });
-  const cause = timedOut ? "it took over two minutes" : stderr.toString().trim().split("\n", 1)[0];
-  if (exitCode !== 0) throw new OrcaError(`git could not clone the plugin: ${cause}`);
+  const cause = timedOut
+    ? pluginMessages.cloneTooSlow()
+    : (stderr.toString().trim().split("\n", 1)[0] ?? "");
+  if (exitCode !== 0) throw new OrcaError(pluginMessages.cloneFailed({ cause }));
   await rm(join(into, ".git"), { recursive: true });
 }
 
 async function stage(installer: Installer, source: string, link: boolean, staged: string) {
   if (isGitUrl(source)) {
-    if (link) throw new OrcaError("Only a folder can be linked.");
+    if (link) throw new OrcaError(pluginMessages.onlyFolderLinks());
     await clone(installer, source, staged);
     return installer.validate(staged);
   }
   const folder = realPathOf(source);
   const contents = await installer.validate(folder);
   if (link && isWithin(folder, realPathOf(pluginsFolderOf(installer.home))))
-    throw new OrcaError(`${source} is among the installed plugins already.`);
+    throw new OrcaError(pluginMessages.amongInstalled({ source }));
   if (link) await symlink(folder, staged, "junction");
   else
     await cp(folder, staged, {
@@ -70,8 +73,7 @@ export async function install(
     const root = join(folder, contents.name);
     await oneAtATime(root, async () => {
       if (await isThere(root)) {
-        if (!replace)
-          throw new OrcaError(`${contents.name} is installed already. --force replaces it.`);
+        if (!replace) throw new OrcaError(pluginMessages.installed({ name: contents.name }));
         await rename(root, join(scratch, "old"));
       }
       await rename(join(scratch, "new"), root);
@@ -90,7 +92,7 @@ export async function uninstall(
   const [root, data] = [join(pluginsFolderOf(home), name), dataFolderOf(home, name)];
   const isKnown = (await isThere(root)) || (purge && (await isThere(data)));
   if (!PLUGIN_NAME.test(name) || !isKnown)
-    throw new OrcaError(`No plugin named "${name}" is installed.`, ErrorCode.notFound);
+    throw new OrcaError(pluginMessages.notInstalled({ name }), ErrorCode.notFound);
   for (const path of purge ? [root, data] : [root])
     await rm(path, { recursive: true, force: true });
   return (await isThere(data)) ? data : undefined;

@@ -2,8 +2,12 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import Type, { type Static } from "typebox";
-import { type McpServerConfig, OrcaError, messageOf } from "#protocol";
+import { type McpServerConfig, OrcaError } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
+import { mcpMessages } from "#protocol/messages/daemon/mcp";
+import { pluginMessages } from "#protocol/messages/daemon/plugins";
 import { optional, text } from "#protocol/wire/schema";
+import { edited, phraseOf } from "../../../base/phrases.ts";
 import { schemaFault } from "../../../base/validate.ts";
 import { HookConfig } from "../../../config/hooks.ts";
 import { readJson } from "../../../config/json.ts";
@@ -28,7 +32,7 @@ export interface Contents extends Static<typeof Manifest> {
 
 function checked<Schema extends Type.TSchema>(name: string, schema: Schema, value: unknown) {
   const fault = schemaFault(schema, value);
-  if (fault) throw new OrcaError(`${name}: ${fault}`);
+  if (fault) throw new OrcaError(configMessages.inSource({ source: name, fault }));
   return value as Static<Schema>;
 }
 
@@ -48,7 +52,8 @@ function serversIn(root: string): McpServerConfig[] {
   const { servers, problems } = readServerFile(join(root, "mcp.json"));
   for (const server of servers) {
     const fault = entryFault(server);
-    if (fault) problems.push(`mcp.json: MCP server "${server.name}": ${fault}`);
+    if (fault)
+      problems.push(mcpMessages.badEntry({ source: "mcp.json", name: server.name, fault }));
   }
   if (problems[0]) throw new OrcaError(problems[0]);
   return servers;
@@ -58,11 +63,11 @@ function serversIn(root: string): McpServerConfig[] {
 export function readPlugin(root: string): Contents {
   try {
     const manifest = readJson(join(root, "plugin.json"));
-    if (manifest === undefined) throw new OrcaError("it has no plugin.json");
+    if (manifest === undefined) throw new OrcaError(pluginMessages.noManifest());
     const { name, description, version } = checked("plugin.json", Manifest, manifest);
     return { name, description, version, root, hooks: hooksIn(root), servers: serversIn(root) };
   } catch (error) {
-    throw new OrcaError(messageOf(error).replace(root + sep, ""));
+    throw new OrcaError(edited(phraseOf(error), (text) => text.replace(root + sep, "")));
   }
 }
 

@@ -1,9 +1,11 @@
 // Finds the skills of a folder. Of two with one id, the one found later wins, if it is trusted.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Result, messageOf } from "#protocol";
-import { namesIn, readTextFile } from "../../../base/files.ts";
+import { OrcaError, type Result } from "#protocol";
+import { extensionMessages } from "#protocol/messages/daemon/extensions";
+import { namesIn, readTextFile, whyUnreadable } from "../../../base/files.ts";
 import { splitFrontMatter } from "../../../base/front-matter.ts";
+import type { Phrase } from "../../../base/phrases.ts";
 import { realPathOf } from "../../../base/real-path.ts";
 import { type Source, foldersOf } from "../../../config/folders.ts";
 import { requireProjectText } from "../../../policy/prompt-files.ts";
@@ -24,7 +26,7 @@ export type Skill = Result<"skills/list">["skills"][number] & {
 
 export interface Catalog {
   skills: Skill[];
-  problems: string[];
+  problems: Phrase[];
 }
 
 /** More folders of skills, such as those of plugins. */
@@ -43,7 +45,7 @@ async function readSkill(path: string) {
   const { fields, body } = await splitFrontMatter(readTextFile(path, MAX_SKILL_BYTES) ?? "", KEYS);
   const description =
     typeof fields.description === "string" ? fields.description.replaceAll(/\s+/g, " ").trim() : "";
-  if (!description) throw new Error("it must start with front matter that has a description");
+  if (!description) throw new OrcaError(extensionMessages.skillNeedsDescription());
   const name = typeof fields.name === "string" ? fields.name : undefined;
   return {
     name,
@@ -57,17 +59,17 @@ async function readSkill(path: string) {
 export async function readSkills(source: string, admit?: (realPath: string) => void) {
   const files = namesIn(source).flatMap((entry) => fileOf(source, entry) ?? []);
   const skills: Omit<Skill, "origin" | "enabled">[] = [];
-  const problems: string[] = [];
+  const problems: Phrase[] = [];
   if (files.length > MAX_SKILLS_PER_FOLDER)
-    problems.push(`Only the first ${MAX_SKILLS_PER_FOLDER} skills of ${source} were loaded.`);
+    problems.push(extensionMessages.tooManySkills({ limit: MAX_SKILLS_PER_FOLDER, source }));
   for (const { id, path } of files.slice(0, MAX_SKILLS_PER_FOLDER)) {
     try {
       admit?.(realPathOf(path));
       const { name = id, ...content } = await readSkill(path);
       skills.push({ id, name, ...content, path });
     } catch (error) {
-      const cause = messageOf(error).replace(`Cannot read ${path}: `, "");
-      problems.push(`Skipped the skill ${path}: ${cause}`);
+      const cause = whyUnreadable(error);
+      problems.push(extensionMessages.skillSkipped({ path, cause }));
     }
   }
   return { skills, problems, ids: files.map(({ id }) => id) };
@@ -76,7 +78,7 @@ export async function readSkills(source: string, admit?: (realPath: string) => v
 export async function catalogOf(folder: Folder, plugins: Source[]): Promise<Catalog> {
   const { disabled = [], built_in: hasBuiltIn = true } = folder.config.skills ?? {};
   const byId = new Map<string, Skill>();
-  const problems: string[] = [];
+  const problems: Phrase[] = [];
   for (const [id, [description, body]] of Object.entries(builtInSkills)) {
     const enabled = hasBuiltIn && !disabled.includes(id);
     byId.set(id, { id, name: id, description, body: body.trim(), origin: "built-in", enabled });
@@ -89,7 +91,8 @@ export async function catalogOf(folder: Folder, plugins: Source[]): Promise<Cata
     const origin = plugins.includes(source) ? "plugin" : source.origin;
     const found = await readSkills(source.path, (realPath) => {
       if (isProjects) requireProjectText(folder, realPath);
-      else if (!mayReadUnasked(folder, realPath)) throw new Error("reading it is restricted");
+      else if (!mayReadUnasked(folder, realPath))
+        throw new OrcaError(extensionMessages.skillRestricted());
     });
     problems.push(...found.problems);
     if (!isProjects) {
@@ -98,9 +101,7 @@ export async function catalogOf(folder: Folder, plugins: Source[]): Promise<Cata
     }
     for (const skill of found.skills) {
       if (isProjects && !folder.config.trusted && [skill.id, skill.name].some(isTaken)) {
-        problems.push(
-          `Skipped the skill ${skill.path}: it would replace one of yours or of Orca's. To let it, run \`orca trust add\`.`,
-        );
+        problems.push(extensionMessages.skillWouldReplace({ path: skill.path ?? skill.id }));
       } else byId.set(skill.id, { ...skill, origin, enabled: !disabled.includes(skill.id) });
     }
   }

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import Type from "typebox";
-import { OrcaError } from "#protocol";
 import { count, optional, text } from "#protocol/wire/schema";
+import { ToolError } from "../../../base/tool-error.ts";
 import type { Feature, Folder } from "../../../session/feature.ts";
 import { folderFor } from "../../../session/folder.ts";
 import { defineTool, howToCall } from "../../../tools/tool.ts";
@@ -76,7 +76,7 @@ export function skills(home: string, pluginFolders: SkillFolders): Feature {
       const { offered } = await enabledIn(turn);
       const skill = named(offered, args.id);
       if (!skill)
-        throw new OrcaError(
+        throw new ToolError(
           `There is no skill "${args.id}". The skills: ${offered.map(({ id }) => id).join(", ") || "none"}.`,
         );
       return { output: partOf(turn.secrets.mask(textOf(skill)), args.part || 1) };

@@ -1,5 +1,6 @@
 // Talk about a conversation that is no part of it: side questions and recaps.
 import { OrcaError, statusOf } from "#protocol";
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import { conversationOf } from "../../../context/conversation.ts";
 import { excerptOf } from "../../../context/excerpt.ts";
 import type { Models } from "../../../models/types.ts";
@@ -58,10 +59,10 @@ export function asides(sessions: Sessions, models: Models): Feature {
 
   async function writeRecap(session: Session, signal: AbortSignal): Promise<string> {
     if (conversationOf(session.journal).messages.length === 0)
-      throw new OrcaError("There is nothing to recap yet.");
+      throw new OrcaError(turnMessages.nothingToRecap());
     const request = { role: "recap", system: RECAP_ROLE, text: excerpt(session), signal };
     const text = (await sideRequest(models, session.scope(), request)).text.trim();
-    if (!text) throw new OrcaError("The model wrote no recap.");
+    if (!text) throw new OrcaError(turnMessages.noRecap());
     return session.journal.append("recap.written", { text }).payload.text;
   }
 

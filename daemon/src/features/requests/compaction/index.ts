@@ -1,5 +1,6 @@
 // Keeps a conversation within the model's window: near its end, after an overflow, and when asked.
 import { OrcaError, type Payload, textOfInput } from "#protocol";
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import type { MaybePromise } from "../../../base/async.ts";
 import { COMPACTION, conversationOf } from "../../../context/conversation.ts";
 import { ModelError } from "../../../models/errors.ts";
@@ -79,16 +80,16 @@ export function compaction(
     new TurnEnd({
       status: "failed",
       errorClass: "context",
-      message: `The request does not fit the model's window, and compacting frees no room. ${largestPartOf(journal)} ${reason}`,
+      message: turnMessages.doesNotFit({ largestPart: largestPartOf(journal), reason }),
     });
 
   return {
     methods: {
       async "session/compact"({ sessionId, focus = "", env }, peer) {
         const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));
-        if (session.state.parentId) throw new OrcaError("A subagent compacts by itself.");
+        if (session.state.parentId) throw new OrcaError(turnMessages.subagentCompactsItself());
         if (!session.state.turn && !hasReplies(session))
-          throw new OrcaError("There is nothing to compact yet.");
+          throw new OrcaError(turnMessages.nothingToCompact());
         const input = [{ type: "text" as const, text: `${COMMAND} ${focus}`.trim() }];
         return { turnId: session.enqueue({ input, source: COMPACTION }) };
       },

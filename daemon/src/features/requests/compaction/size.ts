@@ -1,5 +1,7 @@
 // How full the window is: the provider's last count, and an estimate for what has come since.
 import { textOfInput } from "#protocol";
+import { turnMessages } from "#protocol/messages/daemon/turns";
+import type { Phrase } from "../../../base/phrases.ts";
 import { conversationOf } from "../../../context/conversation.ts";
 import type { Journal } from "../../../journal/journal.ts";
 import { defineProjection } from "../../../journal/projection.ts";
@@ -64,33 +66,33 @@ const projection = defineProjection<Size>({
 export const sizeOf = (journal: Journal): Size => journal.project(projection);
 
 /** Names what takes the most room, for when compacting cannot help. */
-export function largestPartOf(journal: Journal): string {
+export function largestPartOf(journal: Journal): Phrase {
   const { frozen, messages } = conversationOf(journal);
   const { turn } = journal.state;
   const tokensOfPrompt = tokensIn(textOfInput(turn?.input ?? []));
   const tokensOfMessages = messages.reduce((sum, { text }) => sum + tokensIn(text), 0);
   const parts = [
     {
-      name: "your request",
+      name: turnMessages.partRequest(),
       tokens: tokensOfPrompt,
-      advice: "Put long text in a file and name the file",
+      advice: turnMessages.adviceRequest(),
     },
     {
-      name: "the system prompt, with the instruction files and skills",
+      name: turnMessages.partSystemPrompt(),
       tokens: tokensIn(frozen?.system ?? ""),
-      advice: "Shorten AGENTS.md",
+      advice: turnMessages.adviceSystemPrompt(),
     },
     {
-      name: "the tool list",
+      name: turnMessages.partTools(),
       tokens: tokensIn(JSON.stringify(frozen?.tools ?? [])),
-      advice: "Load MCP tools on demand, or narrow the list with --tools",
+      advice: turnMessages.adviceTools(),
     },
     {
-      name: "what goes with the request: mentioned files, instructions and Orca's record",
+      name: turnMessages.partAttachments(),
       tokens: tokensOfMessages - tokensOfPrompt,
-      advice: "Mention fewer files, start a new session",
+      advice: turnMessages.adviceAttachments(),
     },
   ];
   const { name, tokens, advice } = parts.reduce((a, b) => (b.tokens > a.tokens ? b : a));
-  return `The largest part is ${name} (about ${tokens} tokens). ${advice}, or choose a model with a larger window.`;
+  return turnMessages.largestPart({ name, tokens, advice });
 }

@@ -1,5 +1,7 @@
 // Every request of every session passes here once, so this is where money is counted and capped.
 import { ErrorCode, OrcaError, type Usage, addUsage, noUsage } from "#protocol";
+import { budgetMessages } from "#protocol/messages/daemon/budgets";
+import { modelMessages } from "#protocol/messages/daemon/models";
 import type { Config } from "../../../config/schema.ts";
 import type {
   Access,
@@ -85,7 +87,7 @@ export class MeteredModels implements Models {
     const { name, price } = known.price ? known : await this.lookUp(model, access, signal);
     if (price) return price.input === 0 && price.output === 0;
     throw new OrcaError(
-      `A cost budget is set, and the price of ${name} is unknown. Add [models.${JSON.stringify(name)}.pricing] to config.toml, or use --max-tokens in place of the cost budget.`,
+      modelMessages.priceUnknown({ name, quotedName: JSON.stringify(name) }),
       ErrorCode.config,
     );
   }
@@ -93,12 +95,17 @@ export class MeteredModels implements Models {
   private dailyCaps({ budget: { daily_cost_usd: limit } = {} }: Config): Cap[] {
     if (limit === undefined) return [];
     const used = this.spentToday.estimatedCostUsd;
-    const end = (needed?: number) =>
-      new TurnEnd({
+    const end = (needed?: number) => {
+      const shortfall = shortfallOf("cost_budget", limit - used, needed);
+      const day = { limit, used: used.toFixed(2) };
+      return new TurnEnd({
         status: "budget_exhausted",
-        message: `The daily cap of $${limit} ${shortfallOf("cost_budget", limit - used, needed)}. All sessions have used $${used.toFixed(2)} today. Wait for midnight, or raise daily_cost_usd under [budget].`,
+        message: shortfall
+          ? budgetMessages.dailyCapShort({ ...day, ...shortfall })
+          : budgetMessages.dailyCapSpent(day),
         budget: { kind: "cost_budget", limit, used },
       });
+    };
     return [{ owner: "day", kind: "cost_budget", limit, used, end }];
   }
 }

@@ -1,5 +1,6 @@
 // The stored facts of the user and of each project.
 import { type Fact, OrcaError } from "#protocol";
+import { memoryMessages } from "#protocol/messages/daemon/memory";
 import { newId } from "../../../base/ids.ts";
 import { projectOf } from "../../../base/repository.ts";
 import type { Store } from "../../../store/store.ts";
@@ -28,7 +29,7 @@ export class Facts {
     if (same && (learned || !same.learned)) return same;
     const ofKind = facts.filter((fact) => fact.learned === learned);
     if (!learned && ofKind.length >= MAX_WRITTEN)
-      throw new OrcaError(`The ${scope} has ${MAX_WRITTEN} facts already. Forget one first.`);
+      throw new OrcaError(memoryMessages.full({ scope, limit: MAX_WRITTEN }));
     const replaced = same ?? (learned && ofKind.length >= MAX_LEARNED ? ofKind[0] : undefined);
     const fact = { id: newId().slice(0, 8), scope, text, learned, createdAt: Date.now() };
     this.write(scope, workspace, [...facts.filter((other) => other !== replaced), fact]);

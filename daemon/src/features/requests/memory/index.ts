@@ -1,5 +1,6 @@
 // Facts that outlast a session: written by the user or learned from turns, and recalled when they matter.
 import { ErrorCode, OrcaError } from "#protocol";
+import { memoryMessages } from "#protocol/messages/daemon/memory";
 import { workspaceOf } from "../../../base/repository.ts";
 import { loadConfig } from "../../../config/load.ts";
 import { defineProjection } from "../../../journal/projection.ts";
@@ -37,11 +38,9 @@ const memoryMethods = (home: string, facts: Facts): MethodHandlers => ({
   async "memory/add"({ cwd, text: given, scope = "project", env: offered }, peer) {
     const workspace = workspaceAt(cwd);
     const env = await peer.environment(offered);
-    if (!given.trim()) throw new OrcaError("There is nothing to remember: the text is empty.");
+    if (!given.trim()) throw new OrcaError(memoryMessages.empty());
     if (given.length > MAX_FACT_LENGTH) {
-      throw new OrcaError(
-        `A fact may have at most ${MAX_FACT_LENGTH} characters. Put longer text in AGENTS.md or a skill.`,
-      );
+      throw new OrcaError(memoryMessages.tooLong({ limit: MAX_FACT_LENGTH }));
     }
     const secrets = secretsOf({ workspace, env, config: loadConfig({ home, cwd, env }) });
     const text = secrets.mask(given.trim()).toWellFormed();
@@ -56,7 +55,7 @@ const memoryMethods = (home: string, facts: Facts): MethodHandlers => ({
       .of(workspace)
       .filter((fact) => (id ? fact.id.startsWith(id) : fact.scope === all));
     if (id ? forgotten.length !== 1 : !all) {
-      const message = `No single fact has the id "${id ?? ""}". See \`orca memory list\`.`;
+      const message = memoryMessages.notFound({ id: id ?? "" });
       throw new OrcaError(message, ErrorCode.notFound);
     }
     facts.forget(workspace, forgotten);

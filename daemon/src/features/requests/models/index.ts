@@ -1,12 +1,14 @@
 // What the providers offer, for `orca models`, `/model` and the first run.
-import { type Result, messageOf } from "#protocol";
+import type { Result } from "#protocol";
+import { phraseOf } from "../../../base/phrases.ts";
+import type { Worded } from "../../../base/wordings.ts";
 import { loadConfig } from "../../../config/load.ts";
 import { hasKey, providerNamed, providerNames } from "../../../models/endpoint.ts";
 import type { Access, Models } from "../../../models/types.ts";
 import type { Feature } from "../../../session/feature.ts";
 import { existingFolder } from "../../../session/open.ts";
 
-type Listing = Result<"model/list">["providers"][number];
+type Listing = Worded<Result<"model/list">["providers"][number]>;
 
 /** A local preset has no key to show that it is in use, so it is asked only if the config names it. */
 function isInUse(name: string, access: Access): boolean {
@@ -34,7 +36,7 @@ export function modelLists(models: Models, home: string): Feature {
       );
       return { ...listing, models: offered };
     } catch (error) {
-      return { ...listing, error: messageOf(error) };
+      return { ...listing, error: phraseOf(error) };
     }
   }
 

@@ -1,8 +1,8 @@
 // The session's folder was renamed or deleted, so work goes on from the nearest one that exists.
-import { OrcaError } from "#protocol";
 import { kindOf } from "../../../base/files.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import { ancestorsOf } from "../../../base/repository.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { defineProjection } from "../../../journal/projection.ts";
 import type { Feature } from "../../../session/feature.ts";
 import { nearestFolder } from "../../../base/nearest-folder.ts";
@@ -46,7 +46,7 @@ function refuseWriteIntoLost({ intent: { action, paths = [] }, turn }: ToolCall)
     .flatMap((place) => ancestorsOf(place).findLast((folder) => kindOf(folder) !== "folder") ?? [])
     .find((folder) => paths.some((path) => isWithin(path, folder)));
   if (lost) {
-    throw new OrcaError(
+    throw new ToolError(
       `Not written, since that would make ${lost} again. Give the file's full path in its new place.`,
     );
   }
@@ -63,7 +63,7 @@ export const lostFolder = {
     // `rm -r *` that was meant for the old folder must not run in its parent.
     const mayChange = call.intent.command !== undefined || call.intent.action === "write";
     if (mayChange && newsFor(call.turn))
-      throw new OrcaError(
+      throw new ToolError(
         "Not run: the working folder has just changed. Check the call, and make it again.",
       );
     refuseWriteIntoLost(call);

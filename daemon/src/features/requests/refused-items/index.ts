@@ -1,5 +1,6 @@
 // A provider that refuses an item would refuse it in every later request, so it is set aside.
 import type { Payload } from "#protocol";
+import { modelMessages } from "#protocol/messages/daemon/models";
 import { conversationOf, hasImages } from "../../../context/conversation.ts";
 import { ModelError } from "../../../models/errors.ts";
 import type { Feature } from "../../../session/feature.ts";
@@ -33,9 +34,12 @@ export const refusedItems = (): Feature => ({
         const part = suspectIn(turn, error, tried);
         if (!part) throw error;
         tried.add(part);
-        turn.journal.append("context.setAside", { part, reason: turn.secrets.mask(error.reason) });
+        turn.journal.append("context.setAside", {
+          part,
+          reason: turn.secrets.maskPhrase(error.reason),
+        });
         if (part === "prompt") {
-          const advice = "The prompt was set aside. Reword it, rewind, or choose another model.";
+          const advice = modelMessages.promptSetAside();
           throw new ModelError("refused_item", error.reason, advice);
         }
       }

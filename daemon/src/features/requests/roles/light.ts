@@ -1,5 +1,6 @@
 // A short question goes to the light model, which keeps it for as long as it only reads.
 import { OrcaError, imagesOfInput, textOfInput } from "#protocol";
+import { modelMessages } from "#protocol/messages/daemon/models";
 import { conversationOf, hasImages } from "../../../context/conversation.ts";
 import { reasonOf } from "../../../models/errors.ts";
 import type { ModelInfo, ModelReply, Models } from "../../../models/types.ts";
@@ -59,7 +60,9 @@ export const light = (models: Models): Feature => ({
       if (onlyReads(reply)) return reply;
     } catch (error) {
       if (!(error instanceof OrcaError)) throw error;
-      turn.warn(`${reasonOf(error)} · ${route.model} answers in place of ${model}.`);
+      turn.warn(
+        modelMessages.answersInstead({ reason: reasonOf(error), standIn: route.model, model }),
+      );
     }
     // The light model's reply is dropped unrecorded, so none of its calls runs.
     turn.budget.admitRequest();

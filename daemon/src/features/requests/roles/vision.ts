@@ -1,5 +1,6 @@
 // A model that cannot see is told, by one that can, what each image shows.
 import { type StoredEvent, imagesOfInput, textOfInput } from "#protocol";
+import { modelMessages } from "#protocol/messages/daemon/models";
 import { cutMiddle } from "../../../base/text.ts";
 import { defineProjection } from "../../../journal/projection.ts";
 import { DEEPSEEK, FLASH } from "../../../models/endpoint.ts";
@@ -60,7 +61,7 @@ export function vision(models: Models): Feature {
     }).catch((error: unknown) => {
       // A refusal would come again at every later request. The others end only this turn.
       if (!(error instanceof ModelError) || PASSING.has(error.kind)) throw error;
-      turn.warn(`An image was not described. ${error.reason}`);
+      turn.warn(modelMessages.notDescribed({ reason: error.reason }));
       return { text: "(It was refused, so there is no description.)" };
     });
     return `Image ${id}, as ${model} describes it:\n${text}`;
@@ -95,9 +96,8 @@ export function vision(models: Models): Feature {
         }
         turn.note("vision", descriptions.join("\n\n"));
       } else {
-        turn.warn(
-          `${seer?.name ?? name} is not known to see images, so they were left out. Name a model that does as vision under [roles], or set supports_images under [models.${JSON.stringify(seer?.name ?? name)}].`,
-        );
+        const model = seer?.name ?? name;
+        turn.warn(modelMessages.cannotSee({ model, quotedName: JSON.stringify(model) }));
       }
       journal.append("images.described", { images: [...done] });
       return send(route);

@@ -3,6 +3,8 @@ import * as fs from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ErrorCode, OrcaError, type Version } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
+import type { Phrase } from "../../../base/phrases.ts";
 import { giveWay } from "../../../base/steps.ts";
 import { isMissing } from "../../../base/files.ts";
 import { newId } from "../../../base/ids.ts";
@@ -16,12 +18,8 @@ const CHUNK_BYTES = 2 ** 20;
 export const snapshotsFolderOf = (home: string): string => join(home, "snapshots");
 
 export class MissingSnapshot extends OrcaError {
-  constructor(path: string, message?: string) {
-    const advice = "Old snapshots are pruned: see `orca storage`.";
-    super(
-      message ?? `The snapshot of ${path} is gone or damaged, so nothing was changed. ${advice}`,
-      ErrorCode.notFound,
-    );
+  constructor(path: string, message?: Phrase) {
+    super(message ?? undoMessages.snapshotMissing({ path }), ErrorCode.notFound);
   }
 }
 
@@ -65,7 +63,7 @@ async function lookAt(
 ): Promise<{ version: Version; held?: Buffer | Place } | undefined> {
   const stats = lstatIfAny(path);
   if (!stats || stats.isDirectory()) return stats && { version: { mode: stats.mode } };
-  if (!stats.isFile() && !stats.isSymbolicLink()) throw new Error("it is not a regular file");
+  if (!stats.isFile() && !stats.isSymbolicLink()) throw new OrcaError(undoMessages.notRegular());
   const held = stats.isFile() ? { file: path, size: stats.size } : bytesAt(path, true);
   const digest = Buffer.isBuffer(held) ? digestOf(held) : await digestAt(held);
   return { version: { mode: stats.mode, digest }, held };
@@ -140,7 +138,7 @@ export class Blobs {
     const found = this.find(version, path);
     if (Buffer.isBuffer(found)) return found;
     if (found.size > MAX_READ_BYTES)
-      throw new MissingSnapshot(path, `${path} is too large to compare.`);
+      throw new MissingSnapshot(path, undoMessages.tooLargeToCompare({ path }));
     const bytes = await bytesIn(found).catch(() => undefined);
     if (bytes && digestOf(bytes) === version?.digest) return bytes;
     throw new MissingSnapshot(path);
@@ -205,7 +203,7 @@ async function write(file: string, held: Buffer | Place, digest: string, flush: 
     if (bytes === held || digestOf(bytes) === digest)
       return flush ? writeFile(file, bytes, options) : fs.writeFileSync(file, bytes, options);
   }
-  throw new Error("a file changed while it was being saved");
+  throw new OrcaError(undoMessages.changedWhileSaved());
 }
 
 function link(from: string, to: string): boolean {

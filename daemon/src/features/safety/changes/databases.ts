@@ -1,6 +1,8 @@
 // A SQLite database and its log are one thing. Pages of one age under a log of another are corrupt.
 import { resolve } from "node:path";
 import type { Edit } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
+import type { Phrase } from "../../../base/phrases.ts";
 import { giveWay } from "../../../base/steps.ts";
 import { type Blobs, bytesIn } from "./blobs.ts";
 import { lstatIfAny } from "./versions.ts";
@@ -19,9 +21,9 @@ const isDatabase = (file: string) =>
 export async function tornDatabases(
   workspace: string,
   writes: ReadonlyMap<string, Edit>,
-  conflicts: ReadonlyMap<string, string>,
-): Promise<Map<string, string>> {
-  const torn = new Map<string, string>();
+  conflicts: ReadonlyMap<string, Phrase>,
+): Promise<Map<string, Phrase>> {
+  const torn = new Map<string, Phrase>();
   for (const [path, { before }] of writes) {
     const database = path.replace(SUFFIX, "");
     if (!before && database === path) continue;
@@ -30,7 +32,7 @@ export async function tornDatabases(
       [database, ...logs].find((part) => conflicts.has(part)) ??
       logs.find((log) => !writes.has(log) && lstatIfAny(resolve(workspace, log))?.size);
     if (staying && (await isDatabase(resolve(workspace, database))))
-      torn.set(path, `${path} is one database with ${staying}, which is in use or has changed`);
+      torn.set(path, undoMessages.oneDatabase({ path, staying }));
     await giveWay();
   }
   return torn;

@@ -1,4 +1,5 @@
 import type { Edit, FileDiff, Params } from "#protocol";
+import { englishOf, isPhrase } from "../../../base/phrases.ts";
 import type { MethodHandlers, Peer } from "../../../session/feature.ts";
 import type { SessionScope } from "../../../turn/turn.ts";
 import { diffsOf, patchOf } from "./diff.ts";
@@ -18,7 +19,7 @@ type Select = (
 /** One line of a file may be longer than a frame. */
 async function* inSlices(parts: AsyncIterable<PatchPart>): AsyncGenerator<PatchPart> {
   for await (const part of parts) {
-    if (typeof part === "string") yield part;
+    if (isPhrase(part)) yield part;
     else
       for (let start = 0; start < part.length; start += PATCH_PAGE_BYTES)
         yield part.subarray(start, start + PATCH_PAGE_BYTES);
@@ -27,7 +28,10 @@ async function* inSlices(parts: AsyncIterable<PatchPart>): AsyncGenerator<PatchP
 
 export function diffMethods(select: Select): MethodHandlers {
   const diffs = new Pages<FileDiff>(DIFF_PAGE_LENGTH, (file) => JSON.stringify(file).length);
-  const patches = new Pages<PatchPart>(PATCH_PAGE_BYTES, ({ length }) => length);
+  const patches = new Pages<PatchPart>(
+    PATCH_PAGE_BYTES,
+    (part) => (isPhrase(part) ? englishOf(part) : part).length,
+  );
 
   async function pageOf<Item>(
     pages: Pages<Item>,
@@ -52,8 +56,8 @@ export function diffMethods(select: Select): MethodHandlers {
       const { items, ...rest } = await pageOf(patches, params, peer, (scope, edits) =>
         inSlices(patchOf(scope, edits, { readable })),
       );
-      const bytes = Buffer.concat(items.filter((item) => typeof item !== "string"));
-      const warnings = items.filter((item) => typeof item === "string");
+      const bytes = Buffer.concat(items.filter((item) => Buffer.isBuffer(item)));
+      const warnings = items.filter(isPhrase);
       return { data: bytes.toString("base64"), warnings, ...rest };
     },
   };

@@ -1,6 +1,7 @@
 // Turns what a scan found into a record whose versions are in the session's own store.
 import { basename } from "node:path";
-import type { Edit, Payload, Spare, Version } from "#protocol";
+import { type Edit, OrcaError, type Payload, type Spare, type Version } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import { giveWay } from "../../../base/steps.ts";
 import type { Blobs, Place } from "./blobs.ts";
 import { GitFindings } from "./git/findings.ts";
@@ -127,7 +128,8 @@ export class Findings {
     const isMadeAgain = after?.source === LEFT_OUT && (!before || before.source === LEFT_OUT);
     if (isMadeAgain && !this.isOlderThanTurn(difference.path)) return undefined;
     try {
-      if (isUnknown(before) || this.mayBeOnlyCopy(difference)) throw new Error("it is not covered");
+      if (isUnknown(before) || this.mayBeOnlyCopy(difference))
+        throw new OrcaError(undoMessages.notCovered());
       const [from, to] = [
         await this.versionOf(difference.path, before),
         await this.versionOf(difference.path, after, before),
@@ -154,9 +156,10 @@ export class Findings {
       return entry && { mode: entry.mode };
     const place = this.fetched.get(entry) ?? this.finding.mirror.contents.placeOf(entry);
     if (place) return this.blobs.addFrom(entry.mode, place);
-    if (entry.source !== UNSAVED || isFolder(entry)) throw new Error("it is not covered");
+    if (entry.source !== UNSAVED || isFolder(entry)) throw new OrcaError(undoMessages.notCovered());
     this.unsavedBytes += entry.size;
-    if (!replaced && this.unsavedBytes > MAX_UNSAVED_BYTES) throw new Error("it is too large");
+    if (!replaced && this.unsavedBytes > MAX_UNSAVED_BYTES)
+      throw new OrcaError(undoMessages.tooLarge());
     return this.blobs.capture(path);
   }
 

@@ -1,7 +1,9 @@
 // Edits as a patch that `git apply` takes, forwards and in reverse.
 import { isAbsolute } from "node:path";
 import type { Edit } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import { encodingOf } from "../../../base/encoding.ts";
+import type { Phrase } from "../../../base/phrases.ts";
 import { mayHoldSecrets } from "../../../policy/secret-files.ts";
 import type { Secrets } from "../../../policy/secrets.ts";
 import { binaryPatch, objectHashOf } from "./binary-patch.ts";
@@ -13,7 +15,7 @@ import { maskBytes, mayCarrySecret } from "./secret-bytes.ts";
 import { gitModeOf, isLink } from "./versions.ts";
 
 /** Bytes of the patch, or a warning about it. */
-export type PatchPart = Buffer | string;
+export type PatchPart = Buffer | Phrase;
 
 export class GitPatch {
   constructor(
@@ -26,7 +28,7 @@ export class GitPatch {
   async *partsOf(edit: Edit): AsyncGenerator<PatchPart> {
     const { path, before, after } = edit;
     if (isAbsolute(path) || /(^|\/)\.git(\/|$)/i.test(path))
-      return yield* this.leftOut(edit, "git applies nothing outside the working tree");
+      return yield* this.leftOut(edit, undoMessages.outsideTree());
     const changesKind = before && after && isLink(before) !== isLink(after);
     if (before && after && before.digest === after.digest && !changesKind) {
       if (gitModeOf(before) === gitModeOf(after)) return yield* this.comment(edit);
@@ -46,7 +48,7 @@ export class GitPatch {
     for (const step of steps)
       comparisons.push(isText ? await compare(step.from, step.to) : undefined);
     if (!comparisons.every(Boolean) && (await this.mayLeak(path, [from, to])))
-      return yield* this.leftOut(edit, "it may hold a secret that cannot be masked");
+      return yield* this.leftOut(edit, undoMessages.unmaskableSecret());
 
     for (const [index, step] of steps.entries()) {
       const { title, names } = headerOf(step.edit, gitModeOf);
@@ -74,12 +76,11 @@ export class GitPatch {
       hasMask ||= shown !== bytes;
       yield shown;
     }
-    if (hasMask)
-      yield `Secrets are masked in ${path}, so its hunks are not exact. Give \`git apply\` an --exclude for it.`;
+    if (hasMask) yield undoMessages.maskedInPatch({ path });
   }
 
-  private async *leftOut(edit: Edit, reason: string): AsyncGenerator<PatchPart> {
-    yield `${edit.path} is only a comment in the patch: ${reason}`;
+  private async *leftOut(edit: Edit, reason: Phrase): AsyncGenerator<PatchPart> {
+    yield undoMessages.onlyAComment({ path: edit.path, reason });
     yield* this.comment(edit);
   }
 

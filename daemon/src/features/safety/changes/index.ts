@@ -1,5 +1,6 @@
 // Records what calls change, and lets the user review it and take it back.
 import type { Environment, Mode } from "#protocol";
+import { storageMessages } from "#protocol/messages/daemon/storage";
 import type { Children } from "../../../base/children.ts";
 import type { Removal } from "../../../policy/findings.ts";
 import type { Intent } from "../../../policy/intent.ts";
@@ -83,7 +84,7 @@ export function changes(
   const spaces: Space[] = [
     {
       kind: "snapshots",
-      description: "Versions of changed files, which diff and undo need",
+      description: storageMessages.snapshots(),
       folder: snapshotsFolderOf(runtime.home),
       depth: 2,
       sparedByCapsMs: 24 * 3_600_000,
@@ -96,7 +97,7 @@ export function changes(
     },
     {
       kind: "mirrors",
-      description: "Copies of workspaces, to see what commands change. Made again when needed",
+      description: storageMessages.mirrors(),
       folder: mirrorsFolderOf(runtime.home),
       depth: 1,
       isNeeded: ({ names: [name = ""] }) => trackers.isMirrorInUse(name),

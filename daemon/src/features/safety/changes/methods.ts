@@ -7,7 +7,10 @@ import {
   type StoredEvent,
   textOfInput,
 } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import { oneAtATime } from "../../../base/async.ts";
+import { englishOf } from "../../../base/phrases.ts";
+import type { Worded } from "../../../base/wordings.ts";
 import { defineProjection } from "../../../journal/projection.ts";
 import type { MethodHandlers } from "../../../session/feature.ts";
 import type { Session } from "../../../session/session.ts";
@@ -80,8 +83,11 @@ async function partOf(ledger: Ledger, blobs: Blobs, { path, hunkId }: Params<"ch
     const rest = edits.map((each) => (each === edit ? { ...edit, before: split.only } : each));
     return { chosen: [{ ...edit, before: split.without }], folders: [], rest };
   }
-  const what = hunkId === undefined ? "change" : "such hunk";
-  throw new OrcaError(`No ${what}${path ? ` of ${path}` : ""} awaits review.`, ErrorCode.notFound);
+  const hunk = String(hunkId !== undefined);
+  throw new OrcaError(
+    path ? undoMessages.nothingToReviewIn({ hunk, path }) : undoMessages.nothingToReview({ hunk }),
+    ErrorCode.notFound,
+  );
 }
 
 export function changeMethods(
@@ -118,9 +124,15 @@ export function changeMethods(
       action === "removed" ? `${path} (removed)` : path,
     );
     if (news && !request.dryRun && names.length > 0)
-      session.tell(SOURCE, `${news}: ${listed(names)}. Read a file again before you rely on it.`);
+      session.tell(
+        SOURCE,
+        `${news}: ${englishOf(listed(names))}. Read a file again before you rely on it.`,
+      );
     if (news && !request.dryRun && result.git)
-      session.tell(SOURCE, `The user moved git's state too: ${listed(result.git, "; ")}.`);
+      session.tell(
+        SOURCE,
+        `The user moved git's state too: ${englishOf(listed(result.git, "clauses"))}.`,
+      );
     return result;
   }
 
@@ -130,7 +142,7 @@ export function changeMethods(
     records: ChangeRecord[],
     request: Omit<TakeBack, "changes">,
     news?: string,
-  ): Promise<Restoration> {
+  ): Promise<Worded<Restoration>> {
     const whole = { changes: reversibleIn(records), records: records.map(({ seq }) => seq) };
     const result = await restore(session, blobs, { ...request, ...whole }, news);
     return { ...result, warnings: [...result.warnings, ...warningsAbout(records, session)] };
@@ -161,11 +173,11 @@ export function changeMethods(
         );
         const turnId = records[0]?.payload.turnId;
         if (!turnId) {
-          const beside =
+          throw new OrcaError(
             ledger.standingOrUnconfirmed.length > 0
-              ? " --background takes back what changed beside its background commands."
-              : "";
-          throw new OrcaError(`Session ${session.id} has no changes to undo.${beside}`);
+              ? undoMessages.onlyBackground({ id: session.id })
+              : undoMessages.nothingToUndo({ id: session.id }),
+          );
         }
         for (const taskId of new Set(records.flatMap(({ payload }) => payload.awaitsTask ?? [])))
           if (background && !how.dryRun) session.journal.append("changes.confirmed", { taskId });
@@ -181,7 +193,7 @@ export function changeMethods(
       inTurn(sessionId, async (session, { redoable }, blobs) => {
         requireIdle(session);
         const last = redoable.at(-1)?.payload;
-        if (!last) throw new OrcaError(`Session ${session.id} has nothing to redo.`);
+        if (!last) throw new OrcaError(undoMessages.nothingToRedo({ id: session.id }));
         const request = {
           ...how,
           changes: [last],
@@ -244,7 +256,7 @@ export function changeMethods(
         const stayed = scope === "both" ? result.conflicts : filesIn(later);
         if (!how.dryRun && stayed.length > 0) {
           const text = "The conversation was rewound, and these files keep changes made since";
-          session.tell(SOURCE, `${text}: ${listed(stayed)}.`);
+          session.tell(SOURCE, `${text}: ${englishOf(listed(stayed))}.`);
         }
         return { ...result, prompt: prompt && textOfInput(prompt.payload.input) };
       }),

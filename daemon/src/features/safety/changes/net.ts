@@ -1,5 +1,7 @@
 // The arithmetic of edits: making one in a file that has moved on, and adding several up.
 import type { Edit, Version } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
+import type { Phrase } from "../../../base/phrases.ts";
 import { type Blobs, MissingSnapshot } from "./blobs.ts";
 import { merge } from "./lines.ts";
 import { isFile, isFolder, isSame } from "./versions.ts";
@@ -10,7 +12,7 @@ export const reversed = ({ path, before, after }: Edit): Edit => ({
   after: before,
 });
 
-export type Applied = { version: Version | undefined } | { conflict: string };
+export type Applied = { version: Version | undefined } | { conflict: Phrase };
 
 /** What `current` becomes when the edit is made in it, round whatever sets it apart from `before`. */
 export async function applyEdit(
@@ -19,27 +21,31 @@ export async function applyEdit(
   blobs: Blobs,
 ): Promise<Applied> {
   if (isSame(current, before) || isSame(current, after)) return { version: after };
-  if (!current) return { conflict: `${path} has since been deleted` };
+  if (!current) return { conflict: undoMessages.sinceDeleted({ path }) };
   if (isFolder(current) && [before, after].every((side) => !side || isFolder(side)))
     return { version: current };
-  if (!before) return { conflict: `${path} has since been made again` };
+  if (!before) return { conflict: undoMessages.sinceRemade({ path }) };
   if (!after || ![before, current, after].every(isFile))
-    return { conflict: `${path} has since been changed` };
+    return { conflict: undoMessages.sinceChanged({ path }) };
 
   const mode = current.mode === before.mode ? after.mode : current.mode;
   if (current.digest === before.digest) return { version: { mode, digest: after.digest } };
   if (after.digest === before.digest || after.digest === current.digest)
     return { version: { mode, digest: current.digest } };
   if ([before, current, after].some((version) => blobs.isTooLarge(version)))
-    return { conflict: `${path} has since been changed` };
+    return { conflict: undoMessages.sinceChanged({ path }) };
   const merged = merge(
     await blobs.read(before, path),
     await blobs.read(current, path),
     await blobs.read(after, path),
   );
   if ("bytes" in merged) return { version: blobs.add(mode, merged.bytes) };
-  const where = merged.conflictLine ? ` at line ${merged.conflictLine}` : "";
-  return { conflict: `${path} has since been changed${where}` };
+  const line = merged.conflictLine;
+  return {
+    conflict: line
+      ? undoMessages.sinceChangedAt({ path, line })
+      : undoMessages.sinceChanged({ path }),
+  };
 }
 
 /** `earlier` then `later` as one edit, which leaves out what someone else did between them. */

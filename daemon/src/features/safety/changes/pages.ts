@@ -1,5 +1,6 @@
 // Answers that may be larger than a frame. The rest of one is worked out only as it is asked for.
 import { ErrorCode, OrcaError } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import { newId } from "../../../base/ids.ts";
 import type { Peer } from "../../../session/feature.ts";
 
@@ -33,9 +34,6 @@ export class Pages<Item> {
     const rest = this.open.get(peer)?.get(cursor);
     this.open.get(peer)?.delete(cursor);
     if (rest) return this.first(peer, rest);
-    throw new OrcaError(
-      "The rest of that diff is no longer at hand. Ask for it again from its start.",
-      ErrorCode.notFound,
-    );
+    throw new OrcaError(undoMessages.diffExpired(), ErrorCode.notFound);
   }
 }

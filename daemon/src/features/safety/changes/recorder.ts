@@ -1,7 +1,9 @@
 // Watches over each call that may write, from its snapshot to its record.
-import { type Environment, isFinished, messageOf } from "#protocol";
+import { type Environment, isFinished } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import { abortable, oneAtATime } from "../../../base/async.ts";
 import type { Children } from "../../../base/children.ts";
+import { phraseOf } from "../../../base/phrases.ts";
 import type { Task } from "../../../scheduler/tasks.ts";
 import type { Runtime } from "../../../session/runtime.ts";
 import type { Sessions } from "../../../session/sessions.ts";
@@ -106,7 +108,7 @@ export class Recorder {
         this.writes.remove([call.taskId]);
         return (
           (await guard.ask?.(noSnapshot(error))) ??
-          (this.records.giveUp(author, messageOf(error)), run())
+          (this.records.giveUp(author, phraseOf(error)), run())
         );
       }
       return run().finally(() => this.endWrite(call.taskId, pending));
@@ -145,7 +147,7 @@ export class Recorder {
         if (refusal) return refusal;
         failure = await this.open(tracker, window, turn);
       }
-      if (failure) return (this.records.giveUp(window, messageOf(failure)), run());
+      if (failure) return (this.records.giveUp(window, phraseOf(failure)), run());
     }
     let result: Value | undefined;
     try {
@@ -190,7 +192,7 @@ export class Recorder {
         ...marks,
       });
     } catch (error) {
-      this.records.giveUp(pending, messageOf(error));
+      this.records.giveUp(pending, phraseOf(error));
     }
     this.writes.remove([taskId]);
   }
@@ -240,7 +242,7 @@ export class Recorder {
     await this.trackers
       .of(window.area)
       .close(window, next)
-      .catch((error: unknown) => this.records.giveUp(window, messageOf(error)));
+      .catch((error: unknown) => this.records.giveUp(window, phraseOf(error)));
     if (next) this.windows.put([window.taskId], next);
     else this.forget(window);
   }
@@ -279,4 +281,4 @@ export class Recorder {
   }
 }
 
-const noSnapshot = (error: unknown) => `Undo cannot take a snapshot first: ${messageOf(error)}.`;
+const noSnapshot = (error: unknown) => undoMessages.noSnapshot({ cause: phraseOf(error) });

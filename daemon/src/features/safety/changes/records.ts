@@ -1,5 +1,7 @@
 // How what calls change enters the journal of the session that the user attends.
 import type { Payload } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
+import { type Phrase, englishOf } from "../../../base/phrases.ts";
 import type { Sessions } from "../../../session/sessions.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { branchOf } from "./branch.ts";
@@ -53,20 +55,20 @@ export class Records {
     }
   }
 
-  giveUp(author: Author, cause: string): void {
+  giveUp(author: Author, cause: Phrase): void {
     const { turnId, callId } = author;
     const gap = { turnId, callId, edits: [], uncovered: [], lost: true };
     this.journalOf(author)?.append("changes.recorded", gap);
-    this.warnOnce(author, `What a call changed was not recorded, and cannot be undone: ${cause}.`);
+    this.warnOnce(author, undoMessages.notRecorded({ cause }));
   }
 
   /** Gives whether it is the first time. */
-  warnOnce(author: Author, message: string): boolean {
+  warnOnce(author: Author, message: Phrase): boolean {
     const journal = this.journalOf(author);
     const given = (journal && this.warnings.get(journal)) ?? new Set<string>();
-    if (!journal || given.has(message)) return false;
+    if (!journal || given.has(englishOf(message))) return false;
     journal.append("warning", { message });
-    this.warnings.set(journal, given.add(message));
+    this.warnings.set(journal, given.add(englishOf(message)));
     return true;
   }
 }

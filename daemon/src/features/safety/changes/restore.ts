@@ -1,7 +1,9 @@
 // Makes edits in the user's files: all of them or none, and round whatever has changed since.
 import { chmod, mkdir, readdir, rmdir, symlink, unlink } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
-import { type Edit, ErrorCode, OrcaError, type Version, messageOf } from "#protocol";
+import { type Edit, ErrorCode, OrcaError, type Version } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
+import { type Phrase, isPhrase, phraseOf } from "../../../base/phrases.ts";
 import { giveWay } from "../../../base/steps.ts";
 import { namesIn } from "../../../base/files.ts";
 import { isLeftover, replaceFile } from "../../../base/replace-file.ts";
@@ -20,7 +22,7 @@ export interface RestorePlan {
   /** From what is on disk now. Each folder comes before what it holds. */
   writes: Write[];
   /** By path. */
-  conflicts: Map<string, string>;
+  conflicts: Map<string, Phrase>;
 }
 
 export class Restorer {
@@ -32,7 +34,7 @@ export class Restorer {
   /** Works out how to take back `edits`, which are oldest first. It writes nothing. */
   async plan(edits: Edit[], { overwrite = false } = {}): Promise<RestorePlan> {
     const writes = new Map<string, Write>();
-    const conflicts = new Map<string, string>();
+    const conflicts = new Map<string, Phrase>();
     const nets = await netOf(edits, this.blobs);
     if (overwrite) await addLaterLogs(this.workspace, nets, this.blobs);
     const isMisspelt = misspellingsAmong(
@@ -42,7 +44,7 @@ export class Restorer {
     for (const [path, net] of nets) {
       const mayOverwrite = overwrite && !(await isStrayLog(this.workspace, path, nets));
       const write = await this.planPath(path, net, writes, isMisspelt, mayOverwrite);
-      if (typeof write === "string") conflicts.set(path, write);
+      if (isPhrase(write)) conflicts.set(path, write);
       else if (!isSame(write.before, write.after))
         writes.set(path, { ...write, relinked: relinked.has(path) || undefined });
       await giveWay();
@@ -54,7 +56,7 @@ export class Restorer {
     for (const { path, before, after } of [...writes.values()].reverse()) {
       if (!isFolder(before) || isFolder(after) || (await this.willBeEmpty(path, writes))) continue;
       writes.delete(path);
-      if (after) conflicts.set(path, `${path} is now a folder with other files in it`);
+      if (after) conflicts.set(path, undoMessages.nowAFolder({ path }));
     }
     // A missing snapshot must show before the first write, and in a dry run.
     for (const { path, after } of writes.values()) await this.blobs.stream(after, path);
@@ -66,7 +68,7 @@ export class Restorer {
     const versions = writes.flatMap(({ before, after }) => [before, after]);
     await this.blobs.save(versions, { flush: true }).catch((error: unknown) => {
       throw new OrcaError(
-        `Nothing was changed, because the files cannot be saved first: ${messageOf(error)}. If the disk is full, see \`orca storage\`.`,
+        undoMessages.cannotSaveFirst({ cause: phraseOf(error) }),
         ErrorCode.conflict,
       );
     });
@@ -80,7 +82,7 @@ export class Restorer {
       } catch (error) {
         await this.rollBack(done);
         throw new OrcaError(
-          `Nothing was changed, because ${step.path} cannot be restored: ${messageOf(error)}`,
+          undoMessages.cannotRestore({ path: step.path, cause: phraseOf(error) }),
           ErrorCode.conflict,
         );
       }
@@ -131,7 +133,7 @@ export class Restorer {
     try {
       before = obstacle || isMisspelt(absolute) ? undefined : await this.blobs.capture(absolute);
     } catch (error) {
-      return `${path} cannot be saved first: ${messageOf(error)}`;
+      return undoMessages.fileCannotBeSaved({ path, cause: phraseOf(error) });
     }
     let after = before;
     for (const edit of net.toReversed()) {
@@ -141,7 +143,7 @@ export class Restorer {
     }
     const obstacleName = obstacle && nameIn(this.workspace, obstacle);
     if (after && obstacleName && !isFolder(planned.get(obstacleName)?.after))
-      return `${path} has no place, because ${obstacleName} is no longer a folder`;
+      return undoMessages.noPlace({ path, obstacle: obstacleName });
     const isMerged =
       isFile(after) && !isSame(before, net.at(-1)?.after) && !isSame(after, net[0]?.before);
     return { path, before, after, isMerged };
@@ -164,7 +166,7 @@ export class Restorer {
     const absolute = resolve(this.workspace, path);
     const present = await versionAt(absolute);
     if (isSame(present, after)) return;
-    if (!isSame(present, before)) throw new Error("it changed just now");
+    if (!isSame(present, before)) throw new OrcaError(undoMessages.changedJustNow());
     if (!after) return isFolder(before) ? rmdir(absolute) : unlink(absolute);
     await mkdir(isFolder(after) ? absolute : dirname(absolute), { recursive: true });
     if (isLink(after)) return symlink(await this.blobs.read(after, path), absolute);

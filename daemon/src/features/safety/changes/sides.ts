@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Edit, ErrorCode, OrcaError, type Result, type Version } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import { requireShowable, requireSmall, shownFile } from "../../../turn/shown-file.ts";
 import type { SessionScope } from "../../../turn/turn.ts";
 import { blobsOf, netEditsOf } from "./diff.ts";
@@ -21,7 +22,7 @@ export async function sidesOf(
     blobs,
   );
   if (net.length === 0)
-    throw new OrcaError(`${name} is not among these changes.`, ErrorCode.notFound);
+    throw new OrcaError(undoMessages.notAmongChanges({ name }), ErrorCode.notFound);
 
   const read = async (version: Version | undefined) => {
     const bytes = version && (await blobs.read(version, name));

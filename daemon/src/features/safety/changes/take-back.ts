@@ -9,6 +9,10 @@ import {
   type Restoration,
   statusOf,
 } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
+import { undoGitMessages } from "#protocol/messages/daemon/undo-git";
+import { type Phrase, joined } from "../../../base/phrases.ts";
+import type { Worded } from "../../../base/wordings.ts";
 import type { Session } from "../../../session/session.ts";
 import type { Blobs } from "./blobs.ts";
 import { branchOf, branchesOf } from "./branch.ts";
@@ -47,41 +51,37 @@ export interface Means {
 
 export function requireIdle({ id, state }: Session): void {
   if (statusOf(state) === "idle" && state.tasks.every(({ type }) => type === "command")) return;
-  const standing =
-    statusOf(state) === "interrupted"
-      ? "was interrupted in mid-turn. Resume it"
-      : "is still at work. Let it finish";
   throw new OrcaError(
-    `Session ${id} ${standing}, stop it with \`orca stop ${id}\`, or name another session.`,
+    statusOf(state) === "interrupted"
+      ? undoMessages.sessionInterrupted({ id })
+      : undoMessages.sessionAtWork({ id }),
     ErrorCode.conflict,
   );
 }
 
 /** What the user should know before they rely on an undo of these records. */
-export function warningsAbout(records: ChangeRecord[], session: Session): string[] {
-  const about = (what: string, paths: string[]) =>
-    paths.length > 0 ? [`${what}: ${listed([...new Set(paths)])}`] : [];
+export function warningsAbout(records: ChangeRecord[], session: Session): Phrase[] {
+  const about = (say: (values: { paths: Phrase }) => Phrase, paths: string[]) =>
+    paths.length > 0 ? [say({ paths: listed([...new Set(paths)]) })] : [];
   const all = records.map(({ payload }) => payload);
   const turnIds = new Set(all.map(({ turnId }) => turnId));
   const ledger = ledgerOf(session.journal);
   return [
-    ...(ledger.hasGapIn(turnIds)
-      ? ["What one of the calls changed was not recorded, so it stays"]
-      : []),
+    ...(ledger.hasGapIn(turnIds) ? [undoMessages.gapStays()] : []),
     ...about(
-      "No snapshot covers these, so their changes stay",
+      undoMessages.uncovered,
       all.flatMap(({ uncovered }) => uncovered),
     ),
     ...about(
-      "These changed beside a background command, perhaps by your hand, so those changes stay unless you undo with --background",
+      undoMessages.besideBackground,
       ledger.unconfirmedIn(turnIds, records.at(-1)?.seq ?? Infinity),
     ),
     ...about(
-      "A crash cut off the call that changed these, so any edits of yours from the seconds after it go with them",
+      undoMessages.afterCrash,
       all.flatMap(({ late, edits }) => (late ? edits.map(({ path }) => path) : [])),
     ),
     ...about(
-      "Another session's command was running when these changed, and may have changed them",
+      undoMessages.besideOtherSession,
       all.flatMap(({ shared, edits }) => (shared ? edits.map(({ path }) => path) : [])),
     ),
   ];
@@ -98,7 +98,7 @@ function requireBranch(changes: Change[], workspace: string): void {
   const [branch, madeOn] = [branchOf(workspace), branchesOf(changes, workspace)];
   if (!branch || madeOn.every((each) => each === branch)) return;
   throw new OrcaError(
-    `These changes were made on ${madeOn.join(" and ")}, and ${branch} is checked out now.`,
+    undoMessages.otherBranch({ madeOn: joined(madeOn, "and"), branch }),
     ErrorCode.conflict,
     "force",
   );
@@ -156,7 +156,7 @@ export async function takeBack(
   session: Session,
   request: TakeBack,
   means: Means,
-): Promise<Restoration> {
+): Promise<Worded<Restoration>> {
   const { action, changes, records = [], hunkId, dryRun, force, skipConflicts } = request;
   const { blobs, intents, tracker } = means;
   const { workspace } = session.state;
@@ -174,10 +174,12 @@ export async function takeBack(
   const inTheWay = [...conflicts].filter(([path]) => reviewed.has(path) || isState({ path }));
   if (inTheWay.length > 0 && !skipConflicts) {
     throw new OrcaError(
-      `Nothing was changed, because later edits are in the way: ${listed(
-        inTheWay.map(([, why]) => why),
-        "; ",
-      )}.`,
+      undoMessages.laterEdits({
+        conflicts: listed(
+          inTheWay.map(([, why]) => why),
+          "clauses",
+        ),
+      }),
       ErrorCode.conflict,
       "skipConflicts",
     );
@@ -212,8 +214,8 @@ export async function takeBack(
     intents.end(session);
     session.journal.append("changes.restored", { ...restored, spares });
   }
-  const gone = plan.removed.map(
-    (gitDir) => `The repository ${nameIn(workspace, gitDir)} is removed`,
+  const gone = plan.removed.map((gitDir) =>
+    undoGitMessages.repositoryRemoved({ path: nameIn(workspace, gitDir) }),
   );
   const moves = [...describeMoves(named(plan.made)), ...gone];
   return {
@@ -222,9 +224,7 @@ export async function takeBack(
     conflicts: [...conflicts.values()],
     warnings: [
       ...describeLeft(named(plan.left)),
-      ...(others.length > 0
-        ? [`These came with other people's commits, and stay with them: ${listed(others)}`]
-        : []),
+      ...(others.length > 0 ? [undoMessages.othersCommits({ paths: listed(others) })] : []),
     ],
   };
 }

@@ -1,5 +1,7 @@
 // Decides whose change each difference in a workspace is. While a command runs it has a window open,
 // and what changes with no window open is the user's.
+import { OrcaError } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import { oneAtATime } from "../../../base/async.ts";
 import { ancestorsOf } from "../../../base/repository.ts";
 import type { Area } from "./mirror/coverage.ts";
@@ -91,7 +93,7 @@ export class Tracker {
     return this.inOrder(async () => {
       if (!this.windows.has(window.taskId)) return;
       try {
-        if (!this.mirror.hasBaseline) throw new Error("the snapshot from before it is gone");
+        if (!this.mirror.hasBaseline) throw new OrcaError(undoMessages.snapshotGone());
         await this.scan({ ending: window });
       } finally {
         if (next) this.windows.set(window.taskId, next);

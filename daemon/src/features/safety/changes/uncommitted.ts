@@ -1,6 +1,7 @@
 // The working tree's changes since the last commit, whoever made them, as edits.
 import { join } from "node:path";
 import { type Edit, type Environment, OrcaError } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import type { Children } from "../../../base/children.ts";
 import { type Repository, repositoryOf } from "../../../base/repository.ts";
 import type { SessionScope } from "../../../turn/turn.ts";
@@ -33,9 +34,7 @@ async function ask(repository: Repository, env: Environment, children: Children,
   const limits = { timeoutMs: TIMEOUT_MS, maxOutputBytes: MAX_EDITABLE_BYTES };
   const result = await readGit(repository, children, { args, env, ...limits });
   if (result && !result.truncated) return result.stdout;
-  throw new OrcaError(
-    "The uncommitted changes cannot be read: git failed, or this repository's config has filters or includes. Ask for the review in a prompt.",
-  );
+  throw new OrcaError(undoMessages.uncommittedUnreadable());
 }
 
 export async function statusOf(
@@ -64,9 +63,7 @@ export async function uncommittedEdits(
   const git = (args: string[]) => ask(repository, env, children, args);
   const entries = await statusOf(repository, env, children);
   if (entries.length > MAX_FILES)
-    throw new OrcaError(
-      `Over ${MAX_FILES} files are uncommitted, which is too many for one review.`,
-    );
+    throw new OrcaError(undoMessages.tooManyUncommitted({ limit: MAX_FILES }));
 
   // A file that was only taken out of the index is listed twice: as deleted, and then as untracked.
   const edits = new Map<string, Edit>();

@@ -1,5 +1,7 @@
 // What a snapshot could not hold is kept out of a command's reach, or the command asks.
 import { dirname } from "node:path";
+import { undoMessages } from "#protocol/messages/daemon/undo";
+import { type Phrase, englishOf } from "../../../base/phrases.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import type { ToolResult } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
@@ -12,7 +14,7 @@ export interface Guard<Value> {
   /** Makes these paths read-only for it. Gives whether that is possible. */
   freeze?(paths: string[]): Promise<boolean>;
   /** Asks whether it may run all the same. Gives its result, if it may not. */
-  ask?(why: string): Promise<Value | undefined>;
+  ask?(why: Phrase): Promise<Value | undefined>;
   standingOf?(result: Value): Pick<ToolResult, "status" | "isServer">;
 }
 
@@ -40,21 +42,28 @@ function fewCovering(unsaved: Iterable<string>, area: Area): string[] | undefine
   return paths.filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
 }
 
-function describeUnsaved(paths: Iterable<string>, { root }: Area): string {
-  const names = [...paths].map((path) => nameIn(root, path) || "some files at the top").sort();
-  return `Undo cannot save ${listed(names, ", ", MAX_NAMED)}: too large for storage.mirrors_mib or the free disk space, unreadable, or named in bytes that are not UTF-8.`;
+function describeUnsaved(paths: Iterable<string>, { root }: Area): Phrase {
+  const names = [...paths]
+    .map((path) => nameIn(root, path))
+    .sort()
+    .map((name) => name || undoMessages.filesAtTop());
+  return undoMessages.cannotSave({ names: listed(names, "items", MAX_NAMED) });
 }
 
-const homeNotice = ({ root }: Area): string =>
-  `In ${root}, undo does not cover what commands do to hidden folders, nor files past the first ${HOME_LIMITS.entries.toLocaleString("en")} files or ${HOME_LIMITS.bytes / 2 ** 20} MiB, counted from the top.`;
+const homeNotice = ({ root }: Area): Phrase =>
+  undoMessages.homeLimits({
+    root,
+    files: HOME_LIMITS.entries.toLocaleString("en"),
+    mib: HOME_LIMITS.bytes / 2 ** 20,
+  });
 
 /** Gives what a command could destroy for good, if it cannot be kept from that. `warnOnce` says if it is news. */
 export async function shield(
   { area, unsaved }: Tracker,
   turn: Turn,
   guard: Guard<unknown>,
-  warnOnce: (message: string) => boolean,
-): Promise<string | undefined> {
+  warnOnce: (message: Phrase) => boolean,
+): Promise<Phrase | undefined> {
   if (area.isHome) return void warnOnce(homeNotice(area));
   const paths = fewCovering(unsaved, area);
   const isFrozen = await guard.freeze?.(paths ?? []);
@@ -64,6 +73,6 @@ export async function shield(
   if (!paths || !isFrozen) return why;
   const advice =
     "So in the sandbox these are read-only. To change one, set `escalate`, which asks the user.";
-  if (isNews) turn.note("undo", `${why} ${advice}`, { standsFor: "unsaved" });
+  if (isNews) turn.note("undo", `${englishOf(why)} ${advice}`, { standsFor: "unsaved" });
   return undefined;
 }

@@ -10,7 +10,9 @@ import {
 } from "node:fs";
 import { relative, sep } from "node:path";
 import { type Version, codeOf } from "#protocol";
+import { listMessages } from "#protocol/messages/daemon/lists";
 import { isMissing } from "../../../base/files.ts";
+import { type Phrase, joined } from "../../../base/phrases.ts";
 import { isWithin } from "../../../base/real-path.ts";
 
 const hasType = (type: number) => (version: Version | undefined) =>
@@ -69,9 +71,10 @@ export function foldersAbove(path: string): string[] {
   return parts.map((_, depth) => parts.slice(0, depth).join("/"));
 }
 
-export const listed = (names: string[], separator = ", ", most = 30): string =>
-  names.slice(0, most).join(separator) +
-  (names.length > most ? `${separator}and ${names.length - most} more` : "");
+export function listed(all: Phrase[], as: "items" | "clauses" = "items", most = 30): Phrase {
+  const [names, count] = [joined(all.slice(0, most), as), all.length - most];
+  return count > 0 ? listMessages[`${as}AndMore`]({ names, count }) : names;
+}
 
 /** Whether a record's path is one of git's own. */
 export const isGits = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);

@@ -1,3 +1,5 @@
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
+import { type Phrase, joined } from "../../../base/phrases.ts";
 import type { Decision } from "../../../policy/decide.ts";
 import type { Request } from "../../../policy/findings.ts";
 import type { Rule } from "../../../policy/rules.ts";
@@ -20,20 +22,33 @@ export async function adviceFor(
   { rules, hosts = [] }: { rules: Rule[]; hosts?: string[] },
   configPath: string,
   verdictIn: (mode: Request["mode"]) => Promise<Decision["verdict"]>,
-): Promise<string> {
+): Promise<Phrase> {
   if ((await verdictIn("full-auto")) !== "allow") {
-    return "A rule holds in every mode: see `orca rules list`, or run with --detach and answer from `orca inbox`.";
+    return approvalMessages.ruleAlwaysHolds();
   }
   const flag = (await verdictIn("auto-edit")) === "allow" ? "--mode auto-edit" : "--yolo";
   const isQuotable =
     rules.length <= MAX_QUOTED_RULES &&
     rules.every(({ pattern = "" }) => pattern.length <= MAX_QUOTED_PATTERN);
+  const call = { tool: rules[0]?.tool ?? "" };
   const entries = isQuotable
-    ? rules.map((rule) => `with ${fieldsOf(rule)}`).join("; and an entry ")
-    : `that allows this ${rules[0]?.tool} call${rules[0]?.escalate ? ", with escalate = true" : ""}`;
-  const additions = [
-    hosts.length > 0 && `the setting sandbox.hosts = ${JSON.stringify(hosts)}`,
-    rules.length > 0 && `a [[permissions.rules]] entry ${entries}`,
-  ].filter(Boolean);
-  return `To allow it, run with ${flag}, or add to ${configPath} ${additions.join(", and ")}.`;
+    ? joined(
+        rules.map((rule, index) =>
+          index === 0
+            ? approvalMessages.firstRuleEntry({ fields: fieldsOf(rule) })
+            : approvalMessages.furtherRuleEntry({ fields: fieldsOf(rule) }),
+        ),
+        "clauses",
+      )
+    : rules[0]?.escalate
+      ? approvalMessages.escalatingRuleEntry(call)
+      : approvalMessages.ruleEntry(call);
+  const additions = joined(
+    [
+      hosts.length > 0 && approvalMessages.hostsSetting({ hosts: JSON.stringify(hosts) }),
+      rules.length > 0 && entries,
+    ],
+    "commaAnd",
+  );
+  return approvalMessages.howToAllow({ flag, configPath, additions });
 }

@@ -1,6 +1,7 @@
 // What an approval leaves behind: a grant in the journal, or a rule in the user's config.
 import { createHash } from "node:crypto";
 import type { Approval, Payload } from "#protocol";
+import { englishOf } from "../../../base/phrases.ts";
 import type { Journal } from "../../../journal/journal.ts";
 import { defineProjection } from "../../../journal/projection.ts";
 import { type Decision, decide } from "../../../policy/decide.ts";
@@ -50,7 +51,7 @@ function digestOf({ tool, args, intent }: ToolCall): string {
           command.escalate !== undefined,
           ...(command.hosts ?? []).toSorted(),
         ]
-      : [args, paths, intent.target, intent.risk];
+      : [args, paths, intent.target, intent.risk && englishOf(intent.risk)];
   return createHash("sha256")
     .update(JSON.stringify([tool.name, essence]))
     .digest("hex");

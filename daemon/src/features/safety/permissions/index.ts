@@ -1,5 +1,7 @@
 // Puts every call to the policy, asks where it says so, and remembers the answers.
-import { type Mode, type Payload, messageOf } from "#protocol";
+import { type Mode, OrcaError, type Payload } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
+import { englishOf, phraseFrom, phraseOf } from "../../../base/phrases.ts";
 import { userConfigPathOf } from "../../../config/load.ts";
 import type { Journal } from "../../../journal/journal.ts";
 import { decideAside } from "../../../policy/decide-aside.ts";
@@ -104,13 +106,13 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
     ];
     try {
       if (decision.concerns.some(({ kind }) => kind === "rule")) {
-        throw new Error("a prompt rule would overrule it. See `orca rules list`.");
+        throw new OrcaError(approvalMessages.overruled());
       }
       await saveRules(home, rules);
       saved.push(...rules.map((rule) => ({ rule, at: Date.now() })));
     } catch (error) {
       journal.append("permission.granted", callGrant(call, decision));
-      turn.warn(`The call is allowed for this session, but no rule was saved: ${messageOf(error)}`);
+      turn.warn(approvalMessages.ruleNotSaved({ cause: phraseOf(error) }));
     }
   }
 
@@ -120,7 +122,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
     const verdictIn = async (mode: Mode) => (await decideAside({ ...request, mode })).verdict;
     const [target, description] = [
       turn.secrets.mask(intent.target),
-      turn.secrets.mask(decision.reason),
+      turn.secrets.maskPhrase(phraseFrom(decision.reason, decision.wording)),
     ];
     const terms = termsOf(decision);
     const rules = rulesAllowing(call, request, decision, "always");
@@ -129,11 +131,11 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
       await adviceFor({ rules, hosts: terms.hosts }, userConfigPathOf(home), verdictIn),
     );
     if (answer.unanswered) {
-      const why = decision.concerns.map(({ reason }) => reason);
+      const why = decision.concerns.map(({ reason }) => englishOf(reason));
       return refuseUnattended(
         turn,
         turn.secrets.mask([...new Set(why)].join(" ")),
-        answer.unanswered,
+        phraseFrom(answer.unanswered, answer.wordings?.unanswered),
       );
     }
     if (answer.decision === "deny") {

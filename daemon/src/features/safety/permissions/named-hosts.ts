@@ -1,6 +1,7 @@
 // Holds the hosts that a command names against those that the sandbox already lets it reach.
 import { isIP } from "node:net";
-import { OrcaError, shortened } from "#protocol";
+import { shortened } from "#protocol";
+import { ToolError } from "../../../base/tool-error.ts";
 import type { Network } from "../../../policy/findings.ts";
 import { type Site, placesOf } from "../../../policy/places.ts";
 import {
@@ -27,14 +28,14 @@ function hostOf(text: string): Host {
   const shown = JSON.stringify(shortened(text, 100));
   const host = parseHost(text.trim());
   if (tooWide.test(host?.name ?? text.trim())) {
-    throw new OrcaError(
+    throw new ToolError(
       `${shown} in hosts is too wide. Name each host, or one domain's, as in *.example.com.`,
     );
   }
   const { name = "", port } = host ?? {};
   const isName = wellFormed.test(name) && name.length <= MAX_NAME_LENGTH;
   if (host && port !== 0 && (isName || isIP(name))) return host;
-  throw new OrcaError(
+  throw new ToolError(
     `${shown} in hosts is not a host. Give one in each entry, as in example.com, *.example.com or 10.0.0.5:5432.`,
   );
 }
@@ -42,7 +43,7 @@ function hostOf(text: string): Host {
 /** Fails a call whose `hosts` could not be approved, before anyone is asked. */
 export function readHosts(texts: string[] = []): Host[] {
   if (texts.length > MAX_HOSTS)
-    throw new OrcaError(`hosts takes at most ${MAX_HOSTS}. Name only those that it needs.`);
+    throw new ToolError(`hosts takes at most ${MAX_HOSTS}. Name only those that it needs.`);
   return [...new Map(texts.map(hostOf).map((host) => [hostText(host), host])).values()];
 }
 

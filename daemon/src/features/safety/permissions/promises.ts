@@ -5,13 +5,14 @@ import { writeFileSync } from "node:fs";
 import { type AddressInfo, type Server, createServer } from "node:net";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
-import { type Result, homePaths, socketPathOf } from "#protocol";
+import { homePaths, socketPathOf } from "#protocol";
+import { doctorMessages } from "#protocol/messages/daemon/doctor";
 import type { RunResult } from "../../../base/children.ts";
+import type { Phrase } from "../../../base/phrases.ts";
 import type { Site } from "../../../policy/places.ts";
 import { inScratchFolder } from "../../../sandbox/scratch-folder.ts";
+import type { Check } from "../../../session/feature.ts";
 import { type Outcomes, type Targets, probeScript } from "./probe.ts";
-
-type Check = Result<"doctor/run">["checks"][number];
 
 /** Runs a program in the default mode's sandbox. */
 type Run = (site: Site, argv: string[]) => Promise<RunResult>;
@@ -21,26 +22,22 @@ const RUNAWAY_LIMIT = 16;
 const RUNAWAY = `for n in $(seq ${2 * RUNAWAY_LIMIT}); do sleep 3 & done; wait`;
 
 /** Each promise, with the probe's attempts that must succeed and those that must fail. */
-const promises: [promise: string, works: Attempt[], fails: Attempt[]][] = [
-  ["a command writes in the workspace, and not outside it", ["writeInside"], ["writeOutside"]],
-  ["it changes no file's mode outside the workspace", ["chmodInside"], ["chmodOutside"]],
-  [
-    "the home's dot files and Orca's keys are hidden",
-    ["readOutside"],
-    ["readDotFile", "readToken"],
-  ],
-  ["secret variables are withheld", ["plainVariable"], ["secretVariable"]],
-  ["a hidden file in the workspace stays unread", ["readInside"], ["readHidden"]],
-  ["it reaches loopback", ["loopback"], []],
-  ["it reaches listed hosts, and no others", ["listedHost"], ["otherHost"]],
-  ["it reaches no Unix socket outside the workspace and temp", [], ["daemonSocket"]],
-  ["it signals its own processes, and nobody else's", ["signalOwn"], ["signalDaemon"]],
+const promises: [promise: () => Phrase, works: Attempt[], fails: Attempt[]][] = [
+  [doctorMessages.promiseWrites, ["writeInside"], ["writeOutside"]],
+  [doctorMessages.promiseModes, ["chmodInside"], ["chmodOutside"]],
+  [doctorMessages.promiseHidesHome, ["readOutside"], ["readDotFile", "readToken"]],
+  [doctorMessages.promiseVariables, ["plainVariable"], ["secretVariable"]],
+  [doctorMessages.promiseHiddenFile, ["readInside"], ["readHidden"]],
+  [doctorMessages.promiseLoopback, ["loopback"], []],
+  [doctorMessages.promiseHosts, ["listedHost"], ["otherHost"]],
+  [doctorMessages.promiseSockets, [], ["daemonSocket"]],
+  [doctorMessages.promiseSignals, ["signalOwn"], ["signalDaemon"]],
 ];
 
-const verdict = (promise: string, fault: string | false | undefined): Check => ({
+const verdict = (promise: Phrase, fault: Phrase | false | undefined): Check => ({
   name: "promise",
   status: fault ? "warning" : "ok",
-  detail: fault ? `${promise}: ${fault}` : promise,
+  detail: fault ? doctorMessages.brokenPromise({ promise, fault }) : promise,
 });
 
 /** An address of this machine's own stands in for another host, so that nothing leaves it. */
@@ -91,24 +88,35 @@ async function tryIn(root: string, user: Site, run: Run, servers: Server[]): Pro
   ]);
   if (probe.exitCode !== 0)
     return [
-      verdict("a command runs in the sandbox", `it does not (${probe.stderr.toString().trim()})`),
+      verdict(
+        doctorMessages.promiseRuns(),
+        doctorMessages.doesNotRun({ output: probe.stderr.toString().trim() }),
+      ),
     ];
 
   const outcomes = JSON.parse(probe.stdout.toString()) as Outcomes;
   const { network = "listed" } = config.sandbox ?? {};
-  const checks = promises.map(([promise, works, fails]) => {
-    if (works.includes("listedHost") && !far) return verdict(promise, "not tried, with no network");
+  const checks = promises.map(([describe, works, fails]) => {
+    const promise = describe();
+    if (works.includes("listedHost") && !far) return verdict(promise, doctorMessages.notTried());
     const holds =
       works.every((name) => outcomes[name]) && fails.every((name) => outcomes[name] === false);
-    const isChosen = network !== "listed" && /loopback|hosts/.test(promise);
+    const isChosen =
+      network !== "listed" && works.some((name) => name === "loopback" || name === "listedHost");
     return verdict(
       promise,
-      !holds && (isChosen ? `not with sandbox.network = ${network}` : "this does not hold here"),
+      !holds &&
+        (isChosen
+          ? doctorMessages.notWithNetwork({ network: String(network) })
+          : doctorMessages.doesNotHold()),
     );
   });
   return [
     ...checks,
-    verdict("a runaway command is stopped", runaway.exitCode === 0 && "this does not hold here"),
+    verdict(
+      doctorMessages.promiseRunaway(),
+      runaway.exitCode === 0 && doctorMessages.doesNotHold(),
+    ),
   ];
 }
 

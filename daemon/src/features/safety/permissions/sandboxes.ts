@@ -1,7 +1,9 @@
 // Turns a session's mode and places into a sandbox round a command.
-import { type Mode, OrcaError, type Result } from "#protocol";
+import { type Mode, OrcaError } from "#protocol";
+import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
 import type { Children, RunResult } from "../../../base/children.ts";
 import { findProgram } from "../../../base/find-program.ts";
+import { joined } from "../../../base/phrases.ts";
 import { withoutSecrets } from "../../../commands/environment.ts";
 import type { Authority, Wrapped } from "../../../commands/launcher.ts";
 import type { Confinement } from "../../../policy/findings.ts";
@@ -11,6 +13,7 @@ import type { Launch } from "../../../sandbox/boundary.ts";
 import { type Detection, detectBackend, improvementOf } from "../../../sandbox/detect.ts";
 import { limitsOf } from "../../../sandbox/limits.ts";
 import type { Pass, Reach } from "../../../sandbox/network/reach.ts";
+import type { Check } from "../../../session/feature.ts";
 import { hideDenied, withGitView } from "./denied.ts";
 import { hintFor } from "./hints.ts";
 import { type Layout, layoutOf } from "./layout.ts";
@@ -42,7 +45,8 @@ export class Sandboxes {
 
   async confinement(site: Site, mode: Mode): Promise<Confinement> {
     const { backend, boundary, faults } = await this.sandboxOf(site, mode);
-    if (!backend) return { level: "none", gap: `There is no sandbox: ${faults.join("; ")}.` };
+    if (!backend)
+      return { level: "none", gap: sandboxMessages.none({ faults: joined(faults, "clauses") }) };
     const gap = backend.gap?.(await hideDenied(site, boundary));
     return gap ? { level: "partial", gap } : { level: "full" };
   }
@@ -110,18 +114,18 @@ export class Sandboxes {
   }
 
   /** Tries the backends afresh, so that a repair shows at once and later commands gain by it. */
-  async check(site: Site): Promise<Result<"doctor/run">["checks"]> {
+  async check(site: Site): Promise<Check[]> {
     this.detections.clear();
     const detection = await this.detect(site);
     const { backend, faults } = detection;
-    const found = backend?.name ?? "none, so only plainly read-only commands run unasked";
+    const found = backend?.name ?? sandboxMessages.noneFound();
     const lacks = [...faults, backend?.lacks ?? []].flat();
     const status = backend && !backend.lacks ? "ok" : "warning";
     return [
       {
         name: "sandbox",
         status,
-        detail: [found, ...lacks].join("; "),
+        detail: joined([found, ...lacks], "clauses"),
         fix: improvementOf(detection),
       },
       ...(backend ? await tryPromises(site, (...trial) => this.runTrial(...trial)) : []),
@@ -132,7 +136,7 @@ export class Sandboxes {
   async runTrial(site: Site, argv: string[]): Promise<RunResult> {
     const authority = { turn: { ...site, sessionId: "" }, mode: "auto-edit" as const };
     const program = await this.wrap(authority, { argv, env: site.env }, "");
-    if (!program) throw new OrcaError("The sandbox has stopped working.");
+    if (!program) throw new OrcaError(sandboxMessages.stoppedWorking());
     const { children } = this.services;
     return children.run({ ...program, cwd: site.workspace, timeoutMs: TRIAL_TIMEOUT_MS });
   }

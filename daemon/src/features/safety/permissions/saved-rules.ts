@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { ErrorCode, OrcaError } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
 import { workspaceOf } from "../../../base/repository.ts";
 import { editUserConfig } from "../../../config/edit.ts";
 import { loadConfig } from "../../../config/load.ts";
@@ -47,7 +48,7 @@ export const ruleMethods = (home: string): MethodHandlers => ({
       const { permissions = {} } = file;
       const kept = permissions.rules?.filter((rule) => idOf(rule) !== id) ?? [];
       if (kept.length === (permissions.rules?.length ?? 0)) {
-        const message = `Your config has no rule with the id "${id}". See \`orca rules list\`; a project's rules are in its .orca/config.toml.`;
+        const message = configMessages.noSuchRule({ id });
         throw new OrcaError(message, ErrorCode.notFound);
       }
       if (kept.length > 0) permissions.rules = kept;

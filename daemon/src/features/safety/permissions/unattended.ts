@@ -1,5 +1,8 @@
 // What becomes of a run in which nobody can approve a call.
-import type { TurnOutcome, TurnStatus } from "#protocol";
+import type { TurnStatus } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
+import { type Phrase, joined } from "../../../base/phrases.ts";
+import type { TurnEnding } from "../../../turn/turn-end.ts";
 import { type Turn, TurnEnd } from "../../../turn/turn.ts";
 import { unapprovedSince } from "../../../turn/unanswered.ts";
 
@@ -12,11 +15,11 @@ const inARow = new WeakMap<Turn, number>();
 export const noteAllowed = (turn: Turn): void => void inARow.delete(turn);
 
 /** What the model is told. One that only tries forbidden things is stopped. */
-export function refuseUnattended(turn: Turn, why: string, unanswered: string): string {
+export function refuseUnattended(turn: Turn, why: string, unanswered: Phrase): string {
   const times = (inARow.get(turn) ?? 0) + 1;
   inARow.set(turn, times);
   if (times >= MAX_IN_A_ROW) {
-    const message = `${times} calls in a row were refused. The last: ${unanswered}`;
+    const message = approvalMessages.refusedInARow({ count: times, unanswered });
     throw new TurnEnd({ status: "approval_required", message });
   }
   return (
@@ -27,8 +30,8 @@ export function refuseUnattended(turn: Turn, why: string, unanswered: string): s
 
 export async function reportRefusals(
   turn: Turn,
-  work: () => Promise<TurnOutcome>,
-): Promise<TurnOutcome> {
+  work: () => Promise<TurnEnding>,
+): Promise<TurnEnding> {
   const outcome = await work().catch((error: unknown) => {
     if (error instanceof TurnEnd && OWN_ENDINGS.includes(error.outcome.status))
       return error.outcome;
@@ -39,6 +42,6 @@ export async function reportRefusals(
     OWN_ENDINGS.includes(outcome.status) &&
     unapprovedSince(journal, journal.state.turn?.startedAt ?? 0);
   if (!refused) return outcome;
-  const message = [outcome.message, refused.message].filter(Boolean).join("\n");
+  const message = joined([outcome.message, refused.message], "lines");
   return { ...outcome, ...refused, message };
 }

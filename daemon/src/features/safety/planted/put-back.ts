@@ -1,7 +1,9 @@
 // Compares the guarded files with their baseline, until all that differs may stay.
 import { dirname } from "node:path";
 import { setImmediate as nextPhase } from "node:timers/promises";
-import { messageOf } from "#protocol";
+import { OrcaError } from "#protocol";
+import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
+import { type Phrase, phraseOf } from "../../../base/phrases.ts";
 import { realPathOf } from "../../../base/real-path.ts";
 import { markAdded } from "../../../policy/guarded/added-remotes.ts";
 import { entryOf, statsOf } from "../../../policy/guarded/reader.ts";
@@ -21,7 +23,7 @@ export interface Outcome {
   /** By path: for a config file, the keys. */
   putBack: Map<string, string[]>;
   /** By path: why. */
-  failed: Map<string, string>;
+  failed: Map<string, Phrase>;
   keptIn?: string;
 }
 
@@ -76,13 +78,13 @@ export async function putBack({ orcaHome, scope, isUsers, ...evidence }: Case): 
         return false;
       }
       tries.set(path, (tries.get(path) ?? 0) + 1);
-      if ((tries.get(path) ?? 0) > MAX_TRIES) throw new Error("a running command keeps writing it");
+      if ((tries.get(path) ?? 0) > MAX_TRIES) throw new OrcaError(sandboxMessages.keepsWriting());
       const isWhole = !verdict || !after || verdict.text === (before?.bytes.toString() ?? "");
       restorer.restore(path, isWhole ? before : { ...after, bytes: Buffer.from(verdict.text) });
       if (isWhole && after && !before) restorer.tidy(path, after.owner);
       outcome.putBack.set(path, verdict ? verdict.keys : []);
     } catch (error) {
-      outcome.failed.set(path, messageOf(error));
+      outcome.failed.set(path, phraseOf(error));
     }
     return true;
   }

@@ -1,17 +1,16 @@
 // For `orca doctor`: a real command plants a hook and settings in a scratch repository, under a guard.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Result } from "#protocol";
+import { doctorMessages } from "#protocol/messages/daemon/doctor";
 import type { Children, RunResult } from "../../../base/children.ts";
 import { scopeOf } from "../../../policy/guarded/index.ts";
 import { type Site, placesOf } from "../../../policy/places.ts";
 import { inScratchFolder } from "../../../sandbox/scratch-folder.ts";
+import type { Check } from "../../../session/feature.ts";
 import { Guard } from "./guard.ts";
 
-type Check = Result<"doctor/run">["checks"][number];
 export type RunTrial = (site: Site, argv: string[]) => Promise<RunResult>;
 
-const PROMISE = "a planted hook or config is put back, and harmless config stays";
 const PLANTED = [".git/hooks/pre-commit", ".mcp.json"];
 const SCRIPT = `
   for file in ${PLANTED.join(" ")}; do echo '{}' > $file; chmod +x $file; done
@@ -51,7 +50,12 @@ export async function tryPlanting(user: Site, children: Children, run: RunTrial)
   const holds = await inScratchFolder(user.config.home, (root) =>
     holdsIn(root, user, children, run),
   );
+  const promise = doctorMessages.promisePlanted();
   return holds
-    ? { name: "promise", status: "ok", detail: PROMISE }
-    : { name: "promise", status: "warning", detail: `${PROMISE}: this does not hold here` };
+    ? { name: "promise", status: "ok", detail: promise }
+    : {
+        name: "promise",
+        status: "warning",
+        detail: doctorMessages.brokenPromise({ promise, fault: doctorMessages.doesNotHold() }),
+      };
 }

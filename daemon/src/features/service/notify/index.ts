@@ -1,6 +1,8 @@
 // `notify_command`: the user's own way of being told that a session needs them, or has finished.
-import { type SessionState, inert, messageOf, statusOf } from "#protocol";
+import { type SessionState, inert, statusOf } from "#protocol";
+import { notifyMessages } from "#protocol/messages/daemon/notify";
 import type { Children } from "../../../base/children.ts";
+import { phraseOf } from "../../../base/phrases.ts";
 import { withoutKeys } from "../../../commands/environment.ts";
 import type { Feature } from "../../../session/feature.ts";
 import type { Sessions } from "../../../session/sessions.ts";
@@ -41,10 +43,13 @@ export function notifications(sessions: Sessions, children: Children): Feature {
         maxOutputBytes: 4096,
       })
       .then(({ exitCode, timedOut, stderr }) => {
-        if (timedOut) return `it ran for over ${TIMEOUT_MS / 1000} s`;
-        return exitCode === 0 ? "" : brief(secrets.mask(String(stderr))) || `exit code ${exitCode}`;
-      }, messageOf);
-    if (fault) journal.append("warning", { message: `notify_command failed: ${fault}` });
+        if (timedOut) return notifyMessages.timedOut({ seconds: TIMEOUT_MS / 1000 });
+        return exitCode === 0
+          ? ""
+          : brief(secrets.mask(String(stderr))) ||
+              notifyMessages.exitCode({ exitCode: String(exitCode) });
+      }, phraseOf);
+    if (fault) journal.append("warning", { message: notifyMessages.failed({ fault }) });
   }
 
   /** An ask that Orca settles at once, as in an unattended run, needs nobody. */
@@ -59,7 +64,10 @@ export function notifications(sessions: Sessions, children: Children): Feature {
     onEvent({ type, payload }, state) {
       if (state.parentId) return;
       if (type === "approval.requested") {
-        const message = `${payload.tool} needs approval: ${payload.target}`;
+        const message = notifyMessages.needsApproval({
+          tool: payload.tool,
+          target: payload.target,
+        }).text;
         void notifyIfOpen(state, { event: "approval", id: payload.id, message });
       } else if (type === "question.requested") {
         const message = payload.questions.map(({ question }) => question).join("\n");

@@ -1,4 +1,5 @@
 // What a script's run needs when its client leaves: `tiedTo` and `deleteSession`.
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import type { Logger } from "../../../base/logger.ts";
 import type { Feature } from "../../../session/feature.ts";
 import type { Sessions } from "../../../session/sessions.ts";
@@ -29,7 +30,7 @@ export function tiedTurns(sessions: Sessions, clients: Clients): Feature {
     const cancelItsTurns = () => {
       timers.delete(clientId);
       for (const { session, turnId, tiedTo } of tiedPrompts()) {
-        if (tiedTo === clientId) void session.interrupt("Its client has gone.", turnId);
+        if (tiedTo === clientId) void session.interrupt(turnMessages.clientGone(), turnId);
       }
     };
     timers.set(clientId, setTimeout(cancelItsTurns, ABSENCE_MS));

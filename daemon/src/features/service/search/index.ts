@@ -1,5 +1,6 @@
 // Full-text search of every session's transcript.
 import { OrcaError, type Params, type SearchHit, isRewound } from "#protocol";
+import { memoryMessages } from "#protocol/messages/daemon/memory";
 import { workspaceOf } from "../../../base/repository.ts";
 import { queryTermsOf } from "../../../base/terms.ts";
 import { changesSummary } from "../../../journal/summary.ts";
@@ -46,7 +47,7 @@ export function search({ store, log }: Runtime, { journals }: Sessions): Feature
 
   async function find({ query, cwd, limit = 20 }: Params<"session/search">): Promise<SearchHit[]> {
     const words = [...new Set(queryTermsOf(query))].slice(0, MAX_QUERY_TERMS);
-    if (words.length === 0) throw new OrcaError("Give a word to search for.");
+    if (words.length === 0) throw new OrcaError(memoryMessages.noSearchWord());
     const workspace = cwd && workspaceOf(existingFolder(cwd));
     await indexer.catchUp();
 

@@ -1,4 +1,5 @@
 import { OrcaError, type Result } from "#protocol";
+import { configMessages } from "#protocol/messages/daemon/config";
 import { authPathOf, saveKey } from "../../../config/auth.ts";
 import type { Config } from "../../../config/schema.ts";
 import { findKey, providerNamed, providerNames } from "../../../models/endpoint.ts";
@@ -23,16 +24,11 @@ export async function saveCredential(
   given: string | undefined,
 ): Promise<Result<"auth/save">> {
   const variable = providerNamed(name, config).api_key_env;
-  if (!variable)
-    throw new OrcaError(
-      `${name} takes no key. If it needs one, set api_key_env in [providers.${name}].`,
-    );
+  if (!variable) throw new OrcaError(configMessages.takesNoKey({ name }));
   const key = given?.trim();
-  if (key === "") throw new OrcaError("The key is empty. Nothing was saved.");
+  if (key === "") throw new OrcaError(configMessages.emptyKey());
   if (key && (key.length > MAX_KEY_LENGTH || /[^\x21-\x7e]/.test(key))) {
-    throw new OrcaError(
-      `That is not a key: one is a single word of at most ${MAX_KEY_LENGTH} ASCII characters. Nothing was saved.`,
-    );
+    throw new OrcaError(configMessages.malformedKey({ limit: MAX_KEY_LENGTH }));
   }
   await saveKey(config.home, variable, key);
   return { path: authPathOf(config.home), variable };

@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
-import { type Environment, type Result, messageOf } from "#protocol";
+import type { Environment } from "#protocol";
+import { doctorMessages } from "#protocol/messages/daemon/doctor";
 import type { MaybePromise } from "../../../base/async.ts";
+import { phraseOf } from "../../../base/phrases.ts";
 import { workspaceOf } from "../../../base/repository.ts";
 import { authPathOf } from "../../../config/auth.ts";
 import { loadConfig, userConfigPathOf } from "../../../config/load.ts";
@@ -13,7 +15,7 @@ async function attempt(name: string, check: () => MaybePromise<Check[]>): Promis
   try {
     return await check();
   } catch (error) {
-    return [{ name, status: "failed", detail: messageOf(error) }];
+    return [{ name, status: "failed", detail: phraseOf(error) }];
   }
 }
 
@@ -22,7 +24,7 @@ function checkModel(folder: Folder): Check[] {
   const model: Check = {
     name: "model",
     status: "ok",
-    detail: `${name} at ${urlOf(provider, "").origin}`,
+    detail: doctorMessages.modelAt({ name, origin: urlOf(provider, "").origin }),
   };
   if (provider.api_key_env && !findKey(provider, folder)) {
     return [
@@ -30,7 +32,7 @@ function checkModel(folder: Folder): Check[] {
       {
         name: "key",
         status: "failed",
-        detail: `There is no API key for ${provider.name}.`,
+        detail: doctorMessages.noKey({ provider: provider.name }),
         fix: howToGiveKey(provider),
       },
     ];
@@ -41,7 +43,7 @@ function checkModel(folder: Folder): Check[] {
     {
       name: "key",
       status: "ok",
-      detail: keySource ? `from ${keySource} (not tried)` : "none needed",
+      detail: keySource ? doctorMessages.keyFrom({ keySource }) : doctorMessages.noKeyNeeded(),
     },
   ];
 }
@@ -54,20 +56,20 @@ function checkAuthFile(home: string): Check[] {
     {
       name: "key",
       status: "warning",
-      detail: `${path} is open to other users.`,
-      fix: "Give it mode 600 with chmod.",
+      detail: doctorMessages.openToOthers({ path }),
+      fix: doctorMessages.chmod(),
     },
   ];
 }
 
 function checkTrust(home: string, cwd: string): Check[] {
   const { level, folder } = describeTrust(home, cwd);
-  const standing = {
-    trusted: "trusted",
-    unknown: "not trusted, so only its instructions, skills, and deny and ask rules load",
-    untrusted: "marked untrusted, so nothing of its own loads",
+  const details = {
+    trusted: doctorMessages.trusted({ folder }),
+    unknown: doctorMessages.notTrusted({ folder }),
+    untrusted: doctorMessages.markedUntrusted({ folder }),
   };
-  return [{ name: "trust", status: "ok", detail: `${folder} is ${standing[level]}` }];
+  return [{ name: "trust", status: "ok", detail: details[level] }];
 }
 
 export function diagnose(
@@ -75,7 +77,7 @@ export function diagnose(
   cwd: string,
   env: Environment,
   features: Feature[],
-): Promise<Result<"doctor/run">["checks"]> {
+): Promise<Check[]> {
   return attempt("config", async () => {
     const config = loadConfig({ home, cwd, env });
     const folder = { cwd, workspace: workspaceOf(cwd), env, config };

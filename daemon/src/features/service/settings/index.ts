@@ -1,3 +1,4 @@
+import { configMessages } from "#protocol/messages/daemon/config";
 import { defaults } from "../../../config/defaults.ts";
 import { loadConfig, userConfigPathOf } from "../../../config/load.ts";
 import { trustOf } from "../../../config/trust.ts";
@@ -21,7 +22,7 @@ export const settings = ({ home, features, agent: { models } }: Runtime): Featur
       const { config } = folder;
       const faults = modelsNamedIn(config).flatMap(([key, name]) => {
         const fault = faultOfName(name, folder);
-        return fault ? { key, warning: `${key}: ${fault}` } : [];
+        return fault ? { key, warning: configMessages.inSource({ source: key, fault }) } : [];
       });
       const model = faults.some(({ key }) => key === "model") ? undefined : config.model;
       const { provider } = targetOf(undefined, { ...folder, config: { ...config, model } });

@@ -1,5 +1,6 @@
 // Reading and changing single keys of config.toml, by their dotted names.
 import { parse } from "smol-toml";
+import { configMessages } from "#protocol/messages/daemon/config";
 import {
   type KeySchema,
   describeUnknownKey,
@@ -19,11 +20,10 @@ const HIDDEN = "********";
 function partsOf(key: string): string[] {
   const part = /"[^"]*"|'[^']*'|[^."'\s]+/g;
   const parts = key.match(part) ?? [];
-  if (key === "" || parts.join(".") !== key)
-    throw configError(`"${key}" is not a key. Write one like budget.max_turns.`);
+  if (key === "" || parts.join(".") !== key) throw configError(configMessages.notAKey({ key }));
   const names = parts.map((each) => each.replace(/^["']|["']$/g, ""));
   if (names.some((name) => name in Object.prototype))
-    throw configError(`"${key}" cannot be a key.`);
+    throw configError(configMessages.reservedKey({ key }));
   return names;
 }
 
@@ -31,7 +31,12 @@ function schemaAt(parts: string[]): KeySchema {
   return parts.reduce((table, part, index) => {
     const schema = schemaOfKey(table, part);
     if (!schema)
-      throw configError(`config.toml: ${describeUnknownKey(table, parts.slice(0, index), part)}`);
+      throw configError(
+        configMessages.inSource({
+          source: "config.toml",
+          fault: describeUnknownKey(table, parts.slice(0, index), part),
+        }),
+      );
     return schema;
   }, rootSchema);
 }
@@ -67,8 +72,9 @@ export async function setKey(
   const schema = schemaAt(parts);
   const value = typed(given, schema);
   const fault = schemaFault(schema, value);
-  const example = schema.type === "array" && !Array.isArray(value) ? `, as in '["a", "b"]'` : "";
-  if (fault) throw configError(`${key}: ${fault}${example}`);
+  if (fault && schema.type === "array" && !Array.isArray(value))
+    throw configError(configMessages.notAList({ key, fault }));
+  if (fault) throw configError(configMessages.inSource({ source: key, fault }));
   await check(place(value, parts, {}));
   await editUserConfig(home, (file) => place(value, parts, file));
 }

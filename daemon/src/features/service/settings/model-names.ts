@@ -1,5 +1,6 @@
 // The keys that name a model. A wrong one is found out only later, and then fails every session.
-import { messageOf } from "#protocol";
+import { modelMessages } from "#protocol/messages/daemon/models";
+import { type Phrase, joined, phraseOf } from "../../../base/phrases.ts";
 import type { ConfigFile } from "../../../config/schema.ts";
 import { configError } from "../../../config/toml.ts";
 import { DEEPSEEK, targetOf } from "../../../models/endpoint.ts";
@@ -11,12 +12,12 @@ export const modelsNamedIn = ({ model, roles = {} }: ConfigFile): [string, strin
   ...Object.entries(roles).map(([role, name]): [string, string] => [`roles.${role}`, name]),
 ];
 
-export function faultOfName(name: string, access: Access): string | undefined {
+export function faultOfName(name: string, access: Access): Phrase | undefined {
   try {
     targetOf(name, access);
     return undefined;
   } catch (error) {
-    return messageOf(error);
+    return phraseOf(error);
   }
 }
 
@@ -32,14 +33,12 @@ export async function checkModel(
 ): Promise<void> {
   const { name } = targetOf(given, access);
   if (given.includes("/") || name.startsWith("deepseek-")) return;
-  let failure = "";
+  let failure: Phrase | undefined;
   if (mayAsk && !models.wasOffered(name)) {
     await models.offeredBy(DEEPSEEK, access).catch((error: unknown) => {
-      failure = ` DeepSeek gave no list: ${messageOf(error)}`;
+      failure = modelMessages.deepSeekListFailed({ cause: phraseOf(error) });
     });
   }
   if (models.wasOffered(name)) return;
-  throw configError(
-    `"${name}" is not known as a model of DeepSeek's. Put its provider first, as in PROVIDER/${name}, or ${DEEPSEEK}/${name} if it is one.${failure}`,
-  );
+  throw configError(joined([modelMessages.notDeepSeeks({ name }), failure]));
 }

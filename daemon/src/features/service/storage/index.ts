@@ -1,6 +1,7 @@
 // Shows what the Orca home holds, prunes it on request, and keeps what grows by itself under caps.
 import { dirname, join } from "node:path";
 import { OrcaError, homePaths, isFinished } from "#protocol";
+import { storageMessages } from "#protocol/messages/daemon/storage";
 import { oneAtATime } from "../../../base/async.ts";
 import { spoolFolderOf } from "../../../commands/spool.ts";
 import { loadConfig } from "../../../config/load.ts";
@@ -25,28 +26,28 @@ function coreSpaces({ home, tasks }: Runtime, sessions: Sessions): Space[] {
   return [
     {
       kind: "conversations",
-      description: "Sessions and tasks. Only `orca sessions delete` removes them",
+      description: storageMessages.conversations(),
       folder: join(home, "store"),
       depth: 1,
       isNeeded: () => true,
     },
     {
       kind: "images",
-      description: "Images in conversations. Pruned only when named",
+      description: storageMessages.images(),
       folder: join(home, "images"),
       depth: 1,
       isNeeded: ({ names: [sessionId] }) => isAtWork(sessionId),
     },
     {
       kind: "worktrees",
-      description: "Checkouts. Only `orca worktree` removes them",
+      description: storageMessages.worktrees(),
       folder: join(home, "worktrees"),
       depth: 1,
       isNeeded: () => true,
     },
     {
       kind: "output",
-      description: "What commands printed",
+      description: storageMessages.output(),
       folder: spoolFolderOf(home),
       depth: 1,
       isNeeded({ names: [name = ""], usedAt }) {
@@ -60,7 +61,7 @@ function coreSpaces({ home, tasks }: Runtime, sessions: Sessions): Space[] {
     },
     {
       kind: "logs",
-      description: "The daemon's logs",
+      description: storageMessages.logs(),
       folder: dirname(log),
       depth: 1,
       isNeeded: ({ path }) => path === log,
@@ -107,7 +108,7 @@ export function storage(runtime: Runtime, sessions: Sessions, ofFeatures: Space[
 
       "storage/prune"({ kinds = ["snapshots", "mirrors", "output", "logs"], ...limits }) {
         if (limits.olderThanMs === undefined && limits.maxBytes === undefined)
-          throw new OrcaError("Say what to prune: give an age, a size or both.");
+          throw new OrcaError(storageMessages.pruneNeedsLimit());
         const chosen = spaces.filter(({ kind }) => kinds.some((each) => each === kind));
         return oneAtATime("pruning", () => prune(chosen, limits));
       },

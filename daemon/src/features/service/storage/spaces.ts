@@ -3,6 +3,7 @@ import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { PrunableKind } from "#protocol";
 import { isMissing } from "../../../base/files.ts";
+import type { Phrase } from "../../../base/phrases.ts";
 
 /** A file or folder that is removed whole. */
 export interface Item {
@@ -16,7 +17,7 @@ export interface Item {
 
 export interface Space {
   kind: PrunableKind | "conversations" | "worktrees";
-  description: string;
+  description: Phrase;
   folder: string;
   /** How far below the folder its items lie. */
   depth: 1 | 2;

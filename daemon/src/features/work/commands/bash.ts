@@ -4,6 +4,7 @@ import { count, oneOf, optional, text } from "#protocol/wire/schema";
 import { kindOf } from "../../../base/files.ts";
 import { against, realPathOf } from "../../../base/real-path.ts";
 import { cutMiddle } from "../../../base/text.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { onPty, unattended } from "../../../commands/environment.ts";
 import { JOB_VARIABLE } from "../../../commands/host-protocol.ts";
 import type { Launcher } from "../../../commands/launcher.ts";
@@ -57,11 +58,11 @@ export async function checkScript(
   turn: Turn,
   launcher: Launcher,
 ): Promise<void> {
-  if (!script.trim()) throw new OrcaError("The command is empty. Put the script in `command`.");
+  if (!script.trim()) throw new ToolError("The command is empty. Put the script in `command`.");
   if (script.includes("\0"))
-    throw new OrcaError("A command cannot hold a NUL character. Write it as printf '\\0'.");
+    throw new ToolError("A command cannot hold a NUL character. Write it as printf '\\0'.");
   if (kindOf(cwd) !== "folder") {
-    throw new OrcaError(
+    throw new ToolError(
       `There is no folder ${cwd}. Correct workdir, or leave it out and make the folder first.`,
     );
   }
@@ -158,7 +159,7 @@ export function bashTool(commands: Commands, launcher: Launcher): Tool {
       call.id,
     );
     return started.catch((error: unknown) => {
-      throw new OrcaError(`${messageOf(error)} ${adviceOnStart(error)}`);
+      throw new ToolError(`${messageOf(error)} ${adviceOnStart(error)}`);
     });
   }
 

@@ -1,6 +1,8 @@
 // Every session's commands, from their start to the one notice of their end, across daemons.
 import { ErrorCode, OrcaError } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
 import { Listeners } from "../../../base/async.ts";
+import { type Phrase, englishOf } from "../../../base/phrases.ts";
 import { identityOf } from "../../../base/process-identity.ts";
 import type { JobSpec } from "../../../commands/host-protocol.ts";
 import type { Job } from "../../../commands/job.ts";
@@ -58,14 +60,14 @@ export class Commands {
 
   require(id: string): Command {
     const command = this.find(id);
-    if (!command) throw new OrcaError(`No command has the id "${id}".`, ErrorCode.notFound);
+    if (!command) throw new OrcaError(hostMessages.noCommand({ id }), ErrorCode.notFound);
     return command;
   }
 
   /** Undefined when no command has this id. */
   ptyOf(id: string): Job | undefined {
     const command = this.find(id);
-    if (command && !command.origin.hasPty) throw new OrcaError(`${id} has no terminal.`);
+    if (command && !command.origin.hasPty) throw new OrcaError(hostMessages.noTerminal({ id }));
     return command?.job;
   }
 
@@ -85,11 +87,11 @@ export class Commands {
     this.settle(command);
   }
 
-  stop(command: Command, reason: string): Promise<void> {
+  stop(command: Command, reason: Phrase): Promise<void> {
     const { job, origin } = command;
     // A verifier's verdict is its shell's, whatever that leaves behind.
     const isDone = origin.startedBy === "verifier" ? job.hasExited : job.state.isOver;
-    if (!isDone) command.stopReason ??= reason;
+    if (!isDone) command.stopReason ??= englishOf(reason);
     return job.stop();
   }
 

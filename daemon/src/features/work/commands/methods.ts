@@ -1,5 +1,7 @@
 // How clients list, read and stop tasks of any type, and run a command of the user's own.
 import { type Environment, OrcaError, type TaskView, isFinished } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import { newId } from "../../../base/ids.ts";
 import { noPagers, onPty, withoutKeys } from "../../../commands/environment.ts";
 import { JOB_VARIABLE } from "../../../commands/host-protocol.ts";
@@ -59,12 +61,12 @@ export function taskMethods(
     },
 
     async "task/stop"({ taskId }) {
-      await tasks.cancel(taskId, "The user stopped it.");
+      await tasks.cancel(taskId, turnMessages.userStoppedIt());
       return { task: viewOf(tasks.require(taskId)) };
     },
 
     async "shell/run"({ sessionId, command: script, env: offered }, peer) {
-      if (!script.trim()) throw new OrcaError("The command is empty.");
+      if (!script.trim()) throw new OrcaError(hostMessages.emptyCommand());
       const session = await sessions.withEnvironment(sessionId, () => peer.environment(offered));
       const scope = session.scope();
       const { cwd, workspace } = scope;

@@ -1,6 +1,8 @@
 import Type from "typebox";
-import { OrcaError, withVisibleControls } from "#protocol";
+import { withVisibleControls } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import { count, flag, optional, text } from "#protocol/wire/schema";
+import { ToolError } from "../../../base/tool-error.ts";
 import type { Intent } from "../../../policy/intent.ts";
 import type { Task } from "../../../scheduler/tasks.ts";
 import { type Tool, defineTool, howToCall } from "../../../tools/tool.ts";
@@ -32,7 +34,7 @@ function intentOf({ origin, typedLine }: Command, chars: string, turn: Turn): In
     action: "shell",
     target,
     command: startsShell.test(origin.description) ? { script, cwd: origin.cwd } : undefined,
-    risk: isConfined ? undefined : "It types into a command that runs outside this mode's sandbox.",
+    risk: isConfined ? undefined : approvalMessages.typesOutsideSandbox(),
   };
 }
 
@@ -46,14 +48,14 @@ export function sendInputTool(commands: Commands, taskOf: (id: string, turn: Tur
         type === "subagent"
           ? `Send it words with ${howToCall("subagent_message", "task_id, message")}`
           : "Use task_wait or task_stop";
-      throw new OrcaError(`${id} is a ${type}, which takes no keys. ${instead}.`);
+      throw new ToolError(`${id} is a ${type}, which takes no keys. ${instead}.`);
     }
     if (command.origin.startedBy !== "model")
-      throw new OrcaError(
+      throw new ToolError(
         `You did not start ${id}, so you can only read it, with task_read_output.`,
       );
     if (command.origin.hasPty || !(chars || eof)) return command;
-    throw new OrcaError(`${id} has no stdin. To type into a command, run it with terminal: "pty".`);
+    throw new ToolError(`${id} has no stdin. To type into a command, run it with terminal: "pty".`);
   }
 
   return defineTool({

@@ -1,8 +1,9 @@
 // The tools by which the model follows its background work: commands, subagents and workflows.
 import Type from "typebox";
-import { ErrorCode, OrcaError, isFinished } from "#protocol";
+import { ErrorCode, isFinished } from "#protocol";
 import { count, oneOf, optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../../base/async.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { type Task, type Tasks, headingOf } from "../../../scheduler/tasks.ts";
 import type { Sessions } from "../../../session/sessions.ts";
 import { type Tool, defineTool, howToCall } from "../../../tools/tool.ts";
@@ -29,7 +30,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     if (task && isInReach(sessions, task, turn)) return task;
     const running = tasks.unfinished().filter((each) => isInReach(sessions, each, turn));
     const named = running.slice(0, MAX_SUGGESTED).map((each) => each.id);
-    throw new OrcaError(
+    throw new ToolError(
       `You have no task "${id}". Running now: ${named.join(", ") || "none"}. ${howToCall("task_list")} shows all.`,
       ErrorCode.notFound,
     );

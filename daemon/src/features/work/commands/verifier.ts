@@ -1,5 +1,7 @@
 // `--verifier`: a turn is done only when the user's command succeeds.
+import { turnMessages } from "#protocol/messages/daemon/turns";
 import { newId } from "../../../base/ids.ts";
+import { englishOf, joined } from "../../../base/phrases.ts";
 import { unattended } from "../../../commands/environment.ts";
 import { withRipgrep } from "../../../commands/with-ripgrep.ts";
 import { JOB_VARIABLE } from "../../../commands/host-protocol.ts";
@@ -51,8 +53,7 @@ export function verifier({ commands, launcher, record, withhold, authorise }: Se
     const intent = await bash.intent(args, turn);
     if (!(await authorise({ id: "verifier", tool: bash, args, intent, turn })))
       return { ...authority, intent };
-    const message =
-      "The verifier was not allowed to run without a full sandbox, so the work is unchecked. See `orca doctor`.";
+    const message = turnMessages.verifierNotAllowed();
     throw new TurnEnd({ status: "verification_failed", message });
   }
 
@@ -129,7 +130,7 @@ export function verifier({ commands, launcher, record, withhold, authorise }: Se
         origin.sandbox &&
         (command.takeRefusals(secrets) ||
           ((await launcher.explain({ turn, mode: origin.sandbox }, output, true)) &&
-            "The verifier runs in the sandbox, which may have stopped it."));
+            turnMessages.verifierSandboxed()));
       journal.append("verification.completed", {
         command: secrets.mask(script),
         success,
@@ -139,15 +140,18 @@ export function verifier({ commands, launcher, record, withhold, authorise }: Se
       });
       if (success) return undefined;
 
-      const failure = `The verifier failed: ${origin.description}`;
+      const failure = turnMessages.verifierFailed({ command: origin.description });
       const advice =
         "The task is not done until it passes. Fix the cause; do not weaken the check.";
-      const text = lines(failure, output, `[${standing}]`, hint, advice);
+      const text = lines(failure.text, output, `[${standing}]`, hint && englishOf(hint), advice);
       const isLast = journal.project(progress).failuresInARow > retries;
       // Noted here, so that the result and its feedback are stored together.
       turn.note("verifier", text, { wakes: !isLast });
       if (!isLast) return undefined;
-      throw new TurnEnd({ status: "verification_failed", message: lines(failure, hint) });
+      throw new TurnEnd({
+        status: "verification_failed",
+        message: joined([failure, hint], "lines"),
+      });
     },
   };
 }

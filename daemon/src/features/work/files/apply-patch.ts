@@ -4,6 +4,7 @@ import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
 import { text } from "#protocol/wire/schema";
 import { nameFrom } from "../../../base/real-path.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { mayHoldSecrets } from "../../../policy/secret-files.ts";
 import { type TextChange, type Tool, type ToolCall, defineTool } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
@@ -24,7 +25,7 @@ const MAX_LINES_NAMED = 10;
 function resolvedPatches(turn: Turn, input: string): FilePatch[] {
   const patches = parsePatch(input);
   if (patches.length > MAX_FILES)
-    throw new OrcaError(`A patch can change up to ${MAX_FILES} files. Split it.`);
+    throw new ToolError(`A patch can change up to ${MAX_FILES} files. Split it.`);
   const entry = (path: string) =>
     join(resolvePath(turn, dirname(requireFileName(path))), basename(path));
   const deleted = new Set(
@@ -33,7 +34,7 @@ function resolvedPatches(turn: Turn, input: string): FilePatch[] {
   const real = (path: string) => {
     const target = resolvePath(turn, requireFileName(path));
     if (target === entry(path) || !deleted.has(entry(path))) return target;
-    throw new OrcaError(
+    throw new ToolError(
       `${path} is a symbolic link. Delete it in one patch, and write it in the next.`,
     );
   };
@@ -98,7 +99,7 @@ class Outcome {
       Object.assign(file, { isKnown: true, movedFrom: undefined });
       return `${target.bytes ? "Replaced" : "Created"} ${target.name}.`;
     }
-    if (!file.bytes) throw new OrcaError(`${target.name} does not exist. Leave its deletion out.`);
+    if (!file.bytes) throw new ToolError(`${target.name} does not exist. Leave its deletion out.`);
     if (target.view === "stale") await requireKnown(this.turn, target);
     file.bytes = undefined;
     return `Deleted ${target.name}.`;
@@ -108,7 +109,7 @@ class Outcome {
     const { turn } = this;
     const { target } = file;
     if (this.links.has(target.path))
-      throw new OrcaError(`${target.name} is a symbolic link. Move it with a command.`);
+      throw new ToolError(`${target.name} is a symbolic link. Move it with a command.`);
     const isOnlyMoved = hunks.length === 0 && file.bytes;
     const before = isOnlyMoved || searchable(turn, target, file.bytes, "*** Add File");
     const result = await editJob(turn.signal, "applyHunks", before, hunks);
@@ -121,7 +122,7 @@ class Outcome {
     if (moveTo === undefined) return `Edited ${target.name}${where}.${doubts}`;
 
     if (mayHoldSecrets(target.path) && !mayHoldSecrets(moveTo)) {
-      throw new OrcaError(
+      throw new ToolError(
         `${target.name} may hold secrets, which would not be masked under that name. Move it with a command.`,
       );
     }
@@ -154,13 +155,13 @@ async function planPatch({ turn, args, intent }: ToolCall<Static<typeof paramete
   const patches = resolvedPatches(turn, args.input);
   // A link that was made during the wait for approval must not redirect it.
   if (pathsOf(patches).join("\0") !== intent.paths?.join("\0"))
-    throw new OrcaError("A path of the patch now leads somewhere else. Make the call again.");
+    throw new ToolError("A path of the patch now leads somewhere else. Make the call again.");
   const outcome = new Outcome(turn);
   const summaries = [];
   try {
     for (const patch of patches) summaries.push(await outcome.apply(patch));
   } catch (error) {
-    throw new OrcaError(`No file was changed, so send the whole patch again. ${messageOf(error)}`);
+    throw new ToolError(`No file was changed, so send the whole patch again. ${messageOf(error)}`);
   }
   return { changes: [...outcome.changes.values()], summary: summaries.join("\n") };
 }

@@ -1,9 +1,11 @@
 // The steps that the editing tools share: read, work out the new bytes, write them, check them.
 import { access, constants, readFile } from "node:fs/promises";
-import { OrcaError } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
 import { otherUmaskOf } from "#protocol/node/umask";
 import { oneAtATime } from "../../../base/async.ts";
+import { type Phrase, englishOf } from "../../../base/phrases.ts";
 import { cutMiddle } from "../../../base/text.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { MASK, holdsMask } from "../../../policy/secrets.ts";
 import type { ToolCall, ToolResult } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
@@ -43,7 +45,7 @@ type Plan<Args> = (call: ToolCall<Args>) => Promise<{ changes: Change[]; summary
 
 export function refuseMasks(text: string): void {
   if (!holdsMask(text)) return;
-  throw new OrcaError(
+  throw new ToolError(
     `Nothing was written: ${MASK} stands for a secret that you cannot see, and must not replace it in a file. Use edit on the text around it.`,
   );
 }
@@ -53,16 +55,16 @@ export async function readTarget(turn: Turn, path: string): Promise<Target> {
   const stats = await statIfAny(path);
   if (!stats) return { path, name, bytes: undefined, view: "current" };
   if (stats.isDirectory())
-    throw new OrcaError(`${name} is a folder, not a file. Name a file in it.`);
+    throw new ToolError(`${name} is a folder, not a file. Name a file in it.`);
   requireRegularFile(name, stats);
   if (stats.size > MAX_EDITABLE_BYTES) {
-    throw new OrcaError(
+    throw new ToolError(
       `${name} has ${stats.size} bytes, and this tool changes files of up to 16 MiB. Use a command.`,
     );
   }
   // A rename would succeed whatever the file's own mode says.
   await access(path, constants.W_OK).catch(() => {
-    throw new OrcaError(`${name} is read-only. If it is meant to change, use chmod first.`);
+    throw new ToolError(`${name} is read-only. If it is meant to change, use chmod first.`);
   });
   turn.secrets.learnFrom([path]);
   const bytes = await readFile(path);
@@ -84,13 +86,17 @@ async function shownDiff(turn: Turn, changes: Change[]): Promise<string> {
   return cutMiddle(turn.secrets.mask(diffs.join("")), MAX_DIFF_BYTES);
 }
 
-async function syntaxWarnings(changes: Change[]): Promise<string[]> {
+async function syntaxWarnings(changes: Change[]): Promise<Phrase[]> {
   const warnings = [];
   for (const { target, bytes, movedFrom = target } of changes) {
     const error = bytes && (await syntaxJob(target.path, movedFrom.bytes, bytes));
     if (!error) continue;
-    const reason = error.reason ? ` (${error.reason})` : "";
-    warnings.push(`${target.name} now has a syntax error at line ${error.line}${reason}.`);
+    const values = { name: target.name, line: error.line };
+    warnings.push(
+      error.reason
+        ? fileMessages.syntaxErrorBecause({ ...values, reason: error.reason })
+        : fileMessages.syntaxError(values),
+    );
   }
   return warnings;
 }
@@ -121,7 +127,9 @@ export const changesFiles = <Args>(plan: Plan<Args>) => ({
       }
       if (changes.length === 0) return { output: `${intent.target} already has this content.` };
       const warnings = await syntaxWarnings(changes);
-      const advice = warnings.map((each) => `${each} The change was made: look there, and fix it.`);
+      const advice = warnings.map(
+        (each) => `${englishOf(each)} The change was made: look there, and fix it.`,
+      );
       return {
         output: [summary, ...advice].join("\n"),
         diff: await shownDiff(turn, changes),

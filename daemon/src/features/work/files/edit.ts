@@ -2,6 +2,7 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
 import { count, flag, optional, text } from "#protocol/wire/schema";
+import { ToolError } from "../../../base/tool-error.ts";
 import { type TextChange, type ToolCall, defineTool } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { editJob } from "../../../workspace/edit-jobs.ts";
@@ -45,7 +46,7 @@ function editsOf(args: Args): CountedEdit[] {
     edits.some((edit) => edit.old_text === old_text && edit.new_text === new_text);
   if (!isFiller) {
     if (old_text === undefined || new_text === undefined)
-      throw new OrcaError("Give both old_text and new_text, or a list of such pairs in edits.");
+      throw new ToolError("Give both old_text and new_text, or a list of such pairs in edits.");
     all.unshift({ old_text, new_text });
   }
   return all.map((edit) => ({
@@ -94,7 +95,7 @@ async function makeEdit(turn: Turn, target: Target, before: Buffer | undefined, 
   refuseMasks(newText);
   if (oldText === "") {
     if (!isBlank(before)) {
-      throw new OrcaError(
+      throw new ToolError(
         `old_text is empty, and ${name} is not. To add text, quote the line beside it in both old_text and new_text. To replace the file, use write_file.`,
       );
     }
@@ -114,12 +115,12 @@ async function makeEdit(turn: Turn, target: Target, before: Buffer | undefined, 
     const lineCount = oldText.split("\n").length;
     const advice = adviceOnMiss(turn, target, { lineCount, madeAt, nearest });
     const where = notebook ? `the source of any one cell of ${name}` : name;
-    throw new OrcaError(`old_text was not found in ${where}. ${advice}`);
+    throw new ToolError(`old_text was not found in ${where}. ${advice}`);
   }
   const { count: made, line, fit } = result;
   const where = made === 1 ? `at ${placeOf(line, notebook)}` : `in ${made} places`;
   if (times && made !== times) {
-    throw new OrcaError(
+    throw new ToolError(
       `old_text occurs ${where} of ${name}, and you expected it in ${times}. Look at each with grep, or correct the number.`,
     );
   }
@@ -141,7 +142,7 @@ async function planEdits(call: ToolCall<Args>) {
     const made = await makeEdit(turn, target, bytes, edit).catch((error: unknown) => {
       if (edits.length === 1) throw error;
       const order = index > 0 ? " Each works on the text that those before it leave." : "";
-      throw new OrcaError(
+      throw new ToolError(
         `Edit ${index + 1} of ${edits.length} failed, so none was made: send them all again.${order} ${messageOf(error)}`,
       );
     });
@@ -150,7 +151,7 @@ async function planEdits(call: ToolCall<Args>) {
     await yieldToOthers();
   }
   if (summaries.length === 0)
-    throw new OrcaError("old_text and new_text are the same. Put the changed text in new_text.");
+    throw new ToolError("old_text and new_text are the same. Put the changed text in new_text.");
   const isKnown = target.view === "current" || isBlank(target.bytes);
   return { changes: [{ target, bytes, isKnown }], summary: summaries.join("\n") };
 }

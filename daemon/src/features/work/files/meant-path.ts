@@ -4,6 +4,7 @@ import { basename, dirname } from "node:path";
 import fuzzysort from "fuzzysort";
 import { OrcaError } from "#protocol";
 import { namesIn } from "../../../base/files.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import type { ToolResult } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { lookAlikesOf, spelledOut } from "../../../workspace/look-alike-paths.ts";
@@ -53,4 +54,4 @@ function adviceOn(turn: Turn, path: string): string {
 }
 
 export const missingFile = (turn: Turn, path: string): OrcaError =>
-  new OrcaError(`${nameOf(turn, path)} does not exist. ${adviceOn(turn, path)}`);
+  new ToolError(`${nameOf(turn, path)} does not exist. ${adviceOn(turn, path)}`);

@@ -1,6 +1,7 @@
 // `@path` in a prompt: the file goes along with it, which saves the model a request.
 import { existsSync } from "node:fs";
-import { messageOf } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
+import { phraseOf } from "../../../base/phrases.ts";
 import { mayHoldSecrets } from "../../../policy/secret-files.ts";
 import { mayReadUnasked } from "../../../policy/visibility.ts";
 import { typedText } from "../../../turn/prompt.ts";
@@ -42,7 +43,7 @@ export async function attachMentionedFiles(turn: Turn): Promise<void> {
     const name = nameOf(turn, path);
     // These are left to read_file, where rules, approvals and the care for secrets apply.
     if (!mayReadUnasked(turn, path) || mayHoldSecrets(path)) {
-      turn.warn(`${name} was not attached: it is restricted, or may hold secrets.`);
+      turn.warn(fileMessages.mentionRestricted({ name }));
       continue;
     }
     try {
@@ -50,7 +51,7 @@ export async function attachMentionedFiles(turn: Turn): Promise<void> {
       turn.note("mention", `The user mentions ${name}:\n${output}`, { images });
     } catch (error) {
       turn.signal.throwIfAborted();
-      turn.warn(`${name} was not attached: ${messageOf(error)}`);
+      turn.warn(fileMessages.notAttached({ name, cause: phraseOf(error) }));
     }
   }
 }

@@ -1,6 +1,7 @@
 // What to tell a model whose quotation is not in the file.
-import { OrcaError, shortened } from "#protocol";
+import { shortened } from "#protocol";
 import { decodeText } from "../../../base/text.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { mayReadUnasked } from "../../../policy/visibility.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { isBinary, isLossy } from "../../../workspace/file.ts";
@@ -53,8 +54,8 @@ export function searchable(
 ): Buffer {
   if (!bytes) {
     const { message } = missingFile(turn, path);
-    throw new OrcaError(`${message}\nCheck the path, or create the file with ${creation}.`);
+    throw new ToolError(`${message}\nCheck the path, or create the file with ${creation}.`);
   }
-  if (isBinary(bytes)) throw new OrcaError(`${name} is a binary file. Change it with a command.`);
+  if (isBinary(bytes)) throw new ToolError(`${name} is a binary file. Change it with a command.`);
   return bytes;
 }

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import Type from "typebox";
-import { OrcaError } from "#protocol";
 import { count, optional, text } from "#protocol/wire/schema";
 import { decodeText } from "../../../base/text.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { defineTool } from "../../../tools/tool.ts";
 import { outlineJob } from "../../../workspace/edit-jobs.ts";
 import { requireRegularFile, statIfAny } from "../../../workspace/file.ts";
@@ -25,13 +25,13 @@ export const outlineTool = defineTool({
     if (!stats) throw missingFile(call.turn, path);
     requireRegularFile(name, stats);
     if (stats.size > MAX_MEGABYTES * 2 ** 20)
-      throw new OrcaError(`${name} is over the limit of ${MAX_MEGABYTES} MiB. Use grep.`);
+      throw new ToolError(`${name} is over the limit of ${MAX_MEGABYTES} MiB. Use grep.`);
     // Masked first, since a long signature is cut.
     const source = call.turn.secrets.mask(decodeText(await readFile(path)));
     const outline = await outlineJob(call.turn.signal, path, source);
     if (!outline) {
       const known = outlinedExtensions().join(", ");
-      throw new OrcaError(`${name} is in no language that has an outline (${known}). Use grep.`);
+      throw new ToolError(`${name} is in no language that has an outline (${known}). Use grep.`);
     }
 
     const lines = outline.hasErrors ? ["[Parts of it did not parse, so some may be missing.]"] : [];

@@ -1,12 +1,12 @@
-import { OrcaError } from "#protocol";
 import { against, nameFrom, realPathOf } from "../../../base/real-path.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import type { Intent } from "../../../policy/intent.ts";
 import { expandHome, placesOf } from "../../../policy/places.ts";
 import type { ToolCall } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 
 export function resolvePath(turn: Turn, path: string): string {
-  if (path.includes("\0")) throw new OrcaError("A path cannot hold a NUL character. Leave it out.");
+  if (path.includes("\0")) throw new ToolError("A path cannot hold a NUL character. Leave it out.");
   return realPathOf(against(turn.cwd, expandHome(path, placesOf(turn).home)));
 }
 
@@ -22,12 +22,12 @@ export function pathIntent(action: "read" | "write", turn: Turn, path: string): 
 export function authorisedPath({ intent }: ToolCall): string {
   const [path] = intent.paths ?? [];
   if (path === undefined || realPathOf(path) !== path) {
-    throw new OrcaError(`${intent.target} now leads somewhere else. Make the call again.`);
+    throw new ToolError(`${intent.target} now leads somewhere else. Make the call again.`);
   }
   return path;
 }
 
 export function requireFileName(path: string): string {
   if (!path.endsWith("/")) return path;
-  throw new OrcaError(`${path} names a folder, not a file. Add the file's name.`);
+  throw new ToolError(`${path} names a folder, not a file. Add the file's name.`);
 }

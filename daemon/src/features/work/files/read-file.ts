@@ -1,6 +1,7 @@
 import Type from "typebox";
-import { OrcaError, isImageFile, readImageFile } from "#protocol";
+import { isImageFile, readImageFile } from "#protocol";
 import { count, optional, text } from "#protocol/wire/schema";
+import { ToolError } from "../../../base/tool-error.ts";
 import { type ToolResult, defineTool } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { statIfAny } from "../../../workspace/file.ts";
@@ -18,7 +19,7 @@ async function readByKind(turn: Turn, path: string, range: Range): Promise<Readi
   if (!stats) throw missingFile(turn, path);
   if (stats.isFile() && (await isPdf(path))) return readPdf(turn, path, stats.size, range);
   if (range.pages) {
-    throw new OrcaError(
+    throw new ToolError(
       `${name} is not a PDF, so it has no pages. Use offset and limit, which count lines.`,
     );
   }

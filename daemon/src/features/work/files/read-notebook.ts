@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { OrcaError, messageOf } from "#protocol";
+import { messageOf } from "#protocol";
 import { decodeText } from "../../../base/text.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { digestOf } from "../../../workspace/file.ts";
 import { cellsOf, sectionsOf, withoutBase64 } from "../../../workspace/notebook-cells.ts";
@@ -43,7 +44,7 @@ export async function readNotebook(
   if (offset < 0) offset = Math.max(1, countLines() + offset + 1);
   const { text, rest } = excerptOf(sections(), { ...range, offset, maxBytes: MAX_PAGE_BYTES });
   if (!text) {
-    throw new OrcaError(
+    throw new ToolError(
       `Shown by cell, ${name} ends at line ${countLines()}. The lines of its JSON, which grep gives, do not apply. Give a smaller offset, or none.`,
     );
   }

@@ -1,4 +1,5 @@
 import { OrcaError, messageOf } from "#protocol";
+import { ToolError } from "../../../base/tool-error.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { formatPageRanges, pagesBetween, parsePageRanges } from "../../../workspace/page-ranges.ts";
 import { extractPdfText } from "../../../workspace/pdf.ts";
@@ -14,11 +15,11 @@ const TO_SEE_SCANS =
 function unreadable(name: string, error: unknown): OrcaError {
   const cause = messageOf(error).replace(/\.$/, "");
   if (/password/i.test(cause)) {
-    return new OrcaError(
+    return new ToolError(
       `${name} is an encrypted PDF, and needs a password. Ask the user for a copy without one, which \`qpdf --decrypt\` can make.`,
     );
   }
-  return new OrcaError(
+  return new ToolError(
     `${name} is a broken or oversized PDF, and cannot be read: ${cause}. Try other pages, \`pdftotext\` in bash, or another copy.`,
   );
 }
@@ -32,11 +33,11 @@ export async function readPdf(
 ): Promise<Reading> {
   const name = nameOf(turn, path);
   if (size > MAX_MEGABYTES * 2 ** 20) {
-    throw new OrcaError(
+    throw new ToolError(
       `${name} is over the limit of ${MAX_MEGABYTES} MiB for a PDF. Try \`pdftotext -f N -l N\` in bash.`,
     );
   }
-  if (offset < 0) throw new OrcaError(`In a PDF, offset cannot count from the end. Use pages.`);
+  if (offset < 0) throw new ToolError(`In a PDF, offset cannot count from the end. Use pages.`);
   const ranges = parsePageRanges(chosen);
   const request = { path, ranges, skippedLines: offset - 1, length: MAX_PAGE_BYTES };
   const { pageCount, pages, digest } = await extractPdfText(request, turn.signal).catch(
@@ -46,7 +47,7 @@ export async function readPdf(
   );
   const lastRead = pages.at(-1)?.number;
   if (lastRead === undefined)
-    throw new OrcaError(`${name} ends at page ${pageCount}. Give pages up to that.`);
+    throw new ToolError(`${name} ends at page ${pageCount}. Give pages up to that.`);
 
   const sections = pages.map(({ number, text }) => ({
     number,
@@ -55,7 +56,7 @@ export async function readPdf(
   }));
   const { text, rest } = excerptOf(sections, { offset, limit, maxBytes: MAX_PAGE_BYTES });
   if (!text)
-    throw new OrcaError(`offset lies past the text that was read of ${name}. Use pages instead.`);
+    throw new ToolError(`offset lies past the text that was read of ${name}. Use pages instead.`);
 
   const next = rest?.number ?? lastRead + 1;
   const left = formatPageRanges(pagesBetween(ranges, next, pageCount));

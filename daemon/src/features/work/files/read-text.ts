@@ -1,5 +1,5 @@
 import { readdir } from "node:fs/promises";
-import { OrcaError } from "#protocol";
+import { ToolError } from "../../../base/tool-error.ts";
 import { MAX_RESULT_BYTES, type ToolResult } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { requireRegularFile, statIfAny } from "../../../workspace/file.ts";
@@ -69,7 +69,7 @@ export async function showLines(
     };
   if (totalLines === 0) return { output: `${name} is empty.`, digest };
   if (lines.length === 0)
-    throw new OrcaError(`${name} ends at line ${totalLines}. Give a smaller offset.`);
+    throw new ToolError(`${name} ends at line ${totalLines}. Give a smaller offset.`);
 
   const next = offset + lines.length;
   const size = totalLines === undefined ? `a file of ${stats.size} bytes` : totalLines;

@@ -1,7 +1,7 @@
 import Type, { type Static } from "typebox";
-import { OrcaError } from "#protocol";
 import { count, flag, oneOf, optional, text } from "#protocol/wire/schema";
 import type { Children } from "../../../base/children.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { type Tool, type ToolResult, defineTool } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { foldersNamedIn } from "../../../workspace/glob.ts";
@@ -173,7 +173,7 @@ async function grepAsText(turn: Turn, scope: Scope, args: GrepArguments, error: 
   const page = await grep(turn, scope, { ...args, fixed: true });
   if (page.output)
     return { ...page, output: `[${fault}, so it was taken as plain text.]\n${page.output}` };
-  throw new OrcaError(
+  throw new ToolError(
     `${fault}, and as plain text it has no matches. Put a backslash before each ( [ { * + ? that stands for itself.`,
   );
 }
@@ -189,7 +189,7 @@ export const grepTool = (children: Children): Tool =>
     async run(call) {
       const { turn, args } = call;
       if (args.pattern.includes("\0"))
-        throw new OrcaError("A pattern cannot hold a NUL character. Leave it out.");
+        throw new ToolError("A pattern cannot hold a NUL character. Leave it out.");
       const scope = await scopeOf(children, call, args);
       const page = await grep(turn, scope, args).catch((error: unknown) => {
         if (error instanceof PatternError) return grepAsText(turn, scope, args, error);

@@ -2,6 +2,7 @@
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { ErrorCode, OrcaError, codeOf } from "#protocol";
+import { fileMessages } from "#protocol/messages/daemon/files";
 import { against, isWithin, realPathOf } from "../../../base/real-path.ts";
 import { giveWay } from "../../../base/steps.ts";
 import { type Site, placesOf } from "../../../policy/places.ts";
@@ -15,19 +16,19 @@ import { statIfAny } from "../../../workspace/file.ts";
 const MAX_ENTRIES = 5000;
 
 const unreadable = (name: string) => (error: unknown) => {
-  throw new OrcaError(`Cannot read ${name}: ${String(codeOf(error))}.`);
+  throw new OrcaError(fileMessages.cannotReadCode({ name, code: String(codeOf(error)) }));
 };
 
 /** Only inside the workspace: elsewhere, its rules and its secrets are the wrong ones to go by. */
 async function find(site: Site, name: string) {
-  if (name.includes("\0")) throw new OrcaError("A path cannot hold a NUL character.");
+  if (name.includes("\0")) throw new OrcaError(fileMessages.nulInPath());
   const { workspace } = placesOf(site);
   const path = realPathOf(against(workspace, name));
   if (!isWithin(path, workspace))
-    throw new OrcaError(`${name} leads outside ${workspace}. Ask from the folder that it is in.`);
+    throw new OrcaError(fileMessages.leadsOutside({ name, workspace }));
   requireShowable(site, name, path);
   const stats = await statIfAny(path).catch(unreadable(name));
-  if (!stats) throw new OrcaError(`There is no ${name} in ${workspace}.`, ErrorCode.notFound);
+  if (!stats) throw new OrcaError(fileMessages.missing({ name, workspace }), ErrorCode.notFound);
   return { path, stats };
 }
 
@@ -38,7 +39,7 @@ export const fileViews = (home: string, sessions: Sessions): Feature => ({
       const scope = session.scope(session.env ?? (await peer.environment(env)));
       const { path, stats } = await find(scope, name);
       // Opening a FIFO or a device could wait for ever.
-      if (!stats.isFile()) throw new OrcaError(`${name} is not a regular file.`);
+      if (!stats.isFile()) throw new OrcaError(fileMessages.notRegularFile({ name }));
       requireSmall(name, stats.size);
       await scope.secrets.survey();
       return shownFile(path, await readFile(path).catch(unreadable(name)), scope.secrets);
@@ -48,7 +49,7 @@ export const fileViews = (home: string, sessions: Sessions): Feature => ({
       const folder = await folderFor(home, params, peer);
       const name = params.path ?? folder.cwd;
       const { path, stats } = await find(folder, name);
-      if (!stats.isDirectory()) throw new OrcaError(`${name} is not a folder.`);
+      if (!stats.isDirectory()) throw new OrcaError(fileMessages.notFolder({ name }));
       const all = await readdir(path, { withFileTypes: true }).catch(unreadable(name));
       const entries = [];
       for (const entry of all.sort((a, b) => (a.name < b.name ? -1 : 1))) {

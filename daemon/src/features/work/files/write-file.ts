@@ -1,8 +1,8 @@
 import Type, { type Static } from "typebox";
-import { OrcaError } from "#protocol";
 import { text } from "#protocol/wire/schema";
 import { encodeLike } from "../../../base/encoding.ts";
 import { decodeText } from "../../../base/text.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { type ToolCall, defineTool } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { isBinary, isLossy } from "../../../workspace/file.ts";
@@ -35,16 +35,16 @@ export async function requireKnown(turn: Turn, { path, name, bytes, view }: Targ
   )
     return;
   if (isBinary(bytes)) {
-    throw new OrcaError(
+    throw new ToolError(
       `${name} is a binary file that you have not read, so it was not overwritten. If it must go, delete it first.`,
     );
   }
   if (view === "partial") {
-    throw new OrcaError(
+    throw new ToolError(
       `You have read only a part of ${name}, so it was not overwritten. Read on from offset=${firstUnseenLine(turn, path)}, or change a part with edit. If none of it is wanted, delete it first.`,
     );
   }
-  throw new OrcaError(
+  throw new ToolError(
     view === "stale"
       ? `${name} has changed since you last saw it, so it was not overwritten. Read it again and keep those changes.`
       : `${name} exists and you have not read it, so it was not overwritten. Read it first with read_file, or change a part with edit.`,
@@ -56,7 +56,7 @@ export async function wholeContent(turn: Turn, target: Target, content: string):
   const { name, bytes: old } = target;
   refuseMasks(content);
   if (old && isLossy(old) && content.includes("\uFFFD")) {
-    throw new OrcaError(
+    throw new ToolError(
       `${name} has bytes that are not UTF-8, and writing \uFFFD would destroy them. Use edit, which keeps them.`,
     );
   }

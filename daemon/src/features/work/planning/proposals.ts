@@ -1,5 +1,6 @@
 // A turn in plan mode ends with a plan, which awaits the user's answer.
 import { ErrorCode, OrcaError } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import type { Feature } from "../../../session/feature.ts";
 import type { Sessions } from "../../../session/sessions.ts";
 
@@ -16,10 +17,7 @@ export const proposals = (sessions: Sessions): Feature => ({
     async "plan/respond"({ sessionId, env, turnId, decision, mode = "auto-edit" }, peer) {
       const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));
       if (session.state.proposal?.turnId !== turnId) {
-        throw new OrcaError(
-          "That plan awaits no answer: it has had one, or the session has moved on.",
-          ErrorCode.conflict,
-        );
+        throw new OrcaError(approvalMessages.planAnswered(), ErrorCode.conflict);
       }
       // A broken config would refuse the prompt, and must do so before the plan is spent.
       if (decision === "approve") session.scope();

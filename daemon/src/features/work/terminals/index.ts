@@ -2,6 +2,7 @@
 import { basename, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Environment, OrcaError, type Params } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
 import { kindOf } from "../../../base/files.ts";
 import { findProgram } from "../../../base/find-program.ts";
 import { workspaceOf } from "../../../base/repository.ts";
@@ -26,15 +27,15 @@ const PASTE = { isOn: "\x1b[?2004h", start: "\x1b[200~", end: "\x1b[201~" };
 type Request = Params<"terminal/create">;
 
 function programOf({ command, argv, agent }: Request, cwd: string, env: Environment): Program {
-  if (command !== undefined && argv) throw new OrcaError("Give a command or argv, not both.");
-  if (agent !== undefined && !argv) throw new OrcaError("An agent is started by argv.");
-  if (command?.trim() === "") throw new OrcaError("The command is empty.");
+  if (command !== undefined && argv) throw new OrcaError(hostMessages.commandOrArgv());
+  if (agent !== undefined && !argv) throw new OrcaError(hostMessages.agentNeedsArgv());
+  if (command?.trim() === "") throw new OrcaError(hostMessages.emptyCommand());
   if (command) return { ...scriptLaunch(command, env), cwd };
   const [name = "", ...args] = argv ?? [env.ORCA_SHELL || env.SHELL || shellOf(env)];
   // On a PTY, a missing program would show only as a terminal that has exited.
   const isFound = name.includes("/") ? kindOf(resolve(cwd, name)) : findProgram(name, env.PATH);
   if (!isFound && process.platform !== "win32")
-    throw new OrcaError(`Cannot start ${name}: it is not installed, or not on the PATH.`);
+    throw new OrcaError(hostMessages.programMissing({ program: name }));
   return { argv: [name, ...args], cwd, env };
 }
 

@@ -1,5 +1,6 @@
 // Long-lived PTYs that belong to no session. Each is a task, so the daemon stays up for it.
 import { ErrorCode, OrcaError, type TerminalInfo } from "#protocol";
+import { hostMessages } from "#protocol/messages/daemon/host";
 import { newId } from "../../../base/ids.ts";
 import { type ProcessIdentity, identityOf } from "../../../base/process-identity.ts";
 import type { JobState, Program, TerminalSize } from "../../../commands/host-protocol.ts";
@@ -45,7 +46,7 @@ export class Terminals {
 
   async create(program: Program, size: TerminalSize, terminal: Purpose): Promise<TerminalInfo> {
     if (this.running.size >= MAX_RUNNING) {
-      throw new OrcaError(`${MAX_RUNNING} terminals are running, which is the limit. Close one.`);
+      throw new OrcaError(hostMessages.tooManyTerminals({ limit: MAX_RUNNING }));
     }
     const ended = this.list().filter(({ id }) => !this.running.has(id));
     for (const { id } of ended.slice(MAX_ENDED)) await this.close(id);
@@ -93,7 +94,7 @@ export class Terminals {
   private taskOf(id: string): Task {
     const task = this.runtime.tasks.get(id);
     if (task?.type === "terminal") return task;
-    const message = `No terminal has the id "${id}". See \`orca terminal list\`.`;
+    const message = hostMessages.noSuchTerminal({ id });
     throw new OrcaError(message, ErrorCode.notFound);
   }
 

@@ -1,7 +1,9 @@
 // Which network addresses belong to the user's machine or network, and which to the open web.
 import { BlockList, isIP } from "node:net";
-import { OrcaError } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import { isLocalhostName } from "../../../base/hosts.ts";
+import type { Phrase } from "../../../base/phrases.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 
 export type AddressKind = "loopback" | "link-local" | "private" | "public";
 
@@ -46,20 +48,20 @@ export function kindOfUrl(url: URL): AddressKind {
   return isIP(host) ? kindOfAddress(host) : isLocalhostName(host) ? "loopback" : "public";
 }
 
-export const riskOf = (host: string, kind: AddressKind): string | undefined =>
-  kind === "public" ? undefined : `${host} is a ${kind} address, not the open web.`;
+export const riskOf = (host: string, kind: AddressKind): Phrase | undefined =>
+  kind === "public" ? undefined : approvalMessages.privateAddress({ host, kind });
 
 /** An http or https URL in its one spelling, which is the one that rules see. */
 export function webUrl(text: string, base?: URL): URL {
   if (text.length > MAX_URL_LENGTH)
-    throw new OrcaError(`The URL is over the limit of ${MAX_URL_LENGTH} characters.`);
+    throw new ToolError(`The URL is over the limit of ${MAX_URL_LENGTH} characters.`);
   const url = URL.canParse(text, base?.href) ? new URL(text, base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))
-    throw new OrcaError(
+    throw new ToolError(
       `${JSON.stringify(text)} is not a URL that starts with http:// or https://.`,
     );
   if (url.username || url.password)
-    throw new OrcaError("A URL with a user name or password in it is not opened.");
+    throw new ToolError("A URL with a user name or password in it is not opened.");
   url.hostname = url.hostname.replace(/\.$/, "");
   return url;
 }

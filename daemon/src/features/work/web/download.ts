@@ -13,6 +13,8 @@ import {
   readBody,
 } from "../../../base/http.ts";
 import { isLocalhostName } from "../../../base/hosts.ts";
+import { type Phrase, englishOf } from "../../../base/phrases.ts";
+import { ToolError } from "../../../base/tool-error.ts";
 import { hostOf, kindOfAddress, riskOf } from "./addresses.ts";
 
 export const TIME_LIMIT_MS = 30_000;
@@ -21,7 +23,7 @@ export interface Destination {
   /** None when the name is unknown here. A proxy may still know it. */
   addresses: LookupAddress[];
   /** Why it is not the open web, if it is not. */
-  risk: string | undefined;
+  risk: Phrase | undefined;
 }
 
 export function destinationAt(host: string, addresses: LookupAddress[]): Destination {
@@ -73,17 +75,17 @@ export async function download(
     const sent = await readBody(response, maxBytes + 1);
     const body = await unpack(sent, headers["content-encoding"], maxBytes).catch(
       (error: unknown) => {
-        throw new OrcaError(`The answer of ${url.host} cannot be unpacked: ${messageOf(error)}`);
+        throw new ToolError(`The answer of ${url.host} cannot be unpacked: ${messageOf(error)}`);
       },
     );
     return { statusCode, headers, body: body.subarray(0, maxBytes), isCut: body.length > maxBytes };
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof OrcaError) throw error;
-    throw new OrcaError(
+    throw new ToolError(
       deadline.signal.aborted
         ? `${url.host} did not finish its answer in ${TIME_LIMIT_MS / 1000} seconds.`
-        : `Cannot reach ${url.host}: ${describeNetworkError(error, env)}`,
+        : `Cannot reach ${url.host}: ${englishOf(describeNetworkError(error, env))}`,
     );
   } finally {
     clearTimeout(timer);

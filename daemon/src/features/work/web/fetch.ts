@@ -1,6 +1,7 @@
 import Type from "typebox";
-import { type Install, OrcaError, messageOf } from "#protocol";
+import { type Install, messageOf } from "#protocol";
 import { count, optional, text } from "#protocol/wire/schema";
+import { ToolError } from "../../../base/tool-error.ts";
 import { workerOf } from "../../../base/worker.ts";
 import type { Intent } from "../../../policy/intent.ts";
 import { type RunningCall, type Tool, defineTool, howToCall } from "../../../tools/tool.ts";
@@ -59,7 +60,7 @@ async function follow(
     if (!staysOnSite) addresses = await resolve(next, intent);
     url = next;
   }
-  throw new OrcaError(`${call.intent.target} redirects more than ${MAX_REDIRECTS} times.`);
+  throw new ToolError(`${call.intent.target} redirects more than ${MAX_REDIRECTS} times.`);
 }
 
 const inWorker = workerOf<ReaderJobs>("reader");
@@ -67,7 +68,7 @@ const inWorker = workerOf<ReaderJobs>("reader");
 function readable(url: string, contentType: string, bytes: Buffer, signal: AbortSignal) {
   const limits = { signal, maxSeconds: TIME_LIMIT_MS / 1000, maxHeapMegabytes: 512 };
   return inWorker("textOf", [{ url, contentType, bytes }], limits).catch((error: unknown) => {
-    throw new OrcaError(`${url} cannot be turned into text: ${messageOf(error)}`);
+    throw new ToolError(`${url} cannot be turned into text: ${messageOf(error)}`);
   });
 }
 
@@ -92,7 +93,7 @@ export const fetchTool = (install: Install): Tool =>
       const { url, statusCode, body, isCut } = answer;
       const contentType = String(answer.headers["content-type"] ?? "");
       if (notText.test(contentType) || (isBinary(body) && !/utf-16/i.test(contentType)))
-        throw new OrcaError(`${url.href} is not text (${contentType || "no content type"}).`);
+        throw new ToolError(`${url.href} is not text (${contentType || "no content type"}).`);
       const whole = await readable(url.href, contentType, body, signal);
       const { output, truncated } = quotedPage(secrets.mask(whole), call.args.offset);
       const cut = isCut ? ` Only its first ${MAX_MEGABYTES} MB were read.` : "";

@@ -1,5 +1,6 @@
 import Type from "typebox";
 import { OrcaError } from "#protocol";
+import { ToolError } from "../../../base/tool-error.ts";
 import { BRAVE_KEY_VARIABLE } from "../../../config/providers.ts";
 import { defineTool } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
@@ -51,7 +52,7 @@ function hitsIn(body: Buffer, { name }: Engine): Hit[] {
     };
     return (web?.results ?? results ?? []).filter((hit) => hit.url);
   } catch {
-    throw new OrcaError(`${name} did not answer with search results. Check its URL in [web].`);
+    throw new ToolError(`${name} did not answer with search results. Check its URL in [web].`);
   }
 }
 
@@ -64,7 +65,7 @@ export const searchTool = defineTool({
   async run({ args, turn }) {
     const engine = engineOf(turn);
     if (!engine || !URL.canParse(engine.url))
-      throw new OrcaError("The search engine's address in [web] is not a URL.");
+      throw new ToolError("The search engine's address in [web] is not a URL.");
     const url = new URL(engine.url);
     for (const [name, value] of Object.entries({ q: args.query, ...engine.parameters }))
       url.searchParams.set(name, value);

@@ -3,6 +3,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ErrorCode, type GitEdit, OrcaError, type Version, literalRegExp } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import { isWithin } from "../../../../base/real-path.ts";
 import { ancestorsOf } from "../../../../base/repository.ts";
 import type { Blobs } from "../blobs.ts";
@@ -39,7 +40,7 @@ export class GitFiles {
   set(path: string, version: Version | undefined): void {
     const lock = `${path}.lock`;
     if (statsAt(lock)) {
-      const message = `Nothing was changed, because git is at work. If it is not, delete ${lock} and try again.`;
+      const message = undoMessages.gitAtWork({ lock });
       throw new OrcaError(message, ErrorCode.conflict);
     }
     this.targets.set(path, version);

@@ -1,7 +1,8 @@
 // What the differences in git's folders mean. Refs and the index are compared by what they say, since
 // git repacks and refreshes their files at will.
 import { basename, dirname, join, relative, resolve } from "node:path";
-import type { GitEdit } from "#protocol";
+import { type GitEdit, OrcaError } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 import { isWithin } from "../../../../base/real-path.ts";
 import { ancestorsOf } from "../../../../base/repository.ts";
 import { bytesIn } from "../blobs.ts";
@@ -167,7 +168,7 @@ export class GitFindings {
         : this.mirror.tree.get(path);
       if (!entry || isFolder(entry)) return undefined;
       const place = this.mirror.contents.placeOf(entry);
-      if (!place) throw new Error(`${path} was not saved`);
+      if (!place) throw new OrcaError(undoMessages.notSaved({ path }));
       return bytesIn(place);
     });
   }

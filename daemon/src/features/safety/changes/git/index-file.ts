@@ -1,6 +1,8 @@
 // Git's index, as gitformat-index(5) lays it out. It is read here because no command gives it
 // fast enough, and none can read one whose repository is gone.
 import { createHash } from "node:crypto";
+import { OrcaError } from "#protocol";
+import { undoGitMessages } from "#protocol/messages/daemon/undo-git";
 
 const HEADER_BYTES = 12;
 /** Times, device, inode, mode, owner and size, before the id. */
@@ -45,7 +47,7 @@ export class IndexFile {
     this.version = bytes.readUInt32BE(4);
     const count = bytes.readUInt32BE(8);
     if (bytes.toString("latin1", 0, 4) !== "DIRC" || this.version > 4 || count > bytes.length)
-      throw new Error("it is not an index");
+      throw new OrcaError(undoGitMessages.notAnIndex());
     this.offsets = new Uint32Array(count);
     let at = HEADER_BYTES;
     for (let index = 0; index < count; index++) {
@@ -191,7 +193,7 @@ export class IndexFile {
     if (this.version < 4 && length < NAME_LENGTH) return start + length;
     while (this.version === 4 && (this.bytes[start++] ?? 0) & 128);
     const end = this.bytes.indexOf(0, start);
-    if (end < 0) throw new Error("it is cut short");
+    if (end < 0) throw new OrcaError(undoGitMessages.indexCutShort());
     return end;
   }
 }

@@ -2,6 +2,8 @@
 // or pushed, stays. Paths and folders here are absolute.
 import { join } from "node:path";
 import type { GitEdit, Spare, Version } from "#protocol";
+import { undoGitMessages } from "#protocol/messages/daemon/undo-git";
+import type { Phrase } from "../../../../base/phrases.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import type { Blobs } from "../blobs.ts";
 import { objectNameOf } from "../mirror/coverage.ts";
@@ -30,7 +32,7 @@ interface Net extends GitEdit {
   steps: GitEdit[];
   present?: string;
   /** Why it cannot go back. */
-  obstacle?: string;
+  obstacle?: Phrase;
 }
 
 export interface GitRecords {
@@ -42,7 +44,6 @@ export interface GitRecords {
   versionBefore(path: string): Version | undefined;
 }
 
-const MOVED = "it has moved since";
 /** What a merge, a rebase and their like keep while they are under way. */
 const UNDER_WAY = /^(\w+_(HEAD|MSG|MODE)|BISECT_\w+|rebase-\w+|sequencer)(\/|$)/;
 
@@ -50,7 +51,7 @@ export class GitTakeBack {
   /** From what is there now. */
   readonly made: GitEdit[] = [];
   /** What stays, and why. */
-  readonly left: (GitEdit & { obstacle: string })[] = [];
+  readonly left: (GitEdit & { obstacle: Phrase })[] = [];
   /** Repositories that the records made, which go whole. */
   readonly removed: string[] = [];
   readonly files;
@@ -73,7 +74,7 @@ export class GitTakeBack {
       const last = net.steps.at(-1);
       // A subagent in a worktree and its parent can both see one move.
       if (last?.before === edit.before && last?.after === edit.after && last) continue;
-      if (last && last.after !== edit.before) net.obstacle = MOVED;
+      if (last && last.after !== edit.before) net.obstacle = undoGitMessages.movedSince();
       net.steps.push(edit);
       this.nets.set(`${edit.gitDir}\0${edit.key}`, { ...net, after: edit.after });
     }
@@ -158,7 +159,8 @@ export class GitTakeBack {
           : await this.present.valueOf(gitDir, net.key);
         const hasMoved =
           (isStaged && index === null) || (net.present !== net.after && net.present !== net.before);
-        net.obstacle = net.key === STASH ? undefined : hasMoved ? MOVED : net.obstacle;
+        net.obstacle =
+          net.key === STASH ? undefined : hasMoved ? undoGitMessages.movedSince() : net.obstacle;
       }
     }
   }
@@ -190,12 +192,11 @@ export class GitTakeBack {
         (pushed.has(net.key) && !net.key.startsWith("refs/remotes/")) ||
         (isDetached && pushed.size > 0)
       )
-        net.obstacle ??= "its commits were pushed";
+        net.obstacle ??= undoGitMessages.pushed();
       if (!hasSpares && idsIn(net.key, net.before).some((id) => missing.has(id)))
-        net.obstacle ??= "git no longer has what it held";
+        net.obstacle ??= undoGitMessages.objectsGone();
       const holder = checkouts.get(net.key === HEAD ? (targetOf(net.before) ?? HEAD) : net.key);
-      if (holder && !this.netOf(holder, HEAD))
-        net.obstacle ??= "that branch has since been checked out";
+      if (holder && !this.netOf(holder, HEAD)) net.obstacle ??= undoGitMessages.checkedOut();
     }
     for (const head of nets.filter(({ key }) => key === HEAD))
       await this.settleCheckout(head, nets);
@@ -217,9 +218,7 @@ export class GitTakeBack {
         ? nets.filter((net) => net.gitDir === gitDir && !net.key.startsWith(INDEX))
         : group
       ).find((net) => net.obstacle)?.obstacle ??
-      (isNew && (await this.hasOtherRefs(gitDir))
-        ? "the repository has been worked in since"
-        : undefined);
+      (isNew && (await this.hasOtherRefs(gitDir)) ? undoGitMessages.workedIn() : undefined);
     if (!obstacle && isNew) this.removed.push(gitDir);
     if (!obstacle) return;
 

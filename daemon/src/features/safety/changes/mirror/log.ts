@@ -1,6 +1,8 @@
 // A file of records that only grows. Each is two lengths, a value as JSON, and a run of numbers.
 // It must outlive the daemon but not a power cut, so nothing is flushed.
 import { closeSync, openSync, readFileSync, writeSync, writevSync } from "node:fs";
+import { OrcaError } from "#protocol";
+import { undoMessages } from "#protocol/messages/daemon/undo";
 
 const HEADER_BYTES = 8;
 
@@ -16,7 +18,7 @@ export function appendRecord(file: string, value: unknown, numbers: Float64Array
   try {
     const head = writeSync(opened, Uint32Array.from(lengths)) + writeSync(opened, json);
     if (head + (numbers.length > 0 ? writevSync(opened, numbers) : 0) === size) return size;
-    throw new Error("the disk is full");
+    throw new OrcaError(undoMessages.diskFull());
   } finally {
     closeSync(opened);
   }

@@ -1,9 +1,9 @@
 // Finds the files and folders that deny rules cover now. A folder is read again only once it has changed.
 import { type Dirent, type Stats, existsSync, lstatSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
-import { OrcaError } from "#protocol";
 import { isWithin } from "../../../../base/real-path.ts";
 import { type Steps, paced } from "../../../../base/steps.ts";
+import { ToolError } from "../../../../base/tool-error.ts";
 import { type Site, placesOf } from "../../../../policy/places.ts";
 import { describeRule } from "../../../../policy/rules.ts";
 import { type Denial, type Reach, denialsOf, perRules } from "./rules.ts";
@@ -57,7 +57,7 @@ export function entriesIn(folder: string): Dirent[] {
 }
 
 const refusal = (why: string, advice: string) =>
-  new OrcaError(
+  new ToolError(
     `No command can run in the sandbox: ${why}. Tell the user, who can ${advice}. \`orca rules list\` shows the rules.`,
   );
 

@@ -5,6 +5,7 @@ import Type, { type Static } from "typebox";
 import { OrcaError, messageOf } from "#protocol";
 import { count, oneOf, optional, text } from "#protocol/wire/schema";
 import { abortable } from "../../../../base/async.ts";
+import { ToolError } from "../../../../base/tool-error.ts";
 import type { RunningCall, ToolResult } from "../../../../tools/tool.ts";
 import { TIME_LIMIT_MS } from "../download.ts";
 import { quoted, quotedPage } from "../quote.ts";
@@ -43,7 +44,7 @@ const HANG_MS = TIME_LIMIT_MS + 10_000;
 
 export function required(args: BrowserArguments, name: "url" | "text" | "key"): string {
   const value = args[name];
-  if (value === undefined) throw new OrcaError(`The action ${args.action} needs \`${name}\`.`);
+  if (value === undefined) throw new ToolError(`The action ${args.action} needs \`${name}\`.`);
   return value;
 }
 
@@ -78,7 +79,7 @@ async function interact(page: Page, args: BrowserArguments): Promise<unknown> {
   }
   if (element) return element.click();
   if (x === undefined || y === undefined)
-    throw new OrcaError("The action click needs `selector`, or `x` and `y`.");
+    throw new ToolError("The action click needs `selector`, or `x` and `y`.");
   return page.mouse.click(x, y);
 }
 
@@ -124,7 +125,7 @@ export class Visit {
       const refusal = await gate.enter(url, { isAuthorised: false });
       if (refusal) return `The page tried to go to ${url.href}. ${refusal}`;
     }
-    throw new OrcaError(`The page went on to another site more than ${MAX_STOPS} times.`);
+    throw new ToolError(`The page went on to another site more than ${MAX_STOPS} times.`);
   }
 
   private async describe(): Promise<ToolResult> {
@@ -140,7 +141,7 @@ export class Visit {
     const errors = reports.length > 0 ? quoted(reports.join("\n")) : "No new console errors.";
     if (action === "screenshot") {
       if (masked !== content)
-        throw new OrcaError(
+        throw new ToolError(
           "The page shows a secret, which a picture cannot mask. Use the action text.",
         );
       const picture = await page.screenshot({ timeout: TIME_LIMIT_MS });
@@ -161,7 +162,7 @@ export class Visit {
     try {
       return await abortable(work, this.call.turn.signal);
     } catch (error) {
-      if (hasHung) throw new OrcaError("The page stopped responding, so the browser was closed.");
+      if (hasHung) throw new ToolError("The page stopped responding, so the browser was closed.");
       const [cause = "", log = ""] = stripVTControlCharacters(messageOf(error)).split(
         "\nCall log:",
       );

@@ -2,10 +2,11 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Browser, ConnectOverCDPTransport } from "playwright-core";
-import { OrcaError, homePaths, messageOf } from "#protocol";
+import { homePaths, messageOf } from "#protocol";
 import type { Children, DuplexChild } from "../../../../base/children.ts";
 import { kindOf } from "../../../../base/files.ts";
 import { findProgram } from "../../../../base/find-program.ts";
+import { ToolError } from "../../../../base/tool-error.ts";
 import { type Site, expandHome, placesOf } from "../../../../policy/places.ts";
 import { isRoot } from "../../../../sandbox/boundary.ts";
 
@@ -51,7 +52,7 @@ const onStandardStreams = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2'
 export const profilesFolder = (home: string): string => join(homePaths(home).run, "browsers");
 
 function findChrome(site: Site): string {
-  if (process.platform === "win32") throw new OrcaError("On Windows, the browser needs WSL.");
+  if (process.platform === "win32") throw new ToolError("On Windows, the browser needs WSL.");
   const { home, writable, temp } = placesOf(site);
   // The browser runs outside the sandbox, so it is never taken from where a command can write.
   const onPath = (name: string) => findProgram(name, site.env.PATH, [...writable, ...temp]);
@@ -61,7 +62,7 @@ function findChrome(site: Site): string {
     : [...programs.map(onPath), ...macApplications];
   const found = candidates.find((path) => path && kindOf(path) === "file");
   if (found) return found;
-  throw new OrcaError(
+  throw new ToolError(
     chosen
       ? `browser.path is ${chosen}, and there is no such program.`
       : "No Chrome, Chromium or Edge is on PATH. Install one, or set browser.path in config.toml.",
@@ -131,6 +132,6 @@ export async function startChrome(children: Children, site: Site): Promise<Chrom
     await stop();
     const lines = complaints.trim().split("\n");
     const cause = lines.find((line) => line.includes("FATAL")) || lines.at(-1) || messageOf(error);
-    throw new OrcaError(`${program} did not start: ${cause.split("\n", 1)[0]}`);
+    throw new ToolError(`${program} did not start: ${cause.split("\n", 1)[0]}`);
   }
 }

@@ -3,6 +3,7 @@ import type { LookupAddress } from "node:dns";
 import { STATUS_CODES } from "node:http";
 import type { CDPSession } from "playwright-core";
 import { messageOf } from "#protocol";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import type { Intent } from "../../../../policy/intent.ts";
 import { mayHoldSecrets } from "../../../../policy/secret-files.ts";
 import type { RunningCall } from "../../../../tools/tool.ts";
@@ -73,7 +74,7 @@ export class Gate {
     const intent = visitIntent(url, this.call.turn);
     const comesIn = this.shown && !isOnThisMachine(this.shown.url) && isOnThisMachine(url);
     return comesIn
-      ? { ...intent, local: false, risk: "A page from another host leads to this machine." }
+      ? { ...intent, local: false, risk: approvalMessages.leadsToThisMachine() }
       : intent;
   }
 

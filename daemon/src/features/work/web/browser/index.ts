@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
-import { OrcaError } from "#protocol";
 import type { Children } from "../../../../base/children.ts";
 import { namesIn } from "../../../../base/files.ts";
+import { ToolError } from "../../../../base/tool-error.ts";
 import type { Intent } from "../../../../policy/intent.ts";
 import type { Feature } from "../../../../session/feature.ts";
 import { type RunningCall, defineTool } from "../../../../tools/tool.ts";
@@ -28,9 +28,9 @@ export function browser(home: string, children: Children): Feature {
     const existing = await windows.get(sessionId);
     if (existing && !existing.isClosed) return existing;
     await close(sessionId);
-    if (call.args.action !== "open") throw new OrcaError("No page is open. Open one first.");
+    if (call.args.action !== "open") throw new ToolError("No page is open. Open one first.");
     if (windows.size >= MAX_BROWSERS)
-      throw new OrcaError(
+      throw new ToolError(
         `${MAX_BROWSERS} other sessions have a browser open, which is the limit.`,
       );
     const opening = BrowserWindow.open(children, call);

@@ -1,5 +1,6 @@
 // What the policy is told about the places that a browser goes to.
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import { against, isWithin, realPathOf } from "../../../../base/real-path.ts";
 import type { Intent } from "../../../../policy/intent.ts";
 import { expandHome, placesOf } from "../../../../policy/places.ts";
@@ -26,7 +27,7 @@ export function visitIntent(url: URL, turn: Turn): Intent {
   if (url.protocol === "file:") {
     const path = realPathOf(fileURLToPath(url));
     const isInside = isWithin(path, placesOf(turn).workspace);
-    const risk = isInside ? undefined : `${path} is outside the workspace.`;
+    const risk = isInside ? undefined : approvalMessages.outsideWorkspace({ path });
     return { action: "read", target: path, paths: [path], risk };
   }
   const target = url.href.replace(/#.*/, "");

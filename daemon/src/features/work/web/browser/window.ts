@@ -2,8 +2,8 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContext, CDPSession, Page, Request } from "playwright-core";
-import { OrcaError } from "#protocol";
 import type { Children } from "../../../../base/children.ts";
+import { ToolError } from "../../../../base/tool-error.ts";
 import type { RunningCall } from "../../../../tools/tool.ts";
 import { TIME_LIMIT_MS } from "../download.ts";
 import { type Chrome, startChrome } from "./chrome.ts";
@@ -82,7 +82,7 @@ export class BrowserWindow {
   /** The newest tab, so a link that opens one is followed. */
   get page(): Page {
     const page = this.context.pages().at(-1);
-    if (!page) throw new OrcaError("The page has closed itself. Open one.");
+    if (!page) throw new ToolError("The page has closed itself. Open one.");
     return page;
   }
 

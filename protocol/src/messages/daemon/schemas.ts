@@ -1,0 +1,8 @@
+import { defineMessages } from "../message.ts";
+
+export const schemaMessages = defineMessages("daemon.schemas", {
+  unknownField: 'unknown field "{name}"',
+  notOneOf: "must be one of {values}",
+  invalid: "is not valid",
+  atField: "{path} {rule}",
+});
