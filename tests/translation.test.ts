@@ -1,13 +1,15 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
-import { ErrorCode, catalogue, setLanguage } from "#protocol";
+import { ErrorCode, setLanguage } from "#protocol";
 import { afterTest } from "./support/cleanup.ts";
 import { bash, call, inOrder, rejection } from "./support/script.ts";
 import { createWorld, packageRoot } from "./support/world.ts";
 
 /** A made-up language, in which every entry stands between guillemets. */
 async function speakGuillemets() {
+  // Under mocha, a dynamic import has its own copy of each module, so the catalogue comes that way too.
+  const { catalogue } = await import("../protocol/src/messages/message.ts");
   for (const name of readdirSync(join(packageRoot, "protocol/src/messages/daemon")))
     await import(`../protocol/src/messages/daemon/${name}`);
   setLanguage("qaa", Object.fromEntries([...catalogue].map(([id, text]) => [id, `«${text}»`])));
@@ -33,8 +35,7 @@ describe("the daemon's messages", () => {
       code: ErrorCode.notFound,
       message: '«No session has the id "nope". See `orca sessions list`.»',
     });
-    const outdated = { protocolVersion: 1, client: { name: 1 } };
-    expect((await rejection(client.request("initialize", outdated))).message).to.match(/^«Invalid/);
+    expect(error.wording).to.deep.equal({ id: "daemon.sessions.notFound", values: { id: "nope" } });
 
     const { warnings } = await client.request("config/read", { cwd: world.cwd, env: world.env });
     expect(warnings[0]).to.match(

@@ -2,7 +2,7 @@ import { expect } from "chai";
 import { OrcaError, catalogue, setLanguage } from "#protocol";
 import { fileMessages } from "#protocol/messages/daemon/files";
 import { translateIn } from "#protocol/wire/wordings";
-import { edited, englishOf, joined, phraseOf } from "./phrases.ts";
+import { edited, englishOf, joined, phraseFrom, phraseOf } from "./phrases.ts";
 import { withWordings } from "./wordings.ts";
 
 const hide = (secret: string) => (text: string) => text.replaceAll(secret, "***");
@@ -60,6 +60,11 @@ describe("a phrase", () => {
 
   it("loses its wording when a secret shows only in the whole text", () => {
     expect(edited(joined(["hunter", "two"]), hide("hunter two"))).to.equal("***");
+  });
+
+  it("loses a wording that an older release stored with other placeholders", () => {
+    const stored = phraseFrom("No a.", { id: missing("").wording.id, values: { older: "a" } });
+    expect(edited(stored, hide("a"))).to.equal("No ***.");
   });
 
   it("leaves a value without messages as it is, even one that imitates wordings", () => {

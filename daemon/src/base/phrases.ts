@@ -35,8 +35,13 @@ function withValuesChanged({ id, values }: Wording, change: (text: string) => st
 export function edited(phrase: Phrase, change: (text: string) => string): Phrase {
   const text = change(englishOf(phrase));
   if (typeof phrase === "string") return text;
-  const changed = withValuesChanged(phrase.wording, change);
-  return changed.text === text ? changed : text;
+  try {
+    const changed = withValuesChanged(phrase.wording, change);
+    return changed.text === text ? changed : text;
+  } catch {
+    // Stored by a release in which this message had other placeholders.
+    return text;
+  }
 }
 
 /** For a cause that goes inside a sentence. */

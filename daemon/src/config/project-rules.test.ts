@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "chai";
 import { policyBench } from "../../../tests/support/policy.ts";
 import { rule } from "../../../tests/support/rules.ts";
+import { englishOf } from "../base/phrases.ts";
 import { matchesPath } from "../policy/rules.ts";
 import { restrictionsIn } from "./project-rules.ts";
 
@@ -20,14 +21,14 @@ describe("the rules of a project that is not trusted", () => {
     const { rules, warnings } = load([...plain, ...intricate]);
     expect(rules.map(({ pattern }) => pattern)).to.eql(plain);
     expect(warnings).to.have.length(intricate.length);
-    expect(warnings[0]).to.include("+(a|aa)b is too intricate");
+    expect(warnings.map(englishOf)[0]).to.include("+(a|aa)b is too intricate");
     expect(load(intricate, "bash").rules).to.have.length(intricate.length);
   });
 
   it("hold up to 4,000 characters of patterns", () => {
     const { rules, warnings } = load(Array(42).fill("a".repeat(100)));
     expect(rules).to.have.length(40);
-    expect(warnings.join()).to.include("skipped 2 of its rules");
+    expect(warnings.map(englishOf).join()).to.include("skipped 2 of its rules");
   });
 
   // A matcher that backtracks would never end.

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { OrcaError, isObject, messageOf } from "#protocol";
+import { isObject, messageOf } from "#protocol";
 import { englishOf } from "../base/phrases.ts";
 import { ToolError } from "../base/tool-error.ts";
 import { schemaFault } from "../base/validate.ts";
@@ -63,7 +63,7 @@ function fitted(tool: Tool, given: Arguments): Arguments {
     const vocabulary = tool.findFault ? undefined : vocabularyOf(tool.name);
     return fitArguments(given, tool.parameters, vocabulary);
   } catch (error) {
-    throw new OrcaError(invalid(tool, messageOf(error)));
+    throw new ToolError(invalid(tool, messageOf(error)));
   }
 }
 

@@ -1,5 +1,5 @@
 import { type Message, type MessageConnection, ResponseError } from "vscode-jsonrpc";
-
+import type { Wording } from "../messages/message.ts";
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
 import type { MethodName, Params, Result } from "../wire/methods/index.ts";
 import { translateIn } from "../wire/wordings.ts";
@@ -11,11 +11,19 @@ function isDelta(message: Message): boolean {
   return (params?.type ?? method).endsWith("delta");
 }
 
+interface Failure {
+  data?: unknown;
+  wordings?: { message?: Wording };
+}
+
 /** Results, errors and events are translated as they arrive, so no client has code for it. */
 const translating = (channel: Channel): Channel => ({
   listen: (onMessage, onClosed) =>
     channel.listen((message) => {
       if (!isDelta(message)) translateIn(message);
+      // Of an error's other fields the library hands on only `data`, so they all travel in that.
+      const { error } = message as { error?: Failure };
+      if (error) error.data = { ...error };
       onMessage(message);
     }, onClosed),
   send: (message) => channel.send(message),
@@ -51,9 +59,10 @@ export class Connection {
       if (this.isClosed) {
         throw new OrcaError("The connection to the daemon was lost.", ErrorCode.disconnected);
       }
-      throw error instanceof ResponseError
-        ? new OrcaError(error.message, error.code, error.data)
-        : error;
+      if (!(error instanceof ResponseError)) throw error;
+      const { data, wordings } = (error.data ?? {}) as Failure;
+      const [text, wording] = [error.message, wordings?.message];
+      throw new OrcaError(wording ? { text, wording } : text, error.code, data);
     }
   }
 

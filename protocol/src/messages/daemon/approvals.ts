@@ -1,3 +1,4 @@
+// Why a call needs approval, and what would allow it when nobody can answer.
 import { defineMessages } from "../message.ts";
 
 export const approvalMessages = defineMessages("daemon.approvals", {

@@ -1,3 +1,4 @@
+// Automations, and the inbox that they report to.
 import { defineMessages } from "../message.ts";
 
 export const automationMessages = defineMessages("daemon.automations", {

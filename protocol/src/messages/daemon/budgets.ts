@@ -1,3 +1,4 @@
+// Budgets that are spent, and their units.
 import { defineMessages } from "../message.ts";
 
 export const budgetMessages = defineMessages("daemon.budgets", {

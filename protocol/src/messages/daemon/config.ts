@@ -1,3 +1,4 @@
+// Faults in settings and keys, and the labels of the settings form.
 import { defineMessages } from "../message.ts";
 
 export const configMessages = defineMessages("daemon.config", {

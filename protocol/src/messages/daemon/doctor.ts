@@ -1,3 +1,4 @@
+// The checks of `orca doctor`.
 import { defineMessages } from "../message.ts";
 
 export const doctorMessages = defineMessages("daemon.doctor", {

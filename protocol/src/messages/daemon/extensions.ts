@@ -1,3 +1,4 @@
+// Why a skill, a custom tool or an instruction file was skipped.
 import { defineMessages } from "../message.ts";
 
 export const extensionMessages = defineMessages("daemon.extensions", {

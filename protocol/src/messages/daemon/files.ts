@@ -1,3 +1,4 @@
+// Why a file or a folder cannot be used. Those in lower case are causes inside other messages.
 import { defineMessages } from "../message.ts";
 
 export const fileMessages = defineMessages("daemon.files", {

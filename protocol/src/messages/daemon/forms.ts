@@ -1,3 +1,4 @@
+// The questions of an MCP server's form.
 import { defineMessages } from "../message.ts";
 
 export const formMessages = defineMessages("daemon.forms", {

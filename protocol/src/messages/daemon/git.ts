@@ -1,3 +1,4 @@
+// Why git could not do its part.
 import { defineMessages } from "../message.ts";
 
 export const gitMessages = defineMessages("daemon.git", {

@@ -1,3 +1,4 @@
+// Why a goal stopped, or cannot be set.
 import { defineMessages } from "../message.ts";
 
 export const goalMessages = defineMessages("daemon.goals", {

@@ -1,3 +1,4 @@
+// How a hook stopped a turn. Those in lower case complete `stoppedBy`.
 import { defineMessages } from "../message.ts";
 
 export const hookMessages = defineMessages("daemon.hooks", {

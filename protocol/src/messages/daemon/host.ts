@@ -1,3 +1,4 @@
+// The task host, and its commands and terminals.
 import { defineMessages } from "../message.ts";
 
 export const hostMessages = defineMessages("daemon.host", {

@@ -1,3 +1,4 @@
+// How messages are put together. Each joins two parts, and a longer list nests them.
 import { defineMessages } from "../message.ts";
 
 export const listMessages = defineMessages("daemon.lists", {

@@ -1,3 +1,4 @@
+// MCP servers. Those in lower case are causes, in which "it" is the server.
 import { defineMessages } from "../message.ts";
 
 export const mcpMessages = defineMessages("daemon.mcp", {

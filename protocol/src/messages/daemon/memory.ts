@@ -1,3 +1,4 @@
+// Remembered facts, and the search of sessions.
 import { defineMessages } from "../message.ts";
 
 export const memoryMessages = defineMessages("daemon.memory", {

@@ -1,3 +1,4 @@
+// Choosing a model, its key, its fallback and its images.
 import { defineMessages } from "../message.ts";
 
 export const modelMessages = defineMessages("daemon.models", {

@@ -1,3 +1,4 @@
+// Proxies and certificates.
 import { defineMessages } from "../message.ts";
 
 export const networkMessages = defineMessages("daemon.network", {

@@ -1,3 +1,4 @@
+// Notifications, and why `notify_command` failed.
 import { defineMessages } from "../message.ts";
 
 export const notifyMessages = defineMessages("daemon.notify", {

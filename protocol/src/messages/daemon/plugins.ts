@@ -1,3 +1,4 @@
+// Checking and installing plugins.
 import { defineMessages } from "../message.ts";
 
 export const pluginMessages = defineMessages("daemon.plugins", {

@@ -1,3 +1,4 @@
+// How a request to a model failed, and what to do.
 import { defineMessages } from "../message.ts";
 
 export const providerMessages = defineMessages("daemon.providers", {

@@ -1,3 +1,4 @@
+// Why a command is risky enough to need approval.
 import { defineMessages } from "../message.ts";
 
 export const riskMessages = defineMessages("daemon.risks", {

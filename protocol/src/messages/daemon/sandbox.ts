@@ -1,3 +1,4 @@
+// Why there is no full sandbox, and what Orca undid of a sandboxed command.
 import { defineMessages } from "../message.ts";
 
 export const sandboxMessages = defineMessages("daemon.sandbox", {

@@ -1,3 +1,4 @@
+// What is wrong with a value, as a cause inside another message.
 import { defineMessages } from "../message.ts";
 
 export const schemaMessages = defineMessages("daemon.schemas", {

@@ -1,3 +1,4 @@
+// The daemon's start and stop, and requests that it refuses.
 import { defineMessages } from "../message.ts";
 
 export const serverMessages = defineMessages("daemon.server", {

@@ -1,3 +1,4 @@
+// Finding a session, and what one refuses.
 import { defineMessages } from "../message.ts";
 
 export const sessionMessages = defineMessages("daemon.sessions", {

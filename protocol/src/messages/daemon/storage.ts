@@ -1,3 +1,4 @@
+// The store, and what takes space in the Orca home.
 import { defineMessages } from "../message.ts";
 
 export const storageMessages = defineMessages("daemon.storage", {

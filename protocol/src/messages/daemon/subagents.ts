@@ -1,3 +1,4 @@
+// Subagents and their definitions.
 import { defineMessages } from "../message.ts";
 
 export const subagentMessages = defineMessages("daemon.subagents", {

@@ -1,3 +1,4 @@
+// Why a turn ended, was stopped or could not go on.
 import { defineMessages } from "../message.ts";
 
 export const turnMessages = defineMessages("daemon.turns", {

@@ -1,3 +1,4 @@
+// What an undo did to git's state, and why it left some.
 import { defineMessages } from "../message.ts";
 
 export const undoGitMessages = defineMessages("daemon.undoGit", {

@@ -1,3 +1,4 @@
+// What undo, redo and review refuse or leave as it is.
 import { defineMessages } from "../message.ts";
 
 export const undoMessages = defineMessages("daemon.undo", {

@@ -1,3 +1,4 @@
+// Workflow runs and their scripts.
 import { defineMessages } from "../message.ts";
 
 export const workflowMessages = defineMessages("daemon.workflows", {

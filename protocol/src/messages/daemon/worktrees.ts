@@ -1,3 +1,4 @@
+// Making, merging and removing worktrees.
 import { defineMessages } from "../message.ts";
 
 export const worktreeMessages = defineMessages("daemon.worktrees", {

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import Type from "typebox";
 import { OrcaError, type TurnStatus, isFinished } from "#protocol";
 import { exact, oneOf, optional, text } from "#protocol/wire/schema";
+import { englishOf } from "../../../base/phrases.ts";
 import { ToolError } from "../../../base/tool-error.ts";
 import { schemaFault } from "../../../base/validate.ts";
 import type { Tasks } from "../../../scheduler/tasks.ts";
@@ -59,7 +60,7 @@ export class AgentCalls {
       throw new OrcaError(error);
     }
     const fault = schemaFault(AgentRequest, given);
-    if (fault) throw new ToolError(`agent(): ${fault}`);
+    if (fault) throw new ToolError(`agent(): ${englishOf(fault)}`);
     const { phase, ...request } = given as AgentRequest;
     const { taskId, cutShort } = this.findTask(JSON.stringify(request));
     const known = this.tasks.get(taskId);

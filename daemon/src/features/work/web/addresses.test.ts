@@ -42,6 +42,8 @@ describe("web addresses", () => {
         list.map((address) => ({ address, family: 4 })),
       );
     expect(at("203.0.113.5").risk).to.equal(undefined);
-    expect(at("203.0.113.5", "10.0.0.1").risk).to.include("a.example (10.0.0.1) is a private");
+    expect(at("203.0.113.5", "10.0.0.1").risk)
+      .to.have.property("text")
+      .that.includes("a.example (10.0.0.1) is a private");
   });
 });
