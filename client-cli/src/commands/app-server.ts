@@ -23,9 +23,9 @@ interface Incoming {
 }
 
 function failureOf(error: unknown): object {
-  const { code, data } =
-    error instanceof OrcaError ? error : { code: ErrorCode.internal, data: undefined };
-  return { error: { code, message: messageOf(error), data } };
+  const { code, message, data, wording } =
+    error instanceof OrcaError ? error : new OrcaError(messageOf(error), ErrorCode.internal);
+  return { error: { code, message, data, wordings: wording && { message: wording } } };
 }
 
 export const appServer = command({

@@ -63,7 +63,9 @@ export const login = command({
       ? askHidden(`${texts.prompt({ provider })} `)
       : readPiped());
     const { path, inKeyStore } = await save(key);
-    note(inKeyStore ? keyStoreTexts.savedInKeyStore({ provider }) : texts.saved({ provider, path }));
+    note(
+      inKeyStore ? keyStoreTexts.savedInKeyStore({ provider }) : texts.saved({ provider, path }),
+    );
     if (known.overriddenBy) warn(texts.overridden({ variable: known.overriddenBy }));
   },
 });

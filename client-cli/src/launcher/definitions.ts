@@ -1,4 +1,5 @@
 // What each desktop needs in order to list Orca among its applications.
+// untranslated: files for the system to read
 import { appTexts } from "#protocol/messages/cli/app";
 
 /** By their relative paths. Those that are text may be run. */

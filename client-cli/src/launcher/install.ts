@@ -47,12 +47,14 @@ function onLinux(context: Context): string {
   return join(data, entry);
 }
 
+// untranslated: the system's own paths
 function onMac(context: Context): string {
   const bundle = join(homedir(), "Applications", "Orca.app");
   write(bundle, macBundle(commandOf(context), iconOf(context, 512)));
   return bundle;
 }
 
+// untranslated: the system's own paths
 function onWindows(context: Context): string {
   const { env } = context;
   const roaming = env.APPDATA ?? join(homedir(), "AppData", "Roaming");

@@ -15,6 +15,7 @@ export function isShortcut(event: KeyboardEvent, shortcut: string): boolean {
   );
 }
 
+// untranslated: as keyboards print them
 const keyNames: Record<string, string> = {
   ...(isApple ? { mod: "⌘", shift: "⇧", alt: "⌥" } : { mod: "Ctrl" }),
   arrowup: "↑",

@@ -3,6 +3,7 @@ import Type, { type Static } from "typebox";
 import { McpServerConfig } from "#protocol/wire/methods/mcp";
 import { count, exact, flag, oneOf, optional, text } from "#protocol/wire/schema";
 import { Effort, Mode } from "#protocol/wire/shapes";
+import type { Phrase } from "../base/phrases.ts";
 import { HookConfig } from "./hooks.ts";
 import type { KeyStore } from "./key-store.ts";
 
@@ -123,5 +124,5 @@ export interface Config extends ConfigFile {
   savedKeys: Record<string, string>;
   /** The other saved keys. Where both have one, auth.json is the newer. */
   keyStore?: KeyStore;
-  warnings: string[];
+  warnings: Phrase[];
 }

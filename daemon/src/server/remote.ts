@@ -2,6 +2,7 @@
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import { type Environment, OrcaError, codeOf, messageOf } from "#protocol";
+import { serverMessages } from "#protocol/messages/daemon/server";
 import { listenAddressOf } from "#protocol/node/websocket";
 import type { Server, ServerHandlers } from "./server.ts";
 import { listenOnWeb, nameAskedFor, unbracketed } from "./web-listener.ts";
@@ -22,7 +23,7 @@ export function remoteMethods(
 ): ServerHandlers {
   return {
     async "daemon/listen"({ address }, peer) {
-      if (peer.isRemote) throw new OrcaError("Only a client on the daemon's machine may do that.");
+      if (peer.isRemote) throw new OrcaError(serverMessages.localOnly());
       const url = listenAddressOf(address);
       const ownName = unbracketed(url.hostname);
       const { address: bound, close } = await listenOnWeb({
@@ -32,8 +33,9 @@ export function remoteMethods(
         isWelcome: (request) => isOwnName(nameAskedFor(request), ownName),
         accept: (stream) => server.accept(stream, { isRemote: true, environment }),
       }).catch((error: unknown) => {
-        const cause = codeOf(error) === "EADDRINUSE" ? "the port is in use" : messageOf(error);
-        throw new OrcaError(`Cannot listen at ${url.origin}: ${cause}.`);
+        const cause =
+          codeOf(error) === "EADDRINUSE" ? serverMessages.portInUse() : messageOf(error);
+        throw new OrcaError(serverMessages.cannotListen({ origin: url.origin, cause }));
       });
       if (peer.closed.aborted) close();
       else peer.closed.addEventListener("abort", close);

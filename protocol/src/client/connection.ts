@@ -1,8 +1,35 @@
-import { type MessageConnection, ResponseError } from "vscode-jsonrpc";
+import { type Message, type MessageConnection, ResponseError } from "vscode-jsonrpc";
 import { connectionTexts } from "../messages/common/connection.ts";
+import { type Wording, isTranslated } from "../messages/message.ts";
 import { ErrorCode, OrcaError } from "../wire/errors.ts";
 import type { MethodName, Params, Result } from "../wire/methods/index.ts";
+import { translateIn } from "../wire/wordings.ts";
 import { type Channel, connectChannel } from "./channel.ts";
+
+/** Deltas are nearly all that a client gets, and hold only a model's or a program's text. */
+function isDelta(message: Message): boolean {
+  const { method = "", params } = message as { method?: string; params?: { type?: string } };
+  return (params?.type ?? method).endsWith("delta");
+}
+
+interface Failure {
+  data?: unknown;
+  wordings?: { message?: Wording };
+}
+
+/** Results, errors and events are translated as they arrive, so no client has code for it. */
+const translating = (channel: Channel): Channel => ({
+  listen: (onMessage, onClosed) =>
+    channel.listen((message) => {
+      if (isTranslated() && !isDelta(message)) translateIn(message);
+      // Of an error's other fields the library hands on only `data`, so they all travel in that.
+      const { error } = message as { error?: Failure };
+      if (error) error.data = { ...error };
+      onMessage(message);
+    }, onClosed),
+  send: (message) => channel.send(message),
+  close: () => channel.close(),
+});
 
 /** One typed connection to the daemon. It does not outlive its channel; `Client` does. */
 export class Connection {
@@ -15,7 +42,7 @@ export class Connection {
   constructor(private readonly channel: Channel) {
     let markClosed: () => void;
     this.closed = new Promise((resolve) => (markClosed = resolve));
-    this.rpc = connectChannel(channel, () => {
+    this.rpc = connectChannel(translating(channel), () => {
       this.isClosed = true;
       markClosed();
     });
@@ -33,9 +60,10 @@ export class Connection {
       if (this.isClosed) {
         throw new OrcaError(connectionTexts.lost(), ErrorCode.disconnected);
       }
-      throw error instanceof ResponseError
-        ? new OrcaError(error.message, error.code, error.data)
-        : error;
+      if (!(error instanceof ResponseError)) throw error;
+      const { data, wordings } = (error.data ?? {}) as Failure;
+      const [text, wording] = [error.message, wordings?.message];
+      throw new OrcaError(wording ? { text, wording } : text, error.code, data);
     }
   }
 

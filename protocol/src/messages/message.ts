@@ -45,6 +45,8 @@ export function setLanguage(tag: string, byId: Readonly<Record<string, string>>)
   translations = byId;
 }
 
+export const isTranslated = (): boolean => language !== "en";
+
 // Counts are plain digits. The first Intl.NumberFormat takes 17 ms, a tenth of a short run, which
 // is also why the library's class is not used: its constructor asks for one.
 const formatters: Formatters = {

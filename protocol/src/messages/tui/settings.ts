@@ -2,7 +2,8 @@
 import { defineTexts } from "../message.ts";
 
 export const texts = defineTexts("tui.settings", {
-  keyBody: "Paste your {provider} API key. It is tried, and then saved in the OS key store or in a file that only you can read.",
+  keyBody:
+    "Paste your {provider} API key. It is tried, and then saved in the OS key store or in a file that only you can read.",
   keyTitle: "Enter an API key",
   keySaved: "The key is saved.",
   overridden: "Saved, but the environment or the project's config overrides it here.",

@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { count, flag, liveEvent, optional, storedEvent, text } from "../schema.ts";
+import { count, flag, liveEvent, optional, storedEvent, text, worded } from "../schema.ts";
 import {
   ActionKind,
   CallStatus,
@@ -55,7 +55,7 @@ export const agentEvents = {
     attempt: count(),
     maxAttempts: count(),
     delayMs: count(),
-    reason: text(),
+    ...worded({ reason: text() }),
   }),
   "assistant.deltas.retracted": storedEvent(
     "A late `</think>`, or the lack of one, showed reasoning and reply to be mixed up. Any partial reply is void, and is sent again.",
@@ -106,7 +106,9 @@ export const agentEvents = {
     truncated: flag(),
     details: optional(CallDetails),
     diff: optional(text()),
-    warnings: optional(Type.Array(text(), { description: "To show beside the diff" })),
+    ...worded({
+      warnings: optional(Type.Array(text(), { description: "To show beside the diff" })),
+    }),
     images: optional(Type.Array(ImageId)),
   }),
 

@@ -2,10 +2,11 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Browser, ConnectOverCDPTransport } from "playwright-core";
-import { OrcaError, homePaths, messageOf } from "#protocol";
+import { homePaths, messageOf } from "#protocol";
 import type { Children, DuplexChild } from "../../../../base/children.ts";
 import { kindOf } from "../../../../base/files.ts";
 import { findProgram } from "../../../../base/find-program.ts";
+import { ToolError } from "../../../../base/tool-error.ts";
 import { type Site, expandHome, placesOf } from "../../../../policy/places.ts";
 import { isRoot } from "../../../../sandbox/boundary.ts";
 
@@ -69,10 +70,10 @@ export function installedChrome(site: Site): string | undefined {
 }
 
 function findChrome(site: Site): string {
-  if (process.platform === "win32") throw new OrcaError("On Windows, the browser needs WSL.");
+  if (process.platform === "win32") throw new ToolError("On Windows, the browser needs WSL.");
   const [found, chosen] = [installedChrome(site), site.config.browser?.path];
   if (found) return found;
-  throw new OrcaError(
+  throw new ToolError(
     chosen
       ? `browser.path is ${chosen}, and there is no such program.`
       : "No Chrome, Chromium or Edge is on PATH. Install one, or set browser.path in config.toml.",
@@ -142,6 +143,6 @@ export async function startChrome(children: Children, site: Site): Promise<Chrom
     await stop();
     const lines = complaints.trim().split("\n");
     const cause = lines.find((line) => line.includes("FATAL")) || lines.at(-1) || messageOf(error);
-    throw new OrcaError(`${program} did not start: ${cause.split("\n", 1)[0]}`);
+    throw new ToolError(`${program} did not start: ${cause.split("\n", 1)[0]}`);
   }
 }

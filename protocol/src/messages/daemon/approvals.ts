@@ -1,0 +1,51 @@
+// Why a call needs approval, and what would allow it when nobody can answer.
+import { defineMessages } from "../message.ts";
+
+export const approvalMessages = defineMessages("daemon.approvals", {
+  otherProject: "That session works in another project, {workspace}.",
+  destructiveTool: "Its server marks this tool as destructive.",
+  ruleAlwaysHolds:
+    "A rule holds in every mode: see `orca rules list`, or run with --detach and answer from `orca inbox`.",
+  firstRuleEntry: "a [[permissions.rules]] entry with {fields}",
+  furtherRuleEntry: "and an entry with {fields}",
+  escalatingRuleEntry:
+    "a [[permissions.rules]] entry that allows this {tool} call, with escalate = true",
+  ruleEntry: "a [[permissions.rules]] entry that allows this {tool} call",
+  hostsSetting: "the setting sandbox.hosts = {hosts}",
+  howToAllow: "To allow it, run with {flag}, or add to {configPath} {additions}.",
+  overruled: "a prompt rule would overrule it. See `orca rules list`.",
+  ruleNotSaved: "The call is allowed for this session, but no rule was saved: {cause}",
+  refusedInARow: "{count} calls in a row were refused. The last: {unanswered}",
+  typesOutsideSandbox: "It types into a command that runs outside this mode's sandbox.",
+  planAnswered: "That plan awaits no answer: it has had one, or the session has moved on.",
+  privateAddress: "{host} is a {kind} address, not the open web.",
+  leadsToThisMachine: "A page from another host leads to this machine.",
+  outsideWorkspace: "{path} is outside the workspace.",
+  scratchFolder: "Scratch files can go in {scratch}.",
+  unhinted: "Its server does not say what this tool changes.",
+  modeAsks: "In {mode} mode, {action} calls ask.",
+  promptRule: "A prompt rule covers it: {rule}.",
+  credentials: "{path} is in a credential store or a hidden path.",
+  protectedPath: "{path} controls what git, Orca or another tool runs.",
+  readSecrets: "This session has read a file that holds secrets.",
+  tooWide: "{workspace} is too wide to be a workspace, so changes there ask.",
+  offline: "Its commands are offline.",
+  reachesHosts: "It asks to reach {hosts}, and stays in the sandbox.",
+  unclear: "Orca cannot tell from its text what it would run.",
+  leavesSandbox: "It asks to leave the sandbox: {reason}.",
+  maySendSecrets: "It may send {file}, which may hold secrets.",
+  writesFile: "It writes a file.",
+  suggestMode: "In suggest mode, a command asks unless it is plainly read-only.",
+  runsOutside: "If approved, it runs outside the sandbox.",
+  wholeRunsOutside: "If approved, the whole command runs outside the sandbox.",
+  wholeRunsOutsideWith:
+    "If approved, the whole command runs outside the sandbox, including {parts}.",
+  unanswered: "{tool} needs approval, and nobody can give it: {target}. {reason} {advice}",
+  noApproval: 'No approval with the id "{id}" is waiting; it may have been answered already.',
+  noQuestion: 'No question with the id "{id}" is waiting; it may have been answered already.',
+  nobodyCanAnswer: "Nobody can answer.",
+  tooManyAnswers: "There are {answers} answers for {questions} questions.",
+  callEnded: "The call has ended.",
+  refusedCalls:
+    "{count, plural, one {A call was refused:} other {# calls were refused. The last:}} {last}",
+});

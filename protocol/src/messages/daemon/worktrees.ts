@@ -1,0 +1,65 @@
+// Making, merging and removing worktrees.
+import { defineMessages } from "../message.ts";
+
+export const worktreeMessages = defineMessages("daemon.worktrees", {
+  sessionAtWork: "session {id} is {status}",
+  terminalOpen: "terminal {id} is open",
+  taskRunning: "task {id} is running",
+  inUse: "The worktree {name} is in use: {cause}. `{remedy}` ends that.",
+  promptTooLong:
+    "A prompt for {agent} may be at most {maxBytes} bytes. Put the text in a file and name it.",
+  foreignSettings: "A mode or an effort is for Orca; {agent} has its own settings.",
+  beingSetUp: "The worktree {name} is being set up.",
+  notMade: "No worktree was made (--no-setup skips the set-up). {failure}",
+  staysAfterFailure: "The worktree stays at {path}, since work has begun there. {failure}",
+  noAgentStarted: "The worktree is at {path}, and no agent was started. {cause}",
+  notOrcas: "Orca did not make {path}, so it does not remove it.",
+  noCommonHistory: "The two branches have no history in common.",
+  mergeUnderWay: "Another merge is under way in {cwd}.",
+  targetUncommitted: "{into} has uncommitted changes ({files}). Commit or stash them first.",
+  conflicts:
+    "{branch} conflicts with {into} in {files}, so nothing was merged. Merge {into} into it first.",
+  onNoBranch: "The worktree {name} is on no branch.",
+  needsInto: "Name the branch to merge into with --into.",
+  notCheckedOut:
+    "{into} is not checked out anywhere. Check it out, or name another branch with --into.",
+  uncommitted:
+    "The worktree {name} has uncommitted changes ({files}). Commit them, or add --commit MESSAGE.",
+  selectorForms: "BRANCH, branch:BRANCH, id:ID, name:NAME, issue:NUMBER or path:PATH",
+  noMatch: "No worktree matches {selector}. A selector is {forms}.",
+  ambiguous: "{selector} matches more than one worktree: {choices}.",
+  unknownToGit: "Git no longer knows {path} as a worktree. `git worktree repair` may fix that.",
+  locked: "The worktree {name} is locked. `git worktree unlock` changes that.",
+  holding: "{what} ({names})",
+  uncommittedWork: "uncommitted work",
+  unmergedWork: "unmerged work ({count, plural, one {# commit} other {# commits}})",
+  ownIgnoredFiles: "ignored files of its own",
+  ownRepositories: "repositories of its own",
+  submoduleWork: "uncommitted work in submodules",
+  uncheckedSubmodules: "submodules that Orca cannot check safely",
+  submoduleCommits: "submodules with commits that exist nowhere else",
+  hasWork: "The worktree {name} has {work}. Merge it, or add --force to keep it on its branch.",
+  alsoHolds: "It also holds {losses}. --force deletes those for good, so first save what you need.",
+  holds:
+    "The worktree {name} holds {losses}. --force deletes those for good, so first save what you need.",
+  setUpSkipped: "The set-up command was skipped: {cause}",
+  setUpUntrusted: "{repository} is not trusted. `orca trust add` changes that.",
+  setUpUnconfirmed: "this branch's commands are not those that you confirmed.",
+  setUpTimedOut: "The set-up command took over {minutes} minutes",
+  setUpFailed: "The set-up command failed (exit code {exitCode})",
+  endingWithOutput: "{ending}: {output}",
+  endingAlone: "{ending}.",
+  noLongerWorktree: "{path} is no longer a worktree.",
+  setUpCutOff:
+    "The set-up of the worktree {path} was cut off. It is kept, because it has changed since.",
+  unsettled:
+    "A change to {path} was cut off, and cannot be settled: {cause} Fix that and try again, or delete {folder} to leave things as they are.",
+  filesLeft: "The worktree is gone, but some of its files are left in {trash}: {cause}",
+  cannotRemove: "Cannot remove {path}: {cause}",
+  branchTooLong: "A branch name may be at most {limit} bytes long.",
+  badBranchName: "{branch} is not a valid branch name.",
+  branchExists: "The branch {branch} exists, so it cannot start from {from}.",
+  noCommit: "The repository has no commit yet.",
+  notACommit: "{revision} names no commit.",
+  branchCheckedOut: "The branch {branch} is checked out already, at {path}.",
+});
