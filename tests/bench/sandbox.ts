@@ -15,6 +15,19 @@ const ROUNDS = 5;
 const commands = scaled(40);
 const DOWNLOAD_MB = scaled(500);
 
+/** A developer's: 60 dot files and dot folders to hide, with some parts that a command needs. */
+function fillHome(world) {
+  const tools = Array.from({ length: 24 }, (_, index) => `tool${index}`);
+  const files = [
+    ...tools.flatMap((tool) => [`.${tool}rc`, `.${tool}/settings`, `.config/${tool}/settings`]),
+    ...".bash_history .bashrc .netrc .profile .aws/credentials .gnupg/key .ssh/id".split(" "),
+    ...".cache/pip/a .cargo/bin/a .cargo/credentials.toml .config/git/ignore .npm/a".split(" "),
+    ...".local/bin/a .local/share/keyrings/a .local/state/a".split(" "),
+    ..."Desktop Documents Downloads Music Pictures code".split(" ").map((name) => `${name}/a`),
+  ];
+  for (const name of files) world.write(`../home/${name}`, "");
+}
+
 /** Steps inside and outside alternate, so that the machine's own ups and downs fall on both. */
 async function measure(hidesBubblewrap) {
   let times = [];
@@ -29,6 +42,7 @@ async function measure(hidesBubblewrap) {
         : say("done");
     },
   });
+  fillHome(world);
   if (hidesBubblewrap) world.env.PATH = pathWithout("bwrap", join(world.root, "bin"));
   const [, backend] = /sandbox\W+(\w+)/.exec(await world.ok(["doctor"]));
   const [inside, outside, free] = [[], [], []];

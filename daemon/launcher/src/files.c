@@ -1,5 +1,5 @@
 // What Landlock cannot do: guard modes, owners and times, and a path inside a writable folder.
-// The supervisor is under the command's own Landlock rules, so it can open nothing more than that.
+// The supervisor is under the command's own Landlock rules, so but for terminals it can open no more.
 #include <asm/statfs.h>
 #include <linux/magic.h>
 
@@ -7,7 +7,7 @@
 
 #define MAX_LAYERS 16384
 #define MAX_ATTRIBUTE_BYTES 65536
-enum { NULL_DEVICE = 0x103, TERMINAL_DEVICE = 0x500, PSEUDO_TERMINALS = 136 };
+enum { NULL_DEVICE = 0x103, TERMINAL_DEVICE = 0x500 };
 
 static struct {
   const char *path;
@@ -106,12 +106,9 @@ static long open_terminal_of(struct call *call) {
   for (const char *at = read_own(call, "/proc/self/stat"); *at; at++)
     if (*at == ')') field = at;
   for (int spaces = 0; *field && spaces < 5; field++) spaces += *field == ' ';
-  long device = number_at(field, 10);
-  if ((device >> 8 & 0xfff) != PSEUDO_TERMINALS) return -ENXIO;
-  struct path path = {0};
-  append(&path, "/dev/pts/");
-  append_number(&path, (device & 0xff) | (device >> 12 & 0xfff00));
-  return hold(call, sys(openat, AT_FDCWD, path.text, O_PATH));
+  long number = terminal_number(number_at(field, 10));
+  struct path path;
+  return number < 0 ? number : hold(call, sys(openat, AT_FDCWD, name_of_terminal(&path, number), O_PATH));
 }
 
 /** /dev/tty, and a link to a name such as /dev/stdout, have led to this process's and not the caller's. */
@@ -126,7 +123,9 @@ static long callers_own(struct call *call, const char *name, int file) {
   return is_own ? hold(call, sys(openat, AT_FDCWD, locate(&path, call, 0, target), O_PATH)) : file;
 }
 
-static long judged(long file, enum access limit) { return file >= 0 && access_to(file) > limit ? -EACCES : file; }
+static long judged(long file, enum access limit) {
+  return file >= 0 && (access_to(file) > limit || terminal_kind_of(file) == ANOTHERS) ? -EACCES : file;
+}
 
 static bool is_in_proc(int file) {
   struct statfs system;
@@ -148,13 +147,22 @@ static long open_again(struct call *call, long file, int flags) {
   struct path path;
   long error = file < 0 ? file : sys(fstat, file, &status);
   if (error) return error;
+  if (S_ISCHR(status.st_mode) && terminal_kind_of(file) == MAKER) return hold(call, new_terminal(flags));
   if (S_ISFIFO(status.st_mode)) error = defer(call);
   else if (flags & O_ACCMODE && is_in_proc(file)) error = defer_to_namespace(call);
   flags = (flags & ~O_NOFOLLOW) | O_NOCTTY;
   return error ?: hold(call, sys(openat, AT_FDCWD, name_of_descriptor(&path, file), flags));
 }
 
+/** With no path to guard, Landlock's own answer is right for all but a terminal that it knows nothing of. */
+static bool is_for_landlock(struct call *call, struct name name) {
+  if (strictest > WRITABLE) return false;
+  enum terminal_kind kind = terminal_kind_of(open_place(call, name, 0));
+  return kind != MAKER && kind != LENT;
+}
+
 static long open_for(struct call *call, struct name name, int flags, int mode) {
+  if (is_for_landlock(call, name)) return PROCEED;
   struct path path;
   bool is_new = flags & O_CREAT && flags & O_EXCL;
   long following = find(&path, call, name, is_new || flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0);

@@ -155,9 +155,11 @@ static void stop_process_calls(void) {
 static void stop_opens(int number, uint32_t flags, enum file_calls calls) {
   // Before its third version, Landlock takes this for a read.
   add_rule(number, FAIL(EINVAL), &(struct test){flags, O_ACCMODE | O_TRUNC, O_TRUNC}, 1);
-  if (calls < CHANGING_CALLS) return;
   add_rule(number, ALLOW, &(struct test)HAS(flags, O_PATH), 1);
   add_rule(number, ALLOW, &(struct test)HAS(flags, O_DIRECTORY), 1);
+  // Both ends of a terminal are opened so, and few files are.
+  add_rule(number, STOP, &(struct test){flags, O_ACCMODE | O_CREAT, O_RDWR}, 1);
+  if (calls < CHANGING_CALLS) return;
   if (calls < ALL_OPENS) add_rule(number, ALLOW, &(struct test){flags, O_ACCMODE | O_CREAT, 0}, 1);
   add_rule(number, STOP, NULL, 0);
 }
@@ -182,6 +184,8 @@ static void stop_file_calls(enum file_calls calls) {
   // Landlock allows a mount that is attached nowhere, and a file in it has another path.
   ALWAYS(open_tree, FAIL(ENOSYS));
   ALWAYS(fsopen, FAIL(ENOSYS));
+  // It opens a terminal with no name to judge. Programs then use the name, as on an older kernel.
+  RULE(ioctl, FAIL(ENOSYS), IS(1, TIOCGPTPEER));
   stop_opens(__NR_openat, 2, calls);
   ON_X64(stop_opens(__NR_open, 1, calls));
   if (calls < CHANGING_CALLS) return;

@@ -41,7 +41,9 @@ void grant(const char *path, bool is_writable) {
     rules = create((struct ruleset){.files = handled});
   }
   // Files come and go while a command waits to start. A link must not grant its target.
-  int fd = sys(openat, AT_FDCWD, path, O_PATH | O_NOFOLLOW);
+  int fd = open_without_links(path);
+  // Another sandbox round this one may refuse that call.
+  if (fd == -ENOSYS) fd = sys(openat, AT_FDCWD, path, O_PATH | O_NOFOLLOW);
   struct stat status;
   if (fd < 0 || sys(fstat, fd, &status) < 0) return;
   uint64_t rights = (is_writable ? handled : READING) & (S_ISDIR(status.st_mode) ? ~0ULL : OF_A_FILE);
@@ -50,7 +52,10 @@ void grant(const char *path, bool is_writable) {
   sys(close, fd);
 }
 
-void enter_landlock(void) { enter(rules); }
+void enter_landlock(void) {
+  enter(rules);
+  rules = -1;
+}
 
 bool enter_scope(int port) {
   bool has_port = port >= 0 && version() >= NETWORK_VERSION, has_scope = version() >= SCOPE_VERSION;

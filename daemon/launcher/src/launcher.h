@@ -15,6 +15,28 @@ bool enter_scope(int port);
 /** Gives up all capabilities but these. */
 void keep_capabilities(uint32_t kept);
 
+// mounts.c
+
+/** The first four show a source at the path. */
+enum mount_kind { READ_WRITE, READ_ONLY, TERMINAL, DEVICE, LINK, COVER, EMPTY, NEW_TERMINALS };
+void add_mount(enum mount_kind kind, const char *source, char *path);
+/** Makes all that is mounted read-only, and then makes the added mounts in order. */
+void make_mounts(void);
+
+// terminals.c
+
+/** These two give a pseudo-terminal's number, or minus an errno. The first is that of stdout. */
+long first_terminal(void);
+long terminal_number(unsigned long device);
+const char *name_of_terminal(struct path *path, int number);
+/** Grants the command those that the next `enter_landlock` is to leave it. */
+void prepare_terminals(void);
+/** Gives the master of one that is the command's from now on. */
+long new_terminal(int flags);
+/** Of the command's own, it can open a GRANTED one by itself. The MAKER is /dev/ptmx. */
+enum terminal_kind { NO_TERMINAL, MAKER, GRANTED, LENT, ANOTHERS };
+enum terminal_kind terminal_kind_of(int file);
+
 // filter.c
 
 /** Which calls on files the supervisor gets. Each level includes those before it. */

@@ -3,9 +3,12 @@
 //
 //   --limit TASKS               cap the user's threads, and go first when memory runs out
 //   --mask, --unmask            block every signal, or none
-//   --capabilities BITS         those that --landlock and the supervisor keep
+//   --capabilities BITS         those that --mount, --landlock and the supervisor keep
+//   --bind, --ro-bind, --dev-bind, --symlink SOURCE PATH   as in bubblewrap, for --mount to make
+//   --tmpfs, --devpts, --cover PATH   an empty folder; one for new terminals; what hides the path
+//   --mount
 //   --ro PATH, --rw PATH        what --landlock will allow
-//   --landlock
+//   --landlock                  a second one, after --supervise, holds the command and not its supervisor
 //   --writable, --frozen, --hidden PATH   layers that the supervisor will hold file calls to
 //   --supervise SOCKET TICKET   put sockets and signals to the broker there; with "", refuse them
 //   --only PORT                 with no supervisor: no socket but TCP to this port. It may be 0, or "any"
@@ -49,6 +52,7 @@ void start(long *stack) {
   char **words = (char **)stack + 2, **environment = words + stack[0];
   uint32_t capabilities = 0;
 #define NEXT (*words ? *words++ : (char *)must(-EINVAL, "read its options"))
+#define PAIR(kind) ({ const char *source = NEXT; add_mount(kind, source, NEXT); })
   // Without it the kernel allows no filter, and root would get back what it gives up.
   must(sys(prctl, PR_SET_NO_NEW_PRIVS, 1), "give up privileges");
   for (const char *option; !is_same(option = NEXT, "--");) {
@@ -61,7 +65,17 @@ void start(long *stack) {
     else if (is_same(option, "--writable")) add_layer(NEXT, WRITABLE);
     else if (is_same(option, "--frozen")) add_layer(NEXT, FROZEN);
     else if (is_same(option, "--hidden")) add_layer(NEXT, HIDDEN);
-    else if (is_same(option, "--landlock")) {
+    else if (is_same(option, "--bind")) PAIR(READ_WRITE);
+    else if (is_same(option, "--ro-bind")) PAIR(READ_ONLY);
+    else if (is_same(option, "--dev-bind")) PAIR(DEVICE);
+    else if (is_same(option, "--symlink")) PAIR(LINK);
+    else if (is_same(option, "--tmpfs")) add_mount(EMPTY, NULL, NEXT);
+    else if (is_same(option, "--devpts")) add_mount(NEW_TERMINALS, NULL, NEXT);
+    else if (is_same(option, "--cover")) add_mount(COVER, NULL, NEXT);
+    else if (is_same(option, "--mount")) {
+      make_mounts();
+      keep_capabilities(capabilities);
+    } else if (is_same(option, "--landlock")) {
       enter_landlock();
       keep_capabilities(capabilities);
     } else if (is_same(option, "--supervise")) {

@@ -121,6 +121,7 @@ void supervise(const char *broker_socket, const char *ticket, uint32_t capabilit
   static struct call trial;
   trial.stopped.pid = sys(getpid);
   can_borrow = sys(close, borrow(&trial, waiter[1])) == 0;
+  if (file_calls_needed() != NO_FILE_CALLS) prepare_terminals();
   make_line(line);
   int command = must(sys(clone, CLONE_FILES | SIGCHLD), "start a process");
   if (!command) return prepare_command(line);

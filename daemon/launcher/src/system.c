@@ -1,5 +1,7 @@
 #include "system.h"
 
+#include <linux/openat2.h>
+
 #define FAILURE_EXIT_CODE 125
 
 // The entry point hands `start` the stack, which holds argc, argv and the environment.
@@ -67,6 +69,11 @@ const char *name_of_descriptor(struct path *path, int fd) {
   append(path, "/proc/self/fd/");
   append_number(path, fd);
   return path->text;
+}
+
+long open_without_links(const char *path) {
+  struct open_how how = {O_PATH | O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS};
+  return sys(openat2, AT_FDCWD, path, &how, sizeof how);
 }
 
 long find_real_path(struct path *path, int fd) {

@@ -47,6 +47,8 @@ void append(struct path *path, const char *text);
 void append_number(struct path *path, unsigned long number);
 /** Makes it the name by which an open descriptor of this process can be opened again. */
 const char *name_of_descriptor(struct path *path, int fd);
+/** Gives a descriptor that only names the file, or minus an errno. */
+long open_without_links(const char *path);
 /** Makes it the real path of an open descriptor. Gives 0 or minus an errno. */
 long find_real_path(struct path *path, int fd);
 

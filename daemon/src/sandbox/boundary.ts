@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
 import type { Environment } from "#protocol";
 import type { Limits } from "../base/children.ts";
-import { isWithin } from "../base/real-path.ts";
 import type { Pass, Reach } from "./network/reach.ts";
 
 /** What a command may touch, in real paths. Whatever is not named can be read and not changed. */
@@ -70,18 +69,31 @@ export function layersOf({ writable, temp, frozen, hidden, exposed }: Boundary):
   return all.sort((a, b) => a.path.length - b.path.length);
 }
 
-export const accessAt = (path: string, layers: Layer[]): Layer["access"] =>
-  layers.findLast((layer) => isWithin(path, layer.path))?.access ?? "read";
+/** Gives the access that these layers leave at a path. */
+export function accessIn(layers: Layer[]): (path: string) => Layer["access"] {
+  const known = new Map(layers.map(({ path, access }) => [path, access]));
+  return function find(path): Layer["access"] {
+    const access = known.get(path) ?? (path === dirname(path) ? "read" : find(dirname(path)));
+    known.set(path, access);
+    return access;
+  };
+}
+
+export const accessAt = (path: string, layers: Layer[]): Layer["access"] => accessIn(layers)(path);
 
 /** The writable folders above a guarded path. Renaming one would carry the path out of its guard. */
-export function foldersToPin(layers: Layer[]): string[] {
-  const pinned = new Set<string>();
-  for (const { path, access } of layers) {
-    if (access === "write") continue;
-    for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
-      if (accessAt(folder, layers) === "write" && !layers.some((layer) => layer.path === folder))
-        pinned.add(folder);
-    }
-  }
-  return [...pinned];
+export function foldersToPin(layers: Layer[], matters = (_path: string) => true): string[] {
+  const accessOf = accessIn(layers);
+  const named = new Set(layers.map(({ path }) => path));
+  const pinsAbove = (path: string): string[] => {
+    const folder = dirname(path);
+    if (folder === dirname(folder)) return [];
+    const isLoose = accessOf(folder) === "write" && !named.has(folder);
+    return isLoose ? [folder, ...pinsAbove(folder)] : pinsAbove(folder);
+  };
+  const pins = layers.flatMap(({ path, access }) => {
+    const folders = access === "write" ? [] : pinsAbove(path);
+    return folders.length > 0 && matters(path) ? folders : [];
+  });
+  return [...new Set(pins)];
 }

@@ -1,83 +1,90 @@
-import { dirname } from "node:path";
-import { kindOf } from "../base/files.ts";
-import { isWithin } from "../base/real-path.ts";
+// bubblewrap makes the namespaces. The launcher makes the mounts in them, many times faster, unless
+// the machine lets only bubblewrap do that. There is no `--die-with-parent`: what a command leaves
+// running is the task host's to stop.
 import {
   type Backend,
   type Boundary,
-  type Layer,
   type Trial,
   accessAt,
-  foldersToPin,
   isRoot,
   layersOf,
   rootCapabilities,
 } from "./boundary.ts";
-import { type LinuxLauncher, confining, keptCapabilities, lacksOf, limiting } from "./launcher.ts";
+import {
+  type LinuxLauncher,
+  confining,
+  devices,
+  keptCapabilities,
+  lacksOf,
+  limiting,
+  ownProcesses,
+} from "./launcher.ts";
+import { inBubblewrapsWords, mountsOf } from "./mounts.ts";
 
-/**
- * There is no `--die-with-parent`: what a command leaves running is the task host's to stop. Where
- * signals are supervised there is no pid namespace, so one command can end another's server.
- */
-function isolation({ fault }: LinuxLauncher): string[] {
-  const common = "--ro-bind / / --dev /dev --unshare-ipc".split(" ");
-  const processes = fault ? "--unshare-pid --proc /proc".split(" ") : [];
-  // A browser writes in /proc to enter its own sandbox. Root could change the kernel's settings there.
-  if (!isRoot()) return [...common, ...(fault ? processes : ["--bind", "/proc", "/proc"])];
-  // With all its capabilities, root could simply unmount what hides things.
-  const kept = Object.keys(rootCapabilities).flatMap((name) => ["--cap-add", name]);
-  return [
-    ...common,
-    ...processes,
-    ...(fault ? ["--remount-ro", "/proc"] : []),
-    "--cap-drop",
-    "ALL",
-    ...kept,
+/** Options for bubblewrap, and for the launcher inside it. */
+type Words = [outside: string[], inside: string[]];
+type Mounter = (boundary: Boundary, launcher: LinuxLauncher) => Words;
+
+const adding = (capabilities: string[]) => capabilities.flatMap((name) => ["--cap-add", name]);
+const bindingProcesses = () => ownProcesses().flatMap((path) => ["--bind", path, path]);
+
+const ownDevices = [
+  ..."--tmpfs /dev --tmpfs /dev/shm --devpts /dev/pts --symlink pts/ptmx /dev/ptmx".split(" "),
+  ...devices.flatMap((path) => ["--dev-bind", path, path]),
+  ...["--symlink", "/proc/self/fd", "/dev/fd"],
+  ...["in", "out", "err"].flatMap((name, fd) => ["--symlink", `fd/${fd}`, `/dev/std${name}`]),
+];
+
+const byLauncher: Mounter = (boundary) => [
+  ["--dev-bind", "/", "/", ...adding(isRoot() ? [] : ["CAP_SYS_ADMIN", "CAP_DAC_OVERRIDE"])],
+  [...ownDevices, ...bindingProcesses(), ...mountsOf(boundary).flat(), "--mount"],
+];
+
+const byBubblewrap: Mounter = (boundary, { path, fault }) => {
+  const isCovered = accessAt(path, layersOf(boundary)) === "none";
+  const exposed = [...boundary.exposed, ...(isCovered ? [path] : [])];
+  // Where signals are supervised there is no pid namespace, so one command can end another's server.
+  const apart = [
+    "--unshare-pid",
+    "--proc",
+    "/proc",
+    ...(isRoot() ? ["--remount-ro", "/proc"] : []),
   ];
-}
+  const outside = [
+    ..."--ro-bind / / --dev /dev".split(" "),
+    ...(fault ? apart : bindingProcesses()),
+    // With all its capabilities, root could simply unmount what hides things.
+    ...(isRoot() ? ["--cap-drop", "ALL", ...adding(Object.keys(rootCapabilities))] : []),
+    ...inBubblewrapsWords(mountsOf({ ...boundary, exposed })),
+  ];
+  return [outside, []];
+};
 
-function mountsOf(boundary: Boundary): string[] {
-  // No command can connect to these. It must not replace one, or read the files of a login session.
-  const open = [...boundary.writable, ...boundary.temp, "/run/user"];
-  const sockets = boundary.sockets.filter((path) => open.some((folder) => isWithin(path, folder)));
-  const wanted = layersOf({ ...boundary, hidden: [...boundary.hidden, ...sockets] });
-  const present = wanted.filter(({ path }) => kindOf(path));
-  const pins = foldersToPin(present).map((path): Layer => ({ path, access: "write" }));
-  const layers = [...pins, ...present].sort((a, b) => a.path.length - b.path.length);
-
-  // A file that is named inside a hidden folder keeps its place, or git would commit it as deleted.
-  const uncovered = layersOf({ ...boundary, temp: [], hidden: [] });
-  const isStandIn = (path: string) =>
-    kindOf(path) === "file" && accessAt(path, uncovered) === "write";
-
-  const mounts: string[] = [];
-  const sealed = new Set<string>();
-  for (const { path, access } of layers) {
-    if (access !== "none") {
-      mounts.push(access === "write" ? "--bind" : "--ro-bind", path, path);
-    } else if (accessAt(dirname(path), layers) === "none" && !isStandIn(path)) {
-      continue;
-    } else if (kindOf(path) === "folder") {
-      mounts.push("--tmpfs", path);
-      if (!boundary.sockets.includes(path)) sealed.add(path);
-    } else {
-      mounts.push("--ro-bind", "/dev/null", path);
-    }
-  }
-  // Last, once their mount points are made: a write there must fail, and not just vanish.
-  return [...mounts, ...[...sealed].flatMap((path) => ["--remount-ro", path])];
-}
+/** A pid namespace has a first process of bubblewrap's, which would keep what the launcher gives up. */
+const mountersFor = ({ fault }: LinuxLauncher) =>
+  fault ? [byBubblewrap] : [byLauncher, byBubblewrap];
 
 /**
  * Root has no user namespace to keep it out of another command's /proc folder, and so out of that
  * one's mounts. Any Landlock rule does that, or else a namespace in which root is the only user.
  */
-const separations = (): [outside: string[], inside: string[]][] =>
+const separations = (): Words[] =>
   isRoot()
     ? [
-        [[], ["--rw", "/", ...keptCapabilities(), "--landlock"]],
+        [[], ["--rw", "/", "--landlock"]],
         [["--unshare-user"], []],
       ]
     : [[[], []]];
+
+/** With a folder to hide, so that a trial makes each kind of mount. */
+const trialBoundary: Boundary = {
+  writable: [],
+  temp: ["/tmp"],
+  frozen: [],
+  hidden: ["/sys"],
+  exposed: [],
+  sockets: [],
+};
 
 /** Returns the backend if `program` can make a sandbox here, or else why it cannot. */
 export async function tryBubblewrap(
@@ -86,28 +93,30 @@ export async function tryBubblewrap(
   trial: Trial,
 ): Promise<Backend | string> {
   let fault;
-  for (const [outside, inside] of separations()) {
+  const ways = separations().flatMap((apart) =>
+    mountersFor(launcher).map((mounter) => ({ apart, mounter })),
+  );
+  for (const { apart, mounter } of ways) {
     // The supervisor goes round bwrap, whose own processes a command could otherwise make act for it.
-    const start = (confinement: string[], mounts: string[]) =>
-      [
+    const start = (confinement: string[], boundary: Boundary) => {
+      const [outside, inside] = mounter(boundary, launcher);
+      return [
         [launcher.path, ...keptCapabilities(), ...confinement],
-        [program, ...isolation(launcher), ...outside, ...mounts],
-        [launcher.path, ...inside, "--unmask"],
+        [program, "--unshare-ipc", ...apart[0], ...outside],
+        [launcher.path, ...keptCapabilities(), ...inside, ...apart[1], "--unmask"],
       ].flatMap((words) => [...words, "--"]);
-    fault = await trial([...start([], []), "/bin/sh", "-c", ":"]);
+    };
+    fault = await trial([...start([], trialBoundary), "/bin/sh", "-c", ":"]);
     if (fault !== undefined) continue;
     return {
       name: "bubblewrap",
       canFreeze: true,
       lacks: lacksOf(launcher),
       wrap(boundary, { argv, env }, terms) {
-        const isCovered = accessAt(launcher.path, layersOf(boundary)) === "none";
-        const exposed = [...boundary.exposed, ...(isCovered ? [launcher.path] : [])];
         // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
         const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
-        const mounts = mountsOf({ ...boundary, exposed });
         return {
-          argv: [...start([...limiting(terms), ...confining(launcher, terms)], mounts), ...argv],
+          argv: [...start([...limiting(terms), ...confining(launcher, terms)], boundary), ...argv],
           env: { ...env, ...temp },
         };
       },

@@ -4,22 +4,18 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { kindOf } from "../base/files.ts";
 import { isWithin } from "../base/real-path.ts";
+import { type Backend, type Boundary, type Layer, type Trial, layersOf } from "./boundary.ts";
 import {
-  type Backend,
-  type Boundary,
-  type Layer,
-  type Trial,
-  isRoot,
-  layersOf,
-} from "./boundary.ts";
-import { type LinuxLauncher, confining, keptCapabilities, lacksOf, limiting } from "./launcher.ts";
+  type LinuxLauncher,
+  confining,
+  devices,
+  keptCapabilities,
+  lacksOf,
+  limiting,
+  ownProcesses,
+} from "./launcher.ts";
 
-/** The rest of /dev stays closed, since root could read whole disks there. */
-const devices = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts"].map(
-  (name) => `/dev/${name}`,
-);
-/** A browser writes there to enter its own sandbox. Root could change the kernel's settings. */
-const ownProcesses = () => (isRoot() ? [] : ["/proc"]);
+const terminals = ["/dev/ptmx", "/dev/pts"];
 const SHARED_MEMORY = "/dev/shm";
 const layerOptions = { write: "--writable", read: "--frozen", none: "--hidden" };
 
@@ -57,6 +53,12 @@ function supervisedLayers(boundary: Boundary, roots: string[]): Layer[] {
   return [{ path: "/dev/null/-", access: "write" }, ...layers];
 }
 
+/** A second set of rules, for the command and not its supervisor: all but the user's terminals. */
+function withoutTerminals(writable: string[]): string[] {
+  const paths = [...around("/", ["/dev"]), ...devices, SHARED_MEMORY, ...writable];
+  return paths.flatMap((path) => ["--rw", path]);
+}
+
 /** Returns the backend if the kernel enforces Landlock, or else why it cannot be used. */
 export async function tryLandlock(
   launcher: LinuxLauncher,
@@ -82,14 +84,19 @@ export async function tryLandlock(
       const options = [
         ...limiting(terms),
         ...readable.flatMap((path) => ["--ro", path]),
-        ...[...writable, ...devices, ...ownProcesses()].flatMap((path) => ["--rw", path]),
+        ...[...writable, ...devices, ...terminals, ...ownProcesses()].flatMap((path) => [
+          "--rw",
+          path,
+        ]),
         ...keptCapabilities(),
         "--landlock",
         ...supervisedLayers(boundary, roots).flatMap(({ path, access }) => [
           layerOptions[access],
           path,
         ]),
+        ...(isSupervised ? withoutTerminals(writable) : []),
         ...confining(launcher, terms),
+        ...(isSupervised ? ["--landlock"] : []),
         "--unmask",
       ];
       const lostTemp = scratch[0] !== undefined && scratch[0] !== boundary.temp[0];

@@ -5,6 +5,13 @@ import { type Terms, type Trial, isRoot, rootCapabilities } from "./boundary.ts"
 
 const THREADS_PER_PROCESS = 4;
 
+/** The rest of /dev stays closed, since root could read whole disks there. */
+export const devices = ["null", "zero", "full", "random", "urandom", "tty"].map(
+  (name) => `/dev/${name}`,
+);
+/** A browser writes there to enter its own sandbox. Root could change the kernel's settings. */
+export const ownProcesses = (): string[] => (isRoot() ? [] : ["/proc"]);
+
 export interface LinuxLauncher {
   path: string;
   /** Why it cannot supervise a command here, if it cannot. It then leaves a command only the proxy. */

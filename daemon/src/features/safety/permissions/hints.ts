@@ -15,7 +15,7 @@ export function hintFor(
   output: string,
   failed: boolean,
   mode: Mode,
-  { hidden }: Boundary,
+  { hidden }: Pick<Boundary, "hidden">,
 ): string | undefined {
   // A pipe to `tail` hides the exit code.
   const plainSigns = [writeDenied, loggedOut, /: permission denied$/im];

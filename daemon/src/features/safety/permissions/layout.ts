@@ -9,7 +9,7 @@ import { outerGitFolderOf } from "../../../sandbox/git-folders.ts";
 import { socketsOf } from "../../../sandbox/sockets.ts";
 
 export interface Layout {
-  boundary: Boundary;
+  boundary: Omit<Boundary, "frozen">;
   caches?: Caches;
 }
 
@@ -21,7 +21,7 @@ export async function layoutOf(site: Site, isReadOnly: boolean): Promise<Layout>
   const hidden = isWithinAny(socketFolder, places.hidden)
     ? places.hidden
     : [...places.hidden, socketFolder];
-  const closed = { hidden, exposed, frozen: [], sockets: socketsOf(home, site.env) };
+  const closed = { hidden, exposed, sockets: socketsOf(home, site.env) };
   if (isReadOnly) return { boundary: { ...closed, writable: [], temp: [] } };
 
   const git = isWithinAny(workspace, places.writable) && outerGitFolderOf(workspace);

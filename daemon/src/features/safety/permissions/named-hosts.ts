@@ -3,13 +3,7 @@ import { isIP } from "node:net";
 import { OrcaError, shortened } from "#protocol";
 import type { Network } from "../../../policy/findings.ts";
 import { type Site, placesOf } from "../../../policy/places.ts";
-import {
-  type Host,
-  coversHost,
-  hostText,
-  isLocalhostName,
-  parseHost,
-} from "../../../base/hosts.ts";
+import { type Host, coversHost, hostText, isLoopback, parseHost } from "../../../base/hosts.ts";
 import { isRegistry } from "../../../sandbox/network/registries.ts";
 import { type Approvals, configuredHosts, standingHosts } from "./approved-hosts.ts";
 import { listedRemotes } from "./remotes.ts";
@@ -46,9 +40,6 @@ export function readHosts(texts: string[] = []): Host[] {
   return [...new Map(texts.map(hostOf).map((host) => [hostText(host), host])).values()];
 }
 
-const isLoopback = ({ name }: Host) =>
-  isIP(name) ? /^(127\.|::1$|0\.0\.0\.0$)/.test(name) : isLocalhostName(name);
-
 /** A bare name mostly means the web. Where that is open, it asks nothing, and gains no other port. */
 const withPort = (host: Host): Host => ({ port: HTTPS_PORT, ...host });
 
@@ -57,7 +48,7 @@ const isAmong = (hosts: Host[], host: Host) =>
 
 async function isListed(site: Site, host: Host): Promise<boolean> {
   const network = site.config.sandbox?.network;
-  if (network === true || isLoopback(host)) return true;
+  if (network === true || isLoopback(host.name)) return true;
   if (network === false) return false;
   return (
     isAmong(configuredHosts(site), host) ||

@@ -7,7 +7,7 @@ import type { Authority, Wrapped } from "../../../commands/launcher.ts";
 import type { Confinement } from "../../../policy/findings.ts";
 import type { Intent } from "../../../policy/intent.ts";
 import { type Site, isHidden, placesOf } from "../../../policy/places.ts";
-import type { Launch } from "../../../sandbox/boundary.ts";
+import type { Boundary, Launch } from "../../../sandbox/boundary.ts";
 import { type Detection, detectBackend, improvementOf } from "../../../sandbox/detect.ts";
 import { limitsOf } from "../../../sandbox/limits.ts";
 import type { Pass, Reach } from "../../../sandbox/network/reach.ts";
@@ -43,7 +43,7 @@ export class Sandboxes {
   async confinement(site: Site, mode: Mode): Promise<Confinement> {
     const { backend, boundary, faults } = await this.sandboxOf(site, mode);
     if (!backend) return { level: "none", gap: `There is no sandbox: ${faults.join("; ")}.` };
-    const gap = backend.gap?.(await hideDenied(site, boundary));
+    const gap = backend.gap?.(await this.asOfNow(site, boundary));
     return gap ? { level: "partial", gap } : { level: "full" };
   }
 
@@ -80,8 +80,7 @@ export class Sandboxes {
     const { backend, boundary, caches } = await this.sandboxOf(site, mode);
     if (!backend) return undefined;
     caches?.prepareFor(script);
-    const frozen = this.unsaved.get(site) ?? [];
-    const whole = await hideDenied(site, { ...boundary, frozen });
+    const whole = await this.asOfNow(site, boundary);
     const sessionId = site.sessionId && this.services.rootIdOf(site.sessionId);
     const reach = await reachOf(site, { mode, intent, sessionId }, whole);
     const pass = await this.services.issuePass(reach);
@@ -135,6 +134,11 @@ export class Sandboxes {
     if (!program) throw new OrcaError("The sandbox has stopped working.");
     const { children } = this.services;
     return children.run({ ...program, cwd: site.workspace, timeoutMs: TRIAL_TIMEOUT_MS });
+  }
+
+  /** Never kept from the policy's look to the start, since files come and go while a user decides. */
+  private asOfNow(site: Site, boundary: Layout["boundary"]): Promise<Boundary> {
+    return hideDenied(site, { ...boundary, frozen: this.unsaved.get(site) ?? [] });
   }
 
   private detect(site: Site): Promise<Detection> {

@@ -1,0 +1,166 @@
+// The mounts of a command, made in the namespace that bubblewrap has begun. bubblewrap would read the
+// whole mount table again for each. No path is followed through a link, since a command may have put
+// it there: a mount whose path has gone, or now holds a link, is left out.
+#include <linux/mount.h>
+
+#include "launcher.h"
+
+#define MAX_MOUNTS 16384
+#define INERT (MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV)
+
+static struct mount {
+  enum mount_kind kind;
+  const char *source;
+  char *path;
+  /** A copy of the source, from before anything was covered or made read-only. */
+  long copy;
+  struct stat status;
+} mounts[MAX_MOUNTS];
+static size_t count;
+
+/** What this process may not look into, the command may not either. */
+static bool is_there(long place) {
+  if (place == -ENOENT || place == -ENOTDIR || place == -ELOOP || place == -EACCES) return false;
+  return must(place, "find a path to mount") >= 0;
+}
+
+static long copy_of(int folder, const char *name) {
+  int flags = OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE | AT_EMPTY_PATH;
+  return must(sys(open_tree, folder, name, flags), "copy a mount");
+}
+
+static void restrict_tree(int tree, uint64_t attributes) {
+  struct mount_attr change = {.attr_set = attributes};
+  must(sys(mount_setattr, tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change), "restrict a mount");
+}
+
+static void attach(int tree, int place) {
+  must(sys(move_mount, tree, "", place, "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH), "mount");
+  sys(close, tree);
+  sys(close, place);
+}
+
+static long new_file_system(const char *type, const char *option, const char *value) {
+  int context = must(sys(fsopen, type, FSOPEN_CLOEXEC), "make a file system");
+  must(sys(fsconfig, context, FSCONFIG_SET_STRING, option, value), "make a file system");
+  must(sys(fsconfig, context, FSCONFIG_CMD_CREATE), "make a file system");
+  int tree = must(sys(fsmount, context, FSMOUNT_CLOEXEC, MOUNT_ATTR_NOSUID), "make a file system");
+  sys(close, context);
+  return tree;
+}
+
+static long make_place(char *path, int type);
+
+/** Opens the folder that `path` ends in, made if need be, and points `last` at the name in it. */
+static long make_folder_of(char *path, const char **last) {
+  char *end = path + length_of(path);
+  while (*end != '/') end--;
+  *last = end + 1;
+  *end = 0;
+  long folder = make_place(end == path ? "/" : path, S_IFDIR);
+  *end = '/';
+  return folder;
+}
+
+/** A folder that covers another has no mount points until they are made. */
+static long make_place(char *path, int type) {
+  const char *last;
+  long place = open_without_links(path), folder = place == -ENOENT ? make_folder_of(path, &last) : -1;
+  if (folder < 0) return place;
+  if (type == S_IFDIR) sys(mkdirat, folder, last, 0755);
+  else sys(mknodat, folder, last, S_IFREG | 0444);
+  sys(close, folder);
+  return open_without_links(path);
+}
+
+void add_mount(enum mount_kind kind, const char *source, char *path) {
+  if (count == MAX_MOUNTS) must(-E2BIG, "guard so many paths");
+  struct mount *mount = &mounts[count];
+  *mount = (struct mount){kind, source, path};
+  if (kind <= DEVICE) {
+    long place = open_without_links(source);
+    if (!is_there(place)) return;
+    must(sys(fstat, place, &mount->status), "find a path to mount");
+    mount->copy = copy_of(place, "");
+    sys(close, place);
+  }
+  count++;
+}
+
+/** A node of its own is one whose mode the command may change. Few but root can make one. */
+static bool make_device(struct mount *mount) {
+  const char *last;
+  long folder = make_folder_of(mount->path, &last);
+  long error = sys(mknodat, folder, last, mount->status.st_mode, mount->status.st_rdev);
+  sys(close, folder);
+  return !error;
+}
+
+static void bind(struct mount *mount) {
+  if (mount->kind == DEVICE && make_device(mount)) return;
+  long place = make_place(mount->path, mount->status.st_mode & S_IFMT);
+  if (!is_there(place)) return;
+  // A device can be written on a read-only mount, but root cannot change its mode there.
+  bool is_device = mount->kind >= TERMINAL;
+  bool is_read_only = is_device ? mount->status.st_uid == 0 : mount->kind == READ_ONLY;
+  restrict_tree(mount->copy, (is_device ? 0 : INERT) | (is_read_only ? MOUNT_ATTR_RDONLY : 0));
+  attach(mount->copy, place);
+}
+
+static void link(struct mount *mount) {
+  const char *last;
+  long folder = make_folder_of(mount->path, &last);
+  sys(symlinkat, mount->source, folder, last);
+  sys(close, folder);
+}
+
+/** A file gets a device that cannot be opened, and a folder one of its own among `covers`. */
+static void hide(struct mount *mount, int null, int covers) {
+  long place = open_without_links(mount->path);
+  if (!is_there(place)) return;
+  must(sys(fstat, place, &mount->status), "find a path to mount");
+  if (!S_ISDIR(mount->status.st_mode)) return attach(copy_of(null, ""), place);
+  struct path name;
+  name.length = 0;
+  append_number(&name, mount - mounts);
+  must(sys(mkdirat, covers, name.text, 0755), "make a folder");
+  attach(copy_of(covers, name.text), place);
+}
+
+static void mount_new(char *path, long tree) {
+  long place = make_place(path, S_IFDIR);
+  if (is_there(place)) attach(tree, place);
+}
+
+/** The command's terminal is none of the new ones, and `tty` must find a name for it. */
+static void keep_terminal(void) {
+  static struct path terminal;
+  static char console[] = "/dev/console";
+  long number = first_terminal();
+  if (number >= 0) add_mount(TERMINAL, name_of_terminal(&terminal, number), console);
+}
+
+void make_mounts(void) {
+  keep_terminal();
+  struct path folder;
+  must(sys(getcwd, folder.text, sizeof folder.text), "find the working folder");
+  int mask = sys(umask, 0), null = must(open_without_links("/dev/null"), "find a path to mount");
+  restrict_tree(must(open_without_links("/"), "find a path to mount"), INERT | MOUNT_ATTR_RDONLY);
+  // Only a mount that is attached can be copied. The command's own /dev will lie over this one.
+  int covers = new_file_system("tmpfs", "mode", "755");
+  mount_new("/dev", must(sys(fcntl, covers, F_DUPFD_CLOEXEC), "make a file system"));
+  for (struct mount *mount = mounts; mount < mounts + count; mount++) {
+    if (mount->kind <= DEVICE) bind(mount);
+    else if (mount->kind == LINK) link(mount);
+    else if (mount->kind == COVER) hide(mount, null, covers);
+    else if (mount->kind == EMPTY) mount_new(mount->path, new_file_system("tmpfs", "mode", "755"));
+    else mount_new(mount->path, new_file_system("devpts", "ptmxmode", "666"));
+  }
+  // Last, once their mount points are made: a write there must fail, and not just vanish.
+  int context = must(sys(fspick, covers, "", FSPICK_CLOEXEC | FSPICK_EMPTY_PATH), "seal hidden folders");
+  must(sys(fsconfig, context, FSCONFIG_SET_FLAG, "ro") ?: sys(fsconfig, context, FSCONFIG_CMD_RECONFIGURE),
+       "seal hidden folders");
+  sys(umask, mask);
+  // Until now it has been the one under all these mounts.
+  must(sys(chdir, folder.text), "enter the working folder");
+}
