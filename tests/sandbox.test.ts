@@ -108,7 +108,7 @@ inEachSandbox(
 
     it("gives Ctrl+C in a terminal to the command", async () => {
       const { argv, env } = await launchOf(
-        "trap 'echo caught; exit 7' INT; set -e; if [ -O /dev/stderr ]; then : > $(tty) > /dev/stderr; fi; echo ready > /dev/tty; while :; do sleep 0.1; done",
+        "trap 'echo caught; exit 7' INT; set -e; if [ -w /dev/stderr ]; then : > $(tty) > /dev/stderr; fi; echo ready > /dev/tty; while :; do sleep 0.1; done",
       );
       const terminal = spawnInTerminal(argv[0], argv.slice(1), { cwd: repo, env, ...identity });
       let screen = "";

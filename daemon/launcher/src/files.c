@@ -27,11 +27,6 @@ enum file_calls file_calls_needed(void) {
   return (enum file_calls[]){NO_FILE_CALLS, ATTRIBUTE_CALLS, CHANGING_CALLS, ALL_OPENS}[strictest];
 }
 
-static bool is_within(const char *path, const char *folder) {
-  const char *rest = after(folder, path);
-  return rest && (!*rest || *rest == '/' || is_same(folder, "/"));
-}
-
 static enum access access_at(const char *path) {
   for (size_t at = layer_count; at-- > 0;)
     if (is_within(path, layers[at].path)) return layers[at].access;

@@ -32,6 +32,8 @@ struct test {
 
 static struct sock_filter program[1024];
 static unsigned short size;
+/** Whether the call's number is still loaded at the program's end. */
+static bool has_number;
 /** What becomes of a call for a kind of socket that is allowed. */
 static uint32_t new_socket = ALLOW;
 
@@ -42,7 +44,9 @@ static void emit(int code, uint32_t value, int if_true, int if_false) {
 
 /** The first rule whose tests all hold decides. A call that meets none is allowed. */
 static void add_rule(int number, uint32_t action, const struct test *tests, size_t count) {
-  LOAD(nr);
+  // The kernel compiles the program for each command, so it is kept short.
+  if (!has_number) LOAD(nr);
+  has_number = count == 0;
   emit(BPF_JMP | BPF_JEQ, number, 0, 3 * count + 1);
   for (; count > 0; count--, tests++) {
     LOAD(args[tests->argument]);

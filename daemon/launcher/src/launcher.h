@@ -18,7 +18,7 @@ void keep_capabilities(uint32_t kept);
 // mounts.c
 
 /** The first four show a source at the path. */
-enum mount_kind { READ_WRITE, READ_ONLY, TERMINAL, DEVICE, LINK, COVER, EMPTY, NEW_TERMINALS };
+enum mount_kind { READ_WRITE, READ_ONLY, TERMINAL, DEVICE, LINK, FOLDER, COVER, EMPTY, NEW_TERMINALS };
 void add_mount(enum mount_kind kind, const char *source, char *path);
 /** Makes all that is mounted read-only, and then makes the added mounts in order. */
 void make_mounts(void);

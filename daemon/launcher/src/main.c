@@ -4,9 +4,9 @@
 //   --limit TASKS               cap the user's threads, and go first when memory runs out
 //   --mask, --unmask            block every signal, or none
 //   --capabilities BITS         those that --mount, --landlock and the supervisor keep
-//   --bind, --ro-bind, --dev-bind, --symlink SOURCE PATH   as in bubblewrap, for --mount to make
-//   --tmpfs, --devpts, --cover PATH   an empty folder; one for new terminals; what hides the path
-//   --mount
+//   --bind, --ro-bind, --dev-bind, --symlink SOURCE PATH; --dir, --tmpfs PATH   as in bubblewrap
+//   --devpts PATH, --cover PATH a folder for new terminals; something empty in the path's place
+//   --mount                     make everything read-only, and then make those
 //   --ro PATH, --rw PATH        what --landlock will allow
 //   --landlock                  a second one, after --supervise, holds the command and not its supervisor
 //   --writable, --frozen, --hidden PATH   layers that the supervisor will hold file calls to
@@ -69,6 +69,7 @@ void start(long *stack) {
     else if (is_same(option, "--ro-bind")) PAIR(READ_ONLY);
     else if (is_same(option, "--dev-bind")) PAIR(DEVICE);
     else if (is_same(option, "--symlink")) PAIR(LINK);
+    else if (is_same(option, "--dir")) add_mount(FOLDER, NULL, NEXT);
     else if (is_same(option, "--tmpfs")) add_mount(EMPTY, NULL, NEXT);
     else if (is_same(option, "--devpts")) add_mount(NEW_TERMINALS, NULL, NEXT);
     else if (is_same(option, "--cover")) add_mount(COVER, NULL, NEXT);

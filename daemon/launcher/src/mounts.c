@@ -12,8 +12,8 @@ static struct mount {
   enum mount_kind kind;
   const char *source;
   char *path;
-  /** A copy of the source, from before anything was covered or made read-only. */
-  long copy;
+  /** A copy of the source from before anything was covered or made read-only, or else the device. */
+  long found;
   struct stat status;
 } mounts[MAX_MOUNTS];
 static size_t count;
@@ -29,8 +29,8 @@ static long copy_of(int folder, const char *name) {
   return must(sys(open_tree, folder, name, flags), "copy a mount");
 }
 
-static void restrict_tree(int tree, uint64_t attributes) {
-  struct mount_attr change = {.attr_set = attributes};
+static void change_tree(int tree, uint64_t set, uint64_t cleared) {
+  struct mount_attr change = {set, cleared & ~set};
   must(sys(mount_setattr, tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change), "restrict a mount");
 }
 
@@ -81,8 +81,9 @@ void add_mount(enum mount_kind kind, const char *source, char *path) {
     long place = open_without_links(source);
     if (!is_there(place)) return;
     must(sys(fstat, place, &mount->status), "find a path to mount");
-    mount->copy = copy_of(place, "");
-    sys(close, place);
+    // A copy that goes unused is slow to free, as a device's often would.
+    mount->found = kind >= TERMINAL ? place : copy_of(place, "");
+    if (kind < TERMINAL) sys(close, place);
   }
   count++;
 }
@@ -100,11 +101,12 @@ static void bind(struct mount *mount) {
   if (mount->kind == DEVICE && make_device(mount)) return;
   long place = make_place(mount->path, mount->status.st_mode & S_IFMT);
   if (!is_there(place)) return;
+  int tree = mount->kind >= TERMINAL ? copy_of(mount->found, "") : mount->found;
   // A device can be written on a read-only mount, but root cannot change its mode there.
-  bool is_device = mount->kind >= TERMINAL;
-  bool is_read_only = is_device ? mount->status.st_uid == 0 : mount->kind == READ_ONLY;
-  restrict_tree(mount->copy, (is_device ? 0 : INERT) | (is_read_only ? MOUNT_ATTR_RDONLY : 0));
-  attach(mount->copy, place);
+  if (mount->kind >= TERMINAL)
+    change_tree(tree, mount->status.st_uid == 0 ? MOUNT_ATTR_RDONLY : 0, MOUNT_ATTR_NODEV | MOUNT_ATTR_RDONLY);
+  else change_tree(tree, INERT | (mount->kind == READ_ONLY ? MOUNT_ATTR_RDONLY : 0), 0);
+  attach(tree, place);
 }
 
 static void link(struct mount *mount) {
@@ -114,16 +116,23 @@ static void link(struct mount *mount) {
   sys(close, folder);
 }
 
-/** A file gets a device that cannot be opened, and a folder one of its own among `covers`. */
+static bool has_parts(struct mount *cover) {
+  for (struct mount *later = cover + 1; later < mounts + count; later++)
+    if (later->kind != COVER && is_within(later->path, cover->path)) return true;
+  return false;
+}
+
+/** A file gets a device that cannot be opened, and a folder one among `covers`. The empty ones share. */
 static void hide(struct mount *mount, int null, int covers) {
   long place = open_without_links(mount->path);
   if (!is_there(place)) return;
-  must(sys(fstat, place, &mount->status), "find a path to mount");
-  if (!S_ISDIR(mount->status.st_mode)) return attach(copy_of(null, ""), place);
+  struct stat status;
+  must(sys(fstat, place, &status), "find a path to mount");
+  if (!S_ISDIR(status.st_mode)) return attach(copy_of(null, ""), place);
   struct path name;
   name.length = 0;
-  append_number(&name, mount - mounts);
-  must(sys(mkdirat, covers, name.text, 0755), "make a folder");
+  append_number(&name, has_parts(mount) ? mount - mounts : MAX_MOUNTS);
+  sys(mkdirat, covers, name.text, 0755);
   attach(copy_of(covers, name.text), place);
 }
 
@@ -145,13 +154,14 @@ void make_mounts(void) {
   struct path folder;
   must(sys(getcwd, folder.text, sizeof folder.text), "find the working folder");
   int mask = sys(umask, 0), null = must(open_without_links("/dev/null"), "find a path to mount");
-  restrict_tree(must(open_without_links("/"), "find a path to mount"), INERT | MOUNT_ATTR_RDONLY);
+  change_tree(must(open_without_links("/"), "find a path to mount"), INERT | MOUNT_ATTR_RDONLY, 0);
   // Only a mount that is attached can be copied. The command's own /dev will lie over this one.
   int covers = new_file_system("tmpfs", "mode", "755");
   mount_new("/dev", must(sys(fcntl, covers, F_DUPFD_CLOEXEC), "make a file system"));
   for (struct mount *mount = mounts; mount < mounts + count; mount++) {
     if (mount->kind <= DEVICE) bind(mount);
     else if (mount->kind == LINK) link(mount);
+    else if (mount->kind == FOLDER) make_place(mount->path, S_IFDIR);
     else if (mount->kind == COVER) hide(mount, null, covers);
     else if (mount->kind == EMPTY) mount_new(mount->path, new_file_system("tmpfs", "mode", "755"));
     else mount_new(mount->path, new_file_system("devpts", "ptmxmode", "666"));

@@ -45,6 +45,11 @@ bool is_same(const char *a, const char *b) {
   return rest && !*rest;
 }
 
+bool is_within(const char *path, const char *folder) {
+  const char *rest = after(folder, path);
+  return rest && (!*rest || *rest == '/' || is_same(folder, "/"));
+}
+
 long number_at(const char *text, int base) {
   unsigned long number = 0;
   for (;; text++) {

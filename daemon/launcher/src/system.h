@@ -36,6 +36,7 @@ size_t length_of(const char *text);
 /** What follows `prefix` in `text`, or NULL if it does not begin so. */
 const char *after(const char *prefix, const char *text);
 bool is_same(const char *a, const char *b);
+bool is_within(const char *path, const char *folder);
 long number_at(const char *text, int base);
 
 /** A path, with room for a prefix in /proc. What does not fit makes it too long for the kernel. */

@@ -37,7 +37,8 @@ export interface Backend {
   readonly canFreeze?: true;
   /** A promise of a mode that it cannot keep with this boundary, as a sentence. */
   gap?(boundary: Boundary): string | undefined;
-  wrap(boundary: Boundary, launch: Launch, terms: Terms): Launch;
+  /** In two steps, so that the files are looked at while the broker makes out the pass. */
+  enclose(boundary: Boundary): (launch: Launch, terms: Terms) => Launch;
 }
 
 /** Runs a trial command, and returns why it failed, if it did. */

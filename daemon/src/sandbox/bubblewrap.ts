@@ -29,7 +29,7 @@ const adding = (capabilities: string[]) => capabilities.flatMap((name) => ["--ca
 const bindingProcesses = () => ownProcesses().flatMap((path) => ["--bind", path, path]);
 
 const ownDevices = [
-  ..."--tmpfs /dev --tmpfs /dev/shm --devpts /dev/pts --symlink pts/ptmx /dev/ptmx".split(" "),
+  ..."--tmpfs /dev --dir /dev/shm --devpts /dev/pts --symlink pts/ptmx /dev/ptmx".split(" "),
   ...devices.flatMap((path) => ["--dev-bind", path, path]),
   ...["--symlink", "/proc/self/fd", "/dev/fd"],
   ...["in", "out", "err"].flatMap((name, fd) => ["--symlink", `fd/${fd}`, `/dev/std${name}`]),
@@ -98,27 +98,26 @@ export async function tryBubblewrap(
   );
   for (const { apart, mounter } of ways) {
     // The supervisor goes round bwrap, whose own processes a command could otherwise make act for it.
-    const start = (confinement: string[], boundary: Boundary) => {
+    const launch = [launcher.path, ...keptCapabilities()];
+    const within = (boundary: Boundary) => {
       const [outside, inside] = mounter(boundary, launcher);
-      return [
-        [launcher.path, ...keptCapabilities(), ...confinement],
-        [program, "--unshare-ipc", ...apart[0], ...outside],
-        [launcher.path, ...keptCapabilities(), ...inside, ...apart[1], "--unmask"],
-      ].flatMap((words) => [...words, "--"]);
+      const bwrap = [program, "--unshare-ipc", ...apart[0], ...outside];
+      return ["--", ...bwrap, "--", ...launch, ...inside, ...apart[1], "--unmask", "--"];
     };
-    fault = await trial([...start([], trialBoundary), "/bin/sh", "-c", ":"]);
+    fault = await trial([...launch, ...within(trialBoundary), "/bin/sh", "-c", ":"]);
     if (fault !== undefined) continue;
     return {
       name: "bubblewrap",
       canFreeze: true,
       lacks: lacksOf(launcher),
-      wrap(boundary, { argv, env }, terms) {
+      enclose(boundary) {
+        const words = within(boundary);
         // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
         const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
-        return {
-          argv: [...start([...limiting(terms), ...confining(launcher, terms)], boundary), ...argv],
+        return ({ argv, env }, terms) => ({
+          argv: [...launch, ...limiting(terms), ...confining(launcher, terms), ...words, ...argv],
           env: { ...env, ...temp },
-        };
+        });
       },
     };
   }

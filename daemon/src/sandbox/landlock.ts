@@ -1,7 +1,7 @@
 // Landlock only grants. To hide a folder, all that is beside it and beside each of its parents is
 // granted. What lies inside a writable folder is left to the launcher's supervisor.
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import { kindOf } from "../base/files.ts";
 import { isWithin } from "../base/real-path.ts";
 import { type Backend, type Boundary, type Layer, type Trial, layersOf } from "./boundary.ts";
@@ -21,19 +21,27 @@ const layerOptions = { write: "--writable", read: "--frozen", none: "--hidden" }
 
 const holdsAny = (folder: string, paths: string[]) => paths.some((path) => isWithin(path, folder));
 
-/** The fewest paths that cover all of `root` but `hidden`. */
-function around(root: string, hidden: string[]): string[] {
-  const inside = hidden.filter((path) => isWithin(path, root));
-  if (inside.includes(root)) return [];
-  if (inside.length === 0) return [root];
-  try {
-    return readdirSync(root, { withFileTypes: true })
-      .filter((entry) => (entry.isDirectory() || entry.isFile()) && !entry.name.includes("\uFFFD"))
-      .flatMap((entry) => around(join(root, entry.name), inside));
-  } catch {
-    return [];
-  }
+/** The fewest paths that cover all of `roots` but `hidden`. */
+function around(roots: string[], hidden: string[]): string[] {
+  const closed = new Set(hidden);
+  const above = new Set<string>();
+  for (let path of hidden) while (!above.has((path = dirname(path)))) above.add(path);
+  const cover = (path: string): string[] => {
+    if (closed.has(path)) return [];
+    if (!above.has(path)) return [path];
+    const prefix = join(path, sep);
+    try {
+      return readdirSync(path, { withFileTypes: true })
+        .filter((each) => (each.isDirectory() || each.isFile()) && !each.name.includes("\uFFFD"))
+        .flatMap(({ name }) => cover(prefix + name));
+    } catch {
+      return [];
+    }
+  };
+  return roots.flatMap(cover);
 }
+
+const granting = (option: string, paths: string[]) => paths.flatMap((path) => [option, path]);
 
 function gap({ writable, hidden }: Boundary): string | undefined {
   const inside = hidden.find(
@@ -54,10 +62,8 @@ function supervisedLayers(boundary: Boundary, roots: string[]): Layer[] {
 }
 
 /** A second set of rules, for the command and not its supervisor: all but the user's terminals. */
-function withoutTerminals(writable: string[]): string[] {
-  const paths = [...around("/", ["/dev"]), ...devices, SHARED_MEMORY, ...writable];
-  return paths.flatMap((path) => ["--rw", path]);
-}
+const withoutTerminals = (writable: string[]) =>
+  granting("--rw", [...around(["/"], ["/dev"]), ...devices, SHARED_MEMORY, ...writable]);
 
 /** Returns the backend if the kernel enforces Landlock, or else why it cannot be used. */
 export async function tryLandlock(
@@ -72,22 +78,15 @@ export async function tryLandlock(
     name: "Landlock",
     lacks: lacksOf(launcher),
     ...(isSupervised ? { canFreeze: true } : { gap }),
-    wrap(boundary, { argv, env }, terms) {
-      const hidden = boundary.hidden.filter((path) => kindOf(path));
+    enclose(boundary) {
+      const hidden = boundary.hidden.filter(existsSync);
       const temp = boundary.temp.filter((folder) => kindOf(folder) && !holdsAny(folder, hidden));
       const scratch = boundary.temp.length > 0 ? [...temp, SHARED_MEMORY] : [];
       const roots = [...boundary.writable, ...scratch];
-      const readable = ["/", ...boundary.exposed].flatMap((root) =>
-        around(root, [...hidden, "/dev"]),
-      );
-      const writable = isSupervised ? roots : roots.flatMap((root) => around(root, hidden));
-      const options = [
-        ...limiting(terms),
-        ...readable.flatMap((path) => ["--ro", path]),
-        ...[...writable, ...devices, ...terminals, ...ownProcesses()].flatMap((path) => [
-          "--rw",
-          path,
-        ]),
+      const writable = isSupervised ? roots : around(roots, hidden);
+      const rules = [
+        ...granting("--ro", around(["/", ...boundary.exposed], [...hidden, "/dev"])),
+        ...granting("--rw", [...writable, ...devices, ...terminals, ...ownProcesses()]),
         ...keptCapabilities(),
         "--landlock",
         ...supervisedLayers(boundary, roots).flatMap(({ path, access }) => [
@@ -95,15 +94,13 @@ export async function tryLandlock(
           path,
         ]),
         ...(isSupervised ? withoutTerminals(writable) : []),
-        ...confining(launcher, terms),
-        ...(isSupervised ? ["--landlock"] : []),
-        "--unmask",
       ];
+      const last = [...(isSupervised ? ["--landlock"] : []), "--unmask", "--"];
       const lostTemp = scratch[0] !== undefined && scratch[0] !== boundary.temp[0];
-      return {
-        argv: [launcher.path, ...options, "--", ...argv],
+      return ({ argv, env }, terms) => ({
+        argv: [launcher.path, ...limiting(terms), ...rules, ...confining(launcher, terms), ...last, ...argv],
         env: lostTemp ? { ...env, TMPDIR: scratch[0] ?? "" } : env,
-      };
+      });
     },
   };
 }

@@ -120,6 +120,6 @@ export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
   return {
     name: "Seatbelt",
     canFreeze: true,
-    wrap: (boundary, { argv, env }, terms) => ({ argv: [...start(boundary, terms), ...argv], env }),
+    enclose: (boundary) => ({ argv, env }, terms) => ({ argv: [...start(boundary, terms), ...argv], env }),
   };
 }

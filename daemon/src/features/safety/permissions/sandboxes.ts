@@ -83,15 +83,15 @@ export class Sandboxes {
     const whole = await this.asOfNow(site, boundary);
     const sessionId = site.sessionId && this.services.rootIdOf(site.sessionId);
     const reach = await reachOf(site, { mode, intent, sessionId }, whole);
-    const pass = await this.services.issuePass(reach);
-    const bare = withoutSecrets(site, launch.env);
-    const env = pass?.proxyPort
-      ? withProxy(bare, pass.proxyPort, backend.lacks !== undefined)
-      : bare;
-    const viewed = await withGitView(site, whole, { ...launch, env });
+    const issued = this.services.issuePass(reach);
+    const bare = { ...launch, env: withoutSecrets(site, launch.env) };
+    const { argv, env } = await withGitView(site, whole, bare);
+    const wrap = backend.enclose(whole);
+    const pass = await issued;
+    const proxied = pass?.proxyPort && withProxy(env, pass.proxyPort, backend.lacks !== undefined);
     const limits = limitsOf(site.config);
     return {
-      ...backend.wrap(whole, viewed, { reach, pass, limits }),
+      ...wrap({ argv, env: proxied || env }, { reach, pass, limits }),
       ticket: pass?.ticket,
       limits,
     };
