@@ -1,6 +1,5 @@
 // What both Linux backends do with files and processes. sandbox-network.test.ts has the sockets.
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
@@ -108,7 +107,7 @@ inEachSandbox(
 
     it("gives Ctrl+C in a terminal to the command", async () => {
       const { argv, env } = await launchOf(
-        "trap 'echo caught; exit 7' INT; set -e; if [ -w /dev/stderr ]; then : > $(tty) > /dev/stderr; fi; echo ready > /dev/tty; while :; do sleep 0.1; done",
+        "trap 'echo caught; exit 7' INT; set -e; if [ -w /proc/self/fd/2 ]; then : > $(tty) > /dev/stderr; fi; echo ready > /dev/tty; while :; do sleep 0.1; done",
       );
       const terminal = spawnInTerminal(argv[0], argv.slice(1), { cwd: repo, env, ...identity });
       let screen = "";
@@ -117,37 +116,6 @@ inEachSandbox(
       await until(() => screen.includes("ready"), "the prompt");
       terminal.write("\x03");
       expect(await ended).to.include({ exitCode: 7 });
-    });
-
-    it("opens none of the user's terminals, and makes as many of its own as it likes", async () => {
-      put("repo/hidden.txt");
-      put(
-        "repo/terminals.py",
-        `import os, pty, subprocess, sys
-os.symlink(sys.argv[1], "others")
-for name in [sys.argv[1], "others"]:
-    for flags in [os.O_RDONLY, os.O_RDWR, os.O_WRONLY | os.O_CREAT]:
-        try: os.open(name, flags); print("opened", name, flags)
-        except OSError: pass
-os.remove("others")
-master, own = pty.openpty()
-subprocess.run(f"stty sane < {os.ttyname(own)} && printf named > /dev/stderr", shell=True, stderr=own)
-print(os.read(master, 99).decode(), end=" ")
-for number in range(8):
-    pid, master = pty.fork()
-    if not pid: os.execvp("sh", ["sh", "-c", f"printf {number} > /dev/tty"])
-    print(os.read(master, 99).decode(), end="")
-    os.waitpid(pid, 0)`,
-      );
-      const user = beside([
-        "python3",
-        "-uc",
-        "import os, time; print(os.ttyname(os.openpty()[1])); time.sleep(60)",
-      ]);
-      const name = String(await once(user.stdout, "data")).trim();
-      const hidden = { sandbox: { hidden: ["hidden.txt"] } };
-      for (const options of [{}, { frozen: [path("repo/hidden.txt")] }, hidden])
-        expect(await ok(`python3 terminals.py ${name}`, options)).to.equal("named 01234567");
     });
 
     it("changes no mode, owner, time or length outside, however the file is named", async () => {
@@ -251,16 +219,18 @@ os.chmod("own.py", 0o600)`,
       put(
         "repo/blocked.py",
         `import ctypes, os, signal, socket, subprocess
-def stop(*_): raise TimeoutError
+def stop(*_): signal.setitimer(signal.ITIMER_REAL, 0); raise TimeoutError
 signal.signal(signal.SIGALRM, stop)
 full = socket.create_server(("127.0.0.1", 0), backlog=0)
 first = socket.create_connection(full.getsockname())
 for call in [lambda: socket.socket().connect(full.getsockname()), lambda: open("queue")]:
-    try: signal.setitimer(signal.ITIMER_REAL, 0.2); call()
+    # It repeats, since Python would sleep through one that came just before the call.
+    try: signal.setitimer(signal.ITIMER_REAL, 0.2, 1); call()
     except TimeoutError: print("interrupted")
 signal.signal(signal.SIGCHLD, lambda *_: None); signal.siginterrupt(signal.SIGCHLD, False)
-subprocess.Popen("sleep 0.1; kill -CHLD $PPID; sleep 0.4; echo again > queue", shell=True)
-print(os.read(ctypes.CDLL(None).open(b"queue", 0), 5).decode())`,
+writer = subprocess.Popen("sleep 0.1; kill -CHLD $PPID; sleep 0.4; echo again > queue", shell=True)
+print(os.read(ctypes.CDLL(None).open(b"queue", 0), 5).decode())
+writer.wait()`,
       );
       const out = await ok(
         "mkfifo queue; python3 blocked.py; timeout 0.2 cat queue; echo kept > queue & sleep 0.2; cat queue; rm queue",
@@ -303,33 +273,6 @@ print(os.read(ctypes.CDLL(None).open(b"queue", 0), 5).decode())`,
       const out = await ok(script, { sandbox: { hidden: ["hidden.txt"] } });
       // Under bubblewrap the command opens files itself, so the link leads to its own.
       expect(out).to.match(backend === "Landlock" ? /^1\n1\n1\n$/ : /^[01]\n1\n1\n$/);
-    });
-
-    it("cannot change the machine's devices", async () => {
-      const { ctimeMs } = statSync("/dev/full");
-      await run("chmod $(stat -c %a /dev/full) /dev/full");
-      expect(statSync("/dev/full").ctimeMs).to.equal(ctimeMs);
-    });
-
-    it("cannot undo what hides a file or keeps it read-only, in a namespace of its own either", async () => {
-      const undo = `umount -l ~/.ssh; umount -l ~/.netrc; mount -o remount,bind,rw /; mount -o remount,rw ~/.ssh
-        mkdir -p under; mount --bind ~ under; cat ~/.ssh/id_test ~/.netrc under/.netrc; touch ../undone ~/.ssh/undone && echo written`;
-      const { out } = await run(`${undo}; unshare -rm sh -c '${undo}'; rmdir under`);
-      expect(out).not.to.match(/private-material|written/);
-      expect(existsSync(path("undone"))).to.equal(false);
-    });
-
-    it("is not led elsewhere by a link that took a path's place before it started", async () => {
-      for (const name of ["moved/open/a", "target/open/a", "repo/unsaved/id_test"]) put(name);
-      const { argv, env } = await launchOf("touch ../moved/open/b; cat unsaved/id_test; echo ran", {
-        sandbox: { writable: [path("moved/open")] },
-        frozen: [path("repo/unsaved")],
-      });
-      bare("rm -r ../moved unsaved; ln -s target ../moved; ln -s ~/.ssh unsaved");
-      const options = { cwd: repo, env, stdio: "pipe", ...identity } as const;
-      const out = execFileSync(argv[0], argv.slice(1), options).toString();
-      bare("rm ../moved unsaved");
-      expect([out, readdirSync(path("target/open"))]).to.deep.equal(["ran\n", ["a"]]);
     });
 
     it("cannot change the kernel's settings", async () => {

@@ -12,6 +12,7 @@ import { createWorld } from "../support/world.ts";
 import { benchmark, median, report, scaled } from "./support.ts";
 
 const ROUNDS = 5;
+const DOWNLOADS = 11;
 const commands = scaled(40);
 const DOWNLOAD_MB = scaled(500);
 
@@ -89,7 +90,7 @@ async function measureDownload() {
   await once(server.listen(0, ownAddress()), "listening");
   afterTest(() => void server.close());
   const speeds = { "auto-edit": [], "full-auto": [] };
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < DOWNLOADS; round++) {
     for (const [mode, list] of Object.entries(speeds)) {
       await world.ok(["exec", "--mode", mode, "go"]);
       list.push(Number.parseFloat(world.results()[0]) / 2 ** 20);

@@ -10,6 +10,13 @@
 
 bool can_borrow;
 
+/** The signal that is to interrupt a fork's call may come when the call is done, and must not undo it. */
+static long tell_kernel(struct call *call, unsigned long request, void *subject) {
+  long result;
+  while ((result = sys(ioctl, call->listener, request, subject)) == -EINTR) continue;
+  return result;
+}
+
 void answer(struct call *call, long result) {
   struct seccomp_notif_resp response = {.id = call->stopped.id};
   if (result == -EINTR && has_signal(call)) result = -ERESTARTSYS;
@@ -18,7 +25,7 @@ void answer(struct call *call, long result) {
   else response.val = result;
   // First, or the caller could close a file and find it still busy.
   while (call->held_count > 0) sys(close, call->held[--call->held_count]);
-  if (result != DEFERRED) sys(ioctl, call->listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+  if (result != DEFERRED) tell_kernel(call, SECCOMP_IOCTL_NOTIF_SEND, &response);
   if (is_fork) sys(exit_group, 0);
 }
 
@@ -85,7 +92,7 @@ long borrow(struct call *call, int fd) {
 long lend(struct call *call, int fd, bool closes_on_exec) {
   struct seccomp_notif_addfd request = {
       .id = call->stopped.id, .srcfd = fd, .newfd_flags = closes_on_exec ? O_CLOEXEC : 0};
-  return sys(ioctl, call->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &request);
+  return tell_kernel(call, SECCOMP_IOCTL_NOTIF_ADDFD, &request);
 }
 
 const char *locate(struct path *path, struct call *call, int folder, const char *name) {

@@ -12,16 +12,18 @@ static struct mount {
   enum mount_kind kind;
   const char *source;
   char *path;
-  /** A copy of the source from before anything was covered or made read-only, or else the device. */
+  /** A copy of the source from before anything was covered or made read-only, or the device, or an error. */
   long found;
   struct stat status;
 } mounts[MAX_MOUNTS];
 static size_t count;
 
-/** What this process may not look into, the command may not either. */
-static bool is_there(long place) {
-  if (place == -ENOENT || place == -ENOTDIR || place == -ELOOP || place == -EACCES) return false;
-  return must(place, "find a path to mount") >= 0;
+static bool is_gone(long place) { return place == -ENOENT || place == -ENOTDIR || place == -ELOOP; }
+
+static char *last_slash_of(char *path) {
+  char *end = path + length_of(path);
+  while (end > path && *end != '/') end--;
+  return end;
 }
 
 static long copy_of(int folder, const char *name) {
@@ -53,8 +55,7 @@ static long make_place(char *path, int type);
 
 /** Opens the folder that `path` ends in, made if need be, and points `last` at the name in it. */
 static long make_folder_of(char *path, const char **last) {
-  char *end = path + length_of(path);
-  while (*end != '/') end--;
+  char *end = last_slash_of(path);
   *last = end + 1;
   *end = 0;
   long folder = make_place(end == path ? "/" : path, S_IFDIR);
@@ -79,11 +80,10 @@ void add_mount(enum mount_kind kind, const char *source, char *path) {
   *mount = (struct mount){kind, source, path};
   if (kind <= DEVICE) {
     long place = open_without_links(source);
-    if (!is_there(place)) return;
-    must(sys(fstat, place, &mount->status), "find a path to mount");
     // A copy that goes unused is slow to free, as a device's often would.
-    mount->found = kind >= TERMINAL ? place : copy_of(place, "");
-    if (kind < TERMINAL) sys(close, place);
+    bool is_copied = kind < TERMINAL;
+    mount->found = place < 0 ? place : sys(fstat, place, &mount->status) ?: is_copied ? copy_of(place, "") : place;
+    if (is_copied) sys(close, place);
   }
   count++;
 }
@@ -97,16 +97,19 @@ static bool make_device(struct mount *mount) {
   return !error;
 }
 
-static void bind(struct mount *mount) {
-  if (mount->kind == DEVICE && make_device(mount)) return;
+/** Gives 0, or why the source or its place could not be reached. */
+static long bind(struct mount *mount) {
+  if (mount->found < 0) return mount->found;
+  if (mount->kind == DEVICE && make_device(mount)) return 0;
   long place = make_place(mount->path, mount->status.st_mode & S_IFMT);
-  if (!is_there(place)) return;
+  if (place < 0) return place;
   int tree = mount->kind >= TERMINAL ? copy_of(mount->found, "") : mount->found;
   // A device can be written on a read-only mount, but root cannot change its mode there.
   if (mount->kind >= TERMINAL)
     change_tree(tree, mount->status.st_uid == 0 ? MOUNT_ATTR_RDONLY : 0, MOUNT_ATTR_NODEV | MOUNT_ATTR_RDONLY);
   else change_tree(tree, INERT | (mount->kind == READ_ONLY ? MOUNT_ATTR_RDONLY : 0), 0);
   attach(tree, place);
+  return 0;
 }
 
 static void link(struct mount *mount) {
@@ -125,20 +128,27 @@ static bool has_parts(struct mount *cover) {
 /** A file gets a device that cannot be opened, and a folder one among `covers`. The empty ones share. */
 static void hide(struct mount *mount, int null, int covers) {
   long place = open_without_links(mount->path);
-  if (!is_there(place)) return;
+  if (is_gone(place)) return;
+  // A command could open again a folder that it has closed, so the one that is in the way stays closed.
+  bool is_barred = place < 0;
+  while (place < 0 && *mount->path) {
+    *last_slash_of(mount->path) = 0;
+    place = open_without_links(mount->path);
+  }
   struct stat status;
-  must(sys(fstat, place, &status), "find a path to mount");
-  if (!S_ISDIR(status.st_mode)) return attach(copy_of(null, ""), place);
+  if (sys(fstat, must(place, "find a path to hide"), &status) == 0 && !S_ISDIR(status.st_mode))
+    return attach(copy_of(null, ""), place);
   struct path name;
   name.length = 0;
-  append_number(&name, has_parts(mount) ? mount - mounts : MAX_MOUNTS);
-  sys(mkdirat, covers, name.text, 0755);
+  if (!is_barred && has_parts(mount)) append_number(&name, mount - mounts);
+  else append(&name, is_barred ? "closed" : "empty");
+  sys(mkdirat, covers, name.text, is_barred ? 0 : 0755);
   attach(copy_of(covers, name.text), place);
 }
 
 static void mount_new(char *path, long tree) {
   long place = make_place(path, S_IFDIR);
-  if (is_there(place)) attach(tree, place);
+  if (!is_gone(place)) attach(tree, must(place, "make a folder"));
 }
 
 /** The command's terminal is none of the new ones, and `tty` must find a name for it. */
@@ -159,8 +169,10 @@ void make_mounts(void) {
   int covers = new_file_system("tmpfs", "mode", "755");
   mount_new("/dev", must(sys(fcntl, covers, F_DUPFD_CLOEXEC), "make a file system"));
   for (struct mount *mount = mounts; mount < mounts + count; mount++) {
-    if (mount->kind <= DEVICE) bind(mount);
-    else if (mount->kind == LINK) link(mount);
+    if (mount->kind <= DEVICE) {
+      long error = bind(mount);
+      if (error && !is_gone(error) && mount->kind == READ_ONLY) hide(mount, null, covers);
+    } else if (mount->kind == LINK) link(mount);
     else if (mount->kind == FOLDER) make_place(mount->path, S_IFDIR);
     else if (mount->kind == COVER) hide(mount, null, covers);
     else if (mount->kind == EMPTY) mount_new(mount->path, new_file_system("tmpfs", "mode", "755"));

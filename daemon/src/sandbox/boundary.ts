@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Environment } from "#protocol";
 import type { Limits } from "../base/children.ts";
@@ -68,6 +69,15 @@ export function layersOf({ writable, temp, frozen, hidden, exposed }: Boundary):
     ...layers(hidden, "none"),
   ];
   return all.sort((a, b) => a.path.length - b.path.length);
+}
+
+/** A command can close a folder for a while, so what cannot be seen may still be there. */
+export function mayExist(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return true;
+  }
 }
 
 /** Gives the access that these layers leave at a path. */

@@ -36,7 +36,7 @@ const ownDevices = [
 ];
 
 const byLauncher: Mounter = (boundary) => [
-  ["--dev-bind", "/", "/", ...adding(isRoot() ? [] : ["CAP_SYS_ADMIN", "CAP_DAC_OVERRIDE"])],
+  ["--dev-bind", "/", "/", ...adding(isRoot() ? [] : ["CAP_SYS_ADMIN"])],
   [...ownDevices, ...bindingProcesses(), ...mountsOf(boundary).flat(), "--mount"],
 ];
 

@@ -4,7 +4,14 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { kindOf } from "../base/files.ts";
 import { isWithin } from "../base/real-path.ts";
-import { type Backend, type Boundary, type Layer, type Trial, layersOf } from "./boundary.ts";
+import {
+  type Backend,
+  type Boundary,
+  type Layer,
+  type Trial,
+  layersOf,
+  mayExist,
+} from "./boundary.ts";
 import {
   type LinuxLauncher,
   confining,
@@ -55,7 +62,8 @@ function gap({ writable, hidden }: Boundary): string | undefined {
 
 /** Each frozen or hidden one makes the supervisor look at more calls, so only those that matter. */
 function supervisedLayers(boundary: Boundary, roots: string[]): Layer[] {
-  const isInside = ({ path }: Layer) => roots.some((root) => isWithin(path, root)) && kindOf(path);
+  const isInside = ({ path }: Layer) =>
+    roots.some((root) => isWithin(path, root)) && mayExist(path);
   const layers = layersOf({ ...boundary, writable: roots, temp: [], exposed: [] }).filter(isInside);
   // With no layer at all, modes would not be guarded. Nothing can be made under this one.
   return [{ path: "/dev/null/-", access: "write" }, ...layers];
@@ -98,7 +106,14 @@ export async function tryLandlock(
       const last = [...(isSupervised ? ["--landlock"] : []), "--unmask", "--"];
       const lostTemp = scratch[0] !== undefined && scratch[0] !== boundary.temp[0];
       return ({ argv, env }, terms) => ({
-        argv: [launcher.path, ...limiting(terms), ...rules, ...confining(launcher, terms), ...last, ...argv],
+        argv: [
+          launcher.path,
+          ...limiting(terms),
+          ...rules,
+          ...confining(launcher, terms),
+          ...last,
+          ...argv,
+        ],
         env: lostTemp ? { ...env, TMPDIR: scratch[0] ?? "" } : env,
       });
     },

@@ -1,23 +1,20 @@
 // A boundary as the mounts that make it, in the words of the launcher and of bubblewrap.
-import { lstatSync } from "node:fs";
 import { dirname } from "node:path";
 import { kindOf } from "../base/files.ts";
 import { isWithin, realPathOf } from "../base/real-path.ts";
-import { type Boundary, type Layer, accessIn, foldersToPin, layersOf } from "./boundary.ts";
+import {
+  type Boundary,
+  type Layer,
+  accessIn,
+  foldersToPin,
+  layersOf,
+  mayExist,
+} from "./boundary.ts";
 
 /** `--cover` hides whatever is at its path. The rest are bubblewrap's options. */
 export type Mount =
   | [option: "--bind" | "--ro-bind" | "--symlink", source: string, path: string]
   | [option: "--cover" | "--tmpfs", path: string];
-
-/** A command can close a folder for a while, so what cannot be seen may still be there. */
-function mayExist(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    return true;
-  }
-}
 
 /** It names paths that may be missing, which whoever makes the mounts has to look at anyway. */
 export function mountsOf(boundary: Boundary): Mount[] {

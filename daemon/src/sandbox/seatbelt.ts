@@ -120,6 +120,8 @@ export async function trySeatbelt(trial: Trial): Promise<Backend | string> {
   return {
     name: "Seatbelt",
     canFreeze: true,
-    enclose: (boundary) => ({ argv, env }, terms) => ({ argv: [...start(boundary, terms), ...argv], env }),
+    enclose:
+      (boundary) =>
+      ({ argv, env }, terms) => ({ argv: [...start(boundary, terms), ...argv], env }),
   };
 }

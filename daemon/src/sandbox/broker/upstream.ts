@@ -9,7 +9,7 @@ import { trustContext } from "../../base/certificates.ts";
 import { type Host, hostOfUrl, hostText, isLoopback, parseHost } from "../../base/hosts.ts";
 import type { Ticket } from "./ticket.ts";
 
-const BUFFER_BYTES = 512 * 1024;
+const BUFFER_BYTES = 2 * 1024 * 1024;
 const OPENED = "HTTP/1.1 200 Connection established\r\n\r\n";
 
 /** As curl reads NO_PROXY: a name covers its subdomains. */
