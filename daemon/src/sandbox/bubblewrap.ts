@@ -31,7 +31,7 @@ const bindingProcesses = () => ownProcesses().flatMap((path) => ["--bind", path,
 const ownDevices = [
   ..."--tmpfs /dev --dir /dev/shm --devpts /dev/pts --symlink pts/ptmx /dev/ptmx".split(" "),
   ...devices.flatMap((path) => ["--dev-bind", path, path]),
-  ...["--symlink", "/proc/self/fd", "/dev/fd"],
+  ..."--symlink /proc/self/fd /dev/fd".split(" "),
   ...["in", "out", "err"].flatMap((name, fd) => ["--symlink", `fd/${fd}`, `/dev/std${name}`]),
 ];
 
