@@ -107,7 +107,7 @@ inEachSandbox(
 
     it("gives Ctrl+C in a terminal to the command", async () => {
       const { argv, env } = await launchOf(
-        "trap 'echo caught; exit 7' INT; echo ready > /dev/tty; while :; do sleep 0.1; done",
+        "trap 'echo caught; exit 7' INT; set -e; if [ -w /proc/self/fd/2 ]; then : > $(tty) > /dev/stderr; fi; echo ready > /dev/tty; while :; do sleep 0.1; done",
       );
       const terminal = spawnInTerminal(argv[0], argv.slice(1), { cwd: repo, env, ...identity });
       let screen = "";
@@ -219,16 +219,18 @@ os.chmod("own.py", 0o600)`,
       put(
         "repo/blocked.py",
         `import ctypes, os, signal, socket, subprocess
-def stop(*_): raise TimeoutError
+def stop(*_): signal.setitimer(signal.ITIMER_REAL, 0); raise TimeoutError
 signal.signal(signal.SIGALRM, stop)
 full = socket.create_server(("127.0.0.1", 0), backlog=0)
 first = socket.create_connection(full.getsockname())
 for call in [lambda: socket.socket().connect(full.getsockname()), lambda: open("queue")]:
-    try: signal.setitimer(signal.ITIMER_REAL, 0.2); call()
+    # It repeats, since Python would sleep through one that came just before the call.
+    try: signal.setitimer(signal.ITIMER_REAL, 0.2, 1); call()
     except TimeoutError: print("interrupted")
 signal.signal(signal.SIGCHLD, lambda *_: None); signal.siginterrupt(signal.SIGCHLD, False)
-subprocess.Popen("sleep 0.1; kill -CHLD $PPID; sleep 0.4; echo again > queue", shell=True)
-print(os.read(ctypes.CDLL(None).open(b"queue", 0), 5).decode())`,
+writer = subprocess.Popen("sleep 0.1; kill -CHLD $PPID; sleep 0.4; echo again > queue", shell=True)
+print(os.read(ctypes.CDLL(None).open(b"queue", 0), 5).decode())
+writer.wait()`,
       );
       const out = await ok(
         "mkfifo queue; python3 blocked.py; timeout 0.2 cat queue; echo kept > queue & sleep 0.2; cat queue; rm queue",

@@ -12,8 +12,22 @@ import { createWorld } from "../support/world.ts";
 import { benchmark, median, report, scaled } from "./support.ts";
 
 const ROUNDS = 5;
+const DOWNLOADS = 11;
 const commands = scaled(40);
 const DOWNLOAD_MB = scaled(500);
+
+/** A developer's: 60 dot files and dot folders to hide, with some parts that a command needs. */
+function fillHome(world) {
+  const tools = Array.from({ length: 24 }, (_, index) => `tool${index}`);
+  const files = [
+    ...tools.flatMap((tool) => [`.${tool}rc`, `.${tool}/settings`, `.config/${tool}/settings`]),
+    ...".bash_history .bashrc .netrc .profile .aws/credentials .gnupg/key .ssh/id".split(" "),
+    ...".cache/pip/a .cargo/bin/a .cargo/credentials.toml .config/git/ignore .npm/a".split(" "),
+    ...".local/bin/a .local/share/keyrings/a .local/state/a".split(" "),
+    ..."Desktop Documents Downloads Music Pictures code".split(" ").map((name) => `${name}/a`),
+  ];
+  for (const name of files) world.write(`../home/${name}`, "");
+}
 
 /** Steps inside and outside alternate, so that the machine's own ups and downs fall on both. */
 async function measure(hidesBubblewrap) {
@@ -29,6 +43,7 @@ async function measure(hidesBubblewrap) {
         : say("done");
     },
   });
+  fillHome(world);
   if (hidesBubblewrap) world.env.PATH = pathWithout("bwrap", join(world.root, "bin"));
   const [, backend] = /sandbox\W+(\w+)/.exec(await world.ok(["doctor"]));
   const [inside, outside, free] = [[], [], []];
@@ -75,7 +90,7 @@ async function measureDownload() {
   await once(server.listen(0, ownAddress()), "listening");
   afterTest(() => void server.close());
   const speeds = { "auto-edit": [], "full-auto": [] };
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < DOWNLOADS; round++) {
     for (const [mode, list] of Object.entries(speeds)) {
       await world.ok(["exec", "--mode", mode, "go"]);
       list.push(Number.parseFloat(world.results()[0]) / 2 ** 20);

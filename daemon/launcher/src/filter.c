@@ -32,6 +32,8 @@ struct test {
 
 static struct sock_filter program[1024];
 static unsigned short size;
+/** Whether the call's number is still loaded at the program's end. */
+static bool has_number;
 /** What becomes of a call for a kind of socket that is allowed. */
 static uint32_t new_socket = ALLOW;
 
@@ -42,7 +44,9 @@ static void emit(int code, uint32_t value, int if_true, int if_false) {
 
 /** The first rule whose tests all hold decides. A call that meets none is allowed. */
 static void add_rule(int number, uint32_t action, const struct test *tests, size_t count) {
-  LOAD(nr);
+  // The kernel compiles the program for each command, so it is kept short.
+  if (!has_number) LOAD(nr);
+  has_number = count == 0;
   emit(BPF_JMP | BPF_JEQ, number, 0, 3 * count + 1);
   for (; count > 0; count--, tests++) {
     LOAD(args[tests->argument]);
@@ -155,9 +159,11 @@ static void stop_process_calls(void) {
 static void stop_opens(int number, uint32_t flags, enum file_calls calls) {
   // Before its third version, Landlock takes this for a read.
   add_rule(number, FAIL(EINVAL), &(struct test){flags, O_ACCMODE | O_TRUNC, O_TRUNC}, 1);
-  if (calls < CHANGING_CALLS) return;
   add_rule(number, ALLOW, &(struct test)HAS(flags, O_PATH), 1);
   add_rule(number, ALLOW, &(struct test)HAS(flags, O_DIRECTORY), 1);
+  // Both ends of a terminal are opened so, and few files are.
+  add_rule(number, STOP, &(struct test){flags, O_ACCMODE | O_CREAT, O_RDWR}, 1);
+  if (calls < CHANGING_CALLS) return;
   if (calls < ALL_OPENS) add_rule(number, ALLOW, &(struct test){flags, O_ACCMODE | O_CREAT, 0}, 1);
   add_rule(number, STOP, NULL, 0);
 }
@@ -182,6 +188,8 @@ static void stop_file_calls(enum file_calls calls) {
   // Landlock allows a mount that is attached nowhere, and a file in it has another path.
   ALWAYS(open_tree, FAIL(ENOSYS));
   ALWAYS(fsopen, FAIL(ENOSYS));
+  // It opens a terminal with no name to judge. Programs then use the name, as on an older kernel.
+  RULE(ioctl, FAIL(ENOSYS), IS(1, TIOCGPTPEER));
   stop_opens(__NR_openat, 2, calls);
   ON_X64(stop_opens(__NR_open, 1, calls));
   if (calls < CHANGING_CALLS) return;

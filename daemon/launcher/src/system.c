@@ -1,5 +1,7 @@
 #include "system.h"
 
+#include <linux/openat2.h>
+
 #define FAILURE_EXIT_CODE 125
 
 // The entry point hands `start` the stack, which holds argc, argv and the environment.
@@ -43,6 +45,11 @@ bool is_same(const char *a, const char *b) {
   return rest && !*rest;
 }
 
+bool is_within(const char *path, const char *folder) {
+  const char *rest = after(folder, path);
+  return rest && (!*rest || *rest == '/' || is_same(folder, "/"));
+}
+
 long number_at(const char *text, int base) {
   unsigned long number = 0;
   for (;; text++) {
@@ -67,6 +74,11 @@ const char *name_of_descriptor(struct path *path, int fd) {
   append(path, "/proc/self/fd/");
   append_number(path, fd);
   return path->text;
+}
+
+long open_without_links(const char *path) {
+  struct open_how how = {O_PATH | O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS};
+  return sys(openat2, AT_FDCWD, path, &how, sizeof how);
 }
 
 long find_real_path(struct path *path, int fd) {

@@ -36,6 +36,7 @@ size_t length_of(const char *text);
 /** What follows `prefix` in `text`, or NULL if it does not begin so. */
 const char *after(const char *prefix, const char *text);
 bool is_same(const char *a, const char *b);
+bool is_within(const char *path, const char *folder);
 long number_at(const char *text, int base);
 
 /** A path, with room for a prefix in /proc. What does not fit makes it too long for the kernel. */
@@ -47,6 +48,8 @@ void append(struct path *path, const char *text);
 void append_number(struct path *path, unsigned long number);
 /** Makes it the name by which an open descriptor of this process can be opened again. */
 const char *name_of_descriptor(struct path *path, int fd);
+/** Gives a descriptor that only names the file, or minus an errno. */
+long open_without_links(const char *path);
 /** Makes it the real path of an open descriptor. Gives 0 or minus an errno. */
 long find_real_path(struct path *path, int fd);
 

@@ -1,7 +1,7 @@
 // Landlock only grants. To hide a folder, all that is beside it and beside each of its parents is
 // granted. What lies inside a writable folder is left to the launcher's supervisor.
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
 import { kindOf } from "../base/files.ts";
 import type { Phrase } from "../base/phrases.ts";
@@ -11,35 +11,46 @@ import {
   type Boundary,
   type Layer,
   type Trial,
-  isRoot,
   layersOf,
+  mayExist,
 } from "./boundary.ts";
-import { type LinuxLauncher, confining, keptCapabilities, lacksOf, limiting } from "./launcher.ts";
+import {
+  type LinuxLauncher,
+  confining,
+  devices,
+  keptCapabilities,
+  lacksOf,
+  limiting,
+  ownProcesses,
+} from "./launcher.ts";
 
-/** The rest of /dev stays closed, since root could read whole disks there. */
-const devices = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts"].map(
-  (name) => `/dev/${name}`,
-);
-/** A browser writes there to enter its own sandbox. Root could change the kernel's settings. */
-const ownProcesses = () => (isRoot() ? [] : ["/proc"]);
+const terminals = ["/dev/ptmx", "/dev/pts"];
 const SHARED_MEMORY = "/dev/shm";
 const layerOptions = { write: "--writable", read: "--frozen", none: "--hidden" };
 
 const holdsAny = (folder: string, paths: string[]) => paths.some((path) => isWithin(path, folder));
 
-/** The fewest paths that cover all of `root` but `hidden`. */
-function around(root: string, hidden: string[]): string[] {
-  const inside = hidden.filter((path) => isWithin(path, root));
-  if (inside.includes(root)) return [];
-  if (inside.length === 0) return [root];
-  try {
-    return readdirSync(root, { withFileTypes: true })
-      .filter((entry) => (entry.isDirectory() || entry.isFile()) && !entry.name.includes("\uFFFD"))
-      .flatMap((entry) => around(join(root, entry.name), inside));
-  } catch {
-    return [];
-  }
+/** The fewest paths that cover all of `roots` but `hidden`. */
+function around(roots: string[], hidden: string[]): string[] {
+  const closed = new Set(hidden);
+  const above = new Set<string>();
+  for (let path of hidden) while (!above.has((path = dirname(path)))) above.add(path);
+  const cover = (path: string): string[] => {
+    if (closed.has(path)) return [];
+    if (!above.has(path)) return [path];
+    const prefix = join(path, sep);
+    try {
+      return readdirSync(path, { withFileTypes: true })
+        .filter((each) => (each.isDirectory() || each.isFile()) && !each.name.includes("\uFFFD"))
+        .flatMap(({ name }) => cover(prefix + name));
+    } catch {
+      return [];
+    }
+  };
+  return roots.flatMap(cover);
 }
+
+const granting = (option: string, paths: string[]) => paths.flatMap((path) => [option, path]);
 
 function gap({ writable, hidden }: Boundary): Phrase | undefined {
   const inside = hidden.find(
@@ -50,11 +61,16 @@ function gap({ writable, hidden }: Boundary): Phrase | undefined {
 
 /** Each frozen or hidden one makes the supervisor look at more calls, so only those that matter. */
 function supervisedLayers(boundary: Boundary, roots: string[]): Layer[] {
-  const isInside = ({ path }: Layer) => roots.some((root) => isWithin(path, root)) && kindOf(path);
+  const isInside = ({ path }: Layer) =>
+    roots.some((root) => isWithin(path, root)) && mayExist(path);
   const layers = layersOf({ ...boundary, writable: roots, temp: [], exposed: [] }).filter(isInside);
   // With no layer at all, modes would not be guarded. Nothing can be made under this one.
   return [{ path: "/dev/null/-", access: "write" }, ...layers];
 }
+
+/** A second set of rules, for the command and not its supervisor: all but the user's terminals. */
+const withoutTerminals = (writable: string[]) =>
+  granting("--rw", [...around(["/"], ["/dev"]), ...devices, SHARED_MEMORY, ...writable]);
 
 /** Returns the backend if the kernel enforces Landlock, or else why it cannot be used. */
 export async function tryLandlock(
@@ -69,33 +85,36 @@ export async function tryLandlock(
     name: "Landlock",
     lacks: lacksOf(launcher),
     ...(isSupervised ? { canFreeze: true } : { gap }),
-    wrap(boundary, { argv, env }, terms) {
-      const hidden = boundary.hidden.filter((path) => kindOf(path));
+    enclose(boundary) {
+      const hidden = boundary.hidden.filter(existsSync);
       const temp = boundary.temp.filter((folder) => kindOf(folder) && !holdsAny(folder, hidden));
       const scratch = boundary.temp.length > 0 ? [...temp, SHARED_MEMORY] : [];
       const roots = [...boundary.writable, ...scratch];
-      const readable = ["/", ...boundary.exposed].flatMap((root) =>
-        around(root, [...hidden, "/dev"]),
-      );
-      const writable = isSupervised ? roots : roots.flatMap((root) => around(root, hidden));
-      const options = [
-        ...limiting(terms),
-        ...readable.flatMap((path) => ["--ro", path]),
-        ...[...writable, ...devices, ...ownProcesses()].flatMap((path) => ["--rw", path]),
+      const writable = isSupervised ? roots : around(roots, hidden);
+      const rules = [
+        ...granting("--ro", around(["/", ...boundary.exposed], [...hidden, "/dev"])),
+        ...granting("--rw", [...writable, ...devices, ...terminals, ...ownProcesses()]),
         ...keptCapabilities(),
         "--landlock",
         ...supervisedLayers(boundary, roots).flatMap(({ path, access }) => [
           layerOptions[access],
           path,
         ]),
-        ...confining(launcher, terms),
-        "--unmask",
+        ...(isSupervised ? withoutTerminals(writable) : []),
       ];
+      const last = [...(isSupervised ? ["--landlock"] : []), "--unmask", "--"];
       const lostTemp = scratch[0] !== undefined && scratch[0] !== boundary.temp[0];
-      return {
-        argv: [launcher.path, ...options, "--", ...argv],
+      return ({ argv, env }, terms) => ({
+        argv: [
+          launcher.path,
+          ...limiting(terms),
+          ...rules,
+          ...confining(launcher, terms),
+          ...last,
+          ...argv,
+        ],
         env: lostTemp ? { ...env, TMPDIR: scratch[0] ?? "" } : env,
-      };
+      });
     },
   };
 }

@@ -122,6 +122,8 @@ export async function trySeatbelt(trial: Trial): Promise<Backend | Phrase> {
   return {
     name: "Seatbelt",
     canFreeze: true,
-    wrap: (boundary, { argv, env }, terms) => ({ argv: [...start(boundary, terms), ...argv], env }),
+    enclose:
+      (boundary) =>
+      ({ argv, env }, terms) => ({ argv: [...start(boundary, terms), ...argv], env }),
   };
 }

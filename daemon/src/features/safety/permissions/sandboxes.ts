@@ -9,7 +9,7 @@ import type { Authority, Wrapped } from "../../../commands/launcher.ts";
 import type { Confinement } from "../../../policy/findings.ts";
 import type { Intent } from "../../../policy/intent.ts";
 import { type Site, isHidden, placesOf } from "../../../policy/places.ts";
-import type { Launch } from "../../../sandbox/boundary.ts";
+import type { Boundary, Launch } from "../../../sandbox/boundary.ts";
 import { type Detection, detectBackend, improvementOf } from "../../../sandbox/detect.ts";
 import { limitsOf } from "../../../sandbox/limits.ts";
 import type { Pass, Reach } from "../../../sandbox/network/reach.ts";
@@ -47,7 +47,7 @@ export class Sandboxes {
     const { backend, boundary, faults } = await this.sandboxOf(site, mode);
     if (!backend)
       return { level: "none", gap: sandboxMessages.none({ faults: joined(faults, "clauses") }) };
-    const gap = backend.gap?.(await hideDenied(site, boundary));
+    const gap = backend.gap?.(await this.asOfNow(site, boundary));
     return gap ? { level: "partial", gap } : { level: "full" };
   }
 
@@ -84,19 +84,18 @@ export class Sandboxes {
     const { backend, boundary, caches } = await this.sandboxOf(site, mode);
     if (!backend) return undefined;
     caches?.prepareFor(script);
-    const frozen = this.unsaved.get(site) ?? [];
-    const whole = await hideDenied(site, { ...boundary, frozen });
+    const whole = await this.asOfNow(site, boundary);
     const sessionId = site.sessionId && this.services.rootIdOf(site.sessionId);
     const reach = await reachOf(site, { mode, intent, sessionId }, whole);
-    const pass = await this.services.issuePass(reach);
-    const bare = withoutSecrets(site, launch.env);
-    const env = pass?.proxyPort
-      ? withProxy(bare, pass.proxyPort, backend.lacks !== undefined)
-      : bare;
-    const viewed = await withGitView(site, whole, { ...launch, env });
+    const issued = this.services.issuePass(reach);
+    const bare = { ...launch, env: withoutSecrets(site, launch.env) };
+    const { argv, env } = await withGitView(site, whole, bare);
+    const wrap = backend.enclose(whole);
+    const pass = await issued;
+    const proxied = pass?.proxyPort && withProxy(env, pass.proxyPort, backend.lacks !== undefined);
     const limits = limitsOf(site.config);
     return {
-      ...backend.wrap(whole, viewed, { reach, pass, limits }),
+      ...wrap({ argv, env: proxied || env }, { reach, pass, limits }),
       ticket: pass?.ticket,
       limits,
     };
@@ -139,6 +138,11 @@ export class Sandboxes {
     if (!program) throw new OrcaError(sandboxMessages.stoppedWorking());
     const { children } = this.services;
     return children.run({ ...program, cwd: site.workspace, timeoutMs: TRIAL_TIMEOUT_MS });
+  }
+
+  /** Never kept from the policy's look to the start, since files come and go while a user decides. */
+  private asOfNow(site: Site, boundary: Layout["boundary"]): Promise<Boundary> {
+    return hideDenied(site, { ...boundary, frozen: this.unsaved.get(site) ?? [] });
   }
 
   private detect(site: Site): Promise<Detection> {

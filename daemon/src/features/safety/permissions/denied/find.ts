@@ -56,6 +56,9 @@ export function entriesIn(folder: string): Dirent[] {
   }
 }
 
+const isClosedByUser = ({ uid, mode }: Stats) =>
+  uid !== 0 && uid === process.getuid?.() && (mode & 0o500) !== 0o500;
+
 const refusal = (why: string, advice: string) =>
   new ToolError(
     `No command can run in the sandbox: ${why}. Tell the user, who can ${advice}. \`orca rules list\` shows the rules.`,
@@ -72,6 +75,8 @@ class Walk {
     if (this.folderCount++ % ENTRIES_AT_ONCE === 0) yield this.checkLimits(search);
     const stats = statsOf(folder);
     if (!stats?.isDirectory()) return [];
+    // What is in it cannot be known, and a command could give itself the right to look.
+    if (isClosedByUser(stats)) return [folder];
     if (stats.ino !== listing.seen?.ino || stats.ctimeMs !== listing.seen.ctimeMs)
       Object.assign(listing, yield* this.read(folder, stats, listing, search));
 
