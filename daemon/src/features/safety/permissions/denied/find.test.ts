@@ -1,4 +1,13 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chownSync,
+  rmdirSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { expect } from "chai";
@@ -32,6 +41,20 @@ describe("the paths that deny rules cover", () => {
     symlinkSync("../home/diary", join(workspace, "link"));
   });
   after(() => rmSync(root, { recursive: true }));
+
+  it("are a whole folder that its owner has closed, and could open again", async () => {
+    const [closed, getuid] = [join(workspace, "closed"), process.getuid.bind(process)];
+    const owner = getuid() || 65_534;
+    mkdirSync(closed, { mode: 0o100 });
+    chownSync(closed, owner, -1);
+    process.getuid = () => owner;
+    try {
+      expect(await found("*.key")).to.deep.equal(["a.key", "closed", "src/b.key"]);
+    } finally {
+      process.getuid = getuid;
+      rmdirSync(closed);
+    }
+  });
 
   for (const [patterns, paths] of [
     ["*.key", "a.key src/b.key"],
