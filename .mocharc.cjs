@@ -1,7 +1,7 @@
 const { availableParallelism } = require("node:os");
 
 module.exports = {
-  require: ["tsx", "tests/support/cleanup.ts"],
+  require: ["tsx", "./bin/v8-flags.cjs", "tests/support/cleanup.ts", "tests/support/warm-up.ts"],
   reporter: "tests/support/reporter.cjs",
   timeout: 60_000,
   "forbid-only": true,

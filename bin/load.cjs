@@ -75,16 +75,14 @@ function saveCache(script, name, path) {
   }
 }
 
-const cacheSavers = [];
+const SAVE_AFTER_MS = 10_000;
 
 /** A cache holds the functions that have run so far, so the later it is saved the better. */
 function saveCacheLater(script, name, path) {
-  const { cachedDataVersionTag } = require("node:v8");
-  const tagAtStart = cachedDataVersionTag();
-  // Once a V8 flag has been changed, the next start would reject what is saved.
-  const save = () => cachedDataVersionTag() === tagAtStart && saveCache(script, name, path);
-  cacheSavers.push(save);
+  const save = () => saveCache(script, name, path);
   process.once("exit", save);
+  // A process that lives long may not live to its exit.
+  setTimeout(save, SAVE_AFTER_MS).unref();
 }
 
 function load(name, cacheName = name) {
@@ -114,6 +112,3 @@ Object.assign(exports, { install, folder });
 
 /** Runs the `main` of a bundle, telling it which install it belongs to. */
 exports.run = (name, cacheName) => load(name, cacheName).main(install);
-
-/** For a process that may not live to its exit, or may change a flag before then. */
-exports.saveCaches = () => cacheSavers.forEach((save) => save());

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-const { run, saveCaches } = require("./load.cjs");
+const { run } = require("./load.cjs");
+require("./v8-flags.cjs");
 
-void run("daemon").then(saveCaches);
+void run("daemon");

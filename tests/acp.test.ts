@@ -4,7 +4,9 @@ import { expect } from "chai";
 import sharp from "sharp";
 import { choose, openEditor } from "./support/editor.ts";
 import { call, gate, inOrder, rejection, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const suggest = 'mode = "suggest"';
 const write = call("write_file", { path: "a.txt", content: "a\n" });

@@ -2,7 +2,9 @@ import { expect } from "chai";
 import { byRole, child, delegate, requestsOf } from "./support/agents.ts";
 import { processesWithHome } from "./support/processes.ts";
 import { bash, gate, rejection, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const worldOf = (roles, config = "") => createWorld({ script: byRole(roles), config });
 const limits = (running, queued = 256) =>

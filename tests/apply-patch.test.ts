@@ -3,7 +3,9 @@ import { expect } from "chai";
 import { attend } from "./support/attended.ts";
 import { savedForms } from "./support/saved-forms.ts";
 import { call, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const patch = (...parts) =>
   call("apply_patch", { input: ["*** Begin Patch", ...parts, "*** End Patch"].join("\n") });

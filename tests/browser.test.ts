@@ -7,7 +7,9 @@ import { needsLinux, needsProgram, processesWithHome } from "./support/processes
 import { rule } from "./support/rules.ts";
 import { call, inOrder, until } from "./support/script.ts";
 import { redirectTo, startSite } from "./support/site.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { KEY, createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const ELSEWHERE = "127.0.0.2";
 const act = (action, more = {}) => call("browser", { action, ...more });

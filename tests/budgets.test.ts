@@ -2,6 +2,9 @@ import { expect } from "chai";
 import { byRole, child, delegate } from "./support/agents.ts";
 import { apis, modelOf, pricing, read, worldWithProviders } from "./support/providers.ts";
 import { gate, inOrder, say } from "./support/script.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const config = `auto_memory = false\n${pricing("*", { miss: 1, hit: 0.1, output: 10 })}`;
 const worldOf = (script, more = "") => worldWithProviders({ config: config + more, script });

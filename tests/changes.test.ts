@@ -4,7 +4,9 @@ import { expect } from "chai";
 import { after, again, edit, paused, refusal, text, write } from "./support/changes.ts";
 import { bash, call, inOrder, lastTaskId, rejection, say, until } from "./support/script.ts";
 import { treeOf } from "./support/tree.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("recording what commands change", () => {
   it("takes no snapshot for a command that plainly only reads", async () => {

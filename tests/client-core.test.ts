@@ -7,7 +7,9 @@ import { followSession, runTurn, summaryOfCall, Transcript, readHistory } from "
 import { afterTest } from "./support/cleanup.ts";
 import { needsProgram } from "./support/processes.ts";
 import { bash, call, gate, inOrder, pausedReply, say, until } from "./support/script.ts";
-import { KEY, createWorld, packageRoot } from "./support/world.ts";
+import { KEY, createWorld, packageRoot, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 async function newSession(w, settings = {}) {
   const client = await w.client();

@@ -5,7 +5,9 @@ import { MASK } from "../daemon/src/policy/secrets.ts";
 import { everything, serversToml } from "./support/mcp.ts";
 import { savedForms } from "./support/saved-forms.ts";
 import { bash, call, inOrder, rejection, say, until } from "./support/script.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { KEY, createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const SECRET = "q8Zr2LmX0vB7tK4wN9yD";
 const deny = (pattern) =>

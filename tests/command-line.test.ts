@@ -2,7 +2,9 @@ import { expect } from "chai";
 import { marked } from "marked";
 import { call, gate, inOrder, say, until } from "./support/script.ts";
 import { openScreen } from "./support/screen.ts";
-import { createWorld, orcaBin } from "./support/world.ts";
+import { createWorld, orcaBin, needsOwnDaemon, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const write = call("write_file", { path: "a.txt", content: "a" });
 const detach = async (w, ...args) => (await w.ok(["exec", "--detach", ...args])).trim();
@@ -63,6 +65,7 @@ describe("the command line", () => {
   });
 
   it("gives help and its version without a daemon", async () => {
+    needsOwnDaemon();
     const w = await createWorld();
     expect(await w.ok(["--help"]))
       .to.contain("orca exec")

@@ -1,7 +1,9 @@
 // What a model is told when its command cannot work as it thinks.
 import { expect } from "chai";
 import { bash, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("a command that the shell cannot parse", () => {
   it("fails with the shell's message in every mode, and none of it runs or asks", async () => {

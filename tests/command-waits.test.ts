@@ -5,7 +5,9 @@ import { awaitFile, onLastTask } from "./support/commands.ts";
 import { pathWithout } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { bash, call, gate, inOrder, lastTaskId, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const soon = { yield_time_ms: 0 };
 const files = {

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { expect } from "chai";
 import { awaitFile, onLastTask, pidsOf, untilRunning } from "./support/commands.ts";
 import { bash, call, inOrder, lastTaskId, say, until } from "./support/script.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { KEY, createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const soon = { yield_time_ms: 0 };
 const patient = { yield_time_ms: 60_000 };

@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { call, gate, inOrder, rejection, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const WINDOW = "[model_runtime]\ncontext_window = 20000";
 const overflow = {

@@ -5,7 +5,9 @@ import { afterTest } from "./support/cleanup.ts";
 import { startModelServer } from "./support/model-server.ts";
 import { savedForms } from "./support/saved-forms.ts";
 import { inOrder, rejection } from "./support/script.ts";
-import { KEY, createWorld, orcaBin } from "./support/world.ts";
+import { KEY, createWorld, orcaBin, needsOwnDaemon, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const userFile = (w, name = "config.toml") => join(w.orcaHome, name);
 
@@ -218,6 +220,7 @@ describe("orca config", () => {
   });
 
   it("takes a bare name that DeepSeek lists, on a daemon that has not asked it yet", async () => {
+    needsOwnDaemon();
     const w = await createWorld();
     const listing = await startModelServer(inOrder(), { models: ["house-model"] });
     afterTest(() => listing.close());

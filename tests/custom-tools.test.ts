@@ -3,7 +3,9 @@ import { expect } from "chai";
 import { needsProgram } from "./support/processes.ts";
 import { savedForms } from "./support/saved-forms.ts";
 import { call, expectOnlyGrowth, inOrder, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const TEXT = '[schema.text]\ntype = "string"';
 const toolFile = (name, command, { kind = "read", more = TEXT } = {}) =>

@@ -4,7 +4,9 @@ import { MASK } from "../daemon/src/policy/secrets.ts";
 import { needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { bash, call, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const denying = (...patterns) => patterns.map((each) => rule("deny", "read_file", each)).join("");
 const sent = (world) => JSON.stringify(world.model.requests.map(({ body }) => body));

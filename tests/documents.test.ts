@@ -3,7 +3,9 @@ import { constants, deflateRawSync, deflateSync } from "node:zlib";
 import { expect } from "chai";
 import { savedForms } from "./support/saved-forms.ts";
 import { call, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const read = (path, more = {}) => call("read_file", { path, ...more });
 

@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { bash, call, inOrder, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const read = (path) => call("read_file", { path });
 const write = (path, content = "mine\n") => call("write_file", { path, content });

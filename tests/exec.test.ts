@@ -3,7 +3,9 @@ import { MAX_PROMPT_BYTES } from "#protocol";
 import { processesWithHome } from "./support/processes.ts";
 import { openScreen } from "./support/screen.ts";
 import { bash, call, gate, inOrder, say, until } from "./support/script.ts";
-import { createWorld, orcaBin } from "./support/world.ts";
+import { createWorld, orcaBin, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const read = call("read_file", { path: "README.md" });
 const write = call("write_file", { path: "a.txt", content: "a" });

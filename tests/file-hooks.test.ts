@@ -2,7 +2,9 @@ import { join } from "node:path";
 import { expect } from "chai";
 import { rule } from "./support/rules.ts";
 import { call, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const hook = (tool, command, event = "pre_tool_use") =>
   `[[hooks]]\nevent = "${event}"\ntool = "${tool}"\ncommand = '''${command} '''\n`;

@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { call, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const grep = (pattern, more = {}) => call("grep", { pattern, ...more });
 const glob = (pattern, more = {}) => call("glob", { pattern, ...more });

@@ -4,7 +4,9 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { savedForms } from "./support/saved-forms.ts";
 import { call, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const read = (path, more = {}) => call("read_file", { path, ...more });
 const edit = (path, old_text, new_text, more = {}) =>

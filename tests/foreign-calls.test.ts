@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { call, inOrder, lastTaskId, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const rows = Array.from({ length: 50 }, (_, n) => `row-${n + 1}\n`).join("");
 const files = { "rows.txt": rows, "a.js": "Needle one\nafter\n", "lib/b.py": "Needle two\n" };

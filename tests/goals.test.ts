@@ -1,7 +1,9 @@
 import { expect } from "chai";
 import { byRole, child, delegate, requestsOf, roleOf } from "./support/agents.ts";
 import { call, gate, inOrder, rejection, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const write = (path) => call("write_file", { path, content: "x" });
 const claim = (status = "complete") => call("update_goal", { status, evidence: "I saw it" });

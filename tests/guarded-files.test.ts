@@ -7,6 +7,9 @@ import { attend } from "./support/attended.ts";
 import { awaitFile, onLastTask } from "./support/commands.ts";
 import { inBothSandboxes, plant, takenOut, unseen, writeProgram } from "./support/guarded.ts";
 import { bash, call, until } from "./support/script.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const NOTE = /\[Orca undid the change to .*`escalate`.*\]/;
 const localConfig = (world) => world.git("config", "--local", "--list");

@@ -10,7 +10,9 @@ import { afterTest } from "./support/cleanup.ts";
 import { needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { bash, inOrder, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const realGit = findProgram("git", process.env.PATH);
 const ODD = "it's [é] *.txt";

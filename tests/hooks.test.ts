@@ -3,7 +3,9 @@ import { expect } from "chai";
 import { byRole, child, delegate, requestsOf } from "./support/agents.ts";
 import { processesWithHome } from "./support/processes.ts";
 import { bash, call, expectOnlyGrowth, inOrder, say, until } from "./support/script.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { KEY, createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const hook = (event, command, more = "") =>
   `[[hooks]]\nevent = "${event}"\ncommand = '''${command} '''\n${more}\n`;

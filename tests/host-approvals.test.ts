@@ -5,7 +5,9 @@ import { attend } from "./support/attended.ts";
 import { choose, openEditor } from "./support/editor.ts";
 import { openScreen, startTui } from "./support/screen.ts";
 import { bash, call, inOrder, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const [A, B] = ["a.example", "b.example"];
 const naming = (hosts, command = "true") => bash(command, { hosts });

@@ -8,7 +8,9 @@ import { needsLinux } from "./support/processes.ts";
 import { apis, modelOf, read, worldWithProviders } from "./support/providers.ts";
 import { inOrder, say } from "./support/script.ts";
 import { openTui, startTui } from "./support/screen.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const shapesIn = ({ images }) => Promise.all(images.map(shapeOf));
 const withShot = async () => ({ "shot.png": await picture() });

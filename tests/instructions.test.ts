@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { expect } from "chai";
 import { savedForms } from "./support/saved-forms.ts";
 import { call, expectOnlyGrowth, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const marksIn = ({ text }) => text.match(/[A-Z]+-RULE/g) ?? [];
 

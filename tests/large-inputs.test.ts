@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { bash, call, inOrder, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const lines = (count, line) => Array.from({ length: count }, (_, n) => `${line(n)}\n`).join("");
 

@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { bash, call, expectOnlyGrowth, gate, inOrder, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const plan = (step) => call("update_plan", { plan: [{ step, status: "in_progress" }] });
 

@@ -4,7 +4,9 @@ import { expect } from "chai";
 import { pathWithout } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { bash, call, inOrder, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const files = { "packages/pay/a.txt": "here\n", "packages/keep.txt": "" };
 const timesTold = (w) =>

@@ -5,7 +5,9 @@ import { choose, openEditor } from "./support/editor.ts";
 import { everything, odd, oddLog, serversToml, warmUp } from "./support/mcp.ts";
 import { openScreen } from "./support/screen.ts";
 import { call, gate, inOrder, say, until } from "./support/script.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { KEY, createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("MCP: configuration", () => {
   const configOf = (w) => readFileSync(`${w.orcaHome}/config.toml`, "utf8");

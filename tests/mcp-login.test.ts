@@ -2,7 +2,9 @@ import { statSync } from "node:fs";
 import { expect } from "chai";
 import { freePort, serveGuarded, serversToml } from "./support/mcp.ts";
 import { call, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const script = (request) =>
   request.results.length > 0 ? say(request.results[0]) : call("mcp__far__peek", {});

@@ -6,7 +6,9 @@ import { expect } from "chai";
 import { afterTest } from "./support/cleanup.ts";
 import { processesWithHome } from "./support/processes.ts";
 import { call, gate, inOrder, rejection, say, until } from "./support/script.ts";
-import { createWorld, orcaBin } from "./support/world.ts";
+import { createWorld, orcaBin, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 /** The official client. `use` gives a tool's result, and `refused` its error. */
 async function connect(w, env = {}) {

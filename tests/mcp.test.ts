@@ -4,7 +4,9 @@ import { byRole, child, delegate } from "./support/agents.ts";
 import { attend } from "./support/attended.ts";
 import { everything, odd, oddLog, serveEverything, serversToml, warmUp } from "./support/mcp.ts";
 import { call, expectOnlyGrowth, inOrder, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, needsOwnDaemon, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const oddCall = (name, args = {}) => call(`mcp__odd__${name}`, args);
 const sent = (request) => JSON.stringify(request.body.messages);
@@ -90,6 +92,7 @@ describe("MCP: the pool", () => {
   const ask = async (w, options) => JSON.parse(await w.ok(["exec", "go"], options));
 
   it("gives ten sessions from ten terminals one process, with a minimal environment", async () => {
+    needsOwnDaemon();
     const w = await createWorld({ config: serversToml(odd), script: whoami });
     const client = await w.client();
     const sessions = await Promise.all(
@@ -136,6 +139,7 @@ describe("MCP: the pool", () => {
   });
 
   it("loads the SDK only when a server is configured", async () => {
+    needsOwnDaemon();
     const w = await createWorld();
     w.write(
       "../spy.cjs",

@@ -1,7 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { expect } from "chai";
 import { call, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 /** A prompt "tell ID" makes its session send a message to that one. */
 const script = ({ said, body }) => {

@@ -7,7 +7,9 @@ import { expect } from "chai";
 import { afterTest } from "./support/cleanup.ts";
 import { needsProgram } from "./support/processes.ts";
 import { startSite } from "./support/site.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 function relay(socket, port) {
   afterTest(() => socket.destroy());

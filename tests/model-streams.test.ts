@@ -8,6 +8,9 @@ import { dataFrame, streamOf } from "./support/model-server/frames.ts";
 import { geminiApi } from "./support/model-server/gemini.ts";
 import { responsesApi } from "./support/model-server/responses.ts";
 import { gate, inOrder, rejection, say } from "./support/script.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const delta = (fields, finish_reason) => ({ choices: [{ delta: fields, finish_reason }] });
 const calling = (...tool_calls) => delta({ tool_calls });

@@ -4,7 +4,9 @@ import { expect } from "chai";
 import { thaw } from "./store-formats/thaw.ts";
 import { openScreen } from "./support/screen.ts";
 import { bash, call, gate, inOrder, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const FIRST_TURN = [bash("rm README.md; echo made > made.txt"), say("FIRST-ANSWER")];
 

@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { call, inOrder, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const config = `notify_command = 'cat >> ../told; echo "$ORCA_MESSAGE" > ../message'`;
 const told = (w, count) =>

@@ -1,7 +1,9 @@
 import { expect } from "chai";
 import { onLastTask } from "./support/commands.ts";
 import { bash, call, inOrder, say } from "./support/script.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { KEY, createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const search = (pattern, more) => onLastTask("task_read_output", { pattern, ...more });
 const rowsOf = (result) => result.split("\n").filter((line) => /^(\d+[:-]|--$)/.test(line));

@@ -2,7 +2,9 @@ import { expect } from "chai";
 import { awaitFile } from "./support/commands.ts";
 import { rule } from "./support/rules.ts";
 import { bash, expectOnlyGrowth, inOrder, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const patch = (path, from, to) =>
   `apply_patch <<'PATCH'\n*** Begin Patch\n*** Update File: ${path}\n@@\n-${from}\n+${to}\n*** End Patch\nPATCH`;

@@ -5,7 +5,9 @@ import { deflateRawSync, gzipSync } from "node:zlib";
 import { expect } from "chai";
 import { MAX_FRAME_BYTES } from "#protocol";
 import { bash, call, inOrder, rejection } from "./support/script.ts";
-import { createWorld, orcaBin } from "./support/world.ts";
+import { createWorld, orcaBin, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const SECRET = "tok_9f8e7d6c5b4a39281706";
 

@@ -5,7 +5,9 @@ import { attend } from "./support/attended.ts";
 import { rule } from "./support/rules.ts";
 import { openScreen } from "./support/screen.ts";
 import { bash, call, gate, inOrder, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const write = (path, content = "") => call("write_file", { path, content });
 const statusesOf = ({ of }) => of("tool.call.completed").map(({ status }) => status);

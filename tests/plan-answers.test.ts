@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { call, gate, inOrder, rejection, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 async function planning(script = inOrder()) {
   const w = await createWorld({ script });

@@ -5,7 +5,9 @@ import { expect } from "chai";
 import { needsProgram } from "./support/processes.ts";
 import { savedForms } from "./support/saved-forms.ts";
 import { bash, call, inOrder } from "./support/script.ts";
-import { createWorld, packageRoot } from "./support/world.ts";
+import { createWorld, packageRoot, needsOwnDaemon, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const NOTE_START = "sh ${PLUGIN_ROOT}/start.sh '${PLUGIN_DATA}/started'";
 
@@ -71,6 +73,7 @@ describe("orca plugin", () => {
   });
 
   it("installs, disables, enables and uninstalls, in a home with spaces and a $ in its path", async () => {
+    needsOwnDaemon();
     const w = await createWorld();
     w.orcaHome = w.env.ORCA_HOME = join(w.home, "my $orca");
     w.configure("");

@@ -2,7 +2,9 @@ import { chmodSync } from "node:fs";
 import { expect } from "chai";
 import { pathWithout } from "./support/path-without.ts";
 import { until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("the project snapshot", () => {
   it("opens the first message with the system, git state, files and commands, once", async () => {

@@ -3,7 +3,9 @@ import { dataFrame, streamOf } from "./support/model-server/frames.ts";
 import { apis, keyOf, modelOf, read, worldWithProviders } from "./support/providers.ts";
 import { openScreen } from "./support/screen.ts";
 import { call, inOrder, say } from "./support/script.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { KEY, createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const historyOf = ({ body }) => body.messages ?? body.input ?? body.contents;
 const files = { "a.txt": "alpha\n", "b.txt": "beta\n" };

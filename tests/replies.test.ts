@@ -3,7 +3,9 @@ import { modelClient } from "./support/model-client.ts";
 import { dataFrame, namedFrame } from "./support/model-server/frames.ts";
 import { apis, modelOf, worldWithProviders } from "./support/providers.ts";
 import { expectOnlyGrowth, gate, inOrder, rejection, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const chatFrame = (delta, finish_reason) => dataFrame({ choices: [{ delta, finish_reason }] });
 const streamed = (write) => ({

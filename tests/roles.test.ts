@@ -2,6 +2,9 @@ import { expect } from "chai";
 import { picture } from "./support/pictures.ts";
 import { modelOf, pricing, read, worldWithProviders } from "./support/providers.ts";
 import { call, inOrder, say } from "./support/script.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const limited = { status: 429, message: "Too many requests", headers: { "retry-after": "0" } };
 const apisOf = (w) => w.steps().map(({ api }) => api);

@@ -11,7 +11,9 @@ import { pathWithout } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { bash, call, inOrder, lastTaskId, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const patiently = (command, more = {}) => bash(command, { yield_time_ms: 50_000, ...more });
 const exitCodesOf = ({ of }) => of("tool.call.completed").map(({ exit_code }) => exit_code);

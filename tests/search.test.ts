@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { call, gate, inOrder, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 /** A world with one session for each prompt, each answered with "Noted". */
 async function worldWith(...prompts) {

@@ -5,7 +5,9 @@ import { expect } from "chai";
 import { attend } from "./support/attended.ts";
 import { bash, call, inOrder, lastTaskId, say } from "./support/script.ts";
 import { startSite } from "./support/site.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { KEY, createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const SECRET = "tok-9e107d9d372bb6826bd81d3542a419d6";
 const files = { ".gitignore": ".env\n*.pem\n", ".env": `PORT=3000\nSTRIPE_KEY=${SECRET}\n` };

@@ -10,7 +10,9 @@ import {
   say,
   until,
 } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const words = (text) => [{ type: "text", text }];
 const write = call("write_file", { path: "a.txt", content: "a" });

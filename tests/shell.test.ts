@@ -3,7 +3,9 @@ import { expect } from "chai";
 import { pidsOf } from "./support/commands.ts";
 import { kill, needsLinux } from "./support/processes.ts";
 import { bash, inOrder, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("a command's shell", () => {
   before(function () {

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { expect } from "chai";
 import { savedForms } from "./support/saved-forms.ts";
 import { call, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const skill = (description, body = "") => `---\ndescription: ${description}\n---\n${body}\n`;
 const ownSkill = (w, name, content) => w.write(join(w.orcaHome, "skills", name), content);

@@ -2,7 +2,9 @@ import { existsSync, rmSync } from "node:fs";
 import { expect } from "chai";
 import { byRole, child, continuationIn, delegate, requestsOf } from "./support/agents.ts";
 import { bash, call, expectOnlyGrowth, gate, lastTaskId, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const worldOf = (roles, options) => createWorld({ script: byRole(roles), ...options });
 const reportsOf = (w, role = "root") => requestsOf(w, role).at(-1).results;

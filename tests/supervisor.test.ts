@@ -10,7 +10,9 @@ import {
   say,
   until,
 } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const MODEL = "deepseek-v4-pro";
 const write = (content, path = "a.txt") => call("write_file", { path, content });

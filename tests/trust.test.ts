@@ -2,7 +2,9 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
 import { call, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const levelOf = async (w, cwd) => (await w.json(["trust", "show", cwd])).level;
 

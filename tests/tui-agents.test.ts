@@ -1,6 +1,9 @@
 import { expect } from "chai";
 import { openTui, startTui } from "./support/screen.ts";
 import { call, gate, inOrder, say, until } from "./support/script.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const delegate = (...names) => ({
   calls: names.map((name) => ({

@@ -2,6 +2,9 @@ import { expect } from "chai";
 import { text, write } from "./support/changes.ts";
 import { startTui } from "./support/screen.ts";
 import { call, inOrder, say, until } from "./support/script.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 /** A TUI whose first turn has changed both ends of a.txt, and made b.txt. */
 async function afterChanges({ later = () => say("done"), ...options } = {}) {

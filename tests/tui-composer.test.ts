@@ -1,7 +1,9 @@
 import { expect } from "chai";
 import { openScreen, openTui, startTui } from "./support/screen.ts";
 import { until } from "./support/script.ts";
-import { KEY } from "./support/world.ts";
+import { KEY, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const sent = async (w, n = 1) => (await until(() => w.steps()[n - 1], "the request")).said.at(-1);
 

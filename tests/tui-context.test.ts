@@ -1,6 +1,9 @@
 import { expect } from "chai";
 import { startTui } from "./support/screen.ts";
 import { gate, inOrder, say } from "./support/script.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("the TUI, for a long conversation", () => {
   it("shows /compact as the user's command, for as long as it works", async () => {

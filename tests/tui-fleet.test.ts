@@ -1,5 +1,8 @@
 import { expect } from "chai";
 import { startTui } from "./support/screen.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("worktrees and terminals in the overview", () => {
   it("opens a session in a worktree", async () => {

@@ -2,6 +2,9 @@ import { expect } from "chai";
 import { everything, odd, serveGuarded, serversToml, warmUp } from "./support/mcp.ts";
 import { call, inOrder } from "./support/script.ts";
 import { startTui } from "./support/screen.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("the terminal UI's MCP support", () => {
   it("shows how each server stands, with its tools or the cause of its failure", async () => {

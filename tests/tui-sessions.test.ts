@@ -2,7 +2,9 @@ import { appendFileSync } from "node:fs";
 import { expect } from "chai";
 import { openScreen, openTui, startTui } from "./support/screen.ts";
 import { call, gate, inOrder, say, until } from "./support/script.ts";
-import { KEY, createWorld } from "./support/world.ts";
+import { KEY, createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const echo = ({ said }) => say(`answer to ${said.at(-1)}`);
 const titles = async (w, ...flags) =>

@@ -1,7 +1,9 @@
 import { expect } from "chai";
 import { openTui, startTui } from "./support/screen.ts";
 import { call, inOrder } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const files = {
   "AGENTS.md": "root",

@@ -2,6 +2,9 @@ import { expect } from "chai";
 import { awaitFile, pidsOf } from "./support/commands.ts";
 import { startTui } from "./support/screen.ts";
 import { bash, inOrder, say, until } from "./support/script.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("commands in the terminal UI", () => {
   it("shows a ! command live, and gives its result to the model with the next prompt", async () => {

@@ -1,7 +1,9 @@
 import { expect } from "chai";
 import { openScreen, openTui, startTui } from "./support/screen.ts";
 import { call, inOrder, say } from "./support/script.ts";
-import { orcaBin } from "./support/world.ts";
+import { orcaBin, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 /** oxlint takes a literal ESC in a pattern for a slip. */
 const withEsc = (pattern) => new RegExp(pattern.source.replaceAll("␛", "\u001b"), pattern.flags);

@@ -1,7 +1,9 @@
 import { expect } from "chai";
 import { openScreen, startTui } from "./support/screen.ts";
 import { bash, call, gate, inOrder, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const numbered = (from, to) =>
   Array.from({ length: to - from }, (_, n) => `row ${from + n}.`).join("\n\n");

@@ -1,7 +1,9 @@
 import { expect } from "chai";
 import { openScreen, openTui, startTui } from "./support/screen.ts";
 import { call, gate, inOrder, pausedReply, say, until } from "./support/script.ts";
-import { KEY } from "./support/world.ts";
+import { KEY, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const write = (path, content = "NEW-LINE\n") => call("write_file", { path, content });
 const after = (held, reply) => () => held.then(() => reply);

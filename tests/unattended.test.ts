@@ -1,6 +1,8 @@
 import { expect } from "chai";
 import { bash, call, inOrder, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const outside = (name) => call("write_file", { path: `../${name}`, content: "x" });
 const times = (count, reply) => Array.from({ length: count }, (_, n) => reply(n));

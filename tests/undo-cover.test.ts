@@ -8,7 +8,9 @@ import { pathWithout } from "./support/path-without.ts";
 import { needsProgram, skipBecause } from "./support/processes.ts";
 import { bash, call, gate, inOrder, lastTaskId, say, until } from "./support/script.ts";
 import { treeOf } from "./support/tree.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const sh = (w, script) =>
   execFileSync("bash", ["-ec", script], {

@@ -2,7 +2,9 @@ import { rmSync } from "node:fs";
 import { expect } from "chai";
 import { damageIn, differences, shell, stateOf } from "./support/git-state.ts";
 import { bash, call, inOrder, rejection, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const commit = (name) => `echo ${name} > ${name}; git add ${name}; git commit -qm ${name}`;
 const COLLECT = "git -c gc.reflogExpire=now -c gc.reflogExpireUnreachable=now gc -q --prune=now";

@@ -8,7 +8,9 @@ import { bash, call, inOrder, say } from "./support/script.ts";
 import { treeOf } from "./support/tree.ts";
 import { sequenceOf } from "./support/undo-sequences.ts";
 import { createPlayer } from "./support/undo-trial.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const SEQUENCES = Number(process.env.ORCA_TEST_SEQUENCES ?? 16);
 const SEED = Number(process.env.ORCA_TEST_SEED ?? 1);

@@ -5,7 +5,9 @@ import { expect } from "chai";
 import { after, again, edit, refusal, text, write } from "./support/changes.ts";
 import { bash, gate, inOrder, say, until } from "./support/script.ts";
 import { treeOf } from "./support/tree.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("undo and redo", () => {
   for (const git of [true, false]) {

@@ -5,7 +5,9 @@ import { pathWithout } from "./support/path-without.ts";
 import { needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { bash, inOrder, say, until } from "./support/script.ts";
-import { createWorld, orcaBin, packageRoot } from "./support/world.ts";
+import { createWorld, orcaBin, packageRoot, needsOwnDaemon, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("the verifier", () => {
   it("sends a failure back to the model, and passes once the cause is fixed", async () => {
@@ -64,6 +66,7 @@ describe("the verifier on a machine with no sandbox", () => {
 
   /** Its sessions have no bwrap on their PATH, and its daemon sees no launcher. */
   async function bareWorld() {
+    needsOwnDaemon();
     const w = await createWorld();
     const launcher = join(packageRoot, "daemon/launcher", `linux-${process.arch}`);
     const without = ["--dev-bind", "/", "/", "--ro-bind", "/dev/null", launcher];

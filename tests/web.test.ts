@@ -9,7 +9,9 @@ import { needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { call, inOrder, rejection } from "./support/script.ts";
 import { redirectTo, startSite } from "./support/site.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const fetch = (url, more = {}) => call("web_fetch", { url, ...more });
 const sending = (headers, body) => (_, response) => response.writeHead(200, headers).end(body);

@@ -2,7 +2,9 @@ import { expect } from "chai";
 import { byRole, requestsOf } from "./support/agents.ts";
 import { openScreen } from "./support/screen.ts";
 import { call, gate, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const META = 'export const meta = { name: "w", description: "d", phases: ["one"] };\n';
 const TWO_STEPS = `${META}

@@ -2,7 +2,9 @@ import { execFileSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const sh = (w, script, cwd = w.cwd) =>
   execFileSync("bash", ["-ec", script], { cwd, env: w.env, encoding: "utf8", stdio: "pipe" });

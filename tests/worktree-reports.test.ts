@@ -4,7 +4,9 @@ import { byRole, child, delegate, requestsOf } from "./support/agents.ts";
 import { pathWithout } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { bash } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const work = {
   loose: "echo more >> README.md; touch loose",

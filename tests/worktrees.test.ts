@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { expect } from "chai";
 import { needsProgram } from "./support/processes.ts";
 import { bash, call, gate, inOrder, say, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const create = (w, ...args) => w.json(["worktree", "create", ...args]);
 const branches = (w) => w.git("branch", "--format=%(refname:short)").trim().split("\n");

@@ -33,8 +33,9 @@ export function kill(pid, signal = "SIGKILL") {
 }
 
 /** Stops them all before it kills any, so that the task host cannot start another daemon. */
-export function killAllWithHome(home) {
-  for (let left; (left = processesWithHome(home)).length > 0;) {
+export function killAllWithHome(home, isSpared = (_process) => false) {
+  const find = () => processesWithHome(home).filter((each) => !isSpared(each));
+  for (let left; (left = find()).length > 0;) {
     for (const signal of ["SIGSTOP", "SIGKILL"]) for (const { pid } of left) kill(pid, signal);
   }
 }

@@ -1,37 +1,20 @@
 // A scratch machine for one test: a home, a git repository, a fake model and the built `orca`.
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  writeFileSync,
-} from "node:fs";
-import { rm } from "node:fs/promises";
-import { constants, homedir } from "node:os";
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { constants } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { expect } from "chai";
 import { Client, reachDaemon } from "#protocol";
 import { afterTest } from "./cleanup.ts";
 import { startModelServer } from "./model-server.ts";
-import { kill, killAllWithHome } from "./processes.ts";
+import { kill } from "./processes.ts";
+import { endProcesses, orcaBin, packageRoot, removeScratch, scratchFolder } from "./scratch.ts";
 import { inOrder, say, until } from "./script.ts";
+import { borrowPlace, returnPlace } from "./shared-daemon.ts";
 
-export const packageRoot = fileURLToPath(new URL("../..", import.meta.url));
-export const orcaBin = join(packageRoot, "bin/orca.cjs");
+export { orcaBin, packageRoot };
+export { needsOwnDaemon, shareDaemon } from "./shared-daemon.ts";
 export const KEY = "sk-test-5d41402abc4b2a76b9719d911017c592";
-
-/**
- * Outside the temp folder, which the sandbox leaves writable. Landlock is told of each folder beside
- * a home's parents, and fails if one has just gone, so each worker has a parent that stays.
- */
-function scratchFolder() {
-  const parent = join(homedir(), ".cache/orca-tests", process.env.MOCHA_WORKER_ID ?? "0");
-  mkdirSync(parent, { recursive: true });
-  return realpathSync(mkdtempSync(join(parent, "t")));
-}
 
 /** A scripted call to a tool that the request does not list goes through `call_tool`. */
 function routed(reply, request) {
@@ -56,7 +39,7 @@ export async function createWorld({
   const model = await startModelServer(async (request) =>
     request.tools.length > 0 ? routed(await script(request), request) : side(request),
   );
-  const world = new World(scratchFolder(), model);
+  const world = new World(model, borrowPlace());
   afterTest(() => world.destroy());
   world.configure(typeof config === "function" ? config(model.url) : config);
   world.write(join(world.home, ".gitconfig"), "[user]\nname = test\nemail = test@example.com\n");
@@ -69,25 +52,41 @@ export async function createWorld({
       ["commit", "-qm", "start"],
     ])
       world.git(...args);
+  if (world.shared) world.shared.pid ??= await startDaemon(world.env);
   return world;
+}
+
+export function builtInstall() {
+  const build = JSON.parse(readFileSync(join(packageRoot, "dist/build.json"), "utf8"));
+  return { packageRoot, build };
+}
+
+/** Resolves to its pid. */
+async function startDaemon(env) {
+  const info = { name: "test", version: "1" };
+  const { connection, hello } = await reachDaemon({ install: builtInstall(), env }, info);
+  connection.close();
+  return hello.daemon.pid;
 }
 
 /** The typed client, on the daemon of the home that `env` names. */
 export function connect(env) {
-  const build = JSON.parse(readFileSync(join(packageRoot, "dist/build.json"), "utf8"));
-  const options = { install: { packageRoot, build }, env };
+  const options = { install: builtInstall(), env };
   return Client.open((info) => reachDaemon(options, info), "test", "1");
 }
 
 class World {
   clients = [];
 
-  constructor(root, model) {
+  constructor(model, shared) {
+    const root = shared?.root ?? scratchFolder();
+    this.shared = shared;
     this.root = root;
     this.model = model;
     this.home = join(root, "home");
     this.orcaHome = join(this.home, ".orca");
-    this.cwd = join(root, "repo");
+    // A daemon remembers a workspace by its path.
+    this.cwd = join(root, `repo${shared?.uses ?? ""}`);
     this.env = {
       PATH: process.env.PATH,
       HOME: this.home,
@@ -193,18 +192,19 @@ class World {
     kill((await this.json(["daemon", "status"])).pid);
   }
 
+  closeClients() {
+    for (const client of this.clients.splice(0)) client.close();
+  }
+
   /** Ends every process of this world at once. */
   reboot() {
-    for (const client of this.clients.splice(0)) client.close();
-    if (process.platform !== "linux")
-      spawnSync(orcaBin, ["daemon", "stop", "--force"], { env: this.env });
-    killAllWithHome(this.home);
+    this.closeClients();
+    endProcesses(this.env);
   }
 
   async destroy() {
-    this.reboot();
+    this.closeClients();
+    if (!this.shared || !(await returnPlace(this.shared))) await removeScratch(this.root);
     await this.model.close();
-    // Chrome's helpers overwrite their environment, so they are not found, and write on for a moment.
-    await rm(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -1,5 +1,4 @@
 import { createRequire } from "node:module";
-import { setFlagsFromString } from "node:v8";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 
 export type SyntaxNode = TreeSitter.Node;
@@ -19,9 +18,6 @@ const parsers = new Map<string, Promise<Parse>>();
 let runtime: Promise<typeof TreeSitter> | undefined;
 
 async function loadRuntime(): Promise<typeof TreeSitter> {
-  // Optimising a grammar's huge lexer takes V8 over a second and 25 MB, and parses no faster.
-  // Node.js 24 does not derive the other two flags from the first.
-  setFlagsFromString("--liftoff-only --no-wasm-tier-up --no-wasm-dynamic-tiering");
   const library = createRequire(import.meta.url)(PACKAGE) as typeof TreeSitter;
   await library.Parser.init();
   return library;

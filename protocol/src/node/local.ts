@@ -25,9 +25,7 @@ export interface LocalOptions {
 export const daemonScript = (install: Install): string =>
   join(install.packageRoot, "bin", "orca-daemon.cjs");
 
-/** Left to itself, V8 lets the heap grow to four times what is alive before it collects. */
 export const daemonArguments = (install: Install): string[] => [
-  "--heap-growing-percent=30",
   daemonScript(install),
   "--on-demand",
 ];
