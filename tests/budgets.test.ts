@@ -2,7 +2,7 @@ import { expect } from "chai";
 import { byRole, child, delegate } from "./support/agents.ts";
 import { apis, modelOf, pricing, read, worldWithProviders } from "./support/providers.ts";
 import { gate, inOrder, say } from "./support/script.ts";
-import { shareDaemon } from "./support/world.ts";
+import { needsOwnDaemon, shareDaemon } from "./support/world.ts";
 
 shareDaemon(import.meta.url);
 
@@ -110,6 +110,7 @@ describe("a budget in dollars or tokens", () => {
   });
 
   it("holds over a side request and the daily cap", async () => {
+    needsOwnDaemon();
     const w = await worldWithProviders({
       config: `${config}[budget]\ndaily_cost_usd = 0.05\n[roles]\nsupervisor = "deepseek-v4-pro"\n[supervisor]\nwhen = "final"\nwait = true`,
       script: inOrder({ calls: [{ name: "write_file", args: { path: "a", content: "" } }] }),
@@ -121,6 +122,7 @@ describe("a budget in dollars or tokens", () => {
   });
 
   it("is shared by subagents and by a workflow's agents that run at once", async () => {
+    needsOwnDaemon();
     const names = ["a1", "a2", "a3", "a4"];
     const w = await worldOf(
       byRole({ root: [delegate(...names.map((name) => child(name)))], a: [longest] }),

@@ -1,8 +1,7 @@
 // How long a command is waited for, and what is said of its end.
-import { join } from "node:path";
 import { expect } from "chai";
 import { awaitFile, onLastTask } from "./support/commands.ts";
-import { pathWithout } from "./support/path-without.ts";
+import { pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { bash, call, gate, inOrder, lastTaskId, until } from "./support/script.ts";
 import { createWorld, shareDaemon } from "./support/world.ts";
@@ -34,7 +33,7 @@ describe("a command with no yield_time_ms", () => {
         files,
         script: inOrder(bash("node server.js | cat"), onLastTask("task_stop")),
       });
-      if (sandbox === "Landlock") w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
+      if (sandbox === "Landlock") w.env.PATH = pathWithoutBubblewrap();
       const run = await w.exec(sandbox === "no sandbox" ? ["--yolo", "go"] : ["go"]);
       expect(outputsOf(run)[0]).to.match(/^port (\d+)\n[^]*It listens on port \1\./);
     });

@@ -2,7 +2,7 @@
 import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
-import { pathWithout } from "./support/path-without.ts";
+import { pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { bash, call, inOrder } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
@@ -32,8 +32,7 @@ describe("the home's dot files", () => {
       world.write(at(".shipit/bin/shipit"), "#!/bin/sh\ncat ~/.shipit/lib/greeting\n");
       world.write(at(".shipit/lib/greeting"), "shipped\n");
       chmodSync(at(".shipit/bin/shipit"), 0o755);
-      const path =
-        backend === "Landlock" ? pathWithout(["bwrap"], join(world.root, "bin")) : world.env.PATH;
+      const path = backend === "Landlock" ? pathWithoutBubblewrap() : world.env.PATH;
 
       const { of } = await world.exec(["go"], { env: { PATH: `${at(".shipit/bin")}:${path}` } });
       expect(world.results()[0]).to.include("shipped\nincluded");

@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
-import { pathWithout } from "./support/path-without.ts";
+import { pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { bash, call, inOrder, say } from "./support/script.ts";
 import { createWorld, shareDaemon } from "./support/world.ts";
@@ -75,7 +75,7 @@ describe("a session whose folder vanishes", () => {
       const w = await createWorld({
         script: inOrder(bash("touch a"), say("ok"), attempt, say("ok"), attempt),
       });
-      if (sandbox === "Landlock") w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
+      if (sandbox === "Landlock") w.env.PATH = pathWithoutBubblewrap();
       const client = await w.client();
       const sessionId = await client.open();
       for (const turn of [1, 2, 3]) {

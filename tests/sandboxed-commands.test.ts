@@ -7,7 +7,7 @@ import { expect } from "chai";
 import { attend } from "./support/attended.ts";
 import { onLastTask, pidsOf, untilRunning } from "./support/commands.ts";
 import { serveAtOwnAddress } from "./support/own-address.ts";
-import { pathWithout } from "./support/path-without.ts";
+import { pathWithout, pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { bash, call, inOrder, lastTaskId, say, until } from "./support/script.ts";
@@ -26,7 +26,7 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
 
     async function worldOf(options) {
       const world = await createWorld(options);
-      if (backend === "Landlock") world.env.PATH = pathWithout("bwrap", join(world.root, "bin"));
+      if (backend === "Landlock") world.env.PATH = pathWithoutBubblewrap();
       return world;
     }
 
@@ -323,9 +323,7 @@ describe("a bubblewrap that cannot be used", () => {
   async function worldWithBubblewrapAt(folder, script, options) {
     const world = await createWorld({ files: { [`${folder}/bwrap`]: script }, ...options });
     chmodSync(world.path(`${folder}/bwrap`), 0o755);
-    world.env.PATH = [world.path(folder), pathWithout("bwrap", join(world.root, "bin"))].join(
-      delimiter,
-    );
+    world.env.PATH = [world.path(folder), pathWithoutBubblewrap()].join(delimiter);
     return world;
   }
 

@@ -1,14 +1,13 @@
 // The rule: what a call destroys without asking, an undo brings back. All of it in the default mode.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "chai";
 import { afterTest } from "./support/cleanup.ts";
-import { pathWithout } from "./support/path-without.ts";
+import { pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsProgram, skipBecause } from "./support/processes.ts";
 import { bash, call, gate, inOrder, lastTaskId, say, until } from "./support/script.ts";
 import { treeOf } from "./support/tree.ts";
-import { createWorld, shareDaemon } from "./support/world.ts";
+import { createWorld, needsOwnDaemon, shareDaemon } from "./support/world.ts";
 
 shareDaemon(import.meta.url);
 
@@ -45,7 +44,7 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
 
     async function worldOf(options) {
       const w = await createWorld(options);
-      if (backend === "Landlock") w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
+      if (backend === "Landlock") w.env.PATH = pathWithoutBubblewrap();
       return w;
     }
 
@@ -79,6 +78,7 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
 
 describe("undo of the files that git holds", () => {
   it("copies none of them, and brings them back when the repository has gone too", async () => {
+    needsOwnDaemon();
     const w = await createWorld({
       script: inOrder(bash("sh wipe.sh")),
       files: { "wipe.sh": "rm -rf .git many large" },
@@ -99,6 +99,7 @@ describe("undo of the files that git holds", () => {
 
   for (const format of ["sha1", "sha256"]) {
     it(`tells them from their neighbours after a restart, with ids of ${format}`, async () => {
+      needsOwnDaemon();
       const w = await createWorld({
         script: inOrder(bash("touch first"), say("done"), bash("sh wipe.sh")),
         files: { "wipe.sh": "rm -rf many" },
@@ -307,6 +308,7 @@ describe("undo of a SQLite database", () => {
 
 describe("undo on a disk that is nearly full", () => {
   it("lets a command destroy only what there is room to keep", async function () {
+    needsOwnDaemon();
     needsProgram(this, "bwrap");
     const w = await createWorld({ script: inOrder(bash("rm -f *.db")) });
     if (

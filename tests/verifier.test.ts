@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect } from "chai";
 import { awaitFile, untilRunning } from "./support/commands.ts";
-import { pathWithout } from "./support/path-without.ts";
+import { pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsProgram } from "./support/processes.ts";
 import { rule } from "./support/rules.ts";
 import { bash, inOrder, say, until } from "./support/script.ts";
@@ -71,7 +71,7 @@ describe("the verifier on a machine with no sandbox", () => {
     const launcher = join(packageRoot, "daemon/launcher", `linux-${process.arch}`);
     const without = ["--dev-bind", "/", "/", "--ro-bind", "/dev/null", launcher];
     await w.ok([...without, orcaBin, "daemon", "start"], { command: "bwrap" });
-    w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
+    w.env.PATH = pathWithoutBubblewrap();
     return w;
   }
 

@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import { expect } from "chai";
 import { byRole, child, delegate, requestsOf } from "./support/agents.ts";
-import { pathWithout } from "./support/path-without.ts";
+import { pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { bash } from "./support/script.ts";
 import { createWorld, shareDaemon } from "./support/world.ts";
@@ -44,7 +43,7 @@ describe("the report of a subagent in a worktree", () => {
           root: [delegate(...roles.map(isolated)), ...roles.map((_, index) => followAdvice(index))],
         }),
       });
-      if (sandbox === "Landlock") w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
+      if (sandbox === "Landlock") w.env.PATH = pathWithoutBubblewrap();
       await w.ok(["exec", "ROLE-root"]);
       const { results } = requestsOf(w, "root").at(-1);
       expect(w.git("ls-files"), results.join("\n")).to.equal(

@@ -1,7 +1,7 @@
 // What the tests of guarded files share.
 import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { pathWithout } from "./path-without.ts";
+import { pathWithoutBubblewrap } from "./path-without.ts";
 import { needsProgram } from "./processes.ts";
 import { bash, inOrder } from "./script.ts";
 import { createWorld } from "./world.ts";
@@ -35,7 +35,7 @@ export function inBothSandboxes(title, define) {
       define(async (files = {}) => {
         let script = inOrder();
         const world = await createWorld({ files, script: (request) => script(request) });
-        if (backend === "Landlock") world.env.PATH = pathWithout("bwrap", join(world.root, "bin"));
+        if (backend === "Landlock") world.env.PATH = pathWithoutBubblewrap();
         const expectReplies = (replies) =>
           (script = inOrder(
             ...replies.map((each) => (typeof each === "string" ? unseen(each) : each)),
