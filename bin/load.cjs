@@ -75,14 +75,13 @@ function saveCache(script, name, path) {
   }
 }
 
-const SAVE_AFTER_MS = 10_000;
+const cacheSavers = [];
 
 /** A cache holds the functions that have run so far, so the later it is saved the better. */
 function saveCacheLater(script, name, path) {
   const save = () => saveCache(script, name, path);
+  cacheSavers.push(save);
   process.once("exit", save);
-  // A process that lives long may not live to its exit.
-  setTimeout(save, SAVE_AFTER_MS).unref();
 }
 
 function load(name, cacheName = name) {
@@ -112,3 +111,6 @@ Object.assign(exports, { install, folder });
 
 /** Runs the `main` of a bundle, telling it which install it belongs to. */
 exports.run = (name, cacheName) => load(name, cacheName).main(install);
+
+/** For a process that may not live to its exit. */
+exports.saveCaches = () => cacheSavers.forEach((save) => save());

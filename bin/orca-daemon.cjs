@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-const { run } = require("./load.cjs");
+const { run, saveCaches } = require("./load.cjs");
 require("./v8-flags.cjs");
 
-void run("daemon");
+void run("daemon").then(saveCaches);

@@ -3,16 +3,9 @@
 const { setFlagsFromString } = require("node:v8");
 
 // That goes for Node's own cache too, so what the daemon needs of Node is loaded first.
-for (const name of [
-  "child_process",
-  "crypto",
-  "fs/promises",
-  "http",
-  "tls",
-  "worker_threads",
-  "zlib",
-])
-  require(`node:${name}`);
+const needed =
+  "assert child_process crypto dns fs/promises http http2 module os perf_hooks stream/web tls worker_threads zlib";
+for (const name of needed.split(" ")) require(`node:${name}`);
 
 // Left to itself, V8 lets the heap grow to four times what is alive before it collects.
 setFlagsFromString("--heap-growing-percent=30");

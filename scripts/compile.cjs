@@ -70,7 +70,9 @@ function compile(outdir) {
     external,
     loader: { ".md": "text" },
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "importMetaUrl" },
+    // undici reads the global as it loads, which would load Node's own copy of undici too.
+    define: { "import.meta.url": "importMetaUrl", "globalThis.Headers": "undefined" },
+    logOverride: { "assign-to-define": "silent" },
     minifyWhitespace: true,
     minifySyntax: true,
     write: false,

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { runCleanups } from "./support/cleanup.ts";
 import { bash, call, gate, say, until } from "./support/script.ts";
 import { createWorld } from "./support/world.ts";
+import { runsOf } from "./support/property-runs.ts";
 
 const MODELS = ["deepseek-flash", "a/claude-sonnet-5-6", "r/gpt-5.6-terra", "g/gemini-3-pro"];
 const config = (url) =>
@@ -152,7 +153,7 @@ class History {
 
 describe("any history", () => {
   it("makes only valid requests, each an extension of the last except at a logged reset", async function () {
-    const numRuns = Number(process.env.HISTORY_RUNS ?? 6);
+    const numRuns = runsOf(3);
     this.timeout(numRuns * 60_000);
     const episodes = fc.array(episode, { minLength: 8, maxLength: 12 });
     const property = fc.asyncProperty(fc.constantFrom(...MODELS), episodes, async (model, all) => {

@@ -1,5 +1,5 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect } from "chai";
 import { pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
@@ -84,7 +84,7 @@ describe("a session whose folder vanishes", () => {
         if (turn === 1) renameSync(w.cwd, join(w.root, "renamed"));
       }
       expect(w.results()[2].split("\n")[0]).to.equal(w.root);
-      for (const name of ["made", "renamed/made", "repo"])
+      for (const name of ["made", "renamed/made", basename(w.cwd)])
         expect(existsSync(join(w.root, name)), name).to.equal(false);
       expect(timesTold(w)).to.equal(1);
 

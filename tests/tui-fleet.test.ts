@@ -9,7 +9,7 @@ describe("worktrees and terminals in the overview", () => {
     const { w, tui } = await startTui();
     const { path } = await w.json(["worktree", "create", "fix/login", "--issue", "7"]);
     tui.send("/attach");
-    await tui.shows("Worktrees", /fix\/login +repo · #7/);
+    await tui.shows("Worktrees", /fix\/login +repo\d* · #7/);
     tui.type("login");
     await tui.shows(/Worktree +wt_/);
     tui.press("enter");

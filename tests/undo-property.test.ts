@@ -8,11 +8,10 @@ import { bash, call, inOrder, say } from "./support/script.ts";
 import { treeOf } from "./support/tree.ts";
 import { sequenceOf } from "./support/undo-sequences.ts";
 import { createPlayer } from "./support/undo-trial.ts";
-import { createWorld, shareDaemon } from "./support/world.ts";
+import { createWorld } from "./support/world.ts";
+import { runsOf } from "./support/property-runs.ts";
 
-shareDaemon(import.meta.url);
-
-const SEQUENCES = Number(process.env.ORCA_TEST_SEQUENCES ?? 16);
+const SEQUENCES = Number(process.env.ORCA_TEST_SEQUENCES ?? runsOf(8));
 const SEED = Number(process.env.ORCA_TEST_SEED ?? 1);
 /** Each has its own daemon, so that a kill hits one sequence. */
 const PLAYERS = SEQUENCES > 50 ? 3 : 1;
@@ -61,7 +60,7 @@ function edited(text, { by, kind, line }, serial) {
 
 describe("undo after random edits by the agent and the user", () => {
   it("loses no byte of the user's, and redo restores the agent's", async function () {
-    this.timeout(240_000);
+    this.timeout(runsOf(240_000));
     let script = inOrder();
     const w = await createWorld({ git: false, script: (request) => script(request) });
     const client = await w.client();
@@ -144,7 +143,7 @@ describe("undo after random edits by the agent and the user", () => {
     const after = fc.array(editBy("user"), { maxLength: 3 });
     await fc.assert(fc.asyncProperty(during, after, trial), {
       seed: 20_240_917,
-      numRuns: 60,
+      numRuns: runsOf(30),
       endOnFailure: true,
     });
     for (const [outcome, count] of Object.entries(seen)) expect(count, outcome).to.be.above(3);

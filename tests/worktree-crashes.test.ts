@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { expect } from "chai";
 import { kill, needsLinux, processesWithHome } from "./support/processes.ts";
 import { call, inOrder, until } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const sh = (w, script, cwd = w.cwd) =>
   execFileSync("bash", ["-ec", script], { cwd, env: w.env, encoding: "utf8", stdio: "pipe" });

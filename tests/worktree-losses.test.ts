@@ -146,7 +146,7 @@ describe("submodules of a worktree", () => {
         git add -A; git commit -qm one
       done
       git submodule -q add "$PWD/../inner" inner; git commit -qm inner
-      cd ../repo; git submodule -q add "file://$PWD/../lib" vendor/lib; git commit -qm lib`,
+      cd '${w.cwd}'; git submodule -q add "file://$PWD/../lib" vendor/lib; git commit -qm lib`,
     );
     sh(w, "git commit -q --allow-empty -m later", w.path("../lib"));
     const { path } = await create(w, "x");

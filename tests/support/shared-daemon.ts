@@ -11,6 +11,8 @@ import { removeScratch, scratchFolder } from "./scratch.ts";
 /** What the daemon and the task host have open in the Orca home, or write only once. */
 const IN_USE = ["run", "store", "logs", "mirrors", "output", "git"];
 
+export const testClient = { name: "test", version: "1" };
+
 const sharingFiles = new Set();
 let isDeclined = false;
 /** The scratch folder whose daemon waits for the next test. */
@@ -33,7 +35,7 @@ export function borrowPlace() {
   if (isDeclined || !sharingFiles.has(currentTest()?.file)) return undefined;
   // A test's further worlds stand for other machines.
   needsOwnDaemon();
-  const place = idle ?? { root: scratchFolder(), uses: 0, pid: undefined };
+  const place = idle ?? { root: scratchFolder(), uses: 0 };
   idle = undefined;
   place.uses++;
   return place;
@@ -45,13 +47,12 @@ function empty(folder, kept) {
       rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 5 });
 }
 
-/** Whether the daemon is still the one that was lent, and now has no session and no work. */
-async function deleteSessions(place, home) {
-  const link = await findDaemon({ env: { HOME: home } }, { name: "test", version: "1" });
+/** Whether a daemon runs, and now has no session and no work. */
+async function deleteSessions(home) {
+  const link = await findDaemon({ env: { HOME: home } }, testClient);
   if (!link) return false;
-  const { connection, hello } = link;
+  const { connection } = link;
   try {
-    if (hello.daemon.pid !== place.pid) return false;
     for (const archived of [false, true]) {
       const next = async () => (await connection.request("session/list", { archived })).sessions[0];
       for (let session; (session = await next());)
@@ -65,11 +66,11 @@ async function deleteSessions(place, home) {
 
 const isDaemonOrHost = ({ command }) => /\/orca-(daemon|host)\.cjs/.test(command);
 
-/** Keeps the daemon for the next test, unless this one failed, replaced it or left it unfit. */
+/** Keeps the daemon for the next test, unless this one failed or left it unfit. */
 export async function returnPlace(place) {
   const home = join(place.root, "home");
   try {
-    if (currentTest().state !== "passed" || !(await deleteSessions(place, home))) return false;
+    if (currentTest().state !== "passed" || !(await deleteSessions(home))) return false;
     killAllWithHome(home, isDaemonOrHost);
     empty(place.root, ["home"]);
     empty(home, [".orca"]);

@@ -9,7 +9,7 @@ import { bash, call, inOrder, until } from "./script.ts";
 export async function mochaGlobalSetup() {
   const { builtInstall, createWorld } = await import("./world.ts");
   const { packageRoot, build } = builtInstall();
-  if (existsSync(join(packageRoot, "dist", `daemon.${build.id}.cache`))) return;
+  if (existsSync(join(packageRoot, "dist", `host.${build.id}.cache`))) return;
   try {
     const w = await createWorld({
       script: inOrder(

@@ -4,13 +4,13 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { expect } from "chai";
-import { Client, reachDaemon } from "#protocol";
+import { Client, findDaemon, reachDaemon } from "#protocol";
 import { afterTest } from "./cleanup.ts";
 import { startModelServer } from "./model-server.ts";
 import { kill } from "./processes.ts";
 import { endProcesses, orcaBin, packageRoot, removeScratch, scratchFolder } from "./scratch.ts";
 import { inOrder, say, until } from "./script.ts";
-import { borrowPlace, returnPlace } from "./shared-daemon.ts";
+import { borrowPlace, returnPlace, testClient } from "./shared-daemon.ts";
 
 export { orcaBin, packageRoot };
 export { needsOwnDaemon, shareDaemon } from "./shared-daemon.ts";
@@ -52,21 +52,14 @@ export async function createWorld({
       ["commit", "-qm", "start"],
     ])
       world.git(...args);
-  if (world.shared) world.shared.pid ??= await startDaemon(world.env);
+  // So that a test meets the same whether it runs alone or after others.
+  if (world.shared?.uses === 1) (await connect(world.env)).close();
   return world;
 }
 
 export function builtInstall() {
   const build = JSON.parse(readFileSync(join(packageRoot, "dist/build.json"), "utf8"));
   return { packageRoot, build };
-}
-
-/** Resolves to its pid. */
-async function startDaemon(env) {
-  const info = { name: "test", version: "1" };
-  const { connection, hello } = await reachDaemon({ install: builtInstall(), env }, info);
-  connection.close();
-  return hello.daemon.pid;
 }
 
 /** The typed client, on the daemon of the home that `env` names. */
@@ -189,7 +182,10 @@ class World {
   }
 
   async killDaemon() {
-    kill((await this.json(["daemon", "status"])).pid);
+    const link = await findDaemon({ env: this.env }, testClient);
+    const { connection, hello } = link ?? expect.fail("No daemon runs.");
+    connection.close();
+    kill(hello.daemon.pid);
   }
 
   closeClients() {

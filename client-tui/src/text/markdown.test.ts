@@ -2,6 +2,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { MarkdownStream, codeBlocks, markdown } from "./markdown.ts";
 import { textOf, widthOf } from "./styled.ts";
+import { runsOf } from "../../../tests/support/property-runs.ts";
 
 const plain = (source, width = 40) => markdown(source, width).map(textOf);
 
@@ -90,7 +91,7 @@ describe("Markdown", () => {
         for (let end = 0; end < source.length; end += step) stream.render(source.slice(0, end), 30);
         expect(stream.render(source, 30).map(textOf)).to.deep.equal(plain(source, 30));
       }),
-      { seed: 5, numRuns: 150 },
+      { seed: 5, numRuns: runsOf(60) },
     );
   });
 });

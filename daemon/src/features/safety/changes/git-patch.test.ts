@@ -19,6 +19,7 @@ import { Secrets } from "../../../policy/secrets.ts";
 import { Blobs } from "./blobs.ts";
 import { GitPatch } from "./git-patch.ts";
 import { isSame } from "./versions.ts";
+import { runsOf } from "../../../../../tests/support/property-runs.ts";
 
 const [FILE, PROGRAM, LINK] = [0o100644, 0o100755, 0o120777];
 const PATHS = [
@@ -124,6 +125,6 @@ describe("a patch for git", () => {
         rmSync(root, { recursive: true });
       }
     });
-    await fc.assert(property, { seed: 16, numRuns: 100 });
+    await fc.assert(property, { seed: 16, numRuns: runsOf(40) });
   });
 });

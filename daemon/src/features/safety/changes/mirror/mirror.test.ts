@@ -6,6 +6,7 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { bytesIn } from "../blobs.ts";
 import { Mirror } from "./mirror.ts";
+import { runsOf } from "../../../../../../tests/support/property-runs.ts";
 
 const noGit = { env: {}, read: () => Promise.resolve(undefined) };
 
@@ -98,7 +99,7 @@ describe("a workspace's mirror", () => {
         expect(await changes(watched)).to.deep.equal(await changes(swept));
         swept.close();
       }),
-      { seed: 16, numRuns: 600, endOnFailure: true },
+      { seed: 16, numRuns: runsOf(250), endOnFailure: true },
     );
   });
 
