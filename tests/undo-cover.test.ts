@@ -19,7 +19,9 @@ const sh = (w, script) =>
     stdio: "pipe",
   });
 const statusesOf = ({ of }) => of("tool.call.completed").map(({ status }) => status);
-const MANY = "mkdir many; for n in $(seq 900); do seq $n > many/$n.txt; done";
+/** About 1 MB. The long paths make git's index large enough that the mirror asks git about them. */
+const MANY = `mkdir many; for n in $(seq 260); do seq $((n * 8)) > many/$n.txt; done
+  deep=many/$(printf '%0200d/' 1 2 3 4); mkdir -p $deep; for n in $(seq 60); do echo $n > $deep$n; done`;
 
 /** Runs a turn, and expects an undo to bring back what `look` showed, and a redo what the turn left. */
 async function expectRoundTrip(

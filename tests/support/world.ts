@@ -45,13 +45,9 @@ export async function createWorld({
   world.write(join(world.home, ".gitconfig"), "[user]\nname = test\nemail = test@example.com\n");
   for (const [name, content] of Object.entries({ "README.md": "sample\n", ...files }))
     world.write(name, content);
-  if (git)
-    for (const args of [
-      ["init", "-qb", "main"],
-      ["add", "-A"],
-      ["commit", "-qm", "start"],
-    ])
-      world.git(...args);
+  // One fork of this large process, and no `git maintenance` after the commit.
+  const setUp = "git init -qb main && git add -A && git -c maintenance.auto=false commit -qm start";
+  if (git) execFileSync("sh", ["-c", setUp], { cwd: world.cwd, env: world.env });
   // So that a test meets the same whether it runs alone or after others.
   if (world.shared?.uses === 1) (await connect(world.env)).close();
   return world;
