@@ -6,6 +6,7 @@ import {
   readFileSync,
   readdirSync,
   rmSync,
+  statSync,
   symlinkSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -87,6 +88,18 @@ describe("the package", function () {
     expect(await w.ok(["--version"], { command })).to.include(manifest.version);
     expect(readdirSync(dist).filter((name) => name.includes(".cache"))).to.deep.equal([cache]);
     expect(w.read(join(dist, cache))).to.not.equal("");
+  });
+
+  it("keeps the daemon's code cache through a crash and the check of the store", async () => {
+    const w = await createWorld();
+    const { folder, command } = install(w);
+    const { id } = JSON.parse(w.read(join(folder, "dist/build.json")));
+    const savedAt = () => statSync(join(folder, `dist/daemon.${id}.cache`)).mtimeMs;
+    await w.ok(["daemon", "start"], { command });
+    const first = savedAt();
+    await w.killDaemon();
+    await w.ok(["sessions", "list"], { command });
+    expect(savedAt()).to.equal(first);
   });
 
   it("has none of the scripts that break a global install from git", () => {
