@@ -4,7 +4,7 @@ import { expect } from "chai";
 import { thaw } from "./store-formats/thaw.ts";
 import { openScreen } from "./support/screen.ts";
 import { bash, call, gate, inOrder, say, until } from "./support/script.ts";
-import { createWorld, shareDaemon } from "./support/world.ts";
+import { createWorld, needsOwnDaemon, shareDaemon } from "./support/world.ts";
 
 shareDaemon(import.meta.url);
 
@@ -128,6 +128,7 @@ describe("a project that was moved", () => {
   });
 
   it("is found by a session of the first format, when that is named", async () => {
+    needsOwnDaemon();
     const w = await createWorld({ files: { "README.md": "edited\n", "made.txt": "boiled\n" } });
     await thaw(w, 1);
     const { id } = (await w.json(["sessions", "list"])).find(({ title }) => title === "Kettle");
