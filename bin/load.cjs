@@ -81,10 +81,7 @@ const cacheSavers = [];
 
 /** A cache holds the functions that have run so far, so the later it is saved the better. */
 function saveCacheLater(script, name, path) {
-  const { cachedDataVersionTag } = require("node:v8");
-  const tagAtStart = cachedDataVersionTag();
-  // Once a V8 flag has been changed, the next start would reject what is saved.
-  const save = () => cachedDataVersionTag() === tagAtStart && saveCache(script, name, path);
+  const save = () => saveCache(script, name, path);
   cacheSavers.push(save);
   process.once("exit", save);
 }
@@ -117,5 +114,5 @@ Object.assign(exports, { install, folder });
 /** Runs the `main` of a bundle, telling it which install it belongs to. */
 exports.run = (name, cacheName) => load(name, cacheName).main(install);
 
-/** For a process that may not live to its exit, or may change a flag before then. */
+/** For a process that may not live to its exit. */
 exports.saveCaches = () => cacheSavers.forEach((save) => save());

@@ -1,10 +1,12 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect } from "chai";
-import { pathWithout } from "./support/path-without.ts";
+import { pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsLinux, needsProgram } from "./support/processes.ts";
 import { bash, call, inOrder, say } from "./support/script.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const files = { "packages/pay/a.txt": "here\n", "packages/keep.txt": "" };
 const timesTold = (w) =>
@@ -73,7 +75,7 @@ describe("a session whose folder vanishes", () => {
       const w = await createWorld({
         script: inOrder(bash("touch a"), say("ok"), attempt, say("ok"), attempt),
       });
-      if (sandbox === "Landlock") w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
+      if (sandbox === "Landlock") w.env.PATH = pathWithoutBubblewrap();
       const client = await w.client();
       const sessionId = await client.open();
       for (const turn of [1, 2, 3]) {
@@ -82,7 +84,7 @@ describe("a session whose folder vanishes", () => {
         if (turn === 1) renameSync(w.cwd, join(w.root, "renamed"));
       }
       expect(w.results()[2].split("\n")[0]).to.equal(w.root);
-      for (const name of ["made", "renamed/made", "repo"])
+      for (const name of ["made", "renamed/made", basename(w.cwd)])
         expect(existsSync(join(w.root, name)), name).to.equal(false);
       expect(timesTold(w)).to.equal(1);
 

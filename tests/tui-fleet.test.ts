@@ -1,12 +1,15 @@
 import { expect } from "chai";
 import { startTui } from "./support/screen.ts";
+import { shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 describe("worktrees and terminals in the overview", () => {
   it("opens a session in a worktree", async () => {
     const { w, tui } = await startTui();
     const { path } = await w.json(["worktree", "create", "fix/login", "--issue", "7"]);
     tui.send("/attach");
-    await tui.shows("Worktrees", /fix\/login +repo · #7/);
+    await tui.shows("Worktrees", /fix\/login +repo\d* · #7/);
     tui.type("login");
     await tui.shows(/Worktree +wt_/);
     tui.press("enter");

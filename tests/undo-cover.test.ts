@@ -1,14 +1,15 @@
 // The rule: what a call destroys without asking, an undo brings back. All of it in the default mode.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "chai";
 import { afterTest } from "./support/cleanup.ts";
-import { pathWithout } from "./support/path-without.ts";
+import { pathWithoutBubblewrap } from "./support/path-without.ts";
 import { needsProgram, skipBecause } from "./support/processes.ts";
 import { bash, call, gate, inOrder, lastTaskId, say, until } from "./support/script.ts";
 import { treeOf } from "./support/tree.ts";
-import { createWorld } from "./support/world.ts";
+import { createWorld, needsOwnDaemon, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const sh = (w, script) =>
   execFileSync("bash", ["-ec", script], {
@@ -18,7 +19,9 @@ const sh = (w, script) =>
     stdio: "pipe",
   });
 const statusesOf = ({ of }) => of("tool.call.completed").map(({ status }) => status);
-const MANY = "mkdir many; for n in $(seq 900); do seq $n > many/$n.txt; done";
+/** About 1 MB. The long paths make git's index large enough that the mirror asks git about them. */
+const MANY = `mkdir many; for n in $(seq 260); do seq $((n * 8)) > many/$n.txt; done
+  deep=many/$(printf '%0200d/' 1 2 3 4); mkdir -p $deep; for n in $(seq 60); do echo $n > $deep$n; done`;
 /** Files of the index's own second are looked at one by one, which is the easier case. */
 const COMMIT_LATER = "sleep 1; git add -A; git commit -qm many";
 
@@ -45,7 +48,7 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
 
     async function worldOf(options) {
       const w = await createWorld(options);
-      if (backend === "Landlock") w.env.PATH = pathWithout("bwrap", join(w.root, "bin"));
+      if (backend === "Landlock") w.env.PATH = pathWithoutBubblewrap();
       return w;
     }
 
@@ -79,6 +82,7 @@ for (const backend of process.platform === "linux" ? ["bubblewrap", "Landlock"] 
 
 describe("undo of the files that git holds", () => {
   it("copies none of them, and brings them back when the repository has gone too", async () => {
+    needsOwnDaemon();
     const w = await createWorld({
       script: inOrder(bash("sh wipe.sh")),
       files: { "wipe.sh": "rm -rf .git many large" },
@@ -96,6 +100,7 @@ describe("undo of the files that git holds", () => {
 
   for (const format of ["sha1", "sha256"]) {
     it(`tells them from their neighbours after a restart, with ids of ${format}`, async () => {
+      needsOwnDaemon();
       const w = await createWorld({
         script: inOrder(bash("touch first"), say("done"), bash("sh wipe.sh")),
         files: { "wipe.sh": "rm -rf many" },
@@ -301,6 +306,7 @@ describe("undo of a SQLite database", () => {
 
 describe("undo on a disk that is nearly full", () => {
   it("lets a command destroy only what there is room to keep", async function () {
+    needsOwnDaemon();
     needsProgram(this, "bwrap");
     const w = await createWorld({ script: inOrder(bash("rm -f *.db")) });
     if (

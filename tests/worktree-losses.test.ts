@@ -2,7 +2,9 @@ import { execFileSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "chai";
-import { createWorld } from "./support/world.ts";
+import { createWorld, shareDaemon } from "./support/world.ts";
+
+shareDaemon(import.meta.url);
 
 const sh = (w, script, cwd = w.cwd) =>
   execFileSync("bash", ["-ec", script], { cwd, env: w.env, encoding: "utf8", stdio: "pipe" });
@@ -144,7 +146,7 @@ describe("submodules of a worktree", () => {
         git add -A; git commit -qm one
       done
       git submodule -q add "$PWD/../inner" inner; git commit -qm inner
-      cd ../repo; git submodule -q add "file://$PWD/../lib" vendor/lib; git commit -qm lib`,
+      cd '${w.cwd}'; git submodule -q add "file://$PWD/../lib" vendor/lib; git commit -qm lib`,
     );
     sh(w, "git commit -q --allow-empty -m later", w.path("../lib"));
     const { path } = await create(w, "x");
