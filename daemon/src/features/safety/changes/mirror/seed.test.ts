@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "chai";
 import fc from "fast-check";
+import { runsOf } from "../../../../../../tests/support/property-runs.ts";
 import { bytesIn } from "../blobs.ts";
 import { Git } from "../git/run.ts";
 import { Mirror } from "./mirror.ts";
@@ -127,7 +128,7 @@ describe("the mirror of a large checkout", () => {
           expect(await inMirror()).to.deep.equal(onDisk());
         },
       ),
-      { seed: 1, numRuns: Number(process.env.MIRROR_RUNS ?? 30), endOnFailure: true },
+      { seed: 1, numRuns: runsOf(30), endOnFailure: true },
     );
     expect(isSeeded()).to.equal(true);
   });
