@@ -1,43 +1,32 @@
 // Reviewing what the agent changed, and taking it back.
 import {
+  type DiffScope,
   type FileDiff,
-  OrcaError,
-  type Params,
-  ago,
-  confirm,
-  restore,
+  type ReviewPart,
+  diffScopeIn,
+  keep,
+  pathOnOneLine,
+  readDiff,
+  restoredSummary,
+  revert,
+  rewindChoices,
+  rewindTo,
   textOfDiff,
 } from "#protocol";
+import { changeTexts } from "#protocol/messages/common/changes";
 import { texts } from "#protocol/messages/tui/changes";
 import { keyHelp } from "#protocol/messages/tui/key-help";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import type { Context, Extension } from "../app/extension.ts";
 import { secondPress } from "../app/second-press.ts";
-import { choose } from "../panels/choice.ts";
 import { pick } from "../panels/picker.ts";
 import { view } from "../panels/viewer.ts";
 import { diffLines, diffStat } from "../text/diff.ts";
 import { type Line, bold, muted, restyle, span, wrap } from "../text/styled.ts";
 
-type Part = Omit<Params<"changes/keep">, "sessionId">;
-
 const PREVIEW_LENGTH = 20_000;
 
-async function diffsOf({ app, client, sessionId }: Context, of: Params<"changes/diff">["of"]) {
-  return (await client.request("changes/diff", { sessionId, of, env: app.env })).files;
-}
-
-function reviewing(context: Context) {
-  const { client, sessionId } = context;
-  return {
-    keep: (part: Part) => client.request("changes/keep", { sessionId, ...part }),
-    revert: (part: Part) =>
-      restore(context, (how) => client.request("changes/revert", { sessionId, ...part, ...how })),
-  };
-}
-
-/** A line end in a name would pass for a second file. */
-const onOneLine = (path: string) => path.replaceAll("\n", "\\n");
+const diffsOf = async (context: Context, of: DiffScope) => (await readDiff(context, { of })).files;
 
 /** A hunk's header counts from its context. */
 const firstChangedLine = (hunk: string) =>
@@ -48,7 +37,7 @@ const firstChangedLine = (hunk: string) =>
     .findIndex((row) => !row.startsWith(" "));
 
 const labelOf = ({ path, status }: FileDiff): Line => [
-  span(onOneLine(path)),
+  span(pathOnOneLine(path)),
   muted(status === "modified" ? "" : ` (${texts[status]()})`),
 ];
 
@@ -75,14 +64,13 @@ const showDiff = ({ app }: Context, title: string, files: FileDiff[]) =>
 
 async function reviewHunks(context: Context, file: FileDiff): Promise<void> {
   const { path } = file;
-  const { keep, revert } = reviewing(context);
   const hunks = async () =>
     (await diffsOf(context, "unreviewed")).flatMap((each) =>
       each.path === path ? each.hunks : [],
     );
   const closingWhenDone =
-    (act: (part: Part) => unknown) => async (hunk: FileDiff["hunks"][number]) => {
-      await act({ path, hunkId: hunk.id });
+    (act: (context: Context, part: ReviewPart) => unknown) => async (hunk: FileDiff["hunks"][number]) => {
+      await act(context, { path, hunkId: hunk.id });
       return (await hunks()).length === 0 && "close";
     };
   await pick(context.app, {
@@ -112,11 +100,6 @@ async function reviewHunks(context: Context, file: FileDiff): Promise<void> {
 }
 
 async function reviewFiles(context: Context): Promise<void> {
-  const { keep, revert } = reviewing(context);
-  const revertAll = async () => {
-    const question = { title: texts.revertAllTitle(), body: texts.revertAllBody() };
-    if (await confirm(context.app, { ...question, action: texts.revertAll() })) await revert({});
-  };
   await pick(context.app, {
     title: texts.title(),
     fullScreen: true,
@@ -132,10 +115,10 @@ async function reviewFiles(context: Context): Promise<void> {
     preview: (file, width) => rowsOfDiff(file, width, PREVIEW_LENGTH),
     actions: [
       { key: "enter", label: keyHints.hunks(), run: (file) => reviewHunks(context, file) },
-      { key: "ctrl+k", label: keyHints.keep(), run: ({ path }) => keep({ path }) },
-      { key: "ctrl+r", label: keyHints.revert(), run: ({ path }) => revert({ path }) },
-      { key: "ctrl+y", label: keyHints.keepAll(), run: () => keep({}) },
-      { key: "ctrl+x", label: keyHints.revertAll(), run: revertAll },
+      { key: "ctrl+k", label: keyHints.keep(), run: ({ path }) => keep(context, { path }) },
+      { key: "ctrl+r", label: keyHints.revert(), run: ({ path }) => revert(context, { path }) },
+      { key: "ctrl+y", label: keyHints.keepAll(), run: () => keep(context, {}) },
+      { key: "ctrl+x", label: keyHints.revertAll(), run: () => revert(context, {}) },
     ],
     empty: texts.noneToReview(),
     watch: (reload) =>
@@ -146,41 +129,16 @@ async function reviewFiles(context: Context): Promise<void> {
 }
 
 async function rewind(context: Context): Promise<void> {
-  const { app, client, sessionId } = context;
-  const prompt = await pick(app, {
-    title: texts.rewindTitle(),
-    items: async () => (await client.request("session/prompts", { sessionId })).prompts.reverse(),
-    row: ({ messageId, text, at, changedFiles }) => ({
-      id: messageId,
-      label: text.replaceAll(/\s+/g, " "),
-      detail: `${changedFiles > 0 ? `${texts.files({ count: changedFiles })} · ` : ""}${ago(at)}`,
-    }),
-    empty: texts.noPrompts(),
+  const { app } = context;
+  const picked = await pick(app, {
+    title: changeTexts.rewindTitle(),
+    items: () => rewindChoices(context),
+    row: ({ label, detail, value }) => ({ id: value.messageId, label, detail }),
+    empty: changeTexts.noPrompts(),
   });
-  const scope =
-    prompt &&
-    (await choose(app, {
-      title: texts.scopeTitle(),
-      body: prompt.text,
-      choices: [
-        { label: texts.both(), value: "both" as const },
-        { label: texts.codeOnly(), value: "code" as const },
-        { label: texts.conversationOnly(), value: "conversation" as const },
-      ],
-    }));
-  if (!prompt || !scope) return;
-  const result = await restore(context, (how) =>
-    client.request("session/rewind", { sessionId, at: prompt.messageId, scope, ...how }),
-  );
+  const result = picked && (await rewindTo(context, picked.value));
   if (result?.prompt) app.composer.restoreInput([{ type: "text", text: result.prompt }]);
 }
-
-const titles = {
-  undo: texts.undone,
-  redo: texts.redone,
-  rewind: texts.rewound,
-  revert: texts.reverted,
-};
 
 const isSecondPress = secondPress();
 
@@ -188,8 +146,7 @@ export const changes: Extension = {
   commands: {
     changes: reviewFiles,
     async diff(context, of) {
-      if (of && of !== "turn") throw new OrcaError(texts.diffUsage());
-      const files = await diffsOf(context, of ? "turn" : "session");
+      const files = await diffsOf(context, diffScopeIn(of));
       if (files.length > 0) await showDiff(context, of ? texts.ofTurn() : texts.ofSession(), files);
       else context.app.notify(texts.unchanged());
     },
@@ -209,13 +166,11 @@ export const changes: Extension = {
     },
   ],
   eventCards: {
-    "changes.restored": ({ action, edits: shown, hidden = [] }, layout) => {
-      const edits = [...shown, ...hidden.filter(({ path }) => !/(^|\/)\.git(\/|$)/.test(path))];
-      const names = edits.map(({ path, after }) => (after ? path : texts.removed({ path })));
-      const count = edits.length > 0 ? texts.paths({ count: edits.length }) : texts.noPaths();
+    "changes.restored": (restored, layout) => {
+      const { title, count, names } = restoredSummary(restored);
       return [
-        ...layout.heading([bold(titles[action]()), muted(` · ${count}`)], "violet", "↶"),
-        ...layout.output(names.map(onOneLine).join("\n")),
+        ...layout.heading([bold(title), muted(` · ${count}`)], "violet", "↶"),
+        ...layout.output(names),
       ];
     },
   },

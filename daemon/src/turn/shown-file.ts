@@ -1,5 +1,5 @@
 // A whole file as a client is shown it, from the disk or from a snapshot.
-import { OrcaError, type Result } from "#protocol";
+import { OrcaError, type Result, imageTypeOf } from "#protocol";
 import { fileMessages } from "#protocol/messages/daemon/files";
 import { hasZeroByte } from "../base/encoding.ts";
 import { decodeText } from "../base/text.ts";
@@ -19,7 +19,11 @@ export function requireSmall(name: string, size: number): void {
 }
 
 export function shownFile(path: string, bytes: Buffer, secrets: Secrets): Result<"file/read"> {
-  if (hasZeroByte(bytes)) return { size: bytes.length };
+  if (hasZeroByte(bytes)) {
+    const raw = imageTypeOf(bytes) && bytes.toString();
+    const isShown = raw && secrets.mask(raw) === raw;
+    return { size: bytes.length, image: isShown ? bytes.toString("base64") : undefined };
+  }
   const text = decodeText(bytes);
   secrets.learnFromText(path, text);
   return { size: bytes.length, text: secrets.mask(text) };

@@ -20,6 +20,8 @@ export const undoMessages = defineMessages("daemon.undo", {
   notSaved: "{path} was not saved",
   nothingToReviewIn: "No {hunk, select, true {such hunk} other {change}} of {path} awaits review.",
   nothingToReview: "No {hunk, select, true {such hunk} other {change}} awaits review.",
+  changedSinceShown:
+    "Nothing was done, because {path} has changed since it was shown. Look at it again.",
   onlyBackground:
     "Session {id} has no changes to undo. --background takes back what changed beside its background commands.",
   nothingToUndo: "Session {id} has no changes to undo.",

@@ -12,6 +12,9 @@ const FileDiff = Type.Object({
   removed: count(),
   header: text("The lines of its unified diff that come before the hunks"),
   hunks: Type.Array(Type.Object({ id: text(), text: text() })),
+  revision: text("Differs whenever either side of the file does"),
+  omitted: optional(oneOf("binary", "size", "snapshot")),
+  movedFrom: optional(text("Of an added file: a deleted one that had the same bytes")),
 });
 export type FileDiff = Static<typeof FileDiff>;
 
@@ -38,6 +41,12 @@ const restoring = {
 const part = {
   path: optional(text("Every file that awaits review when absent")),
   hunkId: optional(text("One hunk of that file")),
+  movedFrom: optional(text("The file's old name, which is kept or reverted with it")),
+  revisions: optional(
+    Type.Array(text(), {
+      description: "Of the files as they were shown. It refuses to touch one that has changed since",
+    }),
+  ),
 };
 
 const diffing = {
@@ -55,7 +64,11 @@ const diffPage = {
 export const changeMethods = {
   "changes/diff": method(
     "What the session's calls have changed, without the user's own edits. Secrets are masked.",
-    diffing,
+    {
+      ...diffing,
+      path: optional(text("Only this file, as when it was `omitted` for the size of the whole")),
+      countsOnly: optional(flag("Leave out the hunks")),
+    },
     Type.Object({ files: Type.Array(FileDiff), ...diffPage }),
   ),
   "changes/patch": method(

@@ -7,6 +7,7 @@ const path = text("From the workspace, or absolute");
 const Content = Type.Object({
   size: count("In bytes"),
   text: optional(text("With secrets masked. Absent for a binary file")),
+  image: optional(text("A JPEG, PNG, GIF or WebP image in base64, unless it holds a known secret")),
 });
 
 export const fileMethods = {

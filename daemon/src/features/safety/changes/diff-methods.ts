@@ -45,8 +45,10 @@ export function diffMethods(select: Select): MethodHandlers {
   }
 
   return {
-    async "changes/diff"(params, peer) {
-      const { items, ...rest } = await pageOf(diffs, params, peer, diffsOf);
+    async "changes/diff"({ path, countsOnly, ...params }, peer) {
+      const { items, ...rest } = await pageOf(diffs, params, peer, (scope, edits) =>
+        diffsOf(scope, path ? edits.filter((edit) => edit.path === path) : edits, { countsOnly }),
+      );
       return { files: items, ...rest };
     },
 

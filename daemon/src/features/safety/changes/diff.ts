@@ -12,7 +12,7 @@ import { ledgerOf } from "./ledger.ts";
 import { netOf } from "./net.ts";
 import { diffOfEdit, readableText, withoutFolders } from "./patch.ts";
 import { uncommittedEdits } from "./uncommitted.ts";
-import { isFolder } from "./versions.ts";
+import { addTo, isFolder } from "./versions.ts";
 
 /** Past this, files are listed without their lines. */
 const MAX_DIFF_LENGTH = 6 * 2 ** 20;
@@ -42,17 +42,31 @@ export async function netEditsOf(
   return net.flatMap((edit) => withoutFolders(edit) ?? []);
 }
 
+/** For each new file that has the bytes of a deleted one, the name of that one. */
+function movesIn(net: Edit[]): Map<Edit, string | undefined> {
+  const deleted = new Map<string, string[]>();
+  for (const { path, before, after } of net.toReversed())
+    if (before?.digest && !after) addTo(deleted, before.digest, path);
+  return new Map(
+    net
+      .filter(({ before }) => !before)
+      .map((edit) => [edit, deleted.get(edit.after?.digest ?? "")?.pop()]),
+  );
+}
+
 /** `scope` is of a root session. Secrets are masked. */
 export async function* diffsOf(
   scope: SessionScope,
   edits: Edit[],
-  blobs = blobsOf(scope),
+  { blobs = blobsOf(scope), countsOnly = false } = {},
 ): AsyncGenerator<FileDiff> {
-  let room = MAX_DIFF_LENGTH;
-  for (const edit of await netEditsOf(scope, edits, blobs)) {
+  let room = countsOnly ? 0 : MAX_DIFF_LENGTH;
+  const net = await netEditsOf(scope, edits, blobs);
+  const moves = movesIn(net);
+  for (const edit of net) {
     const diff = await diffOfEdit(edit, blobs, scope.secrets, room);
     room -= textOfDiff([diff]).length;
-    yield diff;
+    yield { ...diff, movedFrom: moves.get(edit) };
   }
 }
 
@@ -76,7 +90,7 @@ async function textForModel(scope: SessionScope, edits: Edit[], blobs?: Blobs): 
       ? diff
       : { ...diff, header: `${diff.header}Reading this file is restricted\n`, hunks: [] };
   let text = "";
-  for await (const diff of diffsOf(scope, edits, blobs)) text += textOfDiff([readable(diff)]);
+  for await (const diff of diffsOf(scope, edits, { blobs })) text += textOfDiff([readable(diff)]);
   return text;
 }
 

@@ -1,8 +1,6 @@
 import {
-  ErrorCode,
   OrcaError,
   isRewound,
-  type Params,
   type Restoration,
   type StoredEvent,
   textOfInput,
@@ -19,8 +17,7 @@ import { Blobs } from "./blobs.ts";
 import { diffMethods } from "./diff-methods.ts";
 import { IgnoredFolders } from "./ignored.ts";
 import { type ChangeRecord, type Ledger, ledgerOf } from "./ledger.ts";
-import { netOf } from "./net.ts";
-import { splitAtHunk, withoutFolders } from "./patch.ts";
+import { partOf } from "./part.ts";
 import {
   type Change,
   type Means,
@@ -30,7 +27,7 @@ import {
   warningsAbout,
 } from "./take-back.ts";
 import type { Trackers } from "./trackers.ts";
-import { foldersAbove, isFolder, isGits, listed } from "./versions.ts";
+import { isFolder, isGits, listed } from "./versions.ts";
 
 const SOURCE = "changes";
 const PROMPT_START_LENGTH = 200;
@@ -65,30 +62,6 @@ const allPrompts = defineProjection<StoredEvent<"turn.started">[]>({
   },
   seesRewound: true,
 });
-
-/** The unreviewed edits that a request names, and for a hunk what is left of them without it. */
-async function partOf(ledger: Ledger, blobs: Blobs, { path, hunkId }: Params<"changes/keep">) {
-  const net = await netOf(ledger.unreviewed, blobs);
-  const edits = path === undefined ? [...net.values()].flat() : (net.get(path) ?? []);
-  if (hunkId === undefined && edits.length > 0) {
-    // A folder that was made or removed for the file goes with it.
-    const folders = foldersAbove(path ?? "")
-      .flatMap((folder) => net.get(folder) ?? [])
-      .filter((edit) => !withoutFolders(edit) && !(edit.before && edit.after));
-    return { chosen: edits, folders, rest: [] };
-  }
-  for (const edit of path === undefined ? [] : edits) {
-    const split = await splitAtHunk(edit, hunkId ?? "", blobs);
-    if (!split) continue;
-    const rest = edits.map((each) => (each === edit ? { ...edit, before: split.only } : each));
-    return { chosen: [{ ...edit, before: split.without }], folders: [], rest };
-  }
-  const hunk = String(hunkId !== undefined);
-  throw new OrcaError(
-    path ? undoMessages.nothingToReviewIn({ hunk, path }) : undoMessages.nothingToReview({ hunk }),
-    ErrorCode.notFound,
-  );
-}
 
 export function changeMethods(
   sessions: Sessions,
@@ -209,10 +182,11 @@ export function changeMethods(
         );
       }),
 
-    "changes/revert": ({ sessionId, path, hunkId, ...how }) =>
+    "changes/revert": ({ sessionId, path, hunkId, movedFrom, revisions, ...how }) =>
       inTurn(sessionId, async (session, ledger, blobs) => {
         requireIdle(session);
-        const { chosen, folders } = await partOf(ledger, blobs, { sessionId, path, hunkId });
+        const part = { path, hunkId, movedFrom, revisions };
+        const { chosen, folders } = await partOf(ledger, blobs, part);
         const edits = [...folders, ...chosen];
         const paths = new Set(chosen.map((edit) => edit.path));
         const branches = ledger.standing

@@ -1,6 +1,7 @@
 // Edits as diffs for a person or a model to read, with hunks that can be kept or reverted one by one.
 import type { Edit, FileDiff, Version } from "#protocol";
 import type { Secrets } from "../../../policy/secrets.ts";
+import { digestOf } from "../../../workspace/file.ts";
 import { type Blobs, MissingSnapshot } from "./blobs.ts";
 import { type Comparison, compare, decoding, idsOf, piecesOf } from "./hunks.ts";
 import { applyRegions, bytesOf } from "./lines.ts";
@@ -58,6 +59,9 @@ export function withoutFolders({ path, before, after }: Edit): Edit | undefined 
   return (from ?? to) && { path, before: from, after: to };
 }
 
+export const revisionOf = ({ path, before, after }: Edit): string =>
+  digestOf([path, before?.mode, before?.digest, after?.mode, after?.digest].join()).slice(0, 16);
+
 /** Both versions' bytes, with their secrets learnt, or else why they cannot be had. */
 export async function contentsOf({ path, before, after }: Edit, blobs: Blobs, secrets: Secrets) {
   try {
@@ -77,19 +81,21 @@ async function readableFormOf(edit: Edit, blobs: Blobs, secrets: Secrets) {
   const { title, names } = headerOf(edit);
   const hasSameBytes = edit.before?.digest === edit.after?.digest;
   const header = hasSameBytes ? title : title + names;
-  const remarking = (remark: string) => ({
+  const remarking = (remark: string, omitted?: FileDiff["omitted"]) => ({
     ...NO_LINES,
+    omitted,
     header: header + remark,
     async *textOf() {},
   });
   if (hasSameBytes) return remarking("");
   const { from, to, missing } = await contentsOf(edit, blobs, secrets);
-  if (!from) return remarking(`${missing}\n`);
+  if (!from) return remarking(`${missing}\n`, "snapshot");
   const comparison = await compare(from, to);
   if (!comparison)
-    return remarking(`Binary or large file: ${from.length} bytes become ${to.length} bytes\n`);
+    return remarking(`Binary or large file: ${from.length} bytes become ${to.length} bytes\n`, "binary");
   return {
     ...comparison,
+    omitted: undefined,
     header,
     async *textOf(hunks: Comparison["hunks"]) {
       for await (const piece of piecesOf({ ...comparison, hunks }, decoding(from, to)))
@@ -114,9 +120,9 @@ export async function diffOfEdit(
 ): Promise<FileDiff> {
   const { path, before, after } = edit;
   const form = await readableFormOf(edit, blobs, secrets);
-  const { header, added, removed } = form;
+  const { header, added, removed, omitted } = form;
   const status = before ? (after ? "modified" : "deleted") : "added";
-  const diff = { path, status, added, removed } as const;
+  const diff = { path, status, added, removed, omitted, revision: revisionOf(edit) } as const;
   const texts: string[] = [];
   let length = 0;
   for (const hunk of form.hunks) {
@@ -128,6 +134,7 @@ export async function diffOfEdit(
           ...diff,
           header: `${header}Too much to show: \`orca diff\` prints it\n`,
           hunks: [],
+          omitted: "size",
         };
       text += piece;
     }
