@@ -3,6 +3,7 @@ export { asks } from "./asks/feature.tsx";
 export { composer } from "./composer/feature.ts";
 export { conversation } from "./conversation/feature.tsx";
 export { details } from "./details/feature.ts";
+export { review } from "./review/feature.tsx";
 export { sessions } from "./sessions/feature.ts";
 export { shell } from "./shell/feature.tsx";
 export { start } from "./start/feature.ts";

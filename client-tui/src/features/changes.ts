@@ -69,7 +69,8 @@ async function reviewHunks(context: Context, file: FileDiff): Promise<void> {
       each.path === path ? each.hunks : [],
     );
   const closingWhenDone =
-    (act: (context: Context, part: ReviewPart) => unknown) => async (hunk: FileDiff["hunks"][number]) => {
+    (act: (context: Context, part: ReviewPart) => unknown) =>
+    async (hunk: FileDiff["hunks"][number]) => {
       await act(context, { path, hunkId: hunk.id });
       return (await hunks()).length === 0 && "close";
     };

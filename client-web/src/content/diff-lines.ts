@@ -5,6 +5,8 @@ export interface DiffLine {
   /** Its number in the file as it was, and as it is. */
   before?: number;
   after?: number;
+  /** What it ends in, if that is not a line feed alone. */
+  ending?: "crlf" | "none";
 }
 
 /** As `changes/diff` gives them: `text` starts with its `@@` line. */
@@ -15,14 +17,21 @@ export interface Hunk {
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 
+/** The numbers of a hunk's first lines, and how many it has of the new file. */
+export function rangeOf(hunk: string): { before: number; after: number; length: number } {
+  const [, before = 1, , after = 1, length = 1] = HUNK_HEADER.exec(hunk) ?? [];
+  return { before: Number(before), after: Number(after), length: Number(length) };
+}
+
 export function linesOf(hunk: string): DiffLine[] {
-  const [header = "", ...rest] = hunk.replace(/\n$/, "").split("\n");
-  const [, from = 1, , to = 1] = HUNK_HEADER.exec(header) ?? [];
-  let [before, after] = [Number(from), Number(to)];
-  return rest.flatMap((line): DiffLine | [] => {
+  const rows = hunk.replace(/\n$/, "").split("\n").slice(1);
+  let { before, after } = rangeOf(hunk);
+  return rows.flatMap((line, index): DiffLine | [] => {
     const text = line.slice(1).replace(/\r$/, "");
-    if (line.startsWith("+")) return { kind: "added", text, after: after++ };
-    if (line.startsWith("-")) return { kind: "removed", text, before: before++ };
+    const isLast = rows[index + 1]?.startsWith("\\");
+    const ending = isLast ? "none" : line.endsWith("\r") ? "crlf" : undefined;
+    if (line.startsWith("+")) return { kind: "added", text, ending, after: after++ };
+    if (line.startsWith("-")) return { kind: "removed", text, ending, before: before++ };
     if (line.startsWith("\\")) return [];
     const isOfFile = line === "" || line.startsWith(" ");
     return isOfFile

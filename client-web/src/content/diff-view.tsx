@@ -1,87 +1,62 @@
-import { diffWordsWithSpace } from "diff";
 import { type ComponentChildren, Fragment } from "preact";
+import { memo } from "preact/compat";
 import { useMemo, useState } from "preact/hooks";
-import { withVisibleControls } from "#protocol/core";
 import { texts } from "#protocol/messages/app/content";
-import { Button } from "../ui/index.ts";
-import { drawSpans } from "./code.tsx";
+import { Button, indexAfter } from "../ui/index.ts";
+import { LineCode, useColours } from "./diff-code.tsx";
 import { type DiffLine, type Hunk, linesOf, pairsOf } from "./diff-lines.ts";
-import type { Span } from "./grammars.ts";
-import { languageOf, useHighlight } from "./highlight.ts";
 
-const PAGE_ROWS = 300;
-/** Lines that differ by more words than this have little in common to point out. */
-const MAX_WORD_EDITS = 16;
+/** Each page is coloured and drawn by itself, so a further one costs no more than the first. */
+const PAGE_ROWS = 250;
 const signs = { added: "+", removed: "−", context: " " };
+
+type Side = "before" | "after";
+type Row = (DiffLine | undefined)[];
 
 export interface DiffProps {
   /** Picks the colours of the code. */
   path: string;
   hunks: Hunk[];
   layout?: "unified" | "split";
-  /** Buttons in a hunk's header. */
-  hunkActions?: (hunk: Hunk) => ComponentChildren;
   /** Makes the lines' numbers buttons. */
   onComment?: (line: DiffLine, hunk: Hunk) => void;
   /** What goes under a line, such as its comments. */
-  lineNote?: (line: DiffLine, hunk: Hunk) => ComponentChildren;
+  lineNote?: (line: DiffLine) => ComponentChildren;
 }
 
-/** Marks the words of a line that its counterpart lacks, keeping their colours. */
-function withChanges(spans: Span[], other: string): Span[] {
-  const text = spans.map((span) => span.text).join("");
-  const words = diffWordsWithSpace(other, text, { maxEditLength: MAX_WORD_EDITS })?.filter(
-    ({ removed }) => !removed,
+type HunkProps = Omit<DiffProps, "hunks"> & { hunk: Hunk };
+
+/** The sides are coloured apart, or a string that one opens would run on into the other. */
+function useSide(rows: Row[], side: Side, path: string) {
+  const lines = useMemo(
+    () => [...new Set(rows.flat())].flatMap((line) => (line?.[side] === undefined ? [] : line)),
+    [rows],
   );
-  if (!words?.some(({ added, value }) => !added && value.trim())) return spans;
-  const rest = spans.map((span) => ({ ...span }));
-  return words.flatMap(({ value, added }) => {
-    const pieces: Span[] = [];
-    for (let left = value.length, span = rest[0]; left > 0 && span; span = rest[0]) {
-      const taken = span.text.slice(0, left);
-      pieces.push({ text: taken, scope: added ? `${span.scope ?? ""} diff-word` : span.scope });
-      left -= taken.length;
-      span.text = span.text.slice(taken.length);
-      if (!span.text) rest.shift();
-    }
-    return pieces;
-  });
+  const colours = useColours(
+    lines.map(({ text }) => text),
+    path,
+  );
+  return useMemo(
+    () => new Map(lines.map((line, index) => [line, colours?.[index]])),
+    [lines, colours],
+  );
 }
 
-function HunkView({
-  hunk,
-  path,
-  layout,
-  hunkActions,
-  onComment,
-  lineNote,
-}: DiffProps & { hunk: Hunk }) {
-  const all = useMemo(() => linesOf(hunk.text), [hunk.text]);
-  const [limit, setLimit] = useState(PAGE_ROWS);
-  const lines = useMemo(() => all.slice(0, limit), [all, limit]);
-  const pairs = useMemo(() => pairsOf(lines), [lines]);
-  const coloured = useHighlight(
-    lines.map(({ text }) => withVisibleControls(text)).join("\n"),
-    languageOf(path),
-  );
-  const spans = useMemo(() => {
-    const byLine = new Map(
-      lines.map((line, index) => [
-        line,
-        coloured?.[index] ?? [{ text: withVisibleControls(line.text) }],
-      ]),
-    );
-    const mark = (line: DiffLine, other: DiffLine) =>
-      byLine.set(line, withChanges(byLine.get(line) ?? [], other.text));
-    for (const [left, right] of pairs) {
-      if (!left || !right || left === right) continue;
-      mark(left, right);
-      mark(right, left);
-    }
-    return byLine;
-  }, [pairs, coloured]);
+/** A page is one stop for Tab, and the arrow keys go from line to line. */
+function moveAmongLines(event: KeyboardEvent) {
+  const page = event.currentTarget as Element;
+  if (!(event.target as Element).matches(".diff-number")) return;
+  const numbers = [...page.querySelectorAll<HTMLElement>("button.diff-number")];
+  const index = numbers.indexOf(event.target as HTMLElement);
+  numbers[indexAfter(event, index, numbers.length) ?? -1]?.focus();
+}
 
-  function drawLine(line: DiffLine | undefined, side?: "before" | "after") {
+const Page = memo((props: HunkProps & { rows: Row[]; others: Map<DiffLine, DiffLine> }) => {
+  const { rows, others, hunk, path, layout, onComment, lineNote } = props;
+  const [before, after] = [useSide(rows, "before", path), useSide(rows, "after", path)];
+  const first = rows[0]?.find(Boolean);
+
+  function drawLine(line: DiffLine | undefined, side?: Side) {
     if (!line) return <div class="diff-line" data-kind="absent" />;
     const number = side ? line[side] : (line.after ?? line.before);
     const label = line.kind === "removed" ? texts.commentOnRemoved : texts.commentOn;
@@ -91,6 +66,7 @@ function HunkView({
           <button
             type="button"
             class="diff-number"
+            tabIndex={line === first ? 0 : -1}
             aria-label={label({ number })}
             onClick={() => onComment(line, hunk)}
           >
@@ -100,52 +76,75 @@ function HunkView({
           <span class="diff-number">{number}</span>
         )}
         <span class="diff-sign">{signs[line.kind]}</span>
-        <code>{drawSpans(spans.get(line) ?? [])}</code>
+        <LineCode
+          text={line.text}
+          ending={line.ending}
+          colours={after.get(line) ?? before.get(line)}
+          other={others.get(line)}
+        />
       </div>
     );
   }
   function drawNote(line: DiffLine | undefined) {
-    const note = line && lineNote?.(line, hunk);
+    const note = line && lineNote?.(line);
     return note && <div class="diff-note">{note}</div>;
   }
   return (
+    <div onKeyDown={moveAmongLines}>
+      {rows.map(([left, right], index) => (
+        <Fragment key={index}>
+          {layout === "split" ? (
+            <div class="diff-pair">
+              {drawLine(left, "before")}
+              {drawLine(right, "after")}
+            </div>
+          ) : (
+            drawLine(left)
+          )}
+          {drawNote(left)}
+          {right !== left && drawNote(right)}
+        </Fragment>
+      ))}
+    </div>
+  );
+});
+
+export function HunkView(props: HunkProps) {
+  const { hunk, layout } = props;
+  const [count, setCount] = useState(1);
+  const { pages, others, length } = useMemo(() => {
+    const lines = linesOf(hunk.text);
+    const pairs = pairsOf(lines);
+    const rows: Row[] = layout === "split" ? pairs : lines.map((line) => [line]);
+    const counterparts = new Map<DiffLine, DiffLine>();
+    for (const [left, right] of pairs)
+      if (left && right && left !== right) counterparts.set(left, right).set(right, left);
+    return {
+      pages: Array.from({ length: Math.ceil(rows.length / PAGE_ROWS) }, (_, index) =>
+        rows.slice(index * PAGE_ROWS, (index + 1) * PAGE_ROWS),
+      ),
+      others: counterparts,
+      length: rows.length,
+    };
+  }, [hunk.text, layout]);
+  return (
     <div class="diff-hunk">
-      {hunkActions && (
-        <div class="diff-head row">
-          <code class="grow truncate">{hunk.text.split("\n", 1)[0]}</code>
-          {hunkActions(hunk)}
-        </div>
-      )}
-      {layout === "split"
-        ? pairs.map(([left, right], index) => (
-            <Fragment key={index}>
-              <div class="diff-pair">
-                {drawLine(left, "before")}
-                {drawLine(right, "after")}
-              </div>
-              {drawNote(left)}
-              {right !== left && drawNote(right)}
-            </Fragment>
-          ))
-        : lines.map((line, index) => (
-            <Fragment key={index}>
-              {drawLine(line)}
-              {drawNote(line)}
-            </Fragment>
-          ))}
-      {all.length > limit && (
-        <Button variant="ghost" small onClick={() => setLimit(limit * 4)}>
-          {texts.moreLines({ count: all.length - limit })}
+      {pages.slice(0, count).map((rows, index) => (
+        <Page key={index} {...props} rows={rows} others={others} />
+      ))}
+      {count < pages.length && (
+        <Button variant="ghost" small onClick={() => setCount(count + 1)}>
+          {texts.moreLines({ count: length - count * PAGE_ROWS })}
         </Button>
       )}
     </div>
   );
 }
 
-export const DiffView = (props: DiffProps) => (
+export const DiffView = ({ hunks, ...rest }: DiffProps) => (
   <div class="diff">
-    {props.hunks.map((hunk) => (
-      <HunkView key={hunk.id} {...props} hunk={hunk} />
+    {hunks.map((hunk) => (
+      <HunkView key={hunk.id} {...rest} hunk={hunk} />
     ))}
   </div>
 );

@@ -26,6 +26,7 @@ const paths = {
   download: "M12 4v11M7 10.5l5 5 5-5M5 20h14",
   external: "M14 4h6v6M20 4l-9 9M18 14v6H4V6h6",
   file: "M14 3H7a2 2 0 0 0-2 2v14a2 2 0 0 0 2 2h10a2 2 0 0 0 2-2V8zM14 3v5h5",
+  fold: "m7 4 5 5 5-5M7 20l5-5 5 5",
   folder: "M3 7a2 2 0 0 1 2-2h4l2 2.5h8a2 2 0 0 1 2 2V17a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z",
   globe: "M12 3a9 9 0 1 0 .01 0M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18",
   image:
@@ -59,6 +60,7 @@ const paths = {
   terminal: "m5 7 5 5-5 5M13 17h6",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   undo: "M9 4 4 9l5 5M4 9h10.5a5.5 5.5 0 0 1 0 11H11",
+  unfold: "m7 9 5-5 5 5M7 15l5 5 5-5",
 };
 
 export type IconName = keyof typeof paths;

@@ -86,7 +86,9 @@ export async function revert(context: ActionContext, part: ReviewPart) {
     action: changeTexts.revertAll(),
   };
   if (part.path === undefined && !(await confirm(app, question))) return undefined;
-  return restore(context, (how) => client.request("changes/revert", { sessionId, ...part, ...how }));
+  return restore(context, (how) =>
+    client.request("changes/revert", { sessionId, ...part, ...how }),
+  );
 }
 
 /** Every page of a diff. */
@@ -96,7 +98,7 @@ export async function readDiff(
 ): Promise<Result<"changes/diff">> {
   const params = { sessionId, env: app.env, ...which };
   const { nextCursor, ...diff } = await client.persist("changes/diff", params);
-  for (let cursor = nextCursor; cursor; ) {
+  for (let cursor = nextCursor; cursor;) {
     const page = await client.request("changes/diff", { ...params, cursor });
     diff.files = diff.files.concat(page.files);
     cursor = page.nextCursor;
@@ -115,7 +117,10 @@ export async function rewindChoices({ client, sessionId }: ActionContext) {
   const { prompts } = await client.request("session/prompts", { sessionId });
   return prompts.reverse().map((prompt) => ({
     label: prompt.text.replaceAll(/\s+/g, " "),
-    detail: [prompt.changedFiles > 0 && changeTexts.files({ count: prompt.changedFiles }), ago(prompt.at)]
+    detail: [
+      prompt.changedFiles > 0 && changeTexts.files({ count: prompt.changedFiles }),
+      ago(prompt.at),
+    ]
       .filter(Boolean)
       .join(" · "),
     value: prompt,
@@ -149,7 +154,11 @@ export async function rewindTo(
 export const pathOnOneLine = (path: string): string => path.replaceAll("\n", "\\n");
 
 /** What the card of a `changes.restored` says. Git's own files are left out. */
-export function restoredSummary({ action, edits: shown, hidden = [] }: Payload<"changes.restored">) {
+export function restoredSummary({
+  action,
+  edits: shown,
+  hidden = [],
+}: Payload<"changes.restored">) {
   const edits = [...shown, ...hidden.filter(({ path }) => !/(^|\/)\.git(\/|$)/.test(path))];
   const titles = {
     undo: changeTexts.undone,

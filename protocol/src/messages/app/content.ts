@@ -10,5 +10,7 @@ export const texts = defineTexts("app.content", {
   image: "Image",
   commentOn: "Comment on line {number}",
   commentOnRemoved: "Comment on removed line {number}",
+  restOfLine: "Show all {count} characters",
+  lineEnding: "{ending, select, crlf {CRLF} none {No line end} other {LF}}",
   moreLines: "{count, plural, one {Show # more line} other {Show more of # lines}}",
 });

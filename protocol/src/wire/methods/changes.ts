@@ -44,7 +44,8 @@ const part = {
   movedFrom: optional(text("The file's old name, which is kept or reverted with it")),
   revisions: optional(
     Type.Array(text(), {
-      description: "Of the files as they were shown. It refuses to touch one that has changed since",
+      description:
+        "Of the files as they were shown. It refuses to touch one that has changed since",
     }),
   ),
 };

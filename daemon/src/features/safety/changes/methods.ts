@@ -1,10 +1,4 @@
-import {
-  OrcaError,
-  isRewound,
-  type Restoration,
-  type StoredEvent,
-  textOfInput,
-} from "#protocol";
+import { OrcaError, isRewound, type Restoration, type StoredEvent, textOfInput } from "#protocol";
 import { undoMessages } from "#protocol/messages/daemon/undo";
 import { oneAtATime } from "../../../base/async.ts";
 import { englishOf } from "../../../base/phrases.ts";

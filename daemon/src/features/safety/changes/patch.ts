@@ -92,7 +92,10 @@ async function readableFormOf(edit: Edit, blobs: Blobs, secrets: Secrets) {
   if (!from) return remarking(`${missing}\n`, "snapshot");
   const comparison = await compare(from, to);
   if (!comparison)
-    return remarking(`Binary or large file: ${from.length} bytes become ${to.length} bytes\n`, "binary");
+    return remarking(
+      `Binary or large file: ${from.length} bytes become ${to.length} bytes\n`,
+      "binary",
+    );
   return {
     ...comparison,
     omitted: undefined,
