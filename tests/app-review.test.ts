@@ -81,7 +81,8 @@ describe("a review", function () {
           say("Raised two rates."),
           say("Noted."),
           bash(
-            "mkdir many; cd many; seq 2000 | xargs touch; seq 1000000 >../huge; seq 9000 >../long",
+            `seq 30000 >huge; seq 9000 >long; seq -s ' ' 500000 >line1; seq -s ' ' 2 500000 >line2
+            mkdir many; cd many; seq 2000 | xargs touch`,
           ),
           say("Made many."),
         ),
@@ -98,7 +99,7 @@ describe("a review", function () {
         await app.check("review-strip");
         await page.getByRole("link", { name: /to review/ }).click();
         await app.sees("Was old.md");
-        await app.sees("A binary or very large file");
+        await app.sees("A binary file of 3 bytes");
         await file("logo.png").locator("img").nth(1).waitFor();
         await app.check("review-kinds");
         await button("Revert guide.md").click();
@@ -145,17 +146,17 @@ describe("a review", function () {
 
         const edited = world.read("src/rates.ts");
         world.write("src/rates.ts", edited.replace("7000", "7777"));
-        await button("Revert the hunk at line 67 of src/rates.ts").click();
+        await button("Revert the hunk at line 70 of src/rates.ts").click();
         await app.sees("has since been changed at line 70", dialog);
         await button("Cancel", dialog).click();
         expect(has("7777")).to.equal(true);
         world.write("src/rates.ts", edited);
-        await button("Revert the hunk at line 67 of src/rates.ts").press("Enter");
+        await button("Revert the hunk at line 70 of src/rates.ts").press("Enter");
         await until(() => !has("7000") && has("1000"), "one hunk to go");
         await app.sees("Reverted", app.conversation);
         await app.send("/redo");
         await app.sees("7000", source);
-        await button("Keep the hunk at line 7 of src/rates.ts").click();
+        await button("Keep the hunk at line 10 of src/rates.ts").click();
         await app.lacks("1000", source);
         await button("Revert all").click();
         await button("Revert all", dialog).click();
@@ -168,7 +169,7 @@ describe("a review", function () {
 
         await app.send("/diff");
         await button("Open src/rates.ts").click();
-        await page.locator(".diff-line[aria-current] .hljs-keyword").waitFor();
+        await page.locator(".diff-line[aria-current] .hljs-keyword").first().waitFor();
         await app.check("review-file");
         await button("Find a file").click();
         await page.getByRole("searchbox").fill("notes");
@@ -182,17 +183,19 @@ describe("a review", function () {
         await app.send("Make many");
         await app.sees("Made many.");
         await app.send("/diff turn");
-        await app.sees("2002 files");
+        await app.sees("2004 files");
         expect(await page.locator(".review-file").count()).to.be.below(100);
         await file("long").getByRole("button", { expanded: false }).click();
         await app.sees("Show more of 8750 lines");
-        await file("huge").getByRole("button", { expanded: false }).click();
+        await file("line2").getByRole("button", { expanded: false }).click();
         await button("Load them").click();
+        await app.sees(/Show all \d+ characters/);
+        await file("huge").getByRole("button", { expanded: false }).click();
         await app.sees("too large to show");
         await app.check("review-many");
         const saving = page.waitForEvent("download");
         await button("Save as a patch").click();
-        expect(readFileSync(await (await saving).path(), "utf8")).to.include("\n+1000000\n");
+        expect(readFileSync(await (await saving).path(), "utf8")).to.include("\n+30000\n");
         await button("Go to a changed file").click();
         await dialog.getByRole("combobox").fill("many/999");
         await page.keyboard.press("Enter");

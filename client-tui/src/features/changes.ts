@@ -4,6 +4,7 @@ import {
   type FileDiff,
   type ReviewPart,
   diffScopeIn,
+  firstChangedLine,
   keep,
   pathOnOneLine,
   readDiff,
@@ -27,14 +28,6 @@ import { type Line, bold, muted, restyle, span, wrap } from "../text/styled.ts";
 const PREVIEW_LENGTH = 20_000;
 
 const diffsOf = async (context: Context, of: DiffScope) => (await readDiff(context, { of })).files;
-
-/** A hunk's header counts from its context. */
-const firstChangedLine = (hunk: string) =>
-  Number(/\+(\d+)/.exec(hunk)?.[1]) +
-  hunk
-    .split("\n")
-    .slice(1)
-    .findIndex((row) => !row.startsWith(" "));
 
 const labelOf = ({ path, status }: FileDiff): Line => [
   span(pathOnOneLine(path)),

@@ -32,11 +32,11 @@ const showAll = (context: Context) =>
     </SessionContext.Provider>
   ));
 
-export function CommentTray() {
+export function CommentTray({ hasLines }: { hasLines: boolean }) {
   const context = useSession();
   const comments = useStore(commentsOf(context))?.filter(wordsOf) ?? [];
   const count = comments.length;
-  if (count === 0) return null;
+  if (count === 0) return hasLines ? <p class="review-hint">{texts.howToComment()}</p> : null;
 
   async function sendAll() {
     await send(context, promptOf(comments));

@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import { type FileDiff, readDiff, withVisibleControls } from "#protocol/core";
 import { texts } from "#protocol/messages/app/review-panel";
+import { texts as ui } from "#protocol/messages/app/ui";
 import { Loaded, useRequest } from "../app/index.ts";
 import { Button } from "../ui/index.ts";
 import { FileLines } from "./file-lines.tsx";
@@ -16,47 +17,63 @@ interface Props {
 
 const MASK = /\[orca:masked\]/;
 
+/** Nobody pages through more, and splitting it into lines would hold up the page. */
+const MAX_CHANGED_LINES = 20_000;
+
 function Binary({ reviewing, file }: Props) {
   const { value, error } = useRequest(() => readSides(reviewing, file), [file.revision]);
-  const { before, after } = value ?? {};
-  const isImage = before?.image ?? after?.image;
+  if (!value) return <p class="review-remark">{error ? texts.tooLargeOrBinary() : ui.loading()}</p>;
+  const { before, after } = value;
+  if (!before?.image && !after?.image)
+    return <p class="review-remark">{texts.binary({ size: (after ?? before)?.size ?? 0 })}</p>;
   return (
-    <>
-      {(error || (value && !isImage)) && <p class="review-remark">{texts.binary()}</p>}
-      {value && (
-        <div class="review-pictures">
-          {before && <Picture content={before} label={texts.before()} />}
-          {after && <Picture content={after} label={texts.after()} />}
-        </div>
-      )}
-    </>
+    <div class="review-pictures">
+      {before && <Picture content={before} label={texts.before()} />}
+      {after && <Picture content={after} label={texts.after()} />}
+    </div>
   );
 }
 
+const Offer = (props: { text: string; action: string; onClick: () => unknown }) => (
+  <div class="review-remark row">
+    <span class="grow">{props.text}</span>
+    <Button small onClick={props.onClick}>
+      {props.action}
+    </Button>
+  </div>
+);
+
+const TooLarge = ({ reviewing: { context, of } }: Props) => (
+  <Offer
+    text={texts.tooLarge()}
+    action={texts.savePatch()}
+    onClick={() => savePatch(context, of)}
+  />
+);
+
 /** The whole diff had no room for it, which a diff of this file alone may have. */
-function Omitted({ reviewing, file }: Props) {
+function Alone({ reviewing, file: { path, revision } }: Props) {
   const { context, of } = reviewing;
-  const [isWanted, setWanted] = useState(false);
-  const request = useRequest(
-    async () => (isWanted ? (await readDiff(context, { of, path: file.path })).files : []),
-    [file.revision, isWanted],
-  );
+  const request = useRequest(() => readDiff(context, { of, path }), [revision]);
   return (
     <Loaded request={request}>
-      {(files) => {
-        const whole = files.find(({ revision, omitted }) => revision === file.revision && !omitted);
-        if (whole) return <FileLines reviewing={reviewing} file={whole} />;
-        return (
-          <div class="review-remark row wrap">
-            <span class="grow">{isWanted ? texts.tooLarge() : texts.notLoaded()}</span>
-            <Button small onClick={() => (isWanted ? savePatch(context, of) : setWanted(true))}>
-              {isWanted ? texts.savePatch() : texts.load()}
-            </Button>
-          </div>
-        );
+      {({ files }) => {
+        const file = files.find((each) => each.revision === revision);
+        const View = file?.omitted ? TooLarge : FileLines;
+        return file && <View reviewing={reviewing} file={file} />;
       }}
     </Loaded>
   );
+}
+
+function Lines(props: Props) {
+  const { omitted, hunks, added, removed } = props.file;
+  const [isWanted, setWanted] = useState(false);
+  if (added + removed > MAX_CHANGED_LINES) return <TooLarge {...props} />;
+  if (omitted === "binary") return <Binary {...props} />;
+  if (omitted !== "size") return hunks.length > 0 ? <FileLines {...props} /> : null;
+  if (isWanted) return <Alone {...props} />;
+  return <Offer text={texts.notLoaded()} action={texts.load()} onClick={() => setWanted(true)} />;
 }
 
 function remarksOn({ header, hunks, movedFrom, omitted, status }: FileDiff): string[] {
@@ -78,8 +95,6 @@ export const FileBody = (props: Props) => (
         {remark}
       </p>
     ))}
-    {props.file.omitted === "binary" && <Binary {...props} />}
-    {props.file.omitted === "size" && <Omitted {...props} />}
-    {props.file.hunks.length > 0 && <FileLines {...props} />}
+    <Lines {...props} />
   </>
 );

@@ -1,6 +1,10 @@
-import { type FileDiff, pathOnOneLine, withVisibleControls } from "#protocol/core";
+import {
+  type FileDiff,
+  firstChangedLine,
+  pathOnOneLine,
+  withVisibleControls,
+} from "#protocol/core";
 import { texts } from "#protocol/messages/app/review-panel";
-import { rangeOf } from "../content/diff-lines.ts";
 import { DiffStat } from "../content/index.ts";
 import { Badge, Icon, IconButton } from "../ui/index.ts";
 import { FileBody } from "./file-body.tsx";
@@ -35,7 +39,7 @@ interface Props {
 
 export function FileCard({ reviewing, file, isOpen, onToggle }: Props) {
   const { path, status, added, removed, hunks } = file;
-  const line = status === "modified" && hunks[0] ? rangeOf(hunks[0].text).after : undefined;
+  const line = status === "modified" && hunks[0] ? firstChangedLine(hunks[0].text) : undefined;
   return (
     <div class="review-file" role="group" aria-label={path}>
       <div class="review-file-head row">

@@ -1,9 +1,9 @@
 // A file's hunks, with the lines between them on request and the comments on any of those.
 import { Fragment } from "preact";
 import { useCallback, useMemo, useState } from "preact/hooks";
-import { type FileDiff, OrcaError } from "#protocol/core";
+import { type FileDiff, OrcaError, firstChangedLine } from "#protocol/core";
 import { texts } from "#protocol/messages/app/review-panel";
-import { type DiffLine, type Hunk, linesOf, rangeOf } from "../content/diff-lines.ts";
+import { type DiffLine, type Hunk, linesOf } from "../content/diff-lines.ts";
 import { HunkView } from "../content/diff-view.tsx";
 import { Button, useStore } from "../ui/index.ts";
 import { CommentCard, startComment } from "./comment-card.tsx";
@@ -13,7 +13,7 @@ import { commentsOf } from "./live.ts";
 import { type Reviewing, readSides } from "./reviewing.ts";
 import { Verdicts } from "./verdicts.tsx";
 
-const PAGE_HUNKS = 25;
+const PAGE_LINES = 400;
 const STEP_LINES = 20;
 
 /** A gap as it is shown: what has been opened at either end, and how many lines are between. */
@@ -21,6 +21,13 @@ interface Opened {
   top?: Hunk;
   hidden: number;
   bottom?: Hunk;
+}
+
+/** How many hunks are shown once another page follows the first `count`. */
+function withNextPage(hunks: Hunk[], count: number): number {
+  let [end, room] = [count, PAGE_LINES];
+  while (room > 0 && end < hunks.length) room -= hunks[end++]?.text.split("\n", room).length ?? 0;
+  return end;
 }
 
 function useGaps(reviewing: Reviewing, file: FileDiff) {
@@ -72,7 +79,8 @@ function useNotes({ context }: Reviewing, path: string, hunks: Hunk[]) {
 
 export function FileLines({ reviewing, file }: { reviewing: Reviewing; file: FileDiff }) {
   const { path, hunks, status } = file;
-  const [limit, setLimit] = useState(PAGE_HUNKS);
+  const [passed, setPassed] = useState(0);
+  const limit = withNextPage(hunks, passed);
   const { gaps, widen } = useGaps(reviewing, file);
   const shown = useMemo(
     () => [...hunks, ...gaps.flatMap(({ top, bottom }) => [top ?? [], bottom ?? []].flat())],
@@ -91,28 +99,28 @@ export function FileLines({ reviewing, file }: { reviewing: Reviewing; file: Fil
 
   function drawGap(index: number, hunk?: Hunk) {
     const { top, hidden = 0, bottom } = gaps[index] ?? {};
-    const canDecide = hunk && hunks.length > 1 && reviewing.of === "unreviewed";
+    const more = hidden > 0 && (
+      <Button small variant="ghost" icon="more" onClick={() => widen(index)}>
+        {hidden === Infinity ? texts.linesBelow() : texts.unchanged({ count: hidden })}
+      </Button>
+    );
+    const verdicts = hunk && hunks.length > 1 && reviewing.of === "unreviewed" && (
+      <Verdicts
+        reviewing={reviewing}
+        file={file}
+        hunk={{ id: hunk.id, line: firstChangedLine(hunk.text) }}
+      />
+    );
+    // A hunk's buttons stay next to it when lines are opened above.
     return (
       <>
         {drawHunk(top)}
-        {(hidden > 0 || canDecide) && (
-          <div class="review-gap row">
-            {hidden > 0 && (
-              <Button small variant="ghost" icon="more" onClick={() => widen(index)}>
-                {hidden === Infinity ? texts.linesBelow() : texts.unchanged({ count: hidden })}
-              </Button>
-            )}
-            <span class="grow" />
-            {canDecide && (
-              <Verdicts
-                reviewing={reviewing}
-                file={file}
-                hunk={{ id: hunk.id, line: rangeOf(hunk.text).after }}
-              />
-            )}
-          </div>
-        )}
+        <div class="review-gap row">
+          {more}
+          {!bottom && verdicts}
+        </div>
         {drawHunk(bottom)}
+        <div class="review-gap row">{bottom && verdicts}</div>
       </>
     );
   }
@@ -126,7 +134,7 @@ export function FileLines({ reviewing, file }: { reviewing: Reviewing; file: Fil
       ))}
       {hunks.length > limit ? (
         <div class="review-gap row">
-          <Button small variant="ghost" onClick={() => setLimit(limit + PAGE_HUNKS)}>
+          <Button small variant="ghost" onClick={() => setPassed(limit)}>
             {texts.moreHunks({ count: hunks.length - limit })}
           </Button>
         </div>

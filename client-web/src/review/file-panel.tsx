@@ -60,7 +60,7 @@ function Content(props: { path: string; line?: number; content: Result<"file/rea
   const { path, line, content } = props;
   if (content.text) return <Lines path={path} line={line} text={content.text} />;
   if (content.image) return <Picture content={content} label={texts.image()} />;
-  const title = content.text === "" ? texts.emptyFile() : texts.notText({ size: content.size });
+  const title = content.text === "" ? texts.emptyFile() : texts.binary({ size: content.size });
   return <Empty icon="file" title={title} hint={texts.findAnother()} />;
 }
 
@@ -99,15 +99,23 @@ function Finder() {
   const context = useSession();
   const { app, client, session, sessionId } = context;
   const [query, setQuery] = useState("");
-  const request = useRequest(async () => {
-    const search = { cwd: session.state.workspace, env: app.env, query, limit: 50 };
-    return (await client.persist("files/search", search)).paths.filter(
-      (path) => !path.endsWith("/"),
-    );
-  }, [query]);
+  const field = useRef<HTMLInputElement>(null);
+  async function search() {
+    const asked = { cwd: session.state.workspace, env: app.env, query, limit: 50 };
+    const { paths } = await client.persist("files/search", asked);
+    return paths.filter((path) => !path.endsWith("/"));
+  }
+  const request = useRequest(search, [query]);
+  // Those of the last query stay in sight meanwhile, so that the list does not flicker.
+  const shown = useRef(request.value);
+  shown.current = request.value ?? shown.current;
+  useEffect(() => {
+    // The focus is nowhere if the button that led here has gone.
+    if (document.activeElement === document.body) field.current?.focus();
+  }, []);
   return (
     <div class="review-scroller review-finder stack">
-      <Form onSubmit={() => query && openFile(context, request.value?.[0] ?? query)}>
+      <Form onSubmit={async () => query && openFile(context, (await search())[0] ?? query)}>
         <TextField
           label={texts.findFile()}
           hideLabel
@@ -115,9 +123,10 @@ function Finder() {
           placeholder={texts.findFile()}
           value={query}
           onInput={setQuery}
+          inputRef={field}
         />
       </Form>
-      <Loaded request={request}>
+      <Loaded request={{ ...request, value: shown.current }}>
         {(paths) =>
           paths.length === 0 ? (
             <Empty icon="search" title={texts.noFile()} hint={texts.noFileHint()} />

@@ -58,7 +58,7 @@ export function ReviewPanel() {
       <Empty icon="diff" title={texts.noChanges()} hint={texts.noChangesHint()} />
     );
   return (
-    <div class="review">
+    <div class="review" data-layout={layout}>
       <div class="review-bar row">
         <Segmented
           label={texts.scope()}
@@ -107,7 +107,7 @@ export function ReviewPanel() {
           </>
         )}
       </Loaded>
-      <CommentTray />
+      <CommentTray hasLines={request.value?.files.some(({ hunks }) => hunks.length > 0) ?? false} />
     </div>
   );
 }
