@@ -13,7 +13,7 @@ import { commentsOf } from "./live.ts";
 import { type Reviewing, readSides } from "./reviewing.ts";
 import { Verdicts } from "./verdicts.tsx";
 
-const PAGE_LINES = 400;
+const PAGE_LINES = 200;
 const STEP_LINES = 20;
 
 /** A gap as it is shown: what has been opened at either end, and how many lines are between. */

@@ -48,9 +48,10 @@ export function FileList({ reviewing, changes }: { reviewing: Reviewing; changes
   return (
     <>
       <div class="review-summary row">
-        <span class="truncate small">{texts.files({ count })}</span>
-        <DiffStat {...stat} />
-        <span class="grow" />
+        <span class="review-counts row wrap grow small">
+          {texts.files({ count })}
+          <DiffStat {...stat} />
+        </span>
         <span class="review-verdicts">
           <IconButton small icon="search" label={texts.goToFile()} onClick={() => goToFile()} />
           <IconButton

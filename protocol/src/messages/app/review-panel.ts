@@ -1,7 +1,7 @@
 // The app's panels for changes and for a file.
 import { defineTexts } from "../message.ts";
 
-export const texts = defineTexts("app.reviewPanel", {
+export const texts = defineTexts("app.review-panel", {
   scope: "Which changes",
   unreviewed: "To review",
   turn: "Last turn",
