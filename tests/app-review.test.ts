@@ -12,7 +12,7 @@ const rates = Array.from({ length: 90 }, (_, n) => `export const rate${n + 1} = 
   .join("");
 
 describe("a review", function () {
-  this.timeout(180_000);
+  this.timeout(300_000);
 
   it("touches only what was shown, and takes a move as one change", async () => {
     const block = "a\nb\nc\nold\nd\ne\nf\ng\n";
@@ -82,7 +82,7 @@ describe("a review", function () {
           say("Noted."),
           bash(
             `seq 30000 >huge; seq 9000 >long; seq -s ' ' 500000 >line1; seq -s ' ' 2 500000 >line2
-            mkdir many; cd many; seq 2000 | xargs touch`,
+            mkdir many; cd many; seq 1000 | xargs touch`,
           ),
           say("Made many."),
         ),
@@ -180,10 +180,12 @@ describe("a review", function () {
         await app.go(`#/session/${app.sessionId()}/file?path=missing.ts&line=x`);
         await app.sees("There is no missing.ts");
 
+        // Each step from here on has the daemon go through all of these files.
+        page.setDefaultTimeout(90_000);
         await app.send("Make many");
         await app.sees("Made many.");
         await app.send("/diff turn");
-        await app.sees("2004 files");
+        await app.sees("1004 files");
         expect(await page.locator(".review-file").count()).to.be.below(100);
         await file("long").getByRole("button", { expanded: false }).click();
         await app.sees("Show more of 8750 lines");

@@ -63,10 +63,10 @@ export const revisionOf = ({ path, before, after }: Edit): string =>
   digestOf([path, before?.mode, before?.digest, after?.mode, after?.digest].join()).slice(0, 16);
 
 /** Both versions' bytes, with their secrets learnt, or else why they cannot be had. */
-export async function contentsOf({ path, before, after }: Edit, blobs: Blobs, secrets: Secrets) {
+export async function contentsOf({ path, before, after }: Edit, blobs: Blobs, secrets?: Secrets) {
   try {
     const [from, to] = [await blobs.read(before, path), await blobs.read(after, path)];
-    for (const bytes of [from, to]) await learnFromBytes(path, bytes, secrets);
+    if (secrets) for (const bytes of [from, to]) await learnFromBytes(path, bytes, secrets);
     return { from, to };
   } catch (error) {
     if (!(error instanceof MissingSnapshot)) throw error;
@@ -77,7 +77,7 @@ export async function contentsOf({ path, before, after }: Edit, blobs: Blobs, se
 const NO_LINES: Comparison = { old: [], hunks: [], added: 0, removed: 0 };
 
 /** Its header ends in a remark if it has no lines to show. */
-async function readableFormOf(edit: Edit, blobs: Blobs, secrets: Secrets) {
+async function readableFormOf(edit: Edit, blobs: Blobs, secrets: Secrets, isShown = true) {
   const { title, names } = headerOf(edit);
   const hasSameBytes = edit.before?.digest === edit.after?.digest;
   const header = hasSameBytes ? title : title + names;
@@ -88,7 +88,7 @@ async function readableFormOf(edit: Edit, blobs: Blobs, secrets: Secrets) {
     async *textOf() {},
   });
   if (hasSameBytes) return remarking("");
-  const { from, to, missing } = await contentsOf(edit, blobs, secrets);
+  const { from, to, missing } = await contentsOf(edit, blobs, isShown ? secrets : undefined);
   if (!from) return remarking(`${missing}\n`, "snapshot");
   const comparison = await compare(from, to);
   if (!comparison)
@@ -122,23 +122,21 @@ export async function diffOfEdit(
   maxLength: number,
 ): Promise<FileDiff> {
   const { path, before, after } = edit;
-  const form = await readableFormOf(edit, blobs, secrets);
+  // Looking for secrets is most of the cost, and counts need none of it.
+  const form = await readableFormOf(edit, blobs, secrets, maxLength > 0);
   const { header, added, removed, omitted } = form;
   const status = before ? (after ? "modified" : "deleted") : "added";
   const diff = { path, status, added, removed, omitted, revision: revisionOf(edit) } as const;
+  const remark = "Too much to show: `orca diff` prints it\n";
+  const tooMuch: FileDiff = { ...diff, header: header + remark, hunks: [], omitted: "size" };
+  if (maxLength <= 0 && form.hunks.length > 0) return tooMuch;
   const texts: string[] = [];
   let length = 0;
   for (const hunk of form.hunks) {
     let text = "";
     for await (const piece of form.textOf([hunk])) {
       length += piece.length;
-      if (length > maxLength)
-        return {
-          ...diff,
-          header: `${header}Too much to show: \`orca diff\` prints it\n`,
-          hunks: [],
-          omitted: "size",
-        };
+      if (length > maxLength) return tooMuch;
       text += piece;
     }
     texts.push(text);
