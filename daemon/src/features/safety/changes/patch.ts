@@ -1,6 +1,7 @@
 // Edits as diffs for a person or a model to read, with hunks that can be kept or reverted one by one.
 import type { Edit, FileDiff, Version } from "#protocol";
 import type { Secrets } from "../../../policy/secrets.ts";
+import { digestOf } from "../../../workspace/file.ts";
 import { type Blobs, MissingSnapshot } from "./blobs.ts";
 import { type Comparison, compare, decoding, idsOf, piecesOf } from "./hunks.ts";
 import { applyRegions, bytesOf } from "./lines.ts";
@@ -58,11 +59,14 @@ export function withoutFolders({ path, before, after }: Edit): Edit | undefined 
   return (from ?? to) && { path, before: from, after: to };
 }
 
+export const revisionOf = ({ path, before, after }: Edit): string =>
+  digestOf([path, before?.mode, before?.digest, after?.mode, after?.digest].join()).slice(0, 16);
+
 /** Both versions' bytes, with their secrets learnt, or else why they cannot be had. */
-export async function contentsOf({ path, before, after }: Edit, blobs: Blobs, secrets: Secrets) {
+export async function contentsOf({ path, before, after }: Edit, blobs: Blobs, secrets?: Secrets) {
   try {
     const [from, to] = [await blobs.read(before, path), await blobs.read(after, path)];
-    for (const bytes of [from, to]) await learnFromBytes(path, bytes, secrets);
+    if (secrets) for (const bytes of [from, to]) await learnFromBytes(path, bytes, secrets);
     return { from, to };
   } catch (error) {
     if (!(error instanceof MissingSnapshot)) throw error;
@@ -73,23 +77,28 @@ export async function contentsOf({ path, before, after }: Edit, blobs: Blobs, se
 const NO_LINES: Comparison = { old: [], hunks: [], added: 0, removed: 0 };
 
 /** Its header ends in a remark if it has no lines to show. */
-async function readableFormOf(edit: Edit, blobs: Blobs, secrets: Secrets) {
+async function readableFormOf(edit: Edit, blobs: Blobs, secrets: Secrets, isShown = true) {
   const { title, names } = headerOf(edit);
   const hasSameBytes = edit.before?.digest === edit.after?.digest;
   const header = hasSameBytes ? title : title + names;
-  const remarking = (remark: string) => ({
+  const remarking = (remark: string, omitted?: FileDiff["omitted"]) => ({
     ...NO_LINES,
+    omitted,
     header: header + remark,
     async *textOf() {},
   });
   if (hasSameBytes) return remarking("");
-  const { from, to, missing } = await contentsOf(edit, blobs, secrets);
-  if (!from) return remarking(`${missing}\n`);
+  const { from, to, missing } = await contentsOf(edit, blobs, isShown ? secrets : undefined);
+  if (!from) return remarking(`${missing}\n`, "snapshot");
   const comparison = await compare(from, to);
   if (!comparison)
-    return remarking(`Binary or large file: ${from.length} bytes become ${to.length} bytes\n`);
+    return remarking(
+      `Binary or large file: ${from.length} bytes become ${to.length} bytes\n`,
+      "binary",
+    );
   return {
     ...comparison,
+    omitted: undefined,
     header,
     async *textOf(hunks: Comparison["hunks"]) {
       for await (const piece of piecesOf({ ...comparison, hunks }, decoding(from, to)))
@@ -113,22 +122,21 @@ export async function diffOfEdit(
   maxLength: number,
 ): Promise<FileDiff> {
   const { path, before, after } = edit;
-  const form = await readableFormOf(edit, blobs, secrets);
-  const { header, added, removed } = form;
+  // Looking for secrets is most of the cost, and counts need none of it.
+  const form = await readableFormOf(edit, blobs, secrets, maxLength > 0);
+  const { header, added, removed, omitted } = form;
   const status = before ? (after ? "modified" : "deleted") : "added";
-  const diff = { path, status, added, removed } as const;
+  const diff = { path, status, added, removed, omitted, revision: revisionOf(edit) } as const;
+  const remark = "Too much to show: `orca diff` prints it\n";
+  const tooMuch: FileDiff = { ...diff, header: header + remark, hunks: [], omitted: "size" };
+  if (maxLength <= 0 && form.hunks.length > 0) return tooMuch;
   const texts: string[] = [];
   let length = 0;
   for (const hunk of form.hunks) {
     let text = "";
     for await (const piece of form.textOf([hunk])) {
       length += piece.length;
-      if (length > maxLength)
-        return {
-          ...diff,
-          header: `${header}Too much to show: \`orca diff\` prints it\n`,
-          hunks: [],
-        };
+      if (length > maxLength) return tooMuch;
       text += piece;
     }
     texts.push(text);
