@@ -1,5 +1,5 @@
 // Keeps what the first paint needs, so that an installed app can say why it has no daemon.
-// The daemon's own answer always comes first.
+// The daemon's own answer always comes first. It also hears of clicks on notifications.
 declare const self: ServiceWorkerGlobalScope;
 /** The build gives these. */
 declare const FIRST_PAINT: string[];
@@ -20,6 +20,20 @@ self.addEventListener("activate", (event) => {
 self.addEventListener("fetch", (event) => {
   const kept = async () => (await caches.match(event.request)) ?? Response.error();
   event.respondWith(fetch(event.request).catch(kept));
+});
+
+/** In the window that was used last, or in a new one. */
+async function goTo(fragment: string): Promise<void> {
+  const [page] = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
+  if (!page) return void (await self.clients.openWindow(`./${fragment}`));
+  // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a client takes none.
+  page.postMessage(fragment);
+  await page.focus();
+}
+
+self.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(goTo(String(event.notification.data)));
 });
 
 export {};

@@ -1,14 +1,13 @@
 // What waits for the user, and the answers to it.
 import {
   OrcaError,
-  type Result,
   answerTo,
   choicesFor,
   oneLine,
   sendPrompt,
-  snapshotOf,
   withVisibleControls,
 } from "#protocol";
+import { type InboxItem as Item, detailsOf } from "#protocol/actions/inbox";
 import { heads } from "#protocol/messages/cli/heads";
 import { texts } from "#protocol/messages/cli/inbox";
 import { kinds } from "#protocol/messages/cli/kinds";
@@ -17,8 +16,6 @@ import { command, json, requiredWord, text, toggle, word, words } from "../comma
 import type { Context } from "../context.ts";
 import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing } from "../output.ts";
-
-type Item = Result<"inbox/list">["items"][number];
 
 const MAX_SUMMARY_LENGTH = 120;
 const id = requiredWord(texts.idHelp);
@@ -44,16 +41,6 @@ async function findItem(context: Context, id: string, wanted?: Item["kind"][]): 
   throw new OrcaError(texts.notWaiting({ id }));
 }
 
-/** The list has a line for each item; the session has the whole of it. */
-async function detailsOf({ id, sessionId, kind }: Item, context: Context) {
-  if (kind === "message") return {};
-  const { state } = await snapshotOf(await context.connect(), sessionId);
-  return {
-    approval: state.approvals.find((approval) => approval.id === id),
-    questions: state.questions.find((set) => set.id === id)?.questions,
-  };
-}
-
 /** No part of a call that waits is left out, since it may be approved from this line alone. */
 const summaryOf = ({ kind, text }: Item): string =>
   kind === "message"
@@ -74,7 +61,8 @@ export const inbox = command({
     }
     if (id !== undefined) {
       const item = await findItem(context, id);
-      const { approval, questions } = await detailsOf(item, context);
+      const { approval, questions: set } = await detailsOf(await context.connect(), item);
+      const questions = set?.questions;
       if (json) return printJson({ ...item, approval, questions });
       print(
         approval
@@ -154,7 +142,8 @@ export const answer = command({
     if (item.kind === "message") {
       await sendPrompt(await context.connect(), { sessionId, input: whole, env }, "turn/steer");
     } else {
-      const { questions = [] } = await detailsOf(item, context);
+      const { questions: set } = await detailsOf(await context.connect(), item);
+      const questions = set?.questions ?? [];
       if (questions.length > 1 && typed.length > questions.length) {
         throw new OrcaError(texts.oneAnswerEach({ count: questions.length }));
       }

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Result, chooseMode } from "#protocol";
+import { trustChoices } from "#protocol/actions/first-run";
+import { trustTexts } from "#protocol/messages/common/trust";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/setup";
 import type { App, Extension } from "../app/extension.ts";
@@ -14,37 +16,25 @@ import { askForKey } from "./settings.ts";
 async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
   const { cwd } = app.site;
   const { folder, offers, runs } = await app.client.request("trust/get", { cwd });
-  const explanation = texts.trustExplanation();
+  const explanation = trustTexts.explanation();
   const level = await choose(app, {
-    title: texts.trustTitle(),
+    title: trustTexts.title(),
     body: (width) =>
       [
         [bold(shortPath(folder))],
         [muted(explanation)],
-        ...(offers.length > 0 ? [[span(`\n${texts.offers({ offers: offers.join(", ") })}`)]] : []),
+        ...(offers.length > 0 ? [[span(`\n${trustTexts.offers({ offers: offers.join(", ") })}`)]] : []),
         ...(runs.length > 0
           ? [
               [
-                span(`\n${texts.runsOutside()}\n${runs.join("\n")}`, {
+                span(`\n${trustTexts.runsOutside()}\n${runs.join("\n")}`, {
                   color: "warning",
                 }),
               ],
             ]
           : []),
       ].flatMap((line) => wrap(line, width)),
-    choices: [
-      { label: texts.trust(), detail: texts.trustDetail(), value: "trusted" as const },
-      {
-        label: texts.distrust(),
-        detail: texts.distrustDetail(),
-        value: "untrusted" as const,
-      },
-      {
-        label: texts.later(),
-        detail: texts.laterDetail(),
-        value: "unknown" as const,
-      },
-    ],
+    choices: trustChoices(),
     cancelLabel,
   });
   if (level) await app.client.request("trust/set", { cwd, level });
@@ -86,7 +76,7 @@ export const trust: Extension = {
     async trust({ app }) {
       if (!(await askForTrust(app, keyHints.cancel()))) return;
       const { trust: level } = await app.readConfig();
-      app.notify(texts.trustChanged({ level }));
+      app.notify(trustTexts.changed({ level }));
     },
   },
 };

@@ -10,6 +10,7 @@ import {
 import { heads } from "#protocol/messages/common/heads";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/sessions";
+import { byUrgency } from "#protocol/view/session-list";
 import type { App, Extension } from "../app/extension.ts";
 import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
 import { enterPty } from "../panels/pty.ts";
@@ -25,7 +26,6 @@ const groups: Record<SessionSummary["status"], () => string> = {
   running: texts.running,
   idle: texts.idle,
 };
-const order = Object.keys(groups);
 
 type Item = SessionSummary | TerminalInfo | Worktree;
 
@@ -75,10 +75,7 @@ export async function showOverview(app: App): Promise<void> {
       inbox = all.some(({ status }) => status === "waiting")
         ? (await client.persist("inbox/list", {})).items
         : [];
-      // Running sessions keep their places, though each step updates them.
-      const time = (session: SessionSummary) =>
-        session.status === "idle" ? session.updatedAt : session.createdAt;
-      all.sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status) || time(b) - time(a));
+      all.sort(byUrgency);
       const { terminals } = await client.persist("terminal/list", {});
       return [...all, ...terminals, ...worktrees];
     },

@@ -1,3 +1,4 @@
+import { modelAt } from "#protocol/actions/first-run";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/setup";
 import type { App } from "../app/extension.ts";
@@ -31,7 +32,7 @@ export async function setUpProvider(app: App): Promise<void> {
     row: (offer) => ({ label: offer.name, detail: offer.facts }),
     isInitial: (offer) => offer.name === defaultModel,
     fromQuery: (id) => ({
-      name: id.startsWith(`${name}/`) ? id : `${name}/${id}`,
+      name: modelAt(name, id),
       facts: keyHints.useThisName(),
     }),
     empty: texts.typeModel(),

@@ -1,4 +1,5 @@
-import { type SessionSummary, ago, forkTitle, resumeSession, titleOf } from "#protocol";
+import { type SessionSummary, ago, resumeSession, titleOf } from "#protocol";
+import { makeFork, searchTranscripts } from "#protocol/actions/session-list";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/sessions";
 import type { App, Extension } from "../app/extension.ts";
@@ -33,8 +34,7 @@ export async function pickSession(app: App): Promise<string | undefined> {
       );
     },
     async search(query) {
-      if (!/[\p{L}\p{N}]/u.test(query)) return [];
-      const { hits } = await client.request("session/search", { query: query.slice(0, 1000) });
+      const hits = await searchTranscripts(client, query);
       return hits.map(({ session, snippet }) => ({ ...session, snippet }));
     },
     preview: ({ snippet }, width) => (snippet ? wrap([muted(snippet)], width) : []),
@@ -58,13 +58,7 @@ export async function pickSession(app: App): Promise<string | undefined> {
         key: "ctrl+f",
         label: keyHints.fork(),
         async run(source) {
-          forkId = (
-            await client.request("session/fork", {
-              sessionId: source.id,
-              env: app.env,
-              title: forkTitle(source),
-            })
-          ).sessionId;
+          forkId = (await makeFork(app, source)).sessionId;
           return "close";
         },
       },

@@ -1,6 +1,8 @@
 import { connectPage } from "#protocol/client/page";
 import { hrefOf, routeOf } from "../app/route.ts";
+import { countShower } from "./count.ts";
 import type { Host } from "./host.ts";
+import { browserNotifier } from "./notifier.ts";
 
 /** So that no history entry, bookmark or screenshot holds it. */
 function takeTicket(): string | undefined {
@@ -35,5 +37,7 @@ export function browserHost(): Host {
       URL.revokeObjectURL(href);
     },
     reload: () => location.reload(),
+    showCount: countShower(),
+    notifier: browserNotifier(),
   };
 }

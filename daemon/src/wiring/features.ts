@@ -50,6 +50,8 @@ import { secrets } from "../features/safety/secrets/index.ts";
 import { settings } from "../features/service/settings/index.ts";
 import { readSkills } from "../features/extensions/skills/catalog.ts";
 import { skills } from "../features/extensions/skills/index.ts";
+import { folderBrowser } from "../features/service/start/folders.ts";
+import { unusedSessions } from "../features/service/start/unused-sessions.ts";
 import { storage } from "../features/service/storage/index.ts";
 import { subagentsFeature } from "../features/agents/subagents/index.ts";
 import { Ledger } from "../features/agents/subagents/ledger.ts";
@@ -123,6 +125,8 @@ export function createFeatures(services: Services) {
     taskHost: { stop: (how) => host.stop(how) },
     tiedTurns: tiedTurns(sessions, clients),
     throwawaySessions: throwawaySessions(sessions, store, log),
+    unusedSessions: unusedSessions(sessions, store, log),
+    folderBrowser: folderBrowser(),
     // Before undo takes stock of what a crash left.
     plantedRecovery: { start: guard.recover },
     changes: recordedChanges,

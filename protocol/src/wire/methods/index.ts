@@ -21,6 +21,7 @@ import { ruleMethods } from "./rules.ts";
 import { searchMethods } from "./search.ts";
 import { sessionMethods } from "./session.ts";
 import { settingsMethods } from "./settings.ts";
+import { startMethods } from "./start.ts";
 import { storageMethods } from "./storage.ts";
 import { subagentMethods } from "./subagents.ts";
 import { taskMethods } from "./tasks.ts";
@@ -36,6 +37,7 @@ export const methods = {
   ...ticketMethods,
   ...appMethods,
   ...sessionMethods,
+  ...startMethods,
   ...turnMethods,
   ...planMethods,
   ...commandMethods,
@@ -77,6 +79,10 @@ export const notifications = {
   "session/changed": notification(
     "After `session/watch`: a session was made, changed or deleted.",
     Type.Object({ session: SessionSummary, deleted: optional(flag()) }),
+  ),
+  "inbox/changed": notification(
+    "After `inbox/watch`: `inbox/list` may now give something else.",
+    Type.Object({}),
   ),
   "side/delta": notification(
     "More of the answer to a `side/ask`. `text` replaces everything from `offset` on.",

@@ -124,6 +124,7 @@ export const sessionMethods = {
       ),
     }),
   ),
+  "inbox/watch": method("Subscribes this connection to `inbox/changed`.", {}, Nothing),
   "inbox/dismiss": method(
     "Takes a message out of the inbox or, without an id, all messages.",
     { id: optional(text()) },

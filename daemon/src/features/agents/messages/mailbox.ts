@@ -1,6 +1,7 @@
 // The inbox's messages: what sessions sent each other, and how automations ended.
 import { ErrorCode, OrcaError, type Result } from "#protocol";
 import { automationMessages } from "#protocol/messages/daemon/automations";
+import { Listeners } from "../../../base/async.ts";
 import { newId } from "../../../base/ids.ts";
 import { type Phrase, edited } from "../../../base/phrases.ts";
 import { cutMiddle } from "../../../base/text.ts";
@@ -15,6 +16,7 @@ type Item = Result<"inbox/list">["items"][number];
 type Message = Item & { from: string; at: number };
 
 export class Mailbox {
+  readonly onChange = new Listeners<[]>();
   private readonly table;
   /** Oldest first. */
   private readonly messages: Map<string, Message>;
@@ -45,12 +47,14 @@ export class Mailbox {
     this.table.put([message.id], message);
     const [oldest = ""] = this.messages.keys();
     if (this.messages.size > MAX_MESSAGES) this.dismiss(oldest);
+    this.onChange.call();
   }
 
   dismiss(id: string): void {
     if (!this.messages.delete(id))
       throw new OrcaError(automationMessages.noSuchMessage({ id }), ErrorCode.notFound);
     this.table.remove([id]);
+    this.onChange.call();
   }
 
   dismissAll(sessionId?: string): void {

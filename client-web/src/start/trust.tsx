@@ -1,0 +1,82 @@
+import { type TrustLevel, trustChoices } from "#protocol/actions/first-run";
+import { type Result, withVisibleControls } from "#protocol/core";
+import { texts } from "#protocol/messages/app/first-run";
+import { trustTexts } from "#protocol/messages/common/trust";
+import type { Context } from "../app/index.ts";
+import { Button, Callout, OptionContent, moveFocus } from "../ui/index.ts";
+import "./start.css";
+
+export type Trust = Result<"trust/get">;
+
+/** Resolves to false, and records nothing, if the folder now has other commands than were shown. */
+export async function decideTrust(context: Context, shown: Trust, level: TrustLevel) {
+  const { app, client, session } = context;
+  const { cwd } = session.state;
+  const { runs, offers } = await client.persist("trust/get", { cwd });
+  if (level === "trusted" && runs.join("\n") !== shown.runs.join("\n")) {
+    app.notify(texts.trustOutdated(), "warning");
+    return false;
+  }
+  await client.request("trust/set", { cwd, level });
+  // A session takes its mode and model from the project's configuration only when it is made.
+  if (session.isUnused && level !== shown.level && offers.includes("config"))
+    await app.newSession(cwd);
+  return true;
+}
+
+/** What trust would load, and the answers. Brief answers are buttons in a row. */
+export function TrustQuestion(props: {
+  trust: Trust;
+  isBrief?: boolean;
+  onAnswer: (level: TrustLevel) => unknown;
+}) {
+  const { trust, isBrief, onAnswer } = props;
+  const { folder, offers, runs } = trust;
+  return (
+    <>
+      <p class="mono verbatim">{withVisibleControls(folder)}</p>
+      <p class="muted small">
+        {trustTexts.explanation()}{" "}
+        {offers.length > 0
+          ? trustTexts.offers({ offers: offers.join(", ") })
+          : texts.nothingToLoad()}
+      </p>
+      {runs.length > 0 && (
+        <Callout tone="warning">
+          {trustTexts.runsOutside()}
+          <pre class="verbatim">{withVisibleControls(runs.join("\n"))}</pre>
+        </Callout>
+      )}
+      {isBrief ? (
+        <div class="ask-actions row wrap">
+          {trustChoices()
+            .toReversed()
+            .map(({ label, detail, value }) => (
+              <Button
+                key={value}
+                variant={({ trusted: "primary", untrusted: "secondary", unknown: "ghost" } as const)[value]}
+                title={detail}
+                onClick={() => onAnswer(value)}
+              >
+                {label}
+              </Button>
+            ))}
+        </div>
+      ) : (
+        <div class="choices" onKeyDown={moveFocus}>
+          {trustChoices().map(({ label, detail, value }) => (
+            <button
+              key={value}
+              type="button"
+              class="option"
+              autofocus={value === trust.level}
+              onClick={() => void onAnswer(value)}
+            >
+              <OptionContent label={label} detail={detail} checked={value === trust.level} />
+            </button>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
