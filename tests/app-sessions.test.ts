@@ -16,6 +16,12 @@ const question = {
   ],
 };
 
+/** Stands in for the desktop, which a headless browser does not have. */
+const recordNotices = `window.notices = [];
+  ServiceWorkerRegistration.prototype.showNotification = async (title, { data }) =>
+    void notices.push([title, data]);
+  undefined`;
+
 function script({ said, results }) {
   const prompt = said.join("\n");
   const [, recipient] = /tell (\w+)/.exec(prompt) ?? [];
@@ -50,7 +56,7 @@ describe("the app's sessions", function () {
     world.write(join(world.home, "code/blog/.git/HEAD"), "");
     world.write(
       join(shop, ".orca/config.toml"),
-      'mode = "suggest"\n[[hooks.pre_tool]]\ncommand = "./lint.sh"\n',
+      'reasoning_effort = "low"\n[[hooks]]\nevent = "pre_tool_use"\ncommand = "./lint.sh"\n',
     );
 
     await inApp(world, async (app) => {
@@ -69,11 +75,14 @@ describe("the app's sessions", function () {
       await app.button("Open").click();
 
       await app.sees("./lint.sh");
+      await app.send("/mode plan");
+      await page.getByRole("button", { name: "Mode plan" }).waitFor();
       await prompt.fill("Say hello");
       await app.check("trust");
       const untrustedId = app.sessionId();
       await app.button("Trust this folder").click();
-      await page.getByRole("button", { name: "Mode suggest" }).waitFor();
+      await page.getByRole("button", { name: "Effort low" }).waitFor();
+      await page.getByRole("button", { name: "Mode plan" }).waitFor();
       expect((await world.json(["trust"], { cwd: shop })).level).to.equal("trusted");
 
       // As when the daemon has deleted it under a page that slept.
@@ -105,6 +114,15 @@ describe("the app's sessions", function () {
         cwd: shop,
         model: "deepseek-v4-pro",
       });
+
+      await app.run("new session");
+      await app.sees("What shall we work on?");
+      await prompt.fill("Meant for the blog");
+      await page.keyboard.press("ControlOrMeta+o");
+      await path.fill("~/code/blog");
+      await path.press("Enter");
+      await page.getByRole("button", { name: "Project blog" }).waitFor();
+      expect(await prompt.inputValue()).to.equal("Meant for the blog");
     });
   });
 
@@ -118,8 +136,12 @@ describe("the app's sessions", function () {
     await client.prompt(flaky, "why is it red?");
     await client.nth("turn.completed");
 
-    const journey = async (app) => {
+    await inApp(world, async (app) => {
       const { page, sidebar } = app;
+      await page.context().grantPermissions(["notifications"]);
+      await page.context().addInitScript(recordNotices);
+      await app.sees("What shall we work on?");
+      await page.evaluate(recordNotices);
       const main = page.getByRole("main");
       async function act(title, item) {
         await app.button(`Actions for ${title}`, main).click();
@@ -168,7 +190,7 @@ describe("the app's sessions", function () {
       await client.prompt(asking, "ask me");
       await app.sees("How should discounts round?");
 
-      // Two tabs, and neither is on the inbox. Each counts what it has asked the desktop to show.
+      // Two tabs, and neither is on the inbox.
       await sidebar.getByRole("link", { name: "All sessions" }).click();
       const other = await page.context().newPage();
       await other.goto(page.url());
@@ -177,14 +199,15 @@ describe("the app's sessions", function () {
         (await Promise.all([page, other].map((tab) => tab.evaluate("notices")))).flat();
       const deploy = await make("Deploy", { mode: "suggest" });
       await client.prompt(deploy, "ship it");
-      await client.prompt(await make("Backend"), `tell ${flaky}`);
+      const backend = await make("Backend");
+      await client.prompt(backend, `tell ${flaky}`);
       await until(async () => (await shown()).length >= 4, "the notifications");
       await until(async () => (await page.title()).startsWith("(3) "), "the count");
       expect(await shown()).to.have.deep.members([
         ["Needs approval: Deploy", `#/session/${deploy}`],
         ["New message: Red build", "#/inbox"],
         ["Finished: Red build", `#/session/${flaky}`],
-        ["Finished: Backend", (await shown()).find(([title]) => title.endsWith("Backend"))[1]],
+        ["Finished: Backend", `#/session/${backend}`],
       ]);
       await other.close();
       await app.sees("Deploy", sidebar.getByRole("list", { name: "Needs you" }));
@@ -203,7 +226,10 @@ describe("the app's sessions", function () {
       await until(() => world.has("deployed"), "the command");
       await page.getByRole("radio", { name: /To nearest/ }).check();
       await app.button("Answer").click();
-      await until(() => client.of("question.resolved")[0]?.answers[0] === "To nearest", "an answer");
+      await until(
+        () => client.of("question.resolved")[0]?.answers[0] === "To nearest",
+        "an answer",
+      );
 
       await world.killDaemon();
       await world.ok(["sessions", "rename", deploy, "Deployed"]);
@@ -213,16 +239,6 @@ describe("the app's sessions", function () {
       await app.sees("Nothing is waiting for you");
       expect(await page.title()).to.equal("Inbox · Orca");
       await until(() => world.steps().some(({ text }) => text.includes("Then migrate")), "a reply");
-    };
-    await inApp(world, async (app) => {
-      const context = app.page.context();
-      await context.grantPermissions(["notifications"]);
-      await context.addInitScript(`window.notices = [];
-        ServiceWorkerRegistration.prototype.showNotification = async (title, { data }) =>
-          void notices.push([title, data]);`);
-      await app.sees("What shall we work on?");
-      await app.page.reload();
-      await journey(app);
     });
   });
 });

@@ -59,7 +59,8 @@ describe("starting from a page", () => {
 
     const next = await world.client();
     await next.persist("session/attach", { sessionId: ids.watched });
-    const listed = async () => (await next.persist("session/list", {})).sessions.map(({ id }) => id);
+    const listed = async () =>
+      (await next.persist("session/list", {})).sessions.map(({ id }) => id);
     await until(async () => !(await listed()).includes(ids.left), "the unused session to go");
     expect(await listed()).to.have.members(Object.values(ids).filter((id) => id !== ids.left));
   });

@@ -23,7 +23,9 @@ async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
       [
         [bold(shortPath(folder))],
         [muted(explanation)],
-        ...(offers.length > 0 ? [[span(`\n${trustTexts.offers({ offers: offers.join(", ") })}`)]] : []),
+        ...(offers.length > 0
+          ? [[span(`\n${trustTexts.offers({ offers: offers.join(", ") })}`)]]
+          : []),
         ...(runs.length > 0
           ? [
               [

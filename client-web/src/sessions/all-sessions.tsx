@@ -29,6 +29,8 @@ import { isListWhole, listFailure, readList, readWholeList, sessionList } from "
 import { SessionMenu, Status, groupsOf, isBegun } from "./rows.tsx";
 import { Marked, hasWords, useTranscriptHits, wordsOf } from "./search.tsx";
 
+const ROW_PX = 40;
+
 interface Found {
   session: SessionSummary;
   detail?: string;
@@ -66,7 +68,7 @@ function SessionRow({ session, detail, words }: Found & { words: string[] }) {
 /** Only the rows in sight exist. */
 function Rows({ rows, words }: { rows: Row[]; words: string[] }) {
   return (
-    <Virtualizer data={rows} bufferSize={400}>
+    <Virtualizer data={rows} itemSize={ROW_PX}>
       {(row: Row) =>
         "heading" in row ? (
           <h2 key={row.path ?? row.heading} class="sessions-project row">
@@ -114,6 +116,8 @@ export function AllSessions() {
     void readWholeList(app);
     if (matchMedia("(pointer: fine)").matches) field.current?.focus();
   }, []);
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [filters]);
 
   const all = useStore(sessionList);
   const isWhole = useStore(isListWhole);
@@ -189,7 +193,7 @@ export function AllSessions() {
           onChange={(value) => filter({ shown: value })}
         />
       </Form>
-      <div key={[query, project, shown].join()} class="sessions-all">
+      <div ref={scroller} class="sessions-all">
         {failure ? (
           <Failed error={failure} onRetry={() => readList(app)} />
         ) : rows.length > 0 ? (

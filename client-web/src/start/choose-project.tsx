@@ -21,19 +21,19 @@ function Obstacle({ cwd, error, onRetry }: Props) {
   // If the folder and its configuration can be read, what is left to go wrong is the model.
   const config = useRequest(() => app.client.persist("config/read", { ...app.site, cwd }), [cwd]);
   return (
-    <div class="stack" role="alert">
-      <Callout tone="danger">{messageOf(error)}</Callout>
-      <div class="ask-actions row wrap">
+    <Callout tone="danger">
+      <p role="alert">{messageOf(error)}</p>
+      <div class="start-remedies row wrap">
+        <Button small icon="refresh" onClick={onRetry}>
+          {ui.retry()}
+        </Button>
         {config.value && (
-          <Button onClick={() => setUpModel(app, undefined, cwd).then(onRetry)}>
+          <Button small onClick={() => setUpModel(app, undefined, cwd).then(onRetry)}>
             {start.setUpModel()}
           </Button>
         )}
-        <Button icon="refresh" onClick={onRetry}>
-          {ui.retry()}
-        </Button>
       </div>
-    </div>
+    </Callout>
   );
 }
 

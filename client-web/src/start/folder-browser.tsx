@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ago, messageOf } from "#protocol/core";
 import { texts } from "#protocol/messages/app/first-run";
 import { useApp, useRequest } from "../app/index.ts";
@@ -35,6 +35,12 @@ export function FolderBrowser({ onOpen }: { onOpen: (path: string) => unknown })
   const [, base = "", start = ""] = /^(.*[\\/])?(.*)$/.exec(typed.trim()) ?? [];
   const browse = (path: string) => client.persist("folder/browse", { path });
   const { value: listing, error } = useRequest(() => browse(base), [base]);
+  const field = useRef<HTMLInputElement>(null);
+  // The end of a long path is what tells where one is.
+  useLayoutEffect(() => {
+    const input = field.current;
+    if (input && input !== document.activeElement) input.scrollLeft = input.scrollWidth;
+  }, [typed]);
 
   function type(text: string) {
     setTyped(text);
@@ -75,6 +81,7 @@ export function FolderBrowser({ onOpen }: { onOpen: (path: string) => unknown })
           mono
           autofocus
           value={typed}
+          inputRef={field}
           onInput={type}
           error={refusal}
         />

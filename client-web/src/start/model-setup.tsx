@@ -116,7 +116,11 @@ export function ModelSetup({ cwd, initial, onModel }: Props) {
               onChange={setProvider}
             />
             {chosen?.keyVariable ? (
-              <KeyForm key={provider} provider={provider} onSaved={(saved) => setKeyStep({ saved })}>
+              <KeyForm
+                key={provider}
+                provider={provider}
+                onSaved={(saved) => setKeyStep({ saved })}
+              >
                 {chosen.hasKey && <Button onClick={() => setKeyStep({})}>{texts.keepKey()}</Button>}
               </KeyForm>
             ) : (

@@ -105,11 +105,7 @@ function Missing() {
     <Step icon="key" title={texts.connect()}>
       <p class="muted small">{texts.connectHint()}</p>
       <div class="stack" onSubmit={() => setUnderWay(true)}>
-        <ModelSetup
-          cwd={cwd}
-          initial={provider.name}
-          onModel={use}
-        />
+        <ModelSetup cwd={cwd} initial={provider.name} onModel={use} />
       </div>
     </Step>
   );

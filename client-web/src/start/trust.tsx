@@ -2,8 +2,9 @@ import { type TrustLevel, trustChoices } from "#protocol/actions/first-run";
 import { type Result, withVisibleControls } from "#protocol/core";
 import { texts } from "#protocol/messages/app/first-run";
 import { trustTexts } from "#protocol/messages/common/trust";
-import type { Context } from "../app/index.ts";
+import { type Context, sessionHref } from "../app/index.ts";
 import { Button, Callout, OptionContent, moveFocus } from "../ui/index.ts";
+import { begin } from "./unused.ts";
 import "./start.css";
 
 export type Trust = Result<"trust/get">;
@@ -18,9 +19,12 @@ export async function decideTrust(context: Context, shown: Trust, level: TrustLe
     return false;
   }
   await client.request("trust/set", { cwd, level });
-  // A session takes its mode and model from the project's configuration only when it is made.
-  if (session.isUnused && level !== shown.level && offers.includes("config"))
-    await app.newSession(cwd);
+  // A session reads the project's defaults, and says what it skipped, only when it is made.
+  if (session.isUnused && level !== shown.level && offers.length > 0) {
+    const { sessionId } = await begin(app, cwd);
+    await client.request("session/update", { sessionId, mode: session.state.settings.mode });
+    app.go(sessionHref(sessionId), { replace: true });
+  }
   return true;
 }
 
@@ -54,7 +58,9 @@ export function TrustQuestion(props: {
             .map(({ label, detail, value }) => (
               <Button
                 key={value}
-                variant={({ trusted: "primary", untrusted: "secondary", unknown: "ghost" } as const)[value]}
+                variant={
+                  ({ trusted: "primary", untrusted: "secondary", unknown: "ghost" } as const)[value]
+                }
                 title={detail}
                 onClick={() => onAnswer(value)}
               >

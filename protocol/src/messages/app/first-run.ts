@@ -20,7 +20,7 @@ export const texts = defineTexts("app.firstRun", {
   trustOutdated: "The project has changed what it would run. Read it again before you trust it.",
 
   connect: "Connect a model",
-  connectHint: "Orca needs a provider to work with. Its key stays on this machine.",
+  connectHint: "Orca needs a provider to work with. The key is saved on this machine.",
   provider: "Provider",
   hasKey: "{provider} (has a key)",
   needsNoKey: "{provider} (needs no key)",
