@@ -23,12 +23,12 @@ self.addEventListener("fetch", (event) => {
 });
 
 /** In the window that was used last, or in a new one. */
-async function goTo(fragment: string): Promise<void> {
+async function goTo(fragment: string): Promise<unknown> {
   const [page] = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
-  if (!page) return void (await self.clients.openWindow(`./${fragment}`));
+  if (!page) return self.clients.openWindow(`./${fragment}`);
   // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a client takes none.
   page.postMessage(fragment);
-  await page.focus();
+  return page.focus();
 }
 
 self.addEventListener("notificationclick", (event) => {

@@ -2,7 +2,6 @@ import { connectPage } from "#protocol/client/page";
 import { hrefOf, routeOf } from "../app/route.ts";
 import { countShower } from "./count.ts";
 import type { Host } from "./host.ts";
-import { browserNotifier } from "./notifier.ts";
 
 /** So that no history entry, bookmark or screenshot holds it. */
 function takeTicket(): string | undefined {
@@ -38,6 +37,6 @@ export function browserHost(): Host {
     },
     reload: () => location.reload(),
     showCount: countShower(),
-    notifier: browserNotifier(),
+    notifier: async () => (await import("./notifier.ts")).notifier,
   };
 }

@@ -38,6 +38,6 @@ export interface Host {
   reload(): void;
   /** How many things wait for the user, shown outside the page. */
   showCount(count: number): void;
-  /** Absent where there can be no notifications. */
-  notifier?: Notifier;
+  /** The same one each time. Undefined where there can be no notifications. */
+  notifier(): Promise<Notifier | undefined>;
 }

@@ -1,8 +1,7 @@
 // Tabs agree through Web Locks, which a tab gives up however it ends.
-import { readSaved, save } from "../app/saved.ts";
 import type { Notifier } from "./host.ts";
 
-const SWITCH = "notifications";
+const SWITCH = "orca.notifications";
 const sightOf = (place: string) => `orca.sight.${place}`;
 
 const aborted = (signal: AbortSignal) =>
@@ -10,7 +9,7 @@ const aborted = (signal: AbortSignal) =>
     signal.aborted ? resolve(undefined) : signal.addEventListener("abort", resolve),
   );
 
-export function browserNotifier(): Notifier | undefined {
+function browserNotifier(): Notifier | undefined {
   if (!("Notification" in window && "serviceWorker" in navigator)) return undefined;
   const { locks, serviceWorker } = navigator;
   let place = "";
@@ -28,11 +27,11 @@ export function browserNotifier(): Notifier | undefined {
   return {
     get state() {
       if (Notification.permission === "denied") return "blocked";
-      const isOn = Notification.permission === "granted" && readSaved(localStorage, SWITCH);
+      const isOn = Notification.permission === "granted" && localStorage.getItem(SWITCH) === "true";
       return isOn ? "on" : "off";
     },
     async turn(isOn) {
-      save(localStorage, SWITCH, isOn);
+      localStorage.setItem(SWITCH, String(isOn));
       if (isOn) await Notification.requestPermission();
     },
     setPlace(shown) {
@@ -55,3 +54,5 @@ export function browserNotifier(): Notifier | undefined {
     },
   };
 }
+
+export const notifier = browserNotifier();

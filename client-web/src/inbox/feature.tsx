@@ -19,12 +19,12 @@ function InboxLink() {
 }
 
 export const inbox: Feature = {
-  screens: { inbox: lazy(async () => (await import("./inbox.tsx")).Inbox) },
+  screens: { inbox: lazy(async () => (await import("./deferred.ts")).Inbox) },
   slots: { navigation: InboxLink },
   actions: (app) => [{ label: linkTexts.inbox(), icon: "inbox", run: () => app.go(href) }],
   async onStart(app) {
     await keepInboxLive(app);
-    const { notifier } = app.host;
-    if (notifier) await (await import("./notices.ts")).keepNotifying(app, notifier);
+    const notifier = await app.host.notifier();
+    if (notifier) await (await import("./deferred.ts")).keepNotifying(app, notifier);
   },
 };

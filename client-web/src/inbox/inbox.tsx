@@ -3,7 +3,7 @@ import type { InboxItem } from "#protocol/actions/inbox";
 import { confirm } from "#protocol/core";
 import { texts } from "#protocol/messages/app/inbox";
 import { linkTexts } from "#protocol/messages/app/inbox-link";
-import { Screen, useApp } from "../app/index.ts";
+import { Screen, useApp, useRequest } from "../app/index.ts";
 import { unlessAnswered } from "../asks/ask-card.tsx";
 import { Button, Empty, Failed, Loading, Switch, useStore } from "../ui/index.ts";
 import { Item } from "./item.tsx";
@@ -13,8 +13,11 @@ import "./inbox.css";
 const PAGE_ITEMS = 20;
 
 function NotificationSwitch() {
-  const { notifier } = useApp().host;
-  const [state, setState] = useState(notifier?.state);
+  const { host } = useApp();
+  const { value, reload } = useRequest(async () => ({ notifier: await host.notifier() }), []);
+  if (!value) return null;
+  const { notifier } = value;
+  const state = notifier?.state;
   const obstacle = !state ? texts.unavailable() : state === "blocked" && texts.blocked();
   return (
     <div class="inbox-switch card">
@@ -23,7 +26,7 @@ function NotificationSwitch() {
         hint={obstacle || texts.notificationsHint()}
         disabled={!notifier}
         checked={state === "on"}
-        onChange={(isOn) => notifier?.turn(isOn).then(() => setState(notifier.state))}
+        onChange={(isOn) => notifier?.turn(isOn).then(reload)}
       />
     </div>
   );

@@ -2,11 +2,10 @@ import { texts } from "#protocol/messages/app/start";
 import { type Context, type Feature, useSession } from "../app/index.ts";
 import { lazy } from "../ui/index.ts";
 import { NewSession } from "./new-session.tsx";
-import { replaceLostSessions } from "./unused.ts";
 
-const dialogs = () => import("./dialogs.tsx");
-const askForTrust = async (context: Context) => (await dialogs()).askForTrust(context);
-const Steps = lazy(async () => (await import("./steps.tsx")).Steps);
+const deferred = () => import("./deferred.ts");
+const askForTrust = async (context: Context) => (await deferred()).askForTrust(context);
+const Steps = lazy(async () => (await deferred()).Steps);
 
 /** Before a session's first prompt, and after a turn that may have failed for want of a key. */
 function FirstRun() {
@@ -16,19 +15,19 @@ function FirstRun() {
 }
 
 export const start: Feature = {
-  onStart: replaceLostSessions,
+  onStart: async (app) => (await deferred()).replaceLostSessions(app),
   screens: { new: NewSession },
   slots: { dock: FirstRun },
   commands: {
     trust: askForTrust,
-    login: async ({ app }, provider) => (await dialogs()).setUpModel(app, provider || undefined),
+    login: async ({ app }, provider) => (await deferred()).setUpModel(app, provider || undefined),
   },
   actions: (app) => [
     {
       label: texts.openFolder(),
       icon: "folder",
       shortcut: "mod+o",
-      run: async () => (await dialogs()).openFolder(app),
+      run: async () => (await deferred()).openFolder(app),
     },
   ],
   sessionActions: (context) => [

@@ -3,7 +3,7 @@ import { Screen, sessionHref, useApp, useRequest, useRoute } from "../app/index.
 import { Loading, lazy } from "../ui/index.ts";
 import { begin } from "./unused.ts";
 
-const ChooseProject = lazy(async () => (await import("./choose-project.tsx")).ChooseProject);
+const ChooseProject = lazy(async () => (await import("./deferred.ts")).ChooseProject);
 
 /** `#/new?cwd=FOLDER` makes a session and gives way to it. Without a folder, it takes the last. */
 export function NewSession() {
