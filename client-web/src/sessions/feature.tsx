@@ -45,7 +45,7 @@ const withSession =
 
 export const sessions: Feature = {
   onStart: keepListLive,
-  screens: { sessions: lazy(async () => (await import("./deferred.ts")).AllSessions) },
+  screens: { sessions: lazy(async () => (await import("./all-sessions.tsx")).AllSessions) },
   slots: { navigation: AllLink, sidebar: SessionList, dock: Archived },
   commands: {
     resume: withSession(({ app }, id) => resumeSession(app, id)),

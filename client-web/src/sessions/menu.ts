@@ -4,22 +4,22 @@ import { texts } from "#protocol/messages/app/sessions";
 import type { App } from "../app/index.ts";
 import type { MenuItem } from "../ui/index.ts";
 
-const deferred = () => import("./deferred.ts");
+const operations = () => import("./operations.ts");
 
 export const toggleArchived = async (app: App, session: ListedSession) =>
-  (await deferred()).toggleArchived(app, session);
+  (await operations()).toggleArchived(app, session);
 
 /** The same in the sidebar, in the list of all, and in a session's header. */
 export function menuOf(app: App, session: ListedSession): MenuItem[] {
   const { id, archived } = session;
   async function fork() {
-    const { sessionId, warnings } = await (await deferred()).makeFork(app, session);
+    const { sessionId, warnings } = await (await operations()).makeFork(app, session);
     await app.attach(sessionId, warnings);
   }
   const download = async (format: "md" | "json") =>
-    app.waitFor(texts.exporting(), (await deferred()).download(app, id, format));
+    app.waitFor(texts.exporting(), (await operations()).download(app, id, format));
   async function remove() {
-    const isDeleted = await (await deferred()).deleteSession(app, session);
+    const isDeleted = await (await operations()).deleteSession(app, session);
     if (isDeleted && app.context?.sessionId === id) await app.newSession();
   }
   return [
