@@ -1,5 +1,6 @@
 import { connectPage } from "#protocol/client/page";
 import { hrefOf, routeOf } from "../app/route.ts";
+import { countShower } from "./count.ts";
 import type { Host } from "./host.ts";
 
 /** So that no history entry, bookmark or screenshot holds it. */
@@ -35,5 +36,7 @@ export function browserHost(): Host {
       URL.revokeObjectURL(href);
     },
     reload: () => location.reload(),
+    showCount: countShower(),
+    notifier: async () => (await import("./notifier.ts")).notifier,
   };
 }
