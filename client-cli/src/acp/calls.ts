@@ -18,8 +18,8 @@ import {
   oneLine,
 } from "#protocol";
 import { texts } from "#protocol/messages/cli/acp";
-import { kinds } from "#protocol/messages/cli/kinds";
 import { states } from "#protocol/messages/cli/states";
+import { workKinds } from "#protocol/messages/common/states/kind";
 import { labelOf } from "../label.ts";
 
 const TITLE_LENGTH = 200;
@@ -131,7 +131,7 @@ export function taskCard({ id, type, status, description, continuation }: TaskIn
   ];
   return {
     toolCallId: id,
-    title: oneLine(`${labelOf(kinds, type)}: ${description}`, TITLE_LENGTH),
+    title: oneLine(`${labelOf(workKinds, type)}: ${description}`, TITLE_LENGTH),
     kind: type === "command" ? "execute" : "think",
     status: taskStatuses[status],
     content: [textContent(facts.map((fact) => `- ${fact}`).join("\n"))],

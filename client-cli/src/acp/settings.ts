@@ -2,6 +2,7 @@
 import type { SessionConfigOption, SessionModeState } from "@agentclientprotocol/sdk";
 import { ErrorCode, type Mode, OrcaError, type Settings } from "#protocol";
 import { texts } from "#protocol/messages/cli/acp";
+import { heads as fieldNames } from "#protocol/messages/common/heads";
 
 const modes = (): { id: Mode; name: string; description: string }[] => [
   { id: "suggest", name: texts.suggest(), description: texts.suggestDescription() },
@@ -23,7 +24,7 @@ export const choicesOf = ({ mode, model, effort }: Settings, models: string[]): 
     {
       type: "select",
       id: "mode",
-      name: texts.mode(),
+      name: fieldNames.mode(),
       category: "mode",
       currentValue: mode,
       options: modes().map(({ id, ...labels }) => ({ value: id, ...labels })),
@@ -31,7 +32,7 @@ export const choicesOf = ({ mode, model, effort }: Settings, models: string[]): 
     {
       type: "select",
       id: "model",
-      name: texts.model(),
+      name: fieldNames.model(),
       category: "model",
       currentValue: model,
       options: named(new Set([...models, model])),

@@ -2,8 +2,9 @@ import { createInterface } from "node:readline";
 import { type McpServer, OrcaError, messageOf, oneLine, openInBrowser } from "#protocol";
 import { heads } from "#protocol/messages/cli/heads";
 import { texts } from "#protocol/messages/cli/mcp";
-import { origins } from "#protocol/messages/cli/origins";
 import { states } from "#protocol/messages/cli/states";
+import { heads as fieldNames } from "#protocol/messages/common/heads";
+import { origins } from "#protocol/messages/common/states/origin";
 import {
   type Help,
   command,
@@ -109,11 +110,11 @@ function printServer(server: McpServer): void {
   const { name, origin, transport, target, status, error, tools, prompts, skippedTools } = server;
   const facts = [
     [texts.nameLabel(), `${name} (${labelOf(origins, origin)})`],
-    [texts.serverLabel(), `${target} (${transport})`],
+    [fieldNames.server(), `${target} (${transport})`],
     [texts.variablesLabel(), server.variables.join(", ")],
     [texts.headersLabel(), server.headers.join(", ")],
     [texts.loginLabel(), server.loggedIn ? texts.loginSaved() : ""],
-    [texts.statusLabel(), labelOf(states, status) + (error ? `: ${error}` : "")],
+    [fieldNames.status(), labelOf(states, status) + (error ? `: ${error}` : "")],
   ];
   printTable(facts.filter(([, value]) => value));
   const offers = [

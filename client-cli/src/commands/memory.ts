@@ -1,7 +1,7 @@
 import { OrcaError } from "#protocol";
 import { heads } from "#protocol/messages/cli/heads";
 import { texts } from "#protocol/messages/cli/memory";
-import { origins } from "#protocol/messages/cli/origins";
+import { origins } from "#protocol/messages/common/states/origin";
 import { command, group, json, toggle, word, words } from "../command.ts";
 import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing } from "../output.ts";

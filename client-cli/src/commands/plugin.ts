@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { OrcaError, type Result, oneLine } from "#protocol";
 import { heads } from "#protocol/messages/cli/heads";
-import { origins } from "#protocol/messages/cli/origins";
 import { texts } from "#protocol/messages/cli/plugin";
 import { states } from "#protocol/messages/cli/states";
+import { origins } from "#protocol/messages/common/states/origin";
 import { command, json, requiredWord, text, toggle, word } from "../command.ts";
 import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing, warn } from "../output.ts";

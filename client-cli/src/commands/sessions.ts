@@ -10,6 +10,7 @@ import { heads } from "#protocol/messages/cli/heads";
 import { kinds } from "#protocol/messages/cli/kinds";
 import { texts } from "#protocol/messages/cli/sessions";
 import { states } from "#protocol/messages/cli/states";
+import { heads as fieldNames } from "#protocol/messages/common/heads";
 import {
   command,
   count,
@@ -84,11 +85,11 @@ const show = command({
     if (json) return printJson({ ...session, messages });
     const status = labelOf(states, session.status);
     printTable([
-      [texts.sessionLabel(), session.id],
+      [fieldNames.session(), session.id],
       [texts.titleLabel(), session.title],
-      [texts.folderLabel(), session.cwd],
-      [texts.statusLabel(), session.archived ? texts.archivedStatus({ status }) : status],
-      [texts.modelLabel(), texts.modelAndMode({ model: session.model, mode: session.mode })],
+      [fieldNames.folder(), session.cwd],
+      [fieldNames.status(), session.archived ? texts.archivedStatus({ status }) : status],
+      [fieldNames.model(), texts.modelAndMode({ model: session.model, mode: session.mode })],
     ]);
     for (const { id: messageId, role, text, calls } of messages) {
       const heading = messageId ? `[${messageId}] ${labelOf(kinds, role)}` : labelOf(kinds, role);

@@ -1,7 +1,7 @@
 import { oneLine } from "#protocol";
 import { heads } from "#protocol/messages/cli/heads";
-import { origins } from "#protocol/messages/cli/origins";
 import { texts } from "#protocol/messages/cli/skills";
+import { origins } from "#protocol/messages/common/states/origin";
 import { command, json } from "../command.ts";
 import { labelOf } from "../label.ts";
 import { printListing, warn } from "../output.ts";

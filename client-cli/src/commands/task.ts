@@ -1,8 +1,9 @@
 import { type TaskView, ago, oneLine } from "#protocol";
 import { heads } from "#protocol/messages/cli/heads";
-import { kinds } from "#protocol/messages/cli/kinds";
 import { states } from "#protocol/messages/cli/states";
 import { texts } from "#protocol/messages/cli/task";
+import { heads as fieldNames } from "#protocol/messages/common/heads";
+import { workKinds } from "#protocol/messages/common/states/kind";
 import { command, count, group, json, requiredWord, word } from "../command.ts";
 import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing, printTable } from "../output.ts";
@@ -24,7 +25,7 @@ const list = command({
       empty: sessionId ? texts.sessionHasNone() : texts.noneRunning(),
       columns: [
         [heads.id(), (task) => task.id],
-        [heads.type(), (task) => labelOf(kinds, task.type)],
+        [heads.type(), (task) => labelOf(workKinds, task.type)],
         [heads.status(), statusOf],
         [heads.session(), (task) => task.sessionId || "-"],
         [heads.started(), (task) => ago(task.createdAt)],
@@ -42,9 +43,9 @@ const show = command({
     const { task, output } = read;
     if (json) return printJson({ ...task, output, cursor: read.cursor });
     printTable([
-      [texts.taskLabel(), `${labelOf(kinds, task.type)}: ${task.description}`],
-      [texts.statusLabel(), texts.status({ status: statusOf(task), ago: ago(task.createdAt) })],
-      [texts.sessionLabel(), task.sessionId || texts.noSession()],
+      [texts.taskLabel(), `${labelOf(workKinds, task.type)}: ${task.description}`],
+      [fieldNames.status(), texts.status({ status: statusOf(task), ago: ago(task.createdAt) })],
+      [fieldNames.session(), task.sessionId || texts.noSession()],
     ]);
     if (output) print(`\n${output}`);
     if (cursor !== undefined) note(texts.nextPage({ cursor: read.cursor }));

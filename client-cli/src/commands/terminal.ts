@@ -1,8 +1,8 @@
 import { OrcaError, type TerminalInfo, ago } from "#protocol";
 import { heads } from "#protocol/messages/cli/heads";
-import { kinds } from "#protocol/messages/cli/kinds";
 import { states } from "#protocol/messages/cli/states";
 import { texts } from "#protocol/messages/cli/terminal";
+import { workKinds } from "#protocol/messages/common/states/kind";
 import { attachTerminal } from "../attach-terminal.ts";
 import {
   amount,
@@ -52,7 +52,7 @@ const list = command({
       empty: texts.listEmpty(),
       columns: [
         [heads.id(), (terminal) => terminal.id],
-        [heads.kind(), (terminal) => labelOf(kinds, terminal.kind)],
+        [heads.kind(), (terminal) => labelOf(workKinds, terminal.kind)],
         [heads.status(), statusOf],
         [heads.opened(), (terminal) => ago(terminal.createdAt)],
         [heads.folder(), (terminal) => terminal.cwd],

@@ -1,5 +1,6 @@
 // The commands that open the terminal UI.
 import { OrcaError } from "#protocol";
+import { texts as execTexts } from "#protocol/messages/cli/exec";
 import { texts } from "#protocol/messages/cli/tui";
 import type { Opening } from "#tui";
 import { command, text, toggle, word, words } from "../command.ts";
@@ -45,7 +46,7 @@ export const tui = command({
     if (args.continue) openings.push({ kind: "continue" });
     if (args.fork !== undefined) openings.push({ kind: "fork", id: args.fork });
     const [opening = { kind: "new" } as const, other] = openings;
-    if (other) throw new OrcaError(texts.oneOpening());
+    if (other) throw new OrcaError(execTexts.oneOpening());
     return openTui(context, {
       opening,
       prompt: args.prompt.join(" ") || undefined,

@@ -1,8 +1,9 @@
 import { type BusyWorktree, type LaunchedWorktree, type Worktree, ago } from "#protocol";
 import { heads } from "#protocol/messages/cli/heads";
-import { kinds } from "#protocol/messages/cli/kinds";
 import { states } from "#protocol/messages/cli/states";
 import { texts } from "#protocol/messages/cli/worktree";
+import { heads as fieldNames } from "#protocol/messages/common/heads";
+import { workKinds } from "#protocol/messages/common/states/kind";
 import { command, count, group, json, requiredWord, text, toggle } from "../command.ts";
 import { labelOf } from "../label.ts";
 import { note, print, printJson, printListing, printTable, warn } from "../output.ts";
@@ -77,7 +78,7 @@ const workersIn = ({ sessions, terminals }: BusyWorktree) => [
     id,
     status: labelOf(states, status),
     title,
-    kind: agent ?? labelOf(kinds, kind),
+    kind: agent ?? labelOf(workKinds, kind),
   })),
 ];
 
@@ -113,7 +114,7 @@ const show = command({
     if (json) return printJson(worktree);
     const { id, name, path, repository, base, issue, unmerged, uncommitted } = worktree;
     printTable([
-      [texts.worktreeLabel(), `${name} (id:${id})`],
+      [fieldNames.worktree(), `${name} (id:${id})`],
       [
         texts.branchLabel(),
         base ? texts.branchAndBase({ branch: branchOf(worktree), base }) : branchOf(worktree),

@@ -9,6 +9,8 @@ import {
 } from "#protocol";
 import { texts } from "#protocol/messages/cli/run";
 import { states } from "#protocol/messages/cli/states";
+import { amounts } from "#protocol/messages/common/amounts";
+import { texts as notices } from "#protocol/messages/common/notices";
 import { labelOf } from "../label.ts";
 import { complain, note, print, warn } from "../output.ts";
 import type { OpenedSession, Reporter } from "./reporter.ts";
@@ -46,7 +48,7 @@ function progressOf({ type, payload }: SessionEvent): string | undefined {
       const { name, status, error, exitCode } = payload;
       if (status === "completed" && !exitCode) return undefined;
       const detail = exitCode
-        ? texts.exit({ exitCode })
+        ? amounts.exitCode({ code: exitCode })
         : [labelOf(states, status), error].filter(Boolean).join(": ");
       return `  ${oneLine(`${name}: ${detail}`, PROGRESS_LINE_LENGTH)}`;
     }
@@ -70,7 +72,7 @@ function progressOf({ type, payload }: SessionEvent): string | undefined {
         .join("\n");
     }
     case "supervisor.checked":
-      if (payload.error) return texts.supervisorFailed({ cause: payload.error });
+      if (payload.error) return notices.supervisorFailed({ error: payload.error });
       return payload.guidance && texts.supervisor({ guidance: payload.guidance });
     case "verification.started":
       return texts.verifying({ command: payload.command });
@@ -122,7 +124,7 @@ export class TextReporter implements Reporter {
     if (isAnswer && answer && answer !== this.lastReply) print(answer);
     if (status !== "success") {
       const reason = message ?? blocker?.summary ?? labelOf(states, status);
-      complain(status === "blocked" ? texts.blocked({ reason }) : reason);
+      complain(status === "blocked" ? notices.blocked({ summary: reason }) : reason);
     }
     for (const detail of [blocker?.evidence, blocker?.question]) {
       if (detail && !message?.includes(detail)) note(detail);

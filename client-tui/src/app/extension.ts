@@ -1,8 +1,7 @@
 import type { Client, CommandSource, Commands, Result, SessionEvent, Shell } from "#protocol";
 import type { Composer } from "../composer/composer.ts";
-import type { Completion } from "../composer/menu.ts";
 import type { TuiOptions } from "../options.ts";
-import type { MaybePromise, Panel, PanelHost } from "../panels/panel.ts";
+import type { Panel, PanelHost } from "../panels/panel.ts";
 import type { Key } from "../terminal/keys.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import type { Line } from "../text/styled.ts";
@@ -55,12 +54,6 @@ interface KeyBinding {
   run(context: Context): unknown;
 }
 
-interface CompletionSource {
-  trigger: "@" | "$";
-  /** `query` is what follows the trigger. */
-  complete(context: Context, query: string): MaybePromise<Completion[]>;
-}
-
 /** A question that follows from the session's state, so every attached terminal asks it. */
 export interface Request {
   id: string;
@@ -77,7 +70,6 @@ export interface Extension extends CommandSource<Context>, CardSource {
   keys?: KeyBinding[];
   /** Sees a key or a paste that no binding took, before the composer. Returns whether it used it. */
   takeKey?(context: Context, key: Key): boolean;
-  completions?: CompletionSource[];
   /** Live rows after the last item of the transcript. */
   tail?(context: Context, width: number): Line[];
   /** Rows above the composer. */

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { type Mode, cost, duration, percent, statusOf, tokens } from "#protocol";
 import { amounts } from "#protocol/messages/common/amounts";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { texts } from "#protocol/messages/tui/screen";
 import {
   type Line,
@@ -38,7 +39,7 @@ export function statusRows(context: Context, width: number): Line[] {
   ];
   const figures = [
     [
-      span(texts.contextLeft({ percent: percent(left, limit) }), {
+      span(conversationTexts.contextLeft({ percent: percent(left, limit) }), {
         color: left < limit * 0.15 ? "warning" : "muted",
       }),
     ],

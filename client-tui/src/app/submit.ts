@@ -1,4 +1,4 @@
-import { commandIn, needsArgument, send, textOfInput } from "#protocol";
+import { commandIn, textOfInput } from "#protocol";
 import { inputOf } from "../composer/draft.ts";
 import type { Context } from "./extension.ts";
 
@@ -10,12 +10,5 @@ export async function submit(context: Context, method?: "turn/steer"): Promise<v
   const input = inputOf(draft);
   // Neither a paste nor a line that starts with a space is a command.
   const line = /^[!/]/.test(draft.text) ? commandIn(textOfInput(input)) : undefined;
-  try {
-    await (line ? commands.run(context, line.name, line.argument) : send(context, input, method));
-  } catch (error) {
-    // A command on its own has nothing to correct, and would be in the way of the next prompt.
-    const command = line && !line.argument && commands.named(line.name);
-    if (!command || needsArgument(command)) composer.restore(draft);
-    throw error;
-  }
+  await commands.submit(context, { line, input, method }, () => composer.restore(draft));
 }

@@ -1,16 +1,10 @@
+import { type Completion, completedText, wordToComplete } from "#protocol/actions/completions";
 import type { TextBuffer } from "../editor/buffer.ts";
 import { stepOf } from "../panels/panel.ts";
 import type { Key } from "../terminal/keys.ts";
 import { type Line, accent, labelColumn, muted, spaces, span, widthOf } from "../text/styled.ts";
 
 const ROOMY_COLUMNS = 70;
-
-export interface Completion {
-  /** Replaces the word being typed, trigger included. */
-  text: string;
-  label?: string;
-  detail?: string;
-}
 
 export interface Completer {
   commands(query: string): Completion[];
@@ -39,7 +33,7 @@ export class CompletionMenu {
 
   /** Call after each edit. */
   update(): void {
-    const word = this.wordAtCursor();
+    const word = wordToComplete(this.buffer.text, this.buffer.cursor);
     const { completer } = this.app;
     if (word === this.word || !completer) return;
     const isNewWord = word[0] !== this.word[0];
@@ -51,7 +45,7 @@ export class CompletionMenu {
 
   /** Hides the menu until the word changes. */
   dismiss(): void {
-    this.word = this.wordAtCursor();
+    this.word = wordToComplete(this.buffer.text, this.buffer.cursor);
     this.show("", []);
   }
 
@@ -68,13 +62,9 @@ export class CompletionMenu {
     else if (key.name === "enter" && item.text === word) return false;
     else {
       const { cursor } = this.buffer;
-      this.buffer.replace(
-        cursor - word.length,
-        cursor,
-        item.text.endsWith("/") ? item.text : `${item.text} `,
-      );
+      this.buffer.replace(cursor - word.length, cursor, completedText(item));
       this.update();
-      return key.name === "tab" || !word.startsWith("/") || item.label?.includes("<") === true;
+      return key.name === "tab" || !word.startsWith("/") || item.label.includes("<");
     }
     return true;
   }
@@ -83,7 +73,7 @@ export class CompletionMenu {
     const { items } = this.shown;
     const first = Math.max(0, Math.min(this.selected - (height >> 1), items.length - height));
     // In a narrow window, what a command does matters more than what it takes.
-    const labels = items.map(({ text, label = text }) =>
+    const labels = items.map(({ text, label }) =>
       width < ROOMY_COLUMNS && text.startsWith("/") ? text : label,
     );
     const column = labelColumn(labels, width - 2);
@@ -97,13 +87,6 @@ export class CompletionMenu {
         ...(detail ? [spaces(column - widthOf(name)), muted(`  ${detail}`)] : []),
       ];
     });
-  }
-
-  private wordAtCursor(): string {
-    const { text, cursor } = this.buffer;
-    if (cursor === text.length && /^\/[\w:.-]*$/.test(text)) return text;
-    const word = /(?<=^|\s)[@$]\S*$/.exec(text.slice(Math.max(0, cursor - 300), cursor))?.[0] ?? "";
-    return text.startsWith("!") ? "" : word;
   }
 
   private show(word: string, items: Completion[]): void {

@@ -6,6 +6,7 @@ import {
   toolTitle,
   withVisibleControls,
 } from "#protocol";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/requests";
 import type { Context, Extension, Request } from "../app/extension.ts";
@@ -44,7 +45,7 @@ function approvalRequest(
   const { id } = approval;
   const tool = toolTitle(approval.tool);
   const choices = choicesFor(approval, tool).map(({ id, label, verdict }) => ({
-    label: id === "deny" ? texts.denyWithNote() : label,
+    label: id === "deny" ? conversationTexts.denyWithNote() : label,
     value: verdict,
   }));
   /** Escape denies at once. */

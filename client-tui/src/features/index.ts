@@ -4,10 +4,8 @@ import { agents } from "./agents.ts";
 import { approvals } from "./approvals.ts";
 import { background } from "./background.ts";
 import { changes } from "./changes.ts";
-import { compaction } from "./compaction.ts";
 import { copy } from "./copy.ts";
 import { editing } from "./editing.ts";
-import { events } from "./events.ts";
 import { find } from "./find.ts";
 import { trust } from "./first-run.ts";
 import { goal } from "./goal.ts";
@@ -15,7 +13,6 @@ import { help } from "./help.ts";
 import { memory } from "./memory.ts";
 import { mcp } from "./mcp.ts";
 import { images } from "./images.ts";
-import { mentions } from "./mentions.ts";
 import { models } from "./models.ts";
 import { modes } from "./modes.ts";
 import { overview } from "./overview.ts";
@@ -51,7 +48,6 @@ export const extensions: Extension[] = [
   workflows,
   changes,
   secondOpinions,
-  compaction,
   memory,
   settings,
   trust,
@@ -61,14 +57,12 @@ export const extensions: Extension[] = [
   queue,
   background,
   editing,
-  mentions,
   images,
   skills,
   mcp,
   copy,
   find,
   scrolling,
-  events,
   welcome,
   help,
   quit,

@@ -150,22 +150,6 @@ async function showServers(context: Context): Promise<void> {
 
 export const mcp: Extension = {
   commands: { mcp: showServers },
-  completions: [
-    {
-      trigger: "@",
-      async complete(context, query) {
-        const { resources } = await context.client.request("mcp/resources", {
-          ...siteOf(context),
-          query,
-        });
-        return resources.map(({ mention, name }) => ({
-          text: mention,
-          label: mention.slice(1),
-          detail: name,
-        }));
-      },
-    },
-  ],
   // A faulty configuration is reported by the first prompt.
   onOpen: (context) => list(context).catch(() => {}),
 };

@@ -1,8 +1,10 @@
-import type { Params, Plan } from "#protocol";
+import type { Plan } from "#protocol";
+import { answerProposal, proposalQuestion } from "#protocol/actions/proposal";
 import { amounts } from "#protocol/messages/common/amounts";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/requests";
-import type { Context, Extension } from "../app/extension.ts";
+import type { Extension } from "../app/extension.ts";
 import { ChoicePanel } from "../panels/choice.ts";
 import {
   type Line,
@@ -31,20 +33,11 @@ function checklist({ explanation, plan: steps }: Plan, layout: CardLayout): Line
   );
   return [
     ...layout.heading(
-      [bold(texts.plan()), muted(` ${amounts.done({ done, count: steps.length })}`)],
+      [bold(conversationTexts.plan()), muted(` ${amounts.done({ done, count: steps.length })}`)],
       "accent",
     ),
     ...indent([...(explanation ? wrap([muted(explanation)], layout.width - 2) : []), ...rows]),
   ];
-}
-
-type WorkMode = Params<"plan/respond">["mode"];
-
-/** Without a mode to work in, the plan is turned down. */
-function respond({ app, client, session, sessionId }: Context, turnId: string, mode: WorkMode) {
-  if (mode) session.showLatest();
-  const decision = mode ? "approve" : "keep_planning";
-  return client.request("plan/respond", { sessionId, turnId, decision, mode, env: app.env });
 }
 
 export const plan: Extension = {
@@ -53,25 +46,14 @@ export const plan: Extension = {
   request(context) {
     const { proposal } = context.session.state;
     if (!proposal) return undefined;
-    const choices = [
-      { label: texts.approveAutoEdit(), value: "auto-edit" as const },
-      { label: texts.approveSuggest(), value: "suggest" as const },
-      { label: texts.keepPlanning(), value: undefined },
-    ];
     return {
       id: `plan:${proposal.turnId}`,
       summary: texts.planSummary(),
       yieldsToTyping: true,
       panel: (answer) =>
-        new ChoicePanel<WorkMode>(
-          {
-            title: texts.planTitle(),
-            tone: "blue",
-            choices,
-            initial: "auto-edit",
-            cancelLabel: keyHints.keepPlanning(),
-          },
-          (mode) => answer(() => respond(context, proposal.turnId, mode)),
+        new ChoicePanel(
+          { ...proposalQuestion(), tone: "blue", cancelLabel: keyHints.keepPlanning() },
+          (mode) => answer(() => answerProposal(context, proposal.turnId, mode)),
         ),
     };
   },

@@ -1,8 +1,8 @@
+import { modelChoices } from "#protocol/actions/model-choice";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/setup";
 import type { App } from "../app/extension.ts";
 import { pick } from "../panels/picker.ts";
-import { offersOf } from "./models.ts";
 import { askForKey } from "./settings.ts";
 
 /** For a first run without a key for the default provider: another provider, its key and its model. */
@@ -27,14 +27,14 @@ export async function setUpProvider(app: App): Promise<void> {
   if (failure) app.notify(failure, "warning");
   const model = await pick(app, {
     title: texts.modelTitle(),
-    items: () => offersOf(providers),
-    row: (offer) => ({ label: offer.name, detail: offer.facts }),
-    isInitial: (offer) => offer.name === defaultModel,
+    items: () => modelChoices(providers).map(({ label, detail }) => ({ label, detail })),
+    row: (offer) => offer,
+    isInitial: ({ label }) => label === defaultModel,
     fromQuery: (id) => ({
-      name: id.startsWith(`${name}/`) ? id : `${name}/${id}`,
-      facts: keyHints.useThisName(),
+      label: id.startsWith(`${name}/`) ? id : `${name}/${id}`,
+      detail: keyHints.useThisName(),
     }),
     empty: texts.typeModel(),
   });
-  if (model) await app.setConfig("model", model.name);
+  if (model) await app.setConfig("model", model.label);
 }

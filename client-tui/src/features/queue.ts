@@ -1,4 +1,6 @@
-import { OrcaError, type QueuedPrompt, send, textOfInput } from "#protocol";
+import { OrcaError, type QueuedPrompt, textOfInput } from "#protocol";
+import { removeQueued, steerWithQueued } from "#protocol/actions/queue";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { sources } from "#protocol/messages/common/sources";
 import { workStatuses } from "#protocol/messages/common/states/work";
 import { texts } from "#protocol/messages/tui/composer";
@@ -12,24 +14,16 @@ const MAX_DOCKED_PROMPTS = 3;
 
 const glimpse = ({ input }: QueuedPrompt) => textOfInput(input).trim().slice(0, 300);
 
-const remove = ({ client, sessionId }: Context, { turnId, revision }: QueuedPrompt) =>
-  client.request("queue/delete", { sessionId, turnId, revision });
-
-/** It leaves the queue first, so that it cannot start while it is being changed. */
 async function takeBack(context: Context, prompt: QueuedPrompt | undefined): Promise<void> {
   if (!prompt) throw new OrcaError(texts.nothingQueued());
-  await remove(context, prompt);
+  await removeQueued(context, prompt);
   context.app.composer.restoreInput(prompt.input);
 }
 
 async function showQueue(context: Context): Promise<void> {
   const { app, session } = context;
-  const steer = async (prompt: QueuedPrompt) => {
-    await remove(context, prompt);
-    await send(context, prompt.input, "turn/steer");
-  };
   const prompt = await pick(app, {
-    title: texts.queueTitle(),
+    title: conversationTexts.queued(),
     items: () => session.state.queue,
     row: (each) => ({
       id: each.turnId,
@@ -38,8 +32,8 @@ async function showQueue(context: Context): Promise<void> {
     }),
     pickLabel: keyHints.edit(),
     actions: [
-      { key: "ctrl+s", label: keyHints.sendNow(), run: steer },
-      { key: "ctrl+x", label: keyHints.remove(), run: (each) => remove(context, each) },
+      { key: "ctrl+s", label: keyHints.sendNow(), run: (each) => steerWithQueued(context, each) },
+      { key: "ctrl+x", label: keyHints.remove(), run: (each) => removeQueued(context, each) },
     ],
     empty: texts.nothingQueued(),
     watch: (reload) => session.onChange(reload),

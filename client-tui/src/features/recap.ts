@@ -1,4 +1,4 @@
-import { texts } from "#protocol/messages/tui/transcript";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import type { Context, Extension } from "../app/extension.ts";
 import { markdown } from "../text/markdown.ts";
 import { bold, indent } from "../text/styled.ts";
@@ -12,7 +12,7 @@ function recapIfDue({ app, client, session, sessionId }: Context): void {
 export const recap: Extension = {
   eventCards: {
     "recap.written": ({ text }, layout) => [
-      ...layout.heading([bold(texts.recap())], "accent", "◆"),
+      ...layout.heading([bold(conversationTexts.recap())], "accent", "◆"),
       ...indent(markdown(text, layout.width - 2)),
     ],
   },

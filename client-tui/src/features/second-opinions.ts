@@ -1,5 +1,6 @@
-// Other models' views of the work: the supervisor's, and those of read-only subagents.
+// The supervisor's guidance.
 import type { Payload } from "#protocol";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { texts } from "#protocol/messages/tui/transcript";
 import type { Extension } from "../app/extension.ts";
 import { bold, indent, muted, span, wrap } from "../text/styled.ts";
@@ -18,13 +19,12 @@ const occasions: Record<Payload<"supervisor.checked">["reason"], () => string> =
 export const secondOpinions: Extension = {
   eventCards: {
     "supervisor.checked": ({ reason, guidance, error }, layout) => {
-      if (error) return layout.notice(texts.supervisorFailed({ cause: error }));
-      if (!guidance) return reason === "done" ? layout.notice(texts.noFault()) : [];
+      if (error || !guidance) return [];
       const lines = guidance.split("\n");
       const rowsOf = (line: string) => wrap([span(line, { color: "warning" })], layout.width - 2);
       return [
         ...layout.heading(
-          [bold(texts.supervisor()), muted(` ${occasions[reason]()}`)],
+          [bold(conversationTexts.supervisor()), muted(` ${occasions[reason]()}`)],
           "warning",
           "◆",
         ),

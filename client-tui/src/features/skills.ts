@@ -7,12 +7,10 @@ import { pick } from "../panels/picker.ts";
 import { shortPath } from "../text/short-path.ts";
 import { muted, span, wrap } from "../text/styled.ts";
 
-const list = ({ app, client }: Context) => client.request("skills/list", app.site);
-
-async function showSkills(context: Context): Promise<void> {
-  const { skills: all, problems } = await list(context);
-  if (problems.length > 0) context.app.notify(problems.join("\n"), "warning");
-  const picked = await pick(context.app, {
+async function showSkills({ app, client }: Context): Promise<void> {
+  const { skills: all, problems } = await client.request("skills/list", app.site);
+  if (problems.length > 0) app.notify(problems.join("\n"), "warning");
+  const picked = await pick(app, {
     title: heads.skills(),
     items: () => all,
     row: ({ id, origin, enabled }) => ({
@@ -24,19 +22,7 @@ async function showSkills(context: Context): Promise<void> {
     pickLabel: keyHints.use(),
     empty: texts.noSkills(),
   });
-  if (picked) context.app.composer.insert(`$${picked.id} `);
+  if (picked) app.composer.insert(`$${picked.id} `);
 }
 
-const completions = async (context: Context, trigger: string, query: string) =>
-  (await list(context)).skills
-    .filter(({ id, enabled }) => enabled && id.startsWith(query))
-    .map(({ id, description }) => ({ text: trigger + id, detail: description }));
-
-export const skills: Extension = {
-  commands: { skills: showSkills },
-  completions: [
-    { trigger: "$", complete: (context, query) => completions(context, "$", query) },
-    // An `@` alone asks for files.
-    { trigger: "@", complete: (context, query) => (query ? completions(context, "@", query) : []) },
-  ],
-};
+export const skills: Extension = { commands: { skills: showSkills } };

@@ -1,4 +1,5 @@
 import { interruptTurn } from "#protocol";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { keyHelp } from "#protocol/messages/tui/key-help";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/requests";
@@ -37,7 +38,7 @@ export const turn: Extension = {
     const resume = () => client.request("turn/continue", { sessionId, env: app.env });
     const choices = [
       { label: texts.continueTurn(), value: resume },
-      { label: texts.stopTurn(), value: () => interruptTurn(context) },
+      { label: conversationTexts.stopTurn(), value: () => interruptTurn(context) },
     ];
     return {
       id: `suspended:${session.state.turn.turnId}`,
@@ -45,8 +46,8 @@ export const turn: Extension = {
       panel: (answer) =>
         new ChoicePanel<() => unknown>(
           {
-            title: texts.cutOffTitle(),
-            body: texts.cutOffBody(),
+            title: conversationTexts.cutOffTitle(),
+            body: conversationTexts.cutOffBody(),
             choices,
             cancelLabel: keyHints.decideLater(),
           },

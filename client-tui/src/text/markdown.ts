@@ -1,12 +1,10 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { BlockStream } from "#protocol/text/markdown-blocks";
 import { highlighter } from "./highlight.ts";
 import { type Line, type Style, faint, hang, muted, restyle, span, wrap } from "./styled.ts";
 import { table } from "./table.ts";
 
 const entities: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: "\u00a0" };
-
-const lex = (source: string) =>
-  (Lexer.lex(source) as MarkedToken[]).filter(({ type }) => type !== "space");
 
 function inline(tokens: Token[], style: Style = {}): Line {
   return (tokens as MarkedToken[]).flatMap((token): Line => {
@@ -119,7 +117,7 @@ function orVerbatim(source: string, width: number, render: () => Line[]): Line[]
 }
 
 export const markdown = (source: string, width: number): Line[] =>
-  orVerbatim(source, width, () => blocks(lex(source), width));
+  orVerbatim(source, width, () => blocks(Lexer.lex(source), width));
 
 /** The source of each code block, as it would be saved to a file. */
 export function codeBlocks(source: string): { language?: string; code: string }[] {
@@ -129,34 +127,26 @@ export function codeBlocks(source: string): { language?: string; code: string }[
       if (token.type === "list") return token.items.flatMap((item) => find(item.tokens));
       return token.type === "blockquote" ? find(token.tokens) : [];
     });
-  return find(lex(source)).map((token) => ({ language: languageOf(token), code: token.text }));
+  return find(Lexer.lex(source)).map((token) => ({
+    language: languageOf(token),
+    code: token.text,
+  }));
 }
 
 /** Markdown that grows at its end. Blocks that can no longer change are parsed and laid out once. */
 export class MarkdownStream {
-  private settled = { source: "", rows: [] as Line[], width: 0, highlighted: false };
+  private readonly stream = new BlockStream();
+  private readonly laidOut = new WeakMap<Token, { look: string; rows: Line[] }>();
 
   render(text: string, width: number): Line[] {
-    return orVerbatim(text, width, () => this.extend(text.replaceAll(/\r\n?/g, "\n"), width));
-  }
-
-  private extend(source: string, width: number): Line[] {
-    const highlighted = highlighter.isLoaded;
-    const isStale = width !== this.settled.width || highlighted !== this.settled.highlighted;
-    if (isStale || !source.startsWith(this.settled.source)) {
-      this.settled = { source: "", rows: [], width, highlighted };
-    }
-    const { settled } = this;
-    const tokens = lex(source.slice(settled.source.length));
-    // The last block may still turn out to continue the one before it, as `2` may become `2.`.
-    for (const token of tokens.splice(0, tokens.length - 2)) {
-      const raw = token.raw.trimEnd();
-      const start = source.indexOf(raw, settled.source.length);
-      if (start < 0) return markdown(source, width);
-      const lineEnd = source.indexOf("\n", start + raw.length);
-      settled.source = source.slice(0, lineEnd + 1);
-      settled.rows = settled.rows.concat(block(token, width), [[]]);
-    }
-    return settled.rows.concat(blocks(tokens, width));
+    const look = `${width} ${highlighter.isLoaded}`;
+    const rowsOf = (token: Token, index: number) => {
+      const known = this.laidOut.get(token);
+      if (known?.look === look) return known.rows;
+      const rows = [...(index > 0 ? [[]] : []), ...block(token as MarkedToken, width)];
+      this.laidOut.set(token, { look, rows });
+      return rows;
+    };
+    return orVerbatim(text, width, () => this.stream.read(text, true).flatMap(rowsOf));
   }
 }

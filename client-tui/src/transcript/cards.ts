@@ -11,8 +11,9 @@ import {
   withoutLines,
 } from "#protocol";
 import { activities } from "#protocol/messages/common/activity";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { sources } from "#protocol/messages/common/sources";
-import { texts } from "#protocol/messages/tui/transcript";
+import { noticeOf } from "#protocol/view/notices";
 import { imageLabelsIn, labelWords } from "../composer/draft.ts";
 import { MarkdownStream } from "../text/markdown.ts";
 import {
@@ -30,13 +31,14 @@ import {
 } from "../text/styled.ts";
 import { callCard } from "./call-card.ts";
 import type { CardLayout } from "./card.ts";
+import { noticeCard } from "./notice-card.ts";
 
 /** A card of this terminal's own, such as the output of a slash command. */
 export type Note = (layout: CardLayout) => Line[];
 export type Item = TranscriptItem<Note>;
 
 export interface CardSource {
-  /** How stored events look in the transcript. No rows, no card. */
+  /** How stored events look in the transcript, beyond the core's notices. No rows, no card. */
   eventCards?: { [Type in StoredType]?: (payload: Payload<Type>, layout: CardLayout) => Line[] };
   /** By tool name. Undefined leaves the call to the usual card. */
   callCards?: Record<string, (call: CallItem, layout: CardLayout) => Line[] | undefined>;
@@ -56,12 +58,12 @@ function promptCard(
   if (source === "goal") {
     layout.folds = true;
     const instructions = layout.isExpanded ? layout.output(text) : [];
-    return [...layout.notice(texts.towardGoal(), "muted", "↻"), ...instructions];
+    return [...layout.notice(conversationTexts.towardGoal(), "muted", "↻"), ...instructions];
   }
   // A compaction's prompt is the command that the user typed.
   if (source && source !== "compaction") {
     const compact = withoutLines(text, forModel).replaceAll(/\n{2,}/g, "\n");
-    const title = texts.from({ source: sources.name({ source }) });
+    const title = conversationTexts.from({ source: sources.name({ source }) });
     return [...layout.notice(title, "muted", "↻"), ...layout.output(compact)];
   }
   const rows = layout.fold(text.split("\n"), (line) => wrap([span(line)], layout.width - 2), 8);
@@ -101,8 +103,8 @@ export class Cards {
 
   constructor(private readonly sources: CardSource[]) {}
 
-  shows = ({ type }: StoredEvent): boolean =>
-    this.sources.some(({ eventCards }) => eventCards?.[type]);
+  shows = (event: StoredEvent): boolean =>
+    this.sources.some(({ eventCards }) => eventCards?.[event.type]) || Boolean(noticeOf(event));
 
   draw(item: Item, layout: CardLayout): Line[] {
     switch (item.kind) {
@@ -121,11 +123,13 @@ export class Cards {
         const owner = this.sources.find(({ callCards = {} }) => Object.hasOwn(callCards, name));
         return owner?.callCards?.[name]?.(item, layout) ?? callCard(item, layout);
       }
-      case "event":
-        return this.sources.flatMap(({ eventCards }) => {
+      case "event": {
+        const rows = this.sources.flatMap(({ eventCards }) => {
           const card = eventCards?.[item.event.type] as EventCard | undefined;
           return card?.(item.event.payload, layout) ?? [];
         });
+        return [...rows, ...noticeCard(item.event, layout)];
+      }
       case "note":
         return item.note(layout);
     }

@@ -4,9 +4,9 @@ import { type ComponentChildren, h } from "preact";
 import { memo } from "preact/compat";
 import { useMemo, useState } from "preact/hooks";
 import { texts } from "#protocol/messages/app/content";
+import { BlockStream } from "#protocol/text/markdown-blocks";
 import { useApp } from "../app/index.ts";
 import { Icon } from "../ui/index.ts";
-import { BlockStream } from "./blocks.ts";
 import { Code } from "./code.tsx";
 import "./markdown.css";
 

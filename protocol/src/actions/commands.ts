@@ -1,9 +1,11 @@
 import { texts } from "../messages/common/actions.ts";
 import { commandDescriptions } from "../messages/common/commands/description.ts";
 import { OrcaError } from "../wire/errors.ts";
+import type { InputPart } from "../wire/shapes.ts";
 import { type CommandEntry, type CommandName, commandTable } from "./command-table.ts";
-import type { ActionContext } from "./context.ts";
+import { type ActionContext, send } from "./context.ts";
 import { folderCommands } from "./folder-commands.ts";
+import type { PromptMethod } from "./prompt.ts";
 
 export interface Command<Context = ActionContext> extends Pick<CommandEntry, "aliases"> {
   /** Without the slash. */
@@ -26,6 +28,12 @@ export function commandIn(line: string): { name: string; argument: string } | un
   if (line.startsWith("!")) return { name: "shell", argument: line.slice(1).trim() };
   const [, name, argument = ""] = /^\/([\w:.-]+)(?:\s+([^]*))?$/.exec(line) ?? [];
   return name ? { name, argument } : undefined;
+}
+
+interface Submission {
+  line: ReturnType<typeof commandIn>;
+  input: InputPart[];
+  method?: PromptMethod;
 }
 
 export const needsArgument = ({ takes }: Pick<Command, "takes">): boolean =>
@@ -85,5 +93,17 @@ export class Commands<Context extends ActionContext> {
     if (!argument && needsArgument(command))
       throw new OrcaError(texts.usage({ name: command.name, takes: command.takes ?? "" }));
     await command.run(context, argument);
+  }
+
+  /** Runs a composer's command, or else sends its input. `restore` puts a refused draft back. */
+  async submit(context: Context, { line, input, method }: Submission, restore: () => void) {
+    try {
+      await (line ? this.run(context, line.name, line.argument) : send(context, input, method));
+    } catch (error) {
+      // A command on its own has nothing to correct, and would be in the way of the next prompt.
+      const command = line && !line.argument && this.named(line.name);
+      if (!command || needsArgument(command)) restore();
+      throw error;
+    }
   }
 }

@@ -21,9 +21,9 @@ export function wordToComplete(text: string, cursor: number): string {
 export const completedText = ({ text }: Completion): string =>
   text.endsWith("/") ? text : `${text} `;
 
-/** Files and skills. A source that fails offers nothing. */
+/** Files, skills and MCP resources. A source that fails offers nothing. */
 export async function mentionsFor(
-  { app, client }: ActionContext,
+  { app, client, sessionId }: ActionContext,
   word: string,
 ): Promise<Completion[]> {
   const [trigger, query] = [word.charAt(0), word.slice(1)];
@@ -40,7 +40,11 @@ export async function mentionsFor(
         label: trigger + id,
         detail: description,
       }));
-  // An `@` alone asks for files.
-  const sources = trigger === "$" ? [skills] : query ? [files, skills] : [files];
+  const resources = async () =>
+    (await client.request("mcp/resources", { ...app.site, sessionId, query })).resources.map(
+      ({ mention, name }) => ({ text: mention, label: mention.slice(1), detail: name }),
+    );
+  // An `@` alone does not list every skill.
+  const sources = trigger === "$" ? [skills] : [files, ...(query ? [skills] : []), resources];
   return (await Promise.all(sources.map((source) => source().catch(() => [])))).flat();
 }

@@ -1,7 +1,7 @@
 import { texts } from "../messages/common/model-choice.ts";
 import { tokens } from "../text/format.ts";
 import { dollars } from "../text/wording.ts";
-import { OrcaError, messageOf } from "../wire/errors.ts";
+import { OrcaError, dataOf, messageOf } from "../wire/errors.ts";
 import type { Result } from "../wire/methods/index.ts";
 import type { Effort, Settings } from "../wire/shapes.ts";
 import type { ActionContext, Choice } from "./context.ts";
@@ -50,9 +50,8 @@ export async function changeModel(
   } catch (error) {
     failure = messageOf(error);
     const isNewModel = model && model !== session.state.settings.model;
-    // A failure that names the file is no fault of the model's, which this session can still use.
-    if (isNewModel && !failure.includes((await client.request("config/read", app.site)).path))
-      throw error;
+    // A file that cannot be saved is no fault of the model's, which this session can still use.
+    if (isNewModel && dataOf(error) !== "notSaved") throw error;
   }
   await client.request("session/update", { sessionId, model, effort });
   if (failure) app.notify(texts.sessionOnly({ failure }), "warning");

@@ -1,5 +1,6 @@
 // The stored events that a transcript tells in a line.
 import { texts } from "../messages/common/notices.ts";
+import { turnStatuses } from "../messages/common/states/turn.ts";
 import { type Tone, duration, withSlashCommands } from "../text/format.ts";
 import type { Payload, StoredEvent } from "../wire/events/index.ts";
 
@@ -24,7 +25,7 @@ function turnEnd({ status, message, blocker }: Payload<"turn.completed">): Notic
     return notice(lines.filter(Boolean).join("\n"), "warning");
   }
   return notice(
-    withSlashCommands(message ?? texts.ended({ status })),
+    withSlashCommands(message ?? texts.ended({ status: turnStatuses[status]() })),
     status === "failed" ? "danger" : "warning",
   );
 }
@@ -34,7 +35,7 @@ export function noticeOf({ type, payload }: StoredEvent): Notice | undefined {
     case "turn.completed":
       return turnEnd(payload);
     case "session.forked":
-      return notice(texts.forked());
+      return notice(texts.forked({ id: payload.from }));
     case "conversation.rewound":
       return notice(texts.rewound());
     case "turn.resumed":
@@ -43,11 +44,12 @@ export function noticeOf({ type, payload }: StoredEvent): Notice | undefined {
       return notice(withSlashCommands(payload.message), "warning");
     case "provider.retry": {
       const { attempt, maxAttempts: attempts } = payload;
-      const reason = payload.reason.replace(/\.$/, "");
+      const reason = payload.reason.replace(/[.。]$/, "");
       const delay = duration(Math.max(1000, payload.delayMs));
-      return notice(texts.retry({ reason, delay, attempt, attempts }));
+      return notice(texts.retry({ reason, delay, attempt, attempts }), "warning");
     }
     case "model.response.completed":
+      if (payload.interrupted) return notice(texts.replyCutOff());
       return payload.cutOff ? notice(texts.outputLimit(), "warning") : undefined;
     case "verification.completed": {
       const { command, success, stdout, stderr } = payload;
@@ -55,15 +57,15 @@ export function noticeOf({ type, payload }: StoredEvent): Notice | undefined {
         ? notice(texts.verified({ command }), "success")
         : notice(texts.notVerified({ command }), "danger", stdout + stderr);
     }
-    case "context.compacted":
-      return notice(texts.compacted({ count: payload.beforeMessages }), "muted", payload.handoff);
+    case "context.compacted": {
+      const { reason, beforeMessages: count, handoff } = payload;
+      return notice(texts.compacted({ count, reason }), "muted", handoff);
+    }
     case "context.setAside":
       return notice(texts.setAside({ part: payload.part, reason: payload.reason }), "warning");
     case "supervisor.checked":
       if (payload.error) return notice(texts.supervisorFailed({ error: payload.error }));
-      return payload.reason === "done" && !payload.guidance
-        ? notice(texts.supervisorContent())
-        : undefined;
+      return payload.reason === "done" && !payload.guidance ? notice(texts.noFault()) : undefined;
     default:
       return undefined;
   }

@@ -17,8 +17,6 @@ export const texts = defineTexts("cli.acp", {
   fullAutoDescription: "No sandbox, and nothing asks",
   plan: "Plan",
   planDescription: "Only reads, and ends with a plan",
-  mode: "Mode",
-  model: "Model",
   effort: "Effort",
   lowEffort: "low",
   highEffort: "high",

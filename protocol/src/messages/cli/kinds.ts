@@ -1,15 +1,7 @@
-// The kinds of tasks, terminals, inbox items and messages as labels, by their values.
+// The kinds of inbox items and messages as labels, by their values.
 import { defineTexts } from "../message.ts";
 
 export const kinds = defineTexts("cli.kinds", {
-  turn: "turn",
-  command: "command",
-  subagent: "subagent",
-  workflow: "workflow",
-  terminal: "terminal",
-  shell: "shell",
-  agent: "agent",
-
   approval: "approval",
   question: "question",
   message: "message",

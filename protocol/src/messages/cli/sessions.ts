@@ -16,12 +16,8 @@ export const texts = defineTexts("cli.sessions", {
 
   listEmpty: "There are no sessions.",
   older: "There are older ones. --limit shows more, and `orca search` finds one.",
-  sessionLabel: "Session",
   titleLabel: "Title",
-  folderLabel: "Folder",
-  statusLabel: "Status",
   archivedStatus: "{status}, archived",
-  modelLabel: "Model",
   modelAndMode: "{model}, in {mode} mode",
   emptyTitle: "The title is empty.",
   renamed: 'Renamed {id} to "{title}".',

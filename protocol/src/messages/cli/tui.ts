@@ -13,7 +13,6 @@ export const texts = defineTexts("cli.tui", {
 
   needsTerminal:
     "The terminal UI needs a terminal. From a script, use `orca exec PROMPT`; `orca --help` lists the commands.",
-  oneOpening: "Give only one of --resume, --continue and --fork.",
   needsExec: "--{flag} needs --exec.",
   needsSession: "--exec needs a session id, or `new`.",
 });

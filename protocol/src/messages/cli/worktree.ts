@@ -28,7 +28,6 @@ export const texts = defineTexts("cli.worktree", {
   listEmpty: "There are no worktrees. In a repository: orca worktree create BRANCH",
   missing: "{path} (deleted)",
   psEmpty: "No worktree has a session or a terminal.",
-  worktreeLabel: "Worktree",
   branchLabel: "Branch",
   branchAndBase: "{branch}, from {base}",
   pathLabel: "Path",

@@ -14,7 +14,6 @@ export const texts = defineTexts("tui.composer", {
   historyTitle: "Prompt history",
   noHistory: "Nothing was sent from this folder yet.",
   nothingQueued: "Nothing is queued.",
-  queueTitle: "Queued prompts",
   queuedAt: "queued {place}",
   noCodeBlock: "The recent replies hold no code block.",
   copyCodeTitle: "Copy a code block",

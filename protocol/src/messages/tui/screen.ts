@@ -10,7 +10,6 @@ export const texts = defineTexts("tui.screen", {
   plainWorking: "Working. Escape interrupts.",
   plainReady: "Ready.",
   earlierMessages: "Earlier messages…",
-  contextLeft: "{percent} context left",
   cached: "{percent} cached",
   keysHint: "? for keys",
   interruptHint: "esc to interrupt",

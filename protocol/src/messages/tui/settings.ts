@@ -15,13 +15,4 @@ export const texts = defineTexts("tui.settings", {
   vimOff: "Vim keys are off.",
   on: "on",
   off: "off",
-  contextWindow: "{count} context",
-  price: "{input} in, {output} out",
-  lowEffort: "Fastest and cheapest",
-  highEffort: "Thinks before most steps",
-  maxEffort: "Thinks for as long as it needs",
-  unknownEffort: "The efforts are low, high and max.",
-  effortTitle: "Reasoning effort",
-  changedForSession: "Changed for this session only: {cause}",
-  changed: "Changed, and saved for new sessions.",
 });

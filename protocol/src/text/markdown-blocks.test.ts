@@ -1,5 +1,5 @@
 import { expect } from "chai";
-import { BlockStream } from "./blocks.ts";
+import { BlockStream } from "./markdown-blocks.ts";
 
 const text = [
   "# Title\r\n\r\nOne *two*\nthree",
