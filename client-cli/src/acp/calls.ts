@@ -15,6 +15,7 @@ import {
   type TaskInfo,
   type TaskStatus,
   fenced,
+  jsonOrNothing,
   oneLine,
 } from "#protocol";
 import { texts } from "#protocol/messages/cli/acp";
@@ -67,13 +68,7 @@ function diffContent(patch: string, cwd: string): ToolCallContent[] {
   return [textContent(fenced(patch, "diff"))];
 }
 
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return json;
-  }
-}
+const parsed = (json: string) => jsonOrNothing(json) ?? json;
 
 function cardOf(name: string, action: ActionKind, target: string, cwd: string) {
   return {

@@ -1,3 +1,4 @@
+import { literalRegExp } from "#protocol";
 import { type Line, accent, caret, span } from "../text/styled.ts";
 import { lengthWithin, rowStarts, textWidth } from "../text/width.ts";
 import type { TextBuffer } from "./buffer.ts";
@@ -31,7 +32,7 @@ function layOut(buffer: TextBuffer, width: number) {
 export function bufferRows(buffer: TextBuffer, width: number, height: number): Line[] {
   const { text, rows, current } = layOut(buffer, width);
   const first = Math.max(0, Math.min(current - (height >> 1), rows.length - height));
-  const atoms = [...buffer.atoms()].map((atom) => atom.replaceAll(/\W/g, "\\$&"));
+  const atoms = [...buffer.atoms()].map(literalRegExp);
   const pattern = new RegExp(`(${atoms.join("|") || "(?!)"})`);
   const styled = (from: number, to: number): Line =>
     text

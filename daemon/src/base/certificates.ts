@@ -1,7 +1,9 @@
 // Which certificate authorities a session trusts: Node's, the system's, and those its variables name.
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import tls from "node:tls";
+import { namesIn } from "./files.ts";
+import { orUndefined } from "./or-undefined.ts";
 import { decodeText } from "./text.ts";
 
 /** Debian and Arch, Red Hat, SUSE, then Alpine, the BSDs and macOS. */
@@ -14,21 +16,10 @@ const SYSTEM_BUNDLES = [
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
 /** A path that cannot be read adds nothing. A certificate error then names it. */
-function certificatesAt(path: string): string[] {
-  try {
-    return decodeText(readFileSync(path)).match(CERTIFICATE) ?? [];
-  } catch {
-    return [];
-  }
-}
+const certificatesAt = (path: string): string[] =>
+  orUndefined(() => decodeText(readFileSync(path)).match(CERTIFICATE)) ?? [];
 
-function filesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
-}
+const filesIn = (folder: string) => namesIn(folder).map((name) => join(folder, name));
 
 export function trustContext(files: string[], folders: string[]): tls.SecureContext {
   // From Node 22.15 this reads the macOS keychain and the Windows store.

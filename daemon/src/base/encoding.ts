@@ -19,3 +19,7 @@ export function encodeLike(original: Uint8Array, text: string): Buffer {
 /** However far in: what follows one may be a secret in an encoding that masking does not read. */
 export const hasZeroByte = (bytes: Buffer): boolean =>
   encodingOf(bytes) === "utf-8" && bytes.includes(0);
+
+/** The same memory as a Buffer. One that crosses threads arrives as a plain array of bytes. */
+export const asBuffer = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
+  Buffer.from(buffer, byteOffset, byteLength);

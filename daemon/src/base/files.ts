@@ -1,6 +1,19 @@
-import { mkdirSync, readFileSync, readdirSync, statSync } from "node:fs";
+import {
+  type Dirent,
+  type Stats,
+  closeSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readdirSync,
+  statSync,
+} from "node:fs";
 import { ErrorCode, OrcaError, codeOf } from "#protocol";
 import { fileMessages } from "#protocol/messages/daemon/files";
+import { orUndefined } from "./or-undefined.ts";
 import { type Phrase, phraseOf } from "./phrases.ts";
 import { decodeText } from "./text.ts";
 
@@ -22,6 +35,13 @@ export const whyUnreadable = (error: unknown): Phrase =>
 export const isMissing = (error: unknown): boolean =>
   codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";
 
+/** Undefined if the path is missing. Any other failure is thrown. */
+export const unlessMissing = <Value>(reading: Promise<Value>): Promise<Value | undefined> =>
+  reading.catch((error: unknown) => {
+    if (!isMissing(error)) throw error;
+    return undefined;
+  });
+
 /** The bytes of a file that a user wrote, or undefined if there is none. It never waits on a FIFO. */
 export function readSmallFile(path: string, maxBytes = MAX_SMALL_FILE_BYTES): Buffer | undefined {
   try {
@@ -42,14 +62,35 @@ export function readTextFile(path: string, maxBytes?: number): string | undefine
   return bytes && decodeText(bytes);
 }
 
-/** The sorted names in a folder; none if it is missing or cannot be read. */
-export function namesIn(folder: string): string[] {
+/** Empty for a file that is missing or cannot be read. */
+export const textOrEmpty = (path: string): string => orUndefined(() => readTextFile(path)) ?? "";
+
+/** It neither follows a link nor waits on a FIFO, either of which may have taken a file's place. */
+export const PLAIN_READ = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+export function readPlainFile(path: string): Buffer {
+  const file = openSync(path, PLAIN_READ);
   try {
-    return statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : [];
-  } catch {
-    return [];
+    return readFileSync(file);
+  } finally {
+    closeSync(file);
   }
 }
+
+// Missing paths are common and exceptions are slow, hence `throwIfNoEntry`.
+export const tryStat = (path: string): Stats | undefined =>
+  orUndefined(() => statSync(path, { throwIfNoEntry: false }));
+
+export const tryLstat = (path: string): Stats | undefined =>
+  orUndefined(() => lstatSync(path, { throwIfNoEntry: false }));
+
+/** The sorted names in a folder; none if it is missing or cannot be read. */
+export const namesIn = (folder: string): string[] =>
+  orUndefined(() => tryStat(folder) && readdirSync(folder).sort()) ?? [];
+
+/** The same with their types, in no order. */
+export const entriesIn = (folder: string): Dirent[] =>
+  (existsSync(folder) && orUndefined(() => readdirSync(folder, { withFileTypes: true }))) || [];
 
 /** Returns whether the folder is now there. */
 export function ensureFolder(path: string): boolean {
@@ -62,10 +103,6 @@ export function ensureFolder(path: string): boolean {
 }
 
 export function kindOf(path: string): "folder" | "file" | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats && (stats.isDirectory() ? "folder" : "file");
-  } catch {
-    return undefined;
-  }
+  const stats = tryStat(path);
+  return stats && (stats.isDirectory() ? "folder" : "file");
 }

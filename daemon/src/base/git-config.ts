@@ -83,7 +83,10 @@ export const kindOfKey = ({ section, subsection, name }: Setting): string =>
 
 /** A setting as lines that can end any config file. */
 export function settingText({ section, subsection, name, value }: Setting): string {
-  const quoted = (text: string) => `"${text.replaceAll(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
-  const header = subsection === undefined ? section : `${section} ${quoted(subsection)}`;
-  return `[${header}]\n\t${name}${value === undefined ? "" : ` = ${quoted(value)}`}\n`;
+  const header = subsection === undefined ? section : `${section} ${gitQuoted(subsection)}`;
+  return `[${header}]\n\t${name}${value === undefined ? "" : ` = ${gitQuoted(value)}`}\n`;
 }
+
+/** As git quotes a config value or a path. */
+export const gitQuoted = (text: string): string =>
+  `"${text.replaceAll(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;

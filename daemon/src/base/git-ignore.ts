@@ -1,21 +1,13 @@
 // Reads git's lists of ignored files, with no process spawned.
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import ignore from "ignore";
 import type { Environment } from "#protocol";
-import { readTextFile } from "./files.ts";
-import { isWithin } from "./real-path.ts";
+import { textOrEmpty } from "./files.ts";
+import { isWithin, relativePosix } from "./real-path.ts";
 import { ancestorsOf, repositoryOf } from "./repository.ts";
 
-function textOf(file: string): string {
-  try {
-    return readTextFile(file) ?? "";
-  } catch {
-    return ""; // Git and ripgrep also go on without it.
-  }
-}
-
 const rulesOf = (files: string[]) =>
-  ignore({ ignoreCase: false, allowRelativePaths: true }).add(files.map(textOf).join("\n"));
+  ignore({ ignoreCase: false, allowRelativePaths: true }).add(files.map(textOrEmpty).join("\n"));
 
 export const ignoreRulesIn = (folder: string) =>
   rulesOf([".git/info/exclude", ".gitignore"].map((name) => join(folder, name)));
@@ -25,7 +17,8 @@ function privateLists(root: string, home: string, env: Environment): string[] {
   const own = join(env.XDG_CONFIG_HOME || join(home, ".config"), "git");
   const gitDir = repositoryOf(root)?.commonDir ?? join(root, ".git");
   const named = [join(home, ".gitconfig"), join(own, "config"), join(gitDir, "config")].flatMap(
-    (config) => /^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"#;\r\n]+)/im.exec(textOf(config))?.[1] ?? [],
+    (config) =>
+      /^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"#;\r\n]+)/im.exec(textOrEmpty(config))?.[1] ?? [],
   );
   return [
     join(own, "ignore"),
@@ -41,7 +34,7 @@ function privateLists(root: string, home: string, env: Environment): string[] {
 
 /** Whether any list excludes a file under `root`. Unlike in git, no other list can take that back. */
 export function isGitIgnored(path: string, root: string, home: string, env: Environment): boolean {
-  const from = (folder: string) => relative(folder, path).replaceAll(sep, "/");
+  const from = (folder: string) => relativePosix(folder, path);
   return (
     privateLists(root, home, env).some((list) => rulesOf([list]).ignores(from(root))) ||
     ancestorsOf(dirname(path)).some(

@@ -6,6 +6,7 @@ import type { Dispatcher } from "undici";
 import { type Environment, ErrorCode, OrcaError, codeOf, messageOf } from "#protocol";
 import { networkMessages } from "#protocol/messages/daemon/network";
 import type { NetworkSettings, SettingsDispatcher } from "./http-dispatcher.ts";
+import { lruCache } from "./maps.ts";
 import type { Phrase } from "./phrases.ts";
 
 export type HttpResponse = Dispatcher.ResponseData;
@@ -16,7 +17,7 @@ export interface HttpOptions extends Omit<Dispatcher.RequestOptions, "origin" | 
 
 const MAX_DISPATCHERS = 16;
 /** The least recently used comes first. One that is dropped closes its sockets as they fall idle. */
-const dispatchers = new Map<string, SettingsDispatcher>();
+const dispatchers = lruCache<SettingsDispatcher>(MAX_DISPATCHERS);
 
 function proxyIn(env: Environment, name: string): string {
   const value = (env[name.toLowerCase()] || env[name] || "").trim();
@@ -42,12 +43,7 @@ async function dispatcherFor(env: Environment): Promise<SettingsDispatcher> {
     (path) => existsSync(path) && statSync(path).mtimeMs,
   );
   const key = JSON.stringify([settings, changedAt]);
-  const dispatcher = dispatchers.get(key) ?? new SettingsDispatcher(settings);
-  dispatchers.delete(key);
-  dispatchers.set(key, dispatcher);
-  const [oldest = key] = dispatchers.keys();
-  if (dispatchers.size > MAX_DISPATCHERS) dispatchers.delete(oldest);
-  return dispatcher;
+  return dispatchers(key, () => new SettingsDispatcher(settings));
 }
 
 /** One request. Redirects are not followed, and the caller must read or destroy the body. */

@@ -1,17 +1,13 @@
 // What Linux's /proc says of a process.
 import { readFileSync } from "node:fs";
+import { orUndefined } from "./or-undefined.ts";
 
 /** The kernel's flag on a process that it is taking down. */
 const PF_EXITING = 4;
 
 /** Empty if it cannot be read: a process may end at any time. */
-export function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "latin1");
-  } catch {
-    return "";
-  }
-}
+export const readProc = (path: string): string =>
+  orUndefined(() => readFileSync(`/proc/${path}`, "latin1")) ?? "";
 
 /** The fields of a `stat` file after the program's name, which may hold any character. */
 export const statFields = (stat: string): string[] =>

@@ -17,6 +17,7 @@ import { uptime } from "node:os";
 import { dirname, join } from "node:path";
 import { serverMessages } from "#protocol/messages/daemon/server";
 import { OrcaError, codeOf } from "#protocol/wire/errors";
+import { orUndefined } from "./or-undefined.ts";
 import { type ProcessIdentity, identityOf, isAlive } from "./process-identity.ts";
 import type { Place } from "./process-place.ts";
 
@@ -33,13 +34,8 @@ export type LockAttempt =
   | { acquired: false; holderPid: number };
 
 /** Undefined for a released lock, which is an empty file. */
-function holderOf(path: string): Holder | undefined {
-  try {
-    return JSON.parse(readFileSync(path, "utf8")) as Holder;
-  } catch {
-    return undefined;
-  }
-}
+const holderOf = (path: string) =>
+  orUndefined(() => JSON.parse(readFileSync(path, "utf8")) as Holder);
 
 const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? NaN;
 

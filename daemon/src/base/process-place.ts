@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
+import { orUndefined } from "./or-undefined.ts";
 
 /** A field is absent where the system has no such thing, and in the locks of older versions. */
 export interface Place {
@@ -15,13 +16,7 @@ export interface Place {
   pidSpace?: string;
 }
 
-function ifKnown(read: () => string | undefined): string | undefined {
-  try {
-    return read()?.trim() || undefined;
-  } catch {
-    return undefined;
-  }
-}
+const ifKnown = (read: () => string | undefined) => orUndefined(read)?.trim() || undefined;
 
 function machineId(): string | undefined {
   if (process.platform !== "darwin") return readFileSync("/etc/machine-id", "utf8");

@@ -1,5 +1,7 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { tryLstat } from "./files.ts";
+import { orUndefined } from "./or-undefined.ts";
 
 const MAX_LINKS = 40;
 
@@ -21,15 +23,8 @@ export function realPathOf(path: string, linksFollowed = 0): string {
   return target ? realPathOf(against(folder, target), linksFollowed + 1) : entry;
 }
 
-function linkTargetOf(path: string): string | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
-      ? readlinkSync(path)
-      : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const linkTargetOf = (path: string) =>
+  tryLstat(path)?.isSymbolicLink() ? orUndefined(() => readlinkSync(path)) : undefined;
 
 /** Unlike `resolve`, it leaves `..` for the file system to judge. */
 export const against = (folder: string, path: string): string =>
@@ -38,6 +33,10 @@ export const against = (folder: string, path: string): string =>
 /** Whether `path` is `folder` or lies under it. Both are absolute and normal. */
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+/** The way from `folder` to `path` with forward slashes, as git and globs spell it. */
+export const relativePosix = (folder: string, path: string): string =>
+  relative(folder, path).replaceAll(sep, "/");
 
 /** A path as it is shown: from `folder` if it lies inside. */
 export const nameFrom = (folder: string, path: string): string =>

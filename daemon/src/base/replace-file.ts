@@ -15,7 +15,7 @@ import {
 import { dirname, join } from "node:path";
 import { OrcaError, codeOf } from "#protocol";
 import { fileMessages } from "#protocol/messages/daemon/files";
-import { isMissing } from "./files.ts";
+import { unlessMissing } from "./files.ts";
 import { phraseOf } from "./phrases.ts";
 
 type Content = Uint8Array | AsyncIterable<Uint8Array>;
@@ -62,9 +62,7 @@ async function overwriteInPlace(path: string, bytes: Content, backup: string): P
  * It keeps its owner, its hard links and, unless `mode` is given, its mode.
  */
 export async function replaceFile(path: string, bytes: Content, mode?: number): Promise<void> {
-  const old = await stat(path).catch((error: unknown) => {
-    if (!isMissing(error)) throw error;
-  });
+  const old = await unlessMissing(stat(path));
   const sibling = join(dirname(path), `.orca-${randomBytes(6).toString("hex")}`);
   const refuseFolder = (error: unknown) => {
     const isRefused = codeOf(error) === "EACCES" || codeOf(error) === "EROFS";

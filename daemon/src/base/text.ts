@@ -14,6 +14,8 @@ export function cutMiddle(text: string, maxBytes: number, advice = ""): string {
   return `${head}\n[${bytes.length - 2 * half} bytes left out.${advice && ` ${advice}`}]\n${tail}`;
 }
 
+export const nonEmptyLines = (text = ""): string[] => text.split("\n").filter(Boolean);
+
 /** The JSON in a model's answer, which they like to wrap in a code fence. Throws if there is none. */
 export const jsonIn = (answer: string): unknown =>
   JSON.parse(/^\s*```\w*\n([\s\S]*)```\s*$/.exec(answer)?.[1] ?? answer);

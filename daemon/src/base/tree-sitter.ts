@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { setFlagsFromString } from "node:v8";
+import { getOrCreate } from "./maps.ts";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 
 export type SyntaxNode = TreeSitter.Node;
@@ -52,9 +53,7 @@ async function load(grammar: string): Promise<Parse> {
 
 /** The parser of one of the package's grammars, such as `bash` or `python`. Loaded once. */
 export function parserFor(grammar: string): Promise<Parse> {
-  const parser = parsers.get(grammar) ?? load(grammar);
-  parsers.set(grammar, parser);
-  return parser;
+  return getOrCreate(parsers, grammar, () => load(grammar));
 }
 
 export const childrenOf = (node: SyntaxNode): SyntaxNode[] =>

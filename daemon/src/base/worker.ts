@@ -1,6 +1,7 @@
 // Work whose time its input decides, on a thread of its own, since all sessions share the daemon's.
 import { once } from "node:events";
 import { Worker, parentPort, workerData } from "node:worker_threads";
+import { asBuffer } from "./encoding.ts";
 
 const WATCH_INTERVAL_MS = 25;
 
@@ -19,14 +20,10 @@ export interface Limits {
   maxGrowthMegabytes?: number;
 }
 
-/** A Buffer reaches another thread as a plain array of bytes. */
-export const revived = (bytes: Uint8Array): Buffer =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-
 /** The `main` of a worker's bundle. What a job throws reaches the daemon as the worker's error. */
 export const serveJobs = (jobs: Record<string, Job>) => async (): Promise<void> => {
   const { job, args } = workerData as Order;
-  const given = args.map((arg) => (arg instanceof Uint8Array ? revived(arg) : arg));
+  const given = args.map((arg) => (arg instanceof Uint8Array ? asBuffer(arg) : arg));
   parentPort?.postMessage(await jobs[job]?.(...(given as never[])));
 };
 

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { type Environment, jsonOrNothing, oneLine, serviceEnvironment } from "#protocol";
 import { keyMessages } from "#protocol/messages/daemon/key-store";
 import { kindOf, readTextFile } from "../base/files.ts";
+import { getOrCreate } from "../base/maps.ts";
 import { realPathOf } from "../base/real-path.ts";
 import { replaceFile } from "../base/replace-file.ts";
 import type { Order } from "./key-store-process.ts";
@@ -26,12 +27,6 @@ interface Index {
 function busOf({ DBUS_SESSION_BUS_ADDRESS: address, XDG_RUNTIME_DIR: folder }: Environment) {
   const usual = folder && join(folder, "bus");
   return address || (usual && kindOf(usual) ? `unix:path=${usual}` : undefined);
-}
-
-function once<Key, Value>(made: Map<Key, Value>, key: Key, make: () => Value): Value {
-  const value = made.get(key) ?? make();
-  made.set(key, value);
-  return value;
 }
 
 export class KeyStore {
@@ -69,7 +64,7 @@ export class KeyStore {
     const unread = this.index().variables.filter((variable) => !this.keys.has(variable));
     if (unread.length === 0) return Promise.resolve();
     const bus = this.busFor(env);
-    return once(this.readings, bus, async () => {
+    return getOrCreate(this.readings, bus, async () => {
       const found = await this.run({ read: unread }, env).finally(() => this.readings.delete(bus));
       // A key that was saved or removed meanwhile is the later word.
       for (const [variable, key] of Object.entries(found))
@@ -79,12 +74,12 @@ export class KeyStore {
 
   /** For the masks. It tries only once, since a locked store may ask the user each time. */
   preload(env: Environment): Promise<void> {
-    return once(this.preloads, this.busFor(env), () => this.read(env).catch(() => {}));
+    return getOrCreate(this.preloads, this.busFor(env), () => this.read(env).catch(() => {}));
   }
 
   /** Waits for that, but briefly and once, so that a locked store holds up no run. */
   glance(env: Environment): Promise<unknown> {
-    return once(this.glances, this.busFor(env), () =>
+    return getOrCreate(this.glances, this.busFor(env), () =>
       Promise.race([this.preload(env), sleep(GLANCE_MS, null, { ref: false })]),
     );
   }
@@ -145,4 +140,5 @@ export class KeyStore {
 
 const stores = new Map<string, KeyStore>();
 
-export const keyStoreOf = (home: string): KeyStore => once(stores, home, () => new KeyStore(home));
+export const keyStoreOf = (home: string): KeyStore =>
+  getOrCreate(stores, home, () => new KeyStore(home));

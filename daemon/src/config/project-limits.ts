@@ -1,5 +1,6 @@
 // What a project's config file may set, and how far. Anything that is not listed here is the user's alone.
 import { configMessages } from "#protocol/messages/daemon/config";
+import { addTo } from "../base/maps.ts";
 import { type Phrase, joined } from "../base/phrases.ts";
 import { keyVariables } from "./providers.ts";
 import type { Config } from "./schema.ts";
@@ -112,7 +113,7 @@ export function dropForbiddenKeys(file: Table, user: Config): Phrase[] {
         const name = entry
           ? configMessages.entryOf({ entry, key: path.join(".") })
           : path.join(".");
-        if (reason) dropped.set(reason, [...(dropped.get(reason) ?? []), name]);
+        if (reason) addTo(dropped, reason, name);
         return !reason;
       };
       if (typeof limit === "object") {

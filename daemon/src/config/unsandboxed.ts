@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { basename, dirname, join, resolve } from "node:path";
 import { jsonOrNothing } from "#protocol";
 import { namesIn, readSmallFile } from "../base/files.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { isWithin } from "../base/real-path.ts";
 import { decodeText } from "../base/text.ts";
 import { peekAtConfig, projectFolderOf } from "./project-files.ts";
@@ -24,13 +25,7 @@ const launcher =
   /^(node|deno|bunx?|npx|tsx|uv|run|python[\d.]*|ruby|perl|php|(ba|z|da)?sh|pwsh|env|exec|timeout|source|\.|if|then|else|!)$/;
 
 /** What cannot be read here is reported by the feature that would load it. */
-function bytesIfReadable(path: string): Buffer | undefined {
-  try {
-    return readSmallFile(path);
-  } catch {
-    return undefined;
-  }
-}
+const bytesIfReadable = (path: string) => orUndefined(() => readSmallFile(path));
 
 /** The hooks and servers in a definition file, whatever its layout. A hook may be listed under its event. */
 function entriesIn(value: unknown, key = "", depth = 0): Table[] {

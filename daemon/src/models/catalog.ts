@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { messageOf } from "#protocol";
 import { httpRequest, readBody } from "../base/http.ts";
 import type { Logger } from "../base/logger.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { replaceFile } from "../base/replace-file.ts";
 import type { Target } from "./endpoint.ts";
 import type { Facts, Pricing } from "./facts.ts";
@@ -129,10 +130,6 @@ export class Catalog {
 
   /** A copy that is missing or damaged is as good as none, and is fetched again. */
   private readCopy(): JsonObject | undefined {
-    try {
-      return parseObject(readFileSync(this.path, "utf8"));
-    } catch {
-      return undefined;
-    }
+    return orUndefined(() => parseObject(readFileSync(this.path, "utf8")));
   }
 }

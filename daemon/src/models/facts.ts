@@ -1,5 +1,5 @@
 // A model's window, abilities and prices: the user's word first, then Orca's own, then the catalog's.
-import type { Usage } from "#protocol";
+import { type Usage, literalRegExp } from "#protocol";
 import type { Config } from "../config/schema.ts";
 import type { TokenCounts } from "./draft.ts";
 import { DEEPSEEK, type Provider, type Target, nameOf, targetOf } from "./endpoint.ts";
@@ -59,7 +59,7 @@ function matches(pattern: string, { name, id, provider }: Target): boolean {
     return [name, `${provider.name}/${id}`].includes(
       pattern.includes("/") ? pattern : nameOf(DEEPSEEK, pattern),
     );
-  const literals = pattern.split("*").map((part) => part.replaceAll(/[^\w]/g, "\\$&"));
+  const literals = pattern.split("*").map(literalRegExp);
   const expression = new RegExp(`^${literals.join(".*")}$`);
   return expression.test(name) || expression.test(`${provider.name}/${id}`);
 }

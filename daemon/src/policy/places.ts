@@ -2,6 +2,7 @@
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import type { Environment } from "#protocol";
+import { memoize } from "../base/maps.ts";
 import { against, isWithin, realPathOf } from "../base/real-path.ts";
 import { projectOf } from "../base/repository.ts";
 import type { Config } from "../config/schema.ts";
@@ -132,13 +133,7 @@ function findPlaces({ workspace: given, env, config }: Site): Places {
   };
 }
 
-const known = new WeakMap<Site, Places>();
-
-export function placesOf(site: Site): Places {
-  const places = known.get(site) ?? findPlaces(site);
-  known.set(site, places);
-  return places;
-}
+export const placesOf = memoize(findPlaces);
 
 export const isWithinAny = (path: string, folders: string[]): boolean =>
   folders.some((folder) => isWithin(path, folder));

@@ -1,9 +1,9 @@
 // Which files may go into a prompt as instructions or a skill, where no call is judged or approved.
-import { basename, relative, sep } from "node:path";
+import { basename, sep } from "node:path";
 import { OrcaError } from "#protocol";
 import { fileMessages } from "#protocol/messages/daemon/files";
 import { isGitIgnored } from "../base/git-ignore.ts";
-import { isWithin, realPathOf } from "../base/real-path.ts";
+import { isWithin, realPathOf, relativePosix } from "../base/real-path.ts";
 import { instructionFileNames } from "../config/project-files.ts";
 import { type Site, isWithinAny, placesOf } from "./places.ts";
 import { mayHoldSecrets } from "./secret-files.ts";
@@ -34,7 +34,7 @@ export function requireProjectText(site: Site, path: string): void {
   if (!isWithin(path, site.workspace)) throw new OrcaError(fileMessages.outsideProject());
   requireHarmless(site, path);
   if (site.config.trusted) return;
-  const name = relative(site.workspace, path).replaceAll(sep, "/");
+  const name = relativePosix(site.workspace, path);
   // Tools keep their tokens in dotfiles, under more names than any list has.
   if (/(^|\/)\./.test(name) && !prose.test(path))
     throw new OrcaError(fileMessages.hiddenUntrusted());

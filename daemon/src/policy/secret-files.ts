@@ -1,7 +1,7 @@
 // Which files are meant for secrets, and which are worth a look for them.
 import { basename, join } from "node:path";
+import { entriesIn } from "../base/files.ts";
 import { repositoryOf } from "../base/repository.ts";
-import { entriesOf } from "./home/paths.ts";
 import type { Kind } from "./secrets/find.ts";
 
 const MAX_FOLDERS = 400;
@@ -49,7 +49,7 @@ export function filesNear(root: string, maxDepth = MAX_DEPTH): Files {
   for (const { path, depth } of folders) {
     const names: string[] = [];
     files.set(path, names);
-    for (const entry of entriesOf(path)) {
+    for (const entry of entriesIn(path)) {
       if (!entry.isDirectory()) names.push(entry.name);
       else if (
         depth < maxDepth &&

@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { kindOf, namesIn } from "../base/files.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { realPathOf } from "../base/real-path.ts";
 import { ancestorsOf } from "../base/repository.ts";
 
@@ -13,14 +14,10 @@ const MAX_NEIGHBOURS = 2000;
  * a reboot. Without a birth time there is none, since a new folder often gets a deleted one's inode.
  */
 export function folderIdOf(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
-    return stats?.isDirectory() && stats.birthtimeNs > 0
-      ? `${stats.ino}-${stats.birthtimeNs}`
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = orUndefined(() => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  return stats?.isDirectory() && stats.birthtimeNs > 0
+    ? `${stats.ino}-${stats.birthtimeNs}`
+    : undefined;
 }
 
 /** Where a folder is now, if it or one above it got another name and stayed in its parent. */

@@ -1,6 +1,7 @@
 // Fits what a model sent to a tool's schema, so that a slip of spelling or of type costs no step.
 import { isDeepStrictEqual } from "node:util";
 import { isObject, jsonOrNothing } from "#protocol";
+import { addTo } from "../base/maps.ts";
 import { ToolError } from "../base/tool-error.ts";
 import { type Arguments, type Vocabulary, isRemark, spelling } from "./foreign-names.ts";
 
@@ -127,7 +128,7 @@ function declaredBy(forms: Schema[]): Map<string, unknown[]> {
   const declared = new Map<string, unknown[]>();
   for (const { properties } of forms) {
     for (const [name, schema] of Object.entries(isObject(properties) ? properties : {}))
-      declared.set(name, [...(declared.get(name) ?? []), schema]);
+      addTo(declared, name, schema);
   }
   return declared;
 }

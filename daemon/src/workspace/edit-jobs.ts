@@ -1,5 +1,6 @@
 // Keeps the work on a large file off the daemon's thread, which all sessions share.
-import { revived, workerOf } from "../base/worker.ts";
+import { asBuffer } from "../base/encoding.ts";
+import { workerOf } from "../base/worker.ts";
 import { diffWithin } from "./diff.ts";
 import { jobs } from "./edit-worker.ts";
 import { isCheckable } from "./syntax.ts";
@@ -27,7 +28,7 @@ export async function editJob<Name extends "applyHunks" | "splice">(
   if (!exceeds(MAX_SEARCHED_BYTES, bytes) && !exceeds(MAX_QUOTED_LENGTH, JSON.stringify(quoted)))
     return Reflect.apply(jobs[name], undefined, args) as ReturnType<Jobs[Name]>;
   const result = await inWorker(name, args, { signal });
-  if ("bytes" in result) result.bytes = revived(result.bytes);
+  if ("bytes" in result) result.bytes = asBuffer(result.bytes);
   return result;
 }
 

@@ -6,7 +6,7 @@ import { stat } from "node:fs/promises";
 import { OrcaError } from "#protocol";
 import { fileMessages } from "#protocol/messages/daemon/files";
 import { encodingOf } from "../base/encoding.ts";
-import { isMissing } from "../base/files.ts";
+import { unlessMissing } from "../base/files.ts";
 
 /** Larger files can be read a page at a time, and not changed. */
 export const MAX_EDITABLE_BYTES = 16 * 1024 * 1024;
@@ -15,11 +15,7 @@ export const newDigest = () => createHash("sha256");
 export const digestOf = (bytes: Uint8Array | string): string =>
   newDigest().update(bytes).digest("base64url");
 
-export const statIfAny = (path: string): Promise<Stats | undefined> =>
-  stat(path).catch((error: unknown) => {
-    if (!isMissing(error)) throw error;
-    return undefined;
-  });
+export const statIfAny = (path: string): Promise<Stats | undefined> => unlessMissing(stat(path));
 
 /** Opening a FIFO or a device could wait for ever, so it is refused by its type. */
 export function requireRegularFile(name: string, stats: Stats): void {

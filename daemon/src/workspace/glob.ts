@@ -1,5 +1,6 @@
 // Globs over trees whose names hold a glob's own signs, as routes do: `app/(shop)/[...slug]/page.tsx`.
-import { basename, relative, sep } from "node:path";
+import { basename } from "node:path";
+import { relativePosix } from "../base/real-path.ts";
 import picomatch from "picomatch";
 
 /** An escape or the start of an extglob, which stay; or parentheses or braces that offer no choice. */
@@ -69,7 +70,7 @@ export function matchingPaths(list: string, root: string, paths: string[]): stri
 /** Without a slash, a glob matches a name at any depth. */
 function matchingOne(glob: string, root: string, paths: string[]): string[] {
   const names = paths.map((path) =>
-    glob.includes("/") ? relative(root, path).replaceAll(sep, "/") : basename(path),
+    glob.includes("/") ? relativePosix(root, path) : basename(path),
   );
   const matches = compile(withPlainBrackets(withPlainGroups(glob), names));
   return paths.filter((_, index) => matches(names[index] ?? ""));

@@ -1,8 +1,8 @@
 // Tells a folder that git ignores, such as `exports/*` or `node_modules/x`, from one that only holds
 // some ignored files, such as `src`.
-import { basename, relative, sep } from "node:path";
+import { basename } from "node:path";
 import { ignoreRulesIn } from "../base/git-ignore.ts";
-import { isWithin } from "../base/real-path.ts";
+import { isWithin, relativePosix } from "../base/real-path.ts";
 import { ancestorsOf, workspaceOf } from "../base/repository.ts";
 import { type Search, listFiles } from "./ripgrep.ts";
 
@@ -15,7 +15,7 @@ function isExcluded(root: string): boolean {
   const top = workspaceOf(root);
   for (const folder of ancestorsOf(root).filter((each) => isWithin(each, top))) {
     const rules = ignoreRulesIn(folder);
-    const path = folder === root ? "" : `${relative(folder, root).replaceAll(sep, "/")}/`;
+    const path = folder === root ? "" : `${relativePosix(folder, root)}/`;
     if (path && rules.ignores(path)) return true;
     const { ignored, unignored, rule } = rules.test(`${path}any-file`);
     // A bare `*` further up starts a list of exceptions, as in `*`, `!*/`, `!*.go`.

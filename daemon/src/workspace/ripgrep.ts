@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import { type Environment, OrcaError, definedVariables, literalRegExp } from "#protocol";
 import type { Children } from "../base/children.ts";
+import { addTo } from "../base/maps.ts";
 import { ToolError } from "../base/tool-error.ts";
 import { globsIn, matchingPaths } from "./glob.ts";
 import { SECRET_MARGIN } from "./page.ts";
@@ -148,9 +149,7 @@ async function entriesByFile(search: Search, args: string[]): Promise<Found<[str
     const end = item.indexOf("\0");
     if (end < 0 || !item.startsWith(search.root)) continue;
     const path = item.slice(0, end);
-    const entries = byPath.get(path) ?? [];
-    entries.push(item.slice(end + 1));
-    byPath.set(path, entries);
+    addTo(byPath, path, item.slice(end + 1));
   }
   const paths = wanted(search, [...byPath.keys()]);
   return { items: paths.map((path) => [path, byPath.get(path) ?? []]), isPartial };

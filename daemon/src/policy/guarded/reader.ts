@@ -1,16 +1,8 @@
 // Reads guarded files, and notes all that it looked at, so that a few stats tell whether any changed.
 import { createHash } from "node:crypto";
-import {
-  type Stats,
-  closeSync,
-  constants,
-  lstatSync,
-  openSync,
-  readFileSync,
-  readdirSync,
-  readlinkSync,
-} from "node:fs";
+import { type Stats, readdirSync, readlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { readPlainFile, tryLstat } from "../../base/files.ts";
 import { against, isWithin } from "../../base/real-path.ts";
 import { isWithinAny } from "../places.ts";
 
@@ -40,14 +32,6 @@ export interface Entry extends Purpose {
   links: number;
 }
 
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
 const kindStamp = (stats?: Stats) => (stats ? stats.mode >> 12 : 0);
 
 export const stampOf = (stats?: Stats): string =>
@@ -59,20 +43,10 @@ export function lastingStampOf(stats?: Stats): string {
   return stats && Math.abs(Date.now() - stats.ctimeMs) < tick ? "recent" : stampOf(stats);
 }
 
-/** A running command may have put a FIFO or a link in the file's place. */
-export function bytesOf(path: string): Buffer {
-  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-  try {
-    return readFileSync(file);
-  } finally {
-    closeSync(file);
-  }
-}
-
 function contentOf(path: string, stats: Stats): Pick<Entry, "kind" | "id" | "bytes"> {
   try {
     if (stats.isSymbolicLink() || (stats.isFile() && stats.size <= MAX_FILE_BYTES)) {
-      const bytes = stats.isFile() ? bytesOf(path) : readlinkSync(path, "buffer");
+      const bytes = stats.isFile() ? readPlainFile(path) : readlinkSync(path, "buffer");
       const id = createHash("sha256").update(bytes).digest("base64url");
       return { kind: stats.isFile() ? "file" : "link", id, bytes };
     }
@@ -108,7 +82,7 @@ export class Reader {
   /** Whether reading again would give the same. */
   isCurrent(): boolean {
     for (const [path, stamp] of this.stamps) {
-      const stats = statsOf(path);
+      const stats = tryLstat(path);
       if (stamp !== (typeof stamp === "number" ? kindStamp(stats) : stampOf(stats))) return false;
     }
     return true;
@@ -136,7 +110,7 @@ export class Reader {
   /** For a real path. */
   look(path: string): Stats | undefined {
     if (this.stamps.get(dirname(path)) === 0) return undefined;
-    const stats = statsOf(path);
+    const stats = tryLstat(path);
     if (!this.stamps.has(path)) this.stamps.set(path, kindStamp(stats));
     return stats;
   }

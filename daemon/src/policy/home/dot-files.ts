@@ -2,11 +2,12 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import type { Environment } from "#protocol";
+import { entriesIn } from "../../base/files.ts";
 import { cachesByProgram } from "../../base/package-caches.ts";
 import { isWithin, realPathOf } from "../../base/real-path.ts";
 import { ancestorsOf, projectOf, repositoryOf } from "../../base/repository.ts";
 import { neededIn } from "./needed.ts";
-import { entriesOf, homePaths, ofSystem, sharedFolders } from "./paths.ts";
+import { homePaths, ofSystem, sharedFolders } from "./paths.ts";
 
 /** Its paths are real. */
 interface Home {
@@ -39,11 +40,11 @@ const isIn = (path: string, folders: string[]) => depthIn(path, folders) > 0;
 
 /** The dot files, the folders that XDG's variables move, and what links among them lead to. */
 function privatePathsOf({ home, env }: Home): string[] {
-  const dots = entriesOf(home).flatMap(({ name }) => (isDotName(name) ? join(home, name) : []));
+  const dots = entriesIn(home).flatMap(({ name }) => (isDotName(name) ? join(home, name) : []));
   const shared = homePaths(Object.keys(sharedFolders), home, env);
   // Managers of dot files link each tool's folder there.
   const linked = homePaths([".config"], home, env).flatMap((folder) =>
-    entriesOf(folder).flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : [])),
+    entriesIn(folder).flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : [])),
   );
   // What a link leads to may be the system's, as a history file leads to `/dev/null`.
   return [...dots, ...shared, ...linked]

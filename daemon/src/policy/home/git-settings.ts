@@ -1,7 +1,8 @@
 // The files that the user's git settings consist of, found without running git.
 import { dirname, isAbsolute, resolve } from "node:path";
 import type { Environment } from "#protocol";
-import { expandHome, homePaths, pathsIn, settingsIn } from "./paths.ts";
+import { textOrEmpty } from "../../base/files.ts";
+import { expandHome, homePaths, pathsIn } from "./paths.ts";
 
 const MAX_CONFIGS = 32;
 
@@ -25,7 +26,7 @@ export function gitSettingsOf(
   ]);
   const named: string[] = [];
   for (const config of configs) {
-    const settings = [...settingsIn(config).matchAll(pathSetting)];
+    const settings = [...textOrEmpty(config).matchAll(pathSetting)];
     if (settings.length === 0 || !mayFollow(config)) continue;
     for (const [, key = "", quoted, bare = ""] of settings) {
       const path = expandHome(quoted ?? bare.trim(), home);

@@ -2,10 +2,11 @@
 import { basename, delimiter, dirname, isAbsolute, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Environment } from "#protocol";
+import { entriesIn } from "../../base/files.ts";
 import { isWithin, realPathOf } from "../../base/real-path.ts";
 import { gitSettingsOf } from "./git-settings.ts";
 import { packageSettingsOf } from "./package-settings.ts";
-import { entriesOf, existingHomePaths, expandHome, listOf, ofSystem, pathsIn } from "./paths.ts";
+import { existingHomePaths, expandHome, listOf, ofSystem, pathsIn } from "./paths.ts";
 
 const MAX_LINKS_PER_FOLDER = 200;
 
@@ -65,7 +66,7 @@ const skillFolders = [".agents/skills", ".claude/skills"];
 const instructions = [".claude/CLAUDE.md", ".claude/rules", ".codex/AGENTS.md"];
 
 const linksIn = (folder: string) =>
-  entriesOf(folder)
+  entriesIn(folder)
     .filter((entry) => entry.isSymbolicLink())
     .slice(0, MAX_LINKS_PER_FOLDER)
     .map(({ name }) => join(folder, name));
@@ -111,7 +112,7 @@ export function neededIn(
   const git = gitSettingsOf(home, env, isUsers);
   return [
     ...known,
-    ...entriesOf(home).flatMap(({ name }) => (sharedSetting.test(name) ? join(home, name) : [])),
+    ...entriesIn(home).flatMap(({ name }) => (sharedSetting.test(name) ? join(home, name) : [])),
     ...pathsIn(toolchainVariables, home, env),
     ...searched.flatMap(installedIn),
     ...programs.flatMap((program) =>

@@ -1,6 +1,7 @@
 // Package managers' own settings. Commands may read them, so that a private registry works.
 import type { Environment } from "#protocol";
-import { existingHomePaths, listOf, pathsIn, settingsIn } from "./paths.ts";
+import { textOrEmpty } from "../../base/files.ts";
+import { existingHomePaths, listOf, pathsIn } from "./paths.ts";
 
 const files = [
   ...listOf(`
@@ -35,7 +36,7 @@ const reference = /\$\{?(?:env\.)?(\w+)|%(\w+)%|getenv\(["'](\w+)/g;
 
 export const variablesNamedIn = (file: string): string[] =>
   [
-    ...settingsIn(file)
+    ...textOrEmpty(file)
       .replaceAll(/^[ \t]*[#;].*/gm, "")
       .matchAll(reference),
   ].map(([, ...names]) => names.join(""));

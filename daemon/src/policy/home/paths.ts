@@ -1,8 +1,8 @@
 // Where tools keep their files in a home folder.
-import { type Dirent, existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Environment } from "#protocol";
-import { namesIn, readTextFile } from "../../base/files.ts";
+import { namesIn } from "../../base/files.ts";
 
 export const expandHome = (path: string, home: string): string =>
   path.replace(/^~(?=\/|$)/, () => home);
@@ -52,20 +52,3 @@ export const pathsIn = (variables: string[], home: string, env: Environment): st
 
 /** The words of a list that is written as running text. */
 export const listOf = (text: string): string[] => text.trim().split(/\s+/);
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  } catch {
-    return [];
-  }
-}
-
-/** Empty for a file that cannot be read, which its tool cannot obey either. */
-export function settingsIn(file: string): string {
-  try {
-    return readTextFile(file) ?? "";
-  } catch {
-    return "";
-  }
-}

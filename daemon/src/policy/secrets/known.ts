@@ -1,5 +1,6 @@
 // What has been learnt of a workspace's secrets. Its sessions share it, so each file is read once.
 import { readFileSync, statSync } from "node:fs";
+import { dropOldest, lruCache } from "../../base/maps.ts";
 import { decodeText } from "../../base/text.ts";
 import { isEnvFile, kindOfFile } from "../secret-files.ts";
 import { type Secret, secretsIn, secretsOfWholeFile } from "./find.ts";
@@ -27,14 +28,6 @@ export interface Entry {
 export function isOrdinaryAt({ forms, isMadeUp, inSource }: Entry, commit?: string): boolean {
   const isInSource = commit === undefined ? [...inSource.values()].at(-1) : inSource.get(commit);
   return !forms.has("format") && (isMadeUp || isInSource === true);
-}
-
-/** Drops the oldest: what is being shown now matters most. */
-function trim(map: Map<string, unknown>, size: number): void {
-  for (const key of map.keys()) {
-    if (map.size <= size) break;
-    map.delete(key);
-  }
 }
 
 export class Known {
@@ -65,7 +58,7 @@ export class Known {
       entry.forms.set(form, secret);
       this.revision += 1;
     }
-    trim(this.entries, MAX_VALUES);
+    dropOldest(this.entries, MAX_VALUES);
   }
 
   judge(entry: Entry, commit: string, verdict: { isMadeUp: boolean; isInSource: boolean }): void {
@@ -95,7 +88,7 @@ export class Known {
       if (file?.version !== version || !file.values.every((value) => this.entries.has(value))) {
         file = { version, values: this.addText(path, decodeText(readFileSync(path))) };
         this.files.set(path, file);
-        trim(this.files, MAX_FILES);
+        dropOldest(this.files, MAX_FILES);
       }
       return file.values.flatMap((value) => this.entries.get(value) ?? []);
     } catch {
@@ -105,12 +98,6 @@ export class Known {
   }
 }
 
-const byWorkspace = new Map<string, Known>();
+const byWorkspace = lruCache<Known>(MAX_WORKSPACES);
 
-export function knownIn(workspace: string): Known {
-  const known = byWorkspace.get(workspace) ?? new Known();
-  byWorkspace.delete(workspace);
-  byWorkspace.set(workspace, known);
-  trim(byWorkspace, MAX_WORKSPACES);
-  return known;
-}
+export const knownIn = (workspace: string): Known => byWorkspace(workspace, () => new Known());

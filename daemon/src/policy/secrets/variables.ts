@@ -1,4 +1,5 @@
 // Which of a session's variables its sandboxed commands go without.
+import { memoize } from "../../base/maps.ts";
 import { realPathOf } from "../../base/real-path.ts";
 import { keyVariables } from "../../config/providers.ts";
 import { isPackageSetting, packageSettingsOf, variablesNamedIn } from "../home/package-settings.ts";
@@ -56,10 +57,4 @@ function findWithheld(site: Site): string[] {
   return secret.filter((name) => !named.includes(name)).sort();
 }
 
-const known = new WeakMap<Site, string[]>();
-
-export function withheldNames(site: Site): string[] {
-  const names = known.get(site) ?? findWithheld(site);
-  known.set(site, names);
-  return names;
-}
+export const withheldNames = memoize(findWithheld);

@@ -1,6 +1,6 @@
 // Which trees a command deletes, beyond build output and scratch folders.
-import { statSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
+import { tryStat } from "../../base/files.ts";
 import { isWithin } from "../../base/real-path.ts";
 import type { Places } from "../places.ts";
 import { type Locate, MAX_MATCHES, matchesOf, operandsOf } from "./files.ts";
@@ -37,14 +37,6 @@ export function isBuildOutput(path: string): boolean {
     (output >= 0 && !names.slice(0, output).includes("src")) ||
     names.some((name) => generated.test(name))
   );
-}
-
-function statOf(path: string) {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 export class Deletes {
@@ -104,7 +96,7 @@ export class Deletes {
       if (!isWithin(path, this.places.workspace)) return !this.isInTemp(path);
       if (isBuildOutput(relative(this.places.workspace, path))) return false;
       // A plain file is no tree, whatever the flags.
-      const stats = statOf(path);
+      const stats = tryStat(path);
       return stats
         ? !stats.isFile()
         : !this.makersOf(path, command).some(({ words }) => programOf(words) === "mkdir");
@@ -154,7 +146,7 @@ export class Deletes {
     // After a `cd` that fails, the rest runs where the shell was.
     const mayFail =
       folder &&
-      !statOf(folder) &&
+      !tryStat(folder) &&
       !folder.endsWith(FRESH_NAME) &&
       !this.makersOf(folder, command).some((maker) => maker.trail.length < trail.length);
     return this.readingsOf(word).map((each) => this.locate(each, mayFail ? [unknownWord] : trail));

@@ -3,6 +3,7 @@ import { type BigIntStats, constants } from "node:fs";
 import { copyFile, mkdir, readlink, rename, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf } from "#protocol";
+import { gitQuoted } from "../../base/git-config.ts";
 import { isWithin, realPathOf } from "../../base/real-path.ts";
 import { type Git, entriesOf } from "../git.ts";
 import { contentDigestOf, digestOf, pruneEmpty, statsOf } from "./disk.ts";
@@ -46,8 +47,6 @@ export async function saveChangedFiles(git: Git, from: string, to: string, saved
   return files;
 }
 
-const quoted = (name: string) => `"${name.replaceAll(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
-
 /** Whether it holds the bytes that git writes for the blob, or the first blocks of them. */
 async function isGitsWriting(git: Git, { name, blob = "" }: ChangedFile, stats: BigIntStats) {
   if (stats.size === 0n) return true;
@@ -71,7 +70,7 @@ async function writtenAmong(git: Git, files: ChangedFile[]): Promise<ChangedFile
   }
   // One process vouches for nearly all of them.
   const plain = [...changed].filter(([, stats]) => stats.isFile()).map(([file]) => file);
-  const names = plain.map(({ name }) => `${quoted(name)}\n`).join("");
+  const names = plain.map(({ name }) => `${gitQuoted(name)}\n`).join("");
   const blobs = (await git.attempt(["hash-object", "--stdin-paths"], names)).stdout.split("\n");
   const written = new Set(plain.filter(({ blob }, index) => blob === blobs[index]));
   for (const [file, stats] of changed)

@@ -3,13 +3,10 @@ import { createHash } from "node:crypto";
 import { type BigIntStats, createReadStream } from "node:fs";
 import { chmod, lstat, readdir, readlink, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { isMissing } from "../../base/files.ts";
+import { isMissing, unlessMissing } from "../../base/files.ts";
 
 export const statsOf = (path: string): Promise<BigIntStats | undefined> =>
-  lstat(path, { bigint: true }).catch((error: unknown) => {
-    if (isMissing(error)) return undefined;
-    throw error;
-  });
+  unlessMissing(lstat(path, { bigint: true }));
 
 /** Of the first `limit` bytes. */
 export async function digestOf(chunks: AsyncIterable<Buffer> | Buffer[], limit = Infinity) {

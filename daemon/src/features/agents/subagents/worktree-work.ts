@@ -1,4 +1,5 @@
 // What an isolated subagent left in its worktree, and how its parent gets it.
+import { plural } from "#protocol";
 import { repositoryOf } from "../../../base/repository.ts";
 import { shellWord } from "../../../base/text.ts";
 import type { Task } from "../../../scheduler/tasks.ts";
@@ -56,14 +57,12 @@ export async function surveyWorktree(task: Task, parts: SubagentParts): Promise<
   parts.runtime.tasks.update(task, { detail: { ...attemptOf(task), work } satisfies Surveyed });
 }
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 function standingOf({ commits, uncommitted, files }: Work): string {
-  if (uncommitted === 0) return `All of it is committed (${counted(commits, "commit")}).`;
+  if (uncommitted === 0) return `All of it is committed (${plural(commits, "commit")}).`;
   const named = `${files.join(", ")}${uncommitted > files.length ? ", …" : ""}`;
   return commits === 0
     ? `It is uncommitted: ${named}.`
-    : `It made ${counted(commits, "commit")}, and left uncommitted: ${named}.`;
+    : `It made ${plural(commits, "commit")}, and left uncommitted: ${named}.`;
 }
 
 /** The commands work in the parent's sandbox, which may read the worktree and write to `.git`. */

@@ -3,11 +3,12 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { OrcaError, type Params, type Result, type Worktree } from "#protocol";
 import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
+import { nonEmptyLines } from "../../../base/text.ts";
 import { checkoutsOf } from "../../../workspace/checkouts.ts";
 import { type Git, entriesOf, failureOf } from "../../../workspace/git.ts";
 import { commitAll, fastForward } from "../../../workspace/operations/advance.ts";
 import { withScratchFolder } from "../../../workspace/operations/operation.ts";
-import { filesOf, linesOf, refusal, someOf, uncommittedIn } from "./work.ts";
+import { filesOf, refusal, someOf, uncommittedIn } from "./work.ts";
 
 /** How git exits when it does not know an option. */
 const USAGE_ERROR = 129;
@@ -23,7 +24,13 @@ async function mergeIn(folder: string, git: Git, ours: string, theirs: string): 
   const GIT_DIR = await git.run("rev-parse", "--absolute-git-dir");
   const apart = git.at(variables.GIT_WORK_TREE).with({ variables: { ...variables, GIT_DIR } });
   await apart.run("read-tree", ours);
-  const outcome = await apart.attempt(["merge-recursive", ...linesOf(bases), "--", ours, theirs]);
+  const outcome = await apart.attempt([
+    "merge-recursive",
+    ...nonEmptyLines(bases),
+    "--",
+    ours,
+    theirs,
+  ]);
   if (outcome.exitCode === 0) return { tree: await apart.run("write-tree") };
   if (outcome.exitCode !== 1) throw failureOf("merge", outcome);
   return { conflicts: entriesOf(await apart.run("diff", "--name-only", "-z", "--diff-filter=U")) };
@@ -47,7 +54,7 @@ async function mergeInto(home: string, git: Git, branch: string, into: string): 
   const isAhead = await git.ask(["merge-base", "--is-ancestor", ours, theirs]);
   if (isAhead !== undefined) return fastForward(home, git, ours, theirs);
 
-  const changes = linesOf(
+  const changes = nonEmptyLines(
     await git.run("status", "--porcelain", "--untracked-files=no", "--ignore-submodules=dirty"),
   );
   if (changes.length > 0)

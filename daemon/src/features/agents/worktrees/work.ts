@@ -2,13 +2,13 @@
 import { ErrorCode, OrcaError, type Worktree } from "#protocol";
 import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import type { Phrase } from "../../../base/phrases.ts";
+import { nonEmptyLines } from "../../../base/text.ts";
 import { checkoutsOf } from "../../../workspace/checkouts.ts";
 import type { Git } from "../../../workspace/git.ts";
 
 const MAX_NAMED_FILES = 12;
 
 export const refusal = (message: Phrase) => new OrcaError(message, ErrorCode.conflict);
-export const linesOf = (text: string) => text.split("\n").filter(Boolean);
 export const someOf = (names: string[]) =>
   names.slice(0, MAX_NAMED_FILES).join(", ") + (names.length > MAX_NAMED_FILES ? ", …" : "");
 export const filesOf = (changes: string[]) => someOf(changes.map((line) => line.slice(3)));
@@ -16,7 +16,7 @@ export const filesOf = (changes: string[]) => someOf(changes.map((line) => line.
 /** It does not look inside submodules, whose config an agent can write. */
 export async function uncommittedIn(git: Git, { path, missing }: Worktree): Promise<string[]> {
   const status = ["status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty"];
-  return missing ? [] : linesOf(await git.at(path).run(...status));
+  return missing ? [] : nonEmptyLines(await git.at(path).run(...status));
 }
 
 export async function headOf(git: Git, { path, repository }: Worktree): Promise<string> {

@@ -5,6 +5,7 @@ import { extensionMessages } from "#protocol/messages/daemon/extensions";
 import { exact, oneOf, optional, text } from "#protocol/wire/schema";
 import { whyUnreadable } from "../../../base/files.ts";
 import { checkerOf } from "../../../base/json-schema.ts";
+import { lruCache } from "../../../base/maps.ts";
 import { type Phrase, edited } from "../../../base/phrases.ts";
 import { schemaFault } from "../../../base/validate.ts";
 import { filesIn, foldersOf } from "../../../config/folders.ts";
@@ -52,15 +53,10 @@ function parametersOf(given: unknown = {}): Table {
 }
 
 /** The files are read for every turn, and compiling their schemas is most of the work. */
-const checkers = new Map<string, Promise<Definition["findFault"]>>();
+const checkers = lruCache<Promise<Definition["findFault"]>>(MAX_CHECKERS_KEPT);
 
-function checkerFor(parameters: Table): Promise<Definition["findFault"]> {
-  const key = JSON.stringify(parameters);
-  const checker = checkers.get(key) ?? checkerOf(parameters);
-  if (checkers.size >= MAX_CHECKERS_KEPT) checkers.clear();
-  checkers.set(key, checker);
-  return checker;
-}
+const checkerFor = (parameters: Table) =>
+  checkers(JSON.stringify(parameters), () => checkerOf(parameters));
 
 async function readDefinition(path: string, cwd: string): Promise<Definition> {
   const file = readToml(path, MAX_FILE_BYTES);

@@ -1,5 +1,6 @@
 // Tools that users define: a schema, and a command that gets the arguments as data.
 import { extensionMessages } from "#protocol/messages/daemon/extensions";
+import { memoize } from "../../../base/maps.ts";
 import { decodeText } from "../../../base/text.ts";
 import { asSeen } from "../../../commands/as-seen.ts";
 import type { Launcher } from "../../../commands/launcher.ts";
@@ -73,7 +74,7 @@ function toolOf(definition: Definition, listed: boolean, launcher: Launcher): To
 
 /** `features` are all of the daemon's, whose tools' names are taken. */
 export function customTools(features: Feature[], launcher: Launcher): Feature {
-  const known = new WeakMap<Turn, Promise<Tool[]>>();
+  const toolsOf = memoize(load);
 
   async function takenNames(turn: Turn): Promise<Set<string>> {
     const names = new Set(["find_tools", "call_tool"]);
@@ -106,9 +107,7 @@ export function customTools(features: Feature[], launcher: Launcher): Feature {
     tools(turn) {
       const { bare, tools: chosen } = turn.journal.state.settings;
       if (bare && !chosen) return [];
-      const tools = known.get(turn) ?? load(turn);
-      known.set(turn, tools);
-      return tools;
+      return toolsOf(turn);
     },
 
     diagnose: async (folder) =>

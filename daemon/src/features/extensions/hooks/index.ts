@@ -2,6 +2,7 @@
 import { messageOf } from "#protocol";
 import { hookMessages } from "#protocol/messages/daemon/hooks";
 import type { Logger } from "../../../base/logger.ts";
+import { memoize } from "../../../base/maps.ts";
 import type { HookEvent } from "../../../config/hooks.ts";
 import { unconfirmedWarning } from "../../../config/load.ts";
 import { conversationOf } from "../../../context/conversation.ts";
@@ -24,7 +25,7 @@ interface Services {
 }
 
 export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature {
-  const known = new WeakMap<Turn, ReturnType<typeof load> & { warnedOf: Set<string> }>();
+  const stateOf = memoize((turn: Turn) => ({ ...load(turn), warnedOf: new Set<string>() }));
   /** The sessions whose start has been reported and whose end has not, with their latest turn. */
   const open = new Map<string, Turn>();
 
@@ -44,12 +45,6 @@ export function hooks({ runner, sessions, log, pluginHooks }: Services): Feature
     const { all, unguarded } = hooksOf(main);
     const guards = hooksFor(all, "pre_tool_use").filter((hook) => hook.project);
     return { all: [...own.all, ...guards], unguarded };
-  }
-
-  function stateOf(turn: Turn) {
-    const state = known.get(turn) ?? { ...load(turn), warnedOf: new Set() };
-    known.set(turn, state);
-    return state;
   }
 
   const select = (turn: Turn, event: HookEvent, call?: ToolCall) =>

@@ -1,6 +1,6 @@
 // AGENTS.md and its kin. They open the system prompt; one that appears or changes later is a message.
 import { relative, sep } from "node:path";
-import { isWithin } from "../../../base/real-path.ts";
+import { isWithin, nameFrom } from "../../../base/real-path.ts";
 import { projectMayGive } from "../../../config/folders.ts";
 import { foldersDownTo } from "../../../config/project-files.ts";
 import { conversationOf } from "../../../context/conversation.ts";
@@ -28,7 +28,7 @@ const isBare = (turn: Turn) => turn.journal.state.settings.bare === true;
 
 function record(turn: Turn, { path, text }: Instructions, late: boolean): string {
   turn.journal.append("instructions.loaded", { path, digest: digestOf(text), late });
-  const name = isWithin(path, turn.workspace) ? relative(turn.workspace, path) : path;
+  const name = nameFrom(turn.workspace, path);
   return `<instructions file=${JSON.stringify(name)}>\n${text}\n</instructions>`;
 }
 

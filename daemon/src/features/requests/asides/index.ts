@@ -1,6 +1,7 @@
 // Talk about a conversation that is no part of it: side questions and recaps.
 import { OrcaError, statusOf } from "#protocol";
 import { turnMessages } from "#protocol/messages/daemon/turns";
+import { getOrCreate } from "../../../base/maps.ts";
 import { conversationOf } from "../../../context/conversation.ts";
 import { excerptOf } from "../../../context/excerpt.ts";
 import type { Models } from "../../../models/types.ts";
@@ -88,10 +89,9 @@ export function asides(sessions: Sessions, models: Models): Feature {
         await sessions.get(sessionId).journal.prepare();
         if (ifDue && !isRecapDue(sessions.get(sessionId))) return {};
         const session = await sessions.withEnvironment(sessionId, () => peer.environment(env));
-        const recap =
-          writing.get(sessionId) ??
-          writeRecap(session, peer.closed).finally(() => writing.delete(sessionId));
-        writing.set(sessionId, recap);
+        const recap = getOrCreate(writing, sessionId, () =>
+          writeRecap(session, peer.closed).finally(() => writing.delete(sessionId)),
+        );
         return { text: await recap };
       },
     },

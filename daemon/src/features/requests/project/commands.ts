@@ -1,7 +1,7 @@
 // The commands that probably build and test a project, from the files at its top.
 import { join } from "node:path";
 import { jsonOrNothing } from "#protocol";
-import { kindOf, readTextFile } from "../../../base/files.ts";
+import { kindOf, textOrEmpty } from "../../../base/files.ts";
 import { findProgram } from "../../../base/find-program.ts";
 import { isTable } from "../../../config/toml.ts";
 
@@ -43,13 +43,7 @@ export function commandsOf(folder: string, names: string[], path: string | undef
     const [program = ""] = command.split(" ");
     return program.includes("/") ? kindOf(join(folder, program)) : findProgram(program, path);
   };
-  const textOf = (name: string) => {
-    try {
-      return (names.includes(name) && readTextFile(join(folder, name))) || "";
-    } catch {
-      return ""; // This is only a hint.
-    }
-  };
+  const textOf = (name: string) => (names.includes(name) ? textOrEmpty(join(folder, name)) : "");
   const manifest = jsonOrNothing(textOf("package.json"));
   const scripts = isTable(manifest) && isTable(manifest.scripts) ? manifest.scripts : {};
   const runner =

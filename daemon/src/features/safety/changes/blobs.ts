@@ -6,10 +6,10 @@ import { ErrorCode, OrcaError, type Version } from "#protocol";
 import { undoMessages } from "#protocol/messages/daemon/undo";
 import type { Phrase } from "../../../base/phrases.ts";
 import { giveWay } from "../../../base/steps.ts";
-import { isMissing } from "../../../base/files.ts";
+import { PLAIN_READ, isMissing } from "../../../base/files.ts";
 import { newId } from "../../../base/ids.ts";
 import { digestOf, newDigest } from "../../../workspace/file.ts";
-import { PLAIN_READ, bytesAt, lstatIfAny } from "./versions.ts";
+import { bytesAt, lstatIfAny } from "./versions.ts";
 
 /** A larger version is saved and restored as a stream, but is neither merged nor shown. */
 const MAX_READ_BYTES = 128 * 2 ** 20;

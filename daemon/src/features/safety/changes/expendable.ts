@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { dirname, join, resolve } from "node:path";
 import type { Edit } from "#protocol";
 import type { Children } from "../../../base/children.ts";
+import { addTo } from "../../../base/maps.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import { repositoryOf } from "../../../base/repository.ts";
 import type { Removal } from "../../../policy/findings.ts";
@@ -13,7 +14,7 @@ import type { Blobs } from "./blobs.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Mirror } from "./mirror/mirror.ts";
 import { type StatusEntry, statusOf } from "./uncommitted.ts";
-import { addTo, isFolder, isSame, lstatIfAny, nameIn } from "./versions.ts";
+import { isFolder, isSame, lstatIfAny, nameIn } from "./versions.ts";
 
 interface Evidence {
   scope: SessionScope;

@@ -2,20 +2,11 @@
 // and would only drown a review.
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { kindOf, readTextFile } from "../../../base/files.ts";
+import { kindOf, textOrEmpty } from "../../../base/files.ts";
 import { foldersAbove } from "./versions.ts";
 
 /** Where there is no git to say. */
 const USUALLY_BUILT = /(^|\/)(build|dist|out|target|obj|coverage|node_modules|\.cache)$/;
-
-/** A file that cannot be read only makes a review longer. */
-function textAt(file: string): string[] {
-  try {
-    return [readTextFile(file) ?? []].flat();
-  } catch {
-    return [];
-  }
-}
 
 /** Paths are relative to the root. It remembers ignore files, so each finding makes its own. */
 export class IgnoredFolders {
@@ -45,8 +36,8 @@ export class IgnoredFolders {
 
   private rulesIn(folder: string): Ignore | undefined {
     if (!this.rules.has(folder)) {
-      const texts = [".git/info/exclude", ".gitignore"].flatMap((name) =>
-        textAt(join(this.root, folder, name)),
+      const texts = [".git/info/exclude", ".gitignore"].map((name) =>
+        textOrEmpty(join(this.root, folder, name)),
       );
       const options = { ignoreCase: false, allowRelativePaths: true };
       this.rules.set(folder, texts.length > 0 ? ignore(options).add(texts.join("\n")) : undefined);

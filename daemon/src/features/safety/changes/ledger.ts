@@ -1,9 +1,9 @@
 // What a session's records add up to. A rewind of the conversation leaves the files as they are,
 // so this reads every event, rewound ones too.
 import type { Edit, StoredEvent } from "#protocol";
+import { addTo } from "../../../base/maps.ts";
 import type { Journal } from "../../../journal/journal.ts";
 import { defineProjection } from "../../../journal/projection.ts";
-import { addTo } from "./versions.ts";
 
 export type ChangeRecord = StoredEvent<"changes.recorded">;
 type Restored = StoredEvent<"changes.restored">;

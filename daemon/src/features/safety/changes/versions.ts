@@ -1,19 +1,10 @@
 // What a path holds at one moment: a file, a link or a folder, with its mode and exact bytes.
-import {
-  type Stats,
-  closeSync,
-  constants,
-  lstatSync,
-  openSync,
-  readFileSync,
-  readlinkSync,
-} from "node:fs";
-import { relative, sep } from "node:path";
+import { type Stats, constants, lstatSync, readlinkSync } from "node:fs";
 import { type Version, codeOf } from "#protocol";
 import { listMessages } from "#protocol/messages/daemon/lists";
-import { isMissing } from "../../../base/files.ts";
+import { isMissing, readPlainFile } from "../../../base/files.ts";
 import { type Phrase, joined } from "../../../base/phrases.ts";
-import { isWithin } from "../../../base/real-path.ts";
+import { isWithin, relativePosix } from "../../../base/real-path.ts";
 
 const hasType = (type: number) => (version: Version | undefined) =>
   version !== undefined && (version.mode & constants.S_IFMT) === type;
@@ -33,7 +24,7 @@ export const isSame = (a: Version | undefined, b: Version | undefined): boolean 
 
 /** A path as records name it. */
 export const nameIn = (workspace: string, path: string): string =>
-  isWithin(path, workspace) ? relative(workspace, path).replaceAll(sep, "/") : path;
+  isWithin(path, workspace) ? relativePosix(workspace, path) : path;
 
 const MAY_BE_MISSING = { throwIfNoEntry: false };
 
@@ -47,19 +38,9 @@ export function lstatIfAny(path: string): Stats | undefined {
   }
 }
 
-/** It neither follows nor waits on what has since taken the path. */
-export const PLAIN_READ = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
-
 /** A file's bytes or a link's target. */
-export function bytesAt(path: string, isSymlink: boolean): Buffer {
-  if (isSymlink) return readlinkSync(path, "buffer");
-  const file = openSync(path, PLAIN_READ);
-  try {
-    return readFileSync(file);
-  } finally {
-    closeSync(file);
-  }
-}
+export const bytesAt = (path: string, isSymlink: boolean): Buffer =>
+  isSymlink ? readlinkSync(path, "buffer") : readPlainFile(path);
 
 /** A spelling that names the same file only where case is ignored. */
 export const otherCaseOf = (name: string): string | undefined =>
@@ -78,7 +59,3 @@ export function listed(all: Phrase[], as: "items" | "clauses" = "items", most = 
 
 /** Whether a record's path is one of git's own. */
 export const isGits = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
-
-export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
-}

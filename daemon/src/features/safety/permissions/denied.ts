@@ -1,13 +1,13 @@
 // Keeps from commands the files that a rule denies, and keeps git from missing any that are hidden.
 import { createHash } from "node:crypto";
 import { delimiter, join } from "node:path";
-import { readSmallFile } from "../../../base/files.ts";
+import { readSmallFile, tryLstat } from "../../../base/files.ts";
 import { findProgram } from "../../../base/find-program.ts";
 import { isWithin, realPathOf } from "../../../base/real-path.ts";
 import { replaceFile } from "../../../base/replace-file.ts";
 import { type Site, isWithinAny, placesOf } from "../../../policy/places.ts";
 import type { Boundary, Launch } from "../../../sandbox/boundary.ts";
-import { outermostOf, pathsToHide, statsOf } from "./denied/find.ts";
+import { outermostOf, pathsToHide } from "./denied/find.ts";
 import { gitScript } from "./denied/git-script.ts";
 import { denialsOf } from "./denied/rules.ts";
 import { MAX_SAMPLES, trackedOf } from "./denied/tracked.ts";
@@ -22,7 +22,7 @@ function scriptFolderOf(site: Site): string {
 
 const inWorkspace = (site: Site, paths: string[]) => {
   const { workspace } = placesOf(site);
-  return paths.filter((path) => path !== workspace && isWithin(path, workspace) && statsOf(path));
+  return paths.filter((path) => path !== workspace && isWithin(path, workspace) && tryLstat(path));
 };
 
 /**
@@ -32,7 +32,7 @@ const inWorkspace = (site: Site, paths: string[]) => {
 function standInsFor(site: Site, hidden: string[]): string[] {
   const { samples } = trackedOf(site);
   const groups = hidden.map((folder) =>
-    (samples.get(folder) ?? []).filter((path) => statsOf(path)?.isFile()),
+    (samples.get(folder) ?? []).filter((path) => tryLstat(path)?.isFile()),
   );
   const all = groups.flat();
   return all.length <= MAX_SAMPLES ? all : groups.flatMap((files) => files.slice(0, 1));

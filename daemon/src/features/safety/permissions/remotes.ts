@@ -1,5 +1,6 @@
 // The hosts of the git remotes that the user set.
 import { kindOfKey } from "../../../base/git-config.ts";
+import { getOrCreate } from "../../../base/maps.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import { wasAdded } from "../../../policy/guarded/added-remotes.ts";
 import { acceptedSurvey } from "../../../policy/guarded/index.ts";
@@ -37,7 +38,5 @@ function hostsIn({ commonDir, repositories, userSettings }: Survey, orcaHome: st
 
 export async function listedRemotes(site: Site): Promise<Host[]> {
   const survey = acceptedSurvey(placesOf(site), site.env);
-  const hosts = known.get(survey) ?? hostsIn(survey, site.config.home);
-  known.set(survey, hosts);
-  return hosts;
+  return getOrCreate(known, survey, () => hostsIn(survey, site.config.home));
 }

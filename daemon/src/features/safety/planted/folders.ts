@@ -1,11 +1,10 @@
 // Finds the folders of a workspace that hold a repository or settings, without walking all of it.
-import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { readTextFile } from "../../../base/files.ts";
+import { entriesIn, readPlainFile, readTextFile, tryLstat } from "../../../base/files.ts";
 import { isWithin, realPathOf } from "../../../base/real-path.ts";
 import { ancestorsOf, repositoryAt } from "../../../base/repository.ts";
 import { firstNameOf, settingsPaths } from "../../../policy/guarded/names.ts";
-import { bytesOf, lastingStampOf, stampOf, statsOf } from "../../../policy/guarded/reader.ts";
+import { lastingStampOf, stampOf } from "../../../policy/guarded/reader.ts";
 import { idBytesIn } from "../../../workspace/git-index.ts";
 import { gitlinksIn } from "./gitlinks.ts";
 
@@ -55,7 +54,7 @@ export class Folders {
     const fresh: string[] = [];
     for (const [folder, { stamp, children }] of this.watched) {
       const isListed = this.mayBeFolder(folder);
-      if (isListed && stamp === stampOf(statsOf(folder))) continue;
+      if (isListed && stamp === stampOf(tryLstat(folder))) continue;
       const listing = isListed ? this.list(folder) : undefined;
       if (listing) this.watched.set(folder, listing);
       else this.watched.delete(folder);
@@ -65,7 +64,8 @@ export class Folders {
     for (const folder of [...named.filter((path) => this.mayBeFolder(path)), ...this.submodules()])
       if (!this.found.has(folder) && isRepository(folder) && realPathOf(folder) === folder)
         this.found.add(folder);
-    for (const folder of this.found) if (!statsOf(folder)?.isDirectory()) this.found.delete(folder);
+    for (const folder of this.found)
+      if (!tryLstat(folder)?.isDirectory()) this.found.delete(folder);
     return [...this.found];
   }
 
@@ -95,7 +95,7 @@ export class Folders {
   }
 
   private list(folder: string): Listing | undefined {
-    const stats = statsOf(folder);
+    const stats = tryLstat(folder);
     if (!stats?.isDirectory()) return undefined;
     const entries = stats.size > MAX_FOLDER_BYTES ? [] : entriesIn(folder);
     const hasSettings =
@@ -111,12 +111,12 @@ export class Folders {
     try {
       const repository = repositoryAt(this.workspace);
       const index = repository && join(repository.gitDir, "index");
-      const stats = index ? statsOf(index) : undefined;
+      const stats = index ? tryLstat(index) : undefined;
       if (!index || stampOf(stats) === this.indexStamp) return this.gitlinks;
       // Git replaces the index whole, so that each version has another inode.
       this.indexStamp = stampOf(stats);
       const idBytes = idBytesIn(readTextFile(join(repository.commonDir, "config")));
-      this.gitlinks = gitlinksIn(bytesOf(index), idBytes)
+      this.gitlinks = gitlinksIn(readPlainFile(index), idBytes)
         .map((path) => join(this.workspace, path))
         .filter((path) => this.mayHold(path));
     } catch {
@@ -127,14 +127,6 @@ export class Folders {
 }
 
 const isRepository = (folder: string) =>
-  statsOf(join(folder, ".git")) !== undefined ||
-  (statsOf(join(folder, "HEAD")) !== undefined &&
-    ["refs", "commondir"].some((name) => statsOf(join(folder, name))));
-
-function entriesIn(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
+  tryLstat(join(folder, ".git")) !== undefined ||
+  (tryLstat(join(folder, "HEAD")) !== undefined &&
+    ["refs", "commondir"].some((name) => tryLstat(join(folder, name))));

@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import { oneAtATime } from "../../../base/async.ts";
 import type { Children } from "../../../base/children.ts";
+import { getOrCreate } from "../../../base/maps.ts";
 import { isWithin } from "../../../base/real-path.ts";
 import { projectOf, repositoryOf } from "../../../base/repository.ts";
 import { acceptSurvey } from "../../../policy/guarded/index.ts";
@@ -148,10 +149,11 @@ export class Guard {
         const result = await children.run({ ...spec, timeoutMs: GIT_TIMEOUT_MS }).catch(() => {});
         return result?.exitCode === 0 ? result.stdout.toString() : undefined;
       };
-      const history =
-        histories.get(repository.gitDir) ??
-        new History(repository, git, (from, to) => wasRunning(this.project, from, to));
-      histories.set(repository.gitDir, history);
+      const history = getOrCreate(
+        histories,
+        repository.gitDir,
+        () => new History(repository, git, (from, to) => wasRunning(this.project, from, to)),
+      );
       return history.explains(change);
     };
   }

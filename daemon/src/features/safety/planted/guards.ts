@@ -1,8 +1,8 @@
 // All workspaces' guards: which commands they watch, across daemons, and what the user has excused.
 import { uptime } from "node:os";
 import type { Children } from "../../../base/children.ts";
+import { tryLstat } from "../../../base/files.ts";
 import { scopeOf } from "../../../policy/guarded/index.ts";
-import { statsOf } from "../../../policy/guarded/reader.ts";
 import { isWithinAny, placesOf } from "../../../policy/places.ts";
 import type { Runtime } from "../../../session/runtime.ts";
 import type { Turn } from "../../../turn/turn.ts";
@@ -55,7 +55,7 @@ export class Guards {
       const wasRebooted = [...guard.watches.values()].every(({ since }) => since < bootedAt);
       await this.checkOne(
         guard,
-        (path) => wasRebooted && (statsOf(path)?.ctimeMs ?? Infinity) > bootedAt,
+        (path) => wasRebooted && (tryLstat(path)?.ctimeMs ?? Infinity) > bootedAt,
       );
     }
   }
@@ -176,7 +176,7 @@ export class Guards {
     for (const old of this.guards.values()) {
       if (old.watches.size > 0 || old.usedAt > Date.now() - IDLE_MS) continue;
       this.guards.delete(old.workspace);
-      if (!statsOf(old.workspace)) this.baselines.remove([old.workspace]);
+      if (!tryLstat(old.workspace)) this.baselines.remove([old.workspace]);
     }
     const guard = new Guard(workspace, {
       orcaHome: this.runtime.home,

@@ -1,8 +1,10 @@
 // Tells what git's own checkout, merge or pull wrote from what a command wrote.
 import { createHash } from "node:crypto";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
+import { tryLstat } from "../../../base/files.ts";
+import { relativePosix } from "../../../base/real-path.ts";
 import type { Repository } from "../../../base/repository.ts";
-import { type Entry, statsOf } from "../../../policy/guarded/reader.ts";
+import type { Entry } from "../../../policy/guarded/reader.ts";
 
 /** The commits that an operation under way, or just done, takes its files from. */
 const SOURCES = [
@@ -55,7 +57,7 @@ export class History {
   /** Whether the file is now as commits that no command made would have it. */
   async explains({ path, before, after }: Change): Promise<boolean> {
     const { all, foreign } = await (this.commits ??= this.listCommits());
-    const name = relative(this.repository.root, path).replaceAll(sep, "/");
+    const name = relativePosix(this.repository.root, path);
     if (all.length === 0 || name.includes("\n") || after?.kind === "other") return false;
     const [head = ""] = all;
     const holds = (entry: Entry | undefined, id = "") =>
@@ -82,7 +84,7 @@ export class History {
     }
     if (before?.kind !== "file" || after.kind !== "file" || before.mode !== after.mode)
       return false;
-    const isMerging = MERGE_FILES.some((file) => statsOf(join(this.repository.gitDir, file)));
+    const isMerging = MERGE_FILES.some((file) => tryLstat(join(this.repository.gitDir, file)));
     if (!isMerging && !(holds(after, idAt(head)) && (await this.hasJustMerged()))) return false;
     return this.isBlendOf(before, after, versions.slice(0, MAX_MERGED_VERSIONS));
   }
@@ -114,7 +116,7 @@ export class History {
 
   /** A command can choose a commit's date, and not when its file was made. */
   private isFromSandbox(id: string, date: number): boolean {
-    const file = statsOf(join(this.repository.commonDir, "objects", id.slice(0, 2), id.slice(2)));
+    const file = tryLstat(join(this.repository.commonDir, "objects", id.slice(0, 2), id.slice(2)));
     const madeAt = file && (file.birthtimeMs || file.mtimeMs);
     return madeAt ? this.wasRunning(madeAt, madeAt) : this.wasRunning(date, date + 1000);
   }

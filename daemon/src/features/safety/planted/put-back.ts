@@ -3,10 +3,11 @@ import { dirname } from "node:path";
 import { setImmediate as nextPhase } from "node:timers/promises";
 import { OrcaError } from "#protocol";
 import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
+import { tryLstat } from "../../../base/files.ts";
 import { type Phrase, phraseOf } from "../../../base/phrases.ts";
 import { realPathOf } from "../../../base/real-path.ts";
 import { markAdded } from "../../../policy/guarded/added-remotes.ts";
-import { entryOf, statsOf } from "../../../policy/guarded/reader.ts";
+import { entryOf } from "../../../policy/guarded/reader.ts";
 import { type Scope, Survey } from "../../../policy/guarded/survey.ts";
 import { type Baseline, versionOf } from "./baseline.ts";
 import { addressesIn } from "./git-settings.ts";
@@ -46,7 +47,7 @@ function* changesIn({ entries }: Survey, baseline: Baseline): Generator<Change> 
   for (const [path, before] of baseline.entries) {
     if (entries.has(path)) continue;
     // It may be there still, with nothing leading to it.
-    const stats = realPathOf(dirname(path)) === dirname(path) ? statsOf(path) : undefined;
+    const stats = realPathOf(dirname(path)) === dirname(path) ? tryLstat(path) : undefined;
     const change = { path, before, after: stats && entryOf(path, stats, before) };
     if (differs(change)) yield change;
   }

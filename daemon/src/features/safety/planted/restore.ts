@@ -10,10 +10,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, parse, relative } from "node:path";
+import { tryLstat } from "../../../base/files.ts";
 import { newId } from "../../../base/ids.ts";
 import { isWithin, realPathOf } from "../../../base/real-path.ts";
 import { ancestorsOf } from "../../../base/repository.ts";
-import { type Entry, statsOf } from "../../../policy/guarded/reader.ts";
+import type { Entry } from "../../../policy/guarded/reader.ts";
 import type { Scope } from "../../../policy/guarded/survey.ts";
 import { isWithinAny } from "../../../policy/places.ts";
 
@@ -41,7 +42,7 @@ export class Restorer {
   /** A command could hide what it wrote by closing a folder above it. */
   reopenAbove(paths: string[], since: number): void {
     for (const folder of new Set(paths.flatMap((path) => ancestorsOf(dirname(path)).reverse()))) {
-      const stats = isWithinAny(folder, this.scope.writable) ? statsOf(folder) : undefined;
+      const stats = isWithinAny(folder, this.scope.writable) ? tryLstat(folder) : undefined;
       if (!stats?.isDirectory() || stats.mode & ENTER) continue;
       if (stats.ctimeMs >= since && realPathOf(folder) === folder)
         chmodSync(folder, stats.mode | OWNER);
@@ -63,7 +64,7 @@ export class Restorer {
   private clearWayTo(path: string): void {
     for (const folder of ancestorsOf(dirname(path)).reverse()) {
       if (!isWithinAny(folder, this.scope.writable)) continue;
-      const stats = statsOf(folder);
+      const stats = tryLstat(folder);
       if (!stats?.isDirectory()) {
         this.takeOut(folder);
         mkdirSync(folder);
@@ -72,7 +73,7 @@ export class Restorer {
   }
 
   private takeOut(path: string): void {
-    const stats = statsOf(path);
+    const stats = tryLstat(path);
     if (!stats) return;
     const { workspace } = this.scope;
     const day = new Date().toISOString().slice(0, 10);
@@ -83,7 +84,7 @@ export class Restorer {
     );
     // What was kept earlier may be a link.
     for (const place of ancestorsOf(copy).reverse())
-      if (isWithin(place, this.keptIn) && statsOf(place)?.isDirectory() === false)
+      if (isWithin(place, this.keptIn) && tryLstat(place)?.isDirectory() === false)
         copy = join(this.keptIn, newId("again"));
     mkdirSync(dirname(copy), { recursive: true, mode: OWNER });
     if (stats.isDirectory() || (stats.isFile() && !(stats.mode & 0o400)))

@@ -1,10 +1,10 @@
 // Whether one change to a guarded file may stay.
 import { isUtf8 } from "node:buffer";
 import { basename, dirname, join, sep } from "node:path";
-import { namesIn, readSmallFile } from "../../../base/files.ts";
+import { namesIn, readSmallFile, tryLstat } from "../../../base/files.ts";
 import { isWithin, realPathOf } from "../../../base/real-path.ts";
 import { ancestorsOf } from "../../../base/repository.ts";
-import { type Entry, statsOf } from "../../../policy/guarded/reader.ts";
+import type { Entry } from "../../../policy/guarded/reader.ts";
 import { type Survey, pointerTarget } from "../../../policy/guarded/survey.ts";
 import { isWithinAny } from "../../../policy/places.ts";
 import { type Baseline, versionOf } from "./baseline.ts";
@@ -26,7 +26,7 @@ export type Verdict = boolean | Repair;
 
 /** No command can write this `.git`, so one that points back was made by the user or by Orca. */
 function claimsNoOther(dotGit: string, gitDir: string): boolean {
-  const stats = statsOf(dotGit);
+  const stats = tryLstat(dotGit);
   if (!stats?.isFile() || stats.size === 0) return !stats || stats.isFile();
   const named = pointerTarget(dotGit, readSmallFile(dotGit)?.toString() ?? "", "gitdir: ");
   return named !== undefined && realPathOf(named) === gitDir;
@@ -55,7 +55,7 @@ function wasOnlyFound(path: string, after: Entry, { baseline, survey, since }: E
   // Moving a folder into place leaves the times of its files alone, and changes its own.
   const top = survey.repositories.has(after.owner) ? dirname(after.owner) : after.owner;
   const parts = [path, ...ancestorsOf(path).filter((part) => part !== top && isWithin(part, top))];
-  if (parts.every((part) => (statsOf(part)?.ctimeMs ?? since) < since)) return true;
+  if (parts.every((part) => (tryLstat(part)?.ctimeMs ?? since) < since)) return true;
   const placeIn = (owner: string, file: string) =>
     isWithin(file, owner) && file.slice(owner.length);
   const place = placeIn(after.owner, path);

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Children } from "../../../base/children.ts";
+import { getOrCreate } from "../../../base/maps.ts";
 import { repositoryOf } from "../../../base/repository.ts";
 import { giveWay } from "../../../base/steps.ts";
 import { conversationOf } from "../../../context/conversation.ts";
@@ -62,9 +63,7 @@ export class OrdinaryValues {
       this.pending.delete(rootId);
       return commit;
     };
-    const commit = this.pending.get(rootId) ?? ask();
-    this.pending.set(rootId, commit);
-    return commit;
+    return getOrCreate(this.pending, rootId, () => ask());
   }
 
   /** Judges the values that are new. In a huge repository, the answer comes for a later call. */

@@ -2,7 +2,7 @@
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { PrunableKind } from "#protocol";
-import { isMissing } from "../../../base/files.ts";
+import { unlessMissing } from "../../../base/files.ts";
 import type { Phrase } from "../../../base/phrases.ts";
 
 /** A file or folder that is removed whole. */
@@ -28,19 +28,13 @@ export interface Space {
   isNeeded(item: Item): boolean;
 }
 
-/** Things come and go while a home is measured. */
-const ifThere = <Value>(found: Promise<Value>) =>
-  found.catch((error: unknown) => {
-    if (!isMissing(error)) throw error;
-  });
-
 /** One call at a time, since the store's commits share these threads. Links are not followed. */
 async function measure(path: string, skipsLinks = false): Promise<Pick<Item, "bytes" | "usedAt">> {
-  const stats = await ifThere(lstat(path));
+  const stats = await unlessMissing(lstat(path));
   if (skipsLinks && stats?.isFile() && stats.nlink > 1) return { bytes: 0, usedAt: 0 };
   if (!stats?.isDirectory()) return { bytes: stats?.size ?? 0, usedAt: stats?.mtimeMs ?? 0 };
   const total = { bytes: 0, usedAt: 0 };
-  for (const name of (await ifThere(readdir(path))) ?? []) {
+  for (const name of (await unlessMissing(readdir(path))) ?? []) {
     const { bytes, usedAt } = await measure(join(path, name), skipsLinks);
     total.bytes += bytes;
     total.usedAt = Math.max(total.usedAt, usedAt);
@@ -54,7 +48,7 @@ export async function itemsOf({ folder, depth, holdsLinks }: Space): Promise<Ite
     const path = join(folder, ...names);
     if (names.length === depth)
       return void items.push({ path, names, ...(await measure(path, holdsLinks)) });
-    for (const name of (await ifThere(readdir(path))) ?? []) await visit([...names, name]);
+    for (const name of (await unlessMissing(readdir(path))) ?? []) await visit([...names, name]);
   };
   await visit([]);
   return items;

@@ -1,4 +1,5 @@
 import { Script, createContext } from "node:vm";
+import { orUndefined } from "../../../base/or-undefined.ts";
 
 /** A pattern that backtracks without end would otherwise stall every session. */
 const MAX_MATCH_MS = 200;
@@ -6,11 +7,7 @@ const MAX_MATCH_MS = 200;
 function expressionOf(pattern: string): RegExp | undefined {
   // JavaScript lacks this flag of most other dialects.
   const source = pattern.replace(/^\(\?i\)/, "");
-  try {
-    return new RegExp(source, source === pattern ? "m" : "im");
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => new RegExp(source, source === pattern ? "m" : "im"));
 }
 
 /** A model's pattern, which matches both as plain text and as a regular expression. */

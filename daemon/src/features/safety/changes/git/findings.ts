@@ -3,13 +3,14 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { type GitEdit, OrcaError } from "#protocol";
 import { undoMessages } from "#protocol/messages/daemon/undo";
+import { addTo } from "../../../../base/maps.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { ancestorsOf } from "../../../../base/repository.ts";
 import { bytesIn } from "../blobs.ts";
 import { objectNameOf } from "../mirror/coverage.ts";
 import type { Mirror } from "../mirror/mirror.ts";
 import type { Difference } from "../mirror/scan.ts";
-import { addTo, isFolder } from "../versions.ts";
+import { isFolder } from "../versions.ts";
 import { differingNames } from "./index-changes.ts";
 import {
   GitState,

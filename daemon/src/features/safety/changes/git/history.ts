@@ -1,12 +1,11 @@
 // What only git can tell about the commits that an undo would take back.
 import { basename, dirname, join, resolve } from "node:path";
 import { readTextFile } from "../../../../base/files.ts";
+import { nonEmptyLines } from "../../../../base/text.ts";
 import type { Git } from "./run.ts";
 
 const MAX_COMMITS_TRIED = 40;
 const MAX_FOREIGN_COMMITS = 5000;
-
-const linesIn = (text = "") => text.split("\n").filter(Boolean);
 
 /** The refs that hold one of these commits, if a remote holds it too. */
 export async function pushedRefs(
@@ -17,7 +16,7 @@ export async function pushedRefs(
   const pushed = new Set<string>();
   // A push takes a commit's ancestors along, so the oldest tell the most.
   for (const commit of commits.slice(0, MAX_COMMITS_TRIED)) {
-    const refs = linesIn(
+    const refs = nonEmptyLines(
       await git.read(gitDir, ["for-each-ref", "--format=%(refname)", "--contains", commit]),
     );
     if (refs.some((ref) => ref.startsWith("refs/remotes/")))
@@ -57,9 +56,9 @@ export async function changedByOthers(
     ...(from ? [`^${from}`] : []),
   ];
   const commits = await git.read(gitDir, ["rev-list", ...range]);
-  const foreign = linesIn(commits).filter((id) => !own.includes(id));
+  const foreign = nonEmptyLines(commits).filter((id) => !own.includes(id));
   const args = ["diff-tree", "--stdin", "--root", "--no-commit-id", "--name-only", "-r", "-z"];
-  const isKnown = commits !== undefined && linesIn(commits).length < MAX_FOREIGN_COMMITS;
+  const isKnown = commits !== undefined && nonEmptyLines(commits).length < MAX_FOREIGN_COMMITS;
   const names = isKnown
     ? await git.read(gitDir, args, foreign.map((id) => `${id}\n`).join(""))
     : undefined;

@@ -1,7 +1,8 @@
 // Git already holds the files that are as it last saw them, so those need no copy.
 import { readFileSync, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { readTextFile } from "../../../../base/files.ts";
+import { relativePosix } from "../../../../base/real-path.ts";
 import type { Repository } from "../../../../base/repository.ts";
 import { IndexFile, idBytesIn } from "../../../../workspace/git-index.ts";
 import type { Git } from "../git/run.ts";
@@ -63,7 +64,7 @@ export class CleanFiles {
   }
 
   tracksAnyIn(folder: string): boolean {
-    const name = relative(this.repository.root, folder).replaceAll(sep, "/");
+    const name = relativePosix(this.repository.root, folder);
     const [from = 0, to = 0] = this.index?.rangeUnder(`${name}/`) ?? [];
     return from < to;
   }

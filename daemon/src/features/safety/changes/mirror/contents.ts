@@ -7,6 +7,7 @@ import * as fs from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { newId } from "../../../../base/ids.ts";
+import { orUndefined } from "../../../../base/or-undefined.ts";
 import type { Place } from "../blobs.ts";
 import type { Git } from "../git/run.ts";
 import { bytesAt, isLink } from "../versions.ts";
@@ -68,12 +69,8 @@ export class Contents {
   /** Each of these three gives the source. A small file can be read after `flush`. */
   keepSmall(path: string, entry: Entry): string {
     if (entry.size > this.room && !isLink(entry)) return UNSAVED;
-    let bytes;
-    try {
-      bytes = bytesAt(path, isLink(entry));
-    } catch {
-      return UNSAVED;
-    }
+    const bytes = orUndefined(() => bytesAt(path, isLink(entry)));
+    if (!bytes) return UNSAVED;
     const offset = this.packSize;
     entry.size = bytes.length;
     this.packSize += bytes.length;

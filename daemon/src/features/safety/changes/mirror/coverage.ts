@@ -32,7 +32,7 @@ export function isOffLimits(folder: string, { root, orcaHome, isHome }: Area): b
 export const isInGitFolder = (path: string, { commonDir }: Area): boolean =>
   path.includes(`${sep}.git${sep}`) ||
   path.endsWith(`${sep}.git`) ||
-  (commonDir !== undefined && (path === commonDir || path.startsWith(commonDir + sep)));
+  (commonDir !== undefined && isWithin(path, commonDir));
 
 /** The name under `objects` of a file in a git folder that git never rewrites. */
 export const objectNameOf = (path: string): string | undefined =>

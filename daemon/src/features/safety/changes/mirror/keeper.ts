@@ -1,10 +1,11 @@
 // Decides how the bytes of each new or changed file are kept, for the length of one scan.
 import { dirname } from "node:path";
+import { addTo } from "../../../../base/maps.ts";
 import { giveWay } from "../../../../base/steps.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { repositoryAt } from "../../../../base/repository.ts";
 import type { Git } from "../git/run.ts";
-import { addTo, isFile, lstatIfAny } from "../versions.ts";
+import { isFile, lstatIfAny } from "../versions.ts";
 import { type Candidates, CleanFiles } from "./clean-files.ts";
 import { type Contents, MAX_SMALL_BYTES } from "./contents.ts";
 import { isInGitFolder, objectNameOf, rootsOf } from "./coverage.ts";

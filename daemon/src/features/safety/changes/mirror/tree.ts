@@ -1,6 +1,7 @@
 // What a mirror knows of each path, and the log from which the next daemon learns it.
 import { rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { asBuffer } from "../../../../base/encoding.ts";
 import { type Listing, STAMP_LENGTH, type Stamp, partsOf } from "./listing.ts";
 import { appendRecord, recordsIn } from "./log.ts";
 
@@ -93,9 +94,6 @@ export function pack(entries: Map<string, Entry>): Packed {
     sources: list.map(({ source }) => source).join("/"),
   };
 }
-
-const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array) =>
-  Buffer.from(buffer, byteOffset, byteLength);
 
 const packedIn = (update: Update) => ("name" in update ? undefined : update.packed);
 
@@ -191,7 +189,7 @@ export class Tree<Extra> {
   sourcesIfSame(folder: string, { names, stamps }: Listing): string[] | undefined {
     const known = this.folders.get(folder);
     if (!known || known instanceof Map || known.isIndexed) return undefined;
-    const isSame = known.names === names && bytesOf(known.stamps).equals(bytesOf(stamps));
+    const isSame = known.names === names && asBuffer(known.stamps).equals(asBuffer(stamps));
     return isSame ? partsOf(known.sources) : undefined;
   }
 

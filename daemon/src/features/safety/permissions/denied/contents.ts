@@ -1,10 +1,11 @@
 // What denied files hold and have held, and which of it other files hold too.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { entriesIn, tryLstat } from "../../../../base/files.ts";
 import { giveWay, paced } from "../../../../base/steps.ts";
 import type { Site } from "../../../../policy/places.ts";
 import { type Asker, isWhole } from "./ask-git.ts";
-import { deniedPaths, entriesIn, statsOf } from "./find.ts";
+import { deniedPaths } from "./find.ts";
 import { History } from "./history.ts";
 import { Pieces } from "./pieces.ts";
 import { isDenied, perRules } from "./rules.ts";
@@ -50,7 +51,7 @@ class Contents {
     for (const [count, path] of paths.entries()) {
       if (count >= MAX_FILES) break;
       await giveWay();
-      const stats = statsOf(path);
+      const stats = tryLstat(path);
       if (stats?.isDirectory())
         for (const { name } of entriesIn(path)) paths.push(join(path, name));
       const version = `${stats?.ctimeMs} ${stats?.size}`;

@@ -1,6 +1,7 @@
 // Finds the files and folders that deny rules cover now. A folder is read again only once it has changed.
-import { type Dirent, type Stats, existsSync, lstatSync, readdirSync } from "node:fs";
+import { type Stats, existsSync } from "node:fs";
 import { join, sep } from "node:path";
+import { entriesIn, tryLstat } from "../../../../base/files.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { type Steps, paced } from "../../../../base/steps.ts";
 import { ToolError } from "../../../../base/tool-error.ts";
@@ -39,23 +40,6 @@ interface Search {
 const unread = (): Listing => ({ denied: [], folders: new Map(), hasNoOthers: false });
 const searchesOf = perRules(() => new Map<string, Search>());
 
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** Nothing for a folder that cannot be listed. */
-export function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
 const refusal = (why: string, advice: string) =>
   new ToolError(
     `No command can run in the sandbox: ${why}. Tell the user, who can ${advice}. \`orca rules list\` shows the rules.`,
@@ -70,7 +54,7 @@ class Walk {
   /** The denied paths in a folder, or the folder itself in place of many. */
   *through(folder: string, listing: Listing, depth: number, search: Search): Steps<string[]> {
     if (this.folderCount++ % ENTRIES_AT_ONCE === 0) yield this.checkLimits(search);
-    const stats = statsOf(folder);
+    const stats = tryLstat(folder);
     if (!stats?.isDirectory()) return [];
     if (stats.ino !== listing.seen?.ino || stats.ctimeMs !== listing.seen.ctimeMs)
       Object.assign(listing, yield* this.read(folder, stats, listing, search));

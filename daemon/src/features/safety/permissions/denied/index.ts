@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import { OrcaError } from "#protocol";
 import type { Children } from "../../../../base/children.ts";
+import { getOrCreate } from "../../../../base/maps.ts";
 import { giveWay } from "../../../../base/steps.ts";
 import { placesOf } from "../../../../policy/places.ts";
 import { MASK } from "../../../../policy/secrets.ts";
@@ -45,9 +46,7 @@ export function deniedFiles(children: Children) {
       const [head] = await Promise.all([asked, catchUp(turn)]);
       return head && isWhole(head) ? head.stdout.toString().trim() : undefined;
     };
-    const beginning = beginnings.get(turn) ?? work().catch(withoutGit);
-    beginnings.set(turn, beginning);
-    return beginning;
+    return getOrCreate(beginnings, turn, () => work().catch(withoutGit));
   }
 
   async function withheldFrom(turn: Turn, output: string): Promise<string> {

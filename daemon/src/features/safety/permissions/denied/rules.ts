@@ -1,6 +1,7 @@
 // The deny rules on reading, and where the files that they cover can be.
 import { resolve } from "node:path";
 import picomatch from "picomatch";
+import { lruCache, memoize } from "../../../../base/maps.ts";
 import { isPlainGlob } from "../../../../base/plain-glob.ts";
 import { realPathOf } from "../../../../base/real-path.ts";
 import { type Places, type Site, expandHome, placesOf } from "../../../../policy/places.ts";
@@ -48,21 +49,15 @@ function reachesOf({ pattern = "" }: Rule, { home, workspace, writable }: Places
   ];
 }
 
-const known = new WeakMap<Site, Denial[]>();
-
-export function denialsOf(site: Site): Denial[] {
-  const denials =
-    known.get(site) ??
-    restrictionsOn(rulesOf(site), "read")
-      .filter(({ decision, pattern }) => decision === "deny" && pattern)
-      .map((rule) => {
-        const places = placesOf(site);
-        const covers = (path: string) => matchesPath(rule, path, places);
-        return { rule, reaches: reachesOf(rule, places), covers };
-      });
-  known.set(site, denials);
-  return denials;
-}
+export const denialsOf = memoize((site: Site): Denial[] =>
+  restrictionsOn(rulesOf(site), "read")
+    .filter(({ decision, pattern }) => decision === "deny" && pattern)
+    .map((rule) => {
+      const places = placesOf(site);
+      const covers = (path: string) => matchesPath(rule, path, places);
+      return { rule, reaches: reachesOf(rule, places), covers };
+    }),
+);
 
 export const isDenied = (site: Site, path: string): boolean =>
   denialsOf(site).some((denial) => denial.covers(path));
@@ -71,14 +66,9 @@ const MAX_REMEMBERED = 8;
 
 /** Keeps a value from turn to turn, for each of the latest workspaces and sets of rules. */
 export function perRules<Value>(create: () => Value): (site: Site) => Value {
-  const values = new Map<string, Value>();
+  const cached = lruCache<Value>(MAX_REMEMBERED);
   return (site) => {
     const { workspace, hidden } = placesOf(site);
-    const key = JSON.stringify([workspace, hidden, denialsOf(site)]);
-    const value = values.get(key) ?? create();
-    values.delete(key);
-    values.set(key, value);
-    for (const oldest of [...values.keys()].slice(0, -MAX_REMEMBERED)) values.delete(oldest);
-    return value;
+    return cached(JSON.stringify([workspace, hidden, denialsOf(site)]), create);
   };
 }

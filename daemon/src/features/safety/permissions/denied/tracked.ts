@@ -1,12 +1,12 @@
 // The denied and hidden files that git's index has.
 import { dirname, join, relative } from "node:path";
+import { tryLstat } from "../../../../base/files.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { ancestorsOf } from "../../../../base/repository.ts";
 import { giveWay } from "../../../../base/steps.ts";
 import { type Site, placesOf } from "../../../../policy/places.ts";
 import { entriesOf } from "../../../../workspace/git.ts";
 import { type Asker, deniedPathspecs, literally } from "./ask-git.ts";
-import { statsOf } from "./find.ts";
 import { perRules } from "./rules.ts";
 
 export const MAX_SAMPLES = 32;
@@ -24,7 +24,7 @@ class Tracked {
   private version: string | undefined;
 
   async refresh(site: Site, git: Asker): Promise<void> {
-    const stats = statsOf(join(git.gitDir, "index"));
+    const stats = tryLstat(join(git.gitDir, "index"));
     const version = `${stats?.ino} ${stats?.ctimeMs}`;
     const hidden = hiddenInWorkspace(site).map((path) => literally(relative(git.root, path)));
     const specs = [...deniedPathspecs(site, git), ...hidden];
