@@ -88,7 +88,7 @@ async function serve(install: Install): Promise<void> {
     log,
     store,
     tasks: new Tasks(store),
-    keeper: host,
+    backup: host,
     agent: { hooks, models, pipeline: new ToolPipeline(hooks) },
     features,
     notices: [],

@@ -21,7 +21,7 @@ import { queue } from "./queue.ts";
 import { quit } from "./quit.ts";
 import { recap } from "./recap.ts";
 import { scrolling } from "./scrolling.ts";
-import { secondOpinions } from "./second-opinions.ts";
+import { supervisor } from "./supervisor.ts";
 import { sessions } from "./sessions.ts";
 import { settings } from "./settings.ts";
 import { side } from "./side.ts";
@@ -47,7 +47,7 @@ export const extensions: Extension[] = [
   agentSummaries,
   workflows,
   changes,
-  secondOpinions,
+  supervisor,
   memory,
   settings,
   trust,

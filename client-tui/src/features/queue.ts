@@ -12,7 +12,7 @@ import { faint, muted, spread } from "../text/styled.ts";
 
 const MAX_DOCKED_PROMPTS = 3;
 
-const glimpse = ({ input }: QueuedPrompt) => textOfInput(input).trim().slice(0, 300);
+const excerpt = ({ input }: QueuedPrompt) => textOfInput(input).trim().slice(0, 300);
 
 async function takeBack(context: Context, prompt: QueuedPrompt | undefined): Promise<void> {
   if (!prompt) throw new OrcaError(texts.nothingQueued());
@@ -27,7 +27,7 @@ async function showQueue(context: Context): Promise<void> {
     items: () => session.state.queue,
     row: (each) => ({
       id: each.turnId,
-      label: glimpse(each),
+      label: excerpt(each),
       detail: each.source && sources.name({ source: each.source }),
     }),
     pickLabel: keyHints.edit(),
@@ -62,7 +62,7 @@ export const queue: Extension = {
       const place = length - shown.length + index + 1;
       const label = [
         faint(`  ${length > 1 ? texts.queuedAt({ place }) : workStatuses.queued()}  `),
-        muted(glimpse(prompt)),
+        muted(excerpt(prompt)),
       ];
       return spread(
         label,

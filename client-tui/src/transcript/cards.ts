@@ -79,7 +79,7 @@ function reasoningCard({ text, isStreaming }: TextItem, layout: CardLayout): Lin
   if (layout.isExpanded)
     return [title, ...indent(wrap([span(text.trim(), style)], layout.width - 2))];
   const room = Math.max(0, layout.width - widthOf(title) - 3);
-  const glimpse = isStreaming
+  const excerpt = isStreaming
     ? text
         .trimEnd()
         .slice(text.trimEnd().lastIndexOf("\n") + 1)
@@ -90,7 +90,7 @@ function reasoningCard({ text, isStreaming }: TextItem, layout: CardLayout): Lin
       [
         ...title,
         faint("  "),
-        span(glimpse.toWellFormed().replaceAll(/\s+/g, " "), { color: "faint", italic: true }),
+        span(excerpt.toWellFormed().replaceAll(/\s+/g, " "), { color: "faint", italic: true }),
       ],
       layout.width,
     ),

@@ -1,4 +1,4 @@
-// Keeps a model that is going nowhere from spending without end.
+// Stops a model that makes no progress, so that it cannot spend without end.
 import { turnMessages } from "#protocol/messages/daemon/turns";
 import { type Phrase, joined } from "../base/phrases.ts";
 import type { ModelReply } from "../models/types.ts";

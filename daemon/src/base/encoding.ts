@@ -1,4 +1,4 @@
-// The way back from text to the bytes of a file that is being changed.
+// Encodes changed text as its file was encoded.
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";

@@ -1,4 +1,4 @@
-// Holds a parsed file against the schema: a wrong value is an error, an unknown key a warning.
+// Checks a parsed file against the schema: a wrong value is an error, an unknown key a warning.
 import { diffChars } from "diff";
 import { configMessages } from "#protocol/messages/daemon/config";
 import type { Phrase } from "../base/phrases.ts";

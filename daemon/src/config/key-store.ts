@@ -55,7 +55,7 @@ export class KeyStore {
   }
 
   /** Whether there may be a store at all. */
-  isInReach(env: Environment): boolean {
+  mayAccess(env: Environment): boolean {
     return process.platform !== "linux" || this.busFor(env) !== undefined;
   }
 
@@ -116,7 +116,7 @@ export class KeyStore {
   }
 
   private async run(order: Omit<Order, "home">, env: Environment): Promise<Record<string, string>> {
-    if (!this.isInReach(env)) throw new Error(keyMessages.noBus().text);
+    if (!this.mayAccess(env)) throw new Error(keyMessages.noBus().text);
     const { execFile } = await import("node:child_process");
     // Every bundle is loaded by a script in bin/, and has its URL.
     const script = fileURLToPath(new URL("orca-keys.cjs", import.meta.url));

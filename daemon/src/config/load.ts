@@ -57,9 +57,9 @@ function withProject(user: Config, trust: Trust): Config {
   const warnings = [...user.warnings];
   const confirmed = isConfirmed(trust, unsandboxedOf(user.home, trust.workspace).digest);
   if (!confirmed) warnings.push(unconfirmedWarning(trust.workspace));
-  const standing = { confirmed, unguarded: confirmed ? [] : trust.guarded, warnings };
+  const trustState = { confirmed, unguarded: confirmed ? [] : trust.guarded, warnings };
   const folder = projectFolderOf(user.home, trust.workspace);
-  if (!folder) return { ...user, ...standing };
+  if (!folder) return { ...user, ...trustState };
 
   const path = join(folder, "config.toml");
   const file = readLayer(path, warnings);
@@ -74,7 +74,7 @@ function withProject(user: Config, trust: Trust): Config {
     delete file.worktrees;
   }
   const project = checkValues(path, file);
-  return { ...(merge(user, project) as Config), project, ...standing };
+  return { ...(merge(user, project) as Config), project, ...trustState };
 }
 
 function withRestrictions(user: Config, workspace: string): Config {

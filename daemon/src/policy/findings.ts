@@ -64,7 +64,7 @@ export interface Request {
   /** For a shell command that has a sandbox. */
   network?: Network;
   /** Undo covers all that the command removes, and none of it is the user's own uncommitted work. */
-  removesExpendable?: boolean;
+  removesRecoverable?: boolean;
   /** The session has read a file that holds secrets. */
   sawSecrets: boolean;
   /**

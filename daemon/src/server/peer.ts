@@ -39,7 +39,7 @@ export class ClientPeer implements Peer {
   readonly admit: Origin["admit"];
   openRequests = 0;
   /** `authenticated`: it showed the token, but speaks another version of the protocol. */
-  standing: "unknown" | "authenticated" | "initialised" = "unknown";
+  phase: "unknown" | "authenticated" | "initialised" = "unknown";
   clientId: string | undefined;
   /** The function that ends each subscription, by what it is to. */
   private readonly subscriptions = new Map<string, () => void>();
@@ -66,7 +66,7 @@ export class ClientPeer implements Peer {
   limitStranger(source: Readable): void {
     let received = 0;
     const count = ({ length }: Buffer) => {
-      if (this.standing !== "unknown") source.off("data", count);
+      if (this.phase !== "unknown") source.off("data", count);
       else if ((received += length) > 4 * MAX_HANDSHAKE_BYTES) this.stream.destroy();
     };
     source.on("data", count);

@@ -79,7 +79,7 @@ export class Server {
   accept(stream: Duplex, origin: Origin): ClientPeer {
     const peer = new ClientPeer(stream, origin, this.options.log);
     const deadline = setTimeout(
-      () => peer.standing === "unknown" && stream.destroy(),
+      () => peer.phase === "unknown" && stream.destroy(),
       HANDSHAKE_DEADLINE_MS,
     );
     peer.closed.addEventListener("abort", () => {
@@ -98,11 +98,11 @@ export class Server {
   }
 
   private async answer(peer: ClientPeer, method: string, params: unknown): Promise<unknown> {
-    if (!peer.keepsUp() && peer.standing === "unknown") return null;
+    if (!peer.keepsUp() && peer.phase === "unknown") return null;
     const mayCall =
       method === "initialize" ||
-      peer.standing === "initialised" ||
-      (peer.standing === "authenticated" && ANY_VERSION_METHODS.has(method));
+      peer.phase === "initialised" ||
+      (peer.phase === "authenticated" && ANY_VERSION_METHODS.has(method));
     if (!mayCall) throw new OrcaError(serverMessages.initializeFirst(), ErrorCode.unauthenticated);
     if (peer.openRequests > MAX_OPEN_REQUESTS)
       throw new OrcaError(serverMessages.tooManyRequests({ limit: MAX_OPEN_REQUESTS }));
@@ -141,11 +141,11 @@ export class Server {
       throw error;
     }
     peer.clientId = client.id;
-    peer.standing = protocolVersion === PROTOCOL_VERSION ? "initialised" : "authenticated";
+    peer.phase = protocolVersion === PROTOCOL_VERSION ? "initialised" : "authenticated";
     peer.limits.maxFrameBytes = MAX_FRAME_BYTES;
     this.peers.add(peer);
     this.onPeersChange.call();
-    if (peer.standing !== "initialised") {
+    if (peer.phase !== "initialised") {
       const message = serverMessages.unsupportedVersion({
         given: protocolVersion,
         supported: PROTOCOL_VERSION,

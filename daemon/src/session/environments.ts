@@ -8,7 +8,7 @@ const MAX_ENVIRONMENTS = 1000;
 const MEMOS = "=memos";
 
 /** Holds the environments of sessions with work in flight, in a memory that outlives the daemon. */
-export interface EnvironmentKeeper {
+export interface EnvironmentBackup {
   keep(sessionId: string, env: Environment): Promise<void>;
   release(sessionId: string): void;
   /** What earlier daemons left, by session id. Empty after a reboot. */
@@ -20,7 +20,7 @@ export class Environments {
   private readonly memos = new Map<string, Record<string, unknown>>();
   private readonly inKeeping = new Map<string, { env?: Environment; kept: Promise<void> }>();
 
-  constructor(private readonly services: { keeper: EnvironmentKeeper; log: Logger }) {}
+  constructor(private readonly services: { backup: EnvironmentBackup; log: Logger }) {}
 
   get(id: string): Environment | undefined {
     return this.byId.get(id);
@@ -37,7 +37,7 @@ export class Environments {
     return this.memos.get(id)?.[name];
   }
 
-  /** `env` is the session's, with which the keeper gets the memo if it holds the session. */
+  /** `env` is the session's, with which the backup gets the memo if it holds the session. */
   setMemo(id: string, env: Environment | undefined, name: string, value: unknown): void {
     this.memos.set(id, { ...this.memos.get(id), [name]: value });
     const keeping = this.inKeeping.get(id);
@@ -52,7 +52,7 @@ export class Environments {
     if (!env || keeping?.env === env) return keeping?.kept ?? Promise.resolve();
     const memos = this.memos.get(id);
     const whole = memos ? { ...env, [MEMOS]: JSON.stringify(memos) } : env;
-    const kept = this.services.keeper.keep(id, whole).catch((error: unknown) => {
+    const kept = this.services.backup.keep(id, whole).catch((error: unknown) => {
       this.inKeeping.delete(id);
       this.services.log.warn({ err: error }, "the task host did not take an environment");
     });
@@ -60,9 +60,9 @@ export class Environments {
     return kept;
   }
 
-  /** The keeper lets go of it, and this daemon does not. */
+  /** The backup lets go of it, and this daemon does not. */
   release(id: string): void {
-    if (this.inKeeping.delete(id)) this.services.keeper.release(id);
+    if (this.inKeeping.delete(id)) this.services.backup.release(id);
   }
 
   delete(id: string): void {
@@ -71,16 +71,16 @@ export class Environments {
     this.release(id);
   }
 
-  /** A crash just after a session's work ended would leave its keys with the keeper for good. */
+  /** A crash just after a session's work ended would leave its keys with the backup for good. */
   async releaseLeftovers(): Promise<void> {
-    const { keeper } = this.services;
-    for (const id of Object.keys(await keeper.kept()))
-      if (!this.inKeeping.has(id)) keeper.release(id);
+    const { backup } = this.services;
+    for (const id of Object.keys(await backup.kept()))
+      if (!this.inKeeping.has(id)) backup.release(id);
   }
 
   /** Takes back what was kept for the last daemon, and tells `onEach` of each session in turn. */
   async restore(onEach: (id: string) => void): Promise<void> {
-    for (const [id, whole] of Object.entries(await this.services.keeper.kept())) {
+    for (const [id, whole] of Object.entries(await this.services.backup.kept())) {
       const { [MEMOS]: memos, ...env } = whole;
       if (memos) this.memos.set(id, JSON.parse(memos) as Record<string, unknown>);
       this.set(id, env);

@@ -16,7 +16,7 @@ import type { JournalStore } from "../journal/journal-store.ts";
 import type { Store } from "../store/store.ts";
 import { digestOf } from "../workspace/file.ts";
 import { folderIdOf, movedBelow, renamedTo } from "./folder-identity.ts";
-import { resembling } from "./resemblance.ts";
+import { findMovedWorkspace } from "./moved-workspace.ts";
 import type { Session } from "./session.ts";
 
 /** What was last seen of a session's workspace. */
@@ -101,7 +101,7 @@ export class Moves {
     if (place) await this.followTo(place);
   }
 
-  /** For a session that the user named from `cwd`, which says more than `cwd` alone. */
+  /** For a session that the user named from `cwd`, which is stronger evidence of a move than `cwd` alone. */
   async followNamed({ id, workspace }: SessionSummary, cwd: string): Promise<void> {
     const { folderId, removedByCall } = this.sightings.get([id]) ?? {};
     if (isGone(cwd)) return;
@@ -110,7 +110,9 @@ export class Moves {
     if (!stays || !isGone(workspace) || this.renamedPlaceOf({ id, workspace })) return;
     const { state, journal } = this.sessions.get(id);
     const folders = ancestorsOf(realPathOf(cwd));
-    const folder = await resembling(folders, journal, { mayGuess: !folderId && !removedByCall });
+    const folder = await findMovedWorkspace(folders, journal, {
+      mayGuess: !folderId && !removedByCall,
+    });
     if (!folder || this.isOlderNeighbour(folder, state)) return;
     this.move(workspace, folder, folderId);
     await journal.committed();

@@ -3,7 +3,7 @@ import type { Logger } from "../base/logger.ts";
 import type { Phrase } from "../base/phrases.ts";
 import type { Tasks } from "../scheduler/tasks.ts";
 import type { Store } from "../store/store.ts";
-import type { EnvironmentKeeper } from "./environments.ts";
+import type { EnvironmentBackup } from "./environments.ts";
 import type { Feature } from "./feature.ts";
 
 /** The parts of the daemon that sessions run on. */
@@ -12,7 +12,7 @@ export interface Runtime {
   log: Logger;
   store: Store;
   tasks: Tasks;
-  keeper: EnvironmentKeeper;
+  backup: EnvironmentBackup;
   agent: Agent;
   features: Feature[];
   /** What happened to the home itself, for the next client that opens a session. */

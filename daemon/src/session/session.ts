@@ -75,7 +75,7 @@ export class Session {
     return this.journal.state;
   }
 
-  /** A subagent works with its root's. */
+  /** A subagent uses its root session's. */
   get env(): Environment | undefined {
     return this.root === this ? this.ownEnv : this.root.env;
   }
@@ -100,7 +100,7 @@ export class Session {
       get cwd() {
         return nearestFolder(cwd);
       },
-      // It stays though it be gone, so that the folder above it never becomes writable.
+      // It stays the workspace even when deleted, so that the folder above it never becomes writable.
       workspace,
       env,
       config,
@@ -164,7 +164,7 @@ export class Session {
     this.journal.append("context.noted", { source, text, wakes, unlessShown, forModel });
   }
 
-  /** Carries on a suspended turn. How it is attended is for the continuing client to say. */
+  /** Carries on a suspended turn. The continuing client says whether anyone can approve its calls. */
   continueTurn(options: TurnOptions = {}): string {
     const { turn } = this.state;
     if (!turn) throw new OrcaError(sessionMessages.noInterruptedTurn({ id: this.id }));

@@ -32,7 +32,7 @@ import { deniedFiles } from "../features/safety/permissions/denied/index.ts";
 import { permissions } from "../features/safety/permissions/index.ts";
 import { Sandboxes } from "../features/safety/permissions/sandboxes.ts";
 import { planning } from "../features/work/planning/index.ts";
-import { planted } from "../features/safety/planted/index.ts";
+import { guardedFiles } from "../features/safety/guarded-files/index.ts";
 import {
   pluginHooks,
   pluginServerFiles,
@@ -114,9 +114,9 @@ export function createFeatures(services: Services) {
   const automations = new Automations(runtime, sessions, mailbox, env);
   const recordedChanges = changes(runtime, sessions, { children, env, sandboxes });
   const denied = deniedFiles(children);
-  const { areExpendable } = recordedChanges;
-  const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes, areExpendable });
-  const guard = planted(runtime, sessions, { children, commands, sandboxes });
+  const { areRecoverable } = recordedChanges;
+  const policy = permissions({ home: runtime.home, rootJournalOf, sandboxes, areRecoverable });
+  const guard = guardedFiles(runtime, sessions, { children, commands, sandboxes });
   const named = byName({
     upgrades: upgrades(runtime, install, env),
     // Stops last, since the others may need the host until they have.
@@ -124,7 +124,7 @@ export function createFeatures(services: Services) {
     tiedTurns: tiedTurns(sessions, clients),
     throwawaySessions: throwawaySessions(sessions, store, log),
     // Before undo takes stock of what a crash left.
-    plantedRecovery: { start: guard.recover },
+    guardedFilesRecovery: { start: guard.recover },
     changes: recordedChanges,
     hooks: hooks({ runner: new HookRunner(children), sessions, log, pluginHooks }),
     deniedFiles: denied,
@@ -138,7 +138,7 @@ export function createFeatures(services: Services) {
     files: files(children),
     fileViews: fileViews(runtime.home, sessions),
     commands: commandsFeature(commands, launcher, runtime, sessions),
-    planted: guard,
+    guardedFiles: guard,
     terminals: terminalsFeature(terminals, runtime.home, (id) => commands.ptyOf(id)),
     worktrees: worktrees({ runtime, sessions, terminals }, children),
     notifications: notifications(sessions, children),

@@ -27,7 +27,7 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>["named
     "permissions",
     "project",
     "commands",
-    "planted",
+    "guardedFiles",
     "subagents",
     // Outside the next three, so that a request is fitted afresh to the model that stands in.
     "fallback",
@@ -57,7 +57,7 @@ export const hookOrder: HookOrder<keyof ReturnType<typeof createFeatures>["named
     "instructions",
     "commands",
     // Inside undo and the hooks, so that they meet the files as they were put back.
-    "planted",
+    "guardedFiles",
     "subagents",
   ],
   // The first to object sends the model back, so each judges only work that those before it passed.

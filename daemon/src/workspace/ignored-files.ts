@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { isWithin, realPathOf } from "../base/real-path.ts";
 import { replaceFile } from "../base/replace-file.ts";
 import { requireRepository } from "./checkouts.ts";
-import { isMadeAgain } from "./made-again.ts";
+import { isRegenerable } from "./regenerable.ts";
 import { contentDigestOf, statsOf } from "./operations/disk.ts";
 
 /** A larger file is known by its size and time, so that a set-up's gigabytes are not read. */
@@ -28,7 +28,7 @@ export async function* filesIn(root: string, name: string): AsyncGenerator<File>
   if (!stats?.isDirectory()) return;
   const names = await readdir(path).catch(() => undefined);
   if (!names) return yield { name };
-  if (isMadeAgain(path, names)) return;
+  if (isRegenerable(path, names)) return;
   for (const each of names.sort()) yield* filesIn(root, `${name.replace(/\/$/, "")}/${each}`);
 }
 

@@ -14,12 +14,12 @@ import { contentsOf } from "./contents.ts";
 import { Git, entriesOf } from "./git.ts";
 import { recordGiven } from "./ignored-files.ts";
 import { beginCreation, checkOut, settleCreation, whileSettingUp } from "./operations/creation.ts";
-import { type Site, exclusively } from "./operations/recovery.ts";
+import { type OperationContext, exclusively } from "./operations/recovery.ts";
 
 const MAX_BRANCH_BYTES = 200;
 const MAX_FOLDER_NAME_LENGTH = 60;
 
-export interface WorktreeContext extends Site {
+export interface WorktreeContext extends OperationContext {
   /** Any checkout of the repository. */
   workspace: string;
   env: Environment;

@@ -179,7 +179,7 @@ export class ShellCall {
   private partConcerns(): Concern[] {
     const risks = this.risks().filter(
       ([part, { removes }]) =>
-        !this.allowed.part(part) && !(removes && this.request.removesExpendable),
+        !this.allowed.part(part) && !(removes && this.request.removesRecoverable),
     );
     const paths = this.blockedPaths().filter(
       ({ path, access }) => !this.allowed.path(path, access),

@@ -1,4 +1,4 @@
-// Which parts of a command have reason to leave the sandbox, and which would only go along.
+// Which parts of a command need to run outside the sandbox, and which would only run there with them.
 import { shortened } from "#protocol";
 import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import { listMessages } from "#protocol/messages/daemon/lists";

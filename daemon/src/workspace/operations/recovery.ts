@@ -12,7 +12,7 @@ import { type Creation, settleCreation } from "./creation.ts";
 import { type Intent, Operation, type Settle, abandonedFolders, storedIn } from "./operation.ts";
 import { type Removal, settleRemoval } from "./removal.ts";
 
-export interface Site {
+export interface OperationContext {
   children: Children;
   home: string;
 }
@@ -20,7 +20,11 @@ export interface Site {
 /** The checkout of each operation that was found and settled, and what the user should know. */
 export const onRecovered = new Listeners<[path: string, notice: Phrase | undefined]>();
 
-async function settleFound({ children }: Site, folder: string, commonDir: string): Promise<void> {
+async function settleFound(
+  { children }: OperationContext,
+  folder: string,
+  commonDir: string,
+): Promise<void> {
   const stored = storedIn<Advance | Creation | Removal>(folder);
   if (stored?.intent.commonDir !== commonDir) return;
   const { intent, env } = stored;
@@ -41,7 +45,11 @@ async function settleFound({ children }: Site, folder: string, commonDir: string
 }
 
 /** One change at a time in a repository, and none while an earlier one is half done. */
-export function exclusively<Value>(site: Site, commonDir: string, work: () => Promise<Value>) {
+export function exclusively<Value>(
+  site: OperationContext,
+  commonDir: string,
+  work: () => Promise<Value>,
+) {
   return oneAtATime(commonDir, async () => {
     for (const folder of abandonedFolders(site.home)) await settleFound(site, folder, commonDir);
     return work();
@@ -49,7 +57,7 @@ export function exclusively<Value>(site: Site, commonDir: string, work: () => Pr
 }
 
 /** In one repository, or in all. One on a disk that is not mounted waits for a later call. */
-export async function recover(site: Site, only?: string): Promise<void> {
+export async function recover(site: OperationContext, only?: string): Promise<void> {
   const repositories = new Set<string>();
   for (const folder of abandonedFolders(site.home)) {
     const stored = storedIn<Intent>(folder);

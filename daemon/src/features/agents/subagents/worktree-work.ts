@@ -57,7 +57,7 @@ export async function surveyWorktree(task: Task, parts: SubagentParts): Promise<
   parts.runtime.tasks.update(task, { detail: { ...attemptOf(task), work } satisfies Surveyed });
 }
 
-function standingOf({ commits, uncommitted, files }: Work): string {
+function commitStateOf({ commits, uncommitted, files }: Work): string {
   if (uncommitted === 0) return `All of it is committed (${plural(commits, "commit")}).`;
   const named = `${files.join(", ")}${uncommitted > files.length ? ", …" : ""}`;
   return commits === 0
@@ -86,7 +86,7 @@ export function describeWork(task: Task, { path, branch }: NonNullable<Child["wo
   ];
   return [
     `Its work is on ${place}`,
-    `${work ? standingOf(work) : "Some of it may be uncommitted."} None of it is in your folder. To merge it, run:`,
+    `${work ? commitStateOf(work) : "Some of it may be uncommitted."} None of it is in your folder. To merge it, run:`,
     steps.join(" && "),
   ].join("\n");
 }

@@ -25,7 +25,7 @@ const AgentRequest = exact({
 });
 type AgentRequest = Type.Static<typeof AgentRequest>;
 
-export interface CallSite {
+export interface RunContext {
   runId: string;
   /** Shared by a run and the runs that resume it. */
   lineage: string;
@@ -44,19 +44,19 @@ export class AgentCalls {
   private readonly waitingForSlot: (() => void)[] = [];
 
   constructor(
-    private readonly site: CallSite,
+    private readonly context: RunContext,
     private readonly subagents: Subagents,
     private readonly tasks: Tasks,
   ) {
     // Calls beyond this wait here, where they neither fill the queue nor escape a pause.
-    this.freeSlots = site.scope.config.subagents?.max_running ?? 32;
+    this.freeSlots = context.scope.config.subagents?.max_running ?? 32;
   }
 
   async serve(given: unknown): Promise<{ callId: string; cached: boolean; result: unknown }> {
     const number = ++this.calls;
     if (number > MAX_CALLS) {
       const error = `A workflow may call agent() at most ${MAX_CALLS} times.`;
-      this.site.halt({ outcome: "failed", error });
+      this.context.halt({ outcome: "failed", error });
       throw new OrcaError(error);
     }
     const fault = schemaFault(AgentRequest, given);
@@ -68,13 +68,13 @@ export class AgentCalls {
 
     const run = async () => {
       if (!known) await this.launch(request, taskId, cutShort);
-      this.site.onCall(number, taskId, phase);
+      this.context.onCall(number, taskId, phase);
       return this.subagents.outcome(taskId);
     };
     const outcome = await (cached ? run() : this.inSlot(run));
     // Every later call would run into the same wall.
     if (outcome.turnStatus === "approval_required" || outcome.turnStatus === "budget_exhausted")
-      this.site.halt({ outcome: outcome.turnStatus, error: outcome.error });
+      this.context.halt({ outcome: outcome.turnStatus, error: outcome.error });
     if (outcome.status !== "completed")
       throw new ToolError(`An agent ended as ${outcome.status}: ${outcome.error}`);
     return { callId: taskId, cached, result: outcome.result };
@@ -84,10 +84,10 @@ export class AgentCalls {
     const { prompt, description = prompt.slice(0, DESCRIPTION_LENGTH) } = request;
     await this.subagents.launch({
       ...request,
-      ...(await this.site.mayStart()),
+      ...(await this.context.mayStart()),
       taskId,
-      parent: this.site.scope,
-      ownerId: this.site.runId,
+      parent: this.context.scope,
+      ownerId: this.context.runId,
       description,
       resumeFrom,
       prompt: resumeFrom ? `You were interrupted. Finish this task:\n${prompt}` : prompt,
@@ -101,11 +101,11 @@ export class AgentCalls {
     let cutShort: string | undefined;
     for (let attempt = 0; ; attempt++) {
       const digest = createHash("sha256")
-        .update(`${this.site.lineage} ${times} ${attempt} ${request}`)
+        .update(`${this.context.lineage} ${times} ${attempt} ${request}`)
         .digest("hex");
       const taskId = `task_${digest.slice(0, 16)}`;
       const task = this.tasks.get(taskId);
-      if (!task || this.subagents.isWhole(task) || task.ownerId === this.site.runId)
+      if (!task || this.subagents.isWhole(task) || task.ownerId === this.context.runId)
         return { taskId, cutShort };
       if (task.continuation?.resumable) cutShort = taskId;
     }

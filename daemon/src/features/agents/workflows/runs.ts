@@ -16,7 +16,7 @@ import { limitsOf } from "../../../turn/budget.ts";
 import { unapprovedSince } from "../../../turn/unanswered.ts";
 import type { SessionScope } from "../../../turn/turn.ts";
 import type { Subagents } from "../subagents/subagents.ts";
-import { AgentCalls, type CallSite } from "./agent-calls.ts";
+import { AgentCalls, type RunContext } from "./agent-calls.ts";
 import {
   type Detail,
   type NewRun,
@@ -29,8 +29,8 @@ import { type ScriptSetup, checkScript, runScript } from "./script.ts";
 
 const MAX_RUNS_AT_ONCE = 16;
 
-/** The terms on which a run is started or resumed. */
-export interface Terms {
+/** For starting or resuming a run. */
+export interface RunOptions {
   scope: SessionScope;
   mode: Mode;
   unattended?: boolean;
@@ -38,7 +38,7 @@ export interface Terms {
   budget?: BudgetLimits;
 }
 
-export interface RunRequest extends Terms {
+export interface RunRequest extends RunOptions {
   runId: string;
   /** The turn that started it; absent when the user did. */
   ownerId?: string;
@@ -102,12 +102,12 @@ export class WorkflowRuns {
   }
 
   /** Returns the id under which the run goes on. */
-  resume(runId: string, terms: Terms): string {
+  resume(runId: string, options: RunOptions): string {
     const task = this.records.find(runId);
     if (task.status === "completed" && detailOf(task).outcome !== "approval_required")
       throw new OrcaError(workflowMessages.runCompleted(), ErrorCode.conflict);
     const { lineage, report } = detailOf(task);
-    const { mode, unattended = false, budget = {} } = terms;
+    const { mode, unattended = false, budget = {} } = options;
     const resumed = { lineage, report, mode, unattended, paused: false };
     for (const [id, live] of this.live) {
       if (detailOf(this.records.find(id)).lineage !== lineage) continue;
@@ -119,15 +119,15 @@ export class WorkflowRuns {
       return id;
     }
     const id = newId("task");
-    this.create({ id, description: task.description, detail: resumed }, terms);
+    this.create({ id, description: task.description, detail: resumed }, options);
     return id;
   }
 
-  private create(run: Omit<NewRun, "sessionId">, terms: Terms, setup?: ScriptSetup): void {
+  private create(run: Omit<NewRun, "sessionId">, options: RunOptions, setup?: ScriptSetup): void {
     if (this.live.size >= MAX_RUNS_AT_ONCE)
       throw new OrcaError(workflowMessages.tooMany({ limit: MAX_RUNS_AT_ONCE }));
-    const { sessionId, config } = terms.scope;
-    if (!run.ownerId) this.subagents.parts.ledger.open(run.id, limitsOf(terms, config));
+    const { sessionId, config } = options.scope;
+    if (!run.ownerId) this.subagents.parts.ledger.open(run.id, limitsOf(options, config));
     const ownerId = run.ownerId ?? newId("user");
     this.drive(this.records.add({ ...run, sessionId, ownerId }, setup));
   }
@@ -153,11 +153,11 @@ export class WorkflowRuns {
       );
   }
 
-  private async execute(task: Task, live: Live, halt: CallSite["halt"]): Promise<unknown> {
+  private async execute(task: Task, live: Live, halt: RunContext["halt"]): Promise<unknown> {
     const { id: runId } = task;
     const { signal } = live.controller;
     const detail = () => detailOf(this.records.find(runId));
-    const site: CallSite = {
+    const context: RunContext = {
       runId,
       lineage: detail().lineage,
       scope: this.sessions.get(task.sessionId).scope(),
@@ -170,7 +170,7 @@ export class WorkflowRuns {
       onCall: (number, taskId, phase) => this.records.addCall(runId, number, taskId, phase),
       halt,
     };
-    const calls = new AgentCalls(site, this.subagents, this.runtime.tasks);
+    const calls = new AgentCalls(context, this.subagents, this.runtime.tasks);
     const setup = this.records.scriptOf(task);
     return runScript(this.packageRoot, setup, (request) => calls.serve(request), signal);
   }

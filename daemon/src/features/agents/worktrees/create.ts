@@ -7,7 +7,7 @@ import type { Folder } from "../../../session/feature.ts";
 import type { Store } from "../../../store/store.ts";
 import { requireRepository } from "../../../workspace/checkouts.ts";
 import type { Git } from "../../../workspace/git.ts";
-import type { Site } from "../../../workspace/operations/recovery.ts";
+import type { OperationContext } from "../../../workspace/operations/recovery.ts";
 import { addWorktree, mainPathOf } from "../../../workspace/worktrees.ts";
 import type { Activity } from "./activity.ts";
 import { type Registry, idOf } from "./registry.ts";
@@ -23,7 +23,7 @@ export class Creator {
   private readonly beingSetUp = new Set<string>();
 
   constructor(
-    private readonly site: Site,
+    private readonly site: OperationContext,
     private readonly store: Store,
     private readonly registry: Registry,
     private readonly activity: Activity,

@@ -9,6 +9,7 @@ import type { Git } from "../../../workspace/git.ts";
 const MAX_NAMED_FILES = 12;
 
 export const refusal = (message: Phrase) => new OrcaError(message, ErrorCode.conflict);
+
 export const someOf = (names: string[]) =>
   names.slice(0, MAX_NAMED_FILES).join(", ") + (names.length > MAX_NAMED_FILES ? ", …" : "");
 export const filesOf = (changes: string[]) => someOf(changes.map((line) => line.slice(3)));

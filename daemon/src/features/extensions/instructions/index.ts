@@ -1,4 +1,4 @@
-// AGENTS.md and its kin. They open the system prompt; one that appears or changes later is a message.
+// AGENTS.md and similar files. They open the system prompt; one that appears or changes later is a message.
 import { relative, sep } from "node:path";
 import { isWithin, nameFrom } from "../../../base/real-path.ts";
 import { projectMayGive } from "../../../config/folders.ts";

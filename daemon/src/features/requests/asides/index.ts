@@ -1,4 +1,4 @@
-// Talk about a conversation that is no part of it: side questions and recaps.
+// Side questions and recaps: requests about a conversation that never become part of it.
 import { OrcaError, statusOf } from "#protocol";
 import { turnMessages } from "#protocol/messages/daemon/turns";
 import { getOrCreate } from "../../../base/maps.ts";

@@ -1,6 +1,6 @@
-// Which facts bear on a prompt: those that share its telling words.
+// Which facts bear on a prompt: those that share its distinctive words.
 import type { Fact } from "#protocol";
-import { indexTermsOf, queryTermsOf } from "../../../base/terms.ts";
+import { indexTermsOf, queryTermsOf } from "../../../base/search-terms.ts";
 
 const MAX_RECALLED = 5;
 const MAX_PROMPT_LENGTH = 4000;

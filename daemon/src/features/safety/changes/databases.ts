@@ -1,4 +1,4 @@
-// A SQLite database and its log are one thing. Pages of one age under a log of another are corrupt.
+// A SQLite database and its log must be restored together: mixing their versions corrupts it.
 import { resolve } from "node:path";
 import type { Edit } from "#protocol";
 import { undoMessages } from "#protocol/messages/daemon/undo";

@@ -82,7 +82,7 @@ async function textForModel(scope: SessionScope, edits: Edit[], blobs?: Blobs): 
 
 /** For a model: the unified diff of what a root session has done since an event. */
 export function diffText(scope: SessionScope, afterSeq: number): Promise<string> {
-  const later = ledgerOf(scope.journal).standing.filter(({ seq }) => seq > afterSeq);
+  const later = ledgerOf(scope.journal).inEffect.filter(({ seq }) => seq > afterSeq);
   return textForModel(
     scope,
     later.flatMap(({ payload }) => payload.edits),

@@ -125,8 +125,8 @@ export class Findings {
         ? undefined
         : { path, before: { mode: before.mode }, after: { mode: after.mode } };
     // Most builds and test runs make such a folder, and nothing is lost by that.
-    const isMadeAgain = after?.source === LEFT_OUT && (!before || before.source === LEFT_OUT);
-    if (isMadeAgain && !this.isOlderThanTurn(difference.path)) return undefined;
+    const isRegenerable = after?.source === LEFT_OUT && (!before || before.source === LEFT_OUT);
+    if (isRegenerable && !this.isOlderThanTurn(difference.path)) return undefined;
     try {
       if (isUnknown(before) || this.mayBeOnlyCopy(difference))
         throw new OrcaError(undoMessages.notCovered());

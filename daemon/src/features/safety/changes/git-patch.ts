@@ -24,7 +24,7 @@ export class GitPatch {
     private readonly secrets: Secrets,
   ) {}
 
-  /** The edit is of no folder. */
+  /** `edit` must not be of a folder. */
   async *partsOf(edit: Edit): AsyncGenerator<PatchPart> {
     const { path, before, after } = edit;
     if (isAbsolute(path) || /(^|\/)\.git(\/|$)/i.test(path))

@@ -12,7 +12,7 @@ import type { RunningCall, ToolResult } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import type { Space } from "../../service/storage/spaces.ts";
 import { Blobs, snapshotsFolderOf } from "./blobs.ts";
-import { isExpendable } from "./expendable.ts";
+import { isRecoverable } from "./recoverable.ts";
 import { Git } from "./git/run.ts";
 import { Intents } from "./intents.ts";
 import { ledgerOf } from "./ledger.ts";
@@ -36,7 +36,7 @@ interface Changes extends Feature {
   spaces: Space[];
   recordCommand: RecordCommand;
   /** Whether undo covers all that these remove, and none of it is the user's own uncommitted work. */
-  areExpendable: (turn: Turn, removals: Removal[]) => Promise<boolean>;
+  areRecoverable: (turn: Turn, removals: Removal[]) => Promise<boolean>;
 }
 
 interface Services {
@@ -68,11 +68,11 @@ export function changes(
 
   function guardOf(call: RunningCall): Guard<ToolResult> {
     const { turn, mode, intent } = call;
-    const standingOf = (result: ToolResult) => result;
+    const statusOf = (result: ToolResult) => result;
     // The user has let it out of the sandbox, and so past its guards.
-    if (mode === "full-auto" || sandboxes.isReleased(intent)) return { standingOf };
+    if (mode === "full-auto" || sandboxes.isReleased(intent)) return { statusOf };
     return {
-      standingOf,
+      statusOf,
       freeze: intent.action === "shell" || intent.command ? freezerFor(turn, mode) : undefined,
       async ask(unsaved) {
         const output = await call.authorise({ action: "write", target: intent.target, unsaved });
@@ -115,7 +115,7 @@ export function changes(
       });
     },
 
-    async areExpendable(turn, removals) {
+    async areRecoverable(turn, removals) {
       const tracker = isInRootsWorkspace(turn) && trackers.forTurn(turn);
       if (!tracker || tracker.area.isHome) return false;
       const { id, journal } = sessions.get(turn.sessionId).root;
@@ -128,7 +128,7 @@ export function changes(
           ledger: ledgerOf(journal),
           blobs: blobsOf(id),
         };
-        for (const removal of removals) if (!(await isExpendable(removal, evidence))) return false;
+        for (const removal of removals) if (!(await isRecoverable(removal, evidence))) return false;
         return true;
       } catch {
         // What cannot be shown to be safe asks.

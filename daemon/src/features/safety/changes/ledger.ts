@@ -18,16 +18,16 @@ export class Ledger {
   private readonly keptPaths = new Set<string>();
 
   /** The agent's records that have not been undone, oldest first, without files reverted since. */
-  get standing(): ChangeRecord[] {
-    return this.standingAmong(this.records.filter((record) => this.counts(record)));
+  get inEffect(): ChangeRecord[] {
+    return this.inEffectAmong(this.records.filter((record) => this.counts(record)));
   }
 
-  /** The same, with what changed beside servers. */
-  get standingOrUnconfirmed(): ChangeRecord[] {
-    return this.standingAmong(this.records);
+  /** The same, plus the changes made while a server ran, which may be the user's. */
+  get inEffectOrUnconfirmed(): ChangeRecord[] {
+    return this.inEffectAmong(this.records);
   }
 
-  private standingAmong(records: ChangeRecord[]): ChangeRecord[] {
+  private inEffectAmong(records: ChangeRecord[]): ChangeRecord[] {
     const revertedAt = new Map<string, number>();
     for (const { seq, payload } of this.redoable) {
       if (payload.action !== "revert" || payload.hunkId) continue;
@@ -45,7 +45,7 @@ export class Ledger {
     });
   }
 
-  /** What changed beside servers, in these turns or after an event. */
+  /** The changes made while a server ran, in these turns or after an event. */
   unconfirmedIn(turnIds: Set<string>, afterSeq: number): string[] {
     return this.records
       .filter(

@@ -23,14 +23,14 @@ import { netOf } from "./net.ts";
 import { splitAtHunk, withoutFolders } from "./patch.ts";
 import {
   type Change,
-  type Means,
-  type TakeBack,
+  type ReversalServices,
+  type Reversal,
   requireIdle,
-  takeBack,
+  applyReversal,
   warningsAbout,
-} from "./take-back.ts";
+} from "./reversal.ts";
 import type { Trackers } from "./trackers.ts";
-import { foldersAbove, isFolder, isGits, listed } from "./versions.ts";
+import { foldersAbove, isFolder, isGitPath, listed } from "./versions.ts";
 
 const SOURCE = "changes";
 const PROMPT_START_LENGTH = 200;
@@ -54,8 +54,8 @@ function reversibleIn(records: ChangeRecord[]): Change[] {
 }
 
 /** The records of the latest turn that has any left. */
-function latestTurnOf({ standing }: Pick<Ledger, "standing">): ChangeRecord[] {
-  return standing.filter(({ payload }) => payload.turnId === standing.at(-1)?.payload.turnId);
+function latestTurnOf({ inEffect }: Pick<Ledger, "inEffect">): ChangeRecord[] {
+  return inEffect.filter(({ payload }) => payload.turnId === inEffect.at(-1)?.payload.turnId);
 }
 
 const allPrompts = defineProjection<StoredEvent<"turn.started">[]>({
@@ -94,7 +94,13 @@ export function changeMethods(
   sessions: Sessions,
   trackers: Trackers,
   home: string,
-  { gitFor, intents }: { gitFor: (session: Session) => Means["git"]; intents: Means["intents"] },
+  {
+    gitFor,
+    intents,
+  }: {
+    gitFor: (session: Session) => ReversalServices["git"];
+    intents: ReversalServices["intents"];
+  },
 ): MethodHandlers {
   /** Requests about one workspace run one at a time, on records that are up to date. */
   function inTurn<Value>(
@@ -112,9 +118,9 @@ export function changeMethods(
   }
 
   /** `news` is for the model, and is followed by the names of the files. */
-  async function restore(session: Session, blobs: Blobs, request: TakeBack, news?: string) {
+  async function restore(session: Session, blobs: Blobs, request: Reversal, news?: string) {
     const tracker = trackers.activeIn(session.state.workspace);
-    const result = await takeBack(session, request, {
+    const result = await applyReversal(session, request, {
       git: gitFor(session),
       intents,
       blobs,
@@ -140,7 +146,7 @@ export function changeMethods(
     session: Session,
     blobs: Blobs,
     records: ChangeRecord[],
-    request: Omit<TakeBack, "changes">,
+    request: Omit<Reversal, "changes">,
     news?: string,
   ): Promise<Worded<Restoration>> {
     const whole = { changes: reversibleIn(records), records: records.map(({ seq }) => seq) };
@@ -151,7 +157,7 @@ export function changeMethods(
   return {
     ...diffMethods(({ sessionId, env, of = "session" }, peer) =>
       inTurn(sessionId, async (session, ledger) => {
-        const records = of === "turn" ? latestTurnOf(ledger) : ledger.standing;
+        const records = of === "turn" ? latestTurnOf(ledger) : ledger.inEffect;
         const edits =
           of === "turn" ? editsIn(records) : of === "session" ? ledger.history : ledger.unreviewed;
         const scope = session.scope(session.env ?? (await peer.environment(env)));
@@ -169,12 +175,12 @@ export function changeMethods(
       inTurn(sessionId, async (session, ledger, blobs) => {
         requireIdle(session);
         const records = latestTurnOf(
-          background ? { standing: ledger.standingOrUnconfirmed } : ledger,
+          background ? { inEffect: ledger.inEffectOrUnconfirmed } : ledger,
         );
         const turnId = records[0]?.payload.turnId;
         if (!turnId) {
           throw new OrcaError(
-            ledger.standingOrUnconfirmed.length > 0
+            ledger.inEffectOrUnconfirmed.length > 0
               ? undoMessages.onlyBackground({ id: session.id })
               : undoMessages.nothingToUndo({ id: session.id }),
           );
@@ -215,7 +221,7 @@ export function changeMethods(
         const { chosen, folders } = await partOf(ledger, blobs, { sessionId, path, hunkId });
         const edits = [...folders, ...chosen];
         const paths = new Set(chosen.map((edit) => edit.path));
-        const branches = ledger.standing
+        const branches = ledger.inEffect
           .filter(({ payload }) => payload.edits.some((edit) => paths.has(edit.path)))
           .map(({ payload }) => ({ branch: payload.branch, edits: [] }));
         const news = `The user reverted ${hunkId ? "part of " : ""}your changes to these files`;
@@ -236,14 +242,14 @@ export function changeMethods(
       }),
 
     "session/rewind": ({ sessionId, at, scope = "both", ...how }) =>
-      inTurn(sessionId, async (session, { standing }, blobs) => {
+      inTurn(sessionId, async (session, { inEffect }, blobs) => {
         requireIdle(session);
         const end = session.endOfMessage(at);
         // A prompt that stayed would be answered again, so the conversation returns to just before it.
         const [message] = session.journal.events(Number(at.slice(1)) - 1);
         const prompt = message?.type === "turn.started" ? message : undefined;
         const toSeq = prompt ? prompt.seq - 1 : end;
-        const later = standing.filter(({ seq }) => seq > toSeq);
+        const later = inEffect.filter(({ seq }) => seq > toSeq);
         const news = "The user returned these files to an earlier point of this conversation";
         const request = { ...how, action: "rewind" as const };
         const result =
@@ -264,7 +270,7 @@ export function changeMethods(
     async "session/prompts"({ sessionId }) {
       const { journal } = sessions.get(sessionId);
       await journal.prepare();
-      const { standing } = ledgerOf(journal);
+      const { inEffect } = ledgerOf(journal);
       const prompts = journal
         .project(allPrompts)
         .filter(({ seq, payload }) => !payload.source && !isRewound(journal.state, seq))
@@ -272,7 +278,7 @@ export function changeMethods(
           messageId,
           at,
           text: textOfInput(input).slice(0, PROMPT_START_LENGTH).toWellFormed(),
-          changedFiles: filesIn(standing.filter(({ payload }) => payload.turnId === turnId)).length,
+          changedFiles: filesIn(inEffect.filter(({ payload }) => payload.turnId === turnId)).length,
         }));
       return { prompts };
     },
@@ -283,7 +289,7 @@ function ignoredFoldersIn(records: ChangeRecord[], workspace: string): string[] 
   const ignored = new IgnoredFolders(workspace);
   const paths = records
     .flatMap(({ payload }) => payload.hidden ?? [])
-    .filter(({ path }) => !isGits(path));
+    .filter(({ path }) => !isGitPath(path));
   const folders = new Set(paths.flatMap(({ path }) => ignored.holderOf(`${path}/`) ?? []));
   return folders.size > 0 ? [...folders].map((folder) => `${folder}/`).sort() : undefined;
 }

@@ -3,7 +3,7 @@ import type { Sessions } from "../../../session/sessions.ts";
 
 const RESTORING = ["changes/undo", "changes/redo", "changes/revert", "session/rewind"] as const;
 
-/** The same methods, of which none writes files to a place that the workspace has left. */
+/** Wraps the methods that restore files, so that none writes to the old path of a moved workspace. */
 export function refusingOldPlace(methods: MethodHandlers, sessions: Sessions): MethodHandlers {
   const guarded = RESTORING.map((name) => {
     const handler = methods[name] as (params: unknown, peer: unknown) => unknown;

@@ -14,7 +14,7 @@ export const reversed = ({ path, before, after }: Edit): Edit => ({
 
 export type Applied = { version: Version | undefined } | { conflict: Phrase };
 
-/** What `current` becomes when the edit is made in it, round whatever sets it apart from `before`. */
+/** What `current` becomes when the edit is made in it, keeping whatever else has changed since `before`. */
 export async function applyEdit(
   { path, before, after }: Edit,
   current: Version | undefined,

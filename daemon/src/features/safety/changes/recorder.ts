@@ -17,7 +17,7 @@ import type { Difference } from "./mirror/scan.ts";
 import { Records } from "./records.ts";
 import type { Author, Finding, Tracker, Window } from "./tracker.ts";
 import { Trackers } from "./trackers.ts";
-import { type Guard, shield } from "./unsaved.ts";
+import { type Guard, protectUnsaved } from "./unsaved.ts";
 import { nameIn } from "./versions.ts";
 import { type PendingWrite, beginWrite, outcomeOf } from "./writes.ts";
 
@@ -139,7 +139,7 @@ export class Recorder {
       let failure = await this.open(tracker, window, turn);
       const gap = failure
         ? noSnapshot(failure)
-        : await shield(tracker, turn, guard, (why) => this.records.warnOnce(window, why));
+        : await protectUnsaved(tracker, turn, guard, (why) => this.records.warnOnce(window, why));
       if (gap && guard.ask) {
         // What the user does while the question waits is not the command's.
         this.forget(window);
@@ -153,7 +153,7 @@ export class Recorder {
     try {
       return (result = await run());
     } finally {
-      const { status, isServer } = (result && guard.standingOf?.(result)) ?? {};
+      const { status, isServer } = (result && guard.statusOf?.(result)) ?? {};
       const task = status === "running" ? this.runtime.tasks.get(taskId) : undefined;
       // One with no owner is meant to run beside the user's own work.
       const next = task && { ...window, leftAt: Date.now(), isServer: isServer || !task.ownerId };

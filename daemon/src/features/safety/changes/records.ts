@@ -1,4 +1,4 @@
-// How what calls change enters the journal of the session that the user attends.
+// Appends the changes that calls made to the root session's journal.
 import type { Payload } from "#protocol";
 import { undoMessages } from "#protocol/messages/daemon/undo";
 import { type Phrase, englishOf } from "../../../base/phrases.ts";

@@ -1,4 +1,4 @@
-// Makes edits in the user's files: all of them or none, and round whatever has changed since.
+// Makes edits in the user's files: all of them or none, merged with whatever has changed since.
 import { chmod, mkdir, readdir, rmdir, symlink, unlink } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { type Edit, ErrorCode, OrcaError, type Version } from "#protocol";

@@ -15,7 +15,7 @@ export interface Guard<Value> {
   freeze?(paths: string[]): Promise<boolean>;
   /** Asks whether it may run all the same. Gives its result, if it may not. */
   ask?(why: Phrase): Promise<Value | undefined>;
-  standingOf?(result: Value): Pick<ToolResult, "status" | "isServer">;
+  statusOf?(result: Value): Pick<ToolResult, "status" | "isServer">;
 }
 
 /** Each is a mount that every command must wait for. */
@@ -57,8 +57,8 @@ const homeNotice = ({ root }: Area): Phrase =>
     mib: HOME_LIMITS.bytes / 2 ** 20,
   });
 
-/** Gives what a command could destroy for good, if it cannot be kept from that. `warnOnce` says if it is news. */
-export async function shield(
+/** Makes unsaved files read-only or, failing that, says what is at risk. `warnOnce` is true the first time. */
+export async function protectUnsaved(
   { area, unsaved }: Tracker,
   turn: Turn,
   guard: Guard<unknown>,

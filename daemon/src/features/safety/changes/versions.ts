@@ -58,4 +58,4 @@ export function listed(all: Phrase[], as: "items" | "clauses" = "items", most = 
 }
 
 /** Whether a record's path is one of git's own. */
-export const isGits = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
+export const isGitPath = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);

@@ -29,7 +29,7 @@ export function admitHosts(intent: Intent, hosts: string[]): void {
 export const configuredHosts = ({ config }: Site): Host[] => parsed(config.sandbox?.hosts);
 
 /** Those of rules and grants. The strictest rule wins here too. */
-export function standingHosts({ rules, granted }: Approvals): Host[] {
+export function allowedHosts({ rules, granted }: Approvals): Host[] {
   const saved = rules.flatMap(({ tool, pattern, decision }) =>
     tool === HOST_RULES && decision === "allow" && pattern ? pattern : [],
   );
@@ -43,7 +43,7 @@ export function approvedHosts(site: Site, intent?: Intent): Host[] {
   const approvals = approvalsBySite.get(site)?.() ?? { rules: rulesOf(site), granted: [] };
   return [
     ...configuredHosts(site),
-    ...standingHosts(approvals),
+    ...allowedHosts(approvals),
     ...parsed(intent && admitted.get(intent)),
   ];
 }

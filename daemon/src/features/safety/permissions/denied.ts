@@ -44,7 +44,7 @@ export async function hideDenied(site: Site, boundary: Boundary): Promise<Bounda
   const hidden = [...new Set([...boundary.hidden, ...denied])];
   const own = inWorkspace(site, hidden);
   if (denied.length + own.length === 0) return boundary;
-  // A part of the boundary that lies in a denied folder would bring itself to light.
+  // A part of the boundary that lies in a denied folder would expose that folder.
   const open = (paths: string[]) => paths.filter((path) => !isWithinAny(path, denied));
   return {
     ...boundary,

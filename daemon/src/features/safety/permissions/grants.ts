@@ -57,7 +57,7 @@ function digestOf({ tool, args, intent }: ToolCall): string {
     .digest("hex");
 }
 
-export function standingOf(
+export function grantsFor(
   journal: Journal,
   call: ToolCall,
 ): Pick<Request, "granted" | "sawSecrets"> {
@@ -73,7 +73,7 @@ export function standingOf(
 export const grantedHosts = (journal: Journal): string[] => journal.project(projection).hosts;
 
 /** What an approval is about, beyond its call. Clients word their choices by it. */
-export function termsOf({
+export function approvalFieldsOf({
   concerns,
   leavesSandbox,
 }: Ask): Pick<Approval, "hosts" | "leavesSandbox" | "onlyAbout"> {
@@ -90,16 +90,16 @@ export function termsOf({
 export const callGrant = (call: ToolCall, ask: Ask): Payload<"permission.granted"> => ({
   tool: call.tool.name,
   call: digestOf(call),
-  leavesSandbox: termsOf(ask).leavesSandbox,
+  leavesSandbox: approvalFieldsOf(ask).leavesSandbox,
 });
 
 export function toolGrant(call: ToolCall, ask: Ask): Payload<"permission.granted"> {
   const tool = call.tool.name;
-  const { hosts, onlyAbout } = termsOf(ask);
+  const { hosts, onlyAbout } = approvalFieldsOf(ask);
   if (onlyAbout === "hosts") return { tool, hosts };
   if (onlyAbout === "tool") return { tool, kinds: ["unhinted"] };
   const kinds = ask.concerns.filter((concern) => !isParticular(concern)).map(({ kind }) => kind);
-  // Who allows a tool where every call asks has also said that it may be used.
+  // Allowing a tool in a mode where every call asks also approves its first use.
   return { ...callGrant(call, ask), kinds: [...new Set(["mode", "unhinted", ...kinds])], hosts };
 }
 
@@ -113,7 +113,7 @@ function pathsThatAsk(request: Request): string[] {
 
 /** They are for the workspace of the session that the user attends, whose subagents have them too. */
 export const rulesOpening = (ask: Ask, folder: string): Rule[] =>
-  (termsOf(ask).hosts ?? []).map((pattern) => ({
+  (approvalFieldsOf(ask).hosts ?? []).map((pattern) => ({
     tool: HOST_RULES,
     pattern,
     folder,
@@ -127,7 +127,7 @@ export function rulesAllowing(
   ask: Ask,
   scope: "always" | "server",
 ): Rule[] {
-  if (termsOf(ask).onlyAbout === "hosts") return [];
+  if (approvalFieldsOf(ask).onlyAbout === "hosts") return [];
   const rule = (tool: string, pattern?: string): Rule => ({
     tool,
     ...(pattern !== undefined && { pattern }),

@@ -4,7 +4,7 @@ import { approvalMessages } from "#protocol/messages/daemon/approvals";
 import { englishOf, phraseFrom, phraseOf } from "../../../base/phrases.ts";
 import { userConfigPathOf } from "../../../config/load.ts";
 import type { Journal } from "../../../journal/journal.ts";
-import { decideAside } from "../../../policy/decide-aside.ts";
+import { decideOffThread } from "../../../policy/decide-off-thread.ts";
 import type { Removal, Request } from "../../../policy/findings.ts";
 import { HOST_RULES } from "../../../policy/hosts.ts";
 import { placesOf } from "../../../policy/places.ts";
@@ -23,8 +23,8 @@ import {
   grantedHosts,
   rulesAllowing,
   rulesOpening,
-  standingOf,
-  termsOf,
+  grantsFor,
+  approvalFieldsOf,
   toolGrant,
 } from "./grants.ts";
 import { modeNote, tellMode } from "./mode-notes.ts";
@@ -38,10 +38,10 @@ interface Services {
   /** The journal of the session that the user attends. Its grants hold for its subagents too. */
   rootJournalOf: (sessionId: string) => Journal;
   sandboxes: Sandboxes;
-  areExpendable: (turn: Turn, removals: Removal[]) => Promise<boolean>;
+  areRecoverable: (turn: Turn, removals: Removal[]) => Promise<boolean>;
 }
 
-export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: Services) {
+export function permissions({ home, rootJournalOf, sandboxes, areRecoverable }: Services) {
   /** The config of a turn that was running by then lacks these. */
   const saved: { rule: Rule; at: number }[] = [];
 
@@ -69,8 +69,8 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
       intent.action === "shell" && (isGuarded || rules.some((rule) => rule.decision !== "allow"));
     const script = command && needsScript ? await parseScript(command.script) : undefined;
     const confinement = command && isGuarded ? await sandboxes.confinement(turn, mode) : undefined;
-    const standing = standingOf(rootJournalOf(turn.sessionId), call);
-    const targets = script && standing.sawSecrets ? transferTargets(script) : undefined;
+    const grants = grantsFor(rootJournalOf(turn.sessionId), call);
+    const targets = script && grants.sawSecrets ? transferTargets(script) : undefined;
     const network =
       script && isGuarded ? await networkOf(turn, approvals, hosts, targets) : undefined;
     return {
@@ -82,7 +82,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
       script,
       confinement,
       network,
-      ...standing,
+      ...grants,
     };
   }
 
@@ -95,7 +95,7 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
     const { turn } = call;
     const journal = rootJournalOf(turn.sessionId);
     if (scope !== "always" && scope !== "server") {
-      if (scope === "tool" || termsOf(decision).onlyAbout === "tool")
+      if (scope === "tool" || approvalFieldsOf(decision).onlyAbout === "tool")
         journal.append("permission.granted", toolGrant(call, decision));
       else if (scope === "call") journal.append("permission.granted", callGrant(call, decision));
       return;
@@ -119,12 +119,12 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
   async function ask(call: ToolCall, request: Request, decision: Ask) {
     const { id: callId, tool, intent, turn } = call;
     const preview = (await tool.preview?.(call)) ?? intent.command?.script ?? intent.target;
-    const verdictIn = async (mode: Mode) => (await decideAside({ ...request, mode })).verdict;
+    const verdictIn = async (mode: Mode) => (await decideOffThread({ ...request, mode })).verdict;
     const [target, description] = [
       turn.secrets.mask(intent.target),
       turn.secrets.maskPhrase(phraseFrom(decision.reason, decision.wording)),
     ];
-    const terms = termsOf(decision);
+    const terms = approvalFieldsOf(decision);
     const rules = rulesAllowing(call, request, decision, "always");
     const answer = await turn.requestApproval(
       { callId, tool: tool.name, action: intent.action, target, description, preview, ...terms },
@@ -171,11 +171,11 @@ export function permissions({ home, rootJournalOf, sandboxes, areExpendable }: S
       const hosts = readHosts(call.intent.command?.hosts);
       if (mode === "full-auto" && !call.turn.config.permissions?.rules?.length) return undefined;
       const request = await requestOf(call, mode, hosts);
-      let decision = await decideAside(request);
+      let decision = await decideOffThread(request);
       const removals =
         decision.verdict === "ask" ? decision.concerns.flatMap(({ removes }) => removes ?? []) : [];
-      if (removals.length > 0 && (await areExpendable(call.turn, removals)))
-        decision = await decideAside({ ...request, removesExpendable: true });
+      if (removals.length > 0 && (await areRecoverable(call.turn, removals)))
+        decision = await decideOffThread({ ...request, removesRecoverable: true });
       if (decision.verdict === "deny") return decision.reason;
       const refusal = decision.verdict === "ask" ? await ask(call, request, decision) : undefined;
       if (refusal) return refusal;

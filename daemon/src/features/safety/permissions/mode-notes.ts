@@ -17,23 +17,23 @@ const powers: Record<Mode, string> = {
   "full-auto": "You may edit files and run commands, with no sandbox and no approvals.",
 };
 
-const networkTerms = {
+const networkLimits = {
   listed: "limited to localhost, package registries and git remotes; name other hosts in `hosts`",
   true: "on",
   false: "off",
 };
 
-async function sandboxTerms(turn: Turn, sandboxes: Sandboxes): Promise<string> {
+async function sandboxLimits(turn: Turn, sandboxes: Sandboxes): Promise<string> {
   if (!(await sandboxes.existsFor(turn)))
     return "This machine has no sandbox, so any command that is not plainly read-only needs approval.";
   const { writable, workspace } = placesOf(turn);
   const folders = writable.map((path) => (path === workspace ? "the workspace" : path));
   const places = [...folders, "temp", "package caches"].join(", ");
-  const network = networkTerms[`${turn.config.sandbox?.network ?? "listed"}`];
+  const network = networkLimits[`${turn.config.sandbox?.network ?? "listed"}`];
   return `Commands run in a sandbox. Writable: ${places}. The home's dot files are hidden, and the network is ${network}.`;
 }
 
-function withheldTerms(turn: Turn): string[] {
+function withheldNotes(turn: Turn): string[] {
   const names = withheldNames(turn);
   if (names.length === 0) return [];
   const listed = names.filter((name) => /^\w{1,48}$/.test(name)).slice(0, MAX_NAMES);
@@ -54,10 +54,11 @@ function audience({ options, journal }: Turn): string {
 
 export async function modeNote(turn: Turn, sandboxes: Sandboxes): Promise<string> {
   const { mode } = turn.journal.state.settings;
-  const hasTerms = mode === "auto-edit" || mode === "suggest";
-  const terms = hasTerms ? [await sandboxTerms(turn, sandboxes)] : [];
-  if (mode !== "full-auto" && (await sandboxes.existsFor(turn))) terms.push(...withheldTerms(turn));
-  return [`The mode is now ${mode}.`, powers[mode], ...terms, audience(turn)].join(" ");
+  const hasLimits = mode === "auto-edit" || mode === "suggest";
+  const limits = hasLimits ? [await sandboxLimits(turn, sandboxes)] : [];
+  if (mode !== "full-auto" && (await sandboxes.existsFor(turn)))
+    limits.push(...withheldNotes(turn));
+  return [`The mode is now ${mode}.`, powers[mode], ...limits, audience(turn)].join(" ");
 }
 
 const lastTold = defineProjection<{ note?: string }>({

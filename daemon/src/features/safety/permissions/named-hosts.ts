@@ -1,4 +1,4 @@
-// Holds the hosts that a command names against those that the sandbox already lets it reach.
+// Compares the hosts that a command names with those that the sandbox already lets it reach.
 import { isIP } from "node:net";
 import { shortened } from "#protocol";
 import { ToolError } from "../../../base/tool-error.ts";
@@ -12,7 +12,7 @@ import {
   parseHost,
 } from "../../../base/hosts.ts";
 import { isRegistry } from "../../../sandbox/network/registries.ts";
-import { type Approvals, configuredHosts, standingHosts } from "./approved-hosts.ts";
+import { type Approvals, configuredHosts, allowedHosts } from "./approved-hosts.ts";
 import { listedRemotes } from "./remotes.ts";
 
 /** More than this could not be read in an approval. */
@@ -75,16 +75,16 @@ export async function networkOf(
   targets: string[] | undefined,
 ): Promise<Network> {
   const isOff = site.config.sandbox?.network === false;
-  const standing = isOff ? [] : standingHosts(approvals);
+  const allowed = isOff ? [] : allowedHosts(approvals);
   const unlisted: Network["unlisted"] = [];
   for (const host of named) {
     if (await isListed(site, host)) continue;
-    unlisted.push({ name: host.name, text: hostText(host), isApproved: isAmong(standing, host) });
+    unlisted.push({ name: host.name, text: hostText(host), isApproved: isAmong(allowed, host) });
   }
 
   const isClosed = async (target: string) => {
     const host = parseHost(target);
-    return host && !isAmong([...standing, ...named], host) && !(await isListed(site, host));
+    return host && !isAmong([...allowed, ...named], host) && !(await isListed(site, host));
   };
   const closed = await Promise.all(targets?.map(isClosed) ?? []);
   return { isOff, unlisted, stopsTransfers: isOff || (closed.length > 0 && closed.every(Boolean)) };

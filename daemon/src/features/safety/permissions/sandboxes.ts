@@ -17,7 +17,7 @@ import type { Check } from "../../../session/feature.ts";
 import { hideDenied, withGitView } from "./denied.ts";
 import { hintFor } from "./hints.ts";
 import { type Layout, layoutOf } from "./layout.ts";
-import { tryPromises } from "./promises.ts";
+import { testSandbox } from "./self-test.ts";
 import { reachOf, withProxy } from "./reach.ts";
 
 const TRIAL_TIMEOUT_MS = 20_000;
@@ -128,12 +128,12 @@ export class Sandboxes {
         detail: joined([found, ...lacks], "clauses"),
         fix: improvementOf(detection),
       },
-      ...(backend ? await tryPromises(site, (...trial) => this.runTrial(...trial)) : []),
+      ...(backend ? await testSandbox(site, (...trial) => this.runSelfTest(...trial)) : []),
     ];
   }
 
   /** For `orca doctor`: runs a program in the default mode's sandbox. */
-  async runTrial(site: Site, argv: string[]): Promise<RunResult> {
+  async runSelfTest(site: Site, argv: string[]): Promise<RunResult> {
     const authority = { turn: { ...site, sessionId: "" }, mode: "auto-edit" as const };
     const program = await this.wrap(authority, { argv, env: site.env }, "");
     if (!program) throw new OrcaError(sandboxMessages.stoppedWorking());

@@ -14,7 +14,7 @@ const inARow = new WeakMap<Turn, number>();
 
 export const noteAllowed = (turn: Turn): void => void inARow.delete(turn);
 
-/** What the model is told. One that only tries forbidden things is stopped. */
+/** What the model is told. A run that only makes refused calls is stopped. */
 export function refuseUnattended(turn: Turn, why: string, unanswered: Phrase): string {
   const times = (inARow.get(turn) ?? 0) + 1;
   inARow.set(turn, times);

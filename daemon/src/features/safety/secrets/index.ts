@@ -1,4 +1,4 @@
-// Keeps the session's `Secrets` abreast of what its tools touch, and masks out of files.
+// Teaches the session's `Secrets` the files that its tools touch, and keeps masks from being written to files.
 import { resolve } from "node:path";
 import type { Children } from "../../../base/children.ts";
 import type { Journal } from "../../../journal/journal.ts";

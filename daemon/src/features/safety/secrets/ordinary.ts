@@ -1,4 +1,4 @@
-// Tells the values that only stand in a secret's place from real ones. Until then, all are masked.
+// Tells placeholders from real secrets. Until then, all are masked.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Children } from "../../../base/children.ts";

@@ -2,7 +2,7 @@
 import { OrcaError, type Params, type SearchHit, isRewound } from "#protocol";
 import { memoryMessages } from "#protocol/messages/daemon/memory";
 import { workspaceOf } from "../../../base/repository.ts";
-import { queryTermsOf } from "../../../base/terms.ts";
+import { queryTermsOf } from "../../../base/search-terms.ts";
 import { changesSummary } from "../../../journal/summary.ts";
 import type { Feature } from "../../../session/feature.ts";
 import { existingFolder } from "../../../session/open.ts";

@@ -1,6 +1,6 @@
 // What of a journal can be searched, and the words round a match.
 import { type SearchHit, type StoredEvent, textOfInput } from "#protocol";
-import { wordsIn } from "../../../base/terms.ts";
+import { wordsIn } from "../../../base/search-terms.ts";
 
 const MAX_MESSAGE_LENGTH = 50_000;
 const MAX_OUTPUT_LENGTH = 2000;

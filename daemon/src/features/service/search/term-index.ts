@@ -1,7 +1,7 @@
 // An inverted index in the store, so that a search reads little and keeps nothing in memory.
 // A document is one turn, or a stretch of a long one.
 import type { Steps } from "../../../base/steps.ts";
-import { indexTermsOf } from "../../../base/terms.ts";
+import { indexTermsOf } from "../../../base/search-terms.ts";
 import { LAST_KEY_PART, type Store } from "../../../store/store.ts";
 import type { Passage } from "./passages.ts";
 

@@ -47,7 +47,7 @@ async function dropFromFile(home: string, variable: string): Promise<void> {
 async function put(variable: string, key: string, { env, config }: Access, warnings: Message[]) {
   const { home } = config;
   const store = keyStoreOf(home);
-  if (config.key_store !== "file" && store.isInReach(env)) {
+  if (config.key_store !== "file" && store.mayAccess(env)) {
     const failure = await store.save(variable, key, env).then(() => undefined, messageOf);
     if (failure === undefined) return dropFromFile(home, variable).then(() => true);
     warnings.push(keyMessages.inFile({ cause: failure, path: authPathOf(home) }));

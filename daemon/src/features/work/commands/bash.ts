@@ -17,7 +17,7 @@ import { type RunningCall, type Tool, type ToolResult, defineTool } from "../../
 import type { Turn } from "../../../turn/turn.ts";
 import { type Command, PTY_SIZE } from "./command.ts";
 import type { Commands } from "./commands.ts";
-import { withPatience } from "./patience.ts";
+import { withWaitLimit } from "./wait-limit.ts";
 import { Pattern } from "./pattern.ts";
 import { descriptionOf, lines, resultOf } from "./report.ts";
 import { quietTimeFor, untilServing } from "./serving.ts";
@@ -117,12 +117,12 @@ async function awaitCommand(
 ) {
   if (args.yield_time_ms === undefined && !origin.hasPty) {
     const quietMs = quietTimeFor(args.command);
-    return withPatience(turn, YIELD_MS.pipe, (signal) =>
+    return withWaitLimit(turn, YIELD_MS.pipe, (signal) =>
       untilServing(job, isReady, { quietMs, signal }),
     );
   }
   const ms = args.yield_time_ms ?? YIELD_MS[args.wait_for ? "ptyWithPattern" : "pty"];
-  await withPatience(turn, ms, (signal) => job.until(isReady, { signal }));
+  await withWaitLimit(turn, ms, (signal) => job.until(isReady, { signal }));
   return [];
 }
 

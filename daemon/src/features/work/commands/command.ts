@@ -84,8 +84,8 @@ export class Command {
     return exit.exitCode === 0 && !timedOut ? "completed" : "failed";
   }
 
-  /** How it stands, as a sentence for the model. */
-  get standing(): string {
+  /** Its status, as a sentence for the model. */
+  get statusText(): string {
     const { exit, timedOut, limitPassed, leftSome, isOver } = this.job.state;
     if (this.job.isLost) {
       return "The process that ran it died, so how far it got is unknown. It was not run again: check the present state before you repeat it.";
@@ -104,9 +104,9 @@ export class Command {
     return isOver ? end : `${end} What it started in the background is still running.`;
   }
 
-  /** Whether `standing` says no more than a result's status and exit code do. */
-  get standsPlainly(): boolean {
-    return /^(Still running|Exit code \d+)\.$/.test(this.standing);
+  /** Whether `statusText` says no more than a result's status and exit code do. */
+  get hasPlainStatus(): boolean {
+    return /^(Still running|Exit code \d+)\.$/.test(this.statusText);
   }
 
   /** What the sandbox has refused it since the model was last told. */

@@ -147,7 +147,7 @@ export class Commands {
       const task = tasks.get(command.id);
       const callId = this.openCallOf(command);
       const isUnseen = !task && !callId && command.origin.startedBy === "model";
-      // Its end was told, and only the word to forget it was missed.
+      // Its end was told, and only the request to forget it was lost.
       command.isEndTold =
         task?.endedAt === undefined
           ? isUnseen && command.job.state.isOver

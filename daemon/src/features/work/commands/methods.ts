@@ -13,7 +13,7 @@ import type { Runtime } from "../../../session/runtime.ts";
 import type { Sessions } from "../../../session/sessions.ts";
 import { type Command, PTY_SIZE, finalExitCodeOf } from "./command.ts";
 import { type Commands, recordOf } from "./commands.ts";
-import { isUnder } from "./reach.ts";
+import { isUnder } from "./access.ts";
 import { descriptionOf } from "./report.ts";
 
 const MAX_FINISHED_LISTED = 50;

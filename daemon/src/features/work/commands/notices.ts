@@ -18,13 +18,13 @@ function newOutputOf(command: Command, { env }: Session, home: string, maxBytes:
 }
 
 function tellOfModelsCommand(command: Command, session: Session, home: string): void {
-  const { id, origin, outcome, standing } = command;
+  const { id, origin, outcome, statusText } = command;
   const text = lines(
     `The command ${id} has ended: ${origin.description}`,
     origin.mayShowDenied
       ? "Read its output with task_read_output."
       : newOutputOf(command, session, home, MAX_NOTICE_BYTES),
-    `[${standing}]`,
+    `[${statusText}]`,
   );
   // A scripted run has no later turn in which the model could hear of it.
   const { turn } = session.state;
@@ -33,13 +33,13 @@ function tellOfModelsCommand(command: Command, session: Session, home: string): 
 }
 
 function tellOfUsersCommand(command: Command, session: Session, home: string): void {
-  const { id: taskId, origin, outcome: status, standing, job, stopReason } = command;
+  const { id: taskId, origin, outcome: status, statusText, job, stopReason } = command;
   const output = newOutputOf(command, session, home, MAX_OUTPUT_BYTES);
   const exitCode = finalExitCodeOf({ state: job.state, stopReason });
   const ended = { taskId, command: origin.description, status, exitCode, output };
   session.journal.append("shell.completed", ended);
   const heading = `The user ran a command (${taskId}): ${origin.description}`;
-  session.tell("shell", lines(heading, output, `[${standing}]`));
+  session.tell("shell", lines(heading, output, `[${statusText}]`));
 }
 
 export function tellOfEnd(command: Command, session: Session, home: string): void {

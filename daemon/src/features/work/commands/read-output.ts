@@ -18,9 +18,9 @@ const Parameters = Type.Object({
 type Args = Static<typeof Parameters>;
 
 async function readCommand(command: Command, args: Args, turn: Turn): Promise<string> {
-  const { id, job, origin, standing } = command;
+  const { id, job, origin, statusText } = command;
   const { cursor, pattern, screen } = args;
-  const footer = lines(command.takeRefusals(turn.secrets), `[${standing}]`, `task_id: ${id}`);
+  const footer = lines(command.takeRefusals(turn.secrets), `[${statusText}]`, `task_id: ${id}`);
   const output = command.text(turn.secrets);
   command.isEndTold = job.state.isOver;
   if (pattern)

@@ -42,14 +42,14 @@ export function resultOf(command: Command, secrets: Secrets): ToolResult & { tru
   const { outcome, job, id, stopReason } = command;
   const { isOver } = job.state;
   const speaksForItself = outcome === "completed" && isOver && text !== "";
-  const standing = !speaksForItself && `[${command.standing}]`;
+  const statusText = !speaksForItself && `[${command.statusText}]`;
   const name = (truncated || !isOver) && `task_id: ${id}`;
   return {
-    output: lines(text, standing, name),
+    output: lines(text, statusText, name),
     details: {
       kind: "command",
       taskId: id,
-      footer: lines(command.standsPlainly && standing, name),
+      footer: lines(command.hasPlainStatus && statusText, name),
     },
     status: outcome,
     exitCode: exitCodeOf({ state: job.state, stopReason }),

@@ -9,7 +9,7 @@ import { type Tool, defineTool, howToCall } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import type { Command } from "./command.ts";
 import type { Commands } from "./commands.ts";
-import { withPatience } from "./patience.ts";
+import { withWaitLimit } from "./wait-limit.ts";
 import { lines, resultOf } from "./report.ts";
 
 const YIELD_MS = 1000;
@@ -84,7 +84,7 @@ export function sendInputTool(commands: Commands, taskOf: (id: string, turn: Tur
         // In the middle of a line, the first Ctrl+D only sends the line.
         const ending = eof ? CTRL_D.repeat(command.typedLine ? 2 : 1) : "";
         if (keys || ending) await job.type(keys + ending);
-        await withPatience(turn, ms, (signal) => job.until(() => job.hasExited, { signal }));
+        await withWaitLimit(turn, ms, (signal) => job.until(() => job.hasExited, { signal }));
         return resultOf(command, turn.secrets);
       });
     },

@@ -1,7 +1,7 @@
 // Tells a server that is up, which will never end, from a command that is still at work.
 import type { Job } from "../../../commands/job.ts";
 
-/** A test suite may hold a port and be silent for a few seconds. A server is so for good. */
+/** A test suite may hold a port and be silent for a few seconds. A server stays that way. */
 const QUIET_MS = 5000;
 const LOOK_EVERY_MS = 500;
 /** As in `npm start & sleep 10; curl …`, where the silence is planned and more is to come. */

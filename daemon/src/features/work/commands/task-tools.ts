@@ -9,8 +9,8 @@ import type { Sessions } from "../../../session/sessions.ts";
 import { type Tool, defineTool, howToCall } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import type { Commands } from "./commands.ts";
-import { withPatience } from "./patience.ts";
-import { isInReach, isUnder } from "./reach.ts";
+import { withWaitLimit } from "./wait-limit.ts";
+import { mayAccess, isUnder } from "./access.ts";
 import { readOutputTool } from "./read-output.ts";
 import { MAX_OUTPUT_BYTES, excerptOfReport, lines, takeNews } from "./report.ts";
 import { sendInputTool } from "./send-input.ts";
@@ -27,8 +27,8 @@ const repeatable = (tool: Tool): Tool => ({ ...tool, resume: (call) => tool.run(
 export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions): Tool[] {
   function taskOf(id: string, turn: Turn): Task {
     const task = tasks.get(id);
-    if (task && isInReach(sessions, task, turn)) return task;
-    const running = tasks.unfinished().filter((each) => isInReach(sessions, each, turn));
+    if (task && mayAccess(sessions, task, turn)) return task;
+    const running = tasks.unfinished().filter((each) => mayAccess(sessions, each, turn));
     const named = running.slice(0, MAX_SUGGESTED).map((each) => each.id);
     throw new ToolError(
       `You have no task "${id}". Running now: ${named.join(", ") || "none"}. ${howToCall("task_list")} shows all.`,
@@ -38,12 +38,12 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
 
   const commandsAmong = (ids: string[]) => ids.flatMap((id) => commands.find(id) ?? []);
 
-  /** How a task stands, and what is new of it. */
+  /** A task's status, and its new output. */
   function accountOf(id: string, turn: Turn, maxBytes: number): string {
     const task = tasks.require(id);
     const command = commands.find(id);
     const news = command
-      ? lines(takeNews(command, turn.secrets, maxBytes).text, `[${command.standing}]`)
+      ? lines(takeNews(command, turn.secrets, maxBytes).text, `[${command.statusText}]`)
       : excerptOfReport(id, turn.secrets.mask(tasks.reportOf(task)), maxBytes);
     return lines(headingOf(task), news);
   }
@@ -64,7 +64,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
       return commands.watching(commandsAmong(ids), async () => {
         const ends = ids.map((id) => tasks.ended(id));
         const met = condition === "any" ? Promise.race(ends) : Promise.all(ends);
-        await withPatience(turn, ms, (signal) => abortable<unknown>(met, signal).catch(() => {}));
+        await withWaitLimit(turn, ms, (signal) => abortable<unknown>(met, signal).catch(() => {}));
         turn.signal.throwIfAborted();
         const share = Math.floor(MAX_OUTPUT_BYTES / ids.length);
         return { output: ids.map((id) => accountOf(id, turn, share)).join("\n\n") };
@@ -78,7 +78,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     parameters: Type.Object({ task_id: text() }),
     listed: true,
     intent({ task_id: id }, turn) {
-      // Ending its own work needs no leave. Another session may be using a workspace's server.
+      // Ending its own work needs no approval. Another session may be using a workspace's server.
       return {
         action: isUnder(sessions, taskOf(id, turn).sessionId, turn.sessionId) ? "read" : "write",
         target: id,
@@ -100,7 +100,7 @@ export function taskTools(commands: Commands, tasks: Tasks, sessions: Sessions):
     run({ turn }) {
       const past = tasks.ofSession(turn.sessionId, 4 * MAX_LISTED);
       const rows = [...tasks.unfinished(), ...past.filter(({ status }) => isFinished(status))]
-        .filter((task) => isInReach(sessions, task, turn))
+        .filter((task) => mayAccess(sessions, task, turn))
         .slice(0, MAX_LISTED)
         .map(({ id, type, status, description }) => `${id} ${type}, ${status}: ${description}`);
       return Promise.resolve({ output: rows.join("\n") || "There are no tasks." });

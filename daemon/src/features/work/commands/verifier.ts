@@ -116,7 +116,7 @@ export function verifier({ commands, launcher, record, withhold, authorise }: Se
       const { verifier: script, verifierRetries: retries = DEFAULT_RETRIES } = options;
       if (!script) return undefined;
       const command = await run(turn, script);
-      const { job, origin, standing } = command;
+      const { job, origin, statusText } = command;
       secrets.refresh();
       const [stdout = "", stderr = ""] = await Promise.all(
         [job.output, job.stderr].map((spool) =>
@@ -143,7 +143,7 @@ export function verifier({ commands, launcher, record, withhold, authorise }: Se
       const failure = turnMessages.verifierFailed({ command: origin.description });
       const advice =
         "The task is not done until it passes. Fix the cause; do not weaken the check.";
-      const text = lines(failure.text, output, `[${standing}]`, hint && englishOf(hint), advice);
+      const text = lines(failure.text, output, `[${statusText}]`, hint && englishOf(hint), advice);
       const isLast = journal.project(progress).failuresInARow > retries;
       // Noted here, so that the result and its feedback are stored together.
       turn.note("verifier", text, { wakes: !isLast });

@@ -12,7 +12,7 @@ import { editJob } from "../../../workspace/edit-jobs.ts";
 import type { Patched } from "../../../workspace/hunks.ts";
 import { type FilePatch, parsePatch, textOfLines } from "../../../workspace/patch-format.ts";
 import { type Change, type Target, changesFiles, readTarget, refuseMasks } from "./change.ts";
-import { adviceOnMiss, nearestIn, searchable } from "./miss.ts";
+import { adviceOnNoMatch, nearestIn, searchable } from "./no-match.ts";
 import { nameOf, requireFileName, resolvePath } from "./paths.ts";
 import { requireKnown, wholeContent } from "./write-file.ts";
 
@@ -72,7 +72,7 @@ function describeFailure(
   const { bytes, nearestLine, lineCount } = failure;
   const madeAt = failure.madeAt === undefined ? undefined : `line ${failure.madeAt}`;
   const nearest = nearestIn(bytes, nearestLine);
-  const advice = adviceOnMiss(turn, target, { lineCount, madeAt, nearest });
+  const advice = adviceOnNoMatch(turn, target, { lineCount, madeAt, nearest });
   return `${hunk} does not fit: its context and "-" lines were not found, below its @@ line if it has one. ${advice}`;
 }
 

@@ -9,7 +9,7 @@ import { editJob } from "../../../workspace/edit-jobs.ts";
 import { type NotebookSource, notebookSourceOf } from "../../../workspace/notebook-source.ts";
 import type { Edit, Spliced } from "../../../workspace/splice.ts";
 import { type Target, changesFiles, readTarget, refuseMasks } from "./change.ts";
-import { adviceOnMiss, nearestIn, searchable } from "./miss.ts";
+import { adviceOnNoMatch, nearestIn, searchable } from "./no-match.ts";
 import { authorisedPath, pathIntent, requireFileName } from "./paths.ts";
 import { isBlank, wholeContent } from "./write-file.ts";
 
@@ -113,7 +113,7 @@ async function makeEdit(turn: Turn, target: Target, before: Buffer | undefined, 
       ? { text: cell.source, line: cell.line, heading: `, in cell ${cell.cell}` }
       : nearestIn(bytes, result.nearestLine);
     const lineCount = oldText.split("\n").length;
-    const advice = adviceOnMiss(turn, target, { lineCount, madeAt, nearest });
+    const advice = adviceOnNoMatch(turn, target, { lineCount, madeAt, nearest });
     const where = notebook ? `the source of any one cell of ${name}` : name;
     throw new ToolError(`old_text was not found in ${where}. ${advice}`);
   }

@@ -7,7 +7,7 @@ import { mayReadUnasked } from "../../../policy/visibility.ts";
 import { typedText } from "../../../turn/prompt.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { isNamedPdf } from "../../../workspace/pdf.ts";
-import { meantPath } from "./meant-path.ts";
+import { intendedPath } from "./intended-path.ts";
 import { nameOf } from "./paths.ts";
 import { readFile } from "./read-file.ts";
 import type { Range } from "./read-text.ts";
@@ -27,7 +27,7 @@ function mentionedFiles(turn: Turn) {
     const word = bare.replace(/[.,;:!?)]+$/, "");
     const [, file, first, last] = /^(.+?)(?::|#L|#page=)(\d+)(?:-L?(\d+))?$/.exec(word) ?? [];
     const path = [...new Set(quoted ? [quoted] : [bare, word, file])]
-      .flatMap((name) => (name && !name.includes("\0") ? meantPath(turn, name) : []))
+      .flatMap((name) => (name && !name.includes("\0") ? intendedPath(turn, name) : []))
       .find((each) => existsSync(each));
     if (!path) continue;
     const offset = Number(first) || undefined;

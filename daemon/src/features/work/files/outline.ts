@@ -8,7 +8,7 @@ import { outlineJob } from "../../../workspace/edit-jobs.ts";
 import { requireRegularFile, statIfAny } from "../../../workspace/file.ts";
 import { outlinedExtensions } from "../../../workspace/outline.ts";
 import { authorisedPath, pathIntent } from "./paths.ts";
-import { missingFile } from "./meant-path.ts";
+import { missingFile } from "./intended-path.ts";
 import { MAX_PAGE_BYTES } from "./read-text.ts";
 
 const MAX_MEGABYTES = 1;

@@ -6,7 +6,7 @@ import { type ToolResult, defineTool } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { statIfAny } from "../../../workspace/file.ts";
 import { isNamedPdf, isPdf } from "../../../workspace/pdf.ts";
-import { meantPath, missingFile, withRealName } from "./meant-path.ts";
+import { intendedPath, missingFile, withRealName } from "./intended-path.ts";
 import { authorisedPath, nameOf, pathIntent } from "./paths.ts";
 import { readNotebook } from "./read-notebook.ts";
 import { readPdf } from "./read-pdf.ts";
@@ -52,7 +52,7 @@ export const readFileTool = defineTool({
   }),
   listed: true,
   concurrent: true,
-  intent: ({ path }, turn) => pathIntent("read", turn, meantPath(turn, path)),
+  intent: ({ path }, turn) => pathIntent("read", turn, intendedPath(turn, path)),
   async run(call) {
     const { turn, args } = call;
     const path = authorisedPath(call);

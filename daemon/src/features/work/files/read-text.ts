@@ -4,7 +4,7 @@ import { MAX_RESULT_BYTES, type ToolResult } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { requireRegularFile, statIfAny } from "../../../workspace/file.ts";
 import { readPage } from "../../../workspace/page.ts";
-import { missingFile } from "./meant-path.ts";
+import { missingFile } from "./intended-path.ts";
 import { nameOf } from "./paths.ts";
 import type { Part } from "./seen.ts";
 

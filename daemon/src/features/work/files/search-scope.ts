@@ -10,7 +10,7 @@ import { requireRegularFile, statIfAny } from "../../../workspace/file.ts";
 import { splitGlob } from "../../../workspace/glob.ts";
 import { isIgnoredFolder } from "../../../workspace/ignored-folder.ts";
 import type { Search } from "../../../workspace/ripgrep.ts";
-import { meantPath, missingFile } from "./meant-path.ts";
+import { intendedPath, missingFile } from "./intended-path.ts";
 import { authorisedPath, nameOf, pathIntent } from "./paths.ts";
 
 export interface Place {
@@ -30,11 +30,11 @@ export interface Scope {
 function locate(turn: Turn, { path, glob = "" }: Place): { root: string; glob: string } {
   const from = (folder: string) => {
     const pathOf = (base: string) =>
-      meantPath(turn, /^~(\/|$)/.test(base) ? base : against(folder, base || "."));
+      intendedPath(turn, /^~(\/|$)/.test(base) ? base : against(folder, base || "."));
     const { base, rest } = splitGlob(glob, (start) => existsSync(pathOf(start)));
     return { root: base ? pathOf(base) : folder, glob: rest };
   };
-  const folder = meantPath(turn, path || ".");
+  const folder = intendedPath(turn, path || ".");
   const found = from(folder);
   if (existsSync(found.root)) return found;
   // Models also repeat the path at the start of the glob.

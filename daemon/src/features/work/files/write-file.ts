@@ -7,7 +7,7 @@ import { type ToolCall, defineTool } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { isBinary, isLossy } from "../../../workspace/file.ts";
 import { type Target, changesFiles, readTarget, refuseMasks } from "./change.ts";
-import { remarkOnTwins } from "./meant-path.ts";
+import { remarkOnTwins } from "./intended-path.ts";
 import { authorisedPath, pathIntent, requireFileName } from "./paths.ts";
 import { firstUnseenLine, isKnownFromCommands } from "./seen.ts";
 

@@ -15,7 +15,7 @@ import { scriptLaunch, shellOf } from "../../../commands/shell.ts";
 import type { Feature } from "../../../session/feature.ts";
 import { existingFolder } from "../../../session/open.ts";
 import { ptyMethods } from "./pty-methods.ts";
-import { type Terminals, standingOf } from "./terminals.ts";
+import { type Terminals, statusOf } from "./terminals.ts";
 
 const DEFAULT_READ_BYTES = 30_000;
 const DEFAULT_IDLE_MS = 2000;
@@ -121,7 +121,7 @@ export function terminalsFeature(
         const isMet = await (goal === "tui-idle"
           ? fallsQuiet(job, idleMs, Date.now() + (timeoutMs ?? Infinity), closed)
           : job.until(() => job.hasExited, { signal: closed, ms: timeoutMs }));
-        return { terminal: { ...before, ...standingOf(job) }, timedOut: !isMet };
+        return { terminal: { ...before, ...statusOf(job) }, timedOut: !isMet };
       },
 
       async "terminal/close"({ id }) {

@@ -29,7 +29,7 @@ const recordOf = (task: Task) => task.detail as TerminalRecord;
 const isRecord = (label: unknown): label is TerminalRecord =>
   typeof label === "object" && label !== null && "terminal" in label;
 
-export const standingOf = (job: Job): Pick<TerminalInfo, "status" | "exitCode"> => ({
+export const statusOf = (job: Job): Pick<TerminalInfo, "status" | "exitCode"> => ({
   status: job.isLost ? "lost" : job.hasExited ? "exited" : "running",
   exitCode: job.state.exit?.exitCode ?? undefined,
 });
@@ -65,7 +65,7 @@ export class Terminals {
     return {
       id,
       ...recordOf(task).terminal,
-      ...standingOf(this.jobOf(id)),
+      ...statusOf(this.jobOf(id)),
       createdAt: task.createdAt,
     };
   }

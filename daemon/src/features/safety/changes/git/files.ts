@@ -1,4 +1,4 @@
-// What git's files must hold for its state to be as wanted. They are then written like any others,
+// Works out the contents of git's files for a wanted state. They are then written like any others,
 // so that one undo covers both, all or none.
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";

@@ -47,7 +47,7 @@ interface Conversions {
 
 /** One checkout, for the length of one scan. */
 export class CleanFiles {
-  /** The index's. */
+  /** Of the index file. */
   readonly stats;
   private parsed: IndexFile | null | undefined;
   private settings: Promise<Conversions | undefined> | undefined;
@@ -74,7 +74,7 @@ export class CleanFiles {
     return (this.settings ??= this.readSettings());
   }
 
-  /** Fills in the places. */
+  /** Fills in each clean entry's place in the index. */
   async claim(folders: Candidates[]): Promise<void> {
     const [conversions, index] = await Promise.all([this.conversions(), this.index]);
     if (!index?.isWhole || !conversions) return;

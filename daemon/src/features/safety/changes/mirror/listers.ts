@@ -6,7 +6,7 @@ import { type Listing, look } from "./listing.ts";
 type Listings = (Listing | undefined)[];
 
 /** Takes one batch of folders at a time. */
-export type Lane = (folders: string[]) => Promise<Listings>;
+export type BatchLister = (folders: string[]) => Promise<Listings>;
 
 const THREAD = `
 const { parentPort } = require("node:worker_threads");
@@ -24,7 +24,7 @@ export class ListingThread {
     .on("message", (listings: Listings) => this.waiting.shift()?.resolve(listings))
     .on("error", (error) => this.waiting.splice(0).forEach((each) => each.reject(error)));
 
-  readonly list: Lane = (folders) => {
+  readonly list: BatchLister = (folders) => {
     this.worker.postMessage(folders);
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
   };
@@ -35,7 +35,7 @@ export class ListingThread {
 }
 
 /** Enough that no thread runs dry while the main one is busy. */
-const LANES_PER_THREAD = 6;
+const BATCHES_PER_THREAD = 6;
 const MIN_FOLDERS_FOR_THREADS = 800;
 const MAX_THREADS = 8;
 
@@ -43,14 +43,14 @@ const MAX_THREADS = 8;
 export class Listers {
   private threads: ListingThread[] = [];
 
-  /** For this many folders. One that is undefined stands for the main thread. */
-  lanesFor(count: number): (Lane | undefined)[] {
+  /** The listers for this many folders. An undefined one stands for the main thread. */
+  listersFor(count: number): (BatchLister | undefined)[] {
     if (this.threads.length === 0 && count >= MIN_FOLDERS_FOR_THREADS) {
       const length = Math.min(MAX_THREADS, availableParallelism() - 1);
       this.threads = Array.from({ length }, () => new ListingThread());
     }
     return [
-      ...this.threads.flatMap(({ list }) => Array<Lane>(LANES_PER_THREAD).fill(list)),
+      ...this.threads.flatMap(({ list }) => Array<BatchLister>(BATCHES_PER_THREAD).fill(list)),
       undefined,
     ];
   }

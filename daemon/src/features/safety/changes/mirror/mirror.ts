@@ -6,13 +6,13 @@ import type { Git } from "../git/run.ts";
 import { isFolder } from "../versions.ts";
 import { Contents, type Usage } from "./contents.ts";
 import { type Area, HOME_LIMITS, rootsOf } from "./coverage.ts";
-import { migrateFirstFormat } from "./first-format.ts";
+import { migrateV1 } from "./migrate-v1.ts";
 import { IndexedFiles } from "./indexed-files.ts";
-import { Keeper } from "./keeper.ts";
+import { ContentSaver } from "./content-saver.ts";
 import { type Difference, Scan } from "./scan.ts";
 import { seed } from "./seed.ts";
 import { type Entry, LISTED, Tree, UNSAVED, parentOf } from "./tree.ts";
-import { Unheard } from "./unheard.ts";
+import { PolledFiles } from "./polled-files.ts";
 import { type Reports, Watcher, isWatchable } from "./watcher.ts";
 
 const MAX_GARBAGE_BYTES = 64 * 2 ** 20;
@@ -22,11 +22,11 @@ interface State {
   contents: Contents;
   indexed: IndexedFiles;
   unsaved: Set<string>;
-  unheard: Unheard;
+  polled: PolledFiles;
   watcher: Watcher | undefined;
   /** Whether the watcher has been on every folder since it was listed. */
   isWatched: boolean;
-  /** The room that there was when unsaved files were last tried. */
+  /** The free space when unsaved files were last tried. */
   triedWith: number;
 }
 
@@ -44,7 +44,7 @@ export class Mirror {
     if (isNew) return;
     try {
       if (existsSync(join(folder, "index"))) {
-        migrateFirstFormat(folder, area.root, this.state.tree);
+        migrateV1(folder, area.root, this.state.tree);
         this.save();
         return;
       }
@@ -97,14 +97,14 @@ export class Mirror {
     // The few files that a step changes are kept even on a tight disk, so that work can go on.
     const capInBulk = () => Math.min(cap, contents.shareOfDisk);
     contents.budget = isFirst ? capInBulk() : cap;
-    const subject = { ...state, area, release: (entry: Entry) => contents.release(entry) };
-    const keeper = new Keeper(subject, contents, state.unheard, this.git);
-    const scan = new Scan(subject, keeper);
+    const scanState = { ...state, area, release: (entry: Entry) => contents.release(entry) };
+    const saver = new ContentSaver(scanState, contents, state.polled, this.git);
+    const scan = new Scan(scanState, saver);
     try {
-      const heard = only && !isFirst ? reportsOn(only) : await this.suspects();
-      const checkout = !heard && (isFirst || isQuiet) && keeper.checkoutOf(area.root);
-      const seeded = checkout && (await seed(subject, state.indexed, checkout, this.git));
-      const reports = heard ?? (seeded || undefined);
+      const reported = only && !isFirst ? reportsOn(only) : await this.suspects();
+      const checkout = !reported && (isFirst || isQuiet) && saver.checkoutOf(area.root);
+      const seeded = checkout && (await seed(scanState, state.indexed, checkout, this.git));
+      const reports = reported ?? (seeded || undefined);
       for (const root of rootsOf(area)) {
         // A folder's own end is reported under its own name.
         const isDeep = !reports || reports.get(root)?.get(basename(root)) === true;
@@ -114,13 +114,13 @@ export class Mirror {
       // A folder that was replaced is settled before anything under it is looked at.
       for (const [folder, names] of [...(reports ?? [])].sort(([a], [b]) => a.length - b.length)) {
         if (tree.get(folder)?.source !== LISTED || !tree.has(folder)) continue;
-        await scan.lookAt(folder, names, !heard);
+        await scan.lookAt(folder, names, !reported);
         await scan.finish();
       }
       await scan.finish();
-      if (!heard) state.isWatched = watcher !== undefined;
+      if (!reported) state.isWatched = watcher !== undefined;
       if (!isFirst) contents.budget = capInBulk();
-      if (!only) await this.retryUnsaved(keeper);
+      if (!only) await this.retryUnsaved(saver);
     } catch (error) {
       this.clear();
       throw error;
@@ -149,23 +149,23 @@ export class Mirror {
 
   /** Nothing if every path must be looked at. */
   private async suspects(): Promise<Reports | undefined> {
-    const { watcher, isWatched, unheard } = this.state;
+    const { watcher, isWatched, polled } = this.state;
     const reports = await watcher?.take();
     return isWatched && reports
-      ? reportsOn(unheard.paths, reports, { withFolders: false })
+      ? reportsOn(polled.paths, reports, { withFolders: false })
       : undefined;
   }
 
-  private async retryUnsaved(keeper: Keeper): Promise<void> {
+  private async retryUnsaved(saver: ContentSaver): Promise<void> {
     const { tree, contents, unsaved, triedWith } = this.state;
     const files = contents.room > triedWith ? [...unsaved] : [];
     for (const path of files) {
       const entry = tree.get(path);
       if (entry?.source !== UNSAVED || !entry.nlink || entry.size > contents.room) continue;
-      await keeper.keep([{ folder: dirname(path), names: [basename(path)], entries: [entry] }]);
+      await saver.keep([{ folder: dirname(path), names: [basename(path)], entries: [entry] }]);
       tree.put(dirname(path), basename(path), entry);
     }
-    await keeper.finish();
+    await saver.finish();
     this.state.triedWith = contents.room;
   }
 
@@ -177,7 +177,7 @@ export class Mirror {
       indexed,
       contents: new Contents(this.folder, this.git, 0),
       unsaved: new Set(),
-      unheard: new Unheard(),
+      polled: new PolledFiles(),
       watcher: isWorthWatching ? new Watcher() : undefined,
       isWatched: false,
       triedWith: 0,

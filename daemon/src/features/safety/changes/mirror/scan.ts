@@ -1,14 +1,14 @@
 // One pass that brings a mirror's tree up to date with the disk.
 import { basename } from "node:path";
 import { giveWay } from "../../../../base/steps.ts";
-import { isMadeAgain } from "../../../../workspace/made-again.ts";
+import { isRegenerable } from "../../../../workspace/regenerable.ts";
 import { isFile, isFolder, isLink, lstatIfAny, otherCaseOf } from "../versions.ts";
 import { HOME_LIMITS, isInGitFolder, isOffLimits } from "./coverage.ts";
-import type { Keeper, NewFolder, Unkept } from "./keeper.ts";
-import { type Lane, Listers } from "./listers.ts";
+import type { ContentSaver, NewFolder, PendingFiles } from "./content-saver.ts";
+import { type BatchLister, Listers } from "./listers.ts";
 import { type Listing, type Stamp, folderRowsOf, listingOf, partsOf } from "./listing.ts";
 import { type Entry, LEFT_OUT, LISTED, UNSAVED, entryAt, parentOf, pathIn } from "./tree.ts";
-import type { Subject } from "./subject.ts";
+import type { ScanState } from "./scan-state.ts";
 
 /** The stamps differ, or were too fresh to trust. The bytes may yet be the same. */
 export interface Difference {
@@ -29,7 +29,7 @@ interface Visit {
 
 /** What a batch of visits leaves to do. */
 interface Found {
-  unkept: Unkept[];
+  pending: PendingFiles[];
   changed: Map<string, Map<string, Entry>>;
   adopted: NewFolder[];
 }
@@ -42,26 +42,26 @@ export class Scan {
   private entryCount = 0;
 
   constructor(
-    private readonly subject: Subject,
-    private readonly keeper: Keeper,
+    private readonly state: ScanState,
+    private readonly saver: ContentSaver,
   ) {}
 
   /** Looks at some names of a folder. A name maps to whether what lies under it may be new. */
   async lookAt(folder: string, names: Map<string, boolean>, isQuiet = false): Promise<void> {
-    const { tree } = this.subject;
+    const { tree } = this.state;
     const listing = listingOf(folder, [...names.keys()]);
-    const unkept = { folder, names: [], entries: [] };
+    const pending = { folder, names: [], entries: [] };
     const changed: [string, Entry | undefined][] = [];
     if (!listing || this.needsListing(folder, listing))
       return void this.visits.push({ path: folder, isQuiet, isDeep: true });
     for (const [index, [name, isDeep]] of [...names].entries()) {
       const before = tree.get(pathIn(folder, name));
       const visit = { path: folder, isQuiet, isDeep };
-      const after = this.compare(visit, name, before, entryAt(listing.stamps, index), unkept);
+      const after = this.compare(visit, name, before, entryAt(listing.stamps, index), pending);
       if (after !== before) changed.push([name, after]);
     }
     for (const [name, entry] of changed) tree.put(folder, name, entry);
-    await this.keeper.keep([unkept]);
+    await this.saver.keep([pending]);
     await giveWay();
   }
 
@@ -72,53 +72,54 @@ export class Scan {
       for (let level; (level = this.visits.splice(0)).length > 0;) {
         const visits = level;
         const ends = await Promise.allSettled(
-          listers.lanesFor(visits.length).map((lane) => this.drain(visits, lane)),
+          listers.listersFor(visits.length).map((lister) => this.drain(visits, lister)),
         );
         for (const end of ends) if (end.status === "rejected") throw end.reason;
       }
     } finally {
       listers.stop();
     }
-    await this.keeper.finish();
+    await this.saver.finish();
   }
 
-  private async drain(visits: Visit[], lane: Lane | undefined): Promise<void> {
-    const { tree, watcher } = this.subject;
+  private async drain(visits: Visit[], lister: BatchLister | undefined): Promise<void> {
+    const { tree, watcher } = this.state;
     for (let batch; (batch = visits.splice(0, FOLDERS_PER_BATCH)).length > 0;) {
       // The watch comes first, so that no change falls between the two.
       for (const { path } of batch) watcher?.add(path);
-      const listings = await lane?.(batch.map(({ path }) => path));
-      const found: Found = { unkept: [], changed: new Map(), adopted: [] };
+      const listings = await lister?.(batch.map(({ path }) => path));
+      const found: Found = { pending: [], changed: new Map(), adopted: [] };
       for (const [index, visit] of batch.entries()) {
         this.absorb(visit, listings ? listings[index] : listingOf(visit.path), found);
         await giveWay();
       }
-      for (const [folder, packed] of await this.keeper.adopt(found.adopted))
+      for (const [folder, packed] of await this.saver.adopt(found.adopted))
         if (tree.has(parentOf(folder))) tree.replace(folder, packed);
-      await this.keeper.keep(found.unkept);
+      await this.saver.keep(found.pending);
       for (const [folder, entries] of found.changed)
         if (this.isListed(folder)) tree.replace(folder, entries);
     }
   }
 
   private isListed(folder: string): boolean {
-    return this.subject.tree.get(folder)?.source === LISTED;
+    return this.state.tree.get(folder)?.source === LISTED;
   }
 
   private absorb(visit: Visit, listing: Listing | undefined, found: Found): void {
-    const { tree } = this.subject;
+    const { tree } = this.state;
     const { path } = visit;
     const names = partsOf(listing?.names ?? "");
     if (!this.admits(visit, listing && names) || !listing) return;
     const adopted = visit.isQuiet && !tree.has(path) && this.meetAll(visit, names, listing);
     if (adopted) return void found.adopted.push(adopted);
-    const unkept = { folder: path, names: [], entries: [], listed: names };
+    const pending = { folder: path, names: [], entries: [], listed: names };
     const sources = tree.sourcesIfSame(path, listing);
     if (sources) {
       for (const [index, name] of names.entries()) {
         const stamp = entryAt(listing.stamps, index, sources[index]);
-        if (isFolder(stamp)) this.compare(visit, name, tree.get(pathIn(path, name)), stamp, unkept);
-        else this.keeper.notice(path, name, stamp);
+        if (isFolder(stamp))
+          this.compare(visit, name, tree.get(pathIn(path, name)), stamp, pending);
+        else this.saver.notice(path, name, stamp);
       }
       return;
     }
@@ -126,7 +127,7 @@ export class Scan {
     let hasChanged = !tree.has(path);
     for (const [index, name] of names.entries()) {
       const before = known.get(name);
-      const after = this.compare(visit, name, before, entryAt(listing.stamps, index), unkept);
+      const after = this.compare(visit, name, before, entryAt(listing.stamps, index), pending);
       if (after) entries.set(name, after);
       hasChanged ||= after !== before;
     }
@@ -141,8 +142,8 @@ export class Scan {
       entries.size < names.length &&
       names.some((name) => name.includes("\uFFFD") && !entries.has(name))
     )
-      this.subject.unsaved.add(path);
-    if (unkept.names.length > 0) found.unkept.push(unkept);
+      this.state.unsaved.add(path);
+    if (pending.names.length > 0) found.pending.push(pending);
     if (hasChanged) found.changed.set(path, entries);
   }
 
@@ -153,7 +154,7 @@ export class Scan {
     const sources = Array<string>(listed.length).fill(UNSAVED);
     for (const row of folders) {
       const path = pathIn(visit.path, listed[row] ?? "");
-      const source = isOffLimits(path, this.subject.area) ? LEFT_OUT : LISTED;
+      const source = isOffLimits(path, this.state.area) ? LEFT_OUT : LISTED;
       const entry = entryAt(packed.stamps, row, (sources[row] = source));
       if (source === LISTED) this.visits.push({ path, isQuiet: true, isDeep: true, entry });
     }
@@ -162,7 +163,7 @@ export class Scan {
 
   /** Settles whether a folder is listed. One that is stays so, whatever marks turn up in it. */
   private admits({ path, entry: met }: Visit, names: string[] | undefined): boolean {
-    const { tree, area, watcher, unsaved } = this.subject;
+    const { tree, area, watcher, unsaved } = this.state;
     const entry = met && tree.has(parentOf(path)) ? met : tree.get(path);
     if (!entry || !isFolder(entry)) return false;
     // It went just now, which its parent's watch reports.
@@ -171,7 +172,7 @@ export class Scan {
     const isPastLimit =
       area.isHome && (this.entryCount += names?.length ?? 0) > HOME_LIMITS.entries;
     const isSkipped = () =>
-      isPastLimit || (!isInGitFolder(path, area) && this.isMadeAgain(path, names ?? []));
+      isPastLimit || (!isInGitFolder(path, area) && this.isRegenerable(path, names ?? []));
     // Only its owner could open a closed folder, and so harm what is in it.
     const closed = !names && owner === process.getuid?.() ? UNSAVED : LEFT_OUT;
     const source = !names
@@ -191,8 +192,8 @@ export class Scan {
     return false;
   }
 
-  private isMadeAgain(folder: string, names: string[]): boolean {
-    return isMadeAgain(folder, names) && !this.keeper.checkoutOf(folder)?.tracksAnyIn(folder);
+  private isRegenerable(folder: string, names: string[]): boolean {
+    return isRegenerable(folder, names) && !this.saver.checkoutOf(folder)?.tracksAnyIn(folder);
   }
 
   /** Gives the name's entry, which is `before` itself if nothing has changed. */
@@ -201,7 +202,7 @@ export class Scan {
     name: string,
     before: Entry | undefined,
     found: Entry,
-    unkept: Unkept,
+    pending: PendingFiles,
   ) {
     const isContent = isFile(found) || isLink(found);
     if (!isContent && !isFolder(found)) {
@@ -210,15 +211,15 @@ export class Scan {
     }
     if (!isContent) this.meetFolder(visit, pathIn(visit.path, name), before, found);
     if (before && isUnchanged(before, found)) {
-      if (isContent) this.keeper.notice(visit.path, name, before);
+      if (isContent) this.saver.notice(visit.path, name, before);
       return before;
     }
 
     if (before && (isContent || !isFolder(before)))
       this.dropAllBut(pathIn(visit.path, name), before);
     if (isContent) {
-      unkept.names.push(name);
-      unkept.entries.push(found);
+      pending.names.push(name);
+      pending.entries.push(found);
     }
     if (!visit.isQuiet)
       this.differences.push({ path: pathIn(visit.path, name), before, after: found });
@@ -227,7 +228,7 @@ export class Scan {
 
   private meetFolder(visit: Visit, path: string, before: Entry | undefined, found: Entry): void {
     const known = isFolder(before) ? before : undefined;
-    const isCovered = !isOffLimits(path, this.subject.area);
+    const isCovered = !isOffLimits(path, this.state.area);
     found.source = known?.source ?? (isCovered ? LISTED : LEFT_OUT);
     if (isCovered && (visit.isDeep || known?.ino !== found.ino))
       this.visits.push({ path, isQuiet: visit.isQuiet || found.source !== LISTED, isDeep: true });
@@ -235,7 +236,7 @@ export class Scan {
 
   /** Where case is ignored, `lstat` finds a file under a name that it no longer has, or never had. */
   private needsListing(folder: string, { names, stamps }: Listing): boolean {
-    const { tree } = this.subject;
+    const { tree } = this.state;
     if (!this.isListed(folder)) return false;
     return partsOf(names).some((name, index) => {
       const { ino } = entryAt(stamps, index);
@@ -252,13 +253,13 @@ export class Scan {
 
   /** Forgets all that goes with an entry, but for its own place in its folder. */
   private dropAllBut(path: string, before: Entry, isDifference = true): void {
-    this.subject.unsaved.delete(path);
-    this.subject.release(before);
+    this.state.unsaved.delete(path);
+    this.state.release(before);
     if (isFolder(before)) this.dropInside(path, isDifference);
   }
 
   private dropInside(folder: string, isDifference: boolean): void {
-    const { tree, watcher } = this.subject;
+    const { tree, watcher } = this.state;
     if (!tree.has(folder)) return;
     for (const [name, entry] of tree.entriesIn(folder))
       this.drop(pathIn(folder, name), entry, isDifference);

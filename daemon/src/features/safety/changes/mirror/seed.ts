@@ -7,12 +7,12 @@ import type { Git } from "../git/run.ts";
 import { isFolder, lstatIfAny } from "../versions.ts";
 import type { CleanFiles } from "./clean-files.ts";
 import { isOffLimits, rootsOf } from "./coverage.ts";
-import { askFind, askGit } from "./exceptions.ts";
+import { askFind, askGit } from "./dirty-paths.ts";
 import type { IndexedFiles, Permissions } from "./indexed-files.ts";
 import { listingOf } from "./listing.ts";
-import type { Subject } from "./subject.ts";
+import type { ScanState } from "./scan-state.ts";
 import { BLOB, type Entry, LISTED, type Packed, entryAt, pack, parentOf } from "./tree.ts";
-import { MAX_UNHEARD, MIN_UNHEARD_BYTES } from "./unheard.ts";
+import { MAX_POLLED, MIN_POLLED_BYTES } from "./polled-files.ts";
 import type { Reports } from "./watcher.ts";
 
 /** A folder with an exception is held unpacked. Past this, a look at every file takes less memory. */
@@ -37,12 +37,12 @@ function permissionsBeside(gitDir: string): Permissions {
   return { plain, program: plain | ((plain & 0o444) >> 2) };
 }
 
-/** What is no plain file, and the largest files, which are the likeliest to change unheard. */
+/** What is no plain file, and the largest files, which are the likeliest to change without a watcher event. */
 function namesOfNotable(index: IndexFile, notable: number[]): string[] {
   const sizeOf = (entry: number) => index.sizeAt(index.offsets[entry] ?? 0);
   const isPlain = (entry: number) => index.isPlainAt(index.offsets[entry] ?? 0);
   const largest = notable.filter(isPlain).sort((a, b) => sizeOf(b) - sizeOf(a));
-  return [...notable.filter((entry) => !isPlain(entry)), ...largest.slice(0, MAX_UNHEARD)].map(
+  return [...notable.filter((entry) => !isPlain(entry)), ...largest.slice(0, MAX_POLLED)].map(
     (entry) => index.pathOf(entry),
   );
 }
@@ -52,10 +52,10 @@ class Seeding {
   readonly folders = new Map<string, Packed>();
   readonly reports: Reports = new Map();
 
-  constructor(private readonly subject: Subject) {}
+  constructor(private readonly state: ScanState) {}
 
   async watch(layout: Layout): Promise<void> {
-    const { area, watcher } = this.subject;
+    const { area, watcher } = this.state;
     const found = new Set([area.root]);
     let count = 0;
     for (const [name, children] of layout) {
@@ -72,7 +72,7 @@ class Seeding {
 
   reportAll(names: string[]): void {
     for (const name of names) {
-      const path = `${this.subject.area.root}/${name}`;
+      const path = `${this.state.area.root}/${name}`;
       if (this.folders.has(parentOf(path))) this.report(parentOf(path), basename(path));
     }
   }
@@ -83,7 +83,7 @@ class Seeding {
 
   /** Puts the folders in the tree. What it held beside tracked files stays, so as not to be copied again. */
   plant(replaceIndex: () => void): void {
-    const { tree, unsaved } = this.subject;
+    const { tree, unsaved } = this.state;
     const kept: [folder: string, name: string, entry: Entry][] = [];
     for (const folder of tree.isEmpty ? [] : this.folders.keys()) {
       unsaved.delete(folder);
@@ -108,7 +108,7 @@ class Seeding {
     const entries = new Map<string, Entry>();
     for (const [row, name] of children.entries()) {
       const [path, entry] = [`${folder}/${name}`, entryAt(stamps, row, LISTED)];
-      if (isFolder(entry) && !isOffLimits(path, this.subject.area)) {
+      if (isFolder(entry) && !isOffLimits(path, this.state.area)) {
         entries.set(name, entry);
         found.add(path);
       } else this.report(folder, name);
@@ -119,24 +119,24 @@ class Seeding {
 
 /** Gives the names that a scan must look at. Nothing, and the tree as it was, if it must look at all. */
 export async function seed(
-  subject: Subject,
+  state: ScanState,
   indexed: IndexedFiles,
   checkout: CleanFiles,
   git: Git,
 ): Promise<Reports | undefined> {
-  const { area, tree, watcher } = subject;
+  const { area, tree, watcher } = state;
   const { root } = area;
   const { repository, stats } = checkout;
   if (!watcher || watcher.hasFailed || !stats || !checkout.isLarge) return undefined;
   const [conversions, index] = [checkout.conversions(), checkout.index];
-  const outline = index?.isWhole ? index.outline(MIN_UNHEARD_BYTES) : undefined;
+  const outline = index?.isWhole ? index.outline(MIN_POLLED_BYTES) : undefined;
   if (!index || !outline) return undefined;
   const layout: Layout = new Map([["", []]]);
   for (const folder of outline.folders) addFolder(layout, folder);
   const folders = [...layout.keys()];
   if (folders.some((folder) => folder.includes("\uFFFD"))) return undefined;
 
-  const seeding = new Seeding(subject);
+  const seeding = new Seeding(state);
   const permissions = permissionsBeside(repository.gitDir);
   const search = {
     root,

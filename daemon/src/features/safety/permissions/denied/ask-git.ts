@@ -35,7 +35,7 @@ export const literally = (name: string): string => `:(literal)${name}`;
 /** Pathspecs that take in at least all that the deny rules cover in the repository. */
 export function deniedPathspecs(site: Site, { root: top }: Repository): string[] {
   const specs = denialsOf(site)
-    .flatMap(({ reaches }) => reaches)
+    .flatMap(({ areas }) => areas)
     .flatMap(({ root, word }) => {
       if (isWithin(root, top) && root !== top) return literally(relative(top, root));
       if (!isWithin(top, root)) return [];

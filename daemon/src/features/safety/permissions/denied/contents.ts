@@ -7,7 +7,7 @@ import type { Site } from "../../../../policy/places.ts";
 import { type Asker, isWhole } from "./ask-git.ts";
 import { deniedPaths } from "./find.ts";
 import { History } from "./history.ts";
-import { Pieces } from "./pieces.ts";
+import { Fragments } from "./fragments.ts";
 import { isDenied, perRules } from "./rules.ts";
 import { trackedOf } from "./tracked.ts";
 
@@ -17,8 +17,8 @@ const MAX_FILES = 5000;
 const SEARCH_MS = 5000;
 
 class Contents {
-  readonly pieces = new Pieces();
-  /** Whether a piece is known to the model anyway, for those that have been looked into. */
+  readonly fragments = new Fragments();
+  /** Whether a fragment is known to the model anyway, for those that have been looked into. */
   private readonly isCommon = new Map<string, boolean>();
   private readonly history = new History();
   private readonly blobs = new Set<string>();
@@ -59,7 +59,7 @@ class Contents {
       if (this.versions.get(path) === version) continue;
       if (!this.versions.has(path)) this.room.disk -= stats.size;
       const bytes = await readFile(path).catch(() => undefined);
-      if (bytes) await paced(this.pieces.learn(bytes));
+      if (bytes) await paced(this.fragments.learn(bytes));
       this.versions.set(path, version);
     }
   }
@@ -67,15 +67,15 @@ class Contents {
   /** The model wrote this text, so there is nothing in it to keep from the model. */
   markKnown(text: string): void {
     for (const line of text.split("\n"))
-      for (const piece of this.pieces.foundIn(line)) this.isCommon.set(piece, true);
+      for (const fragment of this.fragments.foundIn(line)) this.isCommon.set(fragment, true);
   }
 
   /**
-   * Those of the pieces that no readable file of a commit holds. A working file proves nothing,
+   * Those of the fragments that no readable file of a commit holds. A working file proves nothing,
    * since it may be a copy that a command has just made.
    */
-  async onlyDenied(site: Site, pieces: string[], source?: { git: Asker; commit: string }) {
-    const open = [...new Set(pieces)].filter((piece) => !this.isCommon.has(piece));
+  async onlyDenied(site: Site, fragments: string[], source?: { git: Asker; commit: string }) {
+    const open = [...new Set(fragments)].filter((fragment) => !this.isCommon.has(fragment));
     const common = new Set<string>();
     if (source && open.length > 0) {
       const { git, commit } = source;
@@ -84,11 +84,11 @@ class Contents {
       for (const [, name = "", line = ""] of stdout.toString().matchAll(/:([^\0]*)\0([^\n]*)/g)) {
         await giveWay();
         if (isDenied(site, join(git.root, name))) continue;
-        for (const piece of open) if (line.includes(piece)) common.add(piece);
+        for (const fragment of open) if (line.includes(fragment)) common.add(fragment);
       }
     }
-    for (const piece of open) this.isCommon.set(piece, common.has(piece));
-    return new Set(pieces.filter((piece) => !this.isCommon.get(piece)));
+    for (const fragment of open) this.isCommon.set(fragment, common.has(fragment));
+    return new Set(fragments.filter((fragment) => !this.isCommon.get(fragment)));
   }
 
   private async readBlobs(git: Asker, all: string[]): Promise<void> {
@@ -110,10 +110,10 @@ class Contents {
     let at = 0;
     // Each comes between two line ends.
     for (const { size } of fitting) {
-      await paced(this.pieces.learn(read.stdout.subarray(at + 1, at + 1 + size)));
+      await paced(this.fragments.learn(read.stdout.subarray(at + 1, at + 1 + size)));
       at += size + 2;
     }
-    this.lacksBlobs ||= !isWhole(listed) || !isWhole(read) || this.pieces.isFull;
+    this.lacksBlobs ||= !isWhole(listed) || !isWhole(read) || this.fragments.isFull;
     for (const id of ids) this.blobs.add(id);
   }
 }

@@ -7,7 +7,7 @@ import { type Steps, paced } from "../../../../base/steps.ts";
 import { ToolError } from "../../../../base/tool-error.ts";
 import { type Site, placesOf } from "../../../../policy/places.ts";
 import { describeRule } from "../../../../policy/rules.ts";
-import { type Denial, type Reach, denialsOf, perRules } from "./rules.ts";
+import { type Denial, type SearchArea, denialsOf, perRules } from "./rules.ts";
 
 /** Each is a mount under bubblewrap, and those take longer the more there are. */
 const MAX_PATHS = 500;
@@ -32,7 +32,7 @@ interface Listing {
 }
 
 interface Search {
-  denials: (Denial & Reach)[];
+  denials: (Denial & SearchArea)[];
   depth: number;
   listing: Listing;
 }
@@ -105,11 +105,11 @@ function planned(site: Site): Map<string, Search> {
   const searches = searchesOf(site);
   if (searches.size > 0) return searches;
   for (const denial of denialsOf(site)) {
-    for (const reach of denial.reaches) {
-      const search = searches.get(reach.root) ?? { denials: [], depth: 0, listing: unread() };
-      search.denials.push({ ...denial, ...reach });
-      search.depth = Math.max(search.depth, reach.depth);
-      searches.set(reach.root, search);
+    for (const area of denial.areas) {
+      const search = searches.get(area.root) ?? { denials: [], depth: 0, listing: unread() };
+      search.denials.push({ ...denial, ...area });
+      search.depth = Math.max(search.depth, area.depth);
+      searches.set(area.root, search);
     }
   }
   return searches;

@@ -55,14 +55,14 @@ export function deniedFiles(children: Children) {
     const lines = withoutHunks(output.split("\n"), isDeniedName, MASK);
     const found: string[][] = [];
     for (const line of lines) {
-      found.push(contents.pieces.foundIn(line));
+      found.push(contents.fragments.foundIn(line));
       await giveWay();
     }
     const [git, commit] = [askerOf(turn, children), await begin(turn)];
     const source = git && commit ? { git, commit } : undefined;
     const secret = await contents.onlyDenied(turn, found.flat(), source);
     const shown = lines
-      .map((line, at) => (found[at]?.some((piece) => secret.has(piece)) ? MASK : line))
+      .map((line, at) => (found[at]?.some((fragment) => secret.has(fragment)) ? MASK : line))
       .join("\n");
     return shown === output ? output : `${shown}\n${NOTE}`;
   }

@@ -14,7 +14,7 @@ import {
 } from "../../../../policy/rules.ts";
 
 /** A part of the file system in which a rule may match. It only narrows: `covers` decides. */
-export interface Reach {
+export interface SearchArea {
   root: string;
   /** How many levels below the root. */
   depth: number;
@@ -24,7 +24,7 @@ export interface Reach {
 
 export interface Denial {
   rule: Rule;
-  reaches: Reach[];
+  areas: SearchArea[];
   covers(path: string): boolean;
 }
 
@@ -34,7 +34,7 @@ function longestWordOf(glob: string): string {
   return words.reduce((a, b) => (b.length > a.length ? b : a), "").toLowerCase();
 }
 
-function reachesOf({ pattern = "" }: Rule, { home, workspace, writable }: Places): Reach[] {
+function areasOf({ pattern = "" }: Rule, { home, workspace, writable }: Places): SearchArea[] {
   const glob = expandHome(pattern, exactGlob(home)).replaceAll(/^\.\/|(?<=.)\/$/g, "");
   const { base, glob: rest } = picomatch.scan(glob, { unescape: true });
   const isDeep = rest.includes("**") || (rest !== "" && !isPlainGlob(pattern));
@@ -55,7 +55,7 @@ export const denialsOf = memoize((site: Site): Denial[] =>
     .map((rule) => {
       const places = placesOf(site);
       const covers = (path: string) => matchesPath(rule, path, places);
-      return { rule, reaches: reachesOf(rule, places), covers };
+      return { rule, areas: areasOf(rule, places), covers };
     }),
 );
 

@@ -9,7 +9,7 @@ import { inScratchFolder } from "../../../sandbox/scratch-folder.ts";
 import type { Check } from "../../../session/feature.ts";
 import { Guard } from "./guard.ts";
 
-export type RunTrial = (site: Site, argv: string[]) => Promise<RunResult>;
+export type RunInSandbox = (site: Site, argv: string[]) => Promise<RunResult>;
 
 const PLANTED = [".git/hooks/pre-commit", ".mcp.json"];
 const SCRIPT = `
@@ -24,7 +24,7 @@ function makeRepository(workspace: string): void {
   writeFileSync(join(workspace, ".git/config"), "[core]\n\tbare = false\n");
 }
 
-async function holdsIn(root: string, user: Site, children: Children, run: RunTrial) {
+async function holdsIn(root: string, user: Site, children: Children, run: RunInSandbox) {
   const workspace = join(root, "workspace");
   const env = { PATH: user.env.PATH ?? "", HOME: join(root, "home") };
   const site = { workspace, env, config: user.config };
@@ -46,7 +46,7 @@ async function holdsIn(root: string, user: Site, children: Children, run: RunTri
   return !isLeft && !config.includes("planted") && config.includes("rebase");
 }
 
-export async function tryPlanting(user: Site, children: Children, run: RunTrial): Promise<Check> {
+export async function testGuard(user: Site, children: Children, run: RunInSandbox): Promise<Check> {
   const holds = await inScratchFolder(user.config.home, (root) =>
     holdsIn(root, user, children, run),
   );

@@ -10,7 +10,7 @@ const MAX_TRIES = 4;
 
 const fieldOf = (status: string, name: string) => status.split(`\n${name}:\t`)[1]?.split(/\s/)[0];
 
-/** A command has one more than Orca, and cannot shed it. */
+/** A sandboxed command has one more seccomp filter than Orca, and cannot remove it. */
 const filtersOf = (pid: number | "self") => fieldOf(readProc(`${pid}/status`), "Seccomp_filters");
 
 /** The confined processes of the commands that lead these sessions, if all can be accounted for. */
@@ -58,14 +58,14 @@ function switchesOf(pids: number[]): string | undefined {
 }
 
 /** Commands at a moment when all their processes slept. */
-export class Sleepers {
+export class IdleProcesses {
   private constructor(
     private readonly pids: number[],
     private readonly switches: string,
   ) {}
 
   /** Nothing if a process is awake, or the system cannot tell. `last` is of the same commands. */
-  static of(leaders: number[], last?: Sleepers): Sleepers | undefined {
+  static of(leaders: number[], last?: IdleProcesses): IdleProcesses | undefined {
     if (process.platform !== "linux") return undefined;
     if (last?.haveNotRun()) return last;
     let pids = last?.pids;
@@ -75,7 +75,7 @@ export class Sleepers {
       const listed = processesOf(leaders);
       if (listed?.length === 0) return undefined;
       if (listed && String(listed) === String(pids))
-        return switches ? new Sleepers(listed, switches) : undefined;
+        return switches ? new IdleProcesses(listed, switches) : undefined;
       pids = listed ?? pids;
     }
     return undefined;

@@ -2,7 +2,7 @@ import type { Area } from "./coverage.ts";
 import type { Entry, Tree } from "./tree.ts";
 import type { Watcher } from "./watcher.ts";
 
-export interface Subject {
+export interface ScanState {
   area: Area;
   tree: Tree<unknown>;
   watcher: Watcher | undefined;

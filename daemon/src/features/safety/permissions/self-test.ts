@@ -1,4 +1,4 @@
-// For `orca doctor`: tries each promise of the sandbox, with a real command in a scratch workspace.
+// For `orca doctor`: tests each guarantee of the sandbox, with a real command in a scratch workspace.
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
@@ -120,7 +120,7 @@ async function tryIn(root: string, user: Site, run: Run, servers: Server[]): Pro
   ];
 }
 
-export function tryPromises(user: Site, run: Run): Promise<Check[]> {
+export function testSandbox(user: Site, run: Run): Promise<Check[]> {
   const servers: Server[] = [];
   return inScratchFolder(user.config.home, (root) => tryIn(root, user, run, servers)).finally(
     () => {

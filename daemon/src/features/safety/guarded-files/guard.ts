@@ -19,7 +19,7 @@ import {
 } from "./baseline.ts";
 import { Folders } from "./folders.ts";
 import { type Change, History } from "./history.ts";
-import { type Outcome, putBack } from "./put-back.ts";
+import { type Outcome, revertChanges } from "./revert.ts";
 
 const GIT_TIMEOUT_MS = 10_000;
 
@@ -84,7 +84,7 @@ export class Guard {
     });
   }
 
-  /** Puts back what may not have changed. Nothing, when nothing has. */
+  /** Reverts the changes that are not allowed. Undefined if nothing has changed. */
   check(isUsers: (path: string) => boolean): Promise<Outcome | undefined> {
     return this.inTurn(async () => {
       const { baseline, services } = this;
@@ -94,7 +94,7 @@ export class Guard {
       const folders = this.folders.look(watches.flatMap(({ named }) => named));
       const scope = { ...baseline.scope, folders };
       if (this.currentSurvey(scope)) return undefined;
-      const outcome = await putBack({
+      const outcome = await revertChanges({
         orcaHome: services.orcaHome,
         scope,
         baseline,

@@ -1,4 +1,4 @@
-// The guarded files as they may be, in a form that the store can hold.
+// The accepted state of the guarded files, in a form that the store can hold.
 import type { Entry } from "../../../policy/guarded/reader.ts";
 import type { Scope, Survey } from "../../../policy/guarded/survey.ts";
 

@@ -60,7 +60,7 @@ const anyName = RegExp(proofs.flatMap(({ name }) => name?.source ?? []).join("|"
 const marks = proofs.flatMap(({ mark }) => mark ?? []);
 
 /** `names` are those in the folder. Whether git tracks any of it is the caller's to ask. */
-export function isMadeAgain(folder: string, names: string[]): boolean {
+export function isRegenerable(folder: string, names: string[]): boolean {
   const own = basename(folder);
   const isCandidate = anyName.test(own) || marks.some((mark) => names.includes(mark));
   if (!isCandidate || names.includes(".git")) return false;

@@ -56,7 +56,7 @@ export class Restorer {
         if (folder !== owner && isWithin(folder, owner) && !folder.includes(".git"))
           rmdirSync(folder);
     } catch {
-      // It holds more.
+      // The folder is not empty.
     }
   }
 

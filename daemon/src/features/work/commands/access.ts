@@ -12,7 +12,7 @@ export function isUnder(sessions: Sessions, sessionId: string, ancestorId: strin
 }
 
 /** Its own work, its subagents', and what any session's model left running for this workspace. */
-export function isInReach(sessions: Sessions, task: Task, scope: SessionScope): boolean {
+export function mayAccess(sessions: Sessions, task: Task, scope: SessionScope): boolean {
   if (task.type === "turn") return false;
   if (isUnder(sessions, task.sessionId, scope.sessionId)) return true;
   const origin = task.type === "command" ? recordOf(task).origin : undefined;

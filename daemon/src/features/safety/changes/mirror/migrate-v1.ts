@@ -9,7 +9,7 @@ import { LEFT_OUT, LISTED, type Tree, UNSAVED, parentOf } from "./tree.ts";
 type Update = [name: string, entry?: Omit<Stamp, "nlink"> & { offset?: number; isSkipped?: true }];
 
 /** Throws if there is none, or it is torn. */
-export function migrateFirstFormat(folder: string, root: string, tree: Tree<unknown>): void {
+export function migrateV1(folder: string, root: string, tree: Tree<unknown>): void {
   const index = join(folder, "index");
   const lines = readFileSync(index, "utf8").trimEnd().split("\n");
   for (const [name, old] of new Map(

@@ -1,4 +1,4 @@
-// Orca's own work on a client's word must not meet what a running command has just written.
+// Checks the guarded files before a client's request uses them, since a running command may have written one.
 import { projectOf, workspaceOf } from "../../../base/repository.ts";
 import type { Sessions } from "../../../session/sessions.ts";
 import type { Guards } from "./guards.ts";

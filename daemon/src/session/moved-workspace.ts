@@ -45,7 +45,7 @@ function looksMoved(folder: string, { state: { workspace, createdAt } }: Journal
  * The nearest of `folders` that holds most of what the session wrote. With `mayGuess`, the names of
  * those files and the signs of a move will do.
  */
-export async function resembling(
+export async function findMovedWorkspace(
   folders: string[],
   journal: Journal,
   { mayGuess }: { mayGuess: boolean },

@@ -4,7 +4,7 @@ import { listMessages } from "#protocol/messages/daemon/lists";
 import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
 import { type Phrase, edited, englishOf, joined } from "../../../base/phrases.ts";
 import { nameFrom } from "../../../base/real-path.ts";
-import type { Outcome } from "./put-back.ts";
+import type { Outcome } from "./revert.ts";
 
 const MAX_NAMED = 5;
 
@@ -15,12 +15,12 @@ function some(names: Phrase[]): Phrase {
   return count > 0 ? listMessages.andMore({ names: shown, count }) : shown;
 }
 
-function whatHappened({ putBack, failed }: Outcome, workspace: string): Phrase {
+function whatHappened({ reverted, failed }: Outcome, workspace: string): Phrase {
   const named = (path: string, details: Phrase[]) =>
     details.length > 0
       ? sandboxMessages.pathWithDetails({ name: nameFrom(workspace, path), details: some(details) })
       : nameFrom(workspace, path);
-  const undone = [...putBack].filter(([path]) => !failed.has(path)).map((each) => named(...each));
+  const undone = [...reverted].filter(([path]) => !failed.has(path)).map((each) => named(...each));
   const left = [...failed].map(([path, why]) => named(path, [why]));
   if (left.length === 0) return sandboxMessages.undid({ undone: some(undone) });
   if (undone.length === 0) return sandboxMessages.couldNotUndo({ left: some(left) });

@@ -16,7 +16,7 @@ const occasions: Record<Payload<"supervisor.checked">["reason"], () => string> =
   done: texts.onDone,
 };
 
-export const secondOpinions: Extension = {
+export const supervisor: Extension = {
   eventCards: {
     "supervisor.checked": ({ reason, guidance, error }, layout) => {
       if (error || !guidance) return [];

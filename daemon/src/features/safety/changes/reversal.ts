@@ -19,13 +19,13 @@ import { branchOf, branchesOf } from "./branch.ts";
 import { packAbandoned } from "./git/pack.ts";
 import type { Git } from "./git/run.ts";
 import { INDEX, isMove, statsAt } from "./git/state.ts";
-import { GitTakeBack } from "./git/take-back.ts";
-import { describeLeft, describeMoves } from "./git/wording.ts";
+import { GitReversal } from "./git/reversal.ts";
+import { describeLeft, describeMoves } from "./git/report.ts";
 import type { Intents } from "./intents.ts";
 import { type ChangeRecord, ledgerOf } from "./ledger.ts";
 import { Restorer, type Write } from "./restore.ts";
 import type { Tracker } from "./tracker.ts";
-import { isFolder, isGits, listed, nameIn } from "./versions.ts";
+import { isFolder, isGitPath, listed, nameIn } from "./versions.ts";
 
 /** What one call changed, or one undo. */
 export type Change = Pick<Payload<"changes.recorded">, "edits"> &
@@ -33,7 +33,7 @@ export type Change = Pick<Payload<"changes.recorded">, "edits"> &
     Pick<Payload<"changes.recorded">, "callId" | "branch" | "hidden" | "git" | "spares" | "commits">
   >;
 
-export interface TakeBack extends Omit<Params<"changes/redo">, "sessionId"> {
+export interface Reversal extends Omit<Params<"changes/redo">, "sessionId"> {
   action: Payload<"changes.restored">["action"];
   /** Oldest first. */
   changes: Change[];
@@ -42,7 +42,7 @@ export interface TakeBack extends Omit<Params<"changes/redo">, "sessionId"> {
   hunkId?: string;
 }
 
-export interface Means {
+export interface ReversalServices {
   blobs: Blobs;
   git: Git;
   intents: Intents;
@@ -104,7 +104,7 @@ function requireBranch(changes: Change[], workspace: string): void {
   );
 }
 
-async function planGit(changes: Change[], workspace: string, { git, blobs }: Means) {
+async function planGit(changes: Change[], workspace: string, { git, blobs }: ReversalServices) {
   const records = {
     edits: changes
       .flatMap((change) => change.git ?? [])
@@ -118,7 +118,7 @@ async function planGit(changes: Change[], workspace: string, { git, blobs }: Mea
         .flatMap(({ hidden = [] }) => hidden)
         .find(({ path }) => resolve(workspace, path) === file)?.before,
   };
-  const plan = new GitTakeBack(records, git, blobs);
+  const plan = new GitReversal(records, git, blobs);
   await plan.plan();
   return plan;
 }
@@ -126,7 +126,7 @@ async function planGit(changes: Change[], workspace: string, { git, blobs }: Mea
 /** The edits of files that go back, with git's own files as the last of them. */
 async function editsToReverse(
   changes: Change[],
-  plan: GitTakeBack,
+  plan: GitReversal,
   workspace: string,
   blobs: Blobs,
 ) {
@@ -152,17 +152,17 @@ async function editsToReverse(
   return { edits, others };
 }
 
-export async function takeBack(
+export async function applyReversal(
   session: Session,
-  request: TakeBack,
-  means: Means,
+  request: Reversal,
+  services: ReversalServices,
 ): Promise<Worded<Restoration>> {
   const { action, changes, records = [], hunkId, dryRun, force, skipConflicts } = request;
-  const { blobs, intents, tracker } = means;
+  const { blobs, intents, tracker } = services;
   const { workspace } = session.state;
   const branch = branchOf(workspace);
   if (!force) requireBranch(changes, workspace);
-  const plan = await planGit(changes, workspace, means);
+  const plan = await planGit(changes, workspace, services);
   const { edits, others } = await editsToReverse(changes, plan, workspace, blobs);
   const restorer = new Restorer(workspace, blobs);
   const { writes, conflicts } = await restorer.plan(edits, request);
@@ -209,7 +209,7 @@ export async function takeBack(
       },
     );
     // Only now is git sure to have what the restored refs name, which the packs build on.
-    const packs = await packAbandoned(plan.made, (commonDir) => commonDir, means);
+    const packs = await packAbandoned(plan.made, (commonDir) => commonDir, services);
     const spares = some(packs.map((pack) => ({ ...pack, path: nameIn(workspace, pack.path) })));
     intents.end(session);
     session.journal.append("changes.restored", { ...restored, spares });
@@ -219,7 +219,7 @@ export async function takeBack(
   );
   const moves = [...describeMoves(named(plan.made)), ...gone];
   return {
-    files: writes.filter((write) => !isState(write) && !isGits(write.path)).map(describe),
+    files: writes.filter((write) => !isState(write) && !isGitPath(write.path)).map(describe),
     git: moves.length > 0 ? moves : undefined,
     conflicts: [...conflicts.values()],
     warnings: [

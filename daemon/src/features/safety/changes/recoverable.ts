@@ -87,12 +87,12 @@ async function isOwn(
   return ids.has(headId) && (ids.has(indexId ?? "") || /^0+$/.test(indexId ?? ""));
 }
 
-export async function isExpendable(removal: Removal, evidence: Evidence): Promise<boolean> {
+export async function isRecoverable(removal: Removal, evidence: Evidence): Promise<boolean> {
   const { mirror, ledger, blobs } = evidence;
   const { root } = mirror.area;
   const editsOf = new Map<string, Edit[]>();
   for (const edit of ledger.everyEdit) addTo(editsOf, resolve(root, edit.path), edit);
-  // A file that was there before, and that a call moved, is no more the session's for its new name.
+  // A file that was there before, and that a call moved, does not become the session's by its new name.
   const moved = new Set(
     [...editsOf.values()].flatMap(([first]) => (!first?.after && first?.before?.digest) || []),
   );

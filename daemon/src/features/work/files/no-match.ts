@@ -1,4 +1,4 @@
-// What to tell a model whose quotation is not in the file.
+// What to tell a model whose `old_text` is not in the file.
 import { shortened } from "#protocol";
 import { decodeText } from "../../../base/text.ts";
 import { ToolError } from "../../../base/tool-error.ts";
@@ -6,7 +6,7 @@ import { mayReadUnasked } from "../../../policy/visibility.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { isBinary, isLossy } from "../../../workspace/file.ts";
 import type { Target } from "./change.ts";
-import { missingFile } from "./meant-path.ts";
+import { missingFile } from "./intended-path.ts";
 
 const MAX_NEAREST_LINES = 40;
 const MAX_LINE_LENGTH = 500;
@@ -20,7 +20,7 @@ interface Miss {
   nearest?: { text: string; line: number; heading?: string };
 }
 
-export function adviceOnMiss(turn: Turn, target: Target, miss: Miss): string {
+export function adviceOnNoMatch(turn: Turn, target: Target, miss: Miss): string {
   const { lineCount, madeAt, nearest } = miss;
   const parts = [];
   if (madeAt) parts.push(`The new text is already at ${madeAt}, so this may have been done.`);

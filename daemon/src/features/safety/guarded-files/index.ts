@@ -1,4 +1,4 @@
-// No sandboxed command leaves behind something that later runs outside the sandbox.
+// Reverts what a sandboxed command wrote to files that later run outside the sandbox, such as git hooks.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Mode } from "#protocol";
@@ -17,13 +17,13 @@ import type { Commands } from "../../work/commands/commands.ts";
 import type { Watch } from "./guard.ts";
 import { Guards } from "./guards.ts";
 import { checkedFirst } from "./methods.ts";
-import { type RunTrial, tryPlanting } from "./trial.ts";
-import { lineForModel, lineForUser } from "./wording.ts";
+import { type RunInSandbox, testGuard } from "./self-test.ts";
+import { lineForModel, lineForUser } from "./report.ts";
 
 /** How often the files are checked while a command runs in the background. */
 const POLL_MS = 500;
 
-/** Its files are not yet what they will be. */
+/** While git holds the index lock, its files are half written. */
 function isGitAtWork(workspace: string): boolean {
   const gitDir = repositoryOf(workspace)?.gitDir;
   return gitDir !== undefined && existsSync(join(gitDir, "index.lock"));
@@ -35,11 +35,11 @@ interface Services {
   sandboxes: {
     existsFor(site: Site): Promise<boolean>;
     isReleased(intent: Intent): boolean;
-    runTrial: RunTrial;
+    runSelfTest: RunInSandbox;
   };
 }
 
-export interface Planted extends Feature {
+export interface GuardedFiles extends Feature {
   /** Puts back what the last daemon's commands left. */
   recover: () => Promise<void>;
   /** For a command that no tool call started. */
@@ -48,11 +48,11 @@ export interface Planted extends Feature {
   checkedFirst: <Handlers extends object>(handlers: Handlers) => Handlers;
 }
 
-export function planted(
+export function guardedFiles(
   runtime: Runtime,
   sessions: Sessions,
   { children, commands, sandboxes }: Services,
-): Planted {
+): GuardedFiles {
   /** By task id: the lines for the results of the calls that wait for their commands. */
   const attended = new Map<string, string[]>();
   let poll: NodeJS.Timeout | undefined;
@@ -159,7 +159,7 @@ export function planted(
 
     async diagnose(folder) {
       if (!(await sandboxes.existsFor(folder))) return [];
-      return [await tryPlanting(folder, children, (...trial) => sandboxes.runTrial(...trial))];
+      return [await testGuard(folder, children, (...trial) => sandboxes.runSelfTest(...trial))];
     },
 
     async aroundRequest(turn, route, send) {

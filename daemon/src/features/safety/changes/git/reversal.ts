@@ -47,7 +47,7 @@ export interface GitRecords {
 /** What a merge, a rebase and their like keep while they are under way. */
 const UNDER_WAY = /^(\w+_(HEAD|MSG|MODE)|BISECT_\w+|rebase-\w+|sequencer)(\/|$)/;
 
-export class GitTakeBack {
+export class GitReversal {
   /** From what is there now. */
   readonly made: GitEdit[] = [];
   /** What stays, and why. */
@@ -107,8 +107,8 @@ export class GitTakeBack {
     for (const commonDir of new Set(all.map(({ gitDir }) => commonDirOf(gitDir)))) {
       const nets = all.filter(({ gitDir }) => commonDirOf(gitDir) === commonDir);
       if (await this.findObstacles(commonDir, nets)) needsPacks.add(commonDir);
-      const means = { git: this.git, blobs: this.blobs };
-      for (const path of await staleLogs(this.records.spares, commonDir, means)) stale.add(path);
+      const services = { git: this.git, blobs: this.blobs };
+      for (const path of await staleLogs(this.records.spares, commonDir, services)) stale.add(path);
     }
     for (const { gitDir, key, before, after, present, obstacle, steps } of all) {
       if (this.isRemoved(gitDir)) continue;

@@ -1,18 +1,18 @@
-// The watcher hears nothing of a write through a memory map, or through another of a file's names.
+// The watcher gets no event for a write through a memory map, or through another hard link.
 // So each scan also looks at the likeliest files: those with several names, then those that git does
 // not hold, then large ones.
 import { BLOB, type Entry } from "./tree.ts";
 
-export const MAX_UNHEARD = 300;
-export const MIN_UNHEARD_BYTES = 16 * 1024;
+export const MAX_POLLED = 300;
+export const MIN_POLLED_BYTES = 16 * 1024;
 const [LINKED, COPIED] = [2 ** 51, 2 ** 50];
 
 const weightOf = ({ size, nlink, source }: Entry) =>
   size + (nlink > 1 ? LINKED : 0) + (source[0] === BLOB ? 0 : COPIED);
 
-export class Unheard {
+export class PolledFiles {
   private weights = new Map<string, number>();
-  private floor = MIN_UNHEARD_BYTES;
+  private floor = MIN_POLLED_BYTES;
 
   get paths(): Iterable<string> {
     return this.weights.keys();
@@ -23,9 +23,9 @@ export class Unheard {
   }
 
   add(path: string, entry: Entry): void {
-    if (this.weights.set(path, weightOf(entry)).size < MAX_UNHEARD * 1.5) return;
-    const heaviest = [...this.weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_UNHEARD);
+    if (this.weights.set(path, weightOf(entry)).size < MAX_POLLED * 1.5) return;
+    const heaviest = [...this.weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_POLLED);
     this.weights = new Map(heaviest);
-    this.floor = heaviest.at(-1)?.[1] ?? MIN_UNHEARD_BYTES;
+    this.floor = heaviest.at(-1)?.[1] ?? MIN_POLLED_BYTES;
   }
 }

@@ -2,7 +2,7 @@ import { MAX_TIMER_MS } from "../../../base/async.ts";
 import { defineProjection } from "../../../journal/projection.ts";
 import type { Turn } from "../../../turn/turn.ts";
 
-/** With the user's words already waiting, a quick command may still end within its call. */
+/** With a steering message already waiting, a quick command may still end within its call. */
 const WHEN_STEERED_MS = 3000;
 
 const steering = defineProjection<{ isUnread: boolean }>({
@@ -13,8 +13,8 @@ const steering = defineProjection<{ isUnread: boolean }>({
   },
 });
 
-/** Runs a wait whose signal aborts after `ms`, when the turn ends, or when the user has words for it. */
-export async function withPatience<Value>(
+/** Runs a wait whose signal aborts after `ms`, when the turn ends, or when the user steers it. */
+export async function withWaitLimit<Value>(
   turn: Turn,
   ms: number,
   wait: (signal: AbortSignal) => Promise<Value>,

@@ -31,9 +31,9 @@ function* piecesOf(line: string): Generator<string> {
     if (word.length <= MAX_LENGTH && isValue(word)) yield word;
 }
 
-export class Pieces {
+export class Fragments {
   private readonly known = new Set<string>();
-  /** The lengths of the pieces, by how they begin. */
+  /** The lengths of the fragments, by how they begin. */
   private readonly lengths = new Map<string, number[]>();
 
   get isFull(): boolean {
@@ -44,15 +44,15 @@ export class Pieces {
     let count = 0;
     for (const [run] of decodeText(bytes).matchAll(runsOfText)) {
       const line = run.trim();
-      for (const piece of piecesOf(line)) {
+      for (const fragment of piecesOf(line)) {
         if (this.isFull) return;
-        if (piece.length >= MIN_LENGTH && /[\p{L}\p{N}]/u.test(piece)) this.add(piece);
+        if (fragment.length >= MIN_LENGTH && /[\p{L}\p{N}]/u.test(fragment)) this.add(fragment);
         if (++count % LINES_AT_ONCE === 0) yield;
       }
     }
   }
 
-  /** The pieces that a line holds. */
+  /** The fragments that a line holds. */
   foundIn(shown: string): string[] {
     if (this.known.size === 0) return [];
     // Git shows UTF-16 with a NUL after each letter.
@@ -60,20 +60,20 @@ export class Pieces {
     const found = [];
     for (let at = 0; at <= line.length - MIN_LENGTH; at++) {
       for (const length of this.lengths.get(line.slice(at, at + MIN_LENGTH)) ?? []) {
-        const piece = line.slice(at, at + length);
-        if (!this.known.has(piece)) continue;
+        const fragment = line.slice(at, at + length);
+        if (!this.known.has(fragment)) continue;
         const standsAlone = at + length === line.length && !/\w/.test(line.charAt(at - 1));
-        if (standsAlone || length >= MIN_LENGTH_ANYWHERE || (length >= 10 && isValue(piece)))
-          found.push(piece);
+        if (standsAlone || length >= MIN_LENGTH_ANYWHERE || (length >= 10 && isValue(fragment)))
+          found.push(fragment);
       }
     }
     return found;
   }
 
-  private add(piece: string): void {
-    this.known.add(piece);
-    const start = piece.slice(0, MIN_LENGTH);
+  private add(fragment: string): void {
+    this.known.add(fragment);
+    const start = fragment.slice(0, MIN_LENGTH);
     const lengths = this.lengths.get(start) ?? [];
-    if (!lengths.includes(piece.length)) this.lengths.set(start, [...lengths, piece.length]);
+    if (!lengths.includes(fragment.length)) this.lengths.set(start, [...lengths, fragment.length]);
   }
 }

@@ -22,7 +22,7 @@ export interface Outcome {
   /** Of the files as they now stand. Absent if any could not be put back. */
   survey?: Survey;
   /** By path: for a config file, the keys. */
-  putBack: Map<string, string[]>;
+  reverted: Map<string, string[]>;
   /** By path: why. */
   failed: Map<string, Phrase>;
   keptIn?: string;
@@ -60,9 +60,14 @@ function markNewAddresses({ path, before, after }: Change, orcaHome: string): vo
     if (!had.has(address)) markAdded(orcaHome, path, address);
 }
 
-export async function putBack({ orcaHome, scope, isUsers, ...evidence }: Case): Promise<Outcome> {
+export async function revertChanges({
+  orcaHome,
+  scope,
+  isUsers,
+  ...evidence
+}: Case): Promise<Outcome> {
   const restorer = new Restorer(orcaHome, scope);
-  const outcome: Outcome = { putBack: new Map(), failed: new Map() };
+  const outcome: Outcome = { reverted: new Map(), failed: new Map() };
   const allowed = new Set<string>();
   const tries = new Map<string, number>();
 
@@ -83,7 +88,7 @@ export async function putBack({ orcaHome, scope, isUsers, ...evidence }: Case): 
       const isWhole = !verdict || !after || verdict.text === (before?.bytes.toString() ?? "");
       restorer.restore(path, isWhole ? before : { ...after, bytes: Buffer.from(verdict.text) });
       if (isWhole && after && !before) restorer.tidy(path, after.owner);
-      outcome.putBack.set(path, verdict ? verdict.keys : []);
+      outcome.reverted.set(path, verdict ? verdict.keys : []);
     } catch (error) {
       outcome.failed.set(path, phraseOf(error));
     }

@@ -10,7 +10,7 @@ import { type Candidates, CleanFiles } from "./clean-files.ts";
 import { type Contents, MAX_SMALL_BYTES } from "./contents.ts";
 import { isInGitFolder, objectNameOf, rootsOf } from "./coverage.ts";
 import { STAMP_LENGTH, type Stamp } from "./listing.ts";
-import type { Subject } from "./subject.ts";
+import type { ScanState } from "./scan-state.ts";
 import {
   BLOB,
   type Entry,
@@ -21,10 +21,10 @@ import {
   setStamp,
   stampsOf,
 } from "./tree.ts";
-import type { Unheard } from "./unheard.ts";
+import type { PolledFiles } from "./polled-files.ts";
 
 /** Files of one folder that have no source yet. */
-export interface Unkept {
+export interface PendingFiles {
   folder: string;
   names: string[];
   entries: Entry[];
@@ -53,7 +53,7 @@ interface File {
 interface Surroundings {
   checkout: CleanFiles | undefined;
   hasAttributes: boolean;
-  isGits: boolean;
+  isGitPath: boolean;
 }
 
 /** Reading a large index takes longer than copying the few files that a usual step changes. */
@@ -68,21 +68,21 @@ async function settle(claims: Claim[]): Promise<void> {
   for (const [checkout, candidates] of byCheckout) await checkout.claim(candidates);
 }
 
-export class Keeper {
+export class ContentSaver {
   private readonly surroundings = new Map<string, Surroundings>();
   private readonly large: File[] = [];
   private fileCount = 0;
 
   constructor(
-    private readonly subject: Subject,
+    private readonly state: ScanState,
     private readonly contents: Contents,
-    private readonly unheard: Unheard,
+    private readonly polled: PolledFiles,
     private readonly git: Git,
   ) {}
 
   notice(folder: string, name: string, entry: Entry): void {
-    if (this.unheard.wouldTake(entry) && !isInGitFolder(folder, this.subject.area))
-      this.unheard.add(pathIn(folder, name), entry);
+    if (this.polled.wouldTake(entry) && !isInGitFolder(folder, this.state.area))
+      this.polled.add(pathIn(folder, name), entry);
   }
 
   checkoutOf(folder: string): CleanFiles | undefined {
@@ -90,7 +90,7 @@ export class Keeper {
   }
 
   /** Sets the entries' sources. */
-  async keep(folders: Unkept[]): Promise<void> {
+  async keep(folders: PendingFiles[]): Promise<void> {
     const claims = folders.map((each) => this.claimOn(each, stampsOf(each.entries)));
     await settle(claims);
     for (const [index, { folder, names, entries }] of folders.entries()) {
@@ -133,22 +133,21 @@ export class Keeper {
   async finish(): Promise<void> {
     for (const file of this.large.splice(0).sort((a, b) => a.entry.size - b.entry.size)) {
       await this.copy(file);
-      if (this.subject.tree.has(file.folder))
-        this.subject.tree.put(file.folder, file.name, file.entry);
+      if (this.state.tree.has(file.folder)) this.state.tree.put(file.folder, file.name, file.entry);
     }
     this.contents.flush();
   }
 
   /** It has a checkout only if that is worth asking. */
-  private claimOn({ folder, listed }: Unkept | NewFolder, stamps: Float64Array): Claim {
-    const { checkout, hasAttributes, isGits } = this.surroundingsOf(folder, listed);
+  private claimOn({ folder, listed }: PendingFiles | NewFolder, stamps: Float64Array): Claim {
+    const { checkout, hasAttributes, isGitPath } = this.surroundingsOf(folder, listed);
     const count = stamps.length / STAMP_LENGTH;
     this.fileCount += count;
     let isWorthIt = checkout?.isLarge === true && this.fileCount >= MIN_FILES_FOR_INDEX;
     for (let row = 0; !isWorthIt && row < count; row++)
       isWorthIt = entryAt(stamps, row).size > MAX_SMALL_BYTES;
     return {
-      checkout: isWorthIt && !isGits ? checkout : undefined,
+      checkout: isWorthIt && !isGitPath ? checkout : undefined,
       stamps,
       hasAttributes,
       places: [],
@@ -162,9 +161,9 @@ export class Keeper {
   }
 
   private async copy({ folder, name, entry }: File): Promise<void> {
-    const { contents, subject } = this;
+    const { contents, state } = this;
     const path = pathIn(folder, name);
-    const object = isFile(entry) && isInGitFolder(folder, subject.area) && objectNameOf(path);
+    const object = isFile(entry) && isInGitFolder(folder, state.area) && objectNameOf(path);
     const isDoubtful = !object && isTooFresh(entry);
     if (object) entry.source = await contents.keepObject(path, object, entry);
     else if (entry.size > MAX_SMALL_BYTES) entry.source = await contents.keepLarge(path, entry);
@@ -172,13 +171,13 @@ export class Keeper {
 
     const isSaved = entry.source !== UNSAVED;
     if (isSaved && isDoubtful) entry.ctimeMs = -entry.ctimeMs;
-    subject.unsaved[isSaved || !lstatIfAny(path) ? "delete" : "add"](path);
+    state.unsaved[isSaved || !lstatIfAny(path) ? "delete" : "add"](path);
   }
 
   private surroundingsOf(folder: string, listed?: string[]): Surroundings {
     const known = this.surroundings.get(folder);
     if (known) return known;
-    const { area } = this.subject;
+    const { area } = this.state;
     const roots = rootsOf(area);
     const isTop = roots.includes(folder) || folder === dirname(folder);
     const above = isTop ? undefined : this.surroundingsOf(dirname(folder));
@@ -190,7 +189,7 @@ export class Keeper {
     const found = {
       checkout: isCovered ? new CleanFiles(repository, this.git) : above?.checkout,
       hasAttributes: above?.hasAttributes === true || holds(".gitattributes"),
-      isGits: isInGitFolder(folder, area),
+      isGitPath: isInGitFolder(folder, area),
     };
     this.surroundings.set(folder, found);
     return found;

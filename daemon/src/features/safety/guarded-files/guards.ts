@@ -1,4 +1,4 @@
-// All workspaces' guards: which commands they watch, across daemons, and what the user has excused.
+// All workspaces' guards: which commands they watch, across daemons, and what the user has approved.
 import { uptime } from "node:os";
 import type { Children } from "../../../base/children.ts";
 import { tryLstat } from "../../../base/files.ts";
@@ -8,8 +8,8 @@ import type { Runtime } from "../../../session/runtime.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import type { StoredBaseline } from "./baseline.ts";
 import { Guard, type Watch } from "./guard.ts";
-import type { Outcome } from "./put-back.ts";
-import { Sleepers } from "./sleepers.ts";
+import type { Outcome } from "./revert.ts";
+import { IdleProcesses } from "./idle-processes.ts";
 
 /** A file's times come from a clock that may be this far behind. */
 const CLOCK_LAG_MS = 10;
@@ -25,9 +25,12 @@ export class Guards {
   /** The spans that a search of the store may not see yet. */
   private readonly endedLately = new Set<{ project: string; since: number; until: number }>();
   /** The paths that approved work may be changing. */
-  private readonly excused = new Set<string[]>();
+  private readonly approvedPaths = new Set<string[]>();
   /** The commands that could write a guard's files, as they were before its last full look. */
-  private readonly asleep = new WeakMap<Guard, { commands: string; sleepers: Sleepers }>();
+  private readonly asleep = new WeakMap<
+    Guard,
+    { commands: string; idleProcesses: IdleProcesses }
+  >();
 
   /** `leaderOf` gives the first process of a command that is running. */
   constructor(
@@ -109,36 +112,37 @@ export class Guards {
     workspace?: string,
   ): Promise<Value> {
     await this.check(workspace);
-    this.excused.add(paths);
+    this.approvedPaths.add(paths);
     try {
       return await work();
     } finally {
       await this.check(workspace);
-      this.excused.delete(paths);
+      this.approvedPaths.delete(paths);
     }
   }
 
   private async checkOne(guard: Guard, isUsers?: (path: string) => boolean): Promise<void> {
     try {
       const { commands, leaders } = this.writersOf(guard);
-      const last = this.sleepersOf(guard);
-      const sleepers = leaders && Sleepers.of(leaders, last);
+      const last = this.idleProcessesOf(guard);
+      const idleProcesses = leaders && IdleProcesses.of(leaders, last);
       const outcome = await guard.check(
         (path) =>
           isUsers?.(path) === true ||
-          isWithinAny(path, [...this.excused].flat()) ||
-          this.sleepersOf(guard)?.haveNotRun() === true,
+          isWithinAny(path, [...this.approvedPaths].flat()) ||
+          this.idleProcessesOf(guard)?.haveNotRun() === true,
       );
-      if (sleepers && !outcome?.failed.size) this.asleep.set(guard, { commands, sleepers });
+      if (idleProcesses && !outcome?.failed.size)
+        this.asleep.set(guard, { commands, idleProcesses });
       else this.asleep.delete(guard);
-      if (outcome && outcome.putBack.size + outcome.failed.size > 0)
+      if (outcome && outcome.reverted.size + outcome.failed.size > 0)
         this.report(outcome, [...guard.watches.values()]);
     } catch (error) {
       this.runtime.log.error({ err: error }, "cannot check the guarded files");
     }
   }
 
-  /** `commands` differs once any has begun or ended. `leaders` is absent unless all are running. */
+  /** `commands` changes whenever a command begins or ends. `leaders` is absent unless all are running. */
   private writersOf({ workspace }: Guard): { commands: string; leaders?: number[] } {
     const sharing = [...this.guards.values()].filter((guard) => guard.sharesFilesWith(workspace));
     const ids = sharing.flatMap(({ watches }) => [...watches.keys()]);
@@ -149,9 +153,11 @@ export class Guards {
     };
   }
 
-  private sleepersOf(guard: Guard): Sleepers | undefined {
+  private idleProcessesOf(guard: Guard): IdleProcesses | undefined {
     const last = this.asleep.get(guard);
-    return last && last.commands === this.writersOf(guard).commands ? last.sleepers : undefined;
+    return last && last.commands === this.writersOf(guard).commands
+      ? last.idleProcesses
+      : undefined;
   }
 
   private wasRunning(project: string, from: number, to: number): boolean {

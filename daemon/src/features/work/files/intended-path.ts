@@ -11,7 +11,7 @@ import { lookAlikesOf, spelledOut } from "../../../workspace/look-alike-paths.ts
 import { nameOf, resolvePath } from "./paths.ts";
 
 /** A real path: that of `given`, or of its only look-alike. It is this that the policy must judge. */
-export function meantPath(turn: Turn, given: string): string {
+export function intendedPath(turn: Turn, given: string): string {
   const path = resolvePath(turn, given);
   const [only, another] = existsSync(path) ? [] : lookAlikesOf(path, turn.cwd);
   return only && !another ? only : path;
