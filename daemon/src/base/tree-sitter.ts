@@ -1,6 +1,5 @@
 import { createRequire } from "node:module";
 import { setFlagsFromString } from "node:v8";
-import { getOrCreate } from "./maps.ts";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 
 export type SyntaxNode = TreeSitter.Node;
@@ -53,7 +52,9 @@ async function load(grammar: string): Promise<Parse> {
 
 /** The parser of one of the package's grammars, such as `bash` or `python`. Loaded once. */
 export function parserFor(grammar: string): Promise<Parse> {
-  return getOrCreate(parsers, grammar, () => load(grammar));
+  const parser = parsers.get(grammar) ?? load(grammar);
+  parsers.set(grammar, parser);
+  return parser;
 }
 
 export const childrenOf = (node: SyntaxNode): SyntaxNode[] =>
