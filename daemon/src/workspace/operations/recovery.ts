@@ -46,24 +46,25 @@ async function settleFound(
 
 /** One change at a time in a repository, and none while an earlier one is half done. */
 export function exclusively<Value>(
-  site: OperationContext,
+  context: OperationContext,
   commonDir: string,
   work: () => Promise<Value>,
 ) {
   return oneAtATime(commonDir, async () => {
-    for (const folder of abandonedFolders(site.home)) await settleFound(site, folder, commonDir);
+    for (const folder of abandonedFolders(context.home))
+      await settleFound(context, folder, commonDir);
     return work();
   });
 }
 
 /** In one repository, or in all. One on a disk that is not mounted waits for a later call. */
-export async function recover(site: OperationContext, only?: string): Promise<void> {
+export async function recover(context: OperationContext, only?: string): Promise<void> {
   const repositories = new Set<string>();
-  for (const folder of abandonedFolders(site.home)) {
+  for (const folder of abandonedFolders(context.home)) {
     const stored = storedIn<Intent>(folder);
     if (stored) repositories.add(stored.intent.commonDir);
     else await rm(folder, { recursive: true, force: true });
   }
   const due = [...repositories].filter((each) => each === (only ?? each) && existsSync(each));
-  await Promise.all(due.map((commonDir) => exclusively(site, commonDir, async () => {})));
+  await Promise.all(due.map((commonDir) => exclusively(context, commonDir, async () => {})));
 }

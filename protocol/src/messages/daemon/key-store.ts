@@ -1,6 +1,6 @@
 import { defineMessages } from "../message.ts";
 
-export const keyMessages = defineMessages("daemon.keyStore", {
+export const keyMessages = defineMessages("daemon.key-store", {
   noBus: "there is no D-Bus session",
   noAnswer: "it gave no answer in {seconds} s",
   notKept: "it did not keep the key",

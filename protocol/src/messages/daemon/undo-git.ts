@@ -1,7 +1,7 @@
 // What an undo did to git's state, and why it left some.
 import { defineMessages } from "../message.ts";
 
-export const undoGitMessages = defineMessages("daemon.undoGit", {
+export const undoGitMessages = defineMessages("daemon.undo-git", {
   movedSince: "it has moved since",
   pushed: "its commits were pushed",
   objectsGone: "git no longer has what it held",

@@ -23,7 +23,7 @@ export class Creator {
   private readonly beingSetUp = new Set<string>();
 
   constructor(
-    private readonly site: OperationContext,
+    private readonly context: OperationContext,
     private readonly store: Store,
     private readonly registry: Registry,
     private readonly activity: Activity,
@@ -42,7 +42,7 @@ export class Creator {
     git: Git,
     signal: AbortSignal,
   ): Promise<Worded<LaunchedWorktree>> {
-    const { site, store, registry, activity, beingSetUp } = this;
+    const { context, store, registry, activity, beingSetUp } = this;
     const repository = mainPathOf(requireRepository(folder.cwd));
     const createdAt = Date.now();
     let id = "";
@@ -58,15 +58,15 @@ export class Creator {
       await store.committedOrFailed();
       if (setup === false) return;
       try {
-        warnings = await setUp(site.children, folder, { path, repository }, signal);
+        warnings = await setUp(context.children, folder, { path, repository }, signal);
       } catch (error) {
         failure = phraseOf(error);
         if (!activity.wasEnteredSince(path, createdAt))
           throw new OrcaError(worktreeMessages.notMade({ failure }));
       }
     };
-    const context = { ...site, workspace: folder.workspace, env: git.env };
-    const { path } = await addWorktree(context, { branch, from, prepare })
+    const checkout = { ...context, workspace: folder.workspace, env: git.env };
+    const { path } = await addWorktree(checkout, { branch, from, prepare })
       .catch((error: unknown) => {
         if (id) registry.records.remove([id]);
         throw error;

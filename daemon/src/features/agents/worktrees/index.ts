@@ -27,14 +27,14 @@ const RECOVERY_WAIT_MS = 5000;
 export function worktrees(services: AgentServices, children: Children): Feature {
   const { runtime, sessions, terminals } = services;
   const { home, log, store } = runtime;
-  const site = { children, home };
+  const context = { children, home };
   const registry = new Registry(home, store, sessions);
   const activity = new Activity(registry, sessions, runtime.tasks, terminals);
-  const creator = new Creator(site, store, registry, activity);
+  const creator = new Creator(context, store, registry, activity);
 
   /** A failure stops only the requests that would change the repository. */
   const tryToRecover = (commonDir?: string) =>
-    recover(site, commonDir).catch((error: unknown) =>
+    recover(context, commonDir).catch((error: unknown) =>
       log.error({ err: error }, "cannot settle a worktree's operation"),
     );
 
@@ -57,7 +57,7 @@ export function worktrees(services: AgentServices, children: Children): Feature 
     const { git } = await enter(params, peer);
     const worktree = await registry.find(git, params.selector, { staysNear: true });
     const commonDir = commonDirOf(worktree.repository);
-    return exclusively(site, commonDir, () => work(git, creator.requireReady(worktree)));
+    return exclusively(context, commonDir, () => work(git, creator.requireReady(worktree)));
   }
 
   return {

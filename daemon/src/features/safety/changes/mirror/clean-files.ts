@@ -76,7 +76,9 @@ export class CleanFiles {
 
   /** Fills in each clean entry's place in the index. */
   async claim(folders: Candidates[]): Promise<void> {
-    const [conversions, index] = await Promise.all([this.conversions(), this.index]);
+    // The index is parsed while git is being asked.
+    const [asked, index] = [this.conversions(), this.index];
+    const conversions = await asked;
     if (!index?.isWhole || !conversions) return;
     const doubtful: Doubt[] = [];
     for (const folder of folders) {

@@ -46,7 +46,8 @@ describe("the mirror of a large checkout", () => {
     return differences;
   }
 
-  const outsideGit = (names) => [...names].filter((name) => name !== ".git").sort();
+  const outsideGit = (names: Iterable<string>) =>
+    [...names].filter((name) => name !== ".git").sort();
   const onDisk = (folder = at("")) =>
     outsideGit(fs.readdirSync(folder)).flatMap((name) => {
       const path = join(folder, name);

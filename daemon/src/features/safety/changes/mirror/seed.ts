@@ -160,11 +160,14 @@ export async function seed(
     attributed()
       .then((some) => checkout.converted(index, some))
       .then((entries) => entries.map((entry) => index.pathOf(entry))),
-    namesOfNotable(index, outline.notable),
+    Promise.resolve(namesOfNotable(index, outline.notable)),
   ]);
   for (const names of lists) seeding.reportAll(names ?? []);
   const isKnown = rootStamp && (await conversions) && !lists.includes(undefined);
-  if (!isKnown || seeding.reports.size > MAX_FOLDERS_WITH_EXCEPTIONS) return void indexed.discard();
+  if (!isKnown || seeding.reports.size > MAX_FOLDERS_WITH_EXCEPTIONS) {
+    indexed.discard();
+    return undefined;
+  }
 
   seeding.plant(() => indexed.accept(index, permissions));
   tree.put(parentOf(root), basename(root), entryAt(rootStamp, 0, LISTED));
