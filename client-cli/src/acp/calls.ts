@@ -15,11 +15,12 @@ import {
   type TaskInfo,
   type TaskStatus,
   fenced,
+  jsonOrNothing,
   oneLine,
 } from "#protocol";
 import { texts } from "#protocol/messages/cli/acp";
-import { kinds } from "#protocol/messages/cli/kinds";
 import { states } from "#protocol/messages/cli/states";
+import { workKinds } from "#protocol/messages/common/states/kind";
 import { labelOf } from "../label.ts";
 
 const TITLE_LENGTH = 200;
@@ -67,13 +68,7 @@ function diffContent(patch: string, cwd: string): ToolCallContent[] {
   return [textContent(fenced(patch, "diff"))];
 }
 
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return json;
-  }
-}
+const parsed = (json: string) => jsonOrNothing(json) ?? json;
 
 function cardOf(name: string, action: ActionKind, target: string, cwd: string) {
   return {
@@ -131,7 +126,7 @@ export function taskCard({ id, type, status, description, continuation }: TaskIn
   ];
   return {
     toolCallId: id,
-    title: oneLine(`${labelOf(kinds, type)}: ${description}`, TITLE_LENGTH),
+    title: oneLine(`${labelOf(workKinds, type)}: ${description}`, TITLE_LENGTH),
     kind: type === "command" ? "execute" : "think",
     status: taskStatuses[status],
     content: [textContent(facts.map((fact) => `- ${fact}`).join("\n"))],

@@ -1,4 +1,6 @@
-import { OrcaError, type QueuedPrompt, send, textOfInput } from "#protocol";
+import { OrcaError, type QueuedPrompt, textOfInput } from "#protocol";
+import { removeQueued, steerWithQueued } from "#protocol/actions/queue";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { sources } from "#protocol/messages/common/sources";
 import { workStatuses } from "#protocol/messages/common/states/work";
 import { texts } from "#protocol/messages/tui/composer";
@@ -10,36 +12,28 @@ import { faint, muted, spread } from "../text/styled.ts";
 
 const MAX_DOCKED_PROMPTS = 3;
 
-const glimpse = ({ input }: QueuedPrompt) => textOfInput(input).trim().slice(0, 300);
+const excerpt = ({ input }: QueuedPrompt) => textOfInput(input).trim().slice(0, 300);
 
-const remove = ({ client, sessionId }: Context, { turnId, revision }: QueuedPrompt) =>
-  client.request("queue/delete", { sessionId, turnId, revision });
-
-/** It leaves the queue first, so that it cannot start while it is being changed. */
 async function takeBack(context: Context, prompt: QueuedPrompt | undefined): Promise<void> {
   if (!prompt) throw new OrcaError(texts.nothingQueued());
-  await remove(context, prompt);
+  await removeQueued(context, prompt);
   context.app.composer.restoreInput(prompt.input);
 }
 
 async function showQueue(context: Context): Promise<void> {
   const { app, session } = context;
-  const steer = async (prompt: QueuedPrompt) => {
-    await remove(context, prompt);
-    await send(context, prompt.input, "turn/steer");
-  };
   const prompt = await pick(app, {
-    title: texts.queueTitle(),
+    title: conversationTexts.queued(),
     items: () => session.state.queue,
     row: (each) => ({
       id: each.turnId,
-      label: glimpse(each),
+      label: excerpt(each),
       detail: each.source && sources.name({ source: each.source }),
     }),
     pickLabel: keyHints.edit(),
     actions: [
-      { key: "ctrl+s", label: keyHints.sendNow(), run: steer },
-      { key: "ctrl+x", label: keyHints.remove(), run: (each) => remove(context, each) },
+      { key: "ctrl+s", label: keyHints.sendNow(), run: (each) => steerWithQueued(context, each) },
+      { key: "ctrl+x", label: keyHints.remove(), run: (each) => removeQueued(context, each) },
     ],
     empty: texts.nothingQueued(),
     watch: (reload) => session.onChange(reload),
@@ -68,7 +62,7 @@ export const queue: Extension = {
       const place = length - shown.length + index + 1;
       const label = [
         faint(`  ${length > 1 ? texts.queuedAt({ place }) : workStatuses.queued()}  `),
-        muted(glimpse(prompt)),
+        muted(excerpt(prompt)),
       ];
       return spread(
         label,

@@ -1,7 +1,8 @@
 // Git already holds the files that are as it last saw them, so those need no copy.
 import { readFileSync, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { readTextFile } from "../../../../base/files.ts";
+import { relativePosix } from "../../../../base/real-path.ts";
 import type { Repository } from "../../../../base/repository.ts";
 import { IndexFile, idBytesIn } from "../../../../workspace/git-index.ts";
 import type { Git } from "../git/run.ts";
@@ -46,7 +47,7 @@ interface Conversions {
 
 /** One checkout, for the length of one scan. */
 export class CleanFiles {
-  /** The index's. */
+  /** Of the index file. */
   readonly stats;
   private parsed: IndexFile | null | undefined;
   private settings: Promise<Conversions | undefined> | undefined;
@@ -63,7 +64,7 @@ export class CleanFiles {
   }
 
   tracksAnyIn(folder: string): boolean {
-    const name = relative(this.repository.root, folder).replaceAll(sep, "/");
+    const name = relativePosix(this.repository.root, folder);
     const [from = 0, to = 0] = this.index?.rangeUnder(`${name}/`) ?? [];
     return from < to;
   }
@@ -73,9 +74,11 @@ export class CleanFiles {
     return (this.settings ??= this.readSettings());
   }
 
-  /** Fills in the places. */
+  /** Fills in each clean entry's place in the index. */
   async claim(folders: Candidates[]): Promise<void> {
-    const [conversions, index] = await Promise.all([this.conversions(), this.index]);
+    // The index is parsed while git is being asked.
+    const [asked, index] = [this.conversions(), this.index];
+    const conversions = await asked;
     if (!index?.isWhole || !conversions) return;
     const doubtful: Doubt[] = [];
     for (const folder of folders) {

@@ -1,12 +1,13 @@
 // Finds the files and folders that deny rules cover now. A folder is read again only once it has changed.
-import { type Dirent, type Stats, existsSync, lstatSync, readdirSync } from "node:fs";
+import { type Stats, existsSync } from "node:fs";
 import { join, sep } from "node:path";
+import { entriesIn, tryLstat } from "../../../../base/files.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { type Steps, paced } from "../../../../base/steps.ts";
 import { ToolError } from "../../../../base/tool-error.ts";
 import { type Site, placesOf } from "../../../../policy/places.ts";
 import { describeRule } from "../../../../policy/rules.ts";
-import { type Denial, type Reach, denialsOf, perRules } from "./rules.ts";
+import { type Denial, type SearchArea, denialsOf, perRules } from "./rules.ts";
 
 /** Each is a mount under bubblewrap, and those take longer the more there are. */
 const MAX_PATHS = 500;
@@ -31,30 +32,13 @@ interface Listing {
 }
 
 interface Search {
-  denials: (Denial & Reach)[];
+  denials: (Denial & SearchArea)[];
   depth: number;
   listing: Listing;
 }
 
 const unread = (): Listing => ({ denied: [], folders: new Map(), hasNoOthers: false });
 const searchesOf = perRules(() => new Map<string, Search>());
-
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** Nothing for a folder that cannot be listed. */
-export function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 const isClosedByUser = ({ uid, mode }: Stats) =>
   uid !== 0 && uid === process.getuid?.() && (mode & 0o500) !== 0o500;
@@ -73,7 +57,7 @@ class Walk {
   /** The denied paths in a folder, or the folder itself in place of many. */
   *through(folder: string, listing: Listing, depth: number, search: Search): Steps<string[]> {
     if (this.folderCount++ % ENTRIES_AT_ONCE === 0) yield this.checkLimits(search);
-    const stats = statsOf(folder);
+    const stats = tryLstat(folder);
     if (!stats?.isDirectory()) return [];
     // What is in it cannot be known, and a command could give itself the right to look.
     if (isClosedByUser(stats)) return [folder];
@@ -126,11 +110,11 @@ function planned(site: Site): Map<string, Search> {
   const searches = searchesOf(site);
   if (searches.size > 0) return searches;
   for (const denial of denialsOf(site)) {
-    for (const reach of denial.reaches) {
-      const search = searches.get(reach.root) ?? { denials: [], depth: 0, listing: unread() };
-      search.denials.push({ ...denial, ...reach });
-      search.depth = Math.max(search.depth, reach.depth);
-      searches.set(reach.root, search);
+    for (const area of denial.areas) {
+      const search = searches.get(area.root) ?? { denials: [], depth: 0, listing: unread() };
+      search.denials.push({ ...denial, ...area });
+      search.depth = Math.max(search.depth, area.depth);
+      searches.set(area.root, search);
     }
   }
   return searches;

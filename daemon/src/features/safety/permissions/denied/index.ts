@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import { OrcaError } from "#protocol";
 import type { Children } from "../../../../base/children.ts";
+import { getOrCreate } from "../../../../base/maps.ts";
 import { giveWay } from "../../../../base/steps.ts";
 import { placesOf } from "../../../../policy/places.ts";
 import { MASK } from "../../../../policy/secrets.ts";
@@ -45,9 +46,7 @@ export function deniedFiles(children: Children) {
       const [head] = await Promise.all([asked, catchUp(turn)]);
       return head && isWhole(head) ? head.stdout.toString().trim() : undefined;
     };
-    const beginning = beginnings.get(turn) ?? work().catch(withoutGit);
-    beginnings.set(turn, beginning);
-    return beginning;
+    return getOrCreate(beginnings, turn, () => work().catch(withoutGit));
   }
 
   async function withheldFrom(turn: Turn, output: string): Promise<string> {
@@ -56,14 +55,14 @@ export function deniedFiles(children: Children) {
     const lines = withoutHunks(output.split("\n"), isDeniedName, MASK);
     const found: string[][] = [];
     for (const line of lines) {
-      found.push(contents.pieces.foundIn(line));
+      found.push(contents.fragments.foundIn(line));
       await giveWay();
     }
     const [git, commit] = [askerOf(turn, children), await begin(turn)];
     const source = git && commit ? { git, commit } : undefined;
     const secret = await contents.onlyDenied(turn, found.flat(), source);
     const shown = lines
-      .map((line, at) => (found[at]?.some((piece) => secret.has(piece)) ? MASK : line))
+      .map((line, at) => (found[at]?.some((fragment) => secret.has(fragment)) ? MASK : line))
       .join("\n");
     return shown === output ? output : `${shown}\n${NOTE}`;
   }
