@@ -110,6 +110,18 @@ describe("a deny rule on read_file", () => {
     expect(world.results()[2]).to.equal("host = the usual one");
   });
 
+  it("covers the history of a submodule", async () => {
+    const world = await payrollWorld(bash("cd lib; git show HEAD~:a.sal HEAD:b.txt; git log -p"));
+    world.write("lib/a.sal", "gil,MATERIAL-gone\n");
+    world.write("lib/b.txt", "an open line\n");
+    const inner = ["-C", "lib", "-c", "user.name=t", "-c", "user.email=t@example.com"];
+    for (const step of ["init -q", "add -A", "commit -qm one", "rm -q a.sal", "commit -qm two"])
+      world.git(...inner, ...step.split(" "));
+    world.git("add", "--no-warn-embedded-repo", "lib");
+    await world.ok(["exec", "--mode", "full-auto", "look"]);
+    expect(sent(world)).to.include("an open line").and.not.include("MATERIAL");
+  });
+
   it("refuses to print blobs when git holds more than can be recognised", async () => {
     const world = await createWorld({
       config: denying("dump.sql"),

@@ -1,12 +1,11 @@
 // Finds the folders of a workspace that hold a repository or settings, without walking all of it.
 import { dirname, join, resolve } from "node:path";
-import { entriesIn, readPlainFile, readTextFile, tryLstat } from "../../../base/files.ts";
+import { entriesIn, tryLstat } from "../../../base/files.ts";
 import { isWithin, realPathOf } from "../../../base/real-path.ts";
 import { ancestorsOf, repositoryAt } from "../../../base/repository.ts";
 import { firstNameOf, settingsPaths } from "../../../policy/guarded/names.ts";
 import { lastingStampOf, stampOf } from "../../../policy/guarded/reader.ts";
-import { idBytesIn } from "../../../workspace/git-index.ts";
-import { gitlinksIn } from "./gitlinks.ts";
+import { submodulesOf } from "../../../workspace/gitlinks.ts";
 
 /** So many of the topmost folders are looked at after every command, and so many new ones. */
 const MAX_WATCHED = 64;
@@ -115,10 +114,7 @@ export class Folders {
       if (!index || stampOf(stats) === this.indexStamp) return this.gitlinks;
       // Git replaces the index whole, so that each version has another inode.
       this.indexStamp = stampOf(stats);
-      const idBytes = idBytesIn(readTextFile(join(repository.commonDir, "config")));
-      this.gitlinks = gitlinksIn(readPlainFile(index), idBytes)
-        .map((path) => join(this.workspace, path))
-        .filter((path) => this.mayHold(path));
+      this.gitlinks = submodulesOf(repository).filter((path) => this.mayHold(path));
     } catch {
       // Git cannot read that index either.
     }

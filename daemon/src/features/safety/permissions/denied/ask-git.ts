@@ -5,7 +5,7 @@ import { isWithin } from "../../../../base/real-path.ts";
 import { type Repository, repositoryAt } from "../../../../base/repository.ts";
 import { type Site, placesOf } from "../../../../policy/places.ts";
 import { inertGit } from "../../../../workspace/read-git.ts";
-import { denialsOf } from "./rules.ts";
+import { denialsOf, isDenied } from "./rules.ts";
 
 const LIMITS = { timeoutMs: 60_000, maxOutputBytes: 64 * 1024 * 1024, stopWhenFull: true };
 
@@ -14,14 +14,18 @@ export interface Asker extends Repository {
   ask(args: string[], lines?: string[], timeoutMs?: number): Promise<RunResult>;
 }
 
-export function askerOf(site: Site, children: Children): Asker | undefined {
-  const repository = repositoryAt(placesOf(site).workspace);
+export function askerOf(
+  site: Site,
+  children: Children,
+  folder = placesOf(site).workspace,
+): Asker | undefined {
+  const repository = repositoryAt(folder);
   if (!repository) return undefined;
   const { gitDir, root } = repository;
   const place = [`--git-dir=${gitDir}`, `--work-tree=${root}`, "--no-replace-objects"];
   const ask: Asker["ask"] = (args, lines = [], timeoutMs = LIMITS.timeoutMs) => {
     const stdin = lines.map((line) => `${line}\n`).join("");
-    const spec = inertGit([...place, ...args], site.env, root);
+    const spec = inertGit([...place, ...args], site.env, placesOf(site).workspace);
     return children.run({ ...spec, ...LIMITS, cwd: root, stdin, timeoutMs });
   };
   return { ...repository, ask };
@@ -34,6 +38,7 @@ export const literally = (name: string): string => `:(literal)${name}`;
 
 /** Pathspecs that take in at least all that the deny rules cover in the repository. */
 export function deniedPathspecs(site: Site, { root: top }: Repository): string[] {
+  if (isDenied(site, top)) return ["."];
   const specs = denialsOf(site)
     .flatMap(({ areas }) => areas)
     .flatMap(({ root, word }) => {

@@ -2,6 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { entriesIn, tryLstat } from "../../../../base/files.ts";
+import { getOrCreate } from "../../../../base/maps.ts";
 import { giveWay, paced } from "../../../../base/steps.ts";
 import type { Site } from "../../../../policy/places.ts";
 import { type Asker, isWhole } from "./ask-git.ts";
@@ -9,7 +10,7 @@ import { deniedPaths } from "./find.ts";
 import { History } from "./history.ts";
 import { Fragments } from "./fragments.ts";
 import { isDenied, perRules } from "./rules.ts";
-import { trackedOf } from "./tracked.ts";
+import { Tracked, trackedOf } from "./tracked.ts";
 
 /** Of all the versions in git, and again of the files on disk. */
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -20,7 +21,9 @@ class Contents {
   readonly fragments = new Fragments();
   /** Whether a fragment is known to the model anyway, for those that have been looked into. */
   private readonly isCommon = new Map<string, boolean>();
-  private readonly history = new History();
+  /** By git folder: the workspace's, and its submodules'. */
+  private readonly histories = new Map<string, History>();
+  private readonly submodules = new Map<string, Tracked>();
   private readonly blobs = new Set<string>();
   private readonly versions = new Map<string, string>();
   private readonly room = { git: MAX_BYTES, disk: MAX_BYTES };
@@ -29,20 +32,27 @@ class Contents {
 
   /** Whether git may hold a version that would not be recognised. */
   get hasGaps(): boolean {
-    return this.lacksBlobs || this.history.hasGaps;
+    return this.lacksBlobs || [...this.histories.values()].some(({ hasGaps }) => hasGaps);
   }
 
   /** One at a time, so that no caller goes on while another's blobs are still unread. */
-  learnFromGit(site: Site, git: Asker): Promise<void> {
+  learnFromGit(site: Site, git: Asker, tracked = trackedOf(site)): Promise<void> {
+    const history = getOrCreate(this.histories, git.gitDir, () => new History());
     const learn = async () => {
       const staged = [];
-      for (const { path, blob } of trackedOf(site).files) {
+      for (const { path, blob } of tracked.files) {
         if (!this.blobs.has(blob) && isDenied(site, path)) staged.push(blob);
         await giveWay();
       }
-      await this.readBlobs(git, [...staged, ...(await this.history.newBlobs(site, git))]);
+      await this.readBlobs(git, [...staged, ...(await history.newBlobs(site, git))]);
     };
     return (this.learning = this.learning.then(learn, learn));
+  }
+
+  async learnFromSubmodule(site: Site, git: Asker): Promise<void> {
+    const tracked = getOrCreate(this.submodules, git.gitDir, () => new Tracked());
+    await tracked.refresh(site, git);
+    await this.learnFromGit(site, git, tracked);
   }
 
   async learnFromDisk(site: Site): Promise<void> {

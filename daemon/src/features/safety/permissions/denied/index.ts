@@ -3,12 +3,15 @@
 import { resolve } from "node:path";
 import { OrcaError } from "#protocol";
 import type { Children } from "../../../../base/children.ts";
+import { orUndefined } from "../../../../base/or-undefined.ts";
 import { getOrCreate } from "../../../../base/maps.ts";
+import { realPathOf } from "../../../../base/real-path.ts";
 import { giveWay } from "../../../../base/steps.ts";
 import { placesOf } from "../../../../policy/places.ts";
 import { MASK } from "../../../../policy/secrets.ts";
 import type { Feature } from "../../../../session/feature.ts";
 import type { Turn } from "../../../../turn/turn.ts";
+import { submodulesOf } from "../../../../workspace/gitlinks.ts";
 import { askerOf, isWhole } from "./ask-git.ts";
 import { contentsOf } from "./contents.ts";
 import { withoutHunks } from "./hunks.ts";
@@ -33,11 +36,21 @@ export function deniedFiles(children: Children) {
   /** Gives the commit that the turn began at, which no command of the turn has had a hand in. */
   const beginnings = new WeakMap<Turn, Promise<string | undefined>>();
 
-  async function catchUp(turn: Turn): Promise<void> {
+  /** A repository may have many submodules, so a command that does not name git leaves them be. */
+  async function catchUp(turn: Turn, withSubmodules = true): Promise<void> {
     const git = askerOf(turn, children);
     if (!git) return;
     await trackedOf(turn).refresh(turn, git);
     await contentsOf(turn).learnFromGit(turn, git);
+    const checkouts = withSubmodules && denialsOf(turn).length > 0 ? [git] : [];
+    for (const checkout of checkouts) {
+      for (const folder of orUndefined(() => submodulesOf(checkout)) ?? []) {
+        const inner = askerOf(turn, children, realPathOf(folder));
+        if (!inner || checkouts.some(({ gitDir }) => gitDir === inner.gitDir)) continue;
+        checkouts.push(inner);
+        await contentsOf(turn).learnFromSubmodule(turn, inner);
+      }
+    }
   }
 
   function begin(turn: Turn): Promise<string | undefined> {
@@ -102,7 +115,7 @@ export function deniedFiles(children: Children) {
         await contents.learnFromDisk(turn);
       const result = await run();
       // It may have fetched, committed or stashed a version, and shown that too.
-      if (intent.command) await catchUp(turn).catch(withoutGit);
+      if (intent.command) await catchUp(turn, /\bgit\b/.test(intent.command.script)).catch(withoutGit);
       for (const text of textsIn(args)) contents.markKnown(text);
       return { ...result, output: await withheldFrom(turn, result.output) };
     },

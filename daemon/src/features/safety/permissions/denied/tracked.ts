@@ -16,7 +16,7 @@ export function hiddenInWorkspace(site: Site): string[] {
   return hidden.filter((path) => path !== workspace && isWithin(path, workspace));
 }
 
-class Tracked {
+export class Tracked {
   /** As of the last refresh. There may be others among them. */
   files: { path: string; blob: string }[] = [];
   /** The first few of them below each folder. */
@@ -26,7 +26,9 @@ class Tracked {
   async refresh(site: Site, git: Asker): Promise<void> {
     const stats = tryLstat(join(git.gitDir, "index"));
     const version = `${stats?.ino} ${stats?.ctimeMs}`;
-    const hidden = hiddenInWorkspace(site).map((path) => literally(relative(git.root, path)));
+    const hidden = hiddenInWorkspace(site)
+      .filter((path) => isWithin(path, git.root))
+      .map((path) => literally(relative(git.root, path) || "."));
     const specs = [...deniedPathspecs(site, git), ...hidden];
     if (version === this.version || specs.length === 0) return;
     const { stdout } = await git.ask(["ls-files", "-sz", "--", ...specs]);

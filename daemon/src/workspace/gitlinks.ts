@@ -1,5 +1,8 @@
 // The submodules in git's index. `git status` enters each, and obeys the config that it finds there.
-import { GITLINK, HEADER_BYTES, IndexFile } from "../../../workspace/git-index.ts";
+import { join } from "node:path";
+import { readPlainFile, readTextFile } from "../base/files.ts";
+import type { Repository } from "../base/repository.ts";
+import { GITLINK, HEADER_BYTES, IndexFile, idBytesIn } from "./git-index.ts";
 
 const GITLINK_ENDING = Buffer.of(0xe0, 0);
 
@@ -19,4 +22,10 @@ export function gitlinksIn(bytes: Buffer, idBytes: number): string[] {
     if (index.modeAt(at) === GITLINK) paths.push(index.pathOf(entry));
   });
   return paths;
+}
+
+/** Their folders. It throws if git could not read the index either. */
+export function submodulesOf({ root, gitDir, commonDir }: Repository): string[] {
+  const idBytes = idBytesIn(readTextFile(join(commonDir, "config")));
+  return gitlinksIn(readPlainFile(join(gitDir, "index")), idBytes).map((path) => join(root, path));
 }
