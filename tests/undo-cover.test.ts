@@ -136,6 +136,18 @@ describe("undo of the files that git holds", () => {
   }
 });
 
+describe("undo of files whose line ends git converted under a setting that has gone", () => {
+  it("brings back their own bytes", async () => {
+    const w = await createWorld({ script: inOrder(bash("rm many/*0.txt")) });
+    sh(
+      w,
+      `${MANY}; sed -i 's/$/\\r/' many/*00.txt; git config core.autocrlf true; ${COMMIT_LATER}
+      git config --unset core.autocrlf`,
+    );
+    await expectRoundTrip(w);
+  });
+});
+
 describe("a delete or a reset", () => {
   const files = { ".gitignore": "*.local\ndist/\n", "src/a.js": "a\n", "lib/b.js": "b\n" };
 

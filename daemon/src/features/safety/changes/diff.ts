@@ -12,7 +12,8 @@ import { ledgerOf } from "./ledger.ts";
 import { netOf } from "./net.ts";
 import { diffOfEdit, readableText, withoutFolders } from "./patch.ts";
 import { uncommittedEdits } from "./uncommitted.ts";
-import { addTo, isFolder } from "./versions.ts";
+import { isFolder } from "./versions.ts";
+import { addTo } from "../../../base/maps.ts";
 
 /** Past this, files are listed without their lines. */
 const MAX_DIFF_LENGTH = 6 * 2 ** 20;

@@ -10,6 +10,7 @@ import type { Git } from "./git/run.ts";
 import { IgnoredFolders } from "./ignored.ts";
 import { isInGitFolder } from "./mirror/coverage.ts";
 import type { Difference } from "./mirror/scan.ts";
+import { inodeOf } from "./mirror/listing.ts";
 import { type Entry, LEFT_OUT, LISTED, UNSAVED } from "./mirror/tree.ts";
 import type { Finding } from "./tracker.ts";
 import { isFile, isFolder, isSame, lstatIfAny, nameIn } from "./versions.ts";
@@ -48,7 +49,7 @@ export class Findings {
   ) {
     const { differences } = finding;
     this.knownInodes = new Set(
-      differences.flatMap(({ before }) => (before && !isUnknown(before) ? before.ino : [])),
+      differences.flatMap(({ before }) => (before && !isUnknown(before) ? inodeOf(before) : [])),
     );
     this.lostStems = new Set(
       differences.flatMap(({ path, before, after }) =>
@@ -139,7 +140,7 @@ export class Findings {
       // Only a redo needs it, and an undo saves what it overwrites.
       if (after?.source !== UNSAVED || this.unsavedBytes <= MAX_UNSAVED_BYTES)
         await this.blobs.save([to]).catch(() => {});
-      const relinked = isFile(before) && before?.ino !== after?.ino && (after?.nlink ?? 0) > 1;
+      const relinked = isFile(before) && inodeOf(before) !== inodeOf(after) && (after?.nlink ?? 0) > 1;
       return { path, before: from, after: to, relinked: relinked || undefined };
     } catch {
       this.found.uncovered.push(isFolder(before ?? after) ? `${path}/` : path);
@@ -175,7 +176,7 @@ export class Findings {
   private mayBeOnlyCopy({ path, before, after }: Difference): boolean {
     if (before || !after || isFolder(after)) return false;
     const wasMovedIn =
-      after.nlink === 1 && !this.knownInodes.has(after.ino) && this.isOlderThanTurn(path);
+      after.nlink === 1 && !this.knownInodes.has(inodeOf(after)) && this.isOlderThanTurn(path);
     return wasMovedIn || this.lostStems.has(stemOf(path));
   }
 }

@@ -1,7 +1,7 @@
 // Git already holds the files that are as it last saw them, so those need no copy.
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readTextFile } from "../../../../base/files.ts";
+import { readTextFile, textOrEmpty } from "../../../../base/files.ts";
 import { relativePosix } from "../../../../base/real-path.ts";
 import type { Repository } from "../../../../base/repository.ts";
 import { IndexFile, idBytesIn } from "../../../../workspace/git-index.ts";
@@ -13,12 +13,16 @@ import { ID_ENCODING, entryAt } from "./tree.ts";
 
 /** With fewer files than about 700, copying them is quicker than asking git anything. */
 const MIN_INDEX_BYTES = 64 * 1024;
-const SETTINGS = String.raw`^(core\.(autocrlf|attributesfile)|filter\..*\.(clean|process))$`;
+const SETTINGS = String.raw`^(core\.(autocrlf|attributesfile)|filter\..*\.(clean|smudge|process))$`;
 
 /** Such a file could have just the size of the pointer that git-lfs keeps in its place. */
 const hasPointersSize = (size: number) => size >= 100 && size <= 200;
 
 const saysAnything = (file: string) => Boolean(statSync(file, { throwIfNoEntry: false })?.size);
+
+/** Whether a file of attributes asks for another encoding, which may keep a file's size. */
+export const setsEncoding = (file: string): boolean =>
+  textOrEmpty(file).includes("working-tree-encoding");
 
 /** Some entries of one folder. */
 export interface Candidates {
@@ -41,7 +45,7 @@ interface Doubt {
 interface Conversions {
   /** With no `.gitattributes` saying so. */
   convertsAll: boolean;
-  /** A filter may keep the size. Git's own conversions never do. */
+  /** A filter may keep the size. A change of line ends never does. */
   hasOwnFilter: boolean;
 }
 
@@ -152,6 +156,8 @@ export class CleanFiles {
   private async readSettings(): Promise<Conversions | undefined> {
     const { gitDir, commonDir } = this.repository;
     const { HOME = "", XDG_CONFIG_HOME = join(HOME, ".config") } = this.git.env;
+    const isElsewhere = (name: string) => lstatIfAny(join(commonDir, name))?.isSymbolicLink();
+    if (["objects", "objects/pack"].some(isElsewhere)) return undefined;
     if (saysAnything(join(commonDir, "objects/info/alternates"))) return undefined;
     const set = await this.git.read(gitDir, ["config", "--get-regexp", SETTINGS], undefined, 1);
     const files = [
@@ -159,10 +165,12 @@ export class CleanFiles {
       join(XDG_CONFIG_HOME, "git/attributes"),
       "/etc/gitattributes",
     ];
-    if (set === undefined) return undefined;
+    if (set === undefined || files.some(setsEncoding)) return undefined;
     return {
       convertsAll:
-        files.some(saysAnything) || /^core\.(attributesfile|autocrlf (?!false))/im.test(set),
+        files.some(saysAnything) ||
+        // Pointers stay in the index after their attributes have gone.
+        existsSync(join(commonDir, "lfs")) || /^core\.(attributesfile|autocrlf (?!false))/im.test(set),
       hasOwnFilter: /^filter\.(?!lfs\.)/m.test(set),
     };
   }

@@ -6,7 +6,7 @@ import { isWithin } from "../../../../base/real-path.ts";
 import { repositoryAt } from "../../../../base/repository.ts";
 import type { Git } from "../git/run.ts";
 import { isFile, lstatIfAny } from "../versions.ts";
-import { type Candidates, CleanFiles } from "./clean-files.ts";
+import { type Candidates, CleanFiles, setsEncoding } from "./clean-files.ts";
 import { type Contents, MAX_SMALL_BYTES } from "./contents.ts";
 import { isInGitFolder, objectNameOf, rootsOf } from "./coverage.ts";
 import { STAMP_LENGTH, type Stamp } from "./listing.ts";
@@ -53,6 +53,7 @@ interface File {
 interface Surroundings {
   checkout: CleanFiles | undefined;
   hasAttributes: boolean;
+  isEncoded: boolean;
   isGitPath: boolean;
 }
 
@@ -140,14 +141,14 @@ export class ContentSaver {
 
   /** It has a checkout only if that is worth asking. */
   private claimOn({ folder, listed }: PendingFiles | NewFolder, stamps: Float64Array): Claim {
-    const { checkout, hasAttributes, isGitPath } = this.surroundingsOf(folder, listed);
+    const { checkout, hasAttributes, isEncoded, isGitPath } = this.surroundingsOf(folder, listed);
     const count = stamps.length / STAMP_LENGTH;
     this.fileCount += count;
     let isWorthIt = checkout?.isLarge === true && this.fileCount >= MIN_FILES_FOR_INDEX;
     for (let row = 0; !isWorthIt && row < count; row++)
       isWorthIt = entryAt(stamps, row).size > MAX_SMALL_BYTES;
     return {
-      checkout: isWorthIt && !isGitPath ? checkout : undefined,
+      checkout: isWorthIt && !isEncoded && !isGitPath ? checkout : undefined,
       stamps,
       hasAttributes,
       places: [],
@@ -186,9 +187,11 @@ export class ContentSaver {
     const repository = !area.isHome && holds(".git") && repositoryAt(folder);
     // Its blobs are of use only if its objects get into the vault.
     const isCovered = repository && roots.some((root) => isWithin(repository.commonDir, root));
+    const hasOwn = holds(".gitattributes");
     const found = {
       checkout: isCovered ? new CleanFiles(repository, this.git) : above?.checkout,
-      hasAttributes: above?.hasAttributes === true || holds(".gitattributes"),
+      hasAttributes: above?.hasAttributes === true || hasOwn,
+      isEncoded: above?.isEncoded === true || (hasOwn && setsEncoding(pathIn(folder, ".gitattributes"))),
       isGitPath: isInGitFolder(folder, area),
     };
     this.surroundings.set(folder, found);

@@ -138,7 +138,7 @@ export class Contents {
       const file = join(this.folder, `fetched-${length}`);
       const ids = `${some.map(({ source }) => blobIdOf(source)).join("\n")}\n`;
       await this.git.toFile(this.vault(length), ["cat-file", "--batch", "--buffer"], ids, file);
-      const [opened, head] = [fs.openSync(file, "r"), Buffer.alloc(MAX_HEADER_BYTES)];
+      const [opened, head] = [fs.openSync(file, "a+"), Buffer.alloc(MAX_HEADER_BYTES)];
       let start = 0;
       for (const entry of some) {
         const read = fs.readSync(opened, head, 0, head.length, start);
@@ -146,6 +146,11 @@ export class Contents {
           /^\S+ \w+(?: (\d+))?\n/.exec(head.toString("latin1", 0, read)) ?? [];
         start += line.length;
         if (Number(size) === entry.size) places.set(entry, { file, start, size: entry.size });
+        else if (Number(size) < entry.size && entry.size <= MAX_SMALL_BYTES) {
+          const bytes = withCarriageReturns(opened, start, Number(size));
+          if (bytes.length === entry.size)
+            places.set(entry, { file, start: fs.fstatSync(opened).size, size: fs.writeSync(opened, bytes) });
+        }
         if (size) start += Number(size) + 1;
       }
       fs.closeSync(opened);
@@ -197,6 +202,13 @@ export class Contents {
     if (isCopied) this.usage.bytes += size;
     return isCopied;
   }
+}
+
+/** A blob as git checked it out, under a setting for line ends that has gone since. */
+function withCarriageReturns(opened: number, start: number, size: number): Buffer {
+  const blob = Buffer.alloc(size);
+  fs.readSync(opened, blob, 0, size, start);
+  return Buffer.from(blob.toString("latin1").replaceAll(/(?<!\r)\n/g, "\r\n"), "latin1");
 }
 
 const succeeds = (work: Promise<void>) =>

@@ -34,6 +34,9 @@ export function folderRowsOf(stamps: Float64Array): number[] | undefined {
   return rows;
 }
 
+/** What can be compared of it, since git's index has only the low 32 bits. */
+export const inodeOf = (stamp: Stamp | undefined): number => (stamp?.ino ?? 0) >>> 0;
+
 export const partsOf = (joined: string): string[] => (joined ? joined.split("/") : []);
 
 /** Threads run this function's text, so it uses nothing but its parameters. */

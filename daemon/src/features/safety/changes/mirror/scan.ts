@@ -6,7 +6,7 @@ import { isFile, isFolder, isLink, lstatIfAny, otherCaseOf } from "../versions.t
 import { HOME_LIMITS, isInGitFolder, isOffLimits } from "./coverage.ts";
 import type { ContentSaver, NewFolder, PendingFiles } from "./content-saver.ts";
 import { type BatchLister, Listers } from "./listers.ts";
-import { type Listing, type Stamp, folderRowsOf, listingOf, partsOf } from "./listing.ts";
+import { type Listing, type Stamp, folderRowsOf, inodeOf, listingOf, partsOf } from "./listing.ts";
 import { type Entry, LEFT_OUT, LISTED, UNSAVED, entryAt, parentOf, pathIn } from "./tree.ts";
 import type { ScanState } from "./scan-state.ts";
 
@@ -269,8 +269,7 @@ export class Scan {
 }
 
 function isUnchanged(entry: Entry, stamp: Stamp): boolean {
-  // Git's index has only the low 32 bits of an inode's number.
-  if (entry.mode !== stamp.mode || entry.ino >>> 0 !== stamp.ino >>> 0 || entry.size !== stamp.size)
+  if (entry.mode !== stamp.mode || inodeOf(entry) !== inodeOf(stamp) || entry.size !== stamp.size)
     return false;
   // Git touches an object that it would have written again, and so does each new link to it.
   return (

@@ -182,6 +182,26 @@ describe("the mirror of a large checkout", () => {
     ]);
   });
 
+  for (const [what, prepare] of Object.entries({
+    "an encoding that keeps the size": () => {
+      write("a/.gitattributes", "f working-tree-encoding=UTF-16LE\n");
+      write("a/f", Buffer.from("日本語ab\n", "utf16le"));
+    },
+    "objects that lie elsewhere": () => {
+      fs.renameSync(at(".git/objects"), join(scratch, "objects"));
+      fs.symlinkSync(join(scratch, "objects"), at(".git/objects"));
+    },
+  })) {
+    it(`makes its own copy in the face of ${what}`, async () => {
+      prepare();
+      git("add", "-A");
+      await settleIndex();
+      await reopen();
+      const place = mirror.contents.placeOf(mirror.tree.get(at("a/f")));
+      expect(await bytesIn(place)).to.deep.equal(fs.readFileSync(at("a/f")));
+    });
+  }
+
   it("counts a folder as unsaved for a tracked name that is not UTF-8", async () => {
     fs.writeFileSync(Buffer.concat([Buffer.from(at("a/")), Buffer.of(0xe9)]), "x");
     git("add", "-A");

@@ -5,7 +5,7 @@ import { giveWay } from "../../../../base/steps.ts";
 import type { IndexFile } from "../../../../workspace/git-index.ts";
 import type { Git } from "../git/run.ts";
 import { isFolder, lstatIfAny } from "../versions.ts";
-import type { CleanFiles } from "./clean-files.ts";
+import { type CleanFiles, setsEncoding } from "./clean-files.ts";
 import { isOffLimits, rootsOf } from "./coverage.ts";
 import { askFind, askGit } from "./dirty-paths.ts";
 import type { IndexedFiles, Permissions } from "./indexed-files.ts";
@@ -15,8 +15,8 @@ import { BLOB, type Entry, LISTED, type Packed, entryAt, pack, parentOf } from "
 import { MAX_POLLED, MIN_POLLED_BYTES } from "./polled-files.ts";
 import type { Reports } from "./watcher.ts";
 
-/** A folder with an exception is held unpacked. Past this, a look at every file takes less memory. */
-const MAX_FOLDERS_WITH_EXCEPTIONS = 3000;
+/** A folder with an exception is held unpacked. Past this, a look at every file costs less. */
+const MAX_EXCEPTIONS = { folders: 2000, names: 5000 };
 const FOLDERS_PER_SLICE = 50;
 const ONLY_FILES: Packed = { ...pack(new Map()), isIndexed: true };
 
@@ -51,6 +51,9 @@ class Seeding {
   /** The folders that are where the index says, each with those of its subfolders that are too. */
   readonly folders = new Map<string, Packed>();
   readonly reports: Reports = new Map();
+  private count = 0;
+  /** What the tree held beside tracked files. It stays, so as not to be copied again. */
+  private readonly kept: [folder: string, name: string, entry: Entry][] = [];
 
   constructor(private readonly state: ScanState) {}
 
@@ -70,37 +73,47 @@ class Seeding {
     }
   }
 
-  reportAll(names: string[]): void {
-    for (const name of names) {
-      const path = `${this.state.area.root}/${name}`;
+  /** Gives whether they are few enough. What the tree holds beside tracked files counts too. */
+  async takeExceptions(lists: (string[] | undefined)[]): Promise<boolean> {
+    const { area, tree } = this.state;
+    const isFew = () =>
+      this.count <= MAX_EXCEPTIONS.names && this.reports.size <= MAX_EXCEPTIONS.folders;
+    for (const name of lists.flatMap((names) => names ?? [])) {
+      const path = `${area.root}/${name}`;
       if (this.folders.has(parentOf(path))) this.report(parentOf(path), basename(path));
+      if (!isFew()) return false;
     }
+    for (const folder of tree.isEmpty ? [] : this.folders.keys()) {
+      for (const [name, entry] of tree.ownEntriesIn(folder)) {
+        if (this.folders.has(`${folder}/${name}`)) continue;
+        this.kept.push([folder, name, entry]);
+        this.report(folder, name);
+      }
+      if (!isFew()) return false;
+      await giveWay();
+    }
+    return true;
   }
 
   report(folder: string, name: string): void {
-    this.reports.set(folder, (this.reports.get(folder) ?? new Map()).set(name, true));
+    const names = this.reports.get(folder) ?? new Map<string, boolean>();
+    if (!names.has(name)) this.count++;
+    this.reports.set(folder, names.set(name, true));
   }
 
-  /** Puts the folders in the tree. What it held beside tracked files stays, so as not to be copied again. */
-  plant(replaceIndex: () => void): void {
+  /** Puts the folders in the tree. */
+  async plant(replaceIndex: () => void): Promise<void> {
     const { tree, unsaved } = this.state;
-    const kept: [folder: string, name: string, entry: Entry][] = [];
-    for (const folder of tree.isEmpty ? [] : this.folders.keys()) {
-      unsaved.delete(folder);
-      for (const [name, entry] of tree.ownEntriesIn(folder))
-        if (!this.folders.has(`${folder}/${name}`)) kept.push([folder, name, entry]);
-    }
+    for (const path of unsaved) if (this.folders.has(path)) unsaved.delete(path);
     // The log goes first, since it would mean another thing beside another index.
     tree.rewrite(this.folders);
     replaceIndex();
     for (const [folder, names] of this.reports) {
       for (const name of names.keys())
         if (tree.get(`${folder}/${name}`)?.source[0] === BLOB) tree.put(folder, name, undefined);
+      await giveWay();
     }
-    for (const [folder, name, entry] of kept) {
-      tree.put(folder, name, entry);
-      this.report(folder, name);
-    }
+    for (const [folder, name, entry] of this.kept) tree.put(folder, name, entry);
   }
 
   private meet(folder: string, children: string[], found: Set<string>): Packed {
@@ -162,14 +175,16 @@ export async function seed(
       .then((entries) => entries.map((entry) => index.pathOf(entry))),
     Promise.resolve(namesOfNotable(index, outline.notable)),
   ]);
-  for (const names of lists) seeding.reportAll(names ?? []);
-  const isKnown = rootStamp && (await conversions) && !lists.includes(undefined);
-  if (!isKnown || seeding.reports.size > MAX_FOLDERS_WITH_EXCEPTIONS) {
+  const isEncoded = lists[0]?.some(
+    (name) => name.endsWith(".gitattributes") && setsEncoding(join(root, name)),
+  );
+  const isKnown = rootStamp && (await conversions) && !lists.includes(undefined) && !isEncoded;
+  if (!isKnown || !(await seeding.takeExceptions(lists))) {
     indexed.discard();
     return undefined;
   }
 
-  seeding.plant(() => indexed.accept(index, permissions));
+  await seeding.plant(() => indexed.accept(index, permissions));
   tree.put(parentOf(root), basename(root), entryAt(rootStamp, 0, LISTED));
   for (const other of rootsOf(area).slice(1)) seeding.report(other, basename(other));
   return seeding.reports;

@@ -58,6 +58,7 @@ function countEvent(): void {
 export class Watcher {
   /** The system has no more watches to give. */
   hasFailed = false;
+  private isClosed = false;
   private readonly watches = new Map<string, FSWatcher>();
   private reports: Reports = new Map();
   private reportCount = 0;
@@ -65,7 +66,7 @@ export class Watcher {
 
   /** A watch follows its folder's inode, so a folder that may have been replaced is watched anew. */
   add(folder: string): void {
-    if (this.hasFailed) return;
+    if (this.hasFailed || this.isClosed) return;
     const old = this.watches.get(folder);
     try {
       watching.limit ||= halfOf("max_user_watches");
@@ -100,6 +101,7 @@ export class Watcher {
   }
 
   close(): void {
+    this.isClosed = true;
     for (const folder of this.watches.keys()) this.remove(folder);
   }
 
