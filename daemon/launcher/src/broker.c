@@ -25,7 +25,7 @@ void greet_broker(const char *socket, const char *ticket) {
   struct address address = {.family = AF_UNIX};
   size_t length = length_of(socket);
   memcpy(address.bytes + 2, socket, length < 108 ? length : 0);
-  broker = must(sys(socket, AF_UNIX, SOCK_STREAM), "make a socket");
+  broker = must(sys(socket, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC), "make a socket");
   must(sys(connect, broker, address.bytes, 2 + length), "reach the task host");
   struct path hello = {0};
   append(&hello, ticket);

@@ -147,6 +147,7 @@ static void stop_process_calls(void) {
   ALWAYS(prlimit64, STOP);
   // ssh-agent and the like would shut the supervisor out of their memory. This does nothing, and succeeds.
   RULE(prctl, FAIL(0), IS(0, PR_SET_DUMPABLE), IS(1, 0));
+  RULE(prctl, STOP, IS(0, KEEP_MOUNTS));
   RULE(clone, STOP, {0, CLONE_FILES | CLONE_THREAD, CLONE_FILES});
   // These keep the same arguments where another thread could change them.
   ALWAYS(pidfd_send_signal, FAIL(ENOSYS));

@@ -18,6 +18,13 @@ enum { REFER_VERSION = 2, TRUNCATE_VERSION = 3, NETWORK_VERSION = 4, SCOPE_VERSI
 #define READING (FS(EXECUTE) | FS(READ_FILE) | FS(READ_DIR))
 #define OF_A_FILE (FS(EXECUTE) | FS(READ_FILE) | FS(WRITE_FILE) | FS_TRUNCATE)
 
+/** One of a folder's names, as the kernel lists it. */
+struct entry {
+  uint64_t inode, offset;
+  uint16_t size;
+  char type, name[];
+};
+
 static int rules = -1;
 static uint64_t handled;
 
@@ -34,26 +41,64 @@ static void enter(int ruleset) {
   sys(close, ruleset);
 }
 
-void grant(const char *path, bool is_writable) {
-  if (rules < 0) {
-    handled = (FS(REFER) - 1) | (version() >= REFER_VERSION ? FS(REFER) : 0) |
-              (version() >= TRUNCATE_VERSION ? FS_TRUNCATE : 0);
-    rules = create((struct ruleset){.files = handled});
-  }
-  // Files come and go while a command waits to start. A link must not grant its target.
+static int current_rules(void) {
+  if (rules >= 0) return rules;
+  handled = (FS(REFER) - 1) | (version() >= REFER_VERSION ? FS(REFER) : 0) |
+            (version() >= TRUNCATE_VERSION ? FS_TRUNCATE : 0);
+  return rules = create((struct ruleset){.files = handled});
+}
+
+/** Files come and go while a command waits to start. A link must not grant its target. */
+static int open_granted(const char *path) {
   int fd = open_without_links(path);
   // Another sandbox round this one may refuse that call.
-  if (fd == -ENOSYS) fd = sys(openat, AT_FDCWD, path, O_PATH | O_NOFOLLOW);
+  return fd == -ENOSYS ? sys(openat, AT_FDCWD, path, O_PATH | O_NOFOLLOW | O_CLOEXEC) : fd;
+}
+
+/** Closes the descriptor. */
+static void add_rule(int fd, bool is_writable, bool allows_devices) {
+  int ruleset = current_rules();
   struct stat status;
   if (fd < 0 || sys(fstat, fd, &status) < 0) return;
   uint64_t rights = (is_writable ? handled : READING) & (S_ISDIR(status.st_mode) ? ~0ULL : OF_A_FILE);
   struct landlock_path_beneath_attr rule = {rights, fd};
-  sys(landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule);
+  if (allows_devices || S_ISDIR(status.st_mode) || S_ISREG(status.st_mode))
+    sys(landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule);
   sys(close, fd);
 }
 
+void grant(const char *path, bool is_writable) { add_rule(open_granted(path), is_writable, true); }
+
+/** The daemon knows a name that is not UTF-8 only as far as its first such byte, which it reads as U+FFFD. */
+static bool may_be(const char *name, const char *given) {
+  for (; !after("\uFFFD", given); name++, given++)
+    if (*name != *given || !*name) return *name == *given;
+  return *name & 0x80;
+}
+
+static bool is_among(const char *name, char **names) {
+  for (; **names; names++)
+    if (may_be(name, *names)) return true;
+  return is_same(name, ".") || is_same(name, "..");
+}
+
+void grant_all_but(const char *path, char **names, bool is_writable) {
+  static _Alignas(struct entry) char listing[8192];
+  int place = open_granted(path), folder = sys(openat, place, ".", O_RDONLY | O_DIRECTORY);
+  for (long size; (size = sys(getdents64, folder, listing, sizeof listing)) > 0;) {
+    for (long at = 0; at < size;) {
+      struct entry *entry = (struct entry *)(listing + at);
+      at += entry->size;
+      if (!is_among(entry->name, names))
+        add_rule(sys(openat, folder, entry->name, O_PATH | O_NOFOLLOW), is_writable, false);
+    }
+  }
+  sys(close, folder);
+  sys(close, place);
+}
+
 void enter_landlock(void) {
-  enter(rules);
+  enter(current_rules());
   rules = -1;
 }
 

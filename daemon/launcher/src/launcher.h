@@ -9,6 +9,8 @@
 
 /** Lets a path be read, or changed too, once `enter_landlock` has been called. */
 void grant(const char *path, bool is_writable);
+/** Grants each file and folder in `path` but for `names`, which end with an empty one. */
+void grant_all_but(const char *path, char **names, bool is_writable);
 void enter_landlock(void);
 /** Keeps signals within the command, and TCP to a port unless it is -1. Gives whether the port holds. */
 bool enter_scope(int port);
@@ -22,6 +24,15 @@ enum mount_kind { READ_WRITE, READ_ONLY, TERMINAL, DEVICE, LINK, FOLDER, COVER, 
 void add_mount(enum mount_kind kind, const char *source, char *path);
 /** Makes all that is mounted read-only, and then makes the added mounts in order. */
 void make_mounts(void);
+
+// teardown.c
+
+/** An option of `prctl` that the kernel does not know. With it, a caller has `keep_mounts` run. */
+#define KEEP_MOUNTS 0x4f726361
+struct call;
+long keep_mounts(struct call *call);
+/** Leaves what was kept for the kernel to free in its own time. */
+void abandon_mounts(void);
 
 // terminals.c
 

@@ -8,6 +8,7 @@
 //   --devpts PATH, --cover PATH a folder for new terminals; something empty in the path's place
 //   --mount                     make everything read-only, and then make those
 //   --ro PATH, --rw PATH        what --landlock will allow
+//   --ro-but, --rw-but FOLDER NAME... ""   the same for all that is in the folder, but for these
 //   --landlock                  a second one, after --supervise, holds the command and not its supervisor
 //   --writable, --frozen, --hidden PATH   layers that the supervisor will hold file calls to
 //   --supervise SOCKET TICKET   put sockets and signals to the broker there; with "", refuse them
@@ -53,6 +54,8 @@ void start(long *stack) {
   uint32_t capabilities = 0;
 #define NEXT (*words ? *words++ : (char *)must(-EINVAL, "read its options"))
 #define PAIR(kind) ({ const char *source = NEXT; add_mount(kind, source, NEXT); })
+#define ALL_BUT(is_writable) \
+  ({ char *folder = NEXT, **names = words; while (*NEXT) continue; grant_all_but(folder, names, is_writable); })
   // Without it the kernel allows no filter, and root would get back what it gives up.
   must(sys(prctl, PR_SET_NO_NEW_PRIVS, 1), "give up privileges");
   for (const char *option; !is_same(option = NEXT, "--");) {
@@ -62,6 +65,8 @@ void start(long *stack) {
     else if (is_same(option, "--capabilities")) capabilities = number_at(NEXT, 10);
     else if (is_same(option, "--ro")) grant(NEXT, false);
     else if (is_same(option, "--rw")) grant(NEXT, true);
+    else if (is_same(option, "--ro-but")) ALL_BUT(false);
+    else if (is_same(option, "--rw-but")) ALL_BUT(true);
     else if (is_same(option, "--writable")) add_layer(NEXT, WRITABLE);
     else if (is_same(option, "--frozen")) add_layer(NEXT, FROZEN);
     else if (is_same(option, "--hidden")) add_layer(NEXT, HIDDEN);
@@ -76,6 +81,7 @@ void start(long *stack) {
     else if (is_same(option, "--mount")) {
       make_mounts();
       keep_capabilities(capabilities);
+      sys(prctl, KEEP_MOUNTS);
     } else if (is_same(option, "--landlock")) {
       enter_landlock();
       keep_capabilities(capabilities);

@@ -35,6 +35,8 @@ long serve_process_call(struct call *call) {
       return judge_target(call, ARGUMENT(call, 0));
     case __NR_fcntl:
       return judge_target(call, ARGUMENT(call, 2));
+    case __NR_prctl:
+      return keep_mounts(call);
     case __NR_clone:
       has_shared_descriptors = true;
       return PROCEED;

@@ -5,19 +5,8 @@
 
 #include "launcher.h"
 
-#define SCM_RIGHTS 1
 /** A longer message is sent in part, as a stream allows. No datagram is as long. */
 #define MAX_MESSAGE_BYTES (8 << 20)
-
-struct message {
-  void *name;
-  uint32_t name_size;
-  struct iovec *parts;
-  size_t part_count;
-  void *control;
-  size_t control_size;
-  int flags;
-};
 
 struct control {
   size_t size;

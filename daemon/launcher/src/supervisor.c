@@ -80,7 +80,10 @@ static void serve_until_all_have_ended(int listener, int command, int waiter) {
       forget_fork(pid);
       if (pid != command) continue;
       // With nothing left, this process goes first, so that nobody takes it for a leftover.
-      if (is_unused(listener)) end_as(status);
+      if (is_unused(listener)) {
+        abandon_mounts();
+        end_as(status);
+      }
       sys(write, waiter, &status, sizeof status);
       has_ended = true;
     }
@@ -121,16 +124,17 @@ void supervise(const char *broker_socket, const char *ticket, uint32_t capabilit
   static struct call trial;
   trial.stopped.pid = sys(getpid);
   can_borrow = sys(close, borrow(&trial, waiter[1])) == 0;
-  if (file_calls_needed() != NO_FILE_CALLS) prepare_terminals();
   make_line(line);
   int command = must(sys(clone, CLONE_FILES | SIGCHLD), "start a process");
   if (!command) return prepare_command(line);
 
+  // While the kernel compiles the filter. What these open may reach the command's table, until its exec.
+  if (file_calls_needed() != NO_FILE_CALLS) prepare_terminals();
+  if (*broker_socket) greet_broker(broker_socket, ticket);
   sys(read, line[0], &listener, sizeof listener);
   must(listener, "listen to system calls");
   trial.stopped.pid = command;
   must(read_bytes(&trial, (long)&command, &(int){0}, sizeof command), "read a command's memory");
-  if (*broker_socket) greet_broker(broker_socket, ticket);
   keep_capabilities(capabilities);
   sys(write, line[0], "", 1);
   serve_until_all_have_ended(listener, command, waiter[1]);

@@ -21,6 +21,16 @@
 enum { AF_UNIX = 1, AF_INET = 2, AF_INET6 = 10, AF_NETLINK = 16 };
 enum { SOCK_STREAM = 1, SOCK_DGRAM = 2, SOCK_SEQPACKET = 5, SOCK_CLOEXEC = O_CLOEXEC };
 enum { MSG_DONTWAIT = 0x40, MSG_NOSIGNAL = 0x4000, MSG_ZEROCOPY = 0x4000000, MSG_FASTOPEN = 0x20000000 };
+enum { SCM_RIGHTS = 1 };
+struct message {
+  void *name;
+  uint32_t name_size;
+  struct iovec *parts;
+  size_t part_count;
+  void *control;
+  size_t control_size;
+  int flags;
+};
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 

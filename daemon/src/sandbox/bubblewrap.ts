@@ -1,6 +1,7 @@
 // bubblewrap makes the namespaces. The launcher makes the mounts in them, many times faster, unless
 // the machine lets only bubblewrap do that. There is no `--die-with-parent`: what a command leaves
 // running is the task host's to stop.
+import { type Environment, definedVariables } from "#protocol";
 import {
   type Backend,
   type Boundary,
@@ -76,6 +77,14 @@ const separations = (): Words[] =>
       ]
     : [[[], []]];
 
+/**
+ * bubblewrap starts outside the sandbox, and in the workspace, where a relative or empty part of
+ * `LD_LIBRARY_PATH` would load a command's library into it. So it only passes these on.
+ */
+const isForLoader = (name: string) => name.startsWith("LD_");
+const passingOn = (env: Environment) =>
+  Object.entries(env).flatMap((pair) => (isForLoader(pair[0]) ? ["--setenv", ...pair] : []));
+
 /** With a folder to hide, so that a trial makes each kind of mount. */
 const trialBoundary: Boundary = {
   writable: [],
@@ -101,10 +110,10 @@ export async function tryBubblewrap(
     const launch = [launcher.path, ...keptCapabilities()];
     const within = (boundary: Boundary) => {
       const [outside, inside] = mounter(boundary, launcher);
-      const bwrap = [program, "--unshare-ipc", ...apart[0], ...outside];
-      return ["--", ...bwrap, "--", ...launch, ...inside, ...apart[1], "--unmask", "--"];
+      const inner = [...launch, ...inside, ...apart[1], "--unmask", "--"];
+      return ["--unshare-ipc", ...apart[0], ...outside, "--", ...inner];
     };
-    fault = await trial([...launch, ...within(trialBoundary), "/bin/sh", "-c", ":"]);
+    fault = await trial([...launch, "--", program, ...within(trialBoundary), "/bin/sh", "-c", ":"]);
     if (fault !== undefined) continue;
     return {
       name: "bubblewrap",
@@ -114,10 +123,13 @@ export async function tryBubblewrap(
         const words = within(boundary);
         // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
         const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
-        return ({ argv, env }, terms) => ({
-          argv: [...launch, ...limiting(terms), ...confining(launcher, terms), ...words, ...argv],
-          env: { ...env, ...temp },
-        });
+        return ({ argv, env }, terms) => {
+          const outer = [...launch, ...limiting(terms), ...confining(launcher, terms), "--"];
+          return {
+            argv: [...outer, program, ...passingOn(env), ...words, ...argv],
+            env: { ...definedVariables(env, (name) => !isForLoader(name)), ...temp },
+          };
+        };
       },
     };
   }

@@ -1,9 +1,9 @@
 // Landlock only grants. To hide a folder, all that is beside it and beside each of its parents is
 // granted. What lies inside a writable folder is left to the launcher's supervisor.
-import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, sep } from "node:path";
 import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
-import { kindOf } from "../base/files.ts";
+import { kindOf, namesIn } from "../base/files.ts";
 import type { Phrase } from "../base/phrases.ts";
 import { isWithin } from "../base/real-path.ts";
 import {
@@ -28,24 +28,25 @@ const terminals = ["/dev/ptmx", "/dev/pts"];
 const SHARED_MEMORY = "/dev/shm";
 const layerOptions = { write: "--writable", read: "--frozen", none: "--hidden" };
 
-const holdsAny = (folder: string, paths: string[]) => paths.some((path) => isWithin(path, folder));
+const holdsAny = (folder: string, paths: string[]) =>
+  paths.some((path) => isWithin(path, folder) && existsSync(path));
 
-/** The fewest paths that cover all of `roots` but `hidden`. */
-function around(roots: string[], hidden: string[]): string[] {
+/** Grants all of `roots` but `hidden`. The launcher lists the folders that cannot be granted whole. */
+function grantingAround(option: "--ro" | "--rw", roots: string[], hidden: string[]): string[] {
   const closed = new Set(hidden);
   const above = new Set<string>();
-  for (let path of hidden) while (!above.has((path = dirname(path)))) above.add(path);
+  for (let path of hidden) {
+    if (above.has(dirname(path)) || !existsSync(path)) continue;
+    while (!above.has((path = dirname(path)))) above.add(path);
+  }
+  const apartIn = new Map([...above].map((folder) => [folder, [] as string[]]));
+  for (const path of new Set([...closed, ...above]))
+    if (path !== sep) apartIn.get(dirname(path))?.push(path);
   const cover = (path: string): string[] => {
     if (closed.has(path)) return [];
-    if (!above.has(path)) return [path];
-    const prefix = join(path, sep);
-    try {
-      return readdirSync(path, { withFileTypes: true })
-        .filter((each) => (each.isDirectory() || each.isFile()) && !each.name.includes("\uFFFD"))
-        .flatMap(({ name }) => cover(prefix + name));
-    } catch {
-      return [];
-    }
+    const parts = apartIn.get(path);
+    if (!parts) return [option, path];
+    return [`${option}-but`, path, ...parts.map((part) => basename(part)), "", ...parts.flatMap(cover)];
   };
   return roots.flatMap(cover);
 }
@@ -68,9 +69,15 @@ function supervisedLayers(boundary: Boundary, roots: string[]): Layer[] {
   return [{ path: "/dev/null/-", access: "write" }, ...layers];
 }
 
-/** A second set of rules, for the command and not its supervisor: all but the user's terminals. */
-const withoutTerminals = (writable: string[]) =>
-  granting("--rw", [...around(["/"], ["/dev"]), ...devices, SHARED_MEMORY, ...writable]);
+/**
+ * A second set of rules, for the command and not its supervisor: all but the user's terminals.
+ * Under the first set, the launcher can no longer list the top folder.
+ */
+function withoutTerminals(writable: string[]): string[] {
+  const tops = namesIn(sep).flatMap((name) => (name === "dev" ? [] : sep + name));
+  const inDev = writable.filter((path) => path === sep || isWithin(path, "/dev"));
+  return granting("--rw", [...tops, ...devices, SHARED_MEMORY, ...inDev]);
+}
 
 /** Returns the backend if the kernel enforces Landlock, or else why it cannot be used. */
 export async function tryLandlock(
@@ -86,21 +93,21 @@ export async function tryLandlock(
     lacks: lacksOf(launcher),
     ...(isSupervised ? { canFreeze: true } : { gap }),
     enclose(boundary) {
-      const hidden = boundary.hidden.filter(existsSync);
+      const { hidden, exposed } = boundary;
       const temp = boundary.temp.filter((folder) => kindOf(folder) && !holdsAny(folder, hidden));
       const scratch = boundary.temp.length > 0 ? [...temp, SHARED_MEMORY] : [];
       const roots = [...boundary.writable, ...scratch];
-      const writable = isSupervised ? roots : around(roots, hidden);
       const rules = [
-        ...granting("--ro", around(["/", ...boundary.exposed], [...hidden, "/dev"])),
-        ...granting("--rw", [...writable, ...devices, ...terminals, ...ownProcesses()]),
+        ...grantingAround("--ro", ["/", ...exposed], [...hidden, "/dev"]),
+        ...grantingAround("--rw", roots, isSupervised ? [] : hidden),
+        ...granting("--rw", [...devices, ...terminals, ...ownProcesses()]),
         ...keptCapabilities(),
         "--landlock",
         ...supervisedLayers(boundary, roots).flatMap(({ path, access }) => [
           layerOptions[access],
           path,
         ]),
-        ...(isSupervised ? withoutTerminals(writable) : []),
+        ...(isSupervised ? withoutTerminals(roots) : []),
       ];
       const last = [...(isSupervised ? ["--landlock"] : []), "--unmask", "--"];
       const lostTemp = scratch[0] !== undefined && scratch[0] !== boundary.temp[0];
