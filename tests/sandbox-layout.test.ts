@@ -30,7 +30,7 @@ function holdsItsFiles({ path, put, bare, run, ok }) {
 }
 
 inEachSandbox("a command's layout", (rig) => {
-  const { path, put, bare, beside, launchOf, run, ok, identity } = rig;
+  const { backend, path, put, bare, beside, launchOf, run, ok, identity } = rig;
   const repo = path("repo");
   holdsItsFiles(rig);
 
@@ -54,6 +54,46 @@ inEachSandbox("a command's layout", (rig) => {
     const { out } = await run("chmod 755 books; mv books open; cat {books,open}/pay.csv", options);
     bare("chmod 755 books");
     expect(out).to.include("books/pay.csv: Permission denied").and.not.include("private-material");
+  });
+
+  it("gets the loader's variables, which load nothing of the workspace outside the sandbox", async () => {
+    // bubblewrap needs this library and bash does not. The loader gives up on one that is too short.
+    put("repo/libs/libcap.so.2", "no library");
+    const more = { LD_LIBRARY_PATH: "libs:" };
+    expect(await ok("echo $LD_LIBRARY_PATH", { more })).to.equal("libs:\n");
+  });
+
+  it("reads all that lies beside a hidden file", async () => {
+    const many = Array.from({ length: 400 }, (_, index) => `pay.csv.${index}`);
+    const names = ["pay", "café", "給与", "💶", ...many];
+    put("books/pay.csv", "private-material");
+    bare(`cd ../books; ln -s pay.csv link; for name in ${names.join(" ")}; do printf . > $name; done`);
+    const { out } = await run(`cd ../books; cat pay.csv link ${names.join(" ")} 2>/dev/null`, {
+      sandbox: { hidden: [path("books/pay.csv")] },
+    });
+    expect(out).to.equal(".".repeat(names.length));
+  });
+
+  if (backend === "Landlock") {
+    it("reads no dot file whose name is not UTF-8", async () => {
+      const names = [".caf\\351", ".\\300\\257", ".\\355\\240\\200", ".\\251"].map(
+        (name) => `~/"$(printf '${name}')"`,
+      );
+      bare(names.map((name) => `echo private-material > ${name}`).join("\n"));
+      const { out } = await run(`cat ${names.join(" ")}`);
+      expect(out.match(/Permission denied/g), out).to.have.length(names.length);
+    });
+  }
+
+  it("hides a file that its owner has closed, and may open again", async () => {
+    put("closed/key", "private-material");
+    bare("chmod 0 ../closed/key");
+    const { argv, env } = await launchOf("cat ../closed/key 2>&1; true", {
+      sandbox: { hidden: [path("closed/key")] },
+    });
+    bare("chmod 600 ../closed/key");
+    const out = execFileSync(argv[0], argv.slice(1), { cwd: repo, env, ...identity }).toString();
+    expect(out).to.include("Permission denied");
   });
 
   it("cannot change the machine's devices", async () => {

@@ -69,16 +69,27 @@ static void add_rule(int fd, bool is_writable, bool allows_devices) {
 
 void grant(const char *path, bool is_writable) { add_rule(open_granted(path), is_writable, true); }
 
-/** The daemon knows a name that is not UTF-8 only as far as its first such byte, which it reads as U+FFFD. */
-static bool may_be(const char *name, const char *given) {
-  for (; !after("\uFFFD", given); name++, given++)
-    if (*name != *given || !*name) return *name == *given;
-  return *name & 0x80;
+/** The daemon can spell no other name, so it could not have asked for one to be left out. */
+static bool is_utf8(const unsigned char *name) {
+  static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+  while (*name) {
+    uint32_t point = *name++;
+    if (point < 0x80) continue;
+    if (point < 0xc0 || point >= 0xf8) return false;
+    int more = 1 + (point >= 0xe0) + (point >= 0xf0);
+    point &= 0x3f >> more;
+    for (int left = more; left > 0; left--, name++) {
+      if (*name >> 6 != 2) return false;
+      point = point << 6 | (*name & 0x3f);
+    }
+    if (point < least[more] || point > 0x10ffff || point >> 11 == 0xd800 >> 11) return false;
+  }
+  return true;
 }
 
 static bool is_among(const char *name, char **names) {
   for (; **names; names++)
-    if (may_be(name, *names)) return true;
+    if (is_same(name, *names)) return true;
   return is_same(name, ".") || is_same(name, "..");
 }
 
@@ -89,7 +100,7 @@ void grant_all_but(const char *path, char **names, bool is_writable) {
     for (long at = 0; at < size;) {
       struct entry *entry = (struct entry *)(listing + at);
       at += entry->size;
-      if (!is_among(entry->name, names))
+      if (is_utf8((void *)entry->name) && !is_among(entry->name, names))
         add_rule(sys(openat, folder, entry->name, O_PATH | O_NOFOLLOW), is_writable, false);
     }
   }

@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, sep } from "node:path";
 import type { Environment } from "#protocol";
 import type { Limits } from "../base/children.ts";
 import type { Phrase } from "../base/phrases.ts";
@@ -93,19 +93,25 @@ export function accessIn(layers: Layer[]): (path: string) => Layer["access"] {
 
 export const accessAt = (path: string, layers: Layer[]): Layer["access"] => accessIn(layers)(path);
 
+/** The nearest first, and without the top one. */
+function foldersAbove(path: string): string[] {
+  const folders = [];
+  for (let end = path.length; (end = path.lastIndexOf(sep, end - 1)) > 0; )
+    folders.push(path.slice(0, end));
+  return folders;
+}
+
 /** The writable folders above a guarded path. Renaming one would carry the path out of its guard. */
 export function foldersToPin(layers: Layer[], matters = (_path: string) => true): string[] {
   const accessOf = accessIn(layers);
   const named = new Set(layers.map(({ path }) => path));
-  const pinsAbove = (path: string): string[] => {
-    const folder = dirname(path);
-    if (folder === dirname(folder)) return [];
-    const isLoose = accessOf(folder) === "write" && !named.has(folder);
-    return isLoose ? [folder, ...pinsAbove(folder)] : pinsAbove(folder);
-  };
-  const pins = layers.flatMap(({ path, access }) => {
-    const folders = access === "write" ? [] : pinsAbove(path);
-    return folders.length > 0 && matters(path) ? folders : [];
-  });
-  return [...new Set(pins)];
+  const pins = new Set<string>();
+  const isLoose = (folder: string) =>
+    !pins.has(folder) && !named.has(folder) && accessOf(folder) === "write";
+  for (const { path, access } of layers) {
+    if (access === "write") continue;
+    const folders = foldersAbove(path).filter(isLoose);
+    if (folders.length > 0 && matters(path)) for (const folder of folders) pins.add(folder);
+  }
+  return [...pins];
 }

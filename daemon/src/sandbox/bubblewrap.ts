@@ -17,7 +17,7 @@ import {
   devices,
   keptCapabilities,
   lacksOf,
-  limiting,
+  limiter,
   ownProcesses,
 } from "./launcher.ts";
 import { inBubblewrapsWords, mountsOf } from "./mounts.ts";
@@ -121,6 +121,7 @@ export async function tryBubblewrap(
       lacks: lacksOf(launcher),
       enclose(boundary) {
         const words = within(boundary);
+        const limiting = limiter();
         // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
         const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
         return ({ argv, env }, terms) => {

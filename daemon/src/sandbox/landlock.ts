@@ -1,6 +1,6 @@
 // Landlock only grants. To hide a folder, all that is beside it and beside each of its parents is
 // granted. What lies inside a writable folder is left to the launcher's supervisor.
-import { existsSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { basename, dirname, sep } from "node:path";
 import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
 import { kindOf, namesIn } from "../base/files.ts";
@@ -11,6 +11,7 @@ import {
   type Boundary,
   type Layer,
   type Trial,
+  accessIn,
   layersOf,
   mayExist,
 } from "./boundary.ts";
@@ -20,10 +21,11 @@ import {
   devices,
   keptCapabilities,
   lacksOf,
-  limiting,
+  limiter,
   ownProcesses,
 } from "./launcher.ts";
 
+const { R_OK, W_OK, X_OK } = constants;
 const terminals = ["/dev/ptmx", "/dev/pts"];
 const SHARED_MEMORY = "/dev/shm";
 const layerOptions = { write: "--writable", read: "--frozen", none: "--hidden" };
@@ -31,12 +33,28 @@ const layerOptions = { write: "--writable", read: "--frozen", none: "--hidden" }
 const holdsAny = (folder: string, paths: string[]) =>
   paths.some((path) => isWithin(path, folder) && existsSync(path));
 
+function may(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** What is another user's and closed, as /etc/shadow is, needs no rule for each file beside it. */
+function needsHiding(path: string): boolean {
+  if (!existsSync(path)) return false;
+  if ([R_OK, W_OK, X_OK].some((mode) => may(path, mode))) return true;
+  return statSync(path, { throwIfNoEntry: false })?.uid === process.getuid?.();
+}
+
 /** Grants all of `roots` but `hidden`. The launcher lists the folders that cannot be granted whole. */
 function grantingAround(option: "--ro" | "--rw", roots: string[], hidden: string[]): string[] {
   const closed = new Set(hidden);
   const above = new Set<string>();
   for (let path of hidden) {
-    if (above.has(dirname(path)) || !existsSync(path)) continue;
+    if (above.has(dirname(path)) || !needsHiding(path)) continue;
     while (!above.has((path = dirname(path)))) above.add(path);
   }
   const apartIn = new Map([...above].map((folder) => [folder, [] as string[]]));
@@ -62,8 +80,8 @@ function gap({ writable, hidden }: Boundary): Phrase | undefined {
 
 /** Each frozen or hidden one makes the supervisor look at more calls, so only those that matter. */
 function supervisedLayers(boundary: Boundary, roots: string[]): Layer[] {
-  const isInside = ({ path }: Layer) =>
-    roots.some((root) => isWithin(path, root)) && mayExist(path);
+  const grantedAt = accessIn(roots.map((path) => ({ path, access: "write" })));
+  const isInside = ({ path }: Layer) => grantedAt(path) === "write" && mayExist(path);
   const layers = layersOf({ ...boundary, writable: roots, temp: [], exposed: [] }).filter(isInside);
   // With no layer at all, modes would not be guarded. Nothing can be made under this one.
   return [{ path: "/dev/null/-", access: "write" }, ...layers];
@@ -109,6 +127,7 @@ export async function tryLandlock(
         ]),
         ...(isSupervised ? withoutTerminals(roots) : []),
       ];
+      const limiting = limiter();
       const last = [...(isSupervised ? ["--landlock"] : []), "--unmask", "--"];
       const lostTemp = scratch[0] !== undefined && scratch[0] !== boundary.temp[0];
       return ({ argv, env }, terms) => ({

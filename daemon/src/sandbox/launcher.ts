@@ -34,10 +34,10 @@ export function keptCapabilities(): string[] {
 }
 
 /** The kernel counts all of a user's threads. This slows a fork bomb until the task host ends it. */
-export const limiting = ({ limits }: Terms): string[] => [
-  "--limit",
-  String(taskCount() + THREADS_PER_PROCESS * limits.processes),
-];
+export function limiter(): (terms: Terms) => string[] {
+  const running = taskCount();
+  return ({ limits }) => ["--limit", String(running + THREADS_PER_PROCESS * limits.processes)];
+}
 
 /** Signals stay blocked, so that only the command gets them, until an `--unmask`. */
 export function confining({ fault }: LinuxLauncher, { reach, pass }: Terms): string[] {
