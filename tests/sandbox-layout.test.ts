@@ -67,7 +67,9 @@ inEachSandbox("a command's layout", (rig) => {
     const many = Array.from({ length: 400 }, (_, index) => `pay.csv.${index}`);
     const names = ["pay", "café", "給与", "💶", ...many];
     put("books/pay.csv", "private-material");
-    bare(`cd ../books; ln -s pay.csv link; for name in ${names.join(" ")}; do printf . > $name; done`);
+    bare(
+      `cd ../books; ln -s pay.csv link; for name in ${names.join(" ")}; do printf . > $name; done`,
+    );
     const { out } = await run(`cd ../books; cat pay.csv link ${names.join(" ")} 2>/dev/null`, {
       sandbox: { hidden: [path("books/pay.csv")] },
     });

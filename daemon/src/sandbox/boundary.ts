@@ -96,7 +96,7 @@ export const accessAt = (path: string, layers: Layer[]): Layer["access"] => acce
 /** The nearest first, and without the top one. */
 function foldersAbove(path: string): string[] {
   const folders = [];
-  for (let end = path.length; (end = path.lastIndexOf(sep, end - 1)) > 0; )
+  for (let end = path.length; (end = path.lastIndexOf(sep, end - 1)) > 0;)
     folders.push(path.slice(0, end));
   return folders;
 }

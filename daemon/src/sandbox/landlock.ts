@@ -64,7 +64,13 @@ function grantingAround(option: "--ro" | "--rw", roots: string[], hidden: string
     if (closed.has(path)) return [];
     const parts = apartIn.get(path);
     if (!parts) return [option, path];
-    return [`${option}-but`, path, ...parts.map((part) => basename(part)), "", ...parts.flatMap(cover)];
+    return [
+      `${option}-but`,
+      path,
+      ...parts.map((part) => basename(part)),
+      "",
+      ...parts.flatMap(cover),
+    ];
   };
   return roots.flatMap(cover);
 }

@@ -14,8 +14,7 @@ export function limitsOf({ sandbox: { max_processes, max_memory_mb } = {} }: Con
   memory ??= Math.min(totalmem(), process.constrainedMemory() || Infinity);
   cores ??= availableParallelism();
   return {
-    processes:
-      max_processes ?? Math.max(MIN_PROCESSES, PROCESSES_PER_CORE * cores),
+    processes: max_processes ?? Math.max(MIN_PROCESSES, PROCESSES_PER_CORE * cores),
     memoryBytes: max_memory_mb ? max_memory_mb * 2 ** 20 : SHARE_OF_MEMORY * memory,
   };
 }
