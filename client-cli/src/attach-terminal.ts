@@ -1,5 +1,6 @@
 // Joins this terminal to one of the daemon's, byte for byte.
 import { type Client, OrcaError } from "#protocol";
+import { mirrorPty } from "#protocol/client/pty";
 import { texts } from "#protocol/messages/cli/terminal";
 import { type Interruption, unless } from "./interruption.ts";
 
@@ -19,18 +20,11 @@ const MAX_CELLS = 1000;
 const write = (bytes: Buffer | string) =>
   new Promise((resolve) => process.stdout.write(bytes, resolve));
 
-/** Draws the screen, then copies output until the terminal ends. */
-async function mirror(client: Client, id: string, signal: AbortSignal): Promise<void> {
-  const screen = await client.persist("pty/screen", { id });
-  await write(CLEAR + screen.redraw);
-  for (let { cursor, ended } = screen; !ended;) {
-    const next = await client.persist("pty/output", { id, cursor });
-    if (signal.aborted) return;
-    const raw = Buffer.from(next.data, "base64").toString("latin1");
-    await write(Buffer.from(raw.replaceAll(answeredQueries, ""), "latin1"));
-    ({ cursor, ended } = next);
-  }
-}
+const mirror = (client: Client, id: string, signal: AbortSignal) =>
+  mirrorPty(client, id, signal, {
+    draw: ({ redraw }) => write(CLEAR + redraw),
+    write: (bytes) => write(Buffer.from(bytes.replaceAll(answeredQueries, ""), "latin1")),
+  });
 
 export async function attachTerminal(client: Client, id: string, interruption: Interruption) {
   const { stdin, stdout } = process;

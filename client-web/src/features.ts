@@ -1,8 +1,13 @@
 // Every feature, a line each, by the alphabet. What one may bring is in app/feature.ts.
+export { agents } from "./agents/feature.tsx";
 export { asks } from "./asks/feature.tsx";
+export { automations } from "./automations/feature.tsx";
 export { composer } from "./composer/feature.ts";
 export { conversation } from "./conversation/feature.tsx";
 export { details } from "./details/feature.ts";
+export { goals } from "./goals/feature.tsx";
 export { sessions } from "./sessions/feature.ts";
 export { shell } from "./shell/feature.tsx";
 export { start } from "./start/feature.ts";
+export { terminals } from "./terminals/feature.tsx";
+export { worktrees } from "./worktrees/feature.tsx";

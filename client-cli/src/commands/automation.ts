@@ -9,8 +9,12 @@ import { turnFlags, turnOptionsOf } from "../run/flags.ts";
 
 const id = requiredWord(texts.idHelp);
 
-const nextRunOf = ({ nextRunAt, timeZone }: Automation) =>
-  nextRunAt ? new Date(nextRunAt).toLocaleString("sv", { timeZone }) : texts.never();
+const nextRunOf = ({ nextRunAt, timeZone, paused }: Automation) =>
+  nextRunAt
+    ? new Date(nextRunAt).toLocaleString("sv", { timeZone })
+    : paused
+      ? states.paused()
+      : texts.never();
 
 function lastRunOf({ running, lastRun }: Automation): string {
   if (!lastRun) return texts.noRun();
@@ -81,6 +85,17 @@ const run = command({
   },
 });
 
+const pausing = (paused: boolean) =>
+  command({
+    operands: { id },
+    flags: { json },
+    async run({ id, json }, context) {
+      await context.request("automation/pause", { id, paused });
+      if (json) printJson({ id, paused });
+      else note(paused ? texts.paused({ id }) : texts.resumed({ id }));
+    },
+  });
+
 const remove = command({
   operands: { id },
   flags: { json },
@@ -95,5 +110,7 @@ export const automation = group(list, [
   ["add [prompt..]", texts.addSummary, add],
   ["list", texts.listSummary, list],
   ["run <id>", texts.runSummary, run],
+  ["pause <id>", texts.pauseSummary, pausing(true)],
+  ["resume <id>", texts.resumeSummary, pausing(false)],
   ["remove <id>", texts.removeSummary, remove],
 ]);

@@ -1,65 +1,41 @@
 import { type SubagentInfo, isFinished } from "#protocol";
+import { agentControls } from "#protocol/actions/agents";
 import { heads } from "#protocol/messages/common/heads";
 import { texts } from "#protocol/messages/tui/agents";
 import { keyHints } from "#protocol/messages/tui/key-hints";
+import { watchTasks } from "#protocol/view/tasks";
 import type { Context, Extension } from "../app/extension.ts";
 import { showConversation } from "../panels/conversation.ts";
 import { type PickerAction, pick } from "../panels/picker.ts";
 import { ask } from "../panels/prompt.ts";
 import { shortPath } from "../text/short-path.ts";
 import { type Line, fields, joined, muted, spaces, span, wrap } from "../text/styled.ts";
-import { taskMark, taskState, watchTasks } from "./task-rows.ts";
+import { taskMark, taskState } from "./task-rows.ts";
 
 const list = async ({ client, sessionId }: Context) =>
   (await client.persist("subagent/list", { sessionId })).subagents;
 
-const isResumable = ({ task }: SubagentInfo) => task.continuation?.resumable === true;
-
-/** Each is offered only where it is safe, and names the revision that the user was looking at. */
-function controls({ app, client }: Context): PickerAction<SubagentInfo>[] {
-  const fence = ({ continuationId, revision }: SubagentInfo) => ({
-    continuationId,
-    revision,
-    env: app.env,
-  });
+function controls(context: Context): PickerAction<SubagentInfo>[] {
+  const { app } = context;
+  const { stop, resume, retry, message } = agentControls(context);
   return [
-    {
-      key: "ctrl+s",
-      label: keyHints.stop(),
-      when: ({ task }) => !isFinished(task.status),
-      run: ({ task }) => client.request("task/stop", { taskId: task.id }),
-    },
-    {
-      key: "ctrl+r",
-      label: keyHints.resume(),
-      when: (agent) => isResumable(agent) && agent.task.status !== "completed",
-      run: (agent) => client.request("subagent/followUp", fence(agent)),
-    },
-    {
-      key: "ctrl+t",
-      label: keyHints.retry(),
-      when: ({ task }) => isFinished(task.status),
-      async run(agent) {
-        await client.request("subagent/retry", fence(agent));
-        app.notify(texts.retried());
-      },
-    },
+    { key: "ctrl+s", label: keyHints.stop(), ...stop },
+    { key: "ctrl+r", label: keyHints.resume(), ...resume },
+    { key: "ctrl+t", label: keyHints.retry(), ...retry },
     {
       key: "ctrl+f",
       label: keyHints.followUp(),
-      when: (agent) => agent.task.status === "running" || isResumable(agent),
+      when: message.when,
       async run(agent) {
-        const message = await ask(app, {
+        const text = await ask(app, {
           title: texts.followUpTitle({ agent: agent.task.description }),
         });
-        if (!message) return;
-        await client
-          .request("subagent/followUp", { ...fence(agent), message })
-          .catch((error: unknown) => {
-            // What the user wrote is not lost with the refusal.
-            app.composer.remember(message);
-            throw error;
-          });
+        if (!text) return;
+        await message.run(agent, text).catch((error: unknown) => {
+          // What the user wrote is not lost with the refusal.
+          app.composer.remember(text);
+          throw error;
+        });
       },
     },
   ];

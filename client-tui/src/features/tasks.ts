@@ -5,6 +5,7 @@ import { workKinds } from "#protocol/messages/common/states/kind";
 import { workStatuses } from "#protocol/messages/common/states/work";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/tasks";
+import { watchTasks } from "#protocol/view/tasks";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
 import { pick } from "../panels/picker.ts";
@@ -12,7 +13,7 @@ import { enterPty, followScreen } from "../panels/pty.ts";
 import { view } from "../panels/viewer.ts";
 import { type Line, accent, bold, faint, fit, muted, span, spread } from "../text/styled.ts";
 import { type CardLayout, RAIL_WIDTH, rail } from "../transcript/card.ts";
-import { taskMark, taskState, watchTasks } from "./task-rows.ts";
+import { taskMark, taskState } from "./task-rows.ts";
 
 const MAX_DOCKED = 3;
 const LIVE_ROWS = 5;

@@ -1,13 +1,14 @@
 import { type TaskInfo, type WorkflowRun, isFinished } from "#protocol";
-import { amounts } from "#protocol/messages/common/amounts";
+import { runControls } from "#protocol/actions/agents";
 import { heads } from "#protocol/messages/common/heads";
 import { texts } from "#protocol/messages/tui/agents";
 import { keyHints } from "#protocol/messages/tui/key-hints";
+import { phasesOf, progressOf, watchTasks } from "#protocol/view/tasks";
 import type { Context, Extension } from "../app/extension.ts";
 import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
 import { type Line, bold, faint, fields, muted, span } from "../text/styled.ts";
 import { openAgent } from "./agents.ts";
-import { taskMark, taskState, watchTasks } from "./task-rows.ts";
+import { taskMark, taskState } from "./task-rows.ts";
 
 const MAX_RUNS = 10;
 
@@ -24,11 +25,6 @@ const runState = ({ task, paused }: WorkflowRun): Line =>
 
 async function treeOf({ client }: Context, runId: string): Promise<Node[]> {
   const { run, calls } = await client.persist("workflow/show", { runId });
-  const progress = (tasks: TaskInfo[]) =>
-    amounts.done({
-      done: tasks.filter(({ status }) => status === "completed").length,
-      count: tasks.length,
-    });
   const callNode = (call: TaskInfo, branch: string): Node => ({
     id: `${runId} ${call.id}`,
     label: [faint(branch), taskMark(call), span(call.description)],
@@ -36,15 +32,19 @@ async function treeOf({ client }: Context, runId: string): Promise<Node[]> {
     run,
     call,
   });
-  const phases = [...new Set(calls.map(({ phase }) => phase))];
-  const branches = phases.flatMap((phase, index): Node[] => {
-    const tasks = calls.filter((each) => each.phase === phase).map(({ task }) => task);
+  const phases = phasesOf(calls);
+  const branches = phases.flatMap(({ phase, tasks }, index): Node[] => {
     const [fork, stem] = index === phases.length - 1 ? ["└ ", "  "] : ["├ ", "│ "];
     const isLast = (at: number) => at === tasks.length - 1;
     if (phase === undefined)
       return tasks.map((task, at) => callNode(task, isLast(at) ? fork : "├ "));
     return [
-      { id: `${runId} ${phase}`, label: [faint(fork), span(phase)], detail: progress(tasks), run },
+      {
+        id: `${runId} ${phase}`,
+        label: [faint(fork), span(phase)],
+        detail: progressOf(tasks),
+        run,
+      },
       ...tasks.map((task, at) => callNode(task, stem + (isLast(at) ? "└ " : "├ "))),
     ];
   });
@@ -68,8 +68,13 @@ function details({ run }: Node, width: number): Line[] {
 }
 
 function controls(context: Context): PickerAction<Node>[] {
-  const { app, client } = context;
-  const isLive = ({ run }: Node) => !isFinished(run.task.status);
+  const { stop, pause, resume } = runControls(context);
+  const onRun = (key: string, label: string, control: typeof stop): PickerAction<Node> => ({
+    key,
+    label,
+    when: ({ run }) => control.when(run),
+    run: ({ run }) => control.run(run),
+  });
   return [
     {
       key: "enter",
@@ -77,24 +82,9 @@ function controls(context: Context): PickerAction<Node>[] {
       when: ({ call }) => call?.continuation !== undefined,
       run: ({ call }) => call?.continuation && openAgent(context, call.continuation.continuationId),
     },
-    {
-      key: "ctrl+s",
-      label: keyHints.stop(),
-      when: isLive,
-      run: ({ run }) => client.request("workflow/stop", { runId: run.task.id }),
-    },
-    {
-      key: "ctrl+w",
-      label: keyHints.pause(),
-      when: (node) => isLive(node) && !node.run.paused,
-      run: ({ run }) => client.request("workflow/pause", { runId: run.task.id }),
-    },
-    {
-      key: "ctrl+r",
-      label: keyHints.resume(),
-      when: (node) => (isLive(node) ? node.run.paused : node.run.task.status !== "completed"),
-      run: ({ run }) => client.request("workflow/resume", { runId: run.task.id, env: app.env }),
-    },
+    onRun("ctrl+s", keyHints.stop(), stop),
+    onRun("ctrl+w", keyHints.pause(), pause),
+    onRun("ctrl+r", keyHints.resume(), resume),
   ];
 }
 

@@ -15,7 +15,11 @@ function argumentsOf(text: string): unknown {
   }
 }
 
-async function runWorkflow({ app, client, sessionId }: ActionContext, name: string, text: string) {
+export async function runWorkflow(
+  { app, client, sessionId }: ActionContext,
+  name: string,
+  text: string,
+) {
   const args = argumentsOf(text);
   await client.request("workflow/run", { sessionId, name, args, report: true, env: app.env });
   app.notify(texts.workflowStarted({ name }));

@@ -56,16 +56,20 @@ async function edit(context: ActionContext, given = ""): Promise<void> {
   context.app.notify(texts.changed());
 }
 
+/** Reads a count of tokens such as "500k". */
+export function budgetIn(text: string): number {
+  const [, digits, unit = ""] = /^(\d+(?:\.\d+)?)([km]?)$/i.exec(text) ?? [];
+  const count = Math.round(Number(digits) * 1000 ** ["", "k", "m"].indexOf(unit.toLowerCase()));
+  if (!(count >= 1)) throw new OrcaError(texts.notABudget());
+  return count;
+}
+
 async function limit(context: ActionContext, given = ""): Promise<void> {
   const body = texts.used({ tokens: spendingOf(currentGoal(context)) });
   const text =
     given || (await context.app.ask({ title: texts.budgetTitle(), body, placeholder: "500k" }));
   if (!text) return;
-  const [, digits, unit = ""] = /^(\d+(?:\.\d+)?)([km]?)$/i.exec(text) ?? [];
-  const tokenBudget = Math.round(
-    Number(digits) * 1000 ** ["", "k", "m"].indexOf(unit.toLowerCase()),
-  );
-  if (!(tokenBudget >= 1)) throw new OrcaError(texts.notABudget());
+  const tokenBudget = budgetIn(text);
   await update(context, { tokenBudget });
   context.app.notify(texts.budgetSet({ count: tokens(tokenBudget) }));
 }

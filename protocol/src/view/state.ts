@@ -167,7 +167,11 @@ export function nextState(state: SessionState, event: StoredEvent): SessionState
       return withTurn({ toolCalls: (turn?.toolCalls ?? 0) + 1 });
     case "usage.updated": {
       const { spent, ...usage } = event.payload;
-      return { ...withTurn({ usage }), usage: addUsage(state.usage, spent.usage) };
+      const goal =
+        state.goal?.status === "active"
+          ? { ...state.goal, tokensUsed: state.goal.tokensUsed + spent.usage.totalTokens }
+          : state.goal;
+      return { ...withTurn({ usage }), usage: addUsage(state.usage, spent.usage), goal };
     }
     case "context.updated":
       return { ...state, context: event.payload };

@@ -5,7 +5,6 @@ export const texts = defineTexts("tui.agents", {
   runningAndQueued: "{running} running, {queued} queued",
   running: "{running} running",
   title: "Agents",
-  retried: "A fresh agent has its first prompt.",
   followUpTitle: "To {agent}",
   resumable: "resumable",
   notResumable: "not resumable",

@@ -5,7 +5,7 @@ import { Environment } from "../shapes.ts";
 const sessionId = text();
 const FileStatus = oneOf("added", "modified", "deleted");
 
-const FileDiff = Type.Object({
+export const FileDiff = Type.Object({
   path: text("From the workspace, or absolute outside it"),
   status: FileStatus,
   added: count(),

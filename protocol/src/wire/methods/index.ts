@@ -15,6 +15,7 @@ import { planMethods } from "./plans.ts";
 import { pluginMethods } from "./plugins.ts";
 import { projectMethods } from "./project.ts";
 import { memoryMethods } from "./memory.ts";
+import { listChanged } from "./lists.ts";
 import { mcpMethods } from "./mcp.ts";
 import { modelMethods } from "./models.ts";
 import { ruleMethods } from "./rules.ts";
@@ -78,6 +79,7 @@ export const notifications = {
     "After `session/watch`: a session was made, changed or deleted.",
     Type.Object({ session: SessionSummary, deleted: optional(flag()) }),
   ),
+  "list/changed": listChanged,
   "side/delta": notification(
     "More of the answer to a `side/ask`. `text` replaces everything from `offset` on.",
     Type.Object({ streamId: text(), offset: count(), text: text() }),

@@ -22,9 +22,15 @@ export const taskMethods = {
     {
       taskId: text(),
       cursor: optional(count("Gives a page from here. Without it: the head and the tail")),
+      after: optional(count("Waits until a command's `printed` is past this, or for its end")),
       env,
     },
-    Type.Object({ task: TaskView, output: text(), cursor: count("Where the next page starts") }),
+    Type.Object({
+      task: TaskView,
+      output: text(),
+      cursor: count("Where the next page starts"),
+      printed: count("How many bytes a command has printed"),
+    }),
   ),
   "task/stop": method(
     "Stops a task and all that it owns, and answers when they have ended.",

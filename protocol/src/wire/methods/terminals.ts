@@ -1,6 +1,7 @@
 import Type, { type Static } from "typebox";
 import { Nothing, count, flag, method, oneOf, optional, text } from "../schema.ts";
 import { Environment } from "../shapes.ts";
+import { watch } from "./lists.ts";
 
 const id = text("A terminal's id");
 const ptyId = text("A terminal's id, or that of a task with a PTY");
@@ -40,7 +41,7 @@ export const terminalMethods = {
   ),
   "terminal/list": method(
     "The terminals that have not been closed, newest first.",
-    {},
+    { watch },
     Type.Object({ terminals: Type.Array(TerminalInfo) }),
   ),
   "terminal/read": method(
@@ -86,6 +87,8 @@ export const terminalMethods = {
     Type.Object({
       text: text(),
       redraw: text("The escape sequences that draw it"),
+      columns: count("0 if the screen was lost"),
+      rows: count(),
       cursor: count("The place in the output that it shows"),
       ended: flag(),
     }),

@@ -1,6 +1,8 @@
 import Type, { type Static } from "typebox";
 import { count, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Effort, Environment, Mode, SessionSummary } from "../shapes.ts";
+import { FileDiff } from "./changes.ts";
+import { watch } from "./lists.ts";
 import { TerminalInfo } from "./terminals.ts";
 
 const Worktree = Type.Object({
@@ -44,6 +46,14 @@ const Launched = Type.Object({
 });
 export type LaunchedWorktree = Static<typeof Launched>;
 
+/** The `data` of the error with which a merge that conflicts is refused. */
+export interface MergeConflict {
+  into: string;
+  conflicts: string[];
+  /** What those files would become, markers and all. Empty before git 2.38. */
+  files: Static<typeof FileDiff>[];
+}
+
 export const worktreeMethods = {
   "worktree/create": method(
     "Checks out a branch in the Orca home, sets it up and, given `agent` or `prompt`, starts an agent. If the checkout or the set-up fails, nothing is left.",
@@ -61,7 +71,7 @@ export const worktreeMethods = {
   "worktree/launch": method("Starts an agent in a worktree.", { ...selected, ...agent }, Launched),
   "worktree/list": method(
     "A repository's checkouts, the main one first.",
-    { ...site, all },
+    { ...site, all, watch },
     Type.Object({ worktrees: Type.Array(Worktree) }),
   ),
   "worktree/ps": method(
@@ -80,8 +90,29 @@ export const worktreeMethods = {
       unmerged: count("How many of its commits no other branch has"),
     }),
   ),
+  "worktree/diff": method(
+    "What a worktree has changed since it left its base, committed or not. Secrets are masked. " +
+      "A binary or large file, or one that is meant for secrets, has no hunks.",
+    selected,
+    Type.Object({
+      base: optional(text()),
+      files: Type.Array(FileDiff),
+      unlisted: count("How many more files there are, past the first 1000"),
+    }),
+  ),
+  "worktree/holdings": method(
+    "What `worktree/remove` would refuse without `force`, a phrase each.",
+    selected,
+    Type.Object(
+      worded({
+        kept: Type.Array(text(), { description: "`force` keeps these on its branch" }),
+        lost: Type.Array(text(), { description: "`force` deletes these" }),
+      }),
+    ),
+  ),
   "worktree/merge": method(
-    "Merges a worktree's branch. On a conflict, both sides are left as they were.",
+    "Merges a worktree's branch. On a conflict, both sides are left as they were, and the error's " +
+      "`data` has `into`, the paths as `conflicts`, and their diffs with git's markers as `files`.",
     {
       ...selected,
       into: optional(text("A branch that is checked out; by default its base")),

@@ -8,6 +8,7 @@ import {
 } from "#protocol";
 import { automationMessages } from "#protocol/messages/daemon/automations";
 import { type Phrase, phraseFrom, phraseOf } from "../../../base/phrases.ts";
+import { ListWatchers } from "../../../session/list-watchers.ts";
 import { openSession } from "../../../session/open.ts";
 import type { Runtime } from "../../../session/runtime.ts";
 import type { Sessions } from "../../../session/sessions.ts";
@@ -16,6 +17,7 @@ import { type NextRun, loadNextRun } from "./schedule.ts";
 
 /** Timers stand still while a machine sleeps, so the clock is looked at this often. */
 const LONGEST_WAIT_MS = 60_000;
+const MAX_EARLIER_RUNS = 9;
 
 export interface StoredAutomation extends Omit<Automation, "running"> {
   createdAt: number;
@@ -24,6 +26,7 @@ export interface StoredAutomation extends Omit<Automation, "running"> {
 }
 
 export class Automations {
+  readonly watchers = new ListWatchers("automations");
   private readonly table;
   private readonly byId: Map<string, StoredAutomation>;
   private timer: NodeJS.Timeout | undefined;
@@ -60,11 +63,13 @@ export class Automations {
   save(automation: StoredAutomation): void {
     this.byId.set(automation.id, automation);
     this.table.put([automation.id], automation);
+    this.watchers.tell();
   }
 
   remove(id: string): void {
     this.byId.delete(id);
     this.table.remove([id]);
+    this.watchers.tell();
   }
 
   /** Returns the id of the run's session. */
@@ -89,7 +94,7 @@ export class Automations {
       input: [{ type: "text", text: prompt }],
       options: { headless: true, verifier, verifierRetries, budget },
     });
-    this.save({ ...automation, lastRun: { sessionId: session.id, startedAt: Date.now() } });
+    this.noteRun(automation, { sessionId: session.id });
     return session.id;
   }
 
@@ -110,7 +115,9 @@ export class Automations {
   turnSuspended(sessionId: string): void {
     const automation = this.runningIn(sessionId);
     const text = automationMessages.cutOff({ sessionId });
-    if (automation) this.post(automation, sessionId, text);
+    if (!automation) return;
+    this.post(automation, sessionId, text);
+    this.watchers.tell();
   }
 
   /** Runs what is due, and sets the timer for what is next. */
@@ -138,11 +145,20 @@ export class Automations {
     try {
       this.run(automation);
     } catch (error) {
-      this.save({ ...automation, lastRun: { startedAt: Date.now(), status: "failed" } });
+      this.noteRun(automation, { status: "failed" });
       const hasFailedBefore = due.lastRun !== undefined && due.lastRun.sessionId === undefined;
       if (!hasFailedBefore)
         this.post(automation, "", automationMessages.couldNotStart({ cause: phraseOf(error) }));
     }
+  }
+
+  private noteRun(automation: StoredAutomation, run: Partial<Automation["lastRun"]>): void {
+    const { lastRun, earlierRuns = [] } = automation;
+    this.save({
+      ...automation,
+      lastRun: { ...run, startedAt: Date.now() },
+      earlierRuns: lastRun && [lastRun, ...earlierRuns].slice(0, MAX_EARLIER_RUNS),
+    });
   }
 
   private runningIn(sessionId: string): StoredAutomation | undefined {

@@ -3,6 +3,7 @@ import {
   type Environment,
   MAX_PROMPT_BYTES,
   OrcaError,
+  type Params,
   definedVariables,
 } from "#protocol";
 import { automationMessages } from "#protocol/messages/daemon/automations";
@@ -12,7 +13,7 @@ import { loadConfig } from "../../../config/load.ts";
 import { presetProviders } from "../../../config/providers.ts";
 import type { Config } from "../../../config/schema.ts";
 import { secretsOf } from "../../../policy/secrets.ts";
-import type { Feature } from "../../../session/feature.ts";
+import type { Feature, Peer } from "../../../session/feature.ts";
 import { existingFolder } from "../../../session/open.ts";
 import type { Runtime } from "../../../session/runtime.ts";
 import type { Automations, StoredAutomation } from "./automations.ts";
@@ -47,12 +48,61 @@ export function automationsFeature({ home, agent }: Runtime, automations: Automa
     return { ...info, running: automations.isRunning(stored) };
   };
 
-  function refuseUnlessRoomFor(name: string | undefined): void {
-    const all = automations.all();
+  function refuseUnlessRoomFor(name: string | undefined, replaced?: StoredAutomation): void {
+    const all = automations.all().filter((other) => other !== replaced);
     if (all.length >= MAX_AUTOMATIONS)
       throw new OrcaError(automationMessages.tooMany({ limit: MAX_AUTOMATIONS }));
-    if (name && all.some((other) => other.name === name))
+    if (name && name !== replaced?.name && all.some((other) => other.name === name))
       throw new OrcaError(automationMessages.nameTaken({ name }));
+  }
+
+  /** With `id`, it takes the place of that one. */
+  async function define(request: Params<"automation/add"> & { id?: string }, peer: Peer) {
+    const { id, env: given, settings = {}, name, ...definition } = request;
+    const [clientEnv, nextRun] = await Promise.all([peer.environment(given), loadNextRun()]);
+    const before = id === undefined ? undefined : automations.find(id);
+    const cwd = existingFolder(definition.cwd);
+    if (!definition.prompt.trim()) throw new OrcaError(sessionMessages.emptyPrompt());
+    if (Buffer.byteLength(definition.prompt) > MAX_PROMPT_BYTES)
+      throw new OrcaError(automationMessages.promptTooLong({ limit: MAX_PROMPT_BYTES / 2 ** 20 }));
+    const nextRunAt = nextRun(definition);
+    if (!nextRunAt) throw new OrcaError(automationMessages.neverDue({ cron: definition.cron }));
+    refuseUnlessRoomFor(name, before);
+
+    const config = loadConfig({ home, cwd, env: clientEnv });
+    const env = before?.env ?? keptOf(clientEnv);
+    const model = agent.models.describe(settings.model ?? config.model, {
+      config,
+      env: clientEnv,
+    });
+    const prompt = secretsOf({ workspace: cwd, env: clientEnv, config }).mask(definition.prompt);
+    const automation: StoredAutomation = {
+      id: before?.id ?? newId(),
+      name: name ?? prompt.trim().replaceAll(/\s+/g, " ").slice(0, NAME_LENGTH).toWellFormed(),
+      ...definition,
+      prompt,
+      cwd,
+      // A later change of the default mode must not give unwatched work more authority.
+      settings: {
+        ...settings,
+        model: model.name,
+        mode: settings.mode ?? config.mode ?? "auto-edit",
+      },
+      env,
+      nextRunAt: before?.paused ? undefined : nextRunAt,
+      createdAt: before?.createdAt ?? Date.now(),
+      paused: before?.paused,
+      lastRun: before?.lastRun,
+      earlierRuns: before?.earlierRuns,
+    };
+    automations.save(automation);
+    automations.watch();
+
+    const atRun = loadConfig({ home, cwd, env: { ...automations.baseEnv, ...env } });
+    const warnings = lacksSavedKey(atRun, model.provider)
+      ? [automationMessages.noSavedKey({ provider: model.provider })]
+      : [];
+    return { automation: infoOf(automation), warnings };
   }
 
   return {
@@ -61,57 +111,26 @@ export function automationsFeature({ home, agent }: Runtime, automations: Automa
     onEvent({ type, payload }, { id }) {
       if (type === "turn.completed") automations.turnEnded(id, payload);
       if (type === "turn.suspended") automations.turnSuspended(id);
+      if (type === "turn.resumed") automations.watchers.tell();
     },
 
     methods: {
-      async "automation/add"({ env: given, settings = {}, name, ...definition }, peer) {
-        const [clientEnv, nextRun] = await Promise.all([peer.environment(given), loadNextRun()]);
-        const cwd = existingFolder(definition.cwd);
-        if (!definition.prompt.trim()) throw new OrcaError(sessionMessages.emptyPrompt());
-        if (Buffer.byteLength(definition.prompt) > MAX_PROMPT_BYTES)
-          throw new OrcaError(
-            automationMessages.promptTooLong({ limit: MAX_PROMPT_BYTES / 2 ** 20 }),
-          );
-        const nextRunAt = nextRun(definition);
-        if (!nextRunAt) throw new OrcaError(automationMessages.neverDue({ cron: definition.cron }));
-        refuseUnlessRoomFor(name);
+      "automation/add": define,
+      "automation/update": define,
 
-        const config = loadConfig({ home, cwd, env: clientEnv });
-        const env = keptOf(clientEnv);
-        const model = agent.models.describe(settings.model ?? config.model, {
-          config,
-          env: clientEnv,
-        });
-        const prompt = secretsOf({ workspace: cwd, env: clientEnv, config }).mask(
-          definition.prompt,
-        );
-        const automation: StoredAutomation = {
-          id: newId(),
-          name: name ?? prompt.trim().replaceAll(/\s+/g, " ").slice(0, NAME_LENGTH).toWellFormed(),
-          ...definition,
-          prompt,
-          cwd,
-          // A later change of the default mode must not give unwatched work more authority.
-          settings: {
-            ...settings,
-            model: model.name,
-            mode: settings.mode ?? config.mode ?? "auto-edit",
-          },
-          env,
-          nextRunAt,
-          createdAt: Date.now(),
-        };
-        automations.save(automation);
+      async "automation/pause"({ id, paused }) {
+        const nextRun = await loadNextRun();
+        const automation = automations.find(id);
+        const nextRunAt = paused ? undefined : (automation.nextRunAt ?? nextRun(automation));
+        automations.save({ ...automation, paused, nextRunAt });
         automations.watch();
-
-        const atRun = loadConfig({ home, cwd, env: { ...automations.baseEnv, ...env } });
-        const warnings = lacksSavedKey(atRun, model.provider)
-          ? [automationMessages.noSavedKey({ provider: model.provider })]
-          : [];
-        return { automation: infoOf(automation), warnings };
+        return {};
       },
 
-      "automation/list": () => ({ automations: automations.all().map(infoOf) }),
+      "automation/list"({ watch }, peer) {
+        if (watch) automations.watchers.add(peer);
+        return { automations: automations.all().map(infoOf) };
+      },
 
       "automation/run": ({ id }) => ({ sessionId: automations.run(automations.find(id)) }),
 

@@ -7,17 +7,20 @@ import type { Children } from "../../../base/children.ts";
 import { distinct, phraseOf } from "../../../base/phrases.ts";
 import { repositoryOf } from "../../../base/repository.ts";
 import { withoutKeys } from "../../../commands/environment.ts";
+import { secretsAt } from "../../../commands/secrets-at.ts";
 import type { Feature, Peer } from "../../../session/feature.ts";
 import { folderFor } from "../../../session/folder.ts";
+import { ListWatchers } from "../../../session/list-watchers.ts";
 import { commonDirOf } from "../../../workspace/checkouts.ts";
 import { Git } from "../../../workspace/git.ts";
 import { exclusively, onRecovered, recover } from "../../../workspace/operations/recovery.ts";
 import { Activity } from "./activity.ts";
 import { type AgentServices, prepareAgent } from "./agents.ts";
 import { Creator } from "./create.ts";
+import { type DiffSite, diffOfWorktree } from "./diff.ts";
 import { mergeWorktree } from "./merge.ts";
 import { Registry, idOf } from "./registry.ts";
-import { removeWorktree } from "./remove.ts";
+import { holdingsOf, removeWorktree } from "./remove.ts";
 import { uncommittedIn, unmergedIn } from "./work.ts";
 
 const MAX_SHOWN_CHANGES = 200;
@@ -31,6 +34,7 @@ export function worktrees(services: AgentServices, children: Children): Feature 
   const registry = new Registry(home, store, sessions);
   const activity = new Activity(registry, sessions, runtime.tasks, terminals);
   const creator = new Creator(site, store, registry, activity);
+  const watchers = new ListWatchers("worktrees");
 
   /** A failure stops only the requests that would change the repository. */
   const tryToRecover = (commonDir?: string) =>
@@ -44,7 +48,13 @@ export function worktrees(services: AgentServices, children: Children): Feature 
     return { folder, git: new Git(children, withoutKeys(folder), folder.cwd) };
   }
 
+  const diffSiteOf = ({ path }: Worktree, env: Environment): DiffSite => ({
+    home,
+    secrets: secretsAt(home, path, env),
+  });
+
   async function list(params: Params<"worktree/list">, peer: Peer): Promise<Worktree[]> {
+    if (params.watch) watchers.add(peer);
     const { git } = await enter(params, peer);
     return params.all || !repositoryOf(git.cwd) ? registry.everywhere(git) : registry.near(git);
   }
@@ -52,12 +62,14 @@ export function worktrees(services: AgentServices, children: Children): Feature 
   async function change<Value>(
     params: Params<"worktree/show">,
     peer: Peer,
-    work: (git: Git, worktree: Worktree) => Promise<Value>,
+    work: (git: Git, worktree: Worktree, env: Environment) => Promise<Value>,
   ): Promise<Value> {
-    const { git } = await enter(params, peer);
+    const { folder, git } = await enter(params, peer);
     const worktree = await registry.find(git, params.selector, { staysNear: true });
     const commonDir = commonDirOf(worktree.repository);
-    return exclusively(site, commonDir, () => work(git, creator.requireReady(worktree)));
+    return exclusively(site, commonDir, () =>
+      work(git, creator.requireReady(worktree), folder.env),
+    ).finally(() => watchers.tell());
   }
 
   return {
@@ -74,7 +86,9 @@ export function worktrees(services: AgentServices, children: Children): Feature 
         const { folder, git } = await enter(params, peer);
         const wantsAgent = (params.agent ?? params.prompt) !== undefined;
         const launch = wantsAgent ? prepareAgent(services, params, folder) : undefined;
-        const made = await creator.create(params, folder, git, peer.closed);
+        const made = await creator
+          .create(params, folder, git, peer.closed)
+          .finally(() => watchers.tell());
         if (!launch) return made;
         const launched = await launch(made).catch((error: unknown) => {
           throw new OrcaError(
@@ -112,10 +126,21 @@ export function worktrees(services: AgentServices, children: Children): Feature 
         };
       },
 
+      async "worktree/diff"(params, peer) {
+        const { folder, git } = await enter(params, peer);
+        const worktree = await registry.find(git, params.selector);
+        return diffOfWorktree(diffSiteOf(worktree, folder.env), git, worktree);
+      },
+
+      async "worktree/holdings"(params, peer) {
+        const { git } = await enter(params, peer);
+        return holdingsOf(git, await registry.find(git, params.selector));
+      },
+
       "worktree/merge": (params, peer) =>
-        change(params, peer, (git, worktree) => {
+        change(params, peer, (git, worktree, env) => {
           activity.refuseTurns(worktree);
-          return mergeWorktree(home, git, worktree, params);
+          return mergeWorktree(diffSiteOf(worktree, env), git, worktree, params);
         }),
 
       "worktree/remove": (params, peer) =>

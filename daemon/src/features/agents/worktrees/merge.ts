@@ -1,18 +1,27 @@
 // Merging. The result is worked out apart from the checkout, which then only moves forward to it.
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { OrcaError, type Params, type Result, type Worktree } from "#protocol";
+import {
+  ErrorCode,
+  type MergeConflict,
+  OrcaError,
+  type Params,
+  type Result,
+  type Worktree,
+} from "#protocol";
 import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import { checkoutsOf } from "../../../workspace/checkouts.ts";
 import { type Git, entriesOf, failureOf } from "../../../workspace/git.ts";
 import { commitAll, fastForward } from "../../../workspace/operations/advance.ts";
 import { withScratchFolder } from "../../../workspace/operations/operation.ts";
+import { type DiffSite, gitDiff } from "./diff.ts";
 import { filesOf, linesOf, refusal, someOf, uncommittedIn } from "./work.ts";
 
 /** How git exits when it does not know an option. */
 const USAGE_ERROR = 129;
+const MAX_SHOWN_CONFLICTS = 50;
 
-type Merged = { tree: string } | { conflicts: string[] };
+type Merged = { tree: string } | { conflicts: string[]; marked?: string };
 
 /** Before version 2.38, git can merge only in an index and a folder. An empty folder does. */
 async function mergeIn(folder: string, git: Git, ours: string, theirs: string): Promise<Merged> {
@@ -36,10 +45,11 @@ async function mergeTrees(home: string, git: Git, ours: string, theirs: string):
     return withScratchFolder(home, (folder) => mergeIn(folder, git, ours, theirs));
   const [tree, ...conflicts] = entriesOf(outcome.stdout);
   if (!tree || outcome.exitCode > 1) throw failureOf("merge", outcome);
-  return outcome.exitCode === 0 ? { tree } : { conflicts };
+  return outcome.exitCode === 0 ? { tree } : { conflicts, marked: tree };
 }
 
-async function mergeInto(home: string, git: Git, branch: string, into: string): Promise<void> {
+async function mergeInto(site: DiffSite, git: Git, branch: string, into: string): Promise<void> {
+  const { home } = site;
   if (await git.commitOf("MERGE_HEAD"))
     throw refusal(worktreeMessages.mergeUnderWay({ cwd: git.cwd }));
   const ours = await git.run("rev-parse", "HEAD");
@@ -53,8 +63,16 @@ async function mergeInto(home: string, git: Git, branch: string, into: string): 
   if (changes.length > 0)
     throw refusal(worktreeMessages.targetUncommitted({ into, files: filesOf(changes) }));
   const merged = await mergeTrees(home, git, ours, theirs);
-  if ("conflicts" in merged)
-    throw refusal(worktreeMessages.conflicts({ branch, into, files: someOf(merged.conflicts) }));
+  if ("conflicts" in merged) {
+    const { conflicts, marked } = merged;
+    const paths = conflicts.slice(0, MAX_SHOWN_CONFLICTS);
+    const files = marked ? (await gitDiff(site, git, [ours, marked, "--", ...paths])).files : [];
+    throw new OrcaError(
+      worktreeMessages.conflicts({ branch, into, files: someOf(conflicts) }),
+      ErrorCode.conflict,
+      { into, conflicts, files } satisfies MergeConflict,
+    );
+  }
   const signs = (await git.ask(["config", "--type=bool", "commit.gpgSign"])) === "true";
   const commit = await git.feed(
     ["commit-tree", ...(signs ? ["-S"] : []), "-p", ours, "-p", theirs, merged.tree],
@@ -64,7 +82,7 @@ async function mergeInto(home: string, git: Git, branch: string, into: string): 
 }
 
 export async function mergeWorktree(
-  home: string,
+  site: DiffSite,
   git: Git,
   worktree: Worktree,
   asked: Pick<Params<"worktree/merge">, "into" | "commit">,
@@ -81,12 +99,12 @@ export async function mergeWorktree(
   if (changes.length > 0) {
     if (asked.commit === undefined)
       throw refusal(worktreeMessages.uncommitted({ name, files: filesOf(changes) }));
-    await commitAll(home, git.at(path), asked.commit);
+    await commitAll(site.home, git.at(path), asked.commit);
   }
   const there = git.at(target.path);
   const commits = Number(
     await there.run("rev-list", "--count", `HEAD..refs/heads/${branch}`, "--"),
   );
-  if (commits > 0) await mergeInto(home, there, branch, into);
+  if (commits > 0) await mergeInto(site, there, branch, into);
   return { into, commits };
 }

@@ -36,9 +36,11 @@ const repositoriesIn = async (git: Git) =>
 const holding = (what: Phrase, names: string[]) =>
   names.length > 0 ? [worktreeMessages.holding({ what, names: someOf(names) })] : [];
 
-/** One refusal names all of it, since the `--force` that it suggests overrides all of it. */
-async function refuseToLoseWork(git: Git, worktree: Located): Promise<void> {
-  const { name, path, repository, missing } = worktree;
+/** What a removal by force would keep on the branch, and what it would delete. */
+export async function holdingsOf(anywhere: Git, found: Worktree) {
+  const worktree = locate(found);
+  const { path, repository, missing } = worktree;
+  const git = anywhere.at(repository);
   const { changed, ignored, submodules } = missing
     ? { changed: [], ignored: [], submodules: [] }
     : await contentsOf(git.at(path));
@@ -69,6 +71,13 @@ async function refuseToLoseWork(git: Git, worktree: Located): Promise<void> {
       await submodulesWithOwnCommits(git, worktree, submodules),
     ),
   ];
+  return { kept, lost };
+}
+
+/** One refusal names all of it, since the `--force` that it suggests overrides all of it. */
+async function refuseToLoseWork(git: Git, worktree: Worktree): Promise<void> {
+  const { name } = worktree;
+  const { kept, lost } = await holdingsOf(git, worktree);
   const [work, losses] = [joined(kept, "and"), joined(lost, "and")];
   if (work)
     throw refusal(

@@ -18,6 +18,7 @@ import { descriptionOf } from "./report.ts";
 
 const MAX_FINISHED_LISTED = 50;
 const MAX_READ_BYTES = 128 * 1024;
+const MAX_WAIT_MS = 30_000;
 
 function viewOf(task: Task): TaskView {
   const record = task.type === "command" ? recordOf(task) : undefined;
@@ -47,17 +48,28 @@ export function taskMethods(
       return { tasks: [...open, ...latest.filter(({ status }) => isFinished(status))].map(viewOf) };
     },
 
-    async "task/read"({ taskId, cursor, env }, peer) {
+    async "task/read"({ taskId, cursor, after = -1, env }, peer) {
+      const job = commands.find(taskId)?.job;
+      await job?.until(() => job.hasExited || job.state.bytes > after, {
+        signal: peer.closed,
+        ms: MAX_WAIT_MS,
+      });
       const offered = await peer.environment(env);
       const task = tasks.require(taskId);
       const command = commands.find(taskId);
-      if (!command) return { task: viewOf(task), output: tasks.reportOf(task), cursor: 0 };
+      if (!command)
+        return { task: viewOf(task), output: tasks.reportOf(task), cursor: 0, printed: 0 };
       const output = command.text(secretsOf(command, offered));
       const page =
         cursor === undefined
           ? output.excerpt(0, MAX_READ_BYTES, (at) => ` They start at cursor ${at}.`)
           : output.page(cursor, MAX_READ_BYTES);
-      return { task: viewOf(task), output: page.text, cursor: page.cursor };
+      return {
+        task: viewOf(task),
+        output: page.text,
+        cursor: page.cursor,
+        printed: command.job.state.bytes,
+      };
     },
 
     async "task/stop"({ taskId }) {

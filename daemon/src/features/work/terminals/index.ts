@@ -90,7 +90,10 @@ export function terminalsFeature(
         return terminals.create(program, { columns, rows }, { title, cwd, kind, agent });
       },
 
-      "terminal/list": () => ({ terminals: terminals.list() }),
+      "terminal/list"({ watch }, peer) {
+        if (watch) terminals.watchers.add(peer);
+        return { terminals: terminals.list() };
+      },
 
       async "terminal/read"({ id, cursor, screen, maxBytes = DEFAULT_READ_BYTES, env }, peer) {
         const { cwd } = terminals.infoOf(id);

@@ -18,8 +18,7 @@ export const ptyMethods = (find: FindPty): MethodHandlers => ({
     const { job } = find(id);
     await outputPast(job, after, peer);
     const ended = job.hasExited;
-    const { text, redraw, cursor } = await job.screen();
-    return { text, redraw, cursor, ended };
+    return { ...(await job.screen()), ended };
   },
 
   async "pty/output"({ id, cursor: from }, peer) {

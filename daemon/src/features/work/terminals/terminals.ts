@@ -7,6 +7,7 @@ import type { JobState, Program, TerminalSize } from "../../../commands/host-pro
 import type { Job } from "../../../commands/job.ts";
 import type { Jobs } from "../../../commands/jobs.ts";
 import type { Task } from "../../../scheduler/tasks.ts";
+import { ListWatchers } from "../../../session/list-watchers.ts";
 import type { Runtime } from "../../../session/runtime.ts";
 
 const NO_SESSION = "";
@@ -35,6 +36,7 @@ export const standingOf = (job: Job): Pick<TerminalInfo, "status" | "exitCode"> 
 });
 
 export class Terminals {
+  readonly watchers = new ListWatchers("terminals");
   private readonly running = new Map<string, Job>();
 
   constructor(
@@ -42,6 +44,7 @@ export class Terminals {
     private readonly runtime: Runtime,
   ) {
     runtime.tasks.setStopper("terminal", ({ id }) => this.jobOf(id).stop());
+    runtime.tasks.onChange.add(({ type }) => type === "terminal" && this.watchers.tell());
   }
 
   async create(program: Program, size: TerminalSize, terminal: Purpose): Promise<TerminalInfo> {
@@ -80,6 +83,7 @@ export class Terminals {
     await this.runtime.tasks.cancel(id, "It was closed.");
     this.runtime.tasks.forget(task);
     this.jobs.removeOutput([id]);
+    this.watchers.tell();
   }
 
   async recover(): Promise<void> {

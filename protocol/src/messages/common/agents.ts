@@ -1,0 +1,6 @@
+// Steering subagents.
+import { defineTexts } from "../message.ts";
+
+export const texts = defineTexts("common.agents", {
+  retried: "A fresh agent has its first prompt.",
+});
