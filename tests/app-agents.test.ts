@@ -36,7 +36,7 @@ describe("many agents in the app", function () {
     let isHeld = true;
     const parent = inOrder(
       call("subagent", { description: "Audit the cart", prompt: "child audit" }),
-      bash(`echo first; ${printed}; sleep 600`, { background: true }),
+      bash(`echo first; ${printed}; sleep 600`, { wait_for: "first" }),
       say("Under way."),
     );
     const world = await createWorld({
@@ -47,7 +47,7 @@ describe("many agents in the app", function () {
         const task = said.find((text) => text.startsWith("child "));
         if (!task) return said.join().includes("Ship the cart") ? gate() : parent(request);
         if (task.startsWith("child read")) return read.then(() => say("Read."));
-        if (task === "child rank") return say("One bug ranks first.");
+        if (task.startsWith("child rank")) return say("One bug ranks first.");
         if (results.length === 0) return call("read_file", { path: "README.md" });
         return isHeld ? gate() : say(`Heard: ${said.at(-1)}`);
       },
@@ -124,6 +124,8 @@ describe("many agents in the app", function () {
       await input.focus();
       await enter("sh ask.sh");
       await app.sees("asked", rows);
+      // A link would be underlined.
+      expect(await rows.locator("[class*=underline]").count()).to.equal(0);
       await page.reload();
       await app.sees("é2", rows);
       await until(() => input.evaluate((field) => field.matches(":focus")), "the focus");
@@ -131,7 +133,6 @@ describe("many agents in the app", function () {
       await until(() => world.read("typed").includes("x"), "the key");
       // These are the task host's answers. The page adds none, live or in the replay.
       expect(world.read("typed").replaceAll("\x1b", "^")).to.match(/^\^\[\d+;1R\^\[\?1;2cx$/);
-      expect(await rows.locator("[class*=underline]").count()).to.equal(0);
       await page.keyboard.press("Control+]");
       expect(await input.evaluate((field) => field.matches(":focus"))).to.equal(false);
       await app.button("Close terminal").click();
@@ -210,7 +211,7 @@ describe("many agents in the app", function () {
       expect(world.read("price.ts")).to.match(/= [12]0;/);
       await app.button("Merge", second).click();
       await press(app, "Merge");
-      await app.sees("<<<<<<<", app.dialog);
+      await app.sees("<<<<<<< main", app.dialog);
       await app.check("conflict");
       expect(world.git("status", "--porcelain")).to.equal("");
       await press(app, "Resolve with an agent");
@@ -243,6 +244,7 @@ describe("many agents in the app", function () {
       await app.check("automation-new");
       await press(app, "Create");
       await app.sees("Every Monday at 07:30");
+      await app.sees("No key for deepseek is saved");
       await choose(app, "deps", "Pause");
       await app.sees("paused");
       await choose(app, "deps", "Edit");
@@ -255,7 +257,8 @@ describe("many agents in the app", function () {
         .and.not.have.property("nextRunAt");
       await world.ok(["automation", "resume", "deps"]);
       await app.sees("Next run");
-      await app.button("Run now").click();
+      await world.ok(["automation", "run", "deps"]);
+      await app.sees("failed", page.getByRole("list", { name: "Last run" }));
       await app.button("Run now").click();
       await app.sees("1 earlier run");
       await app.check("automations");

@@ -1,4 +1,5 @@
 import { changeGoal, currentGoal, goalChoices, goalLooks, spendingOf } from "#protocol";
+import { goalCards } from "#protocol/messages/common/goal-cards";
 import { heads } from "#protocol/messages/common/heads";
 import { texts } from "#protocol/messages/tui/goal";
 import { keyHints } from "#protocol/messages/tui/key-hints";
@@ -33,11 +34,11 @@ export const goal: Extension = {
   },
   eventCards: {
     "goal.updated"({ goal: changed }, layout) {
-      if (!changed) return layout.notice(texts.cleared(), "muted", "◎");
+      if (!changed) return layout.notice(goalCards.cleared(), "muted", "◎");
       if (changed.status === "active") return [];
       const [, color] = goalLooks[changed.status];
       const title = [
-        span(texts.card({ status: changed.status }), { color, bold: true }),
+        span(goalCards.card({ status: changed.status }), { color, bold: true }),
         muted(` · ${spendingOf(changed)}`),
       ];
       return [

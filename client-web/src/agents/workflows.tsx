@@ -30,13 +30,14 @@ interface RunProps {
   agents: Map<string | undefined, AgentNode>;
 }
 
-function Calls({ run: { task, result, error }, agents }: RunProps) {
+function Calls({ run: { task }, agents }: RunProps) {
   const { client, session } = useSession();
   const request = useLive(
     () => client.persist("workflow/show", { runId: task.id }),
     [task.id],
     (onChange) => watchTasks(session, onChange),
   );
+  const { result, error } = request.value?.run ?? {};
   const text = typeof result === "string" ? result : JSON.stringify(result, null, 2);
   return (
     <div class="run-body stack">

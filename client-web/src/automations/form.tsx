@@ -5,11 +5,14 @@ import { names } from "#protocol/messages/app/work-names";
 import { heads } from "#protocol/messages/common/heads";
 import { cronOf, scheduleOf } from "#protocol/view/schedule";
 import { hrefOf, useApp } from "../app/index.ts";
-import { TextField, showDialog, toast } from "../ui/index.ts";
+import { Store, TextField, showDialog } from "../ui/index.ts";
 import { FormDialog, ModeField, MoreOptions, useFields } from "../work/form-dialog.tsx";
 import { ScheduleFields } from "./schedule-fields.tsx";
 
 const FIRST_SCHEDULE = "0 9 * * 1-5";
+
+/** Of the last save. The screen shows them until they are dismissed. */
+export const saveWarnings = new Store<string[]>([]);
 
 export const localZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
@@ -55,7 +58,7 @@ function AutomationDialog({ before, close }: { before?: Automation; close: () =>
     const { warnings } = await (before
       ? app.client.request("automation/update", { ...request, id: before.id })
       : app.client.request("automation/add", request));
-    for (const warning of warnings) toast(withSlashCommands(warning), "warning", true);
+    saveWarnings.set(warnings.map(withSlashCommands));
     app.go(hrefOf(["automations"]));
   }
 

@@ -1,14 +1,26 @@
 import { type Automation, confirm, oneLine } from "#protocol/core";
 import { texts } from "#protocol/messages/app/automations";
+import { texts as ui } from "#protocol/messages/app/ui";
 import { words } from "#protocol/messages/app/work";
 import { names } from "#protocol/messages/app/work-names";
 import { sessionStatuses } from "#protocol/messages/common/states/session";
 import { turnStatuses } from "#protocol/messages/common/states/turn";
 import { scheduleText } from "#protocol/view/schedule";
 import { Loaded, Screen, folderName, sessionHref, useApp } from "../app/index.ts";
-import { Badge, Button, Empty, Icon, List, ListRow, Menu } from "../ui/index.ts";
+import {
+  Badge,
+  Button,
+  Callout,
+  Empty,
+  Icon,
+  IconButton,
+  List,
+  ListRow,
+  Menu,
+  useStore,
+} from "../ui/index.ts";
 import { listChanges, useLive } from "../work/live.ts";
-import { editAutomation, localZone } from "./form.tsx";
+import { editAutomation, localZone, saveWarnings } from "./form.tsx";
 import "./automations.css";
 
 type Run = NonNullable<Automation["lastRun"]>;
@@ -144,6 +156,10 @@ export function AutomationsScreen() {
     [],
     listChanges(client, "automations"),
   );
+  const warnings = useStore(saveWarnings);
+  const dismiss = (
+    <IconButton small icon="close" label={ui.dismiss()} onClick={() => saveWarnings.set([])} />
+  );
   const create = (
     <Button small variant="primary" icon="plus" onClick={() => editAutomation()}>
       {names.newAutomation()}
@@ -151,6 +167,13 @@ export function AutomationsScreen() {
   );
   return (
     <Screen title={names.automations()} actions={create}>
+      {warnings.length > 0 && (
+        <div role="alert">
+          <Callout tone="warning" actions={dismiss}>
+            {warnings.join("\n")}
+          </Callout>
+        </div>
+      )}
       <Loaded request={request}>
         {({ automations }) =>
           automations.length === 0 ? (

@@ -12,6 +12,7 @@ import { texts } from "#protocol/messages/app/goals";
 import { words } from "#protocol/messages/app/work";
 import { names } from "#protocol/messages/app/work-names";
 import { texts as common } from "#protocol/messages/common/goal";
+import { goalCards } from "#protocol/messages/common/goal-cards";
 import { heads } from "#protocol/messages/common/heads";
 import { type Context, useSession } from "../app/index.ts";
 import { Fold, Output } from "../conversation/fold.tsx";
@@ -128,12 +129,12 @@ export function GoalBar({ goal }: { goal: Goal }) {
 }
 
 export function GoalCard({ goal }: { goal?: Goal }) {
-  if (!goal) return <p class="notice">{texts.cleared()}</p>;
+  if (!goal) return <p class="notice">{goalCards.cleared()}</p>;
   const { status, reason, objective } = goal;
   return (
     <Fold
       icon="target"
-      title={texts.card({ status })}
+      title={goalCards.card({ status })}
       target={spendingOf(goal)}
       tone={goalLooks[status][1]}
       startsOpen={status !== "paused" && Boolean(reason)}

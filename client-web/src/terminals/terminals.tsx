@@ -8,7 +8,7 @@ import { Button, Empty, List, ListRow, Section } from "../ui/index.ts";
 import { listChanges, useLive } from "../work/live.ts";
 import { TaskState } from "../work/parts.tsx";
 import { TaskItem, TerminalItem, TerminalState } from "./items.tsx";
-import { openShell, terminalHref } from "./tasks.ts";
+import { openShell, taskNamed, terminalHref } from "./tasks.ts";
 import "./terminals.css";
 
 interface Props {
@@ -82,10 +82,9 @@ function Terminals({ sessionId }: { sessionId?: string }) {
         ? await client.persist("task/list", { sessionId })
         : { tasks: [] };
       const commands = tasks.filter(({ type }) => type === "command");
-      // One that a card leads to may be too old to be listed.
-      const task = id?.startsWith("task")
-        ? (await client.persist("task/read", { taskId: id, env: app.env })).task
-        : undefined;
+      // A command that a card leads to may be too old to be listed.
+      const isCommand = id && !terminals.some((each) => each.id === id);
+      const task = isCommand ? await taskNamed(app, id) : undefined;
       return { terminals, commands, task };
     },
     [sessionId, id],

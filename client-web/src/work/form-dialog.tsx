@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import {
   type Mode,
   confirmedMode,
@@ -51,9 +51,10 @@ export function FormDialog(props: FormDialogProps) {
   const [isBusy, setBusy] = useState(false);
   const [failure, setFailure] = useState<string>();
   const app = useApp();
-  const [shown] = useState({ isOpen: true });
+  /** The work goes on if the user leaves, and its failure must still be told. */
+  const isOpen = useRef(true);
   function leave() {
-    shown.isOpen = false;
+    isOpen.current = false;
     close();
   }
   async function submit() {
@@ -65,7 +66,7 @@ export function FormDialog(props: FormDialogProps) {
       leave();
     } catch (error) {
       const message = withSlashCommands(messageOf(error));
-      if (shown.isOpen) setFailure(message);
+      if (isOpen.current) setFailure(message);
       else app.notify(message, "danger");
     } finally {
       setBusy(false);
@@ -74,7 +75,9 @@ export function FormDialog(props: FormDialogProps) {
   return (
     <Dialog title={title} wide={wide} onClose={leave}>
       <Form onSubmit={submit}>
-        {children}
+        <div class="stack" onInput={() => setFailure(undefined)}>
+          {children}
+        </div>
         {failure && (
           <div role="alert">
             <Callout tone="danger">{failure}</Callout>

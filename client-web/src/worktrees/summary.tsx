@@ -81,7 +81,7 @@ export function Summary({ worktree, diff, onRemoved }: Attempt & { onRemoved: ()
           {texts.merge()}
         </Button>
         {!missing && (
-          <Button small icon="comment" onClick={() => enterWorktree(app, worktree)}>
+          <Button small onClick={() => enterWorktree(app, worktree)}>
             {texts.openSession()}
           </Button>
         )}

@@ -25,7 +25,7 @@ export const texts = defineTexts("app.agents", {
   openConversation: "Open its conversation",
   openTree: "Show in Agents",
   atWork: "{count, plural, one {# agent at work} other {# agents at work}}",
-  workflowsAtWork: "{count, plural, one {# workflow} other {# workflows}}",
+  workflowsAtWork: "{count, plural, one {# workflow under way} other {# workflows under way}}",
   runWorkflow: "Run a workflow",
   workflow: "Workflow",
   noneSaved:

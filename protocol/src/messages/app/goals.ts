@@ -14,6 +14,4 @@ export const texts = defineTexts("app.goals", {
   clearTitle: "Clear the goal?",
   clearBody:
     "Its objective and its count of tokens are dropped. A running turn goes on to its end.",
-  cleared: "Goal cleared",
-  card: "{status, select, paused {Goal paused} complete {Goal complete} blocked {Goal blocked} budget_exhausted {Goal out of tokens} other {Goal stalled}}",
 });

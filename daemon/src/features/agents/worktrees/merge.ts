@@ -67,6 +67,9 @@ async function mergeInto(site: DiffSite, git: Git, branch: string, into: string)
     const { conflicts, marked } = merged;
     const paths = conflicts.slice(0, MAX_SHOWN_CONFLICTS);
     const files = marked ? (await gitDiff(site, git, [ours, marked, "--", ...paths])).files : [];
+    // Git labels each side with what it was given, which is a commit's id.
+    for (const hunk of files.flatMap(({ hunks }) => hunks))
+      hunk.text = hunk.text.replaceAll(ours, () => into).replaceAll(theirs, () => branch);
     throw new OrcaError(
       worktreeMessages.conflicts({ branch, into, files: someOf(conflicts) }),
       ErrorCode.conflict,
