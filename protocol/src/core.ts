@@ -4,7 +4,6 @@ export * from "./actions/asks.ts";
 export * from "./actions/changes.ts";
 export * from "./actions/commands.ts";
 export * from "./actions/context.ts";
-export * from "./actions/goal.ts";
 export * from "./actions/modes.ts";
 export * from "./actions/prompt.ts";
 export * from "./actions/run-turn.ts";

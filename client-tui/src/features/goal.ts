@@ -1,4 +1,10 @@
-import { changeGoal, currentGoal, goalChoices, goalLooks, spendingOf } from "#protocol";
+import {
+  changeGoal,
+  currentGoal,
+  goalChoices,
+  goalLooks,
+  spendingOf,
+} from "#protocol/actions/goal";
 import { goalCards } from "#protocol/messages/common/goal-cards";
 import { heads } from "#protocol/messages/common/heads";
 import { texts } from "#protocol/messages/tui/goal";

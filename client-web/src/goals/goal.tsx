@@ -1,13 +1,5 @@
-import {
-  type Goal,
-  OrcaError,
-  budgetIn,
-  changeGoal,
-  confirm,
-  goalLooks,
-  oneLine,
-  spendingOf,
-} from "#protocol/core";
+import { budgetIn, changeGoal, goalLooks, spendingOf } from "#protocol/actions/goal";
+import { type Goal, OrcaError, confirm, oneLine } from "#protocol/core";
 import { texts } from "#protocol/messages/app/goals";
 import { words } from "#protocol/messages/app/work";
 import { names } from "#protocol/messages/app/work-names";

@@ -1,6 +1,9 @@
 // xterm.js, in the page's colours, and kept from acting for the program that it shows.
 import { type ITheme, Terminal } from "@xterm/xterm";
-import "@xterm/xterm/css/xterm.css";
+// As text, since any other style sheet joins the one that the first paint waits for.
+import styles from "@xterm/xterm/css/xterm.css" with { type: "text" };
+
+document.head.append(Object.assign(document.createElement("style"), { textContent: styles }));
 
 const SCROLLBACK_LINES = 5000;
 const MIN_CONTRAST = 4.5;
