@@ -4,5 +4,6 @@ export { composer } from "./composer/feature.ts";
 export { conversation } from "./conversation/feature.tsx";
 export { details } from "./details/feature.ts";
 export { sessions } from "./sessions/feature.ts";
+export { settings } from "./settings/feature.tsx";
 export { shell } from "./shell/feature.tsx";
 export { start } from "./start/feature.ts";

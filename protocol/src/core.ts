@@ -40,6 +40,7 @@ export * from "./wire/json.ts";
 export * from "./wire/limits.ts";
 export type * from "./wire/methods/automations.ts";
 export type * from "./wire/methods/changes.ts";
+export type * from "./wire/methods/config-schema.ts";
 export type * from "./wire/methods/index.ts";
 export type * from "./wire/methods/mcp.ts";
 export type * from "./wire/methods/memory.ts";

@@ -150,6 +150,17 @@ const remove = command({
   },
 });
 
+const switchTo = (enabled: boolean) =>
+  command({
+    operands: { name },
+    flags: { json },
+    async run({ name, json }, context) {
+      await context.request("mcp/enable", { ...context.site, name, enabled });
+      if (json) return printJson({ name, enabled });
+      note(enabled ? texts.enabled({ name }) : texts.disabled({ name }));
+    },
+  });
+
 const login = command({
   operands: { name },
   async run({ name }, context) {
@@ -208,6 +219,8 @@ export const mcp = group(list, [
   ["list", texts.listSummary, list],
   ["get <name>", texts.getSummary, get],
   ["remove <name>", texts.removeSummary, remove],
+  ["enable <name>", texts.enableSummary, switchTo(true)],
+  ["disable <name>", texts.disableSummary, switchTo(false)],
   ["login <name>", texts.loginSummary, login],
   ["logout <name>", texts.logoutSummary, logout],
   ["import [file]", texts.importSummary, importServers],

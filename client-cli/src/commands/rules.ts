@@ -1,6 +1,6 @@
 import { heads } from "#protocol/messages/cli/heads";
 import { texts } from "#protocol/messages/cli/rules";
-import { command, group, json, requiredWord } from "../command.ts";
+import { command, group, json, requiredWord, toggle, word } from "../command.ts";
 import { labelOf } from "../label.ts";
 import { note, printListing } from "../output.ts";
 
@@ -32,6 +32,18 @@ const list = command({
   },
 });
 
+const adding = (decision: keyof typeof decisions) =>
+  command({
+    operands: { tool: requiredWord(texts.toolHelp), pattern: word(texts.patternHelp) },
+    flags: { here: toggle(texts.hereHelp) },
+    async run({ tool, pattern, here }, context) {
+      const folder = here
+        ? (await context.request("trust/get", { cwd: context.cwd })).folder
+        : undefined;
+      note(texts.added(await context.request("rules/add", { tool, pattern, folder, decision })));
+    },
+  });
+
 const remove = command({
   operands: { id: requiredWord(texts.removeIdHelp) },
   async run({ id }, context) {
@@ -42,5 +54,8 @@ const remove = command({
 
 export const rules = group(list, [
   ["list", texts.listSummary, list],
+  ["allow <tool> [pattern]", texts.allowSummary, adding("allow")],
+  ["prompt <tool> [pattern]", texts.promptSummary, adding("prompt")],
+  ["deny <tool> [pattern]", texts.denySummary, adding("deny")],
   ["remove <id>", texts.removeSummary, remove],
 ]);

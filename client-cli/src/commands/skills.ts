@@ -2,9 +2,9 @@ import { oneLine } from "#protocol";
 import { heads } from "#protocol/messages/cli/heads";
 import { origins } from "#protocol/messages/cli/origins";
 import { texts } from "#protocol/messages/cli/skills";
-import { command, json } from "../command.ts";
+import { command, json, requiredWord } from "../command.ts";
 import { labelOf } from "../label.ts";
-import { printListing, warn } from "../output.ts";
+import { note, print, printJson, printListing, warn } from "../output.ts";
 
 const list = command({
   flags: { json },
@@ -27,7 +27,30 @@ const list = command({
   },
 });
 
+const switchTo = (enabled: boolean) =>
+  command({
+    operands: { id: requiredWord(texts.idHelp) },
+    flags: { json },
+    async run({ id, json }, context) {
+      await context.request("skills/enable", { ...context.site, id, enabled });
+      if (json) return printJson({ id, enabled });
+      note(enabled ? texts.enabled({ id }) : texts.disabled({ id }));
+    },
+  });
+
+const show = command({
+  operands: { id: requiredWord(texts.idHelp) },
+  async run({ id }, context) {
+    print((await context.request("skills/read", { ...context.site, id })).text.trimEnd());
+  },
+});
+
 export const skills = {
   ...list,
-  subcommands: [["list", texts.listSummary, list]],
+  subcommands: [
+    ["list", texts.listSummary, list],
+    ["show <id>", texts.showSummary, show],
+    ["enable <id>", texts.enableSummary, switchTo(true)],
+    ["disable <id>", texts.disableSummary, switchTo(false)],
+  ],
 } satisfies typeof list;

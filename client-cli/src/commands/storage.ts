@@ -1,16 +1,11 @@
 import { OrcaError } from "#protocol";
 import { heads } from "#protocol/messages/cli/heads";
 import { texts } from "#protocol/messages/cli/storage";
+import { sizeText } from "#protocol/text/sizes";
 import { type Help, command, json, lastOf, text, toggle } from "../command.ts";
 import { note, printJson, printListing } from "../output.ts";
 
-const SIZE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB"];
 const MS_PER = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-
-function sizeText(bytes: number): string {
-  const power = Math.min(SIZE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${SIZE_UNITS[power]}`;
-}
 
 function bytesIn(given: string): number {
   const [, number, unit = ""] =

@@ -7,12 +7,14 @@ import { parseHost } from "../base/hosts.ts";
 import { ConfigFile } from "./schema.ts";
 import { type Table, configError, isTable } from "./toml.ts";
 
-/** The parts of JSON Schema that say which keys exist. */
+/** The parts of JSON Schema that say which keys exist, and what they take. */
 export interface KeySchema {
   type?: string;
   properties?: Record<string, KeySchema>;
   patternProperties?: Record<string, KeySchema>;
   items?: KeySchema;
+  enum?: (string | boolean)[];
+  required?: string[];
 }
 
 export const rootSchema = ConfigFile as KeySchema;

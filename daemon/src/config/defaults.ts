@@ -9,3 +9,20 @@ export const defaults = {
   reasoning_effort: "max",
   auto_memory: true,
 } as const satisfies ConfigFile;
+
+/** What a form shows for the other keys that have a fixed default, by dotted name. */
+export const otherDefaults = {
+  key_store: "auto",
+  memory: true,
+  recap_after_minutes: 10,
+  "pricing.refresh": true,
+  "sandbox.network": "listed",
+  "skills.built_in": true,
+  "storage.snapshots_mib": 2048,
+  "storage.mirrors_mib": 2048,
+  "storage.output_mib": 1024,
+  "subagents.max_depth": 2,
+  "subagents.max_running": 32,
+  "subagents.max_queued": 256,
+  "supervisor.when": "smart",
+} as const;

@@ -24,7 +24,7 @@ const variablesOf = {
   key_store: ["ORCA_KEY_STORE"],
 };
 
-function environmentLayer(env: Environment): ConfigFile {
+export function environmentLayer(env: Environment): ConfigFile {
   const layer: ConfigFile = {};
   for (const [key, variables] of Object.entries(variablesOf)) {
     const variable = variables.find((name) => env[name]?.trim());
@@ -50,6 +50,8 @@ function readLayer(path: string, warnings: Phrase[]): Table {
   );
   return file;
 }
+
+export const readUserLayer = (home: string): Table => readLayer(userConfigPathOf(home), []);
 
 export const unconfirmedWarning = (workspace: string) => configMessages.unconfirmed({ workspace });
 

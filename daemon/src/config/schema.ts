@@ -82,6 +82,7 @@ export const ConfigFile = table({
   pricing: table({ refresh: flag(), url: text() }),
   permissions: table({ rules: Type.Array(PermissionRule) }),
   mcp_servers: Type.Array(McpServerConfig),
+  mcp: table({ disabled: texts }),
   supervisor: table({ when: oneOf("smart", "changes", "steps", "final"), wait: flag() }),
   storage: table({ snapshots_mib: positive, mirrors_mib: positive, output_mib: positive }),
   worktrees: table({ setup: text() }),

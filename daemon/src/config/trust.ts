@@ -32,7 +32,7 @@ export interface Trust {
 
 export const trustPathOf = (home: string) => join(home, "folder_trust.toml");
 
-function readEntries(home: string): Record<string, Entry> {
+export function readEntries(home: string): Record<string, Entry> {
   const { folders } = readToml(trustPathOf(home));
   if (folders === undefined) return {};
   const fault = schemaFault(Entries, folders);

@@ -179,7 +179,7 @@ export function createFeatures(services: Services) {
     }),
     customTools: customTools(runtime.features, launcher),
     warmUp: warmUp(runtime.features),
-    cost: cost(sessions, models),
+    cost: cost(sessions, models, runtime.store),
   });
   return { named, checkedFirst: guard.checkedFirst };
 }

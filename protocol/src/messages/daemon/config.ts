@@ -34,12 +34,6 @@ export const configMessages = defineMessages("daemon.config", {
   emptyKey: "The key is empty. Nothing was saved.",
   malformedKey:
     "That is not a key: one is a single word of at most {limit} ASCII characters. Nothing was saved.",
-  labelTheme: "Theme",
-  labelVimMode: "Vim keys",
-  labelNotifications: "Notifications",
-  labelMode: "Mode of new sessions",
-  labelEffort: "Effort of new sessions",
-  labelAutoMemory: "Automatic memory",
   notAKey: '"{key}" is not a key. Write one like budget.max_turns.',
   reservedKey: '"{key}" cannot be a key.',
   notAList: '{key}: {fault}, as in \'["a", "b"]\'',

@@ -21,6 +21,7 @@ import { ruleMethods } from "./rules.ts";
 import { searchMethods } from "./search.ts";
 import { sessionMethods } from "./session.ts";
 import { settingsMethods } from "./settings.ts";
+import { skillMethods } from "./skills.ts";
 import { storageMethods } from "./storage.ts";
 import { subagentMethods } from "./subagents.ts";
 import { taskMethods } from "./tasks.ts";
@@ -56,6 +57,7 @@ export const methods = {
   ...settingsMethods,
   ...configSchemaMethods,
   ...projectMethods,
+  ...skillMethods,
   ...pluginMethods,
   ...mcpMethods,
   ...worktreeMethods,
@@ -81,6 +83,10 @@ export const notifications = {
   "side/delta": notification(
     "More of the answer to a `side/ask`. `text` replaces everything from `offset` on.",
     Type.Object({ streamId: text(), offset: count(), text: text() }),
+  ),
+  "config/changed": notification(
+    "After `config/watch`: the user's config, saved keys or trust may have changed.",
+    Type.Object({}),
   ),
   "daemon/stopping": notification(
     "The daemon is about to exit. Clients should come back only after a handover.",

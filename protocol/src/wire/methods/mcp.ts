@@ -84,6 +84,11 @@ export const mcpMethods = {
     { name },
     Nothing,
   ),
+  "mcp/enable": method(
+    "Switches a server on or off, in the user's config.toml. Off also stops it.",
+    { ...site, name, enabled: flag() },
+    Nothing,
+  ),
   "mcp/import": method(
     "Copies the servers of Claude Code's config, or of another file with `mcpServers`.",
     { cwd: text(), env: optional(Environment), path: optional(text()) },

@@ -24,6 +24,10 @@ const ListedProvider = Type.Object({
   ...worded({ error: optional(text("Why it gave no list")) }),
 });
 
+const UsageRows = Type.Array(
+  Type.Object({ role: text(), model: text(), requests: count(), usage: Usage }),
+);
+
 export const modelMethods = {
   "model/list": method(
     "Every provider, whether it has a key, and the models on offer from those that are asked.",
@@ -52,10 +56,17 @@ export const modelMethods = {
     { sessionId: optional(text()) },
     Type.Object({
       total: Usage,
-      rows: Type.Array(
-        Type.Object({ role: text(), model: text(), requests: count(), usage: Usage }),
-      ),
+      rows: UsageRows,
       today: Usage,
+    }),
+  ),
+  "usage/history": method(
+    "What all sessions spent on each of the last days, oldest first. The role `other` holds what has none on record.",
+    { days: Type.Integer({ minimum: 1, maximum: 366 }) },
+    Type.Object({
+      days: Type.Array(
+        Type.Object({ day: text("As 2027-01-31, by the daemon's clock"), rows: UsageRows }),
+      ),
     }),
   ),
 };

@@ -6,6 +6,8 @@ const site = { cwd: text(), env: optional(Environment) };
 const key = text('A dotted TOML key, such as `budget.max_turns` or `models."a.b".context_window`');
 const TrustLevel = oneOf("trusted", "untrusted", "unknown");
 
+const Values = Type.Record(text(), Type.Unknown());
+
 const Trust = Type.Object({
   level: TrustLevel,
   folder: text("Where a decision is recorded: the workspace, or a worktree's main checkout"),
@@ -23,6 +25,10 @@ export const settingsMethods = {
       values: Type.Record(text(), Type.Unknown(), {
         description: "The merged layers, spelt as in config.toml. Secrets are masked.",
       }),
+      layers: Type.Object(
+        { user: Values, project: Values, environment: Values },
+        { description: "What each adds to `values`. A later one wins, and lists add up" },
+      ),
       path: text("The user's config.toml"),
       theme: oneOf("auto", "dark", "light"),
       vimMode: flag(),
@@ -51,6 +57,7 @@ export const settingsMethods = {
     { key },
     Type.Object({ removed: flag() }),
   ),
+  "config/watch": method("Sends `config/changed` until this connection closes.", {}, Nothing),
   "auth/list": method(
     "The providers that take a key.",
     site,
@@ -80,6 +87,18 @@ export const settingsMethods = {
     "Records a decision; `unknown` forgets it. `trusted` also confirms the present hooks and MCP servers.",
     { cwd: text(), level: TrustLevel },
     Trust,
+  ),
+  "trust/list": method(
+    "Every folder that the user has decided on.",
+    {},
+    Type.Object({
+      folders: Type.Array(Type.Object({ folder: text(), level: oneOf("trusted", "untrusted") })),
+    }),
+  ),
+  "trust/forget": method(
+    "Forgets an entry of `trust/list`. Its folder need not exist.",
+    { folder: text() },
+    Nothing,
   ),
   "doctor/run": method(
     "Checks the set-up, without using the network.",

@@ -1,16 +1,19 @@
-// Adding, importing and removing the servers of the user's config.toml.
+// Adding, importing, switching and removing the servers of the user's config.toml.
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { ErrorCode, type McpServerConfig, OrcaError } from "#protocol";
 import { configMessages } from "#protocol/messages/daemon/config";
 import { mcpMessages } from "#protocol/messages/daemon/mcp";
+import { settingMessages } from "#protocol/messages/daemon/settings";
 import type { Phrase } from "../../../base/phrases.ts";
 import { editUserConfig } from "../../../config/edit.ts";
 import type { ConfigFile } from "../../../config/schema.ts";
+import { setSwitch } from "../../../config/switches.ts";
 import { type Table, isTable } from "../../../config/toml.ts";
 import { readJsonObject, serversIn } from "../../../mcp/json-config.ts";
 import { entryFault } from "../../../mcp/launch.ts";
 import { prefixOf } from "../../../mcp/names.ts";
+import { expandHome } from "../../../policy/places.ts";
 import type { Folder, MethodHandlers } from "../../../session/feature.ts";
 import { folderFor } from "../../../session/folder.ts";
 import type { Servers } from "./servers.ts";
@@ -37,11 +40,28 @@ function importable(path: string, { cwd, workspace }: Folder) {
   return serversIn(path, entries);
 }
 
-export function configMethods({ services: { home }, pool, logins }: Servers): MethodHandlers {
+export function configMethods(servers: Servers): MethodHandlers {
+  const { services, pool, logins } = servers;
+  const { home } = services;
   return {
     async "mcp/add"({ server }) {
       const fault = await editUserConfig(home, (file) => add(file, server));
       if (fault) throw new OrcaError(mcpMessages.cannotAdd({ name: server.name, fault }));
+      return {};
+    },
+
+    async "mcp/enable"({ enabled, ...site }, peer) {
+      const { name } = site;
+      const { origin, config } = await servers.named(site, peer);
+      if (enabled && config.disabled && origin !== "user")
+        throw new OrcaError(settingMessages.offInProject({ name }));
+      await editUserConfig(home, (file) => {
+        const own = file.mcp_servers?.find((server) => server.name === name);
+        if (own && !enabled) own.disabled = true;
+        else setSwitch(file, "mcp", name, enabled);
+        if (enabled) delete own?.disabled;
+      });
+      if (!enabled) await pool.stop((launch) => launch.name === name);
       return {};
     },
 
@@ -50,12 +70,14 @@ export function configMethods({ services: { home }, pool, logins }: Servers): Me
       const { CLAUDE_CONFIG_DIR, HOME = homedir() } = folder.env;
       const path = resolve(
         folder.cwd,
-        params.path ?? join(CLAUDE_CONFIG_DIR || HOME, ".claude.json"),
+        params.path
+          ? expandHome(params.path, HOME)
+          : join(CLAUDE_CONFIG_DIR || HOME, ".claude.json"),
       );
-      const { servers, problems: skipped } = importable(path, folder);
+      const { servers: found, problems: skipped } = importable(path, folder);
       const added: string[] = [];
       await editUserConfig(home, (file) => {
-        for (const server of servers) {
+        for (const server of found) {
           const fault = add(file, server);
           if (fault) skipped.push(configMessages.inSource({ source: server.name, fault }));
           else added.push(server.name);

@@ -62,7 +62,8 @@ function candidatesOf({ folder, provided, pluginFiles }: Sources, problems: Phra
 
 function define(candidate: Candidate, { folder, sessionId }: Sources): Definition {
   const { config, origin, variables, isProjects } = candidate;
-  if (config.disabled) return { config, origin };
+  if (config.disabled || folder.config.mcp?.disabled?.includes(config.name))
+    return { config, origin };
   try {
     const launch = launchOf(
       { ...config, env: { ...variables, ...config.env } },

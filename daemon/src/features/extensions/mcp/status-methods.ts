@@ -18,7 +18,7 @@ export function serverStatus(servers: Servers): Pick<Feature, "methods" | "slash
     const { tools = [], skippedTools = [], prompts = [] } = server?.catalog ?? {};
     const isOffered = ({ name }: { name: string }) => offersTool(config, name);
     const words = [config.command ?? "", ...(config.args ?? [])];
-    const unstarted = config.disabled ? "disabled" : fault ? "failed" : "stopped";
+    const unstarted = launch ? "stopped" : fault ? "failed" : "disabled";
     return {
       name: config.name,
       origin,

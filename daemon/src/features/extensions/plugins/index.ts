@@ -1,11 +1,14 @@
 // Plugins: folders that bring skills, hooks and MCP servers together.
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { ErrorCode, OrcaError, type Result } from "#protocol";
 import { pluginMessages } from "#protocol/messages/daemon/plugins";
 import type { Children } from "../../../base/children.ts";
 import { type Phrase, edited, phraseOf } from "../../../base/phrases.ts";
 import { editUserConfig } from "../../../config/edit.ts";
+import { setSwitch } from "../../../config/switches.ts";
+import { expandHome } from "../../../policy/places.ts";
 import type { Feature, Folder } from "../../../session/feature.ts";
 import { folderFor } from "../../../session/folder.ts";
 import { existingFolder } from "../../../session/open.ts";
@@ -50,11 +53,7 @@ export function plugins({ home, children, readSkills }: Services): Feature {
   }
 
   const setEnabled = (name: string, enabled: boolean) =>
-    editUserConfig(home, (file) => {
-      const others = (file.plugins?.disabled ?? []).filter((each) => each !== name);
-      if (enabled && !file.plugins?.disabled?.includes(name)) return;
-      file.plugins = { ...file.plugins, disabled: enabled ? others : [...others, name] };
-    });
+    editUserConfig(home, (file) => setSwitch(file, "plugins", name, enabled));
 
   /** A broken plugin is known by its folder, so that it can be switched off. */
   const exists = (folder: Folder, name: string) =>
@@ -82,7 +81,9 @@ export function plugins({ home, children, readSkills }: Services): Feature {
       "plugins/validate": async ({ path }) => summarise(await validate(path)),
       async "plugins/install"(params, peer) {
         const { env, cwd } = await folderFor(home, params, peer);
-        const source = isGitUrl(params.source) ? params.source : resolve(cwd, params.source);
+        const source = isGitUrl(params.source)
+          ? params.source
+          : resolve(cwd, expandHome(params.source, env.HOME ?? homedir()));
         const shownAs = isGitUrl(source) ? pluginMessages.repository() : source;
         const installer = { home, children, env, validate: (at: string) => validate(at, shownAs) };
         return summarise(await install(installer, { ...params, source }));

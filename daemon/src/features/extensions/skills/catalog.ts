@@ -13,7 +13,7 @@ import { mayReadUnasked } from "../../../policy/visibility.ts";
 import type { Folder } from "../../../session/feature.ts";
 import { builtInSkills } from "./built-in.ts";
 
-const MAX_SKILL_BYTES = 256 * 1024;
+export const MAX_SKILL_BYTES = 256 * 1024;
 const MAX_SKILLS_PER_FOLDER = 500;
 const KEYS = ["name", "description", "disable-model-invocation"];
 
@@ -32,7 +32,7 @@ export interface Catalog {
 /** More folders of skills, such as those of plugins. */
 export type SkillFolders = (folder: Folder) => Source[];
 
-function fileOf(source: string, entry: string): { id: string; path: string } | undefined {
+export function fileOf(source: string, entry: string): { id: string; path: string } | undefined {
   const inFolder = ["SKILL.md", "skill.md"]
     .map((name) => join(source, entry, name))
     .find(existsSync);
@@ -41,8 +41,8 @@ function fileOf(source: string, entry: string): { id: string; path: string } | u
   return isSkill ? { id: entry.slice(0, -".md".length), path: join(source, entry) } : undefined;
 }
 
-async function readSkill(path: string) {
-  const { fields, body } = await splitFrontMatter(readTextFile(path, MAX_SKILL_BYTES) ?? "", KEYS);
+export async function parseSkill(text: string) {
+  const { fields, body } = await splitFrontMatter(text, KEYS);
   const description =
     typeof fields.description === "string" ? fields.description.replaceAll(/\s+/g, " ").trim() : "";
   if (!description) throw new OrcaError(extensionMessages.skillNeedsDescription());
@@ -65,7 +65,7 @@ export async function readSkills(source: string, admit?: (realPath: string) => v
   for (const { id, path } of files.slice(0, MAX_SKILLS_PER_FOLDER)) {
     try {
       admit?.(realPathOf(path));
-      const { name = id, ...content } = await readSkill(path);
+      const { name = id, ...content } = await parseSkill(readTextFile(path, MAX_SKILL_BYTES) ?? "");
       skills.push({ id, name, ...content, path });
     } catch (error) {
       const cause = whyUnreadable(error);

@@ -11,6 +11,7 @@ import { typedText } from "../../../turn/prompt.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { warnOnce } from "../../../turn/warn-once.ts";
 import { type Catalog, type Skill, type SkillFolders, catalogOf } from "./catalog.ts";
+import { editingMethods } from "./editing.ts";
 
 const MAX_DESCRIPTION_LENGTH = 1024;
 /** Past this, skills are listed by id alone. */
@@ -125,6 +126,7 @@ export function skills(home: string, pluginFolders: SkillFolders): Feature {
       })),
 
     methods: {
+      ...editingMethods(home, load),
       async "skills/list"(params, peer) {
         const { skills: all, problems } = await load(await folderFor(home, params, peer));
         return {

@@ -1,34 +1,39 @@
-import { type Result, addUsage, noUsage } from "#protocol";
+import { noUsage } from "#protocol";
 import type { Journal } from "../../../journal/journal.ts";
 import type { Feature } from "../../../session/feature.ts";
 import type { Sessions } from "../../../session/sessions.ts";
+import type { Store } from "../../../store/store.ts";
+import { History, type Row, withRequest } from "./history.ts";
 import type { MeteredModels } from "./meter.ts";
-
-type Row = Result<"usage/get">["rows"][number];
 
 /** A rewind gives no money back, and a fork has spent none of its original's. */
 async function rowsOf(journal: Journal): Promise<Row[]> {
-  const rows = new Map<string, Row>();
+  let rows: Row[] = [];
   await journal.scan(({ type, payload }) => {
-    if (type === "session.forked") rows.clear();
-    if (type !== "usage.updated") return;
-    const { role, model, usage } = payload.spent;
-    const key = `${role} ${model}`;
-    const row = rows.get(key) ?? { role, model, requests: 0, usage: noUsage };
-    rows.set(key, { ...row, requests: row.requests + 1, usage: addUsage(row.usage, usage) });
+    if (type === "session.forked") rows = [];
+    if (type === "usage.updated") rows = withRequest(rows, payload.spent);
   });
-  return [...rows.values()];
+  return rows;
 }
 
-export const cost = (sessions: Sessions, meter: MeteredModels): Feature => ({
-  methods: {
-    async "usage/get"({ sessionId }) {
-      const journal = sessionId === undefined ? undefined : sessions.get(sessionId).journal;
-      return {
-        total: journal?.state.usage ?? noUsage,
-        rows: journal ? await rowsOf(journal) : [],
-        today: meter.spentToday,
-      };
+export function cost(sessions: Sessions, meter: MeteredModels, store: Store): Feature {
+  const history = new History(store, meter);
+  return {
+    onAppend({ type, payload }, { parentId }) {
+      // What a subagent spends is recorded again in its root.
+      if (type === "usage.updated" && !parentId) history.add(payload.spent);
     },
-  },
-});
+
+    methods: {
+      async "usage/get"({ sessionId }) {
+        const journal = sessionId === undefined ? undefined : sessions.get(sessionId).journal;
+        return {
+          total: journal?.state.usage ?? noUsage,
+          rows: journal ? await rowsOf(journal) : [],
+          today: meter.spentToday,
+        };
+      },
+      "usage/history": ({ days }) => ({ days: history.latest(days) }),
+    },
+  };
+}

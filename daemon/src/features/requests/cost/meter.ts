@@ -22,10 +22,8 @@ const NEARLY = 0.9;
 const isInDollars = ({ kind }: Cap) => kind === "cost_budget";
 
 /** The day by this machine's clock and time zone. */
-function today(): number[] {
-  const now = new Date();
-  return [now.getFullYear(), now.getMonth() + 1, now.getDate()];
-}
+export const dayOf = (date: Date) => [date.getFullYear(), date.getMonth() + 1, date.getDate()];
+const today = () => dayOf(new Date());
 
 export class MeteredModels implements Models {
   private readonly days;
@@ -39,7 +37,11 @@ export class MeteredModels implements Models {
   }
 
   get spentToday(): Usage {
-    return this.days.get(today()) ?? noUsage;
+    return this.spentOn(today());
+  }
+
+  spentOn(day: number[]): Usage {
+    return this.days.get(day) ?? noUsage;
   }
 
   describe(name: string | undefined, access: Access) {

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
+import { isAbsolute } from "node:path";
 import { ErrorCode, OrcaError } from "#protocol";
 import { configMessages } from "#protocol/messages/daemon/config";
+import { settingMessages } from "#protocol/messages/daemon/settings";
 import { workspaceOf } from "../../../base/repository.ts";
 import { editUserConfig } from "../../../config/edit.ts";
 import { loadConfig } from "../../../config/load.ts";
@@ -41,6 +43,16 @@ export const ruleMethods = (home: string): MethodHandlers => ({
       applies: applying.includes(rule),
     }));
     return { rules };
+  },
+
+  async "rules/add"(rule) {
+    const { tool, pattern, folder = "~" } = rule;
+    if (!/^[\w*.-]+$/.test(tool)) throw new OrcaError(settingMessages.badRuleTool());
+    if (pattern?.trim() === "") throw new OrcaError(settingMessages.emptyRulePattern());
+    if (!isAbsolute(folder) && !/^~($|[\\/])/.test(folder))
+      throw new OrcaError(settingMessages.badRuleFolder());
+    await saveRules(home, [rule]);
+    return { id: idOf(rule) };
   },
 
   "rules/remove": ({ id }) =>

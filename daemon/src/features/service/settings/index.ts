@@ -1,6 +1,6 @@
 import { configMessages } from "#protocol/messages/daemon/config";
 import { defaults } from "../../../config/defaults.ts";
-import { userConfigPathOf } from "../../../config/load.ts";
+import { environmentLayer, readUserLayer, userConfigPathOf } from "../../../config/load.ts";
 import { trustOf } from "../../../config/trust.ts";
 import { DEEPSEEK, hasKey, targetOf } from "../../../models/endpoint.ts";
 import type { Feature } from "../../../session/feature.ts";
@@ -12,7 +12,9 @@ import { diagnose } from "./doctor.ts";
 import { settingsForm } from "./form.ts";
 import { setKey, shownValues, unsetKey } from "./keys.ts";
 import { checkModel, faultOfName, modelsNamedIn } from "./model-names.ts";
-import { describeTrust, setTrust } from "./trust.ts";
+import { checkProviders } from "./provider-tables.ts";
+import { describeTrust, forgetTrust, listTrust, setTrust } from "./trust.ts";
+import { watchSettings } from "./watch.ts";
 
 /** The user's config, keys and trust, and `orca doctor`, which asks each of `features`. */
 export const settings = ({ home, features, agent: { models } }: Runtime): Feature => ({
@@ -28,6 +30,11 @@ export const settings = ({ home, features, agent: { models } }: Runtime): Featur
       const { provider } = targetOf(undefined, { ...folder, config: { ...config, model } });
       return {
         values: shownValues(folder),
+        layers: {
+          user: shownValues(folder, readUserLayer(home)),
+          project: shownValues(folder, config.project),
+          environment: shownValues(folder, environmentLayer(folder.env)),
+        },
         path: userConfigPathOf(home),
         theme: config.theme ?? defaults.theme,
         vimMode: config.vim_mode ?? defaults.vim_mode,
@@ -39,9 +46,14 @@ export const settings = ({ home, features, agent: { models } }: Runtime): Featur
         warnings: [...config.warnings, ...faults.map(({ warning }) => warning)],
       };
     },
-    "config/schema": settingsForm,
+    "config/schema": () => settingsForm(home),
+    "config/watch"(_, peer) {
+      watchSettings(home, peer);
+      return {};
+    },
     async "config/set"({ key, value, cwd, env }, peer) {
       await setKey(home, key, value, async (change) => {
+        checkProviders(change);
         for (const [, name] of modelsNamedIn(change)) {
           // A file that does not load has no providers to check by, and this change may mend it.
           const at = (place: string) => folderFor(home, { cwd: place, env }, peer);
@@ -64,6 +76,11 @@ export const settings = ({ home, features, agent: { models } }: Runtime): Featur
       const folder = existingFolder(cwd);
       await setTrust(home, folder, level);
       return describeTrust(home, folder);
+    },
+    "trust/list": () => ({ folders: listTrust(home) }),
+    async "trust/forget"({ folder }) {
+      await forgetTrust(home, folder);
+      return {};
     },
     "doctor/run": async ({ cwd, env }, peer) => ({
       checks: await diagnose(home, existingFolder(cwd), await peer.environment(env), features),

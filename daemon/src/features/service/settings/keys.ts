@@ -2,6 +2,7 @@
 import { parse } from "smol-toml";
 import { OrcaError, messageOf } from "#protocol";
 import { configMessages } from "#protocol/messages/daemon/config";
+import { settingMessages } from "#protocol/messages/daemon/settings";
 import {
   type KeySchema,
   describeUnknownKey,
@@ -14,7 +15,7 @@ import type { ConfigFile } from "../../../config/schema.ts";
 import { type Table, configError, isTable } from "../../../config/toml.ts";
 import { schemaFault } from "../../../base/validate.ts";
 import type { Site } from "../../../policy/places.ts";
-import { Secrets } from "../../../policy/secrets.ts";
+import { Secrets, holdsMask } from "../../../policy/secrets.ts";
 
 const HIDDEN = "********";
 
@@ -76,6 +77,10 @@ export async function setKey(
   if (fault && schema.type === "array" && !Array.isArray(value))
     throw configError(configMessages.notAList({ key, fault }));
   if (fault) throw configError(configMessages.inSource({ source: key, fault }));
+  // A form that sends back what it was shown would write the mask over the secret.
+  const written = JSON.stringify(value);
+  if (written.includes(HIDDEN) || holdsMask(written))
+    throw configError(settingMessages.holdsHidden({ key }));
   await check(place(value, parts, {}));
   try {
     await editUserConfig(home, (file) => place(value, parts, file));
@@ -99,7 +104,7 @@ export function unsetKey(home: string, key: string): Promise<boolean> {
 }
 
 /** The keys that are set, fit to be shown: credentials are hidden wherever they may sit. */
-export function shownValues({ config, env }: Site): Table {
+export function shownValues({ config, env }: Site, layer: object = config): Table {
   const secrets = new Secrets(keysToMask(config, env));
   const show = (value: unknown, isSecret: boolean): unknown => {
     if (typeof value === "string") {
@@ -117,6 +122,6 @@ export function shownValues({ config, env }: Site): Table {
     ]);
     return Object.fromEntries(entries);
   };
-  const fileKeys = Object.entries(config).filter(([key]) => schemaOfKey(rootSchema, key));
+  const fileKeys = Object.entries(layer).filter(([key]) => schemaOfKey(rootSchema, key));
   return show(Object.fromEntries(fileKeys), false) as Table;
 }

@@ -2,7 +2,13 @@ import type { Result } from "#protocol";
 import { editToml } from "../../../config/edit.ts";
 import { projectOffers } from "../../../config/project-files.ts";
 import { type Table, isTable } from "../../../config/toml.ts";
-import { type Trust, isConfirmed, trustOf, trustPathOf } from "../../../config/trust.ts";
+import {
+  type Trust,
+  isConfirmed,
+  readEntries,
+  trustOf,
+  trustPathOf,
+} from "../../../config/trust.ts";
 import { unsandboxedOf } from "../../../config/unsandboxed.ts";
 
 export function describeTrust(home: string, cwd: string): Result<"trust/get"> {
@@ -15,6 +21,14 @@ export function describeTrust(home: string, cwd: string): Result<"trust/get"> {
 
 const tableIn = (table: Table, key: string): Table =>
   isTable(table[key]) ? table[key] : (table[key] = {});
+
+export const listTrust = (home: string): Result<"trust/list">["folders"] =>
+  Object.entries(readEntries(home)).map(([folder, { level }]) => ({ folder, level }));
+
+export const forgetTrust = (home: string, folder: string): Promise<void> =>
+  editToml(trustPathOf(home), ({ folders }) => {
+    if (isTable(folders)) delete folders[folder];
+  });
 
 export async function setTrust(home: string, cwd: string, level: Trust["level"]): Promise<void> {
   const { folder, workspace, decidedBy } = trustOf(home, cwd);

@@ -1,0 +1,100 @@
+import { useState } from "preact/hooks";
+import type { Result } from "#protocol/core";
+import { sectionTitles } from "#protocol/messages/app/settings-entry";
+import { pluginTexts as texts } from "#protocol/messages/app/settings-extensions";
+import { origins } from "#protocol/messages/common/states/origin";
+import { type App, Loaded, useApp } from "../app/index.ts";
+import {
+  Badge,
+  Button,
+  Callout,
+  Empty,
+  List,
+  Section,
+  Switch,
+  TextField,
+  showDialog,
+} from "../ui/index.ts";
+import { useListing, useSettings } from "./context.ts";
+import { FormDialog, Item, Problems, removal } from "./parts.tsx";
+
+function InstallDialog({ site, close }: { site: App["site"]; close: () => void }) {
+  const app = useApp();
+  const [source, setSource] = useState("");
+  const [replace, setReplace] = useState(false);
+  async function install() {
+    const params = { ...site, source: source.trim(), replace };
+    const { name } = await app.client.request("plugins/install", params);
+    app.notify(texts.installed({ name }));
+  }
+  return (
+    <FormDialog
+      title={texts.installTitle()}
+      action={texts.install()}
+      submit={install}
+      close={close}
+    >
+      <TextField label={texts.source()} autofocus mono value={source} onInput={setSource} />
+      <Switch label={texts.replace()} checked={replace} onChange={setReplace} />
+      <Callout tone="warning">{texts.warning()}</Callout>
+    </FormDialog>
+  );
+}
+
+function PluginItem({ plugin }: { plugin: Result<"plugins/list">["plugins"][number] }) {
+  const { app, client, site } = useSettings();
+  const { name, version, description, origin, enabled, skills, hooks, mcpServers } = plugin;
+  const counts = { skills: skills.length, hooks: hooks.length, servers: mcpServers.length };
+  const remove = () => client.request("plugins/uninstall", { name });
+  return (
+    <Item
+      name={name}
+      detail={`${description}\n${texts.contents(counts)}`.trim()}
+      badges={
+        <>
+          {version && <Badge>{version}</Badge>}
+          {origin === "project" && <Badge>{origins.project()}</Badge>}
+        </>
+      }
+      toggle={{
+        checked: enabled,
+        set: (on) => client.request("plugins/enable", { ...site, name, enabled: on }),
+      }}
+      menu={[origin === "user" && removal(app, { name, body: texts.removeBody() }, remove)]}
+    />
+  );
+}
+
+export function Plugins() {
+  const { client, site } = useSettings();
+  const request = useListing(() => client.persist("plugins/list", site), [site.cwd]);
+  const install = () => void showDialog((close) => <InstallDialog site={site} close={close} />);
+  return (
+    <Section
+      title={sectionTitles.plugins()}
+      hint={texts.hint()}
+      actions={
+        <Button icon="plus" onClick={install}>
+          {texts.install()}
+        </Button>
+      }
+    >
+      <Loaded request={request}>
+        {({ plugins, problems }) => (
+          <>
+            <Problems of={problems} />
+            {plugins.length === 0 ? (
+              <Empty icon="archive" title={texts.none()} hint={texts.noneHint()} />
+            ) : (
+              <List boxed>
+                {plugins.map((plugin) => (
+                  <PluginItem key={plugin.name} plugin={plugin} />
+                ))}
+              </List>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
