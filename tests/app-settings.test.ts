@@ -65,7 +65,7 @@ describe("the app's settings", function () {
       );
 
       await open("Providers");
-      await app.button("Add to Your own providers").click();
+      await app.button("Add a provider").click();
       await field("Name").fill("acme");
       await field("Name of its key's variable").fill("ACME_API_KEY");
       await enter("Address", "127.0.0.1");
@@ -89,6 +89,12 @@ describe("the app's settings", function () {
       await page.getByRole("alert").getByText("nowhere").waitFor();
       expect(config().roles).not.to.have.property("fallback");
       await app.check("models");
+      await open("Providers");
+      await app.button("Actions for acme", page.getByRole("region", { name: "Your own" })).click();
+      await page.getByRole("menuitem", { name: "Remove" }).click();
+      await answer("Remove");
+      await app.sees("roles.light still names a model of acme");
+      await app.button("Dismiss").last().click();
 
       await open("Permissions");
       await field("Mode of new sessions").selectOption("full-auto");

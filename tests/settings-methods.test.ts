@@ -9,7 +9,7 @@ import { createWorld } from "./support/world.ts";
 
 async function opened(options) {
   const world = await createWorld(options);
-  const { client } = await world.client();
+  const client = await world.client();
   const site = { cwd: world.cwd, env: world.env };
   const ask = (method, params) => client.request(method, { ...site, ...params });
   const refusal = async (request) => (await rejection(request)).message;
@@ -54,7 +54,7 @@ describe("the methods behind the settings", () => {
     world.configure('mode = "plan"');
     await until(() => changes > 0, "word of a change made by hand");
 
-    const { folders } = await client.request("trust/list", {});
+    const folders = await world.json(["trust", "list"]);
     expect(folders).to.deep.equal([{ folder: world.cwd, level: "trusted" }]);
     await client.request("trust/forget", { folder: world.cwd });
     expect((await ask("config/read")).trust).to.equal("unknown");

@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
 import { type Result, oneLine } from "#protocol";
+import { heads } from "#protocol/messages/cli/heads";
 import { texts } from "#protocol/messages/cli/trust";
+import { trustLevels } from "#protocol/messages/common/states/trust";
 import { command, json, word } from "../command.ts";
-import { print, printJson } from "../output.ts";
+import { print, printJson, printListing } from "../output.ts";
 
 const folder = word(texts.folderHelp);
 
@@ -39,12 +41,27 @@ const trustCommand = (level?: "trusted" | "untrusted") =>
     },
   });
 
+const list = command({
+  flags: { json },
+  async run({ json }, context) {
+    printListing((await context.request("trust/list", {})).folders, {
+      json,
+      empty: texts.listEmpty(),
+      columns: [
+        [heads.state(), ({ level }) => trustLevels[level]()],
+        [heads.folder(), ({ folder }) => folder],
+      ],
+    });
+  },
+});
+
 export const trust = command({
   flags: { json },
   run: async ({ json }, context) =>
     report(await context.request("trust/get", { cwd: context.cwd }), json),
   subcommands: [
     ["show [folder]", texts.showSummary, trustCommand()],
+    ["list", texts.listSummary, list],
     ["add [folder]", texts.addSummary, trustCommand("trusted")],
     ["remove [folder]", texts.removeSummary, trustCommand("untrusted")],
   ],

@@ -63,7 +63,7 @@ const entriesIn = (value: unknown): [string, unknown][] =>
   Array.isArray(value) || isObject(value) ? Object.entries(value) : [];
 
 export function Collection({ of }: { of: Form["collections"][number] }) {
-  const { key, named, title, help, fields } = of;
+  const { key, named, title, addTitle, help, fields } = of;
   const { app, client, config } = useSettings();
   const own = entriesIn(valueAt(config.layers.user, key));
   const projects = entriesIn(valueAt(config.layers.project, key));
@@ -79,7 +79,7 @@ export function Collection({ of }: { of: Form["collections"][number] }) {
   function add() {
     const nameField = { key: "name", kind: "text", label: texts.name(), required: true } as const;
     return showEntryDialog({
-      title: texts.addTo({ title }),
+      title: addTitle,
       fields: named ? [nameField, ...fields] : fields,
       save(entry) {
         if (!named) return put(String(own.length), entry);
@@ -105,7 +105,7 @@ export function Collection({ of }: { of: Form["collections"][number] }) {
       title={title}
       hint={help}
       actions={
-        <Button icon="plus" aria-label={texts.addTo({ title })} onClick={() => void add()}>
+        <Button icon="plus" aria-label={addTitle} onClick={() => void add()}>
           {texts.add()}
         </Button>
       }

@@ -9,6 +9,10 @@ import { Item } from "./parts.tsx";
 const DAY_MS = 86_400_000;
 const tones = { ok: "success", warning: "warning", failed: "danger" } as const;
 
+/** What needs attention comes first. */
+const byUrgency = (checks: Result<"doctor/run">["checks"]) =>
+  checks.toSorted((a, b) => Number(a.status === "ok") - Number(b.status === "ok"));
+
 export function Checks() {
   const { client, site } = useSettings();
   const request = useRequest(() => client.persist("doctor/run", site), [site.cwd]);
@@ -25,7 +29,7 @@ export function Checks() {
       <Loaded request={request}>
         {({ checks }) => (
           <List boxed>
-            {checks.map(({ name, status, detail, fix }, index) => (
+            {byUrgency(checks).map(({ name, status, detail, fix }, index) => (
               <Item
                 key={index}
                 name={name}

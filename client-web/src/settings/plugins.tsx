@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Result } from "#protocol/core";
+import { OrcaError, type Result } from "#protocol/core";
 import { sectionTitles } from "#protocol/messages/app/settings-entry";
 import { pluginTexts as texts } from "#protocol/messages/app/settings-extensions";
 import { origins } from "#protocol/messages/common/states/origin";
@@ -23,6 +23,7 @@ function InstallDialog({ site, close }: { site: App["site"]; close: () => void }
   const [source, setSource] = useState("");
   const [replace, setReplace] = useState(false);
   async function install() {
+    if (!source.trim()) throw new OrcaError(texts.noneHint());
     const params = { ...site, source: source.trim(), replace };
     const { name } = await app.client.request("plugins/install", params);
     app.notify(texts.installed({ name }));

@@ -40,7 +40,6 @@ export const texts = defineTexts("app.settings", {
   providerFailed: "{name}: {error}",
 
   add: "Add",
-  addTo: "Add to {title}",
   edit: "Edit",
   save: "Save",
   name: "Name",

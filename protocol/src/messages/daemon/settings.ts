@@ -74,12 +74,14 @@ export const settingLabels = defineMessages("daemon.settings.labels", {
   "sandbox.hidden": "More paths to hide",
 
   providers: "Your own providers",
+  "providers.*": "Add a provider",
   "providers.*.api": "API",
   "providers.*.base_url": "Address",
   "providers.*.api_key_env": "Name of its key's variable",
   "providers.*.headers": "Headers",
   "providers.*.ends_without_finish": "Accept a stream that has no finish reason",
   models: "Prices and facts of models",
+  "models.*": "Add a model",
   "models.*.context_window": "Context window",
   "models.*.supports_images": "Sees images",
   "models.*.pricing.input_cache_miss": "Price of input",
@@ -87,6 +89,7 @@ export const settingLabels = defineMessages("daemon.settings.labels", {
   "models.*.pricing.input_cache_write": "Price of writing to the cache",
   "models.*.pricing.output": "Price of output",
   hooks: "Hooks",
+  "hooks.*": "Add a hook",
   "hooks.*.event": "Event",
   "hooks.*.command": "Command",
   "hooks.*.tool": "Only for this tool",
@@ -150,6 +153,8 @@ export const settingHelps = defineMessages("daemon.settings.helps", {
 });
 
 export const settingMessages = defineMessages("daemon.settings", {
+  addEntry: "Add to {key}",
+  providerInUse: "{key} still names a model of {name}. Change that first.",
   holdsHidden: "{key}: part of this value is hidden, since it is a secret. Type it in full.",
   badProviderName: "A provider's name may have letters, digits, dots, dashes and underscores.",
   badProviderUrl: "A provider's address must start with http:// or https://.",

@@ -13,10 +13,7 @@ const SettingField = Type.Object({
 });
 export type SettingField = Static<typeof SettingField>;
 
-const part = {
-  ...worded({ title: text(), help: optional(text()) }),
-  fields: Type.Array(SettingField),
-};
+const fields = Type.Array(SettingField);
 
 export const configSchemaMethods = {
   "config/schema": method(
@@ -35,11 +32,16 @@ export const configSchemaMethods = {
         }),
         { description: "The few that a form shows first" },
       ),
-      groups: Type.Array(Type.Object({ name: text(), ...part }), {
+      groups: Type.Array(Type.Object({ name: text(), ...worded({ title: text() }), fields }), {
         description: "Every single key, but for those that have methods of their own",
       }),
       collections: Type.Array(
-        Type.Object({ key: text(), named: flag("A table by name, and not a list"), ...part }),
+        Type.Object({
+          key: text(),
+          named: flag("A table by name, and not a list"),
+          ...worded({ title: text(), addTitle: text(), help: optional(text()) }),
+          fields,
+        }),
         { description: "The keys that hold any number of entries" },
       ),
       home: text("The Orca home. As a `cwd`, it stands for no project"),

@@ -1,6 +1,11 @@
 // The schema, as a form. A key that is not named here still gets a field, under its own name.
 import type { Message, Result, SettingField } from "#protocol";
-import { settingGroups, settingHelps, settingLabels } from "#protocol/messages/daemon/settings";
+import {
+  settingGroups,
+  settingHelps,
+  settingLabels,
+  settingMessages,
+} from "#protocol/messages/daemon/settings";
 import type { Worded } from "../../../base/wordings.ts";
 import { type KeySchema, rootSchema } from "../../../config/check.ts";
 import { defaults, otherDefaults } from "../../../config/defaults.ts";
@@ -21,7 +26,7 @@ const keysOf: Record<Group, RegExp> = {
   context: /^model_runtime\./,
   keys: /^key_store$/,
   mode: /^mode$/,
-  sandbox: /^(sandbox\.|pass_env$)/,
+  sandbox: /^sandbox\./,
   memory: /^(auto_)?memory$/,
   budget: /^budget\./,
   subagents: /^subagents\./,
@@ -95,6 +100,7 @@ export function settingsForm(home: string): Form {
         key,
         named: !schema.items,
         title: labels[key]?.() ?? key,
+        addTitle: labels[`${key}.*`]?.() ?? settingMessages.addEntry({ key }),
         help: helps[key]?.(),
         fields: leavesOf(entry).map((leaf) => fieldOf(leaf, `${key}.*.`)),
       };

@@ -16,6 +16,7 @@ import { type Table, configError, isTable } from "../../../config/toml.ts";
 import { schemaFault } from "../../../base/validate.ts";
 import type { Site } from "../../../policy/places.ts";
 import { Secrets, holdsMask } from "../../../policy/secrets.ts";
+import { requireUnused } from "./provider-tables.ts";
 
 const HIDDEN = "********";
 
@@ -99,7 +100,9 @@ export function unsetKey(home: string, key: string): Promise<boolean> {
       (outer, part) => (isTable(outer) ? outer[part] : undefined),
       file,
     );
-    return isTable(table) && last in table && delete table[last];
+    if (!isTable(table) || !(last in table)) return false;
+    if (table === file.providers) requireUnused(last, file);
+    return delete table[last];
   });
 }
 

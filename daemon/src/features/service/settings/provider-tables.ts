@@ -1,7 +1,16 @@
 // What the schema cannot say of `[providers.NAME]`, and a run would find out only later.
 import { settingMessages } from "#protocol/messages/daemon/settings";
+import { presetProviders } from "../../../config/providers.ts";
 import type { ConfigFile, ProviderConfig } from "../../../config/schema.ts";
 import { configError } from "../../../config/toml.ts";
+import { modelsNamedIn } from "./model-names.ts";
+
+/** Without its provider, a model would fail every session that uses it. */
+export function requireUnused(name: string, file: ConfigFile): void {
+  const [key] = modelsNamedIn(file).find(([, model]) => model.startsWith(`${name}/`)) ?? [];
+  if (key && !Object.hasOwn(presetProviders, name))
+    throw configError(settingMessages.providerInUse({ key, name }));
+}
 
 /** A change may hold only part of a table. */
 export function checkProviders({ providers = {} }: ConfigFile): void {
