@@ -18,11 +18,11 @@ function helpersOf(app, world) {
     saved: (test) => until(() => test(config()), `config.toml to have ${test}`),
     open: (name) => page.getByRole("link", { name, exact: true }).click(),
     flip: (name) => page.getByRole("switch", { name, exact: true }).click(),
-    async enter(name, text) {
+    enter: async (name, text) => {
       await field(name).fill(text);
       await field(name).press("Enter");
     },
-    async choose(name, item) {
+    choose: async (name, item) => {
       await app.button(`Actions for ${name}`).click();
       await page.getByRole("menuitem", { name: item }).click();
     },
