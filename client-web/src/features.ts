@@ -9,6 +9,7 @@ export { goals } from "./goals/feature.tsx";
 export { inbox } from "./inbox/feature.tsx";
 export { review } from "./review/feature.tsx";
 export { sessions } from "./sessions/feature.tsx";
+export { settings } from "./settings/feature.tsx";
 export { shell } from "./shell/feature.tsx";
 export { start } from "./start/feature.tsx";
 export { terminals } from "./terminals/feature.tsx";
