@@ -60,7 +60,7 @@ describe("configuration", () => {
     const { out, err } = await w.run(["config", "--json"]);
     const { permissions, ...rest } = JSON.parse(out);
     expect(permissions.rules.map(({ tool }) => tool)).to.deep.equal(["grep", "edit"]);
-    expect(Object.keys(rest)).to.have.members(["base_url", "pricing", "sandbox"]);
+    expect(Object.keys(rest)).to.have.members(["base_url", "key_store", "pricing", "sandbox"]);
     expect(rest.sandbox).to.deep.equal({});
     for (const key of [
       "mode",

@@ -1,4 +1,5 @@
-import { entryTexts, sectionTitles } from "#protocol/messages/app/settings-entry";
+import { entryTexts } from "#protocol/messages/app/settings/entry";
+import { sectionTitles } from "#protocol/messages/app/settings/sections";
 import { type Context, type Feature, hrefOf, useApp } from "../app/index.ts";
 import { Button, lazy } from "../ui/index.ts";
 import { type SectionName, sectionHref, sectionIcons, sectionNames } from "./places.ts";

@@ -1,5 +1,5 @@
 import { type Result, confirm, withSlashCommands } from "#protocol/core";
-import { texts } from "#protocol/messages/app/settings-health";
+import { texts } from "#protocol/messages/app/settings/health";
 import { sizeText } from "#protocol/text/sizes";
 import { Loaded, useRequest } from "../app/index.ts";
 import { Badge, Button, List, Menu, Section } from "../ui/index.ts";

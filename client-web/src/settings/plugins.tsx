@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { OrcaError, type Result } from "#protocol/core";
-import { sectionTitles } from "#protocol/messages/app/settings-entry";
-import { pluginTexts as texts } from "#protocol/messages/app/settings-extensions";
+import { sectionTitles } from "#protocol/messages/app/settings/sections";
+import { pluginTexts as texts } from "#protocol/messages/app/settings/plugins";
 import { origins } from "#protocol/messages/common/states/origin";
 import { type App, Loaded, useApp } from "../app/index.ts";
 import {

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { OrcaError, type Result, confirm } from "#protocol/core";
 import { texts as shared } from "#protocol/messages/app/settings";
-import { providerTexts as texts } from "#protocol/messages/app/settings-access";
+import { providerTexts as texts } from "#protocol/messages/app/settings/providers";
 import { keyStoreTexts } from "#protocol/messages/common/key-store";
 import { Loaded, useApp } from "../app/index.ts";
 import { Badge, Button, List, Section, TextField, showDialog } from "../ui/index.ts";

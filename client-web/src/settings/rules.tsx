@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Result } from "#protocol/core";
 import { texts as shared } from "#protocol/messages/app/settings";
-import { ruleTexts as texts } from "#protocol/messages/app/settings-access";
+import { ruleTexts as texts } from "#protocol/messages/app/settings/rules";
 import { Loaded, folderName, useApp } from "../app/index.ts";
 import {
   Badge,

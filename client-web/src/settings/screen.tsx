@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { texts } from "#protocol/messages/app/settings";
-import { entryTexts, sectionTitles } from "#protocol/messages/app/settings-entry";
+import { entryTexts } from "#protocol/messages/app/settings/entry";
+import { sectionTitles } from "#protocol/messages/app/settings/sections";
 import { Screen, folderName, hrefOf, useApp, useRequest, useRoute } from "../app/index.ts";
 import type { App } from "../app/index.ts";
 import {

@@ -1,7 +1,8 @@
 // What each section holds. The keys themselves, with their labels, come from the daemon.
 import type { ComponentType } from "preact";
-import { sectionWords, texts } from "#protocol/messages/app/settings";
-import { sectionTitles } from "#protocol/messages/app/settings-entry";
+import { sectionWords } from "#protocol/messages/app/settings/words";
+import { texts } from "#protocol/messages/app/settings";
+import { sectionTitles } from "#protocol/messages/app/settings/sections";
 import { Memory } from "../memory/memory.tsx";
 import { themeActions } from "../shell/theme.tsx";
 import { Empty, List, ListRow, Section, Segmented, useStore } from "../ui/index.ts";

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Result, messageOf } from "#protocol/core";
-import { serverTexts as texts } from "#protocol/messages/app/settings-extensions";
+import { serverTexts as texts } from "#protocol/messages/app/settings/servers";
 import { type App, useApp } from "../app/index.ts";
 import { Button, Callout, TextField } from "../ui/index.ts";
 import { changing } from "./context.ts";

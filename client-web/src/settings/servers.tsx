@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { McpServer, McpServerConfig, Tone } from "#protocol/core";
-import { sectionTitles } from "#protocol/messages/app/settings-entry";
-import { serverTexts as texts } from "#protocol/messages/app/settings-extensions";
+import { sectionTitles } from "#protocol/messages/app/settings/sections";
+import { serverTexts as texts } from "#protocol/messages/app/settings/servers";
 import { origins } from "#protocol/messages/common/states/origin";
 import { serverStatuses } from "#protocol/messages/common/states/server";
 import { Loaded } from "../app/index.ts";

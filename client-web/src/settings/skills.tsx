@@ -1,7 +1,7 @@
 import { type Result, confirm } from "#protocol/core";
 import { texts as shared } from "#protocol/messages/app/settings";
-import { sectionTitles } from "#protocol/messages/app/settings-entry";
-import { skillTexts as texts } from "#protocol/messages/app/settings-extensions";
+import { sectionTitles } from "#protocol/messages/app/settings/sections";
+import { skillTexts as texts } from "#protocol/messages/app/settings/skills";
 import { origins } from "#protocol/messages/common/states/origin";
 import { Loaded } from "../app/index.ts";
 import { Badge, Button, List, Section, type Store, TextField, useStore } from "../ui/index.ts";

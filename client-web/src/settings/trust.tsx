@@ -1,5 +1,5 @@
 import { confirm } from "#protocol/core";
-import { trustTexts as texts } from "#protocol/messages/app/settings-access";
+import { trustTexts as texts } from "#protocol/messages/app/settings/trust";
 import { trustLevels } from "#protocol/messages/common/states/trust";
 import { Loaded, folderName } from "../app/index.ts";
 import { Badge, Button, List, Section } from "../ui/index.ts";

@@ -76,7 +76,10 @@ const credentialStores = [
 ];
 const storeVariables = ["AWS_SHARED_CREDENTIALS_FILE", "GH_CONFIG_DIR", "GNUPGHOME", "KUBECONFIG"];
 const orcasOpenFolders = ["skills", "plugins", "worktrees", "ripgrep"];
-const systemStores = ["/etc/shadow", "/etc/gshadow", "/etc/ssl/private"];
+const systemStores = [
+  ..."shadow shadow- gshadow gshadow- security/opasswd ssl/private".split(" "),
+  ...["rsa", "ecdsa", "ed25519"].map((kind) => `ssh/ssh_host_${kind}_key`),
+].map((name) => `/etc/${name}`);
 
 function findPlaces({ workspace: given, env, config }: Site): Places {
   const home = realPathOf(env.HOME || homedir());

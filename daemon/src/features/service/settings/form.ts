@@ -1,11 +1,9 @@
 // The schema, as a form. A key that is not named here still gets a field, under its own name.
 import type { Message, Result, SettingField } from "#protocol";
-import {
-  settingGroups,
-  settingHelps,
-  settingLabels,
-  settingMessages,
-} from "#protocol/messages/daemon/settings";
+import { settingGroups } from "#protocol/messages/daemon/settings/groups";
+import { settingHelps } from "#protocol/messages/daemon/settings/helps";
+import { settingLabels } from "#protocol/messages/daemon/settings/labels";
+import { settingMessages } from "#protocol/messages/daemon/settings";
 import type { Worded } from "../../../base/wordings.ts";
 import { type KeySchema, rootSchema } from "../../../config/check.ts";
 import { defaults, otherDefaults } from "../../../config/defaults.ts";

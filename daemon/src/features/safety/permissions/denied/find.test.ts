@@ -56,6 +56,12 @@ describe("the paths that deny rules cover", () => {
     }
   });
 
+  it("are the folder of a file whose name is not UTF-8", async () => {
+    mkdirSync(join(workspace, "odd"));
+    writeFileSync(Buffer.from(join(workspace, "odd/caf\xe9.pin"), "latin1"), "");
+    expect(await found("*.pin")).to.deep.equal(["odd"]);
+  });
+
   for (const [patterns, paths] of [
     ["*.key", "a.key src/b.key"],
     ["**/*.{key,ts}", "a.key src/b.key src/c.ts"],

@@ -89,7 +89,8 @@ class Walk {
       if (entry.isSymbolicLink() || entry.name === ".git" || NOT_FILES.includes(path)) continue;
       const folded = path.toLowerCase();
       if (search.denials.some((denial) => folded.includes(denial.word) && denial.covers(path)))
-        listing.denied.push(path);
+        // A name that is not UTF-8 cannot be handed to a sandbox.
+        listing.denied.push(entry.name.includes("\uFFFD") ? folder : path);
       else if (entry.isDirectory()) listing.folders.set(path, old.folders.get(path) ?? unread());
     }
     listing.hasNoOthers = listing.denied.length + listing.folders.size === entries.length;

@@ -1,7 +1,7 @@
 // The doctor's checks and what Orca stores, in the app.
-import { defineTexts } from "../message.ts";
+import { defineTexts } from "../../message.ts";
 
-export const texts = defineTexts("app.settings-health", {
+export const texts = defineTexts("app.settings.health", {
   checks: "Checks",
   checksHint: "They use no network.",
   again: "Check again",

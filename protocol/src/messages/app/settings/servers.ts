@@ -1,0 +1,32 @@
+import { defineTexts } from "../../message.ts";
+
+export const serverTexts = defineTexts("app.settings.servers", {
+  hint: "They give the model more tools. A server starts when a session needs it.",
+  none: "No MCP servers yet",
+  noneHint: "Add a program or a remote server, or import those of another agent.",
+  add: "Add a server",
+  addProgram: "A program on this machine",
+  addRemote: "A remote server",
+  import: "Import",
+  importTitle: "Import MCP servers",
+  importFile: "File",
+  importHint:
+    "Leave it empty for Claude Code's servers, or name any JSON file with mcpServers, such as ~/.cursor/mcp.json. None of yours is overwritten.",
+  imported: "Added {names} from {path}.",
+  importedNone: "Added no server from {path}.",
+  connect: "Connect",
+  connecting: "Connecting to {name}…",
+  restart: "Restart",
+  logIn: "Log in",
+  logOut: "Log out",
+  removeBody: "It is stopped, and its settings and its login are deleted.",
+  tools: "{count, plural, one {# tool} other {# tools}}",
+  leftOut: "Left out: {reason}",
+  loginTitle: "Log in to {name}",
+  loginBody: "Log in at {host}. This closes when you have.",
+  openLogin: "Open the login page",
+  pasted: "Address that the browser ended up at",
+  pastedHint: "Needed only if this browser is not on Orca's machine.",
+  finish: "Finish",
+  loggedIn: "Logged in to {name}.",
+});
