@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { type FileDiff, withVisibleControls } from "#protocol/core";
+import { type GitFileDiff, withVisibleControls } from "#protocol/core";
 import { texts } from "#protocol/messages/app/worktrees";
 import { Diff, DiffStat } from "../content/index.ts";
 import { Icon } from "../ui/index.ts";
@@ -8,7 +8,7 @@ import "./worktrees.css";
 type Layout = "unified" | "split";
 
 /** Its lines are drawn only while it is open. */
-function File(props: { file: FileDiff; layout?: Layout; isOpen: boolean; onToggle: () => void }) {
+function File(props: { file: GitFileDiff; layout?: Layout; isOpen: boolean; onToggle: () => void }) {
   const { file, layout, isOpen, onToggle } = props;
   return (
     <div class="worktree-file card">
@@ -29,7 +29,7 @@ function File(props: { file: FileDiff; layout?: Layout; isOpen: boolean; onToggl
 
 /** One path as each of several worktrees has changed it. They open and close together. */
 export function FileRow(props: {
-  files: (FileDiff | undefined)[];
+  files: (GitFileDiff | undefined)[];
   layout?: Layout;
   startsOpen: boolean;
 }) {

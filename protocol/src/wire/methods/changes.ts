@@ -12,7 +12,7 @@ export const FileDiff = Type.Object({
   removed: count(),
   header: text("The lines of its unified diff that come before the hunks"),
   hunks: Type.Array(Type.Object({ id: text(), text: text() })),
-  revision: optional(text("Of a session's change: differs whenever either side of the file does")),
+  revision: text("Differs whenever either side of the file does"),
   omitted: optional(oneOf("binary", "size", "snapshot")),
   movedFrom: optional(text("Of an added file: a deleted one that had the same bytes")),
 });

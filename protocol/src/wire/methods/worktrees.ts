@@ -5,6 +5,9 @@ import { FileDiff } from "./changes.ts";
 import { watch } from "./lists.ts";
 import { TerminalInfo } from "./terminals.ts";
 
+const GitFileDiff = Type.Omit(FileDiff, ["revision"]);
+export type GitFileDiff = Static<typeof GitFileDiff>;
+
 const Worktree = Type.Object({
   id: text(),
   name: text(),
@@ -51,7 +54,7 @@ export interface MergeConflict {
   into: string;
   conflicts: string[];
   /** What those files would become, markers and all. Empty before git 2.38. */
-  files: Static<typeof FileDiff>[];
+  files: GitFileDiff[];
 }
 
 export const worktreeMethods = {
@@ -96,7 +99,7 @@ export const worktreeMethods = {
     selected,
     Type.Object({
       base: optional(text()),
-      files: Type.Array(FileDiff),
+      files: Type.Array(GitFileDiff),
       unlisted: count("How many more files there are, past the first 1000"),
     }),
   ),

@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
-import type { FileDiff, Result, Worktree } from "#protocol";
+import type { GitFileDiff, Result, Worktree } from "#protocol";
 import { worktreeMessages } from "#protocol/messages/daemon/worktrees";
 import { mayHoldSecrets } from "../../../policy/secret-files.ts";
 import type { Secrets } from "../../../policy/secrets.ts";
@@ -48,7 +48,7 @@ export async function gitDiff({ home, secrets }: DiffSite, git: Git, revisions: 
     ]),
   );
   const counted = [...summary.matchAll(/\0([\d-]+)\t([\d-]+)\t([^\0]+)(?=\0)/g)];
-  const files = counted.slice(0, MAX_FILES).map(([, added, removed, path = ""]): FileDiff => {
+  const files = counted.slice(0, MAX_FILES).map(([, added, removed, path = ""]): GitFileDiff => {
     // Their old values are in no file any more, so the mask would not know them.
     const section = mayHoldSecrets(path) ? undefined : byTitle.get(titleOf(path));
     const [header = "", ...hunks] = secrets.mask(section ?? "").split(/(?<=\n)(?=@@ )/);
