@@ -12,6 +12,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect } from "chai";
 import { buildSync } from "esbuild";
+import { get, newLink } from "./support/page.ts";
 import { bash, call, gate, inOrder, say, until } from "./support/script.ts";
 import { createWorld, packageRoot } from "./support/world.ts";
 
@@ -73,6 +74,10 @@ describe("the package", function () {
     rmSync(join(folder, "dist"), { recursive: true });
     const runs = [1, 2].map(() => w.ok(["exec", "hi"], { command }));
     expect(await Promise.all(runs)).to.deep.equal(["done\n", "done\n"]);
+    const { port } = await newLink(w, [], { command });
+    const files = String((await get(port, "/")).body).match(/assets\/[^"]+/g);
+    for (const file of [...files, "sw.js"])
+      expect((await get(port, `/${file}`)).status, file).to.equal(200);
   });
 
   it("starts with a code cache that it cannot read, and clears away stale ones", async () => {

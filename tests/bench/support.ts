@@ -85,3 +85,22 @@ export async function peakMemory(pid, work) {
   await work().finally(() => clearInterval(sampler));
   return Math.max(peak, memoryOf(pid, "VmRSS"));
 }
+
+/** Each turn is two messages. Compacting now and then keeps the requests small, and the journal whole. */
+export async function sessionOf(client, messages) {
+  const sessionId = await client.open();
+  const untilEnd = (start) =>
+    new Promise((resolve, reject) => {
+      const stop = client.on(
+        "session/event",
+        ({ type }) => type === "turn.completed" && resolve(stop()),
+      );
+      start.catch(reject);
+    });
+  for (let count = 2; count < messages; count += 2) {
+    await untilEnd(client.prompt(sessionId, `Question ${count}`));
+    if (count % 1000 === 500) await untilEnd(client.request("session/compact", { sessionId }));
+  }
+  await untilEnd(client.prompt(sessionId, "LAST"));
+  return sessionId;
+}

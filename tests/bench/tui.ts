@@ -3,7 +3,15 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openScreen, startTui } from "../support/screen.ts";
 import { say } from "../support/script.ts";
-import { benchmark, median, millisecondsOf, nodeStartTime, report, scaled } from "./support.ts";
+import {
+  benchmark,
+  median,
+  millisecondsOf,
+  nodeStartTime,
+  report,
+  scaled,
+  sessionOf,
+} from "./support.ts";
 
 const RUNS = Math.max(3, scaled(15));
 const IDLE_MS = 5000;
@@ -31,25 +39,6 @@ async function frameTime(screen) {
   await sleep(30);
   const frame = written(screen, "\u001b[?2026l");
   return millisecondsOf(() => (screen.press("shift+up"), frame));
-}
-
-/** Each turn is two messages. Compacting now and then keeps the requests small, and the journal whole. */
-async function sessionOf(client, messages) {
-  const sessionId = await client.open();
-  const untilEnd = (start) =>
-    new Promise((resolve, reject) => {
-      const stop = client.on(
-        "session/event",
-        ({ type }) => type === "turn.completed" && resolve(stop()),
-      );
-      start.catch(reject);
-    });
-  for (let count = 2; count < messages; count += 2) {
-    await untilEnd(client.prompt(sessionId, `Question ${count}`));
-    if (count % 1000 === 500) await untilEnd(client.request("session/compact", { sessionId }));
-  }
-  await untilEnd(client.prompt(sessionId, "LAST"));
-  return sessionId;
 }
 
 function cpuMilliseconds(pid) {

@@ -3,9 +3,11 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect } from "chai";
 import { chromium } from "playwright-core";
 import { needsProgram } from "./processes.ts";
+import { packageRoot } from "./world.ts";
 
 const WIDE = { width: 1280, height: 800 };
 const NARROW = { width: 390, height: 780 };
@@ -89,6 +91,11 @@ class AppPage {
     await this.narrow(wasNarrow);
   }
 
+  /** A `check` that is made only with ORCA_SHOTS, since each costs about a second. */
+  async look(name) {
+    if (process.env.ORCA_SHOTS) await this.check(name);
+  }
+
   async audit(name) {
     // What the driver evaluates is not subject to the page's CSP.
     if (!(await this.page.evaluate("'axe' in window"))) await this.page.evaluate(axeSource);
@@ -102,6 +109,22 @@ class AppPage {
   }
 }
 
+/** The gzipped size of the page and of all that it names. */
+export function firstPaintBytes() {
+  const read = (name) => readFileSync(join(packageRoot, "dist/web", name));
+  const names = String(read("index.html")).match(/assets\/[^"]+/g);
+  return ["index.html", ...names].reduce((sum, name) => sum + gzipSync(read(name)).length, 0);
+}
+
+export function launchBrowser() {
+  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], {
+    encoding: "utf8",
+  }).trim();
+  // Chromium's own services find no host but loopback.
+  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"];
+  return chromium.launch({ executablePath, args });
+}
+
 /**
  * Call it inside a `describe`. The function that it returns opens the link that `orca web` prints
  * in a world, and runs a journey there. That fails if the page has any `faults`. `options` are
@@ -111,12 +134,7 @@ export function useBrowser() {
   let browser;
   before(async function () {
     needsProgram(this, "chromium");
-    const executablePath = execFileSync("sh", ["-c", "command -v chromium"], {
-      encoding: "utf8",
-    }).trim();
-    // Chromium's own services find no host but loopback.
-    const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"];
-    browser = await chromium.launch({ executablePath, args });
+    browser = await launchBrowser();
   });
   after(() => browser?.close());
 

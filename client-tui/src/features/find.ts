@@ -1,4 +1,4 @@
-import { literalRegExp, textOfInput } from "#protocol";
+import { literalRegExp, sourceOf } from "#protocol";
 import { commandDescriptions } from "#protocol/messages/common/commands/description";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/panels";
@@ -7,7 +7,6 @@ import type { OpenSession } from "../app/session.ts";
 import { Field } from "../panels/field.ts";
 import { type Hint, hintRows, openFor, rule, stepOf } from "../panels/panel.ts";
 import { type Line, indent, restyleRange, span, spread, textOf } from "../text/styled.ts";
-import type { Item } from "../transcript/cards.ts";
 import type { Position } from "../transcript/viewport.ts";
 
 const hints = (): Hint[] => [
@@ -15,16 +14,6 @@ const hints = (): Hint[] => [
   ["↓", keyHints.later()],
   ["esc", keyHints.close()],
 ];
-
-/** What an item says, without laying it out. Undefined for a card whose text only it knows. */
-function sourceOf(item: Item): string | undefined {
-  if (item.kind === "prompt") return textOfInput(item.input);
-  if (item.kind === "call")
-    return [item.request.target, item.liveOutput, item.result?.output, item.result?.diff].join(
-      "\n",
-    );
-  return "text" in item ? item.text : undefined;
-}
 
 class Search {
   current: Position | undefined;

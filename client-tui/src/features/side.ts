@@ -1,7 +1,7 @@
-import { uniqueKey } from "#protocol";
 import { activities } from "#protocol/messages/common/activity";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/panels";
+import { SideTalk } from "#protocol/view/side";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
 import { Field } from "../panels/field.ts";
@@ -11,59 +11,29 @@ import type { Key } from "../terminal/keys.ts";
 import { markdown } from "../text/markdown.ts";
 import { type Line, accent, bold, hang, muted, span, wrap } from "../text/styled.ts";
 
-/** As many as the daemon takes. */
-const MAX_EXCHANGES = 20;
-
-interface Exchange {
-  question: string;
-  answer: string;
-}
-
 /** Kept while the session is on the screen, so that an answer outlasts its panel. */
 class SideConversation {
   readonly body = new Scroller((width) => this.rows(width));
   field = this.emptyField();
-  private readonly exchanges: Exchange[] = [];
-  /** Asked and not yet answered. Each waits for the one before, so that it can build on it. */
-  private readonly pending = new Set<Exchange>();
-  private latest: Promise<unknown> = Promise.resolve();
+  private readonly talk = new SideTalk(() => this.layOut());
   private isScrolled = false;
 
+  constructor(private readonly context: Context) {}
+
   /** A question that fails goes back into the field. */
-  async ask(context: Context, question: string): Promise<void> {
-    const exchange = { question, answer: "" };
-    this.pending.add(exchange);
+  async ask(question: string): Promise<void> {
     [this.field, this.isScrolled] = [this.emptyField(), false];
-    this.layOut();
-    const answered = this.latest.then(() => this.answer(context, exchange));
-    this.latest = Promise.allSettled([answered]);
     try {
-      await answered;
+      await this.talk.ask(this.context, question);
     } catch (error) {
       this.field = new Field({ initial: `${question} ${this.field.text}`.trimEnd() });
       throw error;
-    } finally {
-      this.pending.delete(exchange);
-      this.layOut();
     }
   }
 
   onKey(key: Key): void {
     if (this.body.onKey(key)) this.isScrolled = true;
     else this.field.onKey(key);
-  }
-
-  private async answer({ app, client, sessionId }: Context, exchange: Exchange): Promise<void> {
-    const [{ question }, streamId] = [exchange, uniqueKey()];
-    const stop = client.on("side/delta", (delta) => {
-      if (delta.streamId !== streamId) return;
-      exchange.answer = exchange.answer.slice(0, delta.offset) + delta.text;
-      this.layOut();
-      app.redraw();
-    });
-    const earlier = this.exchanges.slice(-MAX_EXCHANGES);
-    const request = { sessionId, question, earlier, streamId, env: app.env };
-    this.exchanges.push({ question, ...(await client.request("side/ask", request).finally(stop)) });
   }
 
   private emptyField(): Field {
@@ -73,12 +43,13 @@ class SideConversation {
   private layOut(): void {
     this.body.replace((width) => this.rows(width));
     if (!this.isScrolled) this.body.scroll(Infinity);
+    this.context.app.redraw();
   }
 
   private rows(width: number): Line[] {
-    const blocks = [...this.exchanges, ...this.pending].flatMap((exchange) => [
+    const blocks = this.talk.exchanges.flatMap((exchange) => [
       hang([accent("› ")], wrap([bold(exchange.question)], width - 2)),
-      this.pending.has(exchange) && !exchange.answer
+      exchange.isPending && !exchange.answer
         ? [[muted(`⋯ ${activities.reasoning()}`)]]
         : hang([span("● ")], markdown(exchange.answer || texts.sideNoAnswer(), width - 2)),
     ]);
@@ -96,9 +67,9 @@ const hints = (): Hint[] => [
 
 async function openSide(context: Context, first: string): Promise<void> {
   const { app, session } = context;
-  const talk = conversations.get(session) ?? new SideConversation();
+  const talk = conversations.get(session) ?? new SideConversation(context);
   conversations.set(session, talk);
-  const ask = (question: string) => question && app.attempt(() => talk.ask(context, question));
+  const ask = (question: string) => question && app.attempt(() => talk.ask(question));
   ask(first);
   await openFor(app, (finish) => ({
     render: (size) =>

@@ -1,5 +1,6 @@
 // `!command`, the dock of running commands, and `/tasks`.
 import { type Payload, type TaskView, isFinished } from "#protocol";
+import { followScreen } from "#protocol/actions/screen";
 import { amounts } from "#protocol/messages/common/amounts";
 import { workKinds } from "#protocol/messages/common/states/kind";
 import { workStatuses } from "#protocol/messages/common/states/work";
@@ -8,7 +9,7 @@ import { texts } from "#protocol/messages/tui/tasks";
 import type { Context, Extension } from "../app/extension.ts";
 import type { OpenSession } from "../app/session.ts";
 import { pick } from "../panels/picker.ts";
-import { enterPty, followScreen } from "../panels/pty.ts";
+import { enterPty } from "../panels/pty.ts";
 import { view } from "../panels/viewer.ts";
 import { type Line, accent, bold, faint, fit, muted, span, spread } from "../text/styled.ts";
 import { type CardLayout, RAIL_WIDTH, rail } from "../transcript/card.ts";

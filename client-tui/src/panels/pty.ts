@@ -1,13 +1,10 @@
 // A command's PTY, as text: its escape sequences never reach the user's own terminal.
 import type { Client } from "#protocol";
-import { setTimeout as sleep } from "node:timers/promises";
+import { followScreen } from "#protocol/actions/screen";
 import { texts } from "#protocol/messages/tui/panels";
 import type { Key } from "../terminal/keys.ts";
 import { span, wrap } from "../text/styled.ts";
 import { type Hint, type PanelHost, openFor, sheet } from "./panel.ts";
-
-/** A flood of output is looked at this often. */
-const FRAME_MS = 30;
 
 const sequences: Record<string, string> = {
   enter: "\r",
@@ -30,23 +27,6 @@ function bytesOf({ name, text }: Key): string | undefined {
   if (text !== undefined) return text.replaceAll("\n", "\r");
   const letter = /^ctrl\+([a-z\\])$/.exec(name)?.[1];
   return letter ? String.fromCharCode(letter.charCodeAt(0) & 0x1f) : sequences[name];
-}
-
-/** Calls `show` with each new state of a PTY's screen, until it ends or `signal` aborts. */
-export async function followScreen(
-  client: Client,
-  id: string,
-  signal: AbortSignal,
-  show: (text: string) => void,
-): Promise<void> {
-  for (let after: number | undefined; ;) {
-    const { text, cursor, ended } = await client.persist("pty/screen", { id, after });
-    if (signal.aborted) return;
-    show(text);
-    if (ended) return;
-    after = cursor;
-    await sleep(FRAME_MS);
-  }
 }
 
 /** Gives a running command the keyboard, until Ctrl+]. */

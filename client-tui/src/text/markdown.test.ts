@@ -1,6 +1,7 @@
 import { expect } from "chai";
 import fc from "fast-check";
-import { MarkdownStream, codeBlocks, markdown } from "./markdown.ts";
+import { codeBlocks } from "#protocol/actions/copy";
+import { MarkdownStream, markdown } from "./markdown.ts";
 import { textOf, widthOf } from "./styled.ts";
 
 const plain = (source, width = 40) => markdown(source, width).map(textOf);

@@ -121,17 +121,6 @@ function orVerbatim(source: string, width: number, render: () => Line[]): Line[]
 export const markdown = (source: string, width: number): Line[] =>
   orVerbatim(source, width, () => blocks(lex(source), width));
 
-/** The source of each code block, as it would be saved to a file. */
-export function codeBlocks(source: string): { language?: string; code: string }[] {
-  const find = (tokens: Token[]): Tokens.Code[] =>
-    (tokens as MarkedToken[]).flatMap((token) => {
-      if (token.type === "code") return [token];
-      if (token.type === "list") return token.items.flatMap((item) => find(item.tokens));
-      return token.type === "blockquote" ? find(token.tokens) : [];
-    });
-  return find(lex(source)).map((token) => ({ language: languageOf(token), code: token.text }));
-}
-
 /** Markdown that grows at its end. Blocks that can no longer change are parsed and laid out once. */
 export class MarkdownStream {
   private settled = { source: "", rows: [] as Line[], width: 0, highlighted: false };

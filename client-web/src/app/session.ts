@@ -23,6 +23,9 @@ export interface Draft {
 }
 export const noDraft: Draft = { text: "", images: [] };
 
+/** A tab that stays open for days lets go of its oldest items. Scrolling up brings them back. */
+const MAX_ITEMS = 1000;
+
 /** A session that the page follows. */
 export class OpenSession extends SessionView<Remark> {
   /** Its state, which streaming leaves alone. */
@@ -34,6 +37,8 @@ export class OpenSession extends SessionView<Remark> {
   readonly draft = new Store(noDraft);
   /** Rises when the composer should take the focus. */
   readonly focusRequests = new Store(0);
+  /** Set while the transcript is being searched, anew for each request to search it. */
+  readonly search = new Store<{ text: string } | undefined>(undefined);
   /** Why no more events will come. */
   readonly loss = new Store<unknown>(undefined);
   private isFrameDue = false;
@@ -41,7 +46,10 @@ export class OpenSession extends SessionView<Remark> {
   constructor(client: Client, snapshot: Snapshot, shows: (event: StoredEvent) => boolean) {
     super(client, snapshot, shows);
     this.states = new Store(this.state);
-    this.onEvent(() => {
+    this.onEvent(({ type }) => {
+      const isUnread = this.isFollowing.value && !this.search.value;
+      if (type === "turn.completed" && isUnread && this.transcript.items.length > MAX_ITEMS)
+        this.transcript.keepLast(MAX_ITEMS / 2);
       this.states.set(this.state);
       this.redraw();
     });

@@ -1,11 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { interruptTurn } from "#protocol/core";
+import { type PromptMethod, commandIn, interruptTurn } from "#protocol/core";
 import { texts } from "#protocol/messages/app/composer";
 import { useSession } from "../app/index.ts";
 import { Thumbnail } from "../content/index.ts";
-import { IconButton, attempt, useStore } from "../ui/index.ts";
-import { attachImages, isEmpty, submit, useSavedDraft } from "./draft.ts";
+import { Button, IconButton, attempt, shortcutText, useStore } from "../ui/index.ts";
+import { attachImages, isEmpty, submit } from "./draft.ts";
 import { PromptField } from "./prompt-field.tsx";
+import { useSavedDraft } from "./saved-draft.ts";
 import { Figures, ModeMenu, ModelMenus } from "./settings.tsx";
 import "./composer.css";
 
@@ -16,6 +17,11 @@ export function Composer() {
   const draft = useStore(session.draft);
   const chooser = useRef<HTMLInputElement>(null);
 
+  function sendDraft(method?: PromptMethod) {
+    // The button goes with the draft, and would take the focus with it.
+    session.focusComposer();
+    void attempt(() => submit(context, method));
+  }
   function takeFiles(event: Event, files: FileList | null | undefined) {
     if (!files?.length) return;
     event.preventDefault();
@@ -77,6 +83,17 @@ export function Composer() {
           <ModeMenu />
           <span class="grow" />
           <ModelMenus />
+          {session.isBusy && !isEmpty(draft) && !commandIn(draft.text) && (
+            <Button
+              small
+              class="steer"
+              icon="steer"
+              title={texts.steerHint({ keys: shortcutText("mod+enter") })}
+              onClick={() => sendDraft("turn/steer")}
+            >
+              <span>{texts.steer()}</span>
+            </Button>
+          )}
           {session.isBusy && isEmpty(draft) ? (
             <IconButton
               class="send"
@@ -94,7 +111,7 @@ export function Composer() {
               label={session.isBusy ? texts.queue() : texts.send()}
               shortcut="enter"
               disabled={isEmpty(draft)}
-              onClick={() => void attempt(() => submit(context))}
+              onClick={() => sendDraft()}
             />
           )}
         </div>

@@ -6,6 +6,7 @@ import { useSession } from "../app/index.ts";
 import { Listbox, attempt, indexAfter, isShortcut, optionId, useStore } from "../ui/index.ts";
 import { type Offered, useCompletions } from "./completions.ts";
 import { submit } from "./draft.ts";
+import { HistoryWalk } from "./history.ts";
 
 /** A keyboard on the screen has no Shift+Enter, so its Enter makes a new line. */
 const isKeyboardOnScreen = () =>
@@ -19,6 +20,7 @@ export function PromptField() {
   const field = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
   const [cursor, setCursor] = useState(0);
+  const [history] = useState(() => new HistoryWalk(context));
   const word = wordToComplete(text, cursor);
   const { offers, isCurrent, active, setActive, dismiss } = useCompletions(context, word);
 
@@ -56,6 +58,8 @@ export function PromptField() {
       if (isCurrent && (is("tab") || (is("enter") && offer.text !== word)))
         return () => complete(offer, is("enter"));
     }
+    const by = is("arrowup") ? 1 : is("arrowdown") ? -1 : undefined;
+    if (by && field.current && history.takes(by, field.current)) return () => history.step(by);
     if (is("mod+enter")) return () => submit(context, "turn/steer");
     if (is("enter") && !isKeyboardOnScreen()) return () => submit(context);
     return is("escape") && session.isBusy ? () => interruptTurn(context) : undefined;

@@ -1,8 +1,15 @@
 import { removeQueued, steerWithQueued } from "#protocol/actions/queue";
-import { type QueuedPrompt, oneLine, textOfInput } from "#protocol/core";
+import { OrcaError, type QueuedPrompt, imagesOfInput, textOfInput } from "#protocol/core";
 import { texts } from "#protocol/messages/app/composer";
 import { useSession } from "../app/index.ts";
 import { IconButton, List, ListRow } from "../ui/index.ts";
+import { glimpseOf } from "./unsent.tsx";
+
+export function focusQueue(): void {
+  const button = document.querySelector<HTMLElement>(".queue button");
+  if (!button) throw new OrcaError(texts.nothingQueued());
+  button.focus();
+}
 
 export function Queue() {
   const context = useSession();
@@ -21,7 +28,7 @@ export function Queue() {
           <ListRow
             key={prompt.turnId}
             icon="clock"
-            title={oneLine(textOfInput(prompt.input).slice(0, 300))}
+            title={glimpseOf(textOfInput(prompt.input), imagesOfInput(prompt.input).length)}
             meta={prompt.source}
             actions={
               <>

@@ -1,11 +1,20 @@
-import { Lexer, type Token } from "marked";
+import type { Token, Tokens } from "marked";
+import { blockReader } from "./lexer.ts";
 
-const blocksOf = (tokens: Token[]) => tokens.filter(({ type }) => type !== "space");
+/** A list that grows past this many items has its earlier ones set aside as finished. */
+const MAX_OPEN_ITEMS = 20;
+
+const isList = (token: Token | undefined): token is Tokens.List => token?.type === "list";
+const isLongList = (token: Token | undefined): token is Tokens.List =>
+  isList(token) && token.items.length > MAX_OPEN_ITEMS;
 
 /** Markdown's blocks. Of a text that grows, the finished ones are read once and keep their identity. */
 export class BlockStream {
+  private readonly blocksOf = blockReader();
   private source = "";
   private settled: Token[] = [];
+  /** The start of the list in which `source` ends. */
+  private listSoFar: Tokens.List | undefined;
 
   /** `isGrowing` is false for a whole text, where a link may be defined after its use. */
   read(text: string, isGrowing: boolean): Token[] {
@@ -19,21 +28,44 @@ export class BlockStream {
   }
 
   private extend(source: string): Token[] {
-    if (!source.startsWith(this.source)) [this.source, this.settled] = ["", []];
-    const open = blocksOf(Lexer.lex(source.slice(this.source.length)));
+    if (!source.startsWith(this.source))
+      [this.source, this.settled, this.listSoFar] = ["", [], undefined];
+    const open = this.blocksOf(source.slice(this.source.length));
     // The last block may yet turn out to continue the one before it, as `2` may become `2.`.
-    for (let first = open[0]; first && open.length > 2; first = open[0]) {
-      const raw = first.raw.trimEnd();
-      const start = source.indexOf(raw, this.source.length);
-      if (start < 0) break;
-      this.source = source.slice(0, source.indexOf("\n", start + raw.length) + 1);
-      this.settled.push(...open.splice(0, 1));
+    for (let first = open[0]; first && (open.length > 2 || isLongList(open[1])); first = open[0]) {
+      if (!this.pass(source, first)) break;
+      this.settled.push(this.whole(first));
+      this.listSoFar = undefined;
+      open.shift();
     }
-    return [...this.settled, ...open];
+    const [first, ...others] = open;
+    if (!first) return [...this.settled];
+    const blocks = [...this.settled, this.whole(first), ...others];
+    if (isLongList(first)) {
+      for (const item of first.items.slice(0, -2)) {
+        if (!this.pass(source, item)) break;
+        this.listSoFar = this.whole({ ...first, items: [item] }) as Tokens.List;
+      }
+    }
+    return blocks;
+  }
+
+  private whole(token: Token): Token {
+    const { listSoFar } = this;
+    if (!listSoFar || !isList(token)) return token;
+    return { ...listSoFar, items: [...listSoFar.items, ...token.items] };
+  }
+
+  /** Moves the end of what is finished past a token. Returns whether the token was found. */
+  private pass(source: string, token: Token): boolean {
+    const raw = token.raw.trimEnd();
+    const start = source.indexOf(raw, this.source.length);
+    if (start >= 0) this.source = source.slice(0, source.indexOf("\n", start + raw.length) + 1);
+    return start >= 0;
   }
 
   private finish(source: string): Token[] {
     const definesLinks = /^ {0,3}\[[^\]\n]+\]:/m.test(source);
-    return this.source && !definesLinks ? this.extend(source) : blocksOf(Lexer.lex(source));
+    return this.source && !definesLinks ? this.extend(source) : this.blocksOf(source);
   }
 }

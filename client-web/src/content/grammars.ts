@@ -1,4 +1,4 @@
-// The highlighter. It is heavy, so only `highlight.ts` imports it, when there is code to show.
+// The highlighter. It is heavy, so only `highlight-worker.ts` imports it, off the page's thread.
 import hljs from "highlight.js/lib/common";
 
 export interface Span {

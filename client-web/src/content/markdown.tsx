@@ -2,16 +2,17 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { memo } from "preact/compat";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { texts } from "#protocol/messages/app/content";
 import { useApp } from "../app/index.ts";
 import { Icon } from "../ui/index.ts";
 import { BlockStream } from "./blocks.ts";
 import { Code } from "./code.tsx";
+import type { Piece } from "./lexer.ts";
 import "./markdown.css";
 
-/** Code that is still being written is coloured again with each frame, while it is this short. */
-const MAX_LIVE_CODE_LENGTH = 2000;
+/** A burst of streamed text is drawn over several frames, this much in each. */
+const MAX_LENGTH_PER_FRAME = 2000;
 
 /** A link to the web opens outside the page. Any other address is shown as its text. */
 export function ExternalLink({ href, children }: { href: string; children: ComponentChildren }) {
@@ -55,9 +56,20 @@ function drawTable({ header, rows }: Tokens.Table) {
   );
 }
 
-function draw(given: Token, isGrowing = false): ComponentChildren {
-  const token = given as MarkedToken;
+const PieceView = memo(
+  ({ piece }: { piece: Piece }) => <span class="markdown-piece">{drawAll(piece.read())}</span>,
+  (before, now) => before.piece.raw === now.piece.raw,
+);
+
+const Block = memo(({ token }: { token: Token }) => <>{draw(token)}</>);
+const drawBlocks = (tokens: Token[]) =>
+  tokens.map((token, index) => <Block key={index} token={token} />);
+
+function draw(given: Token): ComponentChildren {
+  const token = given as MarkedToken | Piece;
   switch (token.type) {
+    case "piece":
+      return <PieceView piece={token} />;
     case "paragraph":
       return <p dir="auto">{drawAll(token.tokens)}</p>;
     case "heading":
@@ -73,9 +85,9 @@ function draw(given: Token, isGrowing = false): ComponentChildren {
       return h(token.type, null);
     case "list":
       return token.ordered ? (
-        <ol start={Number(token.start)}>{drawAll(token.items)}</ol>
+        <ol start={Number(token.start)}>{drawBlocks(token.items)}</ol>
       ) : (
-        <ul>{drawAll(token.items)}</ul>
+        <ul>{drawBlocks(token.items)}</ul>
       );
     case "list_item":
       return <li data-task={token.task || undefined}>{drawAll(token.tokens)}</li>;
@@ -92,13 +104,7 @@ function draw(given: Token, isGrowing = false): ComponentChildren {
     case "table":
       return drawTable(token);
     case "code":
-      return (
-        <Code
-          code={token.text}
-          language={token.lang?.split(/\s/, 1)[0]}
-          isPlain={isGrowing && token.text.length > MAX_LIVE_CODE_LENGTH}
-        />
-      );
+      return <Code code={token.text} language={token.lang?.split(/\s/, 1)[0]} />;
     case "codespan":
       return <code>{token.text}</code>;
     case "link":
@@ -119,18 +125,27 @@ function draw(given: Token, isGrowing = false): ComponentChildren {
   }
 }
 
-const Block = memo(({ token, isGrowing }: { token: Token; isGrowing: boolean }) => (
-  <>{draw(token, isGrowing)}</>
-));
+/** As much of a growing text as there has been time to draw. */
+function usePaced(text: string, isStreaming: boolean): string {
+  const [drawn, setDrawn] = useState(isStreaming ? 0 : text.length);
+  const length = Math.min(text.length, drawn + MAX_LENGTH_PER_FRAME);
+  const [pace] = useState({ length, isFrameDue: false });
+  pace.length = length;
+  useLayoutEffect(() => {
+    if (length === drawn || pace.isFrameDue) return;
+    pace.isFrameDue = true;
+    requestAnimationFrame(() => {
+      pace.isFrameDue = false;
+      setDrawn(pace.length);
+    });
+  }, [length, drawn]);
+  return text.slice(0, length);
+}
 
 export function Markdown({ text, isStreaming = false }: { text: string; isStreaming?: boolean }) {
   const [stream] = useState(() => new BlockStream());
-  const blocks = useMemo(() => stream.read(text, isStreaming), [text, isStreaming]);
-  return (
-    <div class="markdown">
-      {blocks.map((token, index) => (
-        <Block key={index} token={token} isGrowing={isStreaming && index === blocks.length - 1} />
-      ))}
-    </div>
-  );
+  const shown = usePaced(text, isStreaming);
+  const isGrowing = isStreaming || shown.length < text.length;
+  const blocks = useMemo(() => drawBlocks(stream.read(shown, isGrowing)), [shown, isGrowing]);
+  return <div class="markdown">{blocks}</div>;
 }

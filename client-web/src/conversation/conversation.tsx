@@ -1,19 +1,23 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Virtualizer } from "virtua";
+import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { duration, statusOf } from "#protocol/core";
 import { texts } from "#protocol/messages/app/conversation";
 import { folderName, useSession } from "../app/index.ts";
-import { IconButton, OrcaMark, Spinner, attempt, useStore } from "../ui/index.ts";
+import { IconButton, OrcaMark, Spinner, attempt, lazy, useStore } from "../ui/index.ts";
 import { useFollowing } from "./following.ts";
-import { type Item, ItemRow } from "./item.tsx";
+import { Card } from "./item.tsx";
+import { type Row, rowsOf } from "./rows.ts";
+import { RunningCommands } from "./shell-card.tsx";
 import "./conversation.css";
 
 /** Earlier events are asked for once the top is this near. */
 const NEAR_TOP_PX = 800;
 
-const keys = new WeakMap<Item, number>();
+const FindBar = lazy(async () => (await import("./find-bar.tsx")).FindBar);
+
+const keys = new WeakMap<Row, number>();
 let nextKey = 0;
-const keyOf = (item: Item) => keys.get(item) ?? keys.set(item, nextKey++).get(item);
+const keyOf = (item: Row) => keys.get(item) ?? keys.set(item, nextKey++).get(item);
 
 function Activity({ label, since }: { label: string; since: number }) {
   const [now, setNow] = useState(Date.now());
@@ -44,12 +48,15 @@ export function Conversation() {
   useStore(session.frames);
   const isFollowing = useStore(session.isFollowing);
   const scroller = useRef<HTMLDivElement>(null);
+  const list = useRef<VirtualizerHandle>(null);
+  const search = useStore(session.search);
   useFollowing(scroller, session.isFollowing);
 
   const { state, transcript } = session;
   const { items } = transcript;
+  const rows = rowsOf(items);
   const first = useRef(items[0]);
-  const hasGrownAtStart = first.current !== undefined && first.current !== items[0];
+  const hasChangedAtStart = first.current !== undefined && first.current !== items[0];
   first.current = items[0];
 
   function loadIfNearTop() {
@@ -61,13 +68,19 @@ export function Conversation() {
   }
   useEffect(loadIfNearTop, [transcript.earlierSeq, isFollowing]);
 
+  function reveal(row: Row) {
+    const selector = `[data-row="${keyOf(row)}"]`;
+    if (!scroller.current?.querySelector(selector)) list.current?.scrollToIndex(rows.indexOf(row));
+    return selector;
+  }
   const endsTurn = (index: number) => {
-    const next = items[index + 1];
+    const next = rows[index + 1];
     return next ? next.kind === "prompt" && !next.isSteering : !state.turn;
   };
   const isRunning = statusOf(state) === "running";
   return (
     <div class="conversation">
+      {search && <FindBar rows={rows} scroller={scroller} reveal={reveal} />}
       <div
         ref={scroller}
         class="transcript"
@@ -77,21 +90,20 @@ export function Conversation() {
       >
         <div class="transcript-content">
           <Virtualizer
-            data={items}
+            ref={list}
+            data={rows}
             scrollRef={scroller}
-            shift={hasGrownAtStart}
+            shift={hasChangedAtStart}
             bufferSize={600}
             onScroll={loadIfNearTop}
           >
-            {(item: Item, index: number) => (
-              <ItemRow
-                key={keyOf(item)}
-                item={item}
-                revision={item.revision}
-                endsTurn={endsTurn(index)}
-              />
+            {(row: Row, index: number) => (
+              <div key={keyOf(row)} class="item" data-kind={row.kind} data-row={keyOf(row)}>
+                <Card item={row} revision={row.revision} endsTurn={endsTurn(index)} />
+              </div>
             )}
           </Virtualizer>
+          <RunningCommands />
           {isRunning && state.turn && (
             <Activity label={session.activity} since={state.turn.startedAt} />
           )}

@@ -1,11 +1,41 @@
-import { oneLine } from "#protocol/core";
 import { texts } from "#protocol/messages/app/conversation";
-import type { Feature } from "../app/index.ts";
+import { type Context, type Feature, showPanel } from "../app/index.ts";
 import { Markdown } from "../content/index.ts";
-import { Fold, Output } from "./fold.tsx";
+import { lazy, pick } from "../ui/index.ts";
+import { Fold } from "./fold.tsx";
 import { PlanCard } from "./plan.tsx";
+import { EndedCommand } from "./shell-card.tsx";
+
+const find = ({ session }: Context, text = "") => session.search.set({ text });
+
+async function copy({ app, session }: Context, argument: string): Promise<void> {
+  const { summaryOfBlock, whatToCopy } = await import("#protocol/actions/copy");
+  const found = await whatToCopy(session, argument, (title, blocks) =>
+    pick({ title, offers: blocks.map((value) => ({ ...summaryOfBlock(value), value })) }),
+  );
+  if (!found) return;
+  await app.host.copy(found.text);
+  app.notify(found.confirmation);
+}
+
+async function side(context: Context, question: string): Promise<void> {
+  showPanel(context, "side");
+  if (question) await (await import("./side.tsx")).askAside(context, question);
+}
 
 export const conversation: Feature = {
+  commands: { find, copy, side },
+  sessionActions: (context) => [
+    { label: texts.find(), icon: "search", shortcut: "mod+f", run: () => find(context) },
+  ],
+  panels: {
+    side: {
+      title: texts.side,
+      icon: "comment",
+      order: 80,
+      View: lazy(async () => (await import("./side.tsx")).SideConversation),
+    },
+  },
   eventCards: {
     "plan.updated": (plan) => <PlanCard plan={plan} />,
     "supervisor.checked": ({ guidance }) =>
@@ -19,17 +49,7 @@ export const conversation: Feature = {
         <Markdown text={text} />
       </Fold>
     ),
-    "shell.completed": ({ command, exitCode, output }) => (
-      <Fold
-        icon="terminal"
-        title={oneLine(command)}
-        tone={exitCode ? "danger" : "faint"}
-        outcome={exitCode ? texts.exit({ code: exitCode }) : undefined}
-        startsOpen
-      >
-        <Output text={output.trim() ? output : texts.noOutput()} keep="end" />
-      </Fold>
-    ),
+    "shell.completed": (ended) => <EndedCommand {...ended} />,
   },
   // The cards of the events above say the same.
   callCards: {

@@ -1,12 +1,14 @@
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useState } from "preact/hooks";
 import { type Tone, inert } from "#protocol/core";
-import { Icon, type IconName, Spinner } from "../ui/index.ts";
+import { Icon, type IconName, Spinner, Store } from "../ui/index.ts";
 
 /** The transcript item that a card is drawn for. */
 export const ItemContext = createContext<object>({});
 /** A row is thrown away when it scrolls out of sight, so the user's choice is kept here. */
 const chosen = new WeakMap<object, boolean>();
+/** The items whose cards must open, as for a match in them. */
+export const forcedOpen = new Store<object[]>([]);
 
 interface FoldProps {
   icon: IconName;
@@ -36,13 +38,23 @@ export function Fold({
   const item = useContext(ItemContext);
   const [choice, setChoice] = useState(chosen.get(item));
   const isOpen = choice ?? startsOpen;
-  function toggle() {
-    chosen.set(item, !isOpen);
-    setChoice(!isOpen);
+  function choose(opens: boolean) {
+    chosen.set(item, opens);
+    setChoice(opens);
   }
+  useLayoutEffect(() => {
+    const obey = (items: object[]) => items.includes(item) && choose(true);
+    obey(forcedOpen.value);
+    return forcedOpen.subscribe(obey);
+  }, [item]);
   return (
     <div class="fold" data-tone={tone}>
-      <button type="button" class="fold-head row" aria-expanded={isOpen} onClick={toggle}>
+      <button
+        type="button"
+        class="fold-head row"
+        aria-expanded={isOpen}
+        onClick={() => choose(!isOpen)}
+      >
         {isWorking ? <Spinner /> : <Icon name={icon} />}
         <span class="fold-title truncate">{title}</span>
         {target && <span class="fold-target truncate">{target}</span>}

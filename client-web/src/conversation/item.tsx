@@ -1,21 +1,20 @@
 import { memo } from "preact/compat";
-import {
-  type PromptItem,
-  type TextItem,
-  type TranscriptItem,
-  inert,
-  oneLine,
-  textOfInput,
-} from "#protocol/core";
+import { type PromptItem, type TextItem, inert, oneLine, textOfInput } from "#protocol/core";
 import { texts } from "#protocol/messages/app/conversation";
 import { type Notice, noticeOf } from "#protocol/view/notices";
-import { type Feature, type Remark, callCardOf, eventCardOf, useApp } from "../app/index.ts";
+import {
+  type Feature,
+  type Remark,
+  callCardOf,
+  eventCardOf,
+  useApp,
+  useSession,
+} from "../app/index.ts";
 import { CopyButton, Markdown, Thumbnail } from "../content/index.ts";
 import { Boundary, Callout, Icon } from "../ui/index.ts";
 import { CallCard } from "./call-card.tsx";
 import { Fold, ItemContext, Output } from "./fold.tsx";
-
-export type Item = TranscriptItem<Remark>;
+import { type Row, type Run, tallyOf } from "./rows.ts";
 
 const GLIMPSE_LENGTH = 200;
 /** A longer prompt scrolls inside its bubble. */
@@ -88,8 +87,34 @@ function NoticeCard({ text, tone = "muted", detail }: Remark & Pick<Notice, "det
   return <p class="notice verbatim">{text}</p>;
 }
 
-function cardOf(features: Feature[], item: Item, endsTurn: boolean) {
+function RunCard({ run }: { run: Run }) {
+  const { approvals } = useSession().session.state;
+  const open = run.items.flatMap((item) =>
+    item.kind === "call" && !item.result ? item.request.id : [],
+  );
+  const isWaiting = approvals.some(({ callId }) => open.some((id) => id === callId));
+  return (
+    <Fold
+      icon="search"
+      title={open.length > 0 ? texts.exploring() : texts.explored()}
+      target={texts.looks(tallyOf(run))}
+      tone={isWaiting ? "warning" : "faint"}
+      outcome={isWaiting && texts.waiting()}
+      isWorking={open.length > 0 && !isWaiting}
+    >
+      <div class="run">
+        {run.items.map((item, index) => (
+          <Card key={index} item={item} revision={item.revision} endsTurn={false} />
+        ))}
+      </div>
+    </Fold>
+  );
+}
+
+function cardOf(features: Feature[], item: Row, endsTurn: boolean) {
   switch (item.kind) {
+    case "run":
+      return <RunCard run={item} />;
     case "prompt":
       return <Prompt item={item} />;
     case "reasoning":
@@ -115,12 +140,10 @@ function cardOf(features: Feature[], item: Item, endsTurn: boolean) {
 }
 
 /** Items change in place, so `revision` is what tells that one must be drawn again. */
-export const ItemRow = memo(
-  ({ item, endsTurn }: { item: Item; revision: number; endsTurn: boolean }) => (
-    <div class="item" data-kind={item.kind}>
-      <ItemContext.Provider value={item}>
-        <Boundary>{cardOf(useApp().features, item, endsTurn)}</Boundary>
-      </ItemContext.Provider>
-    </div>
+export const Card = memo(
+  ({ item, endsTurn }: { item: Row; revision: number; endsTurn: boolean }) => (
+    <ItemContext.Provider value={item}>
+      <Boundary>{cardOf(useApp().features, item, endsTurn)}</Boundary>
+    </ItemContext.Provider>
   ),
 );

@@ -10,6 +10,7 @@ function showShortcuts(app: App) {
     { label: texts.keySend(), shortcut: "enter" },
     { label: texts.keyNewLine(), shortcut: "shift+enter" },
     { label: texts.keySteer(), shortcut: "mod+enter" },
+    { label: texts.keyHistory(), shortcut: "arrowup" },
     { label: texts.keyStop(), shortcut: "escape" },
     ...actionsOf(app),
   ];

@@ -114,17 +114,19 @@ function Session({ context, onRetry }: { context: Context; onRetry: () => void }
   return (
     <SessionContext.Provider value={context}>
       <div class="session">
-        <div class="screen session-main">
-          <Header />
-          <Conversation />
-          <div class="session-foot">
-            <div class="session-dock">
-              <Slot name="dock" />
+        <div class="session-parts">
+          <div class="screen session-main">
+            <Header />
+            <Conversation />
+            <div class="session-foot">
+              <div class="session-dock">
+                <Slot name="dock" />
+              </div>
+              <Composer />
             </div>
-            <Composer />
           </div>
+          {panel && <SidePanel {...panel} />}
         </div>
-        {panel && <SidePanel {...panel} />}
       </div>
     </SessionContext.Provider>
   );

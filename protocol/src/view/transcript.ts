@@ -2,7 +2,7 @@
 import type { Payload, SessionEvent, StoredEvent } from "../wire/events/index.ts";
 import type { HistoryPage, Snapshot } from "../wire/methods/session.ts";
 import type { InputPart } from "../wire/shapes.ts";
-import { voidsPartialReply } from "./state.ts";
+import { textOfInput, voidsPartialReply } from "./state.ts";
 
 const MAX_LIVE_OUTPUT_LENGTH = 16_384;
 
@@ -53,6 +53,13 @@ export type TranscriptItem<Note = never> =
   | CallItem
   | EventItem
   | NoteItem<Note>;
+
+/** What an item says, for a search. Undefined for one whose text only its card knows. */
+export function sourceOf(item: TranscriptItem<unknown>): string | undefined {
+  if (item.kind === "prompt") return textOfInput(item.input);
+  if (item.kind !== "call") return "text" in item ? item.text : undefined;
+  return [item.request.target, item.liveOutput, item.result?.output, item.result?.diff].join("\n");
+}
 
 /** What an event did to an item, for a view that can only append. */
 export interface ItemChange<Note = never> {

@@ -21,7 +21,13 @@ export const texts = defineTexts("app.conversation", {
   completed: "Done",
   supervisor: "Supervisor",
   recap: "Recap",
-  exit: "exit {code}",
+  exploring: "Exploring",
+  explored: "Explored",
+  looks:
+    "{reads, plural, =0 {{searches, plural, one {# search} other {# searches}}} one {# file{searches, plural, =0 {} one {, # search} other {, # searches}}} other {# files{searches, plural, =0 {} one {, # search} other {, # searches}}}}",
+  stopCommand: "Stop the command",
+  find: "Find in the conversation",
+  side: "Side conversation",
   waiting: "Waiting for you",
   finished: "Orca has finished.",
 });

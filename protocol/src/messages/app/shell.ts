@@ -18,6 +18,7 @@ export const texts = defineTexts("app.shell", {
   keySend: "Send, or queue behind the running turn",
   keyNewLine: "New line",
   keySteer: "Steer the running turn",
+  keyHistory: "Recall an earlier prompt",
   keyStop: "Stop the running turn",
   theme: "Theme",
   systemTheme: "System theme",

@@ -16,12 +16,4 @@ export const texts = defineTexts("tui.composer", {
   nothingQueued: "Nothing is queued.",
   queueTitle: "Queued prompts",
   queuedAt: "queued {place}",
-  noCodeBlock: "The recent replies hold no code block.",
-  copyCodeTitle: "Copy a code block",
-  copyUsage: "Usage: /copy [N] for the Nth latest reply, or /copy code",
-  noReply: "There is no reply to copy yet.",
-  earliestReply: "The earliest reply is number {number}.",
-  plainText: "text",
-  copiedCode: "Copied the code block.",
-  copiedReply: "Copied the reply.",
 });

@@ -1,11 +1,22 @@
 import { changeModel, effortChoices, effortNamed } from "#protocol/actions/model-choice";
 import { texts } from "#protocol/messages/app/composer";
 import type { Feature } from "../app/index.ts";
-import { Queue } from "./queue.tsx";
+import { searchHistory } from "./history.ts";
+import { resendAll } from "./outbox.ts";
+import { Queue, focusQueue } from "./queue.tsx";
 import { pickModel } from "./settings.tsx";
+import { UnsentPrompts } from "./unsent.tsx";
+
+const Waiting = () => (
+  <>
+    <Queue />
+    <UnsentPrompts />
+  </>
+);
 
 export const composer: Feature = {
-  slots: { dock: Queue },
+  slots: { dock: Waiting },
+  onStart: resendAll,
   actions: ({ context }) =>
     context
       ? [
@@ -18,6 +29,8 @@ export const composer: Feature = {
         ]
       : [],
   commands: {
+    queue: focusQueue,
+    history: searchHistory,
     model(context, argument) {
       const [model, effort] = argument.split(/\s+/);
       return model
