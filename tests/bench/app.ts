@@ -4,7 +4,7 @@ import { firstPaintBytes, launchBrowser } from "../support/app.ts";
 import { afterTest } from "../support/cleanup.ts";
 import { inOrder, say } from "../support/script.ts";
 import { createWorld } from "../support/world.ts";
-import { benchmark, lightClient, median, report, scaled, sessionOf } from "./support.ts";
+import { benchmark, cpuMilliseconds, lightClient, median, report, scaled, sessionOf } from "./support.ts";
 
 const RUNS = Math.max(3, scaled(11));
 const CHUNKS = scaled(20_000);
@@ -98,11 +98,9 @@ await benchmark("The app, streaming", async () => {
   for (const kind of Object.keys(kinds)) {
     const sessionId = await client.open({ title: kind });
     await timeToShow(page, sessionId, "h1", kind);
-    await client.request("session/detach", { sessionId });
     const tasks = await tasksDuring(page, async () => {
-      const shown = timeToShow(page, sessionId, ".reply:has(> .button)", "THE-END");
-      await client.prompt(sessionId, "Go on");
-      await shown;
+      await client.turn(sessionId, "Go on");
+      await timeToShow(page, sessionId, ".reply", "THE-END");
     });
     report(`longest task in ${CHUNKS} chunks of ${kind}`, longest(tasks, "clock"), "ms", {
       atMost: 50,
@@ -129,19 +127,18 @@ await benchmark("The app, with a long session", async () => {
   const [short, long] = sessions.map(({ times }) => median(times));
   report("  long against short", long / short, "x", { atMost: 1.5 });
 
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const cpuTime = async () =>
-    (await devtools.send("Performance.getMetrics")).metrics.find(
-      ({ name }) => name === "TaskDuration",
-    ).value * 1000;
-  // The browser itself draws the blinking of a caret.
+  if (process.platform !== "linux") return;
+  const devtools = await browser.newBrowserCDPSession();
+  const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
+  const renderers = processInfo.filter(({ type }) => type === "renderer");
+  const cpuTime = () => renderers.reduce((sum, { id }) => sum + cpuMilliseconds(id), 0);
+  // A caret that blinks is the browser's work, and not the page's.
   await page.evaluate("document.activeElement.blur()");
   const windows = [];
   while (windows.length < IDLE_WINDOWS) {
-    const before = await cpuTime();
+    const before = cpuTime();
     await sleep(IDLE_MS);
-    windows.push((await cpuTime()) - before);
+    windows.push(cpuTime() - before);
   }
   report(`CPU in ${IDLE_MS / 1000} idle seconds, the median window`, median(windows), "ms", {
     atMost: 1,

@@ -1,5 +1,6 @@
 // What the benchmarks share. Each prints its figures beside their limits, and fails past a limit.
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { runCleanups } from "../support/cleanup.ts";
 import { memoryOf } from "../support/processes.ts";
 
@@ -103,4 +104,10 @@ export async function sessionOf(client, messages) {
   }
   await untilEnd(client.prompt(sessionId, "LAST"));
   return sessionId;
+}
+
+/** The time that a process's main thread has run. Linux only. */
+export function cpuMilliseconds(pid) {
+  const [nanoseconds] = readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ");
+  return Number(nanoseconds) / 1e6;
 }

@@ -1,10 +1,9 @@
 // The terminal UI with a warm daemon: start-up, a long session against a short one, and idling.
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openScreen, startTui } from "../support/screen.ts";
 import { say } from "../support/script.ts";
 import {
-  benchmark,
+  benchmark, cpuMilliseconds,
   median,
   millisecondsOf,
   nodeStartTime,
@@ -39,11 +38,6 @@ async function frameTime(screen) {
   await sleep(30);
   const frame = written(screen, "\u001b[?2026l");
   return millisecondsOf(() => (screen.press("shift+up"), frame));
-}
-
-function cpuMilliseconds(pid) {
-  const [nanoseconds] = readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ");
-  return Number(nanoseconds) / 1e6;
 }
 
 await benchmark("The terminal UI", async () => {

@@ -6,7 +6,10 @@ import { Fold } from "./fold.tsx";
 import { PlanCard } from "./plan.tsx";
 import { EndedCommand } from "./shell-card.tsx";
 
-const find = ({ session }: Context, text = "") => session.search.set({ text });
+function find(context: Context, text = ""): void {
+  if (!document.querySelector(".transcript")?.checkVisibility()) showPanel(context);
+  context.session.search.set({ text });
+}
 
 async function copy({ app, session }: Context, argument: string): Promise<void> {
   const { summaryOfBlock, whatToCopy } = await import("#protocol/actions/copy");
@@ -26,7 +29,9 @@ async function side(context: Context, question: string): Promise<void> {
 export const conversation: Feature = {
   commands: { find, copy, side },
   sessionActions: (context) => [
-    { label: texts.find(), icon: "search", shortcut: "mod+f", run: () => find(context) },
+    { label: texts.find(), icon: "search",
+      // In a panel, the key stays the browser's.
+      shortcut: document.activeElement?.closest(".panel") ? undefined : "mod+f", run: () => find(context) },
   ],
   panels: {
     side: {
