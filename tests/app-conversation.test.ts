@@ -71,14 +71,19 @@ describe("the app", function () {
 
   it("takes a task from its plan through approvals, a question, the queue and steering", async () => {
     const held = gate();
+    const verdicts = inOrder(say("Mind the **rounding**."), ...Array(9).fill(say("OK")));
     const looks = [
       { name: "grep", args: { pattern: "total" } },
       { name: "read_file", args: { path: "src/cart.ts" } },
     ];
     const world = await createWorld({
       files: { "src/cart.ts": cart },
-      config: 'mode = "plan"\nauto_memory = false',
-      side: ({ said }) => say(said.at(-1).includes("In cents?") ? "Yes, **cents**." : "[]"),
+      config: 'mode = "plan"\nauto_memory = false\n[roles]\nsupervisor = "deepseek-v4-pro"',
+      side({ said, model }) {
+        if (model === "deepseek-v4-pro")
+          return said.at(-1).includes("Round discounts") ? verdicts() : say("OK");
+        return say(said.at(-1).includes("In cents?") ? "Yes, **cents**." : "[]");
+      },
       script: inOrder(
         { calls: looks },
         say("1. Multiply by the quantity."),
@@ -91,6 +96,7 @@ describe("the app", function () {
         bash("touch deployed"),
         call("ask_user_question", { questions: [question] }),
         say(report),
+        say("Noted."),
         pausedReply("Looking at it", held, ", and done."),
         say("Steered, then."),
         say(markup),
@@ -133,6 +139,8 @@ describe("the app", function () {
         await app.sees("the guide & its notes");
         expect(world.results().join()).to.include("Not on a Friday").and.include("To nearest");
         expect(world.has("deployed")).to.equal(false);
+        await app.sees("Mind the rounding.");
+        await app.sees("Noted.");
         await app.button("Close the panel").click();
 
         await page.keyboard.press("ControlOrMeta+f");
@@ -144,7 +152,10 @@ describe("the app", function () {
           async () => (await page.evaluate(marked)) === "in cents.",
           "the match in sight",
         );
-        await app.check("find");
+        await app.look("find");
+        await page.keyboard.press("Escape");
+        await page.keyboard.press("ControlOrMeta+k");
+        await app.check("palette");
         await page.keyboard.press("Escape");
         await app.send("/copy code");
         await app.sees("Copied the code block.");
@@ -185,7 +196,7 @@ describe("the app", function () {
         await prompt.press("Escape");
         await app.sees("Interrupted");
       },
-      { permissions: ["clipboard-read", "clipboard-write"] },
+      { serviceWorkers: "block", permissions: ["clipboard-read", "clipboard-write"] },
     );
   });
 
@@ -193,6 +204,7 @@ describe("the app", function () {
     const cutShort = (text) => pausedReply(text, gate(), "");
     const world = await createWorld({
       config: "auto_memory = false",
+      git: false,
       script: inOrder(
         cutShort("First half"),
         say("First half, and the rest."),
@@ -292,92 +304,101 @@ describe("the app", function () {
     for (let turn = 1; turn <= 60; turn++) await client.prompt(longId, `question ${turn}`);
     await client.nth("turn.completed", 60);
 
-    await inApp(world, async (app) => {
-      const { page, prompt, conversation } = app;
-      await app.sees("What shall we work on?");
-      const unusedId = app.sessionId();
-      await app.run("long talk");
-      await app.sees("Answer to question 60.");
-      expect(await conversation.getByText(/^question \d+$/).count()).to.be.below(30);
-      await until(
-        async () =>
-          (await client.request("session/list", {})).sessions.every(({ id }) => id !== unusedId),
-        "the unused session to go",
-      );
-      await conversation.hover();
-      await until(async () => {
-        await page.mouse.wheel(0, -3000);
-        return conversation.getByText("Answer to question 1.").isVisible();
-      }, "the first turn");
-      await app.button("Go to the latest").click();
-      await app.sees("Answer to question 60.");
+    await inApp(
+      world,
+      async (app) => {
+        const { page, prompt, conversation } = app;
+        await app.sees("What shall we work on?");
+        const unusedId = app.sessionId();
+        await app.run("long talk");
+        await app.sees("Answer to question 60.");
+        expect(await conversation.getByText(/^question \d+$/).count()).to.be.below(30);
+        await until(
+          async () =>
+            (await client.request("session/list", {})).sessions.every(({ id }) => id !== unusedId),
+          "the unused session to go",
+        );
+        await conversation.hover();
+        await until(async () => {
+          await page.mouse.wheel(0, -3000);
+          return conversation.getByText("Answer to question 1.").isVisible();
+        }, "the first turn");
+        await app.button("Go to the latest").click();
+        await app.sees("Answer to question 60.");
 
-      await app.send("/nonesuch now");
-      await app.sees("There is no /nonesuch command");
-      expect(await prompt.inputValue()).to.equal("/nonesuch now");
-      await prompt.fill("/re");
-      await app.look("completions");
-      await app.button("Dismiss").click();
-      await app.send("/renam");
-      await app.dialog.getByRole("textbox").fill("Renamed talk");
-      await page.keyboard.press("Enter");
-      await app.sees("Renamed talk", app.sidebar);
+        await app.go("#/new");
+        await app.sees("What shall we work on?");
+        await app.go(`#/session/${longId}`);
+        await app.sees("Answer to question 60.");
+        await app.send("/find answer to question 1");
+        await app.sees(/ of 11$/);
+        await page.keyboard.press("Escape");
 
-      await page.getByRole("button", { name: /^Mode auto-edit/ }).click();
-      await page.keyboard.press("ArrowDown");
-      await app.look("menu");
-      await page.keyboard.press("Enter");
-      await app.sees("Turn on Full Access?");
-      await app.look("confirm");
-      await page.keyboard.press("Enter");
-      await app.dialog.waitFor({ state: "hidden" });
-      await app.send("/model");
-      await page.getByRole("option", { name: /deepseek-v4-pro/ }).click();
-      await page.getByRole("button", { name: "Model deepseek-v4-pro" }).waitFor();
-      expect(await client.request("session/find", { id: longId })).to.include({
-        mode: "auto-edit",
-        model: "deepseek-v4-pro",
-      });
+        await app.send("/nonesuch now");
+        await app.sees("There is no /nonesuch command");
+        expect(await prompt.inputValue()).to.equal("/nonesuch now");
+        await prompt.fill("/re");
+        await app.look("completions");
+        await app.button("Dismiss").click();
+        await app.send("/renam");
+        await app.dialog.getByRole("textbox").fill("Renamed talk");
+        await page.keyboard.press("Enter");
+        await app.sees("Renamed talk", app.sidebar);
 
-      await app.send("/status");
-      await app.sees("Send /init");
-      await page.keyboard.press("ControlOrMeta+k");
-      await app.check("palette");
-      await page.keyboard.press("Escape");
-      await app.look("panel");
-      await app.button("Close the panel").click();
-      await app.run("dark theme");
-      await page.locator("html[data-theme=dark]").waitFor({ state: "attached" });
+        await page.getByRole("button", { name: /^Mode auto-edit/ }).click();
+        await page.keyboard.press("ArrowDown");
+        await app.look("menu");
+        await page.keyboard.press("Enter");
+        await app.sees("Turn on Full Access?");
+        await app.look("confirm");
+        await page.keyboard.press("Enter");
+        await app.dialog.waitFor({ state: "hidden" });
+        await app.send("/model");
+        await page.getByRole("option", { name: /deepseek-v4-pro/ }).click();
+        await page.getByRole("button", { name: "Model deepseek-v4-pro" }).waitFor();
+        expect(await client.request("session/find", { id: longId })).to.include({
+          mode: "auto-edit",
+          model: "deepseek-v4-pro",
+        });
 
-      await app.narrow();
-      const isDrawn = (selector) =>
-        page.evaluate(`document.querySelector("${selector}")?.naturalWidth === 64`);
-      const chooser = page.locator("input[type=file]");
-      await chooser.setInputFiles({
-        name: "notes.png",
-        mimeType: "image/png",
-        buffer: Buffer.from("text"),
-      });
-      await app.sees("notes.png is not a JPEG");
-      await app.button("Dismiss").last().click();
-      await chooser.setInputFiles({
-        name: "flag.webp",
-        mimeType: "image/webp",
-        buffer: await picture("webp"),
-      });
-      await until(() => isDrawn(".attachments img"), "the image");
-      await app.send("What is this?");
-      await until(() => isDrawn(".prompt img"), "the image");
-      await app.button("Show the sidebar").click();
-      await app.look("drawer");
-      await page.keyboard.press("Escape");
+        await app.send("/status");
+        await app.sees("Send /init");
+        await app.look("panel");
+        await app.button("Close the panel").click();
+        await app.run("dark theme");
+        await page.locator("html[data-theme=dark]").waitFor({ state: "attached" });
 
-      await client.request("session/delete", { sessionId: longId });
-      await app.sees("It was deleted.");
-      await page.evaluate("localStorage.clear()");
-      await page.goto(app.link);
-      await app.sees("This browser needs a new link");
-      await app.look("signed-out");
-    });
+        await app.narrow();
+        const isDrawn = (selector) =>
+          page.evaluate(`document.querySelector("${selector}")?.naturalWidth === 64`);
+        const chooser = page.locator("input[type=file]");
+        await chooser.setInputFiles({
+          name: "notes.png",
+          mimeType: "image/png",
+          buffer: Buffer.from("text"),
+        });
+        await app.sees("notes.png is not a JPEG");
+        await app.button("Dismiss").last().click();
+        await chooser.setInputFiles({
+          name: "flag.webp",
+          mimeType: "image/webp",
+          buffer: await picture("webp"),
+        });
+        await until(() => isDrawn(".attachments img"), "the image");
+        await app.send("What is this?");
+        await until(() => isDrawn(".prompt img"), "the image");
+        await app.button("Show the sidebar").click();
+        await app.look("drawer");
+        await page.keyboard.press("Escape");
+
+        await client.request("session/delete", { sessionId: longId });
+        await app.sees("It was deleted.");
+        await page.evaluate("localStorage.clear()");
+        await page.goto(app.link);
+        await app.sees("This browser needs a new link");
+        await app.look("signed-out");
+      },
+      { serviceWorkers: "block" },
+    );
   });
 });

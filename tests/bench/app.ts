@@ -4,7 +4,15 @@ import { firstPaintBytes, launchBrowser } from "../support/app.ts";
 import { afterTest } from "../support/cleanup.ts";
 import { inOrder, say } from "../support/script.ts";
 import { createWorld } from "../support/world.ts";
-import { benchmark, cpuMilliseconds, lightClient, median, report, scaled, sessionOf } from "./support.ts";
+import {
+  benchmark,
+  cpuMilliseconds,
+  lightClient,
+  median,
+  report,
+  scaled,
+  sessionOf,
+} from "./support.ts";
 
 const RUNS = Math.max(3, scaled(11));
 const CHUNKS = scaled(20_000);

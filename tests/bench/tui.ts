@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { openScreen, startTui } from "../support/screen.ts";
 import { say } from "../support/script.ts";
 import {
-  benchmark, cpuMilliseconds,
+  benchmark,
+  cpuMilliseconds,
   median,
   millisecondsOf,
   nodeStartTime,

@@ -74,7 +74,9 @@ export function Conversation() {
     return selector;
   }
   const endsTurn = (index: number) => {
-    const next = rows[index + 1];
+    // Notices and the user's own commands are no part of a turn's work.
+    let next = rows[++index];
+    while (next?.kind === "event" || next?.kind === "note") next = rows[++index];
     return next ? next.kind === "prompt" && !next.isSteering : !state.turn;
   };
   const isRunning = statusOf(state) === "running";

@@ -29,9 +29,13 @@ async function side(context: Context, question: string): Promise<void> {
 export const conversation: Feature = {
   commands: { find, copy, side },
   sessionActions: (context) => [
-    { label: texts.find(), icon: "search",
+    {
+      label: texts.find(),
+      icon: "search",
       // In a panel, the key stays the browser's.
-      shortcut: document.activeElement?.closest(".panel") ? undefined : "mod+f", run: () => find(context) },
+      shortcut: document.activeElement?.closest(".panel") ? undefined : "mod+f",
+      run: () => find(context),
+    },
   ],
   panels: {
     side: {

@@ -104,7 +104,7 @@ export function FindBar({ rows, scroller, reveal }: Props) {
   const pattern = useMemo(() => query && new RegExp(literalRegExp(query), "gi"), [query]);
   const matches = useMemo(
     () => (pattern ? matchesIn(rows, pattern) : []),
-    [pattern, session.transcript.items.length, session.state.turn?.turnId],
+    [pattern, rows.length, session.state.turn?.turnId],
   );
   const index = matches.findIndex(({ row, nth }) => row === chosen?.row && nth === chosen.nth);
   const current = matches.at(index);

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { inert } from "#protocol/core";
 import { texts } from "#protocol/messages/app/asides";
 import { activities } from "#protocol/messages/common/activity";
