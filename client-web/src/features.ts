@@ -2,7 +2,7 @@
 export { agents } from "./agents/feature.tsx";
 export { asks } from "./asks/feature.tsx";
 export { automations } from "./automations/feature.tsx";
-export { composer } from "./composer/feature.ts";
+export { composer } from "./composer/feature.tsx";
 export { conversation } from "./conversation/feature.tsx";
 export { details } from "./details/feature.ts";
 export { goals } from "./goals/feature.tsx";

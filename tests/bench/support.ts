@@ -1,5 +1,6 @@
 // What the benchmarks share. Each prints its figures beside their limits, and fails past a limit.
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { runCleanups } from "../support/cleanup.ts";
 import { memoryOf } from "../support/processes.ts";
 
@@ -84,4 +85,29 @@ export async function peakMemory(pid, work) {
   const sampler = setInterval(() => (peak = Math.max(peak, memoryOf(pid, "VmRSS"))), 50);
   await work().finally(() => clearInterval(sampler));
   return Math.max(peak, memoryOf(pid, "VmRSS"));
+}
+
+/** Each turn is two messages. Compacting now and then keeps the requests small, and the journal whole. */
+export async function sessionOf(client, messages) {
+  const sessionId = await client.open();
+  const untilEnd = (start) =>
+    new Promise((resolve, reject) => {
+      const stop = client.on(
+        "session/event",
+        ({ type }) => type === "turn.completed" && resolve(stop()),
+      );
+      start.catch(reject);
+    });
+  for (let count = 2; count < messages; count += 2) {
+    await untilEnd(client.prompt(sessionId, `Question ${count}`));
+    if (count % 1000 === 500) await untilEnd(client.request("session/compact", { sessionId }));
+  }
+  await untilEnd(client.prompt(sessionId, "LAST"));
+  return sessionId;
+}
+
+/** The time that a process's main thread has run. Linux only. */
+export function cpuMilliseconds(pid) {
+  const [nanoseconds] = readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ");
+  return Number(nanoseconds) / 1e6;
 }
