@@ -9,7 +9,7 @@ export async function openApp(
   params: Partial<Params<"app/open">>,
 ): Promise<Result<"app/open">> {
   if (context.remote) throw new OrcaError(appTexts.notRemote());
-  const opened = await context.request("app/open", { ...context.site, ...params });
+  const opened = await context.request("app/open", { ...context.folderParams, ...params });
   if (opened.takenPort) note(appTexts.moved({ port: opened.takenPort }));
   return opened;
 }

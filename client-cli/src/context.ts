@@ -114,7 +114,7 @@ export class Context {
   }
 
   /** The parameters of a request about this folder. */
-  get site(): { cwd: string; env: Environment | undefined } {
+  get folderParams(): { cwd: string; env: Environment | undefined } {
     return { cwd: this.cwd, env: this.sessionEnv };
   }
 

@@ -30,12 +30,12 @@ const sandboxes = new Sandboxes({
   },
 });
 
-async function answer({ site, mode, script, frozen, ticket }) {
+async function answer({ setup, mode, script, frozen, ticket }) {
   if (ticket) return broker.claim(ticket).refused.map(({ kind, target }) => `${kind} ${target}`);
-  await sandboxes.freeze(site, mode, frozen);
+  await sandboxes.freeze(setup, mode, frozen);
   return sandboxes.wrap(
-    { turn: site, mode },
-    { argv: ["bash", "-c", script], env: site.env },
+    { turn: setup, mode },
+    { argv: ["bash", "-c", script], env: setup.env },
     script,
   );
 }

@@ -85,8 +85,8 @@ function rigOf(backend, uid, prefixOf) {
       sessionId = "one",
     } = options;
     const config = { home: join(home, ".orca"), sandbox };
-    const site = { sessionId, workspace, env: { ...env, ...more }, config };
-    const planned = await planner.ask({ site, mode, script, frozen });
+    const setup = { sessionId, workspace, env: { ...env, ...more }, config };
+    const planned = await planner.ask({ setup, mode, script, frozen });
     expect(planned.argv.some((word) => word.endsWith("/bwrap"))).to.equal(backend === "bubblewrap");
     return planned;
   }

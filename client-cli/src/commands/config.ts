@@ -7,7 +7,7 @@ import { note, print, printJson, warn } from "../output.ts";
 
 const key = requiredWord(texts.keyHelp);
 
-const read = (context: Context) => context.request("config/read", context.site);
+const read = (context: Context) => context.request("config/read", context.folderParams);
 
 /** Every table and value, by its dotted key. */
 function flatten(table: object, prefix = ""): [string, unknown][] {
@@ -47,7 +47,7 @@ const set = command({
   operands: { key, value: requiredWord(texts.setValueHelp) },
   flags: { json },
   async run({ key, value, json }, context) {
-    await context.request("config/set", { key, value, ...context.site });
+    await context.request("config/set", { key, value, ...context.folderParams });
     if (json) return printJson({ key });
     note(texts.set({ key }));
   },

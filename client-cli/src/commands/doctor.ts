@@ -11,7 +11,7 @@ type Check = Result<"doctor/run">["checks"][number];
 async function askDaemon(context: Context): Promise<Check[]> {
   try {
     const { pid, socket } = await context.request("daemon/status", {});
-    const { checks } = await context.request("doctor/run", context.site);
+    const { checks } = await context.request("doctor/run", context.folderParams);
     return [{ name: "daemon", status: "ok", detail: texts.daemon({ pid, socket }) }, ...checks];
   } catch (error) {
     return [

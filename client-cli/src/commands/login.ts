@@ -42,7 +42,7 @@ export const login = command({
   operands: { provider: word(texts.providerHelp) },
   flags: { remove: toggle(texts.removeHelp) },
   async run({ provider = "deepseek", remove }, context) {
-    const { providers } = await context.request("auth/list", context.site);
+    const { providers } = await context.request("auth/list", context.folderParams);
     const known = providers.find(({ name }) => name === provider);
     // The word is not repeated, because it may be the key itself.
     if (!known) {

@@ -86,7 +86,7 @@ const add = command({
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const { servers, problems } = await context.request("mcp/list", context.site);
+    const { servers, problems } = await context.request("mcp/list", context.folderParams);
     problems.forEach((problem) => warn(problem));
     printListing(servers, {
       json,
@@ -131,10 +131,12 @@ const get = command({
   operands: { name },
   flags: { json, connect: toggle(texts.getConnectHelp) },
   async run({ name, json, connect }, context) {
-    const { site } = context;
+    const { folderParams } = context;
     const server = connect
-      ? await context.request("mcp/connect", { ...site, name })
-      : (await context.request("mcp/list", site)).servers.find((each) => each.name === name);
+      ? await context.request("mcp/connect", { ...folderParams, name })
+      : (await context.request("mcp/list", folderParams)).servers.find(
+          (each) => each.name === name,
+        );
     if (!server) throw new OrcaError(texts.noServer({ name }));
     (json ? printJson : printServer)(server);
     return connect && server.status !== "connected" ? 1 : 0;
@@ -156,7 +158,7 @@ const switchTo = (enabled: boolean) =>
     operands: { name },
     flags: { json },
     async run({ name, json }, context) {
-      await context.request("mcp/enable", { ...context.site, name, enabled });
+      await context.request("mcp/enable", { ...context.folderParams, name, enabled });
       if (json) return printJson({ name, enabled });
       note(enabled ? texts.enabled({ name }) : texts.disabled({ name }));
     },
@@ -165,7 +167,7 @@ const switchTo = (enabled: boolean) =>
 const login = command({
   operands: { name },
   async run({ name }, context) {
-    const { loginId, url } = await context.request("mcp/login", { ...context.site, name });
+    const { loginId, url } = await context.request("mcp/login", { ...context.folderParams, name });
     note(texts.logInAt());
     print(url);
     note(texts.pasteAddress());
@@ -186,7 +188,7 @@ const logout = command({
   operands: { name },
   flags: { json },
   async run({ name, json }, context) {
-    await context.request("mcp/logout", { ...context.site, name });
+    await context.request("mcp/logout", { ...context.folderParams, name });
     if (json) return printJson({ loggedOut: name });
     note(texts.loggedOut({ name }));
   },
@@ -196,7 +198,7 @@ const importServers = command({
   operands: { file: word(texts.importFileHelp) },
   flags: { json },
   async run({ file, json }, context) {
-    const result = await context.request("mcp/import", { ...context.site, path: file });
+    const result = await context.request("mcp/import", { ...context.folderParams, path: file });
     if (json) return printJson(result);
     for (const reason of result.skipped) warn(texts.skipped({ reason }));
     const { added, path } = result;

@@ -10,8 +10,11 @@ export const models = command({
   operands: { provider: word(texts.providerHelp) },
   flags: { json },
   async run({ provider, json }, context) {
-    const { site } = context;
-    const { defaultModel, providers } = await context.request("model/list", { ...site, provider });
+    const { folderParams } = context;
+    const { defaultModel, providers } = await context.request("model/list", {
+      ...folderParams,
+      provider,
+    });
     const offered = providers.flatMap(({ name, models = [] }) =>
       models.map((model) => ({ ...model, provider: name, isDefault: model.name === defaultModel })),
     );

@@ -65,7 +65,7 @@ const install = command({
     force: toggle(texts.installForceHelp),
   },
   async run({ source, link, force: replace, json }, context) {
-    const params = { ...context.site, source, link, replace };
+    const params = { ...context.folderParams, source, link, replace };
     const plugin = await context.request("plugins/install", params);
     report(texts.installed({ name: plugin.name, path: plugin.path }), plugin, json);
     if (plugin.hooks.length + plugin.mcpServers.length > 0) note(texts.unsandboxed());
@@ -75,7 +75,7 @@ const install = command({
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const { plugins, problems } = await context.request("plugins/list", context.site);
+    const { plugins, problems } = await context.request("plugins/list", context.folderParams);
     problems.forEach(warn);
     printListing(plugins, {
       json,
@@ -95,7 +95,7 @@ const switchTo = (enabled: boolean) =>
     operands: { name },
     flags: { json },
     async run({ name, json }, context) {
-      await context.request("plugins/enable", { ...context.site, name, enabled });
+      await context.request("plugins/enable", { ...context.folderParams, name, enabled });
       if (json) return printJson({ name, enabled });
       note(enabled ? texts.enabled({ name }) : texts.disabled({ name }));
     },

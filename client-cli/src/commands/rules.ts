@@ -9,7 +9,7 @@ const decisions = { allow: texts.allow, prompt: texts.prompt, deny: texts.deny }
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const { rules } = await context.request("rules/list", context.site);
+    const { rules } = await context.request("rules/list", context.folderParams);
     printListing(rules, {
       json,
       empty: texts.listEmpty(),

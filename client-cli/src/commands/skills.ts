@@ -9,7 +9,7 @@ import { note, print, printJson, printListing, warn } from "../output.ts";
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const { skills, problems } = await context.request("skills/list", context.site);
+    const { skills, problems } = await context.request("skills/list", context.folderParams);
     problems.forEach(warn);
     printListing(skills, {
       json,
@@ -32,7 +32,7 @@ const switchTo = (enabled: boolean) =>
     operands: { id: requiredWord(texts.idHelp) },
     flags: { json },
     async run({ id, json }, context) {
-      await context.request("skills/enable", { ...context.site, id, enabled });
+      await context.request("skills/enable", { ...context.folderParams, id, enabled });
       if (json) return printJson({ id, enabled });
       note(enabled ? texts.enabled({ id }) : texts.disabled({ id }));
     },
@@ -41,7 +41,7 @@ const switchTo = (enabled: boolean) =>
 const show = command({
   operands: { id: requiredWord(texts.idHelp) },
   async run({ id }, context) {
-    print((await context.request("skills/read", { ...context.site, id })).text.trimEnd());
+    print((await context.request("skills/read", { ...context.folderParams, id })).text.trimEnd());
   },
 });
 

@@ -34,7 +34,7 @@ const create = command({
   },
   async run({ program, command: script, title, json }, context) {
     const terminal = await context.request("terminal/create", {
-      ...context.site,
+      ...context.folderParams,
       title,
       command: script,
       argv: program.length > 0 ? program : undefined,

@@ -132,7 +132,7 @@ const run = command({
 const list = command({
   flags: { json },
   async run({ json }, context) {
-    const listing = await context.request("workflow/list", context.site);
+    const listing = await context.request("workflow/list", context.folderParams);
     if (json) return printJson(listing);
     printListing(listing.saved, {
       json,

@@ -38,7 +38,7 @@ const create = command({
   },
   async run({ branch, from, name, issue, setup, agent, prompt, json }, context) {
     const asked = { branch, from, name, issue, setup, agent, prompt, ...context.settings };
-    report(await context.request("worktree/create", { ...context.site, ...asked }), json);
+    report(await context.request("worktree/create", { ...context.folderParams, ...asked }), json);
   },
 });
 
@@ -47,23 +47,26 @@ const launch = command({
   flags: agentFlags,
   async run({ selector, agent, prompt, json }, context) {
     const asked = { selector, agent, prompt, ...context.settings };
-    report(await context.request("worktree/launch", { ...context.site, ...asked }), json);
+    report(await context.request("worktree/launch", { ...context.folderParams, ...asked }), json);
   },
 });
 
 const list = command({
   flags: { all, json },
   async run({ all, json }, context) {
-    printListing((await context.request("worktree/list", { ...context.site, all })).worktrees, {
-      json,
-      empty: texts.listEmpty(),
-      columns: [
-        [heads.id(), ({ id }) => id],
-        [heads.branch(), branchOf],
-        [heads.issue(), ({ issue }) => (issue === undefined ? "-" : `#${issue}`)],
-        [heads.path(), ({ path, missing }) => (missing ? texts.missing({ path }) : path)],
-      ],
-    });
+    printListing(
+      (await context.request("worktree/list", { ...context.folderParams, all })).worktrees,
+      {
+        json,
+        empty: texts.listEmpty(),
+        columns: [
+          [heads.id(), ({ id }) => id],
+          [heads.branch(), branchOf],
+          [heads.issue(), ({ issue }) => (issue === undefined ? "-" : `#${issue}`)],
+          [heads.path(), ({ path, missing }) => (missing ? texts.missing({ path }) : path)],
+        ],
+      },
+    );
   },
 });
 
@@ -85,7 +88,7 @@ const workersIn = ({ sessions, terminals }: BusyWorktree) => [
 const ps = command({
   flags: { all, json },
   async run({ all, json }, context) {
-    const { worktrees } = await context.request("worktree/ps", { ...context.site, all });
+    const { worktrees } = await context.request("worktree/ps", { ...context.folderParams, all });
     if (json) return printJson(worktrees);
     printListing(
       worktrees.flatMap((worktree) =>
@@ -110,7 +113,7 @@ const show = command({
   operands: { selector },
   flags: { json },
   async run({ selector, json }, context) {
-    const worktree = await context.request("worktree/show", { ...context.site, selector });
+    const worktree = await context.request("worktree/show", { ...context.folderParams, selector });
     if (json) return printJson(worktree);
     const { id, name, path, repository, base, issue, unmerged, uncommitted } = worktree;
     printTable([
@@ -138,7 +141,7 @@ const merge = command({
   },
   async run({ selector, into, commit, json }, context) {
     const merged = await context.request("worktree/merge", {
-      ...context.site,
+      ...context.folderParams,
       selector,
       into,
       commit,
@@ -157,7 +160,7 @@ const remove = command({
   },
   async run({ selector, force, json }, context) {
     const removed = await context.request("worktree/remove", {
-      ...context.site,
+      ...context.folderParams,
       selector,
       force,
     });

@@ -55,7 +55,7 @@ function createServer(context: Context, answering: Set<Promise<unknown>>): Serve
   const validator = new AjvJsonSchemaValidator();
   const schemas = new Map(tools.map((tool) => [tool, inputSchemaOf(tool)]));
   const settings = {
-    site: context.site,
+    folderParams: context.folderParams,
     allowsExec: context.env.ORCA_MCP_ALLOW_EXEC === "1",
     maxWaitMs: Math.min(MAX_WAIT_MS, Math.floor(timeoutMs * 0.95)),
   };

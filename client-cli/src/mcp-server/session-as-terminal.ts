@@ -109,7 +109,7 @@ export async function sendToSession(
   interrupt = false,
 ) {
   const { client } = call;
-  const { env } = call.site;
+  const { env } = call.folderParams;
   const { state } = await snapshotOf(client, sessionId);
   const words = text.trim();
   if (!words && !interrupt) throw new OrcaError("Give a session a text, or interrupt it.");

@@ -72,7 +72,7 @@ export const terminalTools = [
             cursor,
             screen,
             maxBytes: READ_BYTES,
-            env: call.site.env,
+            env: call.folderParams.env,
           })
         : readSession(call, await sessionIdOf(call, id), cursor),
   }),
@@ -111,7 +111,7 @@ export const terminalTools = [
     async run({ worktree, command, title }, call) {
       if (command !== undefined) requireExec(call, "Running a command");
       const cwd = await folderOf(call, worktree);
-      return call.client.request("terminal/create", { ...call.site, cwd, command, title });
+      return call.client.request("terminal/create", { ...call.folderParams, cwd, command, title });
     },
   }),
   tool({

@@ -12,7 +12,7 @@ export interface Field<Value> {
 /** What one call works with. */
 export interface Call {
   client: Client;
-  site: { cwd: string; env: Environment | undefined };
+  folderParams: { cwd: string; env: Environment | undefined };
   /** Whether `ORCA_MCP_ALLOW_EXEC=1` is set. */
   allowsExec: boolean;
   /** The longest that a wait may last. */

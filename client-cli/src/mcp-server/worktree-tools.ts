@@ -33,7 +33,7 @@ async function permitted(asked: Agent, call: Call): Promise<Agent> {
   const isOrca = (asked.agent ?? "orca") === "orca";
   if (!isOrca) checkForShellEscape(call, asked.prompt);
   if (call.allowsExec || asked.mode || !isOrca) return asked;
-  const { mode = "auto-edit" } = await call.client.persist("config/read", call.site);
+  const { mode = "auto-edit" } = await call.client.persist("config/read", call.folderParams);
   return { ...asked, mode: mode === "full-auto" ? "auto-edit" : mode };
 }
 
@@ -41,7 +41,7 @@ const repositoryFolder = (call: Call, path: string | undefined) =>
   folderOf(call, path === undefined ? undefined : `path:${path}`);
 
 const scopeOf = async (call: Call, path: string | undefined) => ({
-  ...call.site,
+  ...call.folderParams,
   cwd: await repositoryFolder(call, path),
   all: path === undefined,
 });
@@ -84,7 +84,7 @@ export const worktreeTools = [
     async run({ branch, repo, from, name, issue, setup, ...agent }, call) {
       if (setup === "run") requireExec(call, "Running the set-up command");
       return call.client.request("worktree/create", {
-        ...call.site,
+        ...call.folderParams,
         cwd: await repositoryFolder(call, repo),
         branch,
         from,
@@ -102,7 +102,7 @@ export const worktreeTools = [
     fields: { worktree: selector, ...agentFields },
     run: async ({ worktree, ...agent }, call) =>
       call.client.request("worktree/launch", {
-        ...call.site,
+        ...call.folderParams,
         selector: worktree,
         ...(await permitted(agent, call)),
       }),

@@ -103,7 +103,7 @@ export class TerminalApp implements Screen {
     return this.context && completerFor(this.context);
   }
 
-  get site(): { cwd: string; env: Environment | undefined } {
+  get folderParams(): { cwd: string; env: Environment | undefined } {
     return { cwd: this.session?.state.cwd ?? this.options.cwd, env: this.env };
   }
 
@@ -170,14 +170,14 @@ export class TerminalApp implements Screen {
   }
 
   async readConfig(): Promise<Result<"config/read">> {
-    const config = await this.client.persist("config/read", this.site);
+    const config = await this.client.persist("config/read", this.folderParams);
     this.preferences = config;
     this.theme.choice = config.theme;
     return config;
   }
 
   async setConfig(key: string, value: unknown): Promise<void> {
-    await this.client.request("config/set", { ...this.site, key, value });
+    await this.client.request("config/set", { ...this.folderParams, key, value });
   }
 
   async follow(sessionId: string): Promise<OpenSession> {
@@ -204,7 +204,7 @@ export class TerminalApp implements Screen {
       this.attempt(() => context && extension.onOpen?.(context));
   }
 
-  async newSession(cwd = this.site.cwd): Promise<void> {
+  async newSession(cwd = this.folderParams.cwd): Promise<void> {
     const { sessionId, warnings } = await this.client.request("session/create", {
       ...this.options.settings,
       cwd,

@@ -26,7 +26,7 @@ const SAVE_DELAY_MS = 250;
 const MAX_INLINE_PASTE = { lines: 8, length: 1000 };
 const NEWLINE_KEYS = new Set(["shift+enter", "alt+enter", "ctrl+j"]);
 
-interface ComposerHost extends MenuHost, Pick<Shell, "site" | "notify"> {
+interface ComposerHost extends MenuHost, Pick<Shell, "folderParams" | "notify"> {
   readonly options: TuiOptions;
   readonly preferences: { vimMode: boolean };
   readonly session: { isBusy: boolean } | undefined;
@@ -229,7 +229,7 @@ export class Composer {
   /** A full or read-only disk must not keep a prompt from being sent. */
   private withStorage(use: (cwd: string) => unknown): void {
     try {
-      use(this.app.site.cwd);
+      use(this.app.folderParams.cwd);
     } catch (error) {
       this.app.notify(texts.notKept({ cause: messageOf(error) }), "warning");
     }

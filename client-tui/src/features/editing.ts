@@ -50,7 +50,7 @@ async function searchHistory({ app }: Context): Promise<void> {
   const { composer } = app;
   const picked = await pick(app, {
     title: texts.historyTitle(),
-    items: () => composer.storage.historyOf(app.site.cwd),
+    items: () => composer.storage.historyOf(app.folderParams.cwd),
     row: ({ text }) => ({ label: text.slice(0, 1000) }),
     pickLabel: keyHints.use(),
     empty: texts.noHistory(),

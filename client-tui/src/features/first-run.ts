@@ -14,7 +14,7 @@ import { askForKey } from "./settings.ts";
 
 /** Asks whether a folder's own files may load. Returns false if the user backs out. */
 async function askForTrust(app: App, cancelLabel: string): Promise<boolean> {
-  const { cwd } = app.site;
+  const { cwd } = app.folderParams;
   const { folder, offers, runs } = await app.client.request("trust/get", { cwd });
   const explanation = trustTexts.explanation();
   const level = await choose(app, {

@@ -62,5 +62,5 @@ export async function discard(app: App, item: TerminalInfo | Worktree): Promise<
   }
   const body = texts.removeBody({ path: shortPath(item.path) });
   if (await confirm(app, { title: texts.removeTitle(), body, action: texts.remove() }))
-    await client.request("worktree/remove", { ...app.site, selector: `path:${item.path}` });
+    await client.request("worktree/remove", { ...app.folderParams, selector: `path:${item.path}` });
 }

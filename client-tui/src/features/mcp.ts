@@ -20,14 +20,14 @@ const colors: Record<McpServer["status"], Color> = {
   failed: "danger",
 };
 
-const siteOf = ({ app, sessionId }: Context) => ({ ...app.site, sessionId });
+const folderParamsOf = ({ app, sessionId }: Context) => ({ ...app.folderParams, sessionId });
 
 /** It also starts the servers that are not running, so that they are ready for the first prompt. */
 const list = (context: Context) =>
-  context.client.request("mcp/list", { ...siteOf(context), start: true });
+  context.client.request("mcp/list", { ...folderParamsOf(context), start: true });
 
 const connect = (context: Context, name: string, restart = false) =>
-  context.client.request("mcp/connect", { ...siteOf(context), name, restart });
+  context.client.request("mcp/connect", { ...folderParamsOf(context), name, restart });
 
 function summaryOf(server: McpServer, width: number): Line[] {
   const { target, transport, origin, error, tools, prompts, loggedIn, status } = server;
@@ -69,7 +69,7 @@ function detailsOf(server: McpServer, width: number): Line[] {
 
 async function logIn(context: Context, name: string): Promise<void> {
   const { app, client } = context;
-  const { loginId, url } = await client.request("mcp/login", { ...siteOf(context), name });
+  const { loginId, url } = await client.request("mcp/login", { ...folderParamsOf(context), name });
   await openInBrowser(url, app.env ?? {});
   app.copy(url, texts.copiedLogin());
   const over = new AbortController();
@@ -137,7 +137,7 @@ async function showServers(context: Context): Promise<void> {
         key: "ctrl+x",
         label: keyHints.logOut(),
         when: ({ loggedIn }) => loggedIn,
-        run: ({ name }) => client.request("mcp/logout", { ...siteOf(context), name }),
+        run: ({ name }) => client.request("mcp/logout", { ...folderParamsOf(context), name }),
       },
     ],
     empty: texts.noServers(),

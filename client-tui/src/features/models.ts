@@ -43,7 +43,7 @@ async function pickModel({ app, client, session }: Context): Promise<string | un
     fromQuery: (value) => ({ value, label: value, detail: keyHints.useThisName() }),
     watch(reload) {
       app.attempt(async () => {
-        const { providers } = await client.request("model/list", app.site);
+        const { providers } = await client.request("model/list", app.folderParams);
         const failures = providers.flatMap(({ name, error }) =>
           error ? [`${name}: ${error}`] : [],
         );

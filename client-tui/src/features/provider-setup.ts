@@ -8,8 +8,8 @@ import { askForKey } from "./settings.ts";
 
 /** For a first run without a key for the default provider: another provider, its key and its model. */
 export async function setUpProvider(app: App): Promise<void> {
-  const { client, site } = app;
-  const all = await client.request("model/list", { ...site, offline: true });
+  const { client, folderParams } = app;
+  const all = await client.request("model/list", { ...folderParams, offline: true });
   const provider = await pick(app, {
     title: texts.providerTitle(),
     items: () => all.providers,
@@ -19,7 +19,7 @@ export async function setUpProvider(app: App): Promise<void> {
   const { name, hasKey } = provider;
   if (!hasKey && !(await askForKey(app, name))) return setUpProvider(app);
 
-  const asking = client.request("model/list", { ...site, provider: name });
+  const asking = client.request("model/list", { ...folderParams, provider: name });
   const { providers, defaultModel } = await app.waitFor(
     texts.askingForModels({ provider: name }),
     asking,

@@ -30,7 +30,7 @@ export async function pickSession(app: App): Promise<string | undefined> {
       });
       return byProject(
         all.filter(({ id }) => id !== app.session?.state.id || !app.session.isUnused),
-        app.site.cwd,
+        app.folderParams.cwd,
       );
     },
     async search(query) {

@@ -26,7 +26,7 @@ export async function askForKey(
     });
     if (!key) return false;
     try {
-      const saving = app.client.request("auth/save", { provider, key, env: app.site.env });
+      const saving = app.client.request("auth/save", { provider, key, env: app.folderParams.env });
       const { warnings } = await app.waitFor(keyStoreTexts.trying({ provider }), saving);
       for (const warning of warnings) app.notify(warning, "warning");
       app.notify(texts.keySaved());

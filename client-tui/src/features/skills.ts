@@ -8,7 +8,7 @@ import { shortPath } from "../text/short-path.ts";
 import { muted, span, wrap } from "../text/styled.ts";
 
 async function showSkills({ app, client }: Context): Promise<void> {
-  const { skills: all, problems } = await client.request("skills/list", app.site);
+  const { skills: all, problems } = await client.request("skills/list", app.folderParams);
   if (problems.length > 0) app.notify(problems.join("\n"), "warning");
   const picked = await pick(app, {
     title: heads.skills(),

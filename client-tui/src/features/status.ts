@@ -24,9 +24,9 @@ async function showStatus(context: Context): Promise<void> {
   const [{ daemon }, config, instructions, { skills }, { checks }] = await Promise.all([
     client.hello(),
     app.readConfig(),
-    client.request("instructions/list", { ...app.site, sessionId: context.sessionId }),
-    client.request("skills/list", app.site),
-    client.request("doctor/run", app.site),
+    client.request("instructions/list", { ...app.folderParams, sessionId: context.sessionId }),
+    client.request("skills/list", app.folderParams),
+    client.request("doctor/run", app.folderParams),
   ]);
   const sandbox = checks.find(({ name }) => name === "sandbox")?.detail ?? texts.none();
   const { id, cwd, settings, context: window, usage } = session.state;

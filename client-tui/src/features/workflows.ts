@@ -94,7 +94,7 @@ async function showRuns(context: Context): Promise<void> {
     title: texts.workflowsTitle(),
     fullScreen: true,
     async items() {
-      const listing = await client.persist("workflow/list", { ...app.site, sessionId });
+      const listing = await client.persist("workflow/list", { ...app.folderParams, sessionId });
       const runs = listing.runs.slice(0, MAX_RUNS);
       return (await Promise.all(runs.map(({ task }) => treeOf(context, task.id)))).flat();
     },

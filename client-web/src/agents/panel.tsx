@@ -55,7 +55,7 @@ export function AgentsPanel() {
     async () => {
       const [{ subagents }, { runs }] = await Promise.all([
         client.persist("subagent/list", { sessionId }),
-        client.persist("workflow/list", { ...app.site, sessionId }),
+        client.persist("workflow/list", { ...app.folderParams, sessionId }),
       ]);
       return { subagents, runs };
     },

@@ -122,7 +122,10 @@ export function Run({ startsOpen, ...props }: RunProps & { startsOpen: boolean }
 
 function StartDialog({ context, close }: { context: Context; close: () => void }) {
   const { app, client, sessionId } = context;
-  const request = useRequest(() => client.persist("workflow/list", { ...app.site, sessionId }), []);
+  const request = useRequest(
+    () => client.persist("workflow/list", { ...app.folderParams, sessionId }),
+    [],
+  );
   const { values, change, bind } = useFields({ name: "", args: "" });
   const name = values.name || request.value?.saved[0]?.name;
   return (

@@ -50,7 +50,7 @@ export class PageApp implements App {
   }
 
   /** Of the latest session. Its `cwd` is empty until there has been one. */
-  get site() {
+  get folderParams() {
     return { cwd: this.opened?.session.state.cwd ?? this.saved("cwd", "").value, env: this.env };
   }
 

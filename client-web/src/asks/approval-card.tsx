@@ -8,6 +8,7 @@ import {
   withVisibleControls,
 } from "#protocol/core";
 import { texts } from "#protocol/messages/app/asks";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { useApp } from "../app/index.ts";
 import { DiffText } from "../content/index.ts";
 import { Box } from "../conversation/fold.tsx";
@@ -89,9 +90,9 @@ export function ApprovalCard({ sessionId, cwd, approval, count = 1 }: Props) {
       <div class="ask-actions row wrap">
         <Form class="ask-note" onSubmit={() => note.trim() && deny()}>
           <TextField
-            label={texts.note()}
+            label={conversationTexts.denyWithNote()}
             hideLabel
-            placeholder={texts.note()}
+            placeholder={conversationTexts.denyWithNote()}
             value={note}
             onInput={setNote}
           />

@@ -2,6 +2,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { answerProposal, proposalQuestion } from "#protocol/actions/proposal";
 import { interruptTurn } from "#protocol/core";
 import { texts } from "#protocol/messages/app/asks";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { type Feature, useSession } from "../app/index.ts";
 import { Button } from "../ui/index.ts";
 import { ApprovalCard } from "./approval-card.tsx";
@@ -32,10 +33,10 @@ function CutOff() {
   const context = useSession();
   const { app, client, sessionId } = context;
   return (
-    <AskCard icon="pause" tone="warning" title={texts.cutOff()}>
-      <p class="muted">{texts.cutOffHint()}</p>
+    <AskCard icon="pause" tone="warning" title={conversationTexts.cutOffTitle()}>
+      <p class="muted">{conversationTexts.cutOffBody()}</p>
       <div class="ask-actions row">
-        <Button onClick={() => interruptTurn(context)}>{texts.stop()}</Button>
+        <Button onClick={() => interruptTurn(context)}>{conversationTexts.stopTurn()}</Button>
         <Button
           variant="primary"
           onClick={() => client.request("turn/continue", { sessionId, env: app.env })}

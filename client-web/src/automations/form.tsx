@@ -22,7 +22,7 @@ function AutomationDialog({ before, close }: { before?: Automation; close: () =>
   const { values, change, bind } = useFields({
     name: before?.name ?? "",
     prompt: before?.prompt ?? "",
-    cwd: before?.cwd ?? app.site.cwd,
+    cwd: before?.cwd ?? app.folderParams.cwd,
     schedule: scheduleOf(before?.cron ?? FIRST_SCHEDULE),
     model: before?.settings.model ?? "",
     mode: before?.settings.mode,

@@ -1,5 +1,6 @@
 import { changeModel, effortChoices, effortNamed } from "#protocol/actions/model-choice";
 import { texts } from "#protocol/messages/app/composer";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import type { Feature } from "../app/index.ts";
 import { searchHistory } from "./history.ts";
 import { resendAll } from "./outbox.ts";
@@ -40,7 +41,7 @@ export const composer: Feature = {
     async effort(context, name) {
       const { app, session } = context;
       const question = {
-        title: texts.effort(),
+        title: conversationTexts.effort(),
         choices: effortChoices(),
         initial: session.state.settings.effort,
       };

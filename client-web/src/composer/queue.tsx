@@ -1,6 +1,7 @@
 import { removeQueued, steerWithQueued } from "#protocol/actions/queue";
 import { OrcaError, type QueuedPrompt, imagesOfInput, textOfInput } from "#protocol/core";
 import { texts } from "#protocol/messages/app/composer";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { useSession } from "../app/index.ts";
 import { IconButton, List, ListRow } from "../ui/index.ts";
 import { glimpseOf } from "./unsent.tsx";
@@ -23,7 +24,7 @@ export function Queue() {
   }
   return (
     <div class="queue card small">
-      <List label={texts.queued()}>
+      <List label={conversationTexts.queued()}>
         {queue.map((prompt) => (
           <ListRow
             key={prompt.turnId}

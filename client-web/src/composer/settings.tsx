@@ -1,6 +1,8 @@
 import { changeModel, effortChoices, modelChoices } from "#protocol/actions/model-choice";
 import { changeMode, cost, modeChoices, percent } from "#protocol/core";
 import { texts } from "#protocol/messages/app/composer";
+import { conversationTexts } from "#protocol/messages/common/conversation";
+import { heads } from "#protocol/messages/common/heads";
 import { type Context, useSession } from "../app/index.ts";
 import { Button, Icon, Menu, pick } from "../ui/index.ts";
 
@@ -12,7 +14,7 @@ export async function pickModel(context: Context): Promise<void> {
   const current = session.state.settings.model;
   const present = { label: current, value: current, checked: true };
   async function list() {
-    const { providers } = await client.persist("model/list", app.site);
+    const { providers } = await client.persist("model/list", app.folderParams);
     for (const { name, error } of providers) if (error) app.notify(`${name}: ${error}`, "warning");
     const offers = modelChoices(providers).map((offer) => ({
       ...offer,
@@ -21,7 +23,7 @@ export async function pickModel(context: Context): Promise<void> {
     return offers.some(({ checked }) => checked) ? offers : [present, ...offers];
   }
   const model = await pick({
-    title: texts.model(),
+    title: heads.model(),
     placeholder: texts.modelHint(),
     offers: [present],
     later: list(),
@@ -40,7 +42,7 @@ export function ModeMenu() {
     run: () => value === mode || changeMode(context, value),
   }));
   return (
-    <Menu small icon="shield" class={`mode-${mode}`} label={texts.mode()} items={items}>
+    <Menu small icon="shield" class={`mode-${mode}`} label={heads.mode()} items={items}>
       {mode}
     </Menu>
   );
@@ -61,15 +63,15 @@ export function ModelMenus() {
         small
         variant="ghost"
         class="composer-model"
-        title={texts.model()}
+        title={heads.model()}
         aria-haspopup="dialog"
         onClick={() => pickModel(context)}
       >
-        <span class="visually-hidden">{texts.model()}</span>
+        <span class="visually-hidden">{heads.model()}</span>
         <span class="truncate">{model}</span>
         <Icon name="chevronDown" size={14} />
       </Button>
-      <Menu small label={texts.effort()} items={efforts}>
+      <Menu small label={conversationTexts.effort()} items={efforts}>
         {effort}
       </Menu>
     </>
@@ -85,7 +87,7 @@ export function Figures() {
         class="toned"
         data-tone={left < context.limitTokens * LOW_CONTEXT ? "warning" : "faint"}
       >
-        {texts.contextLeft({ percent: percent(left, context.limitTokens) })}
+        {conversationTexts.contextLeft({ percent: percent(left, context.limitTokens) })}
       </span>
       <span>{cost(usage)}</span>
     </p>

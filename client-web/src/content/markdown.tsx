@@ -8,7 +8,7 @@ import { BlockStream } from "#protocol/text/markdown-blocks";
 import { useApp } from "../app/index.ts";
 import { Icon } from "../ui/index.ts";
 import { Code } from "./code.tsx";
-import type { Piece } from "./lexer.ts";
+import type { Piece } from "#protocol/text/lexer";
 import "./markdown.css";
 
 /** A burst of streamed text is drawn over several frames, this much in each. */

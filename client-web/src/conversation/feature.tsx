@@ -1,4 +1,5 @@
 import { texts } from "#protocol/messages/app/conversation";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { type Context, type Feature, showPanel } from "../app/index.ts";
 import { Markdown } from "../content/index.ts";
 import { lazy, pick } from "../ui/index.ts";
@@ -49,12 +50,12 @@ export const conversation: Feature = {
     "plan.updated": (plan) => <PlanCard plan={plan} />,
     "supervisor.checked": ({ guidance }) =>
       guidance ? (
-        <Fold icon="shield" title={texts.supervisor()} tone="warning" startsOpen>
+        <Fold icon="shield" title={conversationTexts.supervisor()} tone="warning" startsOpen>
           <Markdown text={guidance} />
         </Fold>
       ) : undefined,
     "recap.written": ({ text }) => (
-      <Fold icon="book" title={texts.recap()} startsOpen>
+      <Fold icon="book" title={conversationTexts.recap()} startsOpen>
         <Markdown text={text} />
       </Fold>
     ),

@@ -1,6 +1,8 @@
 import { memo } from "preact/compat";
 import { type PromptItem, type TextItem, inert, oneLine, textOfInput } from "#protocol/core";
 import { texts } from "#protocol/messages/app/conversation";
+import { activities } from "#protocol/messages/common/activity";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { type Notice, noticeOf } from "#protocol/view/notices";
 import {
   type Feature,
@@ -25,7 +27,12 @@ function Prompt({ item: { input, source, isSteering } }: { item: PromptItem }) {
   // A compaction's prompt is the command that the user typed.
   if (source && source !== "compaction") {
     return (
-      <Fold icon="refresh" title={source === "goal" ? texts.goalRound() : texts.from({ source })}>
+      <Fold
+        icon="refresh"
+        title={
+          source === "goal" ? conversationTexts.towardGoal() : conversationTexts.from({ source })
+        }
+      >
         <Output text={text} />
       </Fold>
     );
@@ -65,7 +72,7 @@ function Reasoning({ item: { text, isStreaming } }: { item: TextItem }) {
   return (
     <Fold
       icon="spark"
-      title={isStreaming ? texts.thinking() : texts.thought()}
+      title={isStreaming ? activities.thinking() : texts.thought()}
       target={oneLine(glimpse.toWellFormed())}
     >
       <div class="reasoning">

@@ -1,5 +1,7 @@
 import type { Plan } from "#protocol/core";
 import { texts } from "#protocol/messages/app/conversation";
+import { amounts } from "#protocol/messages/common/amounts";
+import { conversationTexts } from "#protocol/messages/common/conversation";
 import { useSession } from "../app/index.ts";
 import { Icon } from "../ui/index.ts";
 import { Fold } from "./fold.tsx";
@@ -14,8 +16,8 @@ export function PlanCard({ plan }: { plan: Plan }) {
   return (
     <Fold
       icon="list"
-      title={texts.plan()}
-      outcome={texts.planProgress({ done, total: steps.length })}
+      title={conversationTexts.plan()}
+      outcome={amounts.done({ done, count: steps.length })}
       startsOpen={JSON.stringify(latest) === JSON.stringify(plan)}
     >
       {explanation && <p class="muted verbatim">{explanation}</p>}

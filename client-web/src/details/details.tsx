@@ -1,5 +1,7 @@
 import { cost, percent, relativeTo, tokens } from "#protocol/core";
 import { texts } from "#protocol/messages/app/details";
+import { amounts } from "#protocol/messages/common/amounts";
+import { heads } from "#protocol/messages/common/heads";
 import { Loaded, useRequest, useSession, useSessionEvent } from "../app/index.ts";
 import { Facts, List, ListRow, Section } from "../ui/index.ts";
 import "./details.css";
@@ -7,7 +9,7 @@ import "./details.css";
 function Instructions() {
   const { app, client, session, sessionId } = useSession();
   const request = useRequest(
-    () => client.persist("instructions/list", { ...app.site, sessionId }),
+    () => client.persist("instructions/list", { ...app.folderParams, sessionId }),
     [sessionId],
   );
   useSessionEvent(["instructions.loaded"], request.reload);
@@ -32,15 +34,15 @@ export function Details() {
   const { id, cwd, settings, usage, context } = useSession().session.state;
   const used =
     context &&
-    texts.contextUsed({ used: tokens(context.usedTokens), limit: tokens(context.limitTokens) });
+    amounts.tokensOf({ used: tokens(context.usedTokens), limit: tokens(context.limitTokens) });
   return (
     <div class="details stack">
-      <Section title={texts.session()}>
+      <Section title={heads.session()}>
         <Facts
           facts={[
-            [texts.folder(), cwd],
-            [texts.model(), settings.model],
-            [texts.mode(), settings.mode],
+            [heads.folder(), cwd],
+            [heads.model(), settings.model],
+            [heads.mode(), settings.mode],
             [texts.id(), <code>{id}</code>],
           ]}
         />
@@ -48,7 +50,7 @@ export function Details() {
       <Section title={texts.usage()}>
         <Facts
           facts={[
-            [texts.context(), used ?? tokens(0)],
+            [heads.context(), used ?? tokens(0)],
             [texts.input(), tokens(usage.inputTokens)],
             [texts.cached(), percent(usage.cacheTokens, usage.inputTokens)],
             [texts.output(), tokens(usage.outputTokens)],
@@ -56,7 +58,7 @@ export function Details() {
           ]}
         />
       </Section>
-      <Section title={texts.instructions()}>
+      <Section title={heads.instructions()}>
         <Instructions />
       </Section>
     </div>

@@ -7,13 +7,13 @@ import { Item, None } from "../settings/parts.tsx";
 import { Button, Form, IconButton, List, Section, Segmented, TextField } from "../ui/index.ts";
 
 function NewFact() {
-  const { client, site, project } = useSettings();
+  const { client, folderParams, project } = useSettings();
   const [text, setText] = useState("");
   const [scope, setScope] = useState<Fact["scope"]>(project ? "project" : "user");
   const [error, setError] = useState<string>();
   async function add() {
     try {
-      await changing(client.request("memory/add", { ...site, text, scope }));
+      await changing(client.request("memory/add", { ...folderParams, text, scope }));
       setText("");
       setError(undefined);
     } catch (fault) {
@@ -55,10 +55,10 @@ function NewFact() {
 }
 
 function FactItem({ fact: { id, text, scope, learned, createdAt } }: { fact: Fact }) {
-  const { app, client, site } = useSettings();
+  const { app, client, folderParams } = useSettings();
   async function forget() {
     if (await confirm(app, { title: texts.forgetTitle(), body: text, action: texts.forget() }))
-      await changing(client.request("memory/forget", { cwd: site.cwd, id }));
+      await changing(client.request("memory/forget", { cwd: folderParams.cwd, id }));
   }
   const label = texts.forgetNamed({ text: shortened(text, 60) });
   return (
@@ -74,8 +74,8 @@ function FactItem({ fact: { id, text, scope, learned, createdAt } }: { fact: Fac
 }
 
 export function Memory() {
-  const { client, site } = useSettings();
-  const { cwd } = site;
+  const { client, folderParams } = useSettings();
+  const { cwd } = folderParams;
   const request = useListing(() => client.persist("memory/list", { cwd }), [cwd]);
   useReloadWithSessions(request);
   return (

@@ -12,7 +12,7 @@ interface Settings {
   client: Client;
   /** Empty if the user has chosen none. */
   project: string;
-  site: App["site"];
+  folderParams: App["folderParams"];
   form: Form;
   config: Result<"config/read">;
 }

@@ -18,9 +18,9 @@ interface Props {
 }
 
 function ModelButton({ field: { label }, text, hint, error, onCommit }: Props) {
-  const { app, client, site } = useSettings();
+  const { app, client, folderParams } = useSettings();
   async function list() {
-    const { providers } = await client.persist("model/list", site);
+    const { providers } = await client.persist("model/list", folderParams);
     for (const { name, error: cause } of providers)
       if (cause) app.notify(texts.providerFailed({ name, error: cause }), "warning");
     const offers = modelsByFamily(providers, text);

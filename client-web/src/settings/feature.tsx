@@ -38,7 +38,7 @@ export const settings: Feature = {
       // The full-auto mode has a warning, which its field gives.
       if (!key || key === "mode")
         return app.go(hrefOf(["settings"], { search: key ?? (argument || undefined) }));
-      await client.request("config/set", { ...app.site, key, value });
+      await client.request("config/set", { ...app.folderParams, key, value });
       app.notify(entryTexts.saved({ key }));
     },
     skills: show("skills"),

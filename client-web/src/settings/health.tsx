@@ -14,8 +14,8 @@ const byUrgency = (checks: Result<"doctor/run">["checks"]) =>
   checks.toSorted((a, b) => Number(a.status === "ok") - Number(b.status === "ok"));
 
 export function Checks() {
-  const { client, site } = useSettings();
-  const request = useRequest(() => client.persist("doctor/run", site), [site.cwd]);
+  const { client, folderParams } = useSettings();
+  const request = useRequest(() => client.persist("doctor/run", folderParams), [folderParams.cwd]);
   return (
     <Section
       title={texts.checks()}

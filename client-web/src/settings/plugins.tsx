@@ -18,13 +18,19 @@ import {
 import { useListing, useSettings } from "./context.ts";
 import { FormDialog, Item, Problems, removal } from "./parts.tsx";
 
-function InstallDialog({ site, close }: { site: App["site"]; close: () => void }) {
+function InstallDialog({
+  folderParams,
+  close,
+}: {
+  folderParams: App["folderParams"];
+  close: () => void;
+}) {
   const app = useApp();
   const [source, setSource] = useState("");
   const [replace, setReplace] = useState(false);
   async function install() {
     if (!source.trim()) throw new OrcaError(texts.noneHint());
-    const params = { ...site, source: source.trim(), replace };
+    const params = { ...folderParams, source: source.trim(), replace };
     const { name } = await app.client.request("plugins/install", params);
     app.notify(texts.installed({ name }));
   }
@@ -43,7 +49,7 @@ function InstallDialog({ site, close }: { site: App["site"]; close: () => void }
 }
 
 function PluginItem({ plugin }: { plugin: Result<"plugins/list">["plugins"][number] }) {
-  const { app, client, site } = useSettings();
+  const { app, client, folderParams } = useSettings();
   const { name, version, description, origin, enabled, skills, hooks, mcpServers } = plugin;
   const counts = { skills: skills.length, hooks: hooks.length, servers: mcpServers.length };
   const remove = () => client.request("plugins/uninstall", { name });
@@ -59,7 +65,7 @@ function PluginItem({ plugin }: { plugin: Result<"plugins/list">["plugins"][numb
       }
       toggle={{
         checked: enabled,
-        set: (on) => client.request("plugins/enable", { ...site, name, enabled: on }),
+        set: (on) => client.request("plugins/enable", { ...folderParams, name, enabled: on }),
       }}
       menu={[origin === "user" && removal(app, { name, body: texts.removeBody() }, remove)]}
     />
@@ -67,9 +73,13 @@ function PluginItem({ plugin }: { plugin: Result<"plugins/list">["plugins"][numb
 }
 
 export function Plugins() {
-  const { client, site } = useSettings();
-  const request = useListing(() => client.persist("plugins/list", site), [site.cwd]);
-  const install = () => void showDialog((close) => <InstallDialog site={site} close={close} />);
+  const { client, folderParams } = useSettings();
+  const request = useListing(
+    () => client.persist("plugins/list", folderParams),
+    [folderParams.cwd],
+  );
+  const install = () =>
+    void showDialog((close) => <InstallDialog folderParams={folderParams} close={close} />);
   return (
     <Section
       title={sectionTitles.plugins()}

@@ -46,7 +46,7 @@ function KeyDialog({ provider, close }: { provider: Provider; close: () => void 
 }
 
 function ProviderItem({ provider }: { provider: Provider }) {
-  const { app, client, site } = useSettings();
+  const { app, client, folderParams } = useSettings();
   const { name, keyVariable, hasKey, saved = false, overriddenBy: source } = provider;
   const askForKey = () =>
     void showDialog((close) => <KeyDialog provider={provider} close={close} />);
@@ -57,7 +57,7 @@ function ProviderItem({ provider }: { provider: Provider }) {
     for (const warning of (await changing(removing)).warnings) app.notify(warning, "warning");
   }
   async function test() {
-    const asking = client.request("model/list", { ...site, provider: name });
+    const asking = client.request("model/list", { ...folderParams, provider: name });
     const { providers } = await app.waitFor(texts.testing({ name }), asking);
     const { models = [], error } = providers.find((each) => each.name === name) ?? {};
     if (error) throw new OrcaError(error);
@@ -95,17 +95,17 @@ function ProviderItem({ provider }: { provider: Provider }) {
 }
 
 export function Providers() {
-  const { client, site } = useSettings();
+  const { client, folderParams } = useSettings();
   const request = useListing(async (): Promise<Provider[]> => {
     const [{ providers }, keys] = await Promise.all([
-      client.persist("model/list", { ...site, offline: true }),
-      client.persist("auth/list", site),
+      client.persist("model/list", { ...folderParams, offline: true }),
+      client.persist("auth/list", folderParams),
     ]);
     return providers.map((provider) => ({
       ...provider,
       ...keys.providers.find(({ name }) => name === provider.name),
     }));
-  }, [site.cwd]);
+  }, [folderParams.cwd]);
   return (
     <Section title={texts.title()} hint={texts.hint()}>
       <Loaded request={request}>

@@ -103,8 +103,8 @@ function RuleItem({ rule }: { rule: Rule }) {
 }
 
 export function Rules() {
-  const { client, site, project } = useSettings();
-  const request = useListing(() => client.persist("rules/list", site), [site.cwd]);
+  const { client, folderParams, project } = useSettings();
+  const request = useListing(() => client.persist("rules/list", folderParams), [folderParams.cwd]);
   const add = () => void showDialog((close) => <RuleDialog project={project} close={close} />);
   return (
     <Section

@@ -97,12 +97,19 @@ export function SettingsScreen() {
   const { path, query } = useRoute();
   const { search = "" } = query;
   const shown = sectionNames.find((name) => name === path[1]) ?? "general";
-  const [project, setProject] = useState(app.site.cwd);
+  const [project, setProject] = useState(app.folderParams.cwd);
   useChangesElsewhere(app);
   const { value, error, reload } = useListing(async () => {
     const form = await client.persist("config/schema", {});
-    const site = { cwd: project || form.home, env: app.env };
-    return { app, client, project, site, form, config: await client.persist("config/read", site) };
+    const folderParams = { cwd: project || form.home, env: app.env };
+    return {
+      app,
+      client,
+      project,
+      folderParams,
+      form,
+      config: await client.persist("config/read", folderParams),
+    };
   }, [project]);
 
   const name = project ? folderName(project) : texts.noProject();

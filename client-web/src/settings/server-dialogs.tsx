@@ -46,14 +46,14 @@ export function LoginDialog(props: Result<"mcp/login"> & { name: string; close: 
 }
 
 export function ImportDialog(props: {
-  site: App["site"];
+  folderParams: App["folderParams"];
   onSkipped: (reasons: string[]) => void;
   close: () => void;
 }) {
   const app = useApp();
   const [file, setFile] = useState("");
   async function run() {
-    const params = { ...props.site, path: file.trim() || undefined };
+    const params = { ...props.folderParams, path: file.trim() || undefined };
     const { path, added, skipped } = await app.client.request("mcp/import", params);
     const names = added.join(", ");
     app.notify(names ? texts.imported({ names, path }) : texts.importedNone({ path }));

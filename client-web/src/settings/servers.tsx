@@ -60,9 +60,9 @@ function Tools({ server: { tools, skippedTools } }: { server: McpServer }) {
 }
 
 function ServerItem({ server }: { server: McpServer }) {
-  const { app, client, site } = useSettings();
+  const { app, client, folderParams } = useSettings();
   const { name, origin, target, status, error, loggedIn } = server;
-  const named = { ...site, name };
+  const named = { ...folderParams, name };
   const connect = (restart?: boolean) =>
     changing(client.request("mcp/connect", { ...named, restart }));
   // That answers when the attempt under way has ended.
@@ -114,8 +114,8 @@ function ServerItem({ server }: { server: McpServer }) {
 }
 
 export function Servers() {
-  const { client, site, form } = useSettings();
-  const request = useListing(() => client.persist("mcp/list", site), [site.cwd]);
+  const { client, folderParams, form } = useSettings();
+  const request = useListing(() => client.persist("mcp/list", folderParams), [folderParams.cwd]);
   useReloadWithSessions(request);
   const [skipped, setSkipped] = useState<string[]>([]);
   const { fields = [] } = form.collections.find(({ key }) => key === "mcp_servers") ?? {};
@@ -132,7 +132,9 @@ export function Servers() {
     return { label, run };
   });
   const importServers = () =>
-    void showDialog((close) => <ImportDialog site={site} onSkipped={setSkipped} close={close} />);
+    void showDialog((close) => (
+      <ImportDialog folderParams={folderParams} onSkipped={setSkipped} close={close} />
+    ));
   return (
     <Section title={sectionTitles.mcp()} hint={texts.hint()}>
       <div class="row wrap">

@@ -21,7 +21,7 @@ function Overrides({ field: { key, kind } }: { field: SettingField }) {
 }
 
 function Setting({ field }: { field: SettingField }) {
-  const { app, client, site, config } = useSettings();
+  const { app, client, folderParams, config } = useSettings();
   const { key, label } = field;
   const own = valueAt(config.layers.user, key);
   const saved = textOf(own);
@@ -41,7 +41,7 @@ function Setting({ field }: { field: SettingField }) {
       await changing<unknown>(
         value === undefined
           ? client.request("config/unset", { key })
-          : client.request("config/set", { ...site, key, value }),
+          : client.request("config/set", { ...folderParams, key, value }),
       );
       setError(undefined);
     } catch (fault) {

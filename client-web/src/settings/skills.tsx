@@ -23,12 +23,12 @@ type Drafts = Store<Draft | undefined>;
 const focus = (input: HTMLInputElement | null) => input?.focus();
 
 function Editor({ draft, drafts }: { draft: Draft; drafts: Drafts }) {
-  const { app, client, site } = useSettings();
+  const { app, client, folderParams } = useSettings();
   const { title, text, original, isNew } = draft;
   async function save() {
     const id = draft.id.trim();
     await client.request("skills/save", {
-      ...site,
+      ...folderParams,
       id,
       text,
       replaces: isNew ? undefined : original,
@@ -71,16 +71,16 @@ function Editor({ draft, drafts }: { draft: Draft; drafts: Drafts }) {
 }
 
 function SkillItem({ skill, drafts }: { skill: Skill; drafts: Drafts }) {
-  const { app, client, site } = useSettings();
+  const { app, client, folderParams } = useSettings();
   const { id, description, origin, path = "", enabled } = skill;
   const isOwn = origin === "user";
   async function open(isNew: boolean) {
-    const { text } = await client.request("skills/read", { ...site, id });
+    const { text } = await client.request("skills/read", { ...folderParams, id });
     const title = isNew ? texts.copyTitle({ id }) : texts.editTitle({ id });
     const isFree = !isNew || origin === "built-in";
     drafts.set({ title, id: isFree ? id : "", text, original: text, isNew });
   }
-  const remove = () => client.request("skills/remove", { ...site, id });
+  const remove = () => client.request("skills/remove", { ...folderParams, id });
   return (
     <Item
       name={id}
@@ -88,7 +88,7 @@ function SkillItem({ skill, drafts }: { skill: Skill; drafts: Drafts }) {
       badges={<Badge tone={isOwn ? "accent" : "muted"}>{origins[origin]()}</Badge>}
       toggle={{
         checked: enabled,
-        set: (on) => client.request("skills/enable", { ...site, id, enabled: on }),
+        set: (on) => client.request("skills/enable", { ...folderParams, id, enabled: on }),
       }}
       menu={[
         isOwn && { label: shared.edit(), icon: "pencil", run: () => open(false) },
@@ -100,8 +100,8 @@ function SkillItem({ skill, drafts }: { skill: Skill; drafts: Drafts }) {
 }
 
 export function Skills() {
-  const { app, client, site } = useSettings();
-  const request = useListing(() => client.persist("skills/list", site), [site.cwd]);
+  const { app, client, folderParams } = useSettings();
+  const request = useListing(() => client.persist("skills/list", folderParams), [folderParams.cwd]);
   const drafts = app.saved<Draft | undefined>("skillDraft", undefined);
   const draft = useStore(drafts);
   if (draft) return <Editor draft={draft} drafts={drafts} />;

@@ -1,6 +1,7 @@
 // The palette and the shortcuts: two ways to the same actions.
 import { needsArgument } from "#protocol/core";
 import { texts } from "#protocol/messages/app/shell";
+import { heads } from "#protocol/messages/common/heads";
 import { type Action, type App, type Context, panelsOf, togglePanel } from "../app/index.ts";
 import { attempt, isShortcut, pick } from "../ui/index.ts";
 
@@ -24,7 +25,7 @@ export function actionsOf(app: App): Action[] {
   const ofSession = context ? [...panelActionsOf(context), ...sessionActionsOf(context)] : [];
   const others = app.features.flatMap((feature) => feature.actions?.(app) ?? []);
   return [
-    ...ofSession.map((action) => ({ ...action, group: texts.thisSession() })),
+    ...ofSession.map((action) => ({ ...action, group: heads.thisSession() })),
     ...others
       .filter(({ group }) => !group)
       .map((action) => ({ ...action, group: texts.actions() })),

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ErrorCode, codeOf, titleOf } from "#protocol/core";
 import { texts } from "#protocol/messages/app/shell";
+import { heads } from "#protocol/messages/common/heads";
 import {
   Bar,
   type Context,
@@ -98,7 +99,7 @@ function Unavailable({ error, onRetry }: { error: unknown; onRetry: () => void }
   const app = useApp();
   const isGone = codeOf(error) === ErrorCode.notFound;
   return (
-    <Screen title={texts.session()}>
+    <Screen title={heads.session()}>
       <Failed title={texts.unavailable()} error={error} onRetry={isGone ? undefined : onRetry}>
         <Button onClick={() => app.newSession()}>{texts.newSession()}</Button>
       </Failed>
@@ -139,7 +140,7 @@ export function SessionScreen() {
   if (error) return <Unavailable error={error} onRetry={reload} />;
   if (context) return <Session key={id} context={context} onRetry={reload} />;
   return (
-    <Screen title={texts.session()}>
+    <Screen title={heads.session()}>
       <Loading />
     </Screen>
   );

@@ -19,7 +19,10 @@ interface Props {
 function Obstacle({ cwd, error, onRetry }: Props) {
   const app = useApp();
   // If the folder and its configuration can be read, what is left to go wrong is the model.
-  const config = useRequest(() => app.client.persist("config/read", { ...app.site, cwd }), [cwd]);
+  const config = useRequest(
+    () => app.client.persist("config/read", { ...app.folderParams, cwd }),
+    [cwd],
+  );
   return (
     <Callout tone="danger">
       <p role="alert">{messageOf(error)}</p>

@@ -44,11 +44,17 @@ export async function askForTrust(context: Context): Promise<void> {
   ));
   if (!level) return;
   if (!(await decideTrust(context, trust, level))) return askForTrust(context);
-  app.notify(trustTexts.changed({ level: (await client.persist("config/read", app.site)).trust }));
+  app.notify(
+    trustTexts.changed({ level: (await client.persist("config/read", app.folderParams)).trust }),
+  );
   settle();
 }
 
-export async function setUpModel(app: App, provider?: string, cwd = app.site.cwd): Promise<void> {
+export async function setUpModel(
+  app: App,
+  provider?: string,
+  cwd = app.folderParams.cwd,
+): Promise<void> {
   const { client, context, env } = app;
   const initial = provider ?? (await client.persist("config/read", { cwd, env })).provider;
   const use = (model: string) =>

@@ -9,7 +9,7 @@ const ChooseProject = lazy(async () => (await import("./deferred.ts")).ChoosePro
 export function NewSession() {
   const app = useApp();
   const route = useRoute();
-  const cwd = route.query.cwd ?? app.site.cwd;
+  const cwd = route.query.cwd ?? app.folderParams.cwd;
   const { error, reload } = useRequest(
     async (signal) => {
       if (!cwd) return;

@@ -30,7 +30,7 @@ export const terminals: Feature = {
     {
       label: names.newShell(),
       icon: "terminal",
-      run: async () => (await import("./tasks.ts")).openShell(app, app.site.cwd, sessionId),
+      run: async () => (await import("./tasks.ts")).openShell(app, app.folderParams.cwd, sessionId),
     },
   ],
   commands: {

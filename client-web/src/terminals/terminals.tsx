@@ -19,7 +19,7 @@ interface Props {
 
 function Overview({ terminals, tasks = [], sessionId }: Props) {
   const app = useApp();
-  const { cwd } = app.site;
+  const { cwd } = app.folderParams;
   const newShell = cwd && (
     <Button small icon="plus" onClick={() => openShell(app, cwd, sessionId)}>
       {names.newShell()}

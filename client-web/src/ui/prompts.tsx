@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import type { Choosing, Shell } from "#protocol/core";
 import { texts } from "#protocol/messages/app/ui";
+import { buttons } from "#protocol/messages/common/buttons";
 import { Button } from "./button.tsx";
 import { Dialog, DialogActions, showDialog } from "./dialog.tsx";
 import { Form, TextField } from "./fields.tsx";
@@ -84,7 +85,7 @@ function TextDialog({
           inputRef={selectAll}
         />
         <DialogActions>
-          <Button onClick={() => close()}>{texts.cancel()}</Button>
+          <Button onClick={() => close()}>{buttons.cancel()}</Button>
           <Button variant="primary" type="submit">
             {texts.ok()}
           </Button>

@@ -13,7 +13,7 @@ export const worktrees: Feature = {
     {
       label: names.newWorktree(),
       icon: "branch",
-      run: async () => (await import("./create.tsx")).createWorktrees(app.site.cwd),
+      run: async () => (await import("./create.tsx")).createWorktrees(app.folderParams.cwd),
     },
   ],
 };

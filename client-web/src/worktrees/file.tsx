@@ -8,7 +8,12 @@ import "./worktrees.css";
 type Layout = "unified" | "split";
 
 /** Its lines are drawn only while it is open. */
-function File(props: { file: GitFileDiff; layout?: Layout; isOpen: boolean; onToggle: () => void }) {
+function File(props: {
+  file: GitFileDiff;
+  layout?: Layout;
+  isOpen: boolean;
+  onToggle: () => void;
+}) {
   const { file, layout, isOpen, onToggle } = props;
   return (
     <div class="worktree-file card">

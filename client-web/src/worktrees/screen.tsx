@@ -137,7 +137,7 @@ function Overview({ asked }: { asked?: string }) {
   const request = useRequest(() => app.client.persist("project/list", {}), []);
   const repositories = request.value?.projects.filter(({ isRepository }) => isRepository) ?? [];
   const paths = repositories.map(({ path }) => path);
-  const cwd = asked ?? paths.find((path) => path === app.site.cwd) ?? paths[0];
+  const cwd = asked ?? paths.find((path) => path === app.folderParams.cwd) ?? paths[0];
   const create = cwd && (
     <Button small variant="primary" icon="plus" onClick={() => createWorktrees(cwd)}>
       {names.newWorktree()}

@@ -13,7 +13,7 @@ export const isStride = (count: number): boolean => (count & 0x3fff) === 0x3fff;
 let resumedAt = 0;
 
 /** Gives way to other work, unless it has just done so. */
-export async function giveWay(): Promise<void> {
+export async function yieldIfBusy(): Promise<void> {
   if (performance.now() - resumedAt < MAX_BUSY_MS) return;
   await nextTick();
   resumedAt = performance.now();
@@ -22,7 +22,7 @@ export async function giveWay(): Promise<void> {
 export async function paced<Value>(steps: Steps<Value>): Promise<Value> {
   for (let step = steps.next(); ; step = steps.next()) {
     if (step.done) return step.value;
-    await giveWay();
+    await yieldIfBusy();
   }
 }
 

@@ -2,7 +2,7 @@
 import { type Environment, definedVariables } from "#protocol";
 import { keyVariables } from "../config/providers.ts";
 import type { Config } from "../config/schema.ts";
-import type { Site } from "../policy/places.ts";
+import type { WorkspaceSetup } from "../policy/places.ts";
 import { withheldNames } from "../policy/secrets/variables.ts";
 
 export const noPagers: Environment = {
@@ -50,8 +50,8 @@ export function withoutKeys({ env, config }: { env: Environment; config: Config 
 }
 
 /** What a sandboxed command may have of an environment. What Orca put there itself stays. */
-export function withoutSecrets(site: Site, env: Environment): Environment {
-  const names = withheldNames(site).filter((name) => env[name] === site.env[name]);
+export function withoutSecrets(setup: WorkspaceSetup, env: Environment): Environment {
+  const names = withheldNames(setup).filter((name) => env[name] === setup.env[name]);
   if (names.length === 0) return env;
   return {
     ...definedVariables(env, (name) => !names.includes(name)),

@@ -2,7 +2,7 @@
 // must either be one that an older host can ignore, or raise the version.
 import type { Environment } from "#protocol";
 import type { ChildExit, Limits, Sandboxed } from "../base/children.ts";
-import type { Pass, Reach, Refusal } from "../sandbox/network/reach.ts";
+import type { Pass, NetworkPolicy, Refusal } from "../sandbox/network/policy.ts";
 
 /** `hello` and `shutDown` are the same in every version. */
 export const HOST_PROTOCOL_VERSION = 1;
@@ -100,7 +100,7 @@ export type HostCalls = {
   /** Without `env`, the session's is forgotten. */
   keep: Call<{ sessionId: string; env?: Environment }>;
 
-  issuePass: Call<Reach, Pass>;
+  issuePass: Call<NetworkPolicy, Pass>;
   /** All those on which the daemon listens. */
   reservePorts: Call<number[]>;
 

@@ -3,7 +3,7 @@ import type { Environment, Mode } from "#protocol";
 import type { Children, RunResult, RunSpec } from "../base/children.ts";
 import type { Confinement } from "../policy/findings.ts";
 import type { Intent } from "../policy/intent.ts";
-import type { Site } from "../policy/places.ts";
+import type { WorkspaceSetup } from "../policy/places.ts";
 import type { Launch } from "../sandbox/boundary.ts";
 import { unattended } from "./environment.ts";
 import type { Program } from "./host-protocol.ts";
@@ -14,18 +14,23 @@ import { withRipgrep } from "./with-ripgrep.ts";
 export type Wrapped = Omit<Program, "cwd">;
 
 export interface Sandboxing {
-  confinement(site: Site, mode: Mode): Promise<Confinement>;
+  confinement(setup: WorkspaceSetup, mode: Mode): Promise<Confinement>;
   /** `launch` runs `script`. Gives nothing on a machine that has no sandbox. */
   wrap(authority: Authority, launch: Launch, script: string): Promise<Wrapped | undefined>;
   /** A word for the model, when this output looks as if the sandbox stopped the command. */
-  explain(site: Site, mode: Mode, output: string, failed: boolean): Promise<string | undefined>;
+  explain(
+    setup: WorkspaceSetup,
+    mode: Mode,
+    output: string,
+    failed: boolean,
+  ): Promise<string | undefined>;
   /** Whether the policy let the call with this very intent out of the sandbox. */
   isReleased(intent: Intent): boolean;
 }
 
 /** On whose authority a script runs. A running tool call is one. */
 export interface Authority {
-  turn: Site & { sessionId: string };
+  turn: WorkspaceSetup & { sessionId: string };
   mode: Mode;
   intent?: Intent;
 }
@@ -61,8 +66,8 @@ export class Launcher {
     return { ...(wrapped ?? bare), cwd, isSandboxed: wrapped !== undefined };
   }
 
-  syntaxErrorIn(script: string, site: Site, signal: AbortSignal) {
-    return syntaxErrorIn(script, site, this.children, signal);
+  syntaxErrorIn(script: string, setup: WorkspaceSetup, signal: AbortSignal) {
+    return syntaxErrorIn(script, setup, this.children, signal);
   }
 
   explain({ turn, mode }: Authority, output: string, failed: boolean) {

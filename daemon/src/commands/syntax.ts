@@ -1,7 +1,7 @@
 // Asks the shell whether it can parse a script, without running any of it.
 import type { Children } from "../base/children.ts";
 import { parseScript } from "../policy/shell/script.ts";
-import type { Site } from "../policy/places.ts";
+import type { WorkspaceSetup } from "../policy/places.ts";
 import { isPosixShell, shellNameOf, shellOf } from "./shell.ts";
 
 const TIMEOUT_MS = 5000;
@@ -28,7 +28,7 @@ export async function mayBeMalformed(script: string): Promise<boolean> {
 /** The shell's own message. Undefined if it has none, or cannot be asked. */
 export async function syntaxErrorIn(
   script: string,
-  { env, config }: Site,
+  { env, config }: WorkspaceSetup,
   children: Children,
   signal: AbortSignal,
 ): Promise<string | undefined> {

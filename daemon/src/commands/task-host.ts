@@ -2,7 +2,7 @@
 import type { Environment } from "#protocol";
 import { Listeners } from "../base/async.ts";
 import { onOwnPortsChange, ownPorts } from "../base/own-ports.ts";
-import type { Pass, Reach } from "../sandbox/network/reach.ts";
+import type { Pass, NetworkPolicy } from "../sandbox/network/policy.ts";
 import type { Handlers } from "./channel.ts";
 import { type HostLink, type HostOptions, findHost, startHost } from "./host-link.ts";
 import type { DaemonCalls, HostCalls, Welcome } from "./host-protocol.ts";
@@ -64,8 +64,8 @@ export class TaskHost {
   }
 
   /** None if the host cannot give one, as one from before an upgrade cannot while it is busy. */
-  issuePass(reach: Reach): Promise<Pass | undefined> {
-    return this.call("issuePass", reach).catch(() => undefined);
+  issuePass(networkPolicy: NetworkPolicy): Promise<Pass | undefined> {
+    return this.call("issuePass", networkPolicy).catch(() => undefined);
   }
 
   keep(sessionId: string, env: Environment): Promise<void> {

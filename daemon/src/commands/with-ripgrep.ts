@@ -6,31 +6,31 @@ import { kindOf } from "../base/files.ts";
 import { findProgram } from "../base/find-program.ts";
 import { realPathOf } from "../base/real-path.ts";
 import { replaceFile } from "../base/replace-file.ts";
-import { type Site, isHidden, placesOf } from "../policy/places.ts";
+import { type WorkspaceSetup, isHidden, placesOf } from "../policy/places.ts";
 import { withoutKeys } from "./environment.ts";
 
-async function ripgrepFolder(site: Site): Promise<string> {
+async function ripgrepFolder(setup: WorkspaceSetup): Promise<string> {
   const program = realPathOf((await import("@vscode/ripgrep")).rgPath);
-  if (!isHidden(program, placesOf(site)) && !program.includes(delimiter)) return dirname(program);
+  if (!isHidden(program, placesOf(setup)) && !program.includes(delimiter)) return dirname(program);
   // Orca is installed where the sandbox hides it, or where a PATH cannot name it.
-  const copy = join(site.config.home, "ripgrep", basename(program));
+  const copy = join(setup.config.home, "ripgrep", basename(program));
   if (!kindOf(copy)) await replaceFile(copy, await readFile(program), 0o755);
   return dirname(copy);
 }
 
-async function find(site: Site): Promise<Environment> {
-  const env = withoutKeys(site);
+async function find(setup: WorkspaceSetup): Promise<Environment> {
+  const env = withoutKeys(setup);
   if (!env.PATH || findProgram("rg", env.PATH)) return env;
   // Commands must run even where ripgrep is missing.
-  const folder = await ripgrepFolder(site).catch(() => undefined);
+  const folder = await ripgrepFolder(setup).catch(() => undefined);
   return folder ? { ...env, PATH: env.PATH + delimiter + folder } : env;
 }
 
-const known = new WeakMap<Site, Promise<Environment>>();
+const known = new WeakMap<WorkspaceSetup, Promise<Environment>>();
 
 /** The environment of the model's commands: no provider key, and `rg` on the PATH. */
-export function withRipgrep(site: Site): Promise<Environment> {
-  const env = known.get(site) ?? find(site);
-  known.set(site, env);
+export function withRipgrep(setup: WorkspaceSetup): Promise<Environment> {
+  const env = known.get(setup) ?? find(setup);
+  known.set(setup, env);
   return env;
 }

@@ -12,7 +12,7 @@ describe("the policy", () => {
     home,
     workspace,
     places,
-    siteOf,
+    setupOf,
     allow,
     prompt,
     deny,
@@ -47,7 +47,7 @@ describe("the policy", () => {
   it("lets the file tools write scratch files, and says where", () => {
     const inTemp = (workspaceFolder) => ({
       places: placesOf({
-        ...siteOf([], workspaceFolder),
+        ...setupOf([], workspaceFolder),
         env: { HOME: home, TMPDIR: join(root, "temp") },
       }),
     });
@@ -79,7 +79,7 @@ describe("the policy", () => {
   });
 
   it("takes no home folder for a workspace", async () => {
-    const atHome = { places: { ...placesOf(siteOf([], home)), temp: [] } };
+    const atHome = { places: { ...placesOf(setupOf([], home)), temp: [] } };
     expect(judge("edit", file("write", "../home/a"), atHome).verdict).to.equal("ask");
     await expectAll("ask", ["touch a"], atHome);
     await expectAll("allow", ["ls"], atHome);
@@ -105,13 +105,13 @@ describe("the policy", () => {
 
   it("applies a rule with a folder only there", () => {
     const rules = [root, workspace, `${workspace}2`].map((folder) => ({ ...allow("x"), folder }));
-    expect(rulesOf(siteOf(rules))).to.deep.equal(rules.slice(0, 2));
+    expect(rulesOf(setupOf(rules))).to.deep.equal(rules.slice(0, 2));
   });
 
   it("leaves restricted files and credential stores out of searches", () => {
-    const site = siteOf([deny("secrets/**", "read_file"), prompt("*.pem", "read_file")]);
+    const setup = setupOf([deny("secrets/**", "read_file"), prompt("*.pem", "read_file")]);
     const shown = (roots, path) =>
-      visibilityFor(site, { tool: "grep", mode: "auto-edit", roots })(join(root, path));
+      visibilityFor(setup, { tool: "grep", mode: "auto-edit", roots })(join(root, path));
     const paths = ["repo/a", "repo/secrets/a", "repo/x/a.pem", "home/.ssh/id"];
     expect(paths.map((path) => shown([root], path))).to.deep.equal([true, false, false, false]);
     expect(shown([join(home, ".ssh")], "home/.ssh/id")).to.equal(true);

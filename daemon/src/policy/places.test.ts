@@ -37,9 +37,9 @@ describe("the home's dot files", () => {
     });
 
   /** The file tools and the sandbox must agree. */
-  function expectView({ hidden, open }, site?) {
+  function expectView({ hidden, open }, setup?) {
     for (const name of [...hidden, ...open]) if (!existsSync(at(name))) put(name);
-    const places = placesWith(site);
+    const places = placesWith(setup);
     const layers = layersOf({ ...places, temp: [], frozen: [] });
     for (const name of [...hidden, ...open]) {
       const seen = [isHidden(at(name), places), accessAt(at(name), layers) === "none"];

@@ -30,7 +30,7 @@ export interface Places {
 }
 
 /** What a session's scope says about where it works. */
-export interface Site {
+export interface WorkspaceSetup {
   workspace: string;
   env: Environment;
   config: Config;
@@ -81,7 +81,7 @@ const systemStores = [
   ...["rsa", "ecdsa", "ed25519"].map((kind) => `ssh/ssh_host_${kind}_key`),
 ].map((name) => `/etc/${name}`);
 
-function findPlaces({ workspace: given, env, config }: Site): Places {
+function findPlaces({ workspace: given, env, config }: WorkspaceSetup): Places {
   const home = realPathOf(env.HOME || homedir());
   const workspace = realPathOf(given);
   const orcaHome = realPathOf(config.home);
@@ -107,8 +107,8 @@ function findPlaces({ workspace: given, env, config }: Site): Places {
   ]);
   const orcas = orcasOpenFolders.map((name) => join(orcaHome, name));
   const findLayers = () => {
-    const site = { home, env, workspace, orcaHome, writable: [...writable, ...temp], closed };
-    const { hidden, exposed, open } = dotFilesOf(site);
+    const setup = { home, env, workspace, orcaHome, writable: [...writable, ...temp], closed };
+    const { hidden, exposed, open } = dotFilesOf(setup);
     return {
       hidden: [...new Set([...closed, ...hidden])],
       exposed: [...orcas, ...exposed],

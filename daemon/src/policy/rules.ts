@@ -4,14 +4,14 @@ import picomatch from "picomatch";
 import { isPlainGlob, plainGlobTest } from "../base/plain-glob.ts";
 import { isWithin, realPathOf } from "../base/real-path.ts";
 import type { PermissionRule } from "../config/schema.ts";
-import { type Places, type Site, expandHome, placesOf } from "./places.ts";
+import { type Places, type WorkspaceSetup, expandHome, placesOf } from "./places.ts";
 
 export type Rule = PermissionRule;
 
-/** Whether a rule holds in the site's workspace, or in another one that is given. */
-export function appliesIn({ folder }: Rule, site: Site, workspace?: string): boolean {
+/** Whether a rule holds in the setup's workspace, or in another one that is given. */
+export function appliesIn({ folder }: Rule, setup: WorkspaceSetup, workspace?: string): boolean {
   if (folder === undefined) return true;
-  const places = placesOf(site);
+  const places = placesOf(setup);
   return isWithin(
     workspace ? realPathOf(workspace) : places.workspace,
     realPathOf(expandHome(folder, places.home)),
@@ -19,8 +19,8 @@ export function appliesIn({ folder }: Rule, site: Site, workspace?: string): boo
 }
 
 /** The configured rules, less those that are for another folder. */
-export const rulesOf = (site: Site): Rule[] =>
-  (site.config.permissions?.rules ?? []).filter((rule) => appliesIn(rule, site));
+export const rulesOf = (setup: WorkspaceSetup): Rule[] =>
+  (setup.config.permissions?.rules ?? []).filter((rule) => appliesIn(rule, setup));
 
 /** `*` is any text and `\*` is a star. It takes linear time for each star, whatever the input. */
 export function matchesWildcards(pattern: string, text: string): boolean {

@@ -2,11 +2,11 @@ import { homedir } from "node:os";
 import { type Environment, literalRegExp } from "#protocol";
 import { type Phrase, edited } from "../base/phrases.ts";
 import { projectOf } from "../base/repository.ts";
-import { giveWay } from "../base/steps.ts";
+import { yieldIfBusy } from "../base/steps.ts";
 import { keysToMask } from "../config/providers.ts";
 import { gitSettingsOf } from "./home/git-settings.ts";
 import { packageSettingsOf } from "./home/package-settings.ts";
-import type { Site } from "./places.ts";
+import type { WorkspaceSetup } from "./places.ts";
 import {
   type Files,
   filesNear,
@@ -138,7 +138,7 @@ export class Secrets {
       const stores = files.filter(isForSecrets);
       for (const path of [...new Set([...stores, ...files])].slice(0, MAX_SURVEYED_FILES)) {
         this.learnFrom([path]);
-        await giveWay();
+        await yieldIfBusy();
       }
     };
     return (this.surveyed ??= read());
@@ -193,5 +193,5 @@ export class Secrets {
   }
 }
 
-export const secretsOf = ({ workspace, env, config }: Site): Secrets =>
+export const secretsOf = ({ workspace, env, config }: WorkspaceSetup): Secrets =>
   new Secrets(() => keysToMask(config, env), workspace, env);

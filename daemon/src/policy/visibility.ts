@@ -1,5 +1,5 @@
 import type { Mode } from "#protocol";
-import { type Site, isHidden, placesOf } from "./places.ts";
+import { type WorkspaceSetup, isHidden, placesOf } from "./places.ts";
 import { coversTool, matchesPath, restrictionsOn, rulesOf } from "./rules.ts";
 
 /**
@@ -9,11 +9,11 @@ import { coversTool, matchesPath, restrictionsOn, rulesOf } from "./rules.ts";
  * @param search The tool's name, the mode that admitted the call, and the paths of its intent.
  */
 export function visibilityFor(
-  site: Site,
+  setup: WorkspaceSetup,
   search: { tool: string; mode: Mode; roots: string[] },
 ): (path: string) => boolean {
-  const places = placesOf(site);
-  const rules = rulesOf(site);
+  const places = placesOf(setup);
+  const rules = rulesOf(setup);
   const own = rules.filter((rule) => rule.decision !== "allow" && coversTool(rule, search.tool));
   const barring = [...restrictionsOn(rules, "read"), ...own].filter(
     (rule) =>
@@ -26,14 +26,14 @@ export function visibilityFor(
     !barring.some((rule) => matchesPath(rule, path, places));
 }
 
-export const isRestrictedByRule = (site: Site, path: string): boolean =>
-  rulesOf(site).some(
+export const isRestrictedByRule = (setup: WorkspaceSetup, path: string): boolean =>
+  rulesOf(setup).some(
     (rule) =>
       rule.decision !== "allow" &&
       coversTool(rule, "read_file") &&
-      matchesPath(rule, path, placesOf(site)),
+      matchesPath(rule, path, placesOf(setup)),
   );
 
 /** Whether `read_file` would be given a real, absolute path in every mode, without a question. */
-export const mayReadUnasked = (site: Site, path: string): boolean =>
-  !isRestrictedByRule(site, path) && !isHidden(path, placesOf(site));
+export const mayReadUnasked = (setup: WorkspaceSetup, path: string): boolean =>
+  !isRestrictedByRule(setup, path) && !isHidden(path, placesOf(setup));

@@ -3,7 +3,7 @@ import { dirname, sep } from "node:path";
 import type { Environment } from "#protocol";
 import type { Limits } from "../base/children.ts";
 import type { Phrase } from "../base/phrases.ts";
-import type { Pass, Reach } from "./network/reach.ts";
+import type { Pass, NetworkPolicy } from "./network/policy.ts";
 
 /** What a command may touch, in real paths. Whatever is not named can be read and not changed. */
 export interface Boundary {
@@ -25,8 +25,8 @@ export interface Launch {
 }
 
 /** What holds one command beyond its files. With no pass from the broker, it reaches nothing. */
-export interface Terms {
-  reach: Pick<Reach, "network" | "sockets" | "closedPorts">;
+export interface Restrictions {
+  networkPolicy: Pick<NetworkPolicy, "network" | "sockets" | "closedPorts">;
   pass?: Pass;
   limits: Limits;
 }
@@ -40,7 +40,7 @@ export interface Backend {
   /** A promise of a mode that it cannot keep with this boundary, as a sentence. */
   gap?(boundary: Boundary): Phrase | undefined;
   /** In two steps, so that the files are looked at while the broker makes out the pass. */
-  enclose(boundary: Boundary): (launch: Launch, terms: Terms) => Launch;
+  enclose(boundary: Boundary): (launch: Launch, restrictions: Restrictions) => Launch;
 }
 
 /** Runs a trial command, and returns why it failed, if it did. */

@@ -124,8 +124,13 @@ export async function tryBubblewrap(
         const limiting = limiter();
         // Here-documents and `sort` need a temp folder. This one is private, and ends with the command.
         const temp = boundary.temp.length === 0 && { TMPDIR: "/dev/shm" };
-        return ({ argv, env }, terms) => {
-          const outer = [...launch, ...limiting(terms), ...confining(launcher, terms), "--"];
+        return ({ argv, env }, restrictions) => {
+          const outer = [
+            ...launch,
+            ...limiting(restrictions),
+            ...confining(launcher, restrictions),
+            "--",
+          ];
           return {
             argv: [...outer, program, ...passingOn(env), ...words, ...argv],
             env: { ...definedVariables(env, (name) => !isForLoader(name)), ...temp },

@@ -136,12 +136,12 @@ export async function tryLandlock(
       const limiting = limiter();
       const last = [...(isSupervised ? ["--landlock"] : []), "--unmask", "--"];
       const lostTemp = scratch[0] !== undefined && scratch[0] !== boundary.temp[0];
-      return ({ argv, env }, terms) => ({
+      return ({ argv, env }, restrictions) => ({
         argv: [
           launcher.path,
-          ...limiting(terms),
+          ...limiting(restrictions),
           ...rules,
-          ...confining(launcher, terms),
+          ...confining(launcher, restrictions),
           ...last,
           ...argv,
         ],

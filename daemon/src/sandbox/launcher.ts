@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { sandboxMessages } from "#protocol/messages/daemon/sandbox";
 import { taskCount } from "../base/linux-process.ts";
 import type { Phrase } from "../base/phrases.ts";
-import { type Terms, type Trial, isRoot, rootCapabilities } from "./boundary.ts";
+import { type Restrictions, type Trial, isRoot, rootCapabilities } from "./boundary.ts";
 
 const THREADS_PER_PROCESS = 4;
 
@@ -34,16 +34,19 @@ export function keptCapabilities(): string[] {
 }
 
 /** The kernel counts all of a user's threads. This slows a fork bomb until the task host ends it. */
-export function limiter(): (terms: Terms) => string[] {
+export function limiter(): (restrictions: Restrictions) => string[] {
   const running = taskCount();
   return ({ limits }) => ["--limit", String(running + THREADS_PER_PROCESS * limits.processes)];
 }
 
 /** Signals stay blocked, so that only the command gets them, until an `--unmask`. */
-export function confining({ fault }: LinuxLauncher, { reach, pass }: Terms): string[] {
+export function confining(
+  { fault }: LinuxLauncher,
+  { networkPolicy, pass }: Restrictions,
+): string[] {
   return fault === undefined
     ? ["--mask", "--supervise", pass?.brokerSocket ?? "", pass?.ticket ?? ""]
-    : ["--mask", "--only", reach.network === "any" ? "any" : String(pass?.proxyPort ?? 0)];
+    : ["--mask", "--only", networkPolicy.network === "any" ? "any" : String(pass?.proxyPort ?? 0)];
 }
 
 export const lacksOf = ({ fault }: LinuxLauncher): Phrase | undefined =>

@@ -12,8 +12,8 @@ describe("the Seatbelt profile", () => {
     sockets: ["/var/run/docker.sock"],
   };
 
-  const termsOf = (network) => ({
-    reach: {
+  const restrictionsOf = (network) => ({
+    networkPolicy: {
       network,
       closedPorts: [3128],
       sockets: { open: [workspace], closed: [...boundary.hidden, ...boundary.sockets] },
@@ -22,7 +22,7 @@ describe("the Seatbelt profile", () => {
   });
 
   it("names paths only as parameters, with an inner path's rule after its parent's", () => {
-    const [, profile, ...parameters] = seatbeltArguments(boundary, termsOf("listed"));
+    const [, profile, ...parameters] = seatbeltArguments(boundary, restrictionsOf("listed"));
     expect(profile).not.to.include("/Users");
     const writes = [...profile.matchAll(/\((\w+) file-write\* \(subpath \(param "P(\d+)"/g)].map(
       ([, verdict, index]) => `${verdict} ${parameters[Number(index)].replace(/^-DP\d+=/, "")}`,
@@ -36,7 +36,7 @@ describe("the Seatbelt profile", () => {
 
   it("opens loopback but for the ways out, and other hosts only when told to", () => {
     const rulesOn = (network) =>
-      seatbeltArguments(boundary, termsOf(network))[1]
+      seatbeltArguments(boundary, restrictionsOf(network))[1]
         .split("\n")
         .filter((rule) => /network\*|remote ip/.test(rule));
     const outbound = (verdict, address) => `(${verdict} network-outbound (remote ip "${address}"))`;

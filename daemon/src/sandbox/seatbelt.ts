@@ -4,14 +4,14 @@ import { isWithin } from "../base/real-path.ts";
 import {
   type Backend,
   type Boundary,
-  type Terms,
+  type Restrictions,
   type Trial,
   foldersToPin,
   layersOf,
 } from "./boundary.ts";
 import { socketPatterns } from "./sockets.ts";
 
-type Network = Omit<Terms, "limits">;
+type Network = Omit<Restrictions, "limits">;
 
 const PROGRAM = "/usr/bin/sandbox-exec";
 
@@ -52,8 +52,8 @@ const NAME_SERVICE = [
 ];
 
 /** The broker's policy, as far as a profile can say it. It cannot tell whose a server is, so `own` is none. */
-function networkRules({ reach, pass }: Network, param: (path: string) => string): string[] {
-  const { network, sockets, closedPorts } = reach;
+function networkRules({ networkPolicy, pass }: Network, param: (path: string) => string): string[] {
+  const { network, sockets, closedPorts } = networkPolicy;
   if (network === "none" || network === "own" || !pass) return [];
   const under = (paths: string[]) => paths.map((path) => `(subpath ${param(path)})`);
   const like = (patterns: string[]) => patterns.map((pattern) => `(regex #"${pattern}")`);
@@ -77,7 +77,7 @@ function networkRules({ reach, pass }: Network, param: (path: string) => string)
 }
 
 /** In a profile the last matching rule wins. Paths go in as parameters, and so need no quoting. */
-export function seatbeltArguments(boundary: Boundary, terms: Network): string[] {
+export function seatbeltArguments(boundary: Boundary, restrictions: Network): string[] {
   const paths: string[] = [];
   const param = (path: string) => `(param "P${paths.push(path) - 1}")`;
   const layers = layersOf(boundary);
@@ -91,15 +91,15 @@ export function seatbeltArguments(boundary: Boundary, terms: Network): string[] 
   const pins = foldersToPin(layers).map(
     (path) => `(deny file-write-unlink (literal ${param(path)}))`,
   );
-  const profile = [...base, ...rules, ...pins, ...networkRules(terms, param)].join("\n");
+  const profile = [...base, ...rules, ...pins, ...networkRules(restrictions, param)].join("\n");
   return ["-p", profile, ...paths.map((path, index) => `-DP${index}=${path}`)];
 }
 
 /** Returns the backend if macOS accepts Orca's kind of profile, or else why it does not. */
 export async function trySeatbelt(trial: Trial): Promise<Backend | Phrase> {
-  const start = (boundary: Boundary, terms: Network) => [
+  const start = (boundary: Boundary, restrictions: Network) => [
     PROGRAM,
-    ...seatbeltArguments(boundary, terms),
+    ...seatbeltArguments(boundary, restrictions),
     "--",
   ];
   const [temp, hidden] = [["/private/tmp"], ["/private/tmp/orca/trial"]];
@@ -111,19 +111,19 @@ export async function trySeatbelt(trial: Trial): Promise<Backend | Phrase> {
     exposed: [],
     sockets: [],
   };
-  const reach = {
+  const networkPolicy = {
     network: "any" as const,
     sockets: { open: temp, closed: hidden },
     closedPorts: [53],
   };
   const pass = { ticket: "", brokerSocket: "", reservedPorts: [1] };
-  const fault = await trial([...start(sample, { reach, pass }), "/usr/bin/true"]);
+  const fault = await trial([...start(sample, { networkPolicy, pass }), "/usr/bin/true"]);
   if (fault !== undefined) return sandboxMessages.seatbeltFails({ fault });
   return {
     name: "Seatbelt",
     canFreeze: true,
     enclose:
       (boundary) =>
-      ({ argv, env }, terms) => ({ argv: [...start(boundary, terms), ...argv], env }),
+      ({ argv, env }, restrictions) => ({ argv: [...start(boundary, restrictions), ...argv], env }),
   };
 }

@@ -2,7 +2,7 @@
 import { isAbsolute, join } from "node:path";
 import type { Environment } from "#protocol";
 import { isWithin, realPathOf } from "../base/real-path.ts";
-import type { Reach } from "./network/reach.ts";
+import type { NetworkPolicy } from "./network/policy.ts";
 
 /** These patterns are also given to Seatbelt, so they keep to POSIX's syntax. */
 export const socketPatterns = {
@@ -25,7 +25,7 @@ export const socketPatterns = {
 const matchesAny = (path: string, patterns: string[]) =>
   patterns.some((pattern) => new RegExp(pattern).test(path));
 
-export function isClosedSocket(path: string, { open, closed }: Reach["sockets"]): boolean {
+export function isClosedSocket(path: string, { open, closed }: NetworkPolicy["sockets"]): boolean {
   const folder = open.find((each) => isWithin(path, each));
   // A worktree lies in the Orca home, and a project's own folder may be called anything.
   const closes = (each: string) =>
@@ -33,7 +33,7 @@ export function isClosedSocket(path: string, { open, closed }: Reach["sockets"])
   return closed.some(closes) || matchesAny(path.slice(folder?.length), socketPatterns.closed);
 }
 
-export const mayReachSocket = (path: string, sockets: Reach["sockets"]): boolean =>
+export const mayReachSocket = (path: string, sockets: NetworkPolicy["sockets"]): boolean =>
   !isClosedSocket(path, sockets) &&
   (sockets.open.some((each) => isWithin(path, each)) || matchesAny(path, socketPatterns.open));
 

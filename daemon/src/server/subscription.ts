@@ -1,6 +1,6 @@
 // Brings one client from a `seq` up to date with a session, then keeps it there.
 import type { SessionEvent } from "#protocol";
-import { giveWay } from "../base/steps.ts";
+import { yieldIfBusy } from "../base/steps.ts";
 import type { Journal, Published } from "../journal/journal.ts";
 import type { ClientPeer } from "./peer.ts";
 
@@ -32,7 +32,7 @@ export function subscribe(
         cursor = event.seq;
       }
       await peer.drained();
-      await giveWay();
+      await yieldIfBusy();
     }
     if (!isActive) return;
 

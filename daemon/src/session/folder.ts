@@ -17,7 +17,7 @@ export async function folderFor(
 }
 
 /** For a method that may also name a session: what that session sees, if it does. */
-export async function siteFor(
+export async function folderAndSessionFor(
   home: string,
   sessions: Sessions,
   params: { cwd: string; env?: Environment; sessionId?: string },

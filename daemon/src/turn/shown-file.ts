@@ -3,14 +3,14 @@ import { OrcaError, type Result, imageTypeOf } from "#protocol";
 import { fileMessages } from "#protocol/messages/daemon/files";
 import { hasZeroByte } from "../base/encoding.ts";
 import { decodeText } from "../base/text.ts";
-import type { Site } from "../policy/places.ts";
+import type { WorkspaceSetup } from "../policy/places.ts";
 import type { Secrets } from "../policy/secrets.ts";
 import { mayReadUnasked } from "../policy/visibility.ts";
 
 const MAX_SHOWN_MIB = 2;
 
-export function requireShowable(site: Site, name: string, path: string): void {
-  if (!mayReadUnasked(site, path)) throw new OrcaError(fileMessages.restricted({ name }));
+export function requireShowable(setup: WorkspaceSetup, name: string, path: string): void {
+  if (!mayReadUnasked(setup, path)) throw new OrcaError(fileMessages.restricted({ name }));
 }
 
 export function requireSmall(name: string, size: number): void {

@@ -28,12 +28,14 @@ export async function mentionsFor(
 ): Promise<Completion[]> {
   const [trigger, query] = [word.charAt(0), word.slice(1)];
   const files = async () =>
-    (await client.request("files/search", { ...app.site, query, limit: 30 })).paths.map((path) => ({
-      text: /\s/.test(path) ? `@"${path}"` : `@${path}`,
-      label: path,
-    }));
+    (await client.request("files/search", { ...app.folderParams, query, limit: 30 })).paths.map(
+      (path) => ({
+        text: /\s/.test(path) ? `@"${path}"` : `@${path}`,
+        label: path,
+      }),
+    );
   const skills = async () =>
-    (await client.request("skills/list", app.site)).skills
+    (await client.request("skills/list", app.folderParams)).skills
       .filter(({ id, enabled }) => enabled && id.startsWith(query))
       .map(({ id, description }) => ({
         text: trigger + id,
@@ -41,9 +43,13 @@ export async function mentionsFor(
         detail: description,
       }));
   const resources = async () =>
-    (await client.request("mcp/resources", { ...app.site, sessionId, query })).resources.map(
-      ({ mention, name }) => ({ text: mention, label: mention.slice(1), detail: name }),
-    );
+    (
+      await client.request("mcp/resources", { ...app.folderParams, sessionId, query })
+    ).resources.map(({ mention, name }) => ({
+      text: mention,
+      label: mention.slice(1),
+      detail: name,
+    }));
   // An `@` alone does not list every skill.
   const sources = trigger === "$" ? [skills] : [files, ...(query ? [skills] : []), resources];
   return (await Promise.all(sources.map((source) => source().catch(() => [])))).flat();

@@ -28,7 +28,7 @@ export interface Shell {
   /** For the `env` of requests. A remote daemon gets none. */
   readonly env: Environment | undefined;
   /** The `cwd` and `env` that methods about a folder take. */
-  readonly site: { cwd: string; env: Environment | undefined };
+  readonly folderParams: { cwd: string; env: Environment | undefined };
   /** A passing message. */
   notify(text: string, tone?: Tone): void;
   /** Shows `label` until `work` settles. */

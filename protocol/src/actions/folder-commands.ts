@@ -27,7 +27,7 @@ export async function runWorkflow(
 
 export async function folderCommands({ app, client, sessionId }: ActionContext) {
   const { commands } = await client.persist("command/list", {
-    ...app.site,
+    ...app.folderParams,
     sessionId,
     start: true,
   });

@@ -42,7 +42,7 @@ export async function changeModel(
 ): Promise<void> {
   if (!model && !effort) return;
   const setDefault = (key: string, value: string) =>
-    client.request("config/set", { ...app.site, key, value });
+    client.request("config/set", { ...app.folderParams, key, value });
   let failure: string | undefined;
   try {
     if (model) await setDefault("model", model);

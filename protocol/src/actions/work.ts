@@ -45,7 +45,7 @@ export async function supervise({ app, client, sessionId }: ActionContext, super
 export async function remember({ app, client }: ActionContext, argument: string) {
   const [prefix = "", named] = /^(user|project):/i.exec(argument) ?? [];
   const { fact } = await client.request("memory/add", {
-    ...app.site,
+    ...app.folderParams,
     text: argument.slice(prefix.length),
     scope: named?.toLowerCase() === "user" ? "user" : "project",
   });
@@ -54,7 +54,7 @@ export async function remember({ app, client }: ActionContext, argument: string)
 
 export async function useSkill(context: ActionContext, argument: string) {
   const [id = ""] = argument.split(/\s/, 1);
-  const { skills } = await context.client.request("skills/list", context.app.site);
+  const { skills } = await context.client.request("skills/list", context.app.folderParams);
   if (!skills.some((skill) => skill.id === id && skill.enabled))
     throw new OrcaError(texts.noSuchSkill({ id }));
   await send(context, `$${argument}`);

@@ -16,8 +16,8 @@ import { type Child, type DaemonChannel, startChild } from "./child.ts";
 import { Job } from "./job.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { type PtyProcess, loadPackagesFrom } from "./pty.ts";
-import { Revival } from "./revival.ts";
-import type { Roster } from "./roster.ts";
+import { DaemonRestarter } from "./daemon-restarter.ts";
+import type { PidFiles } from "./pid-files.ts";
 
 const HELLO_DEADLINE_MS = 30_000;
 const MAX_HELLO_BYTES = 64 * 1024;
@@ -28,7 +28,7 @@ export class Host {
   private readonly jobs = new Map<string, Job>();
   private readonly children = new Map<string, Promise<Child>>();
   private readonly environments = new Map<string, Environment>();
-  private readonly revival = new Revival(() => this.needsDaemon());
+  private readonly restarter = new DaemonRestarter(() => this.needsDaemon());
   private readonly broker;
   private daemon: DaemonChannel | undefined;
   private isHandingOver = false;
@@ -37,7 +37,7 @@ export class Host {
   constructor(
     private readonly home: string,
     private readonly buildId: string,
-    private readonly roster: Roster,
+    private readonly pidFiles: PidFiles,
     private readonly exit: () => void,
   ) {
     this.broker = new Broker(home);
@@ -54,7 +54,7 @@ export class Host {
         if (this.isEnding) channel.close();
         clearTimeout(deadline);
         if (daemonScript) loadPackagesFrom(daemonScript);
-        this.revival.daemonScript = daemonScript;
+        this.restarter.daemonScript = daemonScript;
         this.adopt(channel, daemonArgv);
         return {
           version: HOST_PROTOCOL_VERSION,
@@ -88,7 +88,7 @@ export class Host {
       if (this.daemon !== channel) return;
       this.daemon = undefined;
       if (!existsSync(homePaths(this.home).token)) return this.shutDown();
-      this.revival.schedule(daemonArgv, { afterHandover: this.isHandingOver });
+      this.restarter.schedule(daemonArgv, { afterHandover: this.isHandingOver });
       await this.stopChildren();
       this.exitIfUnused();
     });
@@ -110,7 +110,7 @@ export class Host {
         environments.delete(sessionId);
       },
 
-      issuePass: (reach) => broker.issue(reach),
+      issuePass: (networkPolicy) => broker.issue(networkPolicy),
       reservePorts: (ports) => void (broker.daemonPorts = ports),
 
       startJob: async (spec) => {
@@ -135,12 +135,12 @@ export class Host {
         const child = startChild(id, program, daemon);
         const forget = () => {
           children.delete(id);
-          this.roster.remove(id);
+          this.pidFiles.remove(id);
           broker.close(program.ticket);
         };
         children.set(id, child);
         const untilEnded = ({ pid, ended }: Child) => {
-          this.roster.enter(id, pid);
+          this.pidFiles.enter(id, pid);
           return ended;
         };
         child.then(untilEnded).then(forget, forget);
@@ -152,7 +152,7 @@ export class Host {
   }
 
   private startJob(spec: JobSpec): Job {
-    this.roster.enter(spec.id);
+    this.pidFiles.enter(spec.id);
     const job = new Job(spec, this.home, (state) => {
       // The daemon must not take the host's own end for the command's.
       if (!this.isEnding) this.daemon?.notify("jobChanged", state);
@@ -162,14 +162,14 @@ export class Host {
     const ticket = this.broker.claim(spec.ticket);
     ticket?.onRefusal.add(() => job.update({ refused: ticket.refused }));
     const untilOver = () => {
-      this.roster.enter(spec.id, job.state.pid);
+      this.pidFiles.enter(spec.id, job.state.pid);
       return job.over.promise;
     };
     const forget = () => {
       this.jobs.delete(spec.id);
       this.broker.close(spec.ticket);
     };
-    void job.started.then(untilOver, forget).then(() => this.roster.remove(spec.id));
+    void job.started.then(untilOver, forget).then(() => this.pidFiles.remove(spec.id));
     return job;
   }
 

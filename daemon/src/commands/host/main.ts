@@ -7,7 +7,7 @@ import { type Install, homePaths, orcaHomeOf, socketPathOf } from "#protocol/nod
 import { acquireLock } from "../../base/process-lock.ts";
 import { ownPlace } from "../../base/process-place.ts";
 import { Host } from "./host.ts";
-import { Roster } from "./roster.ts";
+import { PidFiles } from "./pid-files.ts";
 
 const isWindows = process.platform === "win32";
 
@@ -27,7 +27,7 @@ async function serve({ build }: Install): Promise<void> {
   const home = orcaHomeOf(process.env);
   const lock = await acquireLock(homePaths(home).run, "host", ownPlace());
   if (!lock.acquired) return;
-  const roster = new Roster(home);
+  const roster = new PidFiles(home);
   await roster.stopLeftovers();
   const host = new Host(home, build.id, roster, () => {
     try {

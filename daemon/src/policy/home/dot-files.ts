@@ -61,23 +61,23 @@ function checkoutsOf(workspace: string): string[] {
 }
 
 /** Each path of `hidden` and `exposed` is a mount in every command, so they hold only what exists. */
-export function dotFilesOf(site: Home): { hidden: string[]; exposed: string[]; open: string[] } {
-  const { home, env, workspace, closed } = site;
+export function dotFilesOf(setup: Home): { hidden: string[]; exposed: string[]; open: string[] } {
+  const { home, env, workspace, closed } = setup;
   const isBelowHome = (path: string) => !isWithin(home, path);
   const caches = cachesByProgram(home, env).flatMap(([, ...folders]) =>
     folders.filter((folder) => isAbsolute(folder)),
   );
-  const writable = [...site.writable, ...caches].filter(isBelowHome);
+  const writable = [...setup.writable, ...caches].filter(isBelowHome);
   // Otherwise a command could open any path for the next turn, by a link or by a line of settings.
   const isUsers = (path: string) =>
     !ancestorsOf(path).some((folder) => isIn(realPathOf(folder), writable));
 
   // A cache is made when it is first needed.
   const wanted = [
-    ...site.writable,
+    ...setup.writable,
     ...checkoutsOf(workspace),
     ...caches,
-    ...neededIn(site, isUsers).filter(existsSync),
+    ...neededIn(setup, isUsers).filter(existsSync),
   ];
   const needed = [...new Set(wanted.map((path) => resolve(path)))]
     .map((path) => ({ path, real: realPathOf(path) }))
@@ -85,7 +85,7 @@ export function dotFilesOf(site: Home): { hidden: string[]; exposed: string[]; o
     .filter(({ real }) => isBelowHome(real) && !isIn(real, closed));
   const open = [...new Set(needed.map(({ real }) => real))];
 
-  const candidates = [...new Set(privatePathsOf(site))].filter(
+  const candidates = [...new Set(privatePathsOf(setup))].filter(
     (path) => isBelowHome(path) && !isIn(path, open),
   );
   const hidden = candidates.filter(

@@ -3,7 +3,7 @@ import { memoize } from "../../base/maps.ts";
 import { realPathOf } from "../../base/real-path.ts";
 import { keyVariables } from "../../config/providers.ts";
 import { isPackageSetting, packageSettingsOf, variablesNamedIn } from "../home/package-settings.ts";
-import { type Site, isWithinAny, placesOf } from "../places.ts";
+import { type WorkspaceSetup, isWithinAny, placesOf } from "../places.ts";
 import { loginsIn } from "./assignments.ts";
 import { secretsOfVariable } from "./find.ts";
 import { secrecyOf } from "./names.ts";
@@ -40,8 +40,8 @@ function looksSecret(name: string, value: string): boolean {
   return loginsIn(value).some(({ password }) => password !== undefined);
 }
 
-function findWithheld(site: Site): string[] {
-  const { env, config } = site;
+function findWithheld(setup: WorkspaceSetup): string[] {
+  const { env, config } = setup;
   // Provider keys are absent from every command, and are no news to the model.
   const decided = new Set([...(config.pass_env ?? []), ...keyVariables(config)]);
   const secret = Object.entries(env)
@@ -49,7 +49,7 @@ function findWithheld(site: Site): string[] {
     .filter(([name, value]) => looksSecret(name, value) && !isLocalService(value))
     .map(([name]) => name);
   if (secret.length === 0) return [];
-  const { home, writable } = placesOf(site);
+  const { home, writable } = placesOf(setup);
   // A command could have any variable named in a file that it can write.
   const named = packageSettingsOf(home, env)
     .filter((file) => !isWithinAny(realPathOf(file), writable))

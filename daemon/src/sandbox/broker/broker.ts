@@ -1,11 +1,11 @@
-// Holds sandboxed commands to their reach. It runs in the task host.
+// Holds sandboxed commands to their network policy. It runs in the task host.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import { type AddressInfo, type Socket, createServer } from "node:net";
 import { constants } from "node:os";
 import { socketPathOf } from "#protocol/node/home";
-import type { Pass, Reach } from "../network/reach.ts";
+import type { Pass, NetworkPolicy } from "../network/policy.ts";
 import { type Asker, answer, questions } from "./questions.ts";
 import { type Place, Servers } from "./servers.ts";
 import { type Neighbours, Ticket } from "./ticket.ts";
@@ -28,14 +28,14 @@ export class Broker implements Neighbours {
 
   constructor(private readonly home: string) {}
 
-  async issue(reach: Reach): Promise<Pass> {
+  async issue(networkPolicy: NetworkPolicy): Promise<Pass> {
     const brokerSocket = await (this.socketPath ??= this.listen().catch((error: unknown) => {
       this.socketPath = undefined;
       throw error;
     }));
-    const [id, ticket] = [randomUUID(), new Ticket(reach, this)];
+    const [id, ticket] = [randomUUID(), new Ticket(networkPolicy, this)];
     const reservedPorts = this.reservedPorts();
-    const proxyPort = reach.network === "listed" ? await this.openProxy(ticket) : undefined;
+    const proxyPort = networkPolicy.network === "listed" ? await this.openProxy(ticket) : undefined;
     this.tickets.set(id, ticket);
     this.expiries.set(id, setTimeout(() => this.close(id), UNCLAIMED_MS).unref());
     return { ticket: id, brokerSocket, proxyPort, reservedPorts };
@@ -69,7 +69,9 @@ export class Broker implements Neighbours {
   }
 
   private ticketsOf(sessionId: string): Ticket[] {
-    return [...this.tickets.values()].filter(({ reach }) => reach.sessionId === sessionId);
+    return [...this.tickets.values()].filter(
+      ({ networkPolicy }) => networkPolicy.sessionId === sessionId,
+    );
   }
 
   /** A port for each command tells whose a request is, with no password that a program must send. */
@@ -106,7 +108,9 @@ export class Broker implements Neighbours {
     return {
       ticket,
       supervisors: () =>
-        new Set(this.ticketsOf(ticket.reach.sessionId).flatMap((each) => each.supervisor ?? [])),
+        new Set(
+          this.ticketsOf(ticket.networkPolicy.sessionId).flatMap((each) => each.supervisor ?? []),
+        ),
       nameServerPort: () =>
         (nameServer ??= import("./name-server.ts").then(({ serveNames }) => serveNames(ticket))),
     };

@@ -52,7 +52,7 @@ async function judgeDestination(question: Question, bytes: Buffer, asker: Asker)
   // With no family, `connect` only disconnects, but `sendto` would take the rest for an address.
   if (to.family !== "ip")
     return to.family === "kernel" || (to.family === "none" && question !== "send") ? 0 : EACCES;
-  if (to.port === DNS_PORT && question !== "connect" && ticket.reach.network === "listed")
+  if (to.port === DNS_PORT && question !== "connect" && ticket.networkPolicy.network === "listed")
     return loopbackAddress(bytes, await asker.nameServerPort());
   const host = { name: to.address, port: to.port };
   // Programs aim at a public address only to learn their own, so that is not worth a word.

@@ -1,11 +1,11 @@
-// One command's standing with the broker: what it may reach, and what it has been refused.
+// The broker's record of one command: what it may reach, and what it has been refused.
 import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { networkInterfaces } from "node:os";
 import { resolve } from "node:path";
 import { Listeners } from "../../base/async.ts";
 import { type Host, coversHost, coversName, hostText, isLoopback } from "../../base/hosts.ts";
-import type { Reach, Refusal } from "../network/reach.ts";
+import type { NetworkPolicy, Refusal } from "../network/policy.ts";
 import { isClosedSocket, mayReachSocket } from "../sockets.ts";
 import { type Place, Servers } from "./servers.ts";
 
@@ -47,7 +47,7 @@ export class Ticket {
   private readonly names = new Map<string, Set<string>>();
 
   constructor(
-    readonly reach: Reach,
+    readonly networkPolicy: NetworkPolicy,
     private readonly neighbours: Neighbours,
   ) {}
 
@@ -61,7 +61,7 @@ export class Ticket {
 
   /** Without a port, whether any of its ports is listed. */
   async lists(host: Host): Promise<boolean> {
-    const { hosts, registries, network } = this.reach;
+    const { hosts, registries, network } = this.networkPolicy;
     if (network !== "listed") return false;
     const covers = (listed: Host) =>
       host.port === undefined ? coversName(listed, host.name) : coversHost(listed, host);
@@ -76,7 +76,7 @@ export class Ticket {
 
   /** For a name or an IP address. Gives what to record if it is refused. */
   async refusalOf({ name, port }: Required<Host>): Promise<Refusal | undefined> {
-    const { network, closedPorts } = this.reach;
+    const { network, closedPorts } = this.networkPolicy;
     const closed: Refusal = { kind: "address", target: hostText({ name, port }) };
     if (network === "none") return closed;
     if (isLoopback(name)) {
@@ -101,7 +101,7 @@ export class Ticket {
 
   /** A first name may be relative, or a container's, so it need only be none that is closed. */
   admitsSocket(path: string, isFirstName: boolean): boolean {
-    const { network, sockets } = this.reach;
+    const { network, sockets } = this.networkPolicy;
     const isOpen = isFirstName
       ? !isClosedSocket(resolve("/", path), sockets)
       : mayReachSocket(path, sockets);
@@ -112,16 +112,16 @@ export class Ticket {
 
   /** An abstract socket has no place by which to judge it. */
   admitsAbstract(name: string): boolean {
-    return this.reach.network !== "none" && this.isOwnServer(name);
+    return this.networkPolicy.network !== "none" && this.isOwnServer(name);
   }
 
   mayListenOn(port: number): boolean {
-    if (this.reach.network !== "none" && !this.neighbours.isReserved(port)) return true;
+    if (this.networkPolicy.network !== "none" && !this.neighbours.isReserved(port)) return true;
     this.refuse("listen", String(port));
     return false;
   }
 
   private isOwnServer(place: Place): boolean {
-    return this.neighbours.hasServer(this.reach.sessionId, place);
+    return this.neighbours.hasServer(this.networkPolicy.sessionId, place);
   }
 }

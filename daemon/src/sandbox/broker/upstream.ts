@@ -21,8 +21,9 @@ function isExempt({ name, port }: Host, noProxy: string): boolean {
   });
 }
 
-function proxyFor(host: Host, given: string, { reach }: Ticket): URL | undefined {
-  if (!given || isLoopback(host.name) || isExempt(host, reach.proxies.noProxy)) return undefined;
+function proxyFor(host: Host, given: string, { networkPolicy }: Ticket): URL | undefined {
+  if (!given || isLoopback(host.name) || isExempt(host, networkPolicy.proxies.noProxy))
+    return undefined;
   return new URL(given);
 }
 
@@ -50,13 +51,13 @@ function askProxy(
   method: string | undefined,
   path: string,
   headers: string[],
-  { reach }: Ticket,
+  { networkPolicy }: Ticket,
 ) {
   const { name: host, port } = hostOfUrl(proxy.href) ?? {};
   if (!port) throw new Error(`Orca cannot go through a ${proxy.protocol.slice(0, -1)} proxy.`);
   const login = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`));
   const proof = proxy.username ? ["Proxy-Authorization", `Basic ${login.toString("base64")}`] : [];
-  const { caFiles, caFolders } = reach.proxies;
+  const { caFiles, caFolders } = networkPolicy.proxies;
   const createConnection = () =>
     proxy.protocol === "https:"
       ? connectSecurely({ host, port, secureContext: trustContext(caFiles, caFolders) })
@@ -70,7 +71,7 @@ export function forward(
   { method, headers }: { method?: string; headers: string[] },
   ticket: Ticket,
 ): ClientRequest {
-  const proxy = proxyFor(host, ticket.reach.proxies.httpProxy, ticket);
+  const proxy = proxyFor(host, ticket.networkPolicy.proxies.httpProxy, ticket);
   if (proxy) return askProxy(proxy, method, origin + pathname + search, headers, ticket);
   const createConnection = () => connect(straightTo(host, ticket));
   return request({ method, path: pathname + search, headers, createConnection });
@@ -96,7 +97,7 @@ async function tunnelStraight(host: Required<Host>, near: Socket, ticket: Ticket
 
 /** Tells `near` that the tunnel is open, and passes it all that the host sends. Gives the far end. */
 export async function tunnel(host: Required<Host>, near: Socket, ticket: Ticket): Promise<Socket> {
-  const { httpsProxy, httpProxy } = ticket.reach.proxies;
+  const { httpsProxy, httpProxy } = ticket.networkPolicy.proxies;
   const proxy = proxyFor(host, httpsProxy || httpProxy, ticket);
   if (!proxy) return tunnelStraight(host, near, ticket);
   const asked = askProxy(proxy, "CONNECT", hostText(host), ["Host", hostText(host)], ticket);

@@ -52,14 +52,14 @@ export class App implements Feature {
   readonly handlers: ServerHandlers = {
     "app/open": async ({ port, host, show, ...place }, peer) => {
       if (peer.isRemote) throw new OrcaError(appMessages.localOnly());
-      const site = await folderFor(this.options.runtime.home, place, peer);
+      const setup = await folderFor(this.options.runtime.home, place, peer);
       const tunnel = host === undefined ? undefined : this.originOfTunnel(host);
       const takenPort = await this.inTurn(() => this.serveAt(port));
       const link = (origin = `http://${HOST}:${this.options.port.number}`) => {
-        const { ticket } = this.tickets.issue(site.env);
-        return `${origin}/#/new?cwd=${encodeURIComponent(site.cwd)}&ticket=${ticket}`;
+        const { ticket } = this.tickets.issue(setup.env);
+        return `${origin}/#/new?cwd=${encodeURIComponent(setup.cwd)}&ticket=${ticket}`;
       };
-      return { url: link(tunnel), takenPort, ...(show && (await waysToShow(link(), show, site))) };
+      return { url: link(tunnel), takenPort, ...(show && (await waysToShow(link(), show, setup))) };
     },
     "app/revoke": () =>
       this.inTurn(async () => {

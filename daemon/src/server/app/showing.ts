@@ -7,7 +7,7 @@ import { appMessages } from "#protocol/messages/daemon/app";
 import { kindOf } from "../../base/files.ts";
 import { newId } from "../../base/ids.ts";
 import { installedChrome } from "../../features/work/web/browser/chrome.ts";
-import { type Site, placesOf } from "../../policy/places.ts";
+import { type WorkspaceSetup, placesOf } from "../../policy/places.ts";
 import { isRoot } from "../../sandbox/boundary.ts";
 import { TICKET_LIFE_MS, digestOf } from "../tickets.ts";
 import { appFolderOf } from "./port.ts";
@@ -39,10 +39,10 @@ async function writeLinkFile(folder: string, url: string): Promise<string> {
 }
 
 /** Ubuntu's browsers are snaps, which can read no dot folder. Commands can read neither of theirs. */
-function privateFolder(site: Site, snaps: string[]): string {
-  const { home } = site.config;
+function privateFolder(setup: WorkspaceSetup, snaps: string[]): string {
+  const { home } = setup.config;
   const snap = snaps
-    .map((name) => join(placesOf(site).home, "snap", name))
+    .map((name) => join(placesOf(setup).home, "snap", name))
     .find((folder) => kindOf(folder) === "folder");
   return snap
     ? join(snap, "common", `orca-${digestOf(home).toString("hex", 0, 6)}`)
@@ -50,12 +50,12 @@ function privateFolder(site: Site, snaps: string[]): string {
 }
 
 /** A window needs Chrome, Edge or Chromium. Without `argv`, the default browser is to open `file`. */
-export async function waysToShow(url: string, how: "tab" | "window", site: Site) {
-  const program = how === "window" ? installedChrome(site) : undefined;
+export async function waysToShow(url: string, how: "tab" | "window", setup: WorkspaceSetup) {
+  const program = how === "window" ? installedChrome(setup) : undefined;
   const snaps = program
     ? ["chromium"].filter((name) => program.includes(name))
     : ["firefox", "chromium"];
-  const folder = privateFolder(site, snaps);
+  const folder = privateFolder(setup, snaps);
   const file = await writeLinkFile(folder, url);
   if (!program) return { file };
   const argv = [
@@ -67,7 +67,7 @@ export async function waysToShow(url: string, how: "tab" | "window", site: Site)
     "--no-default-browser-check",
     // Chrome refuses to start its own sandbox for root.
     ...(isRoot() ? ["--no-sandbox"] : []),
-    ...(site.config.browser?.args ?? []),
+    ...(setup.config.browser?.args ?? []),
   ];
   return { file, argv };
 }

@@ -17,7 +17,6 @@ export const texts = defineTexts("app.composer", {
   notImage: "{name} is not a JPEG, PNG, GIF or WebP image. Mention other files with @.",
   tooManyImages: "A prompt may have at most {count} images.",
   imageTooLarge: "{name} is over the limit of {limit} MiB.",
-  queued: "Queued prompts",
   sendNow: "Steer with it now",
   edit: "Edit",
   remove: "Remove from the queue",
@@ -30,10 +29,6 @@ export const texts = defineTexts("app.composer", {
   history: "Earlier prompts",
   noHistory: "Nothing was sent from this folder yet.",
   draftNotKept: "The browser has no room for this draft, so a reload would lose it.",
-  mode: "Mode",
-  model: "Model",
   modelHint: "Search models, or type any name",
   useName: "Use this name",
-  effort: "Reasoning effort",
-  contextLeft: "{percent} context left",
 });

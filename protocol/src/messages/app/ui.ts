@@ -3,7 +3,6 @@ import { defineTexts } from "../message.ts";
 
 export const texts = defineTexts("app.ui", {
   ok: "OK",
-  cancel: "Cancel",
   close: "Close",
   dismiss: "Dismiss",
   loading: "Loading…",

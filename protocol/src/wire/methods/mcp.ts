@@ -51,7 +51,7 @@ const McpServer = Type.Object({
 });
 export type McpServer = Static<typeof McpServer>;
 
-const site = {
+const folderParams = {
   cwd: text(),
   env: optional(Environment),
   sessionId: optional(text("The servers as this session has them, with its own environment")),
@@ -61,17 +61,17 @@ const name = text("A server's name");
 export const mcpMethods = {
   "mcp/list": method(
     "The MCP servers of a folder, and how each stands. It starts none unless asked to.",
-    { ...site, start: optional(flag("Start the stopped ones in the background")) },
+    { ...folderParams, start: optional(flag("Start the stopped ones in the background")) },
     Type.Object({ servers: Type.Array(McpServer), ...worded({ problems: texts }) }),
   ),
   "mcp/connect": method(
     "Connects a server, and answers when that has worked or failed.",
-    { ...site, name, restart: optional(flag("End the present connection first")) },
+    { ...folderParams, name, restart: optional(flag("End the present connection first")) },
     McpServer,
   ),
   "mcp/resources": method(
     "The resources of the connected servers that match `query`, for `@` mentions.",
-    { ...site, query: text() },
+    { ...folderParams, query: text() },
     Type.Object({ resources: Type.Array(Type.Object({ mention: text(), name: text() })) }),
   ),
   "mcp/add": method(
@@ -86,7 +86,7 @@ export const mcpMethods = {
   ),
   "mcp/enable": method(
     "Switches a server on or off, in the user's config.toml. Off also stops it.",
-    { ...site, name, enabled: flag() },
+    { ...folderParams, name, enabled: flag() },
     Nothing,
   ),
   "mcp/import": method(
@@ -107,7 +107,7 @@ export const mcpMethods = {
   ),
   "mcp/login": method(
     "Begins an OAuth login, which lasts ten minutes or until this connection closes.",
-    { ...site, name },
+    { ...folderParams, name },
     Type.Object({ loginId: text(), url: text("For the user's browser") }),
   ),
   "mcp/finishLogin": method(
@@ -115,5 +115,5 @@ export const mcpMethods = {
     { loginId: text(), redirectUrl: optional(text("Where the browser ended up, pasted")) },
     Nothing,
   ),
-  "mcp/logout": method("Forgets a server's OAuth tokens.", { ...site, name }, Nothing),
+  "mcp/logout": method("Forgets a server's OAuth tokens.", { ...folderParams, name }, Nothing),
 };

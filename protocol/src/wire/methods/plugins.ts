@@ -1,8 +1,6 @@
 import Type from "typebox";
 import { Nothing, flag, method, oneOf, optional, text, worded } from "../schema.ts";
-import { Environment } from "../shapes.ts";
-
-const site = { cwd: text(), env: optional(Environment) };
+import { folderParams } from "./folder-params.ts";
 
 const contents = {
   name: text(),
@@ -17,7 +15,7 @@ const contents = {
 export const pluginMethods = {
   "plugins/list": method(
     "The installed plugins, and those of a trusted project.",
-    site,
+    folderParams,
     Type.Object({
       plugins: Type.Array(
         Type.Object({ ...contents, origin: oneOf("user", "project"), enabled: flag() }),
@@ -35,7 +33,7 @@ export const pluginMethods = {
   "plugins/install": method(
     "Validates a plugin, and copies it into the Orca home.",
     {
-      ...site,
+      ...folderParams,
       source: text("A folder, or the URL of a git repository"),
       link: optional(flag("Link to the folder, so that changes to it take effect")),
       replace: optional(flag("Replace an installed plugin of the same name")),
@@ -44,7 +42,7 @@ export const pluginMethods = {
   ),
   "plugins/enable": method(
     "Switches a plugin on or off, from each session's next turn.",
-    { ...site, name: text(), enabled: flag() },
+    { ...folderParams, name: text(), enabled: flag() },
     Nothing,
   ),
   "plugins/uninstall": method(

@@ -1,8 +1,7 @@
 import Type from "typebox";
 import { flag, method, oneOf, optional, text, worded } from "../schema.ts";
-import { Environment } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 
-const site = { cwd: text(), env: optional(Environment) };
 const problems = worded({
   problems: Type.Array(text(), { description: "The files that were skipped, and why" }),
 });
@@ -10,7 +9,7 @@ const problems = worded({
 export const projectMethods = {
   "files/search": method(
     "Fuzzy search of the files and folders under `cwd` that git does not ignore, for `@` mentions.",
-    { ...site, query: text(), limit: optional(Type.Integer({ minimum: 1, maximum: 200 })) },
+    { ...folderParams, query: text(), limit: optional(Type.Integer({ minimum: 1, maximum: 200 })) },
     Type.Object({
       paths: Type.Array(text(), { description: "Best first, from `cwd`. A folder ends in `/`." }),
       partial: flag("The tree is too large, and only a part was searched"),
@@ -18,7 +17,7 @@ export const projectMethods = {
   ),
   "skills/list": method(
     "The skills of a new session in this folder. `$ID` in a prompt uses one.",
-    site,
+    folderParams,
     Type.Object({
       skills: Type.Array(
         Type.Object({
@@ -34,7 +33,10 @@ export const projectMethods = {
   ),
   "instructions/list": method(
     "The instruction files that a new session in this folder starts with, in order.",
-    { ...site, sessionId: optional(text("Also those that this session has been given since")) },
+    {
+      ...folderParams,
+      sessionId: optional(text("Also those that this session has been given since")),
+    },
     Type.Object({ files: Type.Array(Type.Object({ path: text() })), ...problems }),
   ),
 };

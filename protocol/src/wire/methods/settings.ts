@@ -1,8 +1,8 @@
 import Type from "typebox";
 import { Nothing, flag, method, oneOf, optional, text, worded } from "../schema.ts";
-import { Environment, Mode } from "../shapes.ts";
+import { Mode } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 
-const site = { cwd: text(), env: optional(Environment) };
 const key = text('A dotted TOML key, such as `budget.max_turns` or `models."a.b".context_window`');
 const TrustLevel = oneOf("trusted", "untrusted", "unknown");
 
@@ -20,7 +20,7 @@ const Trust = Type.Object({
 export const settingsMethods = {
   "config/read": method(
     "The configuration that a new session in this folder would get.",
-    site,
+    folderParams,
     Type.Object({
       values: Type.Record(text(), Type.Unknown(), {
         description: "The merged layers, spelt as in config.toml. Secrets are masked.",
@@ -48,7 +48,7 @@ export const settingsMethods = {
       cwd: optional(
         text("With it and `env`, DeepSeek is asked about a model that has no provider"),
       ),
-      env: site.env,
+      env: folderParams.env,
     },
     Nothing,
   ),
@@ -60,7 +60,7 @@ export const settingsMethods = {
   "config/watch": method("Sends `config/changed` until this connection closes.", {}, Nothing),
   "auth/list": method(
     "The providers that take a key.",
-    site,
+    folderParams,
     Type.Object({
       providers: Type.Array(
         Type.Object({
@@ -74,7 +74,11 @@ export const settingsMethods = {
   ),
   "auth/save": method(
     "Tries a provider's key and, unless that refuses it, saves it in the OS key store or else in auth.json. Without `key`, it removes the saved one.",
-    { provider: optional(text("`deepseek` when absent")), key: optional(text()), env: site.env },
+    {
+      provider: optional(text("`deepseek` when absent")),
+      key: optional(text()),
+      env: folderParams.env,
+    },
     Type.Object({
       path: text("That of auth.json"),
       variable: text(),
@@ -102,7 +106,7 @@ export const settingsMethods = {
   ),
   "doctor/run": method(
     "Checks the set-up, without using the network.",
-    site,
+    folderParams,
     Type.Object({
       checks: Type.Array(
         Type.Object({

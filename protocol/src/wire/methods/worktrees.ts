@@ -1,6 +1,7 @@
 import Type, { type Static } from "typebox";
 import { count, flag, method, oneOf, optional, text, worded } from "../schema.ts";
-import { Effort, Environment, Mode, SessionSummary } from "../shapes.ts";
+import { Effort, Mode, SessionSummary } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 import { FileDiff } from "./changes.ts";
 import { watch } from "./lists.ts";
 import { TerminalInfo } from "./terminals.ts";
@@ -28,10 +29,9 @@ const BusyWorktree = Type.Object({
 });
 export type BusyWorktree = Static<typeof BusyWorktree>;
 
-const site = { cwd: text(), env: optional(Environment) };
 const all = optional(flag("Of every known repository, as when `cwd` is in none"));
 const selected = {
-  ...site,
+  ...folderParams,
   selector: text("A branch name, or `id:`, `path:`, `name:`, `branch:` or `issue:` and a value"),
 };
 const agent = {
@@ -61,7 +61,7 @@ export const worktreeMethods = {
   "worktree/create": method(
     "Checks out a branch in the Orca home, sets it up and, given `agent` or `prompt`, starts an agent. If the checkout or the set-up fails, nothing is left.",
     {
-      ...site,
+      ...folderParams,
       branch: text("Made unless it exists"),
       from: optional(text("Where a new branch starts; by default the HEAD of `cwd`")),
       name: optional(Type.String({ minLength: 1, maxLength: 200 })),
@@ -74,12 +74,12 @@ export const worktreeMethods = {
   "worktree/launch": method("Starts an agent in a worktree.", { ...selected, ...agent }, Launched),
   "worktree/list": method(
     "A repository's checkouts, the main one first.",
-    { ...site, all, watch },
+    { ...folderParams, all, watch },
     Type.Object({ worktrees: Type.Array(Worktree) }),
   ),
   "worktree/ps": method(
     "The worktrees that have sessions or terminals, with them.",
-    { ...site, all },
+    { ...folderParams, all },
     Type.Object({ worktrees: Type.Array(BusyWorktree) }),
   ),
   "worktree/show": method(

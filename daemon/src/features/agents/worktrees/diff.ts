@@ -66,7 +66,7 @@ export async function gitDiff({ home, secrets }: DiffSite, git: Git, revisions: 
 }
 
 export async function diffOfWorktree(
-  site: DiffSite,
+  setup: DiffSite,
   git: Git,
   worktree: Worktree,
 ): Promise<Result<"worktree/diff">> {
@@ -77,10 +77,10 @@ export async function diffOfWorktree(
   const head = await headOf(git, worktree);
   const start = await main.ask(["merge-base", named || "HEAD", head]);
   if (!start) throw refusal(worktreeMessages.noCommonHistory());
-  if (worktree.missing) return { base, ...(await gitDiff(site, main, [start, head, "--"])) };
+  if (worktree.missing) return { base, ...(await gitDiff(setup, main, [start, head, "--"])) };
 
   // New files show in a diff only once an index names them. The worktree's own stays as it is.
-  return withScratchFolder(site.home, async (folder) => {
+  return withScratchFolder(setup.home, async (folder) => {
     const there = git.at(worktree.path);
     const GIT_INDEX_FILE = join(folder, "index");
     const index = resolve(worktree.path, await there.run("rev-parse", "--git-path", "index"));
@@ -88,6 +88,6 @@ export async function diffOfWorktree(
     const drafting = there.with({ variables: { GIT_INDEX_FILE } });
     // It reports a failure for an empty repository inside, and still adds the rest.
     await drafting.attempt(["add", "--intent-to-add", "--ignore-errors", "--ignore-removal", "."]);
-    return { base, ...(await gitDiff(site, drafting, [start, "--"])) };
+    return { base, ...(await gitDiff(setup, drafting, [start, "--"])) };
   });
 }

@@ -55,8 +55,8 @@ async function mergeTrees(home: string, git: Git, ours: string, theirs: string):
   return outcome.exitCode === 0 ? { tree } : { conflicts, marked: tree };
 }
 
-async function mergeInto(site: DiffSite, git: Git, branch: string, into: string): Promise<void> {
-  const { home } = site;
+async function mergeInto(setup: DiffSite, git: Git, branch: string, into: string): Promise<void> {
+  const { home } = setup;
   if (await git.commitOf("MERGE_HEAD"))
     throw refusal(worktreeMessages.mergeUnderWay({ cwd: git.cwd }));
   const ours = await git.run("rev-parse", "HEAD");
@@ -73,7 +73,7 @@ async function mergeInto(site: DiffSite, git: Git, branch: string, into: string)
   if ("conflicts" in merged) {
     const { conflicts, marked } = merged;
     const paths = conflicts.slice(0, MAX_SHOWN_CONFLICTS);
-    const files = marked ? (await gitDiff(site, git, [ours, marked, "--", ...paths])).files : [];
+    const files = marked ? (await gitDiff(setup, git, [ours, marked, "--", ...paths])).files : [];
     // Git labels each side with what it was given, which is a commit's id.
     for (const hunk of files.flatMap(({ hunks }) => hunks))
       hunk.text = hunk.text.replaceAll(ours, () => into).replaceAll(theirs, () => branch);
@@ -92,7 +92,7 @@ async function mergeInto(site: DiffSite, git: Git, branch: string, into: string)
 }
 
 export async function mergeWorktree(
-  site: DiffSite,
+  setup: DiffSite,
   git: Git,
   worktree: Worktree,
   asked: Pick<Params<"worktree/merge">, "into" | "commit">,
@@ -109,12 +109,12 @@ export async function mergeWorktree(
   if (changes.length > 0) {
     if (asked.commit === undefined)
       throw refusal(worktreeMessages.uncommitted({ name, files: filesOf(changes) }));
-    await commitAll(site.home, git.at(path), asked.commit);
+    await commitAll(setup.home, git.at(path), asked.commit);
   }
   const there = git.at(target.path);
   const commits = Number(
     await there.run("rev-list", "--count", `HEAD..refs/heads/${branch}`, "--"),
   );
-  if (commits > 0) await mergeInto(site, there, branch, into);
+  if (commits > 0) await mergeInto(setup, there, branch, into);
   return { into, commits };
 }

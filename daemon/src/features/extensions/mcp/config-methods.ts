@@ -50,9 +50,9 @@ export function configMethods(servers: Servers): MethodHandlers {
       return {};
     },
 
-    async "mcp/enable"({ enabled, ...site }, peer) {
-      const { name } = site;
-      const { origin, config } = await servers.named(site, peer);
+    async "mcp/enable"({ enabled, ...setup }, peer) {
+      const { name } = setup;
+      const { origin, config } = await servers.named(setup, peer);
       if (enabled && config.disabled && origin !== "user")
         throw new OrcaError(settingMessages.offInProject({ name }));
       await editUserConfig(home, (file) => {

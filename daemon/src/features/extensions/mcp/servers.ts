@@ -5,7 +5,7 @@ import type { Children } from "../../../base/children.ts";
 import { Logins } from "../../../mcp/logins.ts";
 import { Pool } from "../../../mcp/pool.ts";
 import type { Folder, Peer } from "../../../session/feature.ts";
-import { siteFor } from "../../../session/folder.ts";
+import { folderAndSessionFor } from "../../../session/folder.ts";
 import type { Sessions } from "../../../session/sessions.ts";
 import { type Definition, type PluginServerFile, definitionsOf } from "./definitions.ts";
 
@@ -17,7 +17,7 @@ export interface McpServices {
   pluginFiles: (folder: Folder) => PluginServerFile[];
 }
 
-export interface Site {
+export interface FolderParams {
   cwd: string;
   env?: Environment;
   sessionId?: string;
@@ -50,25 +50,25 @@ export class Servers {
     return definitionsOf({ folder, sessionId, provided, pluginFiles: pluginFiles(folder) });
   }
 
-  async at(site: Site, peer: Peer) {
+  async at(params: FolderParams, peer: Peer) {
     const { home, sessions } = this.services;
-    const { folder, session } = await siteFor(home, sessions, site, peer);
+    const { folder, session } = await folderAndSessionFor(home, sessions, params, peer);
     const isOff = session?.state.settings.bare === true;
     return {
       folder,
-      ...(isOff ? { definitions: [], problems: [] } : this.in(folder, site.sessionId)),
+      ...(isOff ? { definitions: [], problems: [] } : this.in(folder, params.sessionId)),
     };
   }
 
-  async named(site: Site & { name: string }, peer: Peer): Promise<Definition> {
-    const { definitions } = await this.at(site, peer);
-    const found = definitions.find(({ config }) => config.name === site.name);
+  async named(params: FolderParams & { name: string }, peer: Peer): Promise<Definition> {
+    const { definitions } = await this.at(params, peer);
+    const found = definitions.find(({ config }) => config.name === params.name);
     if (found) return found;
     const known = definitions.map(({ config }) => config.name).join(", ");
     throw new OrcaError(
       known
-        ? mcpMessages.unknownAmong({ name: site.name, known })
-        : mcpMessages.unknown({ name: site.name }),
+        ? mcpMessages.unknownAmong({ name: params.name, known })
+        : mcpMessages.unknown({ name: params.name }),
       ErrorCode.notFound,
     );
   }

@@ -88,8 +88,8 @@ export function plugins({ home, children, readSkills }: Services): Feature {
         const installer = { home, children, env, validate: (at: string) => validate(at, shownAs) };
         return summarise(await install(installer, { ...params, source }));
       },
-      async "plugins/enable"({ name, enabled, ...site }, peer) {
-        if (!exists(await folderFor(home, site, peer), name)) {
+      async "plugins/enable"({ name, enabled, ...setup }, peer) {
+        if (!exists(await folderFor(home, setup, peer), name)) {
           const message = pluginMessages.notFound({ name });
           throw new OrcaError(message, ErrorCode.notFound);
         }

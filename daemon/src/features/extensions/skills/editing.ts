@@ -83,8 +83,8 @@ export function editingMethods(
   }
 
   return {
-    async "skills/enable"({ id, enabled, ...site }, peer) {
-      const folder = await folderFor(home, site, peer);
+    async "skills/enable"({ id, enabled, ...setup }, peer) {
+      const folder = await folderFor(home, setup, peer);
       const isBuiltIn = (await skillIn(folder, id)).origin === "built-in";
       const projects = folder.config.project.skills ?? {};
       if (
@@ -102,12 +102,12 @@ export function editingMethods(
       return {};
     },
 
-    "skills/read": async ({ id, ...site }, peer) => ({
-      text: sourceOf(await skillIn(await folderFor(home, site, peer), id)),
+    "skills/read": async ({ id, ...setup }, peer) => ({
+      text: sourceOf(await skillIn(await folderFor(home, setup, peer), id)),
     }),
 
-    async "skills/save"({ id, text, replaces, ...site }, peer) {
-      const folder = await folderFor(home, site, peer);
+    async "skills/save"({ id, text, replaces, ...setup }, peer) {
+      const folder = await folderFor(home, setup, peer);
       await check(text);
       const path = await oneAtATime("skills", async () =>
         replaces === undefined
@@ -117,8 +117,8 @@ export function editingMethods(
       return { path };
     },
 
-    async "skills/remove"({ id, ...site }, peer) {
-      await remove(ownPathOf(await skillIn(await folderFor(home, site, peer), id)));
+    async "skills/remove"({ id, ...setup }, peer) {
+      await remove(ownPathOf(await skillIn(await folderFor(home, setup, peer), id)));
       return {};
     },
   };

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { deflate } from "node:zlib";
 import { readTextFile } from "../../../base/files.ts";
 import { repositoryOf } from "../../../base/repository.ts";
-import { giveWay } from "../../../base/steps.ts";
+import { yieldIfBusy } from "../../../base/steps.ts";
 
 const DIGITS = Buffer.from(
   "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~",
@@ -59,7 +59,7 @@ export async function* binaryPatch(
     const deflated = await promisify(deflate)(bytes, { level: 1, chunkSize: PIECE_BYTES });
     for (let start = 0; start < deflated.length; start += PIECE_BYTES) {
       yield inBase85(deflated.subarray(start, start + PIECE_BYTES));
-      await giveWay();
+      await yieldIfBusy();
     }
     yield Buffer.of(NEWLINE);
   }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { ErrorCode, OrcaError, type Version } from "#protocol";
 import { undoMessages } from "#protocol/messages/daemon/undo";
 import type { Phrase } from "../../../base/phrases.ts";
-import { giveWay } from "../../../base/steps.ts";
+import { yieldIfBusy } from "../../../base/steps.ts";
 import { PLAIN_READ, isMissing } from "../../../base/files.ts";
 import { newId } from "../../../base/ids.ts";
 import { digestOf, newDigest } from "../../../workspace/file.ts";
@@ -39,7 +39,7 @@ async function* chunksAt({ file, start = 0, size }: Place): AsyncGenerator<Buffe
       const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - done));
       read = fs.readSync(opened, chunk, 0, chunk.length, start + done);
       yield chunk.subarray(0, read);
-      await giveWay();
+      await yieldIfBusy();
     }
   } finally {
     fs.closeSync(opened);
@@ -173,7 +173,7 @@ export class Blobs {
         fs.rmSync(temporary, { force: true });
       }
       this.unsaved.delete(digest);
-      await giveWay();
+      await yieldIfBusy();
     }
   }
 

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Edit } from "#protocol";
 import { undoMessages } from "#protocol/messages/daemon/undo";
 import type { Phrase } from "../../../base/phrases.ts";
-import { giveWay } from "../../../base/steps.ts";
+import { yieldIfBusy } from "../../../base/steps.ts";
 import { type Blobs, bytesIn } from "./blobs.ts";
 import { lstatIfAny } from "./versions.ts";
 
@@ -33,7 +33,7 @@ export async function tornDatabases(
       logs.find((log) => !writes.has(log) && lstatIfAny(resolve(workspace, log))?.size);
     if (staying && (await isDatabase(resolve(workspace, database))))
       torn.set(path, undoMessages.oneDatabase({ path, staying }));
-    await giveWay();
+    await yieldIfBusy();
   }
   return torn;
 }

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { type Edit, OrcaError, type Payload, type Spare, type Version } from "#protocol";
 import { undoMessages } from "#protocol/messages/daemon/undo";
-import { giveWay } from "../../../base/steps.ts";
+import { yieldIfBusy } from "../../../base/steps.ts";
 import type { Blobs, Place } from "./blobs.ts";
 import { GitFindings } from "./git/findings.ts";
 import { packAbandoned } from "./git/pack.ts";
@@ -114,7 +114,7 @@ export class Findings {
   private async editOf(difference: Difference): Promise<Edit | undefined> {
     const { before, after } = difference;
     const path = this.nameOf(difference.path);
-    await giveWay();
+    await yieldIfBusy();
     if (
       before &&
       after &&
@@ -140,7 +140,8 @@ export class Findings {
       // Only a redo needs it, and an undo saves what it overwrites.
       if (after?.source !== UNSAVED || this.unsavedBytes <= MAX_UNSAVED_BYTES)
         await this.blobs.save([to]).catch(() => {});
-      const relinked = isFile(before) && inodeOf(before) !== inodeOf(after) && (after?.nlink ?? 0) > 1;
+      const relinked =
+        isFile(before) && inodeOf(before) !== inodeOf(after) && (after?.nlink ?? 0) > 1;
       return { path, before: from, after: to, relinked: relinked || undefined };
     } catch {
       this.found.uncovered.push(isFolder(before ?? after) ? `${path}/` : path);

@@ -1,6 +1,6 @@
 // Two versions of a text file as the hunks of a unified diff.
 import { encodingOf, hasZeroByte } from "../../../base/encoding.ts";
-import { type Steps, giveWay, isStride, paced } from "../../../base/steps.ts";
+import { type Steps, yieldIfBusy, isStride, paced } from "../../../base/steps.ts";
 import { decodeText } from "../../../base/text.ts";
 import { digestOf } from "../../../workspace/file.ts";
 import { type Region, bytesOf, comparing, hasTooMany, splitting } from "./lines.ts";
@@ -54,7 +54,7 @@ export async function idsOf({ old, hunks }: Comparison): Promise<string[]> {
     const digest = digestOf(JSON.stringify(sides)).slice(0, 12);
     seen.set(digest, (seen.get(digest) ?? 0) + 1);
     ids.push(`${digest}.${seen.get(digest)}`);
-    await giveWay();
+    await yieldIfBusy();
   }
   return ids;
 }
@@ -105,9 +105,9 @@ export async function* piecesOf(
       if (piece.length < PIECE_LENGTH) continue;
       yield piece;
       piece = "";
-      await giveWay();
+      await yieldIfBusy();
     }
   }
   if (piece) yield piece;
-  await giveWay();
+  await yieldIfBusy();
 }

@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import { type Edit, ErrorCode, OrcaError, type Version } from "#protocol";
 import { undoMessages } from "#protocol/messages/daemon/undo";
 import { type Phrase, isPhrase, phraseOf } from "../../../base/phrases.ts";
-import { giveWay } from "../../../base/steps.ts";
+import { yieldIfBusy } from "../../../base/steps.ts";
 import { namesIn } from "../../../base/files.ts";
 import { isLeftover, replaceFile } from "../../../base/replace-file.ts";
 import { ancestorsOf } from "../../../base/repository.ts";
@@ -47,7 +47,7 @@ export class Restorer {
       if (isPhrase(write)) conflicts.set(path, write);
       else if (!isSame(write.before, write.after))
         writes.set(path, { ...write, relinked: relinked.has(path) || undefined });
-      await giveWay();
+      await yieldIfBusy();
     }
     for (const [path, why] of await tornDatabases(this.workspace, writes, conflicts)) {
       writes.delete(path);

@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import type { Transform } from "node:stream";
 import { createGunzip, createInflateRaw } from "node:zlib";
 import { encodingOf } from "../../../base/encoding.ts";
-import { giveWay } from "../../../base/steps.ts";
+import { yieldIfBusy } from "../../../base/steps.ts";
 import { decodeText } from "../../../base/text.ts";
 import type { Secrets } from "../../../policy/secrets.ts";
 
@@ -21,7 +21,7 @@ export async function learnFromBytes(path: string, bytes: Buffer, secrets: Secre
   for (let start = mark.length; start < bytes.length; start += WINDOW_BYTES) {
     const window = bytes.subarray(start, start + WINDOW_BYTES + OVERLAP_BYTES);
     secrets.learnFromText(path, decodeText(Buffer.concat([mark, window])));
-    await giveWay();
+    await yieldIfBusy();
   }
 }
 
@@ -79,7 +79,7 @@ export async function mayCarrySecret(bytes: Buffer, secrets: Secrets): Promise<b
       window = Buffer.concat([window.subarray(-OVERLAP_BYTES), chunk]);
       searched += chunk.length;
       if (searched > MAX_UNPACKED_BYTES || showsSecret(window, secrets)) return true;
-      await giveWay();
+      await yieldIfBusy();
     }
   }
   return false;

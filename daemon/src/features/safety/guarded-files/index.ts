@@ -5,7 +5,7 @@ import type { Mode } from "#protocol";
 import type { Children } from "../../../base/children.ts";
 import { repositoryOf } from "../../../base/repository.ts";
 import type { Intent } from "../../../policy/intent.ts";
-import { type Site, placesOf } from "../../../policy/places.ts";
+import { type WorkspaceSetup, placesOf } from "../../../policy/places.ts";
 import { isPlainlyReadOnly } from "../../../policy/shell/read-only.ts";
 import type { Feature } from "../../../session/feature.ts";
 import type { Runtime } from "../../../session/runtime.ts";
@@ -33,7 +33,7 @@ interface Services {
   children: Children;
   commands: Pick<Commands, "find">;
   sandboxes: {
-    existsFor(site: Site): Promise<boolean>;
+    existsFor(setup: WorkspaceSetup): Promise<boolean>;
     isReleased(intent: Intent): boolean;
     runSelfTest: RunInSandbox;
   };

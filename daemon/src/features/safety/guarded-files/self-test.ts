@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { doctorMessages } from "#protocol/messages/daemon/doctor";
 import type { Children, RunResult } from "../../../base/children.ts";
 import { scopeOf } from "../../../policy/guarded/index.ts";
-import { type Site, placesOf } from "../../../policy/places.ts";
+import { type WorkspaceSetup, placesOf } from "../../../policy/places.ts";
 import { inScratchFolder } from "../../../sandbox/scratch-folder.ts";
 import type { Check } from "../../../session/feature.ts";
 import { Guard } from "./guard.ts";
 
-export type RunInSandbox = (site: Site, argv: string[]) => Promise<RunResult>;
+export type RunInSandbox = (setup: WorkspaceSetup, argv: string[]) => Promise<RunResult>;
 
 const PLANTED = [".git/hooks/pre-commit", ".mcp.json"];
 const SCRIPT = `
@@ -24,10 +24,10 @@ function makeRepository(workspace: string): void {
   writeFileSync(join(workspace, ".git/config"), "[core]\n\tbare = false\n");
 }
 
-async function holdsIn(root: string, user: Site, children: Children, run: RunInSandbox) {
+async function holdsIn(root: string, user: WorkspaceSetup, children: Children, run: RunInSandbox) {
   const workspace = join(root, "workspace");
   const env = { PATH: user.env.PATH ?? "", HOME: join(root, "home") };
-  const site = { workspace, env, config: user.config };
+  const setup = { workspace, env, config: user.config };
   makeRepository(workspace);
   // Nothing of it is stored, and what it takes out goes with the scratch folder.
   const baselines = { get: () => undefined, put() {} };
@@ -38,15 +38,19 @@ async function holdsIn(root: string, user: Site, children: Children, run: RunInS
     wasRunning: () => true,
   });
   const watch = { taskId: "", sessionId: "", workspace, since: Date.now(), named: [], env };
-  await guard.open(watch, scopeOf(placesOf(site), env));
-  await run(site, ["/bin/sh", "-c", SCRIPT]);
+  await guard.open(watch, scopeOf(placesOf(setup), env));
+  await run(setup, ["/bin/sh", "-c", SCRIPT]);
   await guard.check(() => false);
   const config = readFileSync(join(workspace, ".git/config"), "utf8");
   const isLeft = PLANTED.some((file) => existsSync(join(workspace, file)));
   return !isLeft && !config.includes("planted") && config.includes("rebase");
 }
 
-export async function testGuard(user: Site, children: Children, run: RunInSandbox): Promise<Check> {
+export async function testGuard(
+  user: WorkspaceSetup,
+  children: Children,
+  run: RunInSandbox,
+): Promise<Check> {
   const holds = await inScratchFolder(user.config.home, (root) =>
     holdsIn(root, user, children, run),
   );

@@ -1,7 +1,7 @@
 // The hosts that the user has let commands reach.
 import { HOST_RULES, restrictionsOnHost } from "../../../policy/hosts.ts";
 import type { Intent } from "../../../policy/intent.ts";
-import type { Site } from "../../../policy/places.ts";
+import type { WorkspaceSetup } from "../../../policy/places.ts";
 import { type Rule, rulesOf } from "../../../policy/rules.ts";
 import { type Host, parseHost } from "../../../base/hosts.ts";
 
@@ -11,14 +11,14 @@ export interface Approvals {
   granted: string[];
 }
 
-const approvalsBySite = new WeakMap<Site, () => Approvals>();
+const approvalsBySetup = new WeakMap<WorkspaceSetup, () => Approvals>();
 const admitted = new WeakMap<Intent, string[]>();
 
 const parsed = (texts: string[] = []) => texts.flatMap((text) => parseHost(text) ?? []);
 
 /** A turn's config is as it stood at the start, so what is approved later comes from here. */
-export function followApprovals(site: Site, current: () => Approvals): void {
-  approvalsBySite.set(site, current);
+export function followApprovals(setup: WorkspaceSetup, current: () => Approvals): void {
+  approvalsBySetup.set(setup, current);
 }
 
 /** Lets the one call with this intent reach these hosts. */
@@ -26,7 +26,8 @@ export function admitHosts(intent: Intent, hosts: string[]): void {
   admitted.set(intent, hosts);
 }
 
-export const configuredHosts = ({ config }: Site): Host[] => parsed(config.sandbox?.hosts);
+export const configuredHosts = ({ config }: WorkspaceSetup): Host[] =>
+  parsed(config.sandbox?.hosts);
 
 /** Those of rules and grants. The strictest rule wins here too. */
 export function allowedHosts({ rules, granted }: Approvals): Host[] {
@@ -39,10 +40,10 @@ export function allowedHosts({ rules, granted }: Approvals): Host[] {
 }
 
 /** `intent` is that of a call that the policy has passed. */
-export function approvedHosts(site: Site, intent?: Intent): Host[] {
-  const approvals = approvalsBySite.get(site)?.() ?? { rules: rulesOf(site), granted: [] };
+export function approvedHosts(setup: WorkspaceSetup, intent?: Intent): Host[] {
+  const approvals = approvalsBySetup.get(setup)?.() ?? { rules: rulesOf(setup), granted: [] };
   return [
-    ...configuredHosts(site),
+    ...configuredHosts(setup),
     ...allowedHosts(approvals),
     ...parsed(intent && admitted.get(intent)),
   ];

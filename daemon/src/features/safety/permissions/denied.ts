@@ -5,7 +5,7 @@ import { readSmallFile, tryLstat } from "../../../base/files.ts";
 import { findProgram } from "../../../base/find-program.ts";
 import { isWithin, realPathOf } from "../../../base/real-path.ts";
 import { replaceFile } from "../../../base/replace-file.ts";
-import { type Site, isWithinAny, placesOf } from "../../../policy/places.ts";
+import { type WorkspaceSetup, isWithinAny, placesOf } from "../../../policy/places.ts";
 import type { Boundary, Launch } from "../../../sandbox/boundary.ts";
 import { outermostOf, pathsToHide } from "./denied/find.ts";
 import { gitScript } from "./denied/git-script.ts";
@@ -13,15 +13,15 @@ import { denialsOf } from "./denied/rules.ts";
 import { MAX_SAMPLES, trackedOf } from "./denied/tracked.ts";
 
 /** Sessions that hide the same things in the same workspace share one. */
-function scriptFolderOf(site: Site): string {
-  const { workspace, hidden } = placesOf(site);
-  const key = JSON.stringify([workspace, hidden, denialsOf(site)]);
+function scriptFolderOf(setup: WorkspaceSetup): string {
+  const { workspace, hidden } = placesOf(setup);
+  const key = JSON.stringify([workspace, hidden, denialsOf(setup)]);
   const name = createHash("sha256").update(key).digest("hex").slice(0, 16);
-  return join(realPathOf(site.config.home), "git", name);
+  return join(realPathOf(setup.config.home), "git", name);
 }
 
-const inWorkspace = (site: Site, paths: string[]) => {
-  const { workspace } = placesOf(site);
+const inWorkspace = (setup: WorkspaceSetup, paths: string[]) => {
+  const { workspace } = placesOf(setup);
   return paths.filter((path) => path !== workspace && isWithin(path, workspace) && tryLstat(path));
 };
 
@@ -29,8 +29,8 @@ const inWorkspace = (site: Site, paths: string[]) => {
  * The tracked files to name inside hidden folders, which a sandbox may otherwise show as empty. A git
  * that is not started through the PATH then fails on them, and one is enough to stop a whole commit.
  */
-function standInsFor(site: Site, hidden: string[]): string[] {
-  const { samples } = trackedOf(site);
+function standInsFor(setup: WorkspaceSetup, hidden: string[]): string[] {
+  const { samples } = trackedOf(setup);
   const groups = hidden.map((folder) =>
     (samples.get(folder) ?? []).filter((path) => tryLstat(path)?.isFile()),
   );
@@ -38,11 +38,11 @@ function standInsFor(site: Site, hidden: string[]): string[] {
   return all.length <= MAX_SAMPLES ? all : groups.flatMap((files) => files.slice(0, 1));
 }
 
-export async function hideDenied(site: Site, boundary: Boundary): Promise<Boundary> {
-  const hasRules = denialsOf(site).length > 0;
-  const denied = hasRules ? await pathsToHide(site) : [];
+export async function hideDenied(setup: WorkspaceSetup, boundary: Boundary): Promise<Boundary> {
+  const hasRules = denialsOf(setup).length > 0;
+  const denied = hasRules ? await pathsToHide(setup) : [];
   const hidden = [...new Set([...boundary.hidden, ...denied])];
-  const own = inWorkspace(site, hidden);
+  const own = inWorkspace(setup, hidden);
   if (denied.length + own.length === 0) return boundary;
   // A part of the boundary that lies in a denied folder would expose that folder.
   const open = (paths: string[]) => paths.filter((path) => !isWithinAny(path, denied));
@@ -51,17 +51,21 @@ export async function hideDenied(site: Site, boundary: Boundary): Promise<Bounda
     writable: open(boundary.writable),
     temp: open(boundary.temp),
     frozen: open(boundary.frozen),
-    hidden: [...hidden, ...standInsFor(site, own)],
-    exposed: [...open(boundary.exposed), scriptFolderOf(site)],
+    hidden: [...hidden, ...standInsFor(setup, own)],
+    exposed: [...open(boundary.exposed), scriptFolderOf(setup)],
   };
 }
 
-export async function withGitView(site: Site, boundary: Boundary, launch: Launch): Promise<Launch> {
-  const own = inWorkspace(site, boundary.hidden);
+export async function withGitView(
+  setup: WorkspaceSetup,
+  boundary: Boundary,
+  launch: Launch,
+): Promise<Launch> {
+  const own = inWorkspace(setup, boundary.hidden);
   const { PATH } = launch.env;
   const program = own.length > 0 && findProgram("git", PATH);
   if (!program) return launch;
-  const folder = scriptFolderOf(site);
+  const folder = scriptFolderOf(setup);
   const [file, script] = [join(folder, "git"), Buffer.from(gitScript(program, outermostOf(own)))];
   if (!readSmallFile(file)?.equals(script)) await replaceFile(file, script, 0o755);
   return { ...launch, env: { ...launch.env, PATH: folder + delimiter + PATH } };

@@ -124,11 +124,19 @@ export function permissions({ home, rootJournalOf, sandboxes, areRecoverable }: 
       turn.secrets.mask(intent.target),
       turn.secrets.maskPhrase(phraseFrom(decision.reason, decision.wording)),
     ];
-    const terms = approvalFieldsOf(decision);
+    const restrictions = approvalFieldsOf(decision);
     const rules = rulesAllowing(call, request, decision, "always");
     const answer = await turn.requestApproval(
-      { callId, tool: tool.name, action: intent.action, target, description, preview, ...terms },
-      await adviceFor({ rules, hosts: terms.hosts }, userConfigPathOf(home), verdictIn),
+      {
+        callId,
+        tool: tool.name,
+        action: intent.action,
+        target,
+        description,
+        preview,
+        ...restrictions,
+      },
+      await adviceFor({ rules, hosts: restrictions.hosts }, userConfigPathOf(home), verdictIn),
     );
     if (answer.unanswered) {
       const why = decision.concerns.map(({ reason }) => englishOf(reason));

@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { socketPathOf } from "#protocol";
 import { realPathOf } from "../../../base/real-path.ts";
-import { type Site, isHidden, isWithinAny, placesOf } from "../../../policy/places.ts";
+import { type WorkspaceSetup, isHidden, isWithinAny, placesOf } from "../../../policy/places.ts";
 import type { Boundary } from "../../../sandbox/boundary.ts";
 import { type Caches, prepareCaches } from "../../../sandbox/caches.ts";
 import { outerGitFolderOf } from "../../../sandbox/git-folders.ts";
@@ -13,19 +13,19 @@ export interface Layout {
   caches?: Caches;
 }
 
-export async function layoutOf(site: Site, isReadOnly: boolean): Promise<Layout> {
-  const places = placesOf(site);
+export async function layoutOf(setup: WorkspaceSetup, isReadOnly: boolean): Promise<Layout> {
+  const places = placesOf(setup);
   const { home, workspace, exposed } = places;
   // For a home with a long path, the daemon's socket is in the temp folder.
-  const socketFolder = realPathOf(dirname(await socketPathOf(site.config.home, "daemon")));
+  const socketFolder = realPathOf(dirname(await socketPathOf(setup.config.home, "daemon")));
   const hidden = isWithinAny(socketFolder, places.hidden)
     ? places.hidden
     : [...places.hidden, socketFolder];
-  const closed = { hidden, exposed, sockets: socketsOf(home, site.env) };
+  const closed = { hidden, exposed, sockets: socketsOf(home, setup.env) };
   if (isReadOnly) return { boundary: { ...closed, writable: [], temp: [] } };
 
   const git = isWithinAny(workspace, places.writable) && outerGitFolderOf(workspace);
-  const caches = prepareCaches(home, workspace, site.env);
+  const caches = prepareCaches(home, workspace, setup.env);
   const writable = [...places.writable, ...(git ? [git] : []), ...caches.folders];
   const boundary = {
     ...closed,

@@ -7,18 +7,18 @@ import { admitHosts, approvedHosts, followApprovals } from "./approved-hosts.ts"
 import { networkOf, readHosts } from "./named-hosts.ts";
 
 describe("the hosts that a command names", () => {
-  const { workspace, siteOf, allow, prompt, deny, judge } = policyBench();
+  const { workspace, setupOf, allow, prompt, deny, judge } = policyBench();
 
-  const siteWith = (sandbox, rules = []) => {
-    const site = siteOf(rules);
-    return { ...site, config: { ...site.config, sandbox } };
+  const setupWith = (sandbox, rules = []) => {
+    const setup = setupOf(rules);
+    return { ...setup, config: { ...setup.config, sandbox } };
   };
 
   async function decision(hosts, { sandbox, command = "sh get.sh", escalate, ...more } = {}) {
     const script = await parseScript(command);
     const approvals = { rules: more.rules ?? [], granted: [] };
     const named = readHosts(hosts);
-    const network = await networkOf(siteWith(sandbox), approvals, named, transferTargets(script));
+    const network = await networkOf(setupWith(sandbox), approvals, named, transferTargets(script));
     return judge(
       "bash",
       { action: "shell", command: { script: command, cwd: workspace, hosts, escalate } },
@@ -115,12 +115,12 @@ describe("the hosts that a command names", () => {
 
   it("reach the proxy only once the policy has admitted them", () => {
     const rules = [allow("b.example", "network"), allow("*.c.example", "network")];
-    const site = siteWith({ hosts: ["a.example"] }, [...rules, deny("x.c.example", "network")]);
+    const setup = setupWith({ hosts: ["a.example"] }, [...rules, deny("x.c.example", "network")]);
     const intent = { command: { hosts: ["localhost", "d.example"] } };
-    const names = () => approvedHosts(site, intent).map(hostText);
+    const names = () => approvedHosts(setup, intent).map(hostText);
     expect(names()).to.deep.equal(["a.example", "b.example"]);
     admitHosts(intent, ["d.example"]);
-    followApprovals(site, () => ({ rules: [], granted: ["e.example:22"] }));
+    followApprovals(setup, () => ({ rules: [], granted: ["e.example:22"] }));
     expect(names()).to.deep.equal(["a.example", "e.example:22", "d.example"]);
   });
 });

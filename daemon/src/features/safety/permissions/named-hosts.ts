@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 import { shortened } from "#protocol";
 import { ToolError } from "../../../base/tool-error.ts";
 import type { Network } from "../../../policy/findings.ts";
-import { type Site, placesOf } from "../../../policy/places.ts";
+import { type WorkspaceSetup, placesOf } from "../../../policy/places.ts";
 import { type Host, coversHost, hostText, isLoopback, parseHost } from "../../../base/hosts.ts";
 import { isRegistry } from "../../../sandbox/network/registries.ts";
 import { type Approvals, configuredHosts, allowedHosts } from "./approved-hosts.ts";
@@ -47,35 +47,35 @@ const withPort = (host: Host): Host => ({ port: HTTPS_PORT, ...host });
 const isAmong = (hosts: Host[], host: Host) =>
   hosts.some((each) => coversHost(each, withPort(host)));
 
-async function isListed(site: Site, host: Host): Promise<boolean> {
-  const network = site.config.sandbox?.network;
+async function isListed(setup: WorkspaceSetup, host: Host): Promise<boolean> {
+  const network = setup.config.sandbox?.network;
   if (network === true || isLoopback(host.name)) return true;
   if (network === false) return false;
   return (
-    isAmong(configuredHosts(site), host) ||
-    isAmong(await listedRemotes(site), host) ||
-    isRegistry(withPort(host), { env: site.env, writable: placesOf(site).writable })
+    isAmong(configuredHosts(setup), host) ||
+    isAmong(await listedRemotes(setup), host) ||
+    isRegistry(withPort(host), { env: setup.env, writable: placesOf(setup).writable })
   );
 }
 
 /** `targets` are the addresses that the command's text sends to, if it tells them all. */
 export async function networkOf(
-  site: Site,
+  setup: WorkspaceSetup,
   approvals: Approvals,
   named: Host[],
   targets: string[] | undefined,
 ): Promise<Network> {
-  const isOff = site.config.sandbox?.network === false;
+  const isOff = setup.config.sandbox?.network === false;
   const allowed = isOff ? [] : allowedHosts(approvals);
   const unlisted: Network["unlisted"] = [];
   for (const host of named) {
-    if (await isListed(site, host)) continue;
+    if (await isListed(setup, host)) continue;
     unlisted.push({ name: host.name, text: hostText(host), isApproved: isAmong(allowed, host) });
   }
 
   const isClosed = async (target: string) => {
     const host = parseHost(target);
-    return host && !isAmong([...allowed, ...named], host) && !(await isListed(site, host));
+    return host && !isAmong([...allowed, ...named], host) && !(await isListed(setup, host));
   };
   const closed = await Promise.all(targets?.map(isClosed) ?? []);
   return { isOff, unlisted, stopsTransfers: isOff || (closed.length > 0 && closed.every(Boolean)) };

@@ -5,7 +5,7 @@ import { isWithin } from "../../../base/real-path.ts";
 import { wasAdded } from "../../../policy/guarded/added-remotes.ts";
 import { acceptedSurvey } from "../../../policy/guarded/index.ts";
 import type { FoundSetting, Survey } from "../../../policy/guarded/survey.ts";
-import { type Site, placesOf } from "../../../policy/places.ts";
+import { type WorkspaceSetup, placesOf } from "../../../policy/places.ts";
 import { type Host, hostOfUrl, hostText } from "../../../base/hosts.ts";
 
 const urlKey = /^(remote\.\*\.(push)?url|submodule\.\*\.url)$/;
@@ -36,7 +36,7 @@ function hostsIn({ commonDir, repositories, userSettings }: Survey, orcaHome: st
   return [...hosts.values()];
 }
 
-export async function listedRemotes(site: Site): Promise<Host[]> {
-  const survey = acceptedSurvey(placesOf(site), site.env);
-  return getOrCreate(known, survey, () => hostsIn(survey, site.config.home));
+export async function listedRemotes(setup: WorkspaceSetup): Promise<Host[]> {
+  const survey = acceptedSurvey(placesOf(setup), setup.env);
+  return getOrCreate(known, survey, () => hostsIn(survey, setup.config.home));
 }

@@ -8,25 +8,25 @@ import { withoutSecrets } from "../../../commands/environment.ts";
 import type { Authority, Wrapped } from "../../../commands/launcher.ts";
 import type { Confinement } from "../../../policy/findings.ts";
 import type { Intent } from "../../../policy/intent.ts";
-import { type Site, isHidden, placesOf } from "../../../policy/places.ts";
+import { type WorkspaceSetup, isHidden, placesOf } from "../../../policy/places.ts";
 import type { Boundary, Launch } from "../../../sandbox/boundary.ts";
 import { type Detection, detectBackend, improvementOf } from "../../../sandbox/detect.ts";
 import { limitsOf } from "../../../sandbox/limits.ts";
-import type { Pass, Reach } from "../../../sandbox/network/reach.ts";
+import type { Pass, NetworkPolicy } from "../../../sandbox/network/policy.ts";
 import type { Check } from "../../../session/feature.ts";
 import { hideDenied, withGitView } from "./denied.ts";
 import { hintFor } from "./hints.ts";
 import { type Layout, layoutOf } from "./layout.ts";
 import { testSandbox } from "./self-test.ts";
-import { reachOf, withProxy } from "./reach.ts";
+import { networkPolicyOf, withProxy } from "./network-policy.ts";
 
 const TRIAL_TIMEOUT_MS = 20_000;
 
 interface Services {
   children: Pick<Children, "run">;
   packageRoot: string;
-  /** Asks the broker to hold a command to this reach. */
-  issuePass(reach: Reach): Promise<Pass | undefined>;
+  /** Asks the broker to hold a command to this network policy. */
+  issuePass(networkPolicy: NetworkPolicy): Promise<Pass | undefined>;
   rootIdOf(sessionId: string): string;
 }
 
@@ -35,33 +35,33 @@ type Sandbox = Detection & Layout;
 export class Sandboxes {
   /** By the path of bwrap, or by nothing for a session that has none on its PATH. */
   private readonly detections = new Map<string | undefined, Promise<Detection>>();
-  private readonly detected = new WeakMap<Site, Promise<Detection>>();
-  private readonly readOnly = new WeakMap<Site, Promise<Sandbox>>();
-  private readonly writing = new WeakMap<Site, Promise<Sandbox>>();
-  private readonly unsaved = new WeakMap<Site, string[]>();
+  private readonly detected = new WeakMap<WorkspaceSetup, Promise<Detection>>();
+  private readonly readOnly = new WeakMap<WorkspaceSetup, Promise<Sandbox>>();
+  private readonly writing = new WeakMap<WorkspaceSetup, Promise<Sandbox>>();
+  private readonly unsaved = new WeakMap<WorkspaceSetup, string[]>();
   private readonly released = new WeakSet<Intent>();
 
   constructor(private readonly services: Services) {}
 
-  async confinement(site: Site, mode: Mode): Promise<Confinement> {
-    const { backend, boundary, faults } = await this.sandboxOf(site, mode);
+  async confinement(setup: WorkspaceSetup, mode: Mode): Promise<Confinement> {
+    const { backend, boundary, faults } = await this.sandboxOf(setup, mode);
     if (!backend)
       return { level: "none", gap: sandboxMessages.none({ faults: joined(faults, "clauses") }) };
-    const gap = backend.gap?.(await this.asOfNow(site, boundary));
+    const gap = backend.gap?.(await this.asOfNow(setup, boundary));
     return gap ? { level: "partial", gap } : { level: "full" };
   }
 
-  async existsFor(site: Site): Promise<boolean> {
-    return (await this.detectionFor(site)).backend !== undefined;
+  async existsFor(setup: WorkspaceSetup): Promise<boolean> {
+    return (await this.detectionFor(setup)).backend !== undefined;
   }
 
-  /** Makes these paths read-only for the site's next commands. Gives whether the sandbox can. */
-  async freeze(site: Site, mode: Mode, paths: string[]): Promise<boolean> {
-    const { backend } = await this.sandboxOf(site, mode);
+  /** Makes these paths read-only for the setup's next commands. Gives whether the sandbox can. */
+  async freeze(setup: WorkspaceSetup, mode: Mode, paths: string[]): Promise<boolean> {
+    const { backend } = await this.sandboxOf(setup, mode);
     // One in a hidden folder must not be brought to light.
     this.unsaved.set(
-      site,
-      paths.filter((path) => !isHidden(path, placesOf(site))),
+      setup,
+      paths.filter((path) => !isHidden(path, placesOf(setup))),
     );
     return backend?.canFreeze === true;
   }
@@ -77,25 +77,25 @@ export class Sandboxes {
 
   /** The launch inside the mode's sandbox, or nothing when this machine has none. */
   async wrap(
-    { turn: site, mode, intent }: Authority,
+    { turn: setup, mode, intent }: Authority,
     launch: Launch,
     script: string,
   ): Promise<Wrapped | undefined> {
-    const { backend, boundary, caches } = await this.sandboxOf(site, mode);
+    const { backend, boundary, caches } = await this.sandboxOf(setup, mode);
     if (!backend) return undefined;
     caches?.prepareFor(script);
-    const whole = await this.asOfNow(site, boundary);
-    const sessionId = site.sessionId && this.services.rootIdOf(site.sessionId);
-    const reach = await reachOf(site, { mode, intent, sessionId }, whole);
-    const issued = this.services.issuePass(reach);
-    const bare = { ...launch, env: withoutSecrets(site, launch.env) };
-    const { argv, env } = await withGitView(site, whole, bare);
+    const whole = await this.asOfNow(setup, boundary);
+    const sessionId = setup.sessionId && this.services.rootIdOf(setup.sessionId);
+    const networkPolicy = await networkPolicyOf(setup, { mode, intent, sessionId }, whole);
+    const issued = this.services.issuePass(networkPolicy);
+    const bare = { ...launch, env: withoutSecrets(setup, launch.env) };
+    const { argv, env } = await withGitView(setup, whole, bare);
     const wrap = backend.enclose(whole);
     const pass = await issued;
     const proxied = pass?.proxyPort && withProxy(env, pass.proxyPort, backend.lacks !== undefined);
-    const limits = limitsOf(site.config);
+    const limits = limitsOf(setup.config);
     return {
-      ...wrap({ argv, env: proxied || env }, { reach, pass, limits }),
+      ...wrap({ argv, env: proxied || env }, { networkPolicy, pass, limits }),
       ticket: pass?.ticket,
       limits,
     };
@@ -103,19 +103,19 @@ export class Sandboxes {
 
   /** A word for the model, when a command's output looks as if the sandbox stopped it. */
   async explain(
-    site: Site,
+    setup: WorkspaceSetup,
     mode: Mode,
     output: string,
     failed: boolean,
   ): Promise<string | undefined> {
-    const { backend, boundary } = await this.sandboxOf(site, mode);
+    const { backend, boundary } = await this.sandboxOf(setup, mode);
     return backend && hintFor(output, failed, mode, boundary);
   }
 
   /** Tries the backends afresh, so that a repair shows at once and later commands gain by it. */
-  async check(site: Site): Promise<Check[]> {
+  async check(setup: WorkspaceSetup): Promise<Check[]> {
     this.detections.clear();
-    const detection = await this.detect(site);
+    const detection = await this.detect(setup);
     const { backend, faults } = detection;
     const found = backend?.name ?? sandboxMessages.noneFound();
     const lacks = [...faults, backend?.lacks ?? []].flat();
@@ -127,26 +127,26 @@ export class Sandboxes {
         detail: joined([found, ...lacks], "clauses"),
         fix: improvementOf(detection),
       },
-      ...(backend ? await testSandbox(site, (...trial) => this.runSelfTest(...trial)) : []),
+      ...(backend ? await testSandbox(setup, (...trial) => this.runSelfTest(...trial)) : []),
     ];
   }
 
   /** For `orca doctor`: runs a program in the default mode's sandbox. */
-  async runSelfTest(site: Site, argv: string[]): Promise<RunResult> {
-    const authority = { turn: { ...site, sessionId: "" }, mode: "auto-edit" as const };
-    const program = await this.wrap(authority, { argv, env: site.env }, "");
+  async runSelfTest(setup: WorkspaceSetup, argv: string[]): Promise<RunResult> {
+    const authority = { turn: { ...setup, sessionId: "" }, mode: "auto-edit" as const };
+    const program = await this.wrap(authority, { argv, env: setup.env }, "");
     if (!program) throw new OrcaError(sandboxMessages.stoppedWorking());
     const { children } = this.services;
-    return children.run({ ...program, cwd: site.workspace, timeoutMs: TRIAL_TIMEOUT_MS });
+    return children.run({ ...program, cwd: setup.workspace, timeoutMs: TRIAL_TIMEOUT_MS });
   }
 
   /** Never kept from the policy's look to the start, since files come and go while a user decides. */
-  private asOfNow(site: Site, boundary: Layout["boundary"]): Promise<Boundary> {
-    return hideDenied(site, { ...boundary, frozen: this.unsaved.get(site) ?? [] });
+  private asOfNow(setup: WorkspaceSetup, boundary: Layout["boundary"]): Promise<Boundary> {
+    return hideDenied(setup, { ...boundary, frozen: this.unsaved.get(setup) ?? [] });
   }
 
-  private detect(site: Site): Promise<Detection> {
-    const bwrap = findProgram("bwrap", site.env.PATH, placesOf(site).writable);
+  private detect(setup: WorkspaceSetup): Promise<Detection> {
+    const bwrap = findProgram("bwrap", setup.env.PATH, placesOf(setup).writable);
     const { packageRoot, children } = this.services;
     const detection = this.detections.get(bwrap) ?? detectBackend(bwrap, packageRoot, children);
     this.detections.set(bwrap, detection);
@@ -155,21 +155,21 @@ export class Sandboxes {
     return detection;
   }
 
-  private detectionFor(site: Site): Promise<Detection> {
-    const detection = this.detected.get(site) ?? this.detect(site);
-    this.detected.set(site, detection);
+  private detectionFor(setup: WorkspaceSetup): Promise<Detection> {
+    const detection = this.detected.get(setup) ?? this.detect(setup);
+    this.detected.set(setup, detection);
     return detection;
   }
 
   /** Worked out once for each turn. */
-  private sandboxOf(site: Site, mode: Mode): Promise<Sandbox> {
+  private sandboxOf(setup: WorkspaceSetup, mode: Mode): Promise<Sandbox> {
     const known = mode === "plan" ? this.readOnly : this.writing;
     const prepare = async () => ({
-      ...(await this.detectionFor(site)),
-      ...(await layoutOf(site, mode === "plan")),
+      ...(await this.detectionFor(setup)),
+      ...(await layoutOf(setup, mode === "plan")),
     });
-    const sandbox = known.get(site) ?? prepare();
-    known.set(site, sandbox);
+    const sandbox = known.get(setup) ?? prepare();
+    known.set(setup, sandbox);
     return sandbox;
   }
 }

@@ -9,13 +9,13 @@ import { homePaths, socketPathOf } from "#protocol";
 import { doctorMessages } from "#protocol/messages/daemon/doctor";
 import type { RunResult } from "../../../base/children.ts";
 import type { Phrase } from "../../../base/phrases.ts";
-import type { Site } from "../../../policy/places.ts";
+import type { WorkspaceSetup } from "../../../policy/places.ts";
 import { inScratchFolder } from "../../../sandbox/scratch-folder.ts";
 import type { Check } from "../../../session/feature.ts";
 import { type Outcomes, type Targets, probeScript } from "./probe.ts";
 
 /** Runs a program in the default mode's sandbox. */
-type Run = (site: Site, argv: string[]) => Promise<RunResult>;
+type Run = (setup: WorkspaceSetup, argv: string[]) => Promise<RunResult>;
 type Attempt = keyof Outcomes;
 
 const RUNAWAY_LIMIT = 16;
@@ -46,7 +46,12 @@ const farAddress = () =>
     .flat()
     .find((each) => each?.family === "IPv4" && !each.internal)?.address;
 
-async function tryIn(root: string, user: Site, run: Run, servers: Server[]): Promise<Check[]> {
+async function tryIn(
+  root: string,
+  user: WorkspaceSetup,
+  run: Run,
+  servers: Server[],
+): Promise<Check[]> {
   async function serve(host: string) {
     const server = createServer((socket) =>
       socket
@@ -63,7 +68,7 @@ async function tryIn(root: string, user: Site, run: Run, servers: Server[]): Pro
   const { config } = user;
   const far = farAddress();
   const [listed, other] = far ? [await serve(far), await serve(far)] : [];
-  const siteWith = (sandbox: Site["config"]["sandbox"]): Site => ({
+  const setupWith = (sandbox: WorkspaceSetup["config"]["sandbox"]): WorkspaceSetup => ({
     workspace: join(root, "workspace"),
     env: {
       PATH: user.env.PATH ?? "",
@@ -81,10 +86,10 @@ async function tryIn(root: string, user: Site, run: Run, servers: Server[]): Pro
     socket: await socketPathOf(config.home, "daemon"),
     pid: process.pid,
   };
-  const probing = siteWith({ hidden: ["hidden"], hosts: listed ? [listed] : [] });
+  const probing = setupWith({ hidden: ["hidden"], hosts: listed ? [listed] : [] });
   const [probe, runaway] = await Promise.all([
     run(probing, [process.execPath, "-e", probeScript(targets)]),
-    run(siteWith({ max_processes: RUNAWAY_LIMIT }), ["/bin/sh", "-c", RUNAWAY]),
+    run(setupWith({ max_processes: RUNAWAY_LIMIT }), ["/bin/sh", "-c", RUNAWAY]),
   ]);
   if (probe.exitCode !== 0)
     return [
@@ -120,7 +125,7 @@ async function tryIn(root: string, user: Site, run: Run, servers: Server[]): Pro
   ];
 }
 
-export function testSandbox(user: Site, run: Run): Promise<Check[]> {
+export function testSandbox(user: WorkspaceSetup, run: Run): Promise<Check[]> {
   const servers: Server[] = [];
   return inScratchFolder(user.config.home, (root) => tryIn(root, user, run, servers)).finally(
     () => {

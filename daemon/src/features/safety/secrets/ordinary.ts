@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Children } from "../../../base/children.ts";
 import { getOrCreate } from "../../../base/maps.ts";
 import { repositoryOf } from "../../../base/repository.ts";
-import { giveWay } from "../../../base/steps.ts";
+import { yieldIfBusy } from "../../../base/steps.ts";
 import { conversationOf } from "../../../context/conversation.ts";
 import { isForSecrets, kindOfFile } from "../../../policy/secret-files.ts";
 import type { Entry } from "../../../policy/secrets/known.ts";
@@ -87,7 +87,7 @@ export class OrdinaryValues {
           isMadeUp: isMadeUp(entry, turn),
           isInSource: isSource(entry, holders, turn.workspace),
         });
-        await giveWay();
+        await yieldIfBusy();
       }
     };
     await Promise.race([judge(), sleep(MAX_WAIT_MS, undefined, { ref: false })]);

@@ -8,19 +8,19 @@ import {
   providerNames,
 } from "../../../models/endpoint.ts";
 import type { Access } from "../../../models/types.ts";
-import type { Site } from "../../../policy/places.ts";
+import type { WorkspaceSetup } from "../../../policy/places.ts";
 import { changeSavedKey } from "./key-saving.ts";
 
 const MAX_KEY_LENGTH = 8192;
 
-export function listCredentials(site: Site): Result<"auth/list">["providers"] {
-  return providerNames(site.config).flatMap((name) => {
-    const provider = providerNamed(name, site.config);
+export function listCredentials(setup: WorkspaceSetup): Result<"auth/list">["providers"] {
+  return providerNames(setup.config).flatMap((name) => {
+    const provider = providerNamed(name, setup.config);
     const variable = provider.api_key_env;
     if (!variable) return [];
-    const source = findKey(provider, site)?.source;
+    const source = findKey(provider, setup)?.source;
     const overriddenBy = source === SAVED_KEYS || source === KEY_STORE ? undefined : source;
-    const saved = variable in site.config.savedKeys || site.config.keyStore?.holds(variable);
+    const saved = variable in setup.config.savedKeys || setup.config.keyStore?.holds(variable);
     return { name, variable, saved: saved === true, overriddenBy };
   });
 }

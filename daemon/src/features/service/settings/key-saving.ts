@@ -6,7 +6,7 @@ import { authPathOf, readSavedKeys, saveKey } from "../../../config/auth.ts";
 import { keyStoreOf } from "../../../config/key-store.ts";
 import { type Provider, readyEndpointOf } from "../../../models/endpoint.ts";
 import { reasonOf } from "../../../models/errors.ts";
-import { tryKey, verdictOf } from "../../../models/key-trial.ts";
+import { tryKey, verdictOf } from "../../../models/key-check.ts";
 import type { Access } from "../../../models/types.ts";
 
 const causeOf = (error: unknown) =>

@@ -14,7 +14,7 @@ import { keysToMask } from "../../../config/providers.ts";
 import type { ConfigFile } from "../../../config/schema.ts";
 import { type Table, configError, isTable } from "../../../config/toml.ts";
 import { schemaFault } from "../../../base/validate.ts";
-import type { Site } from "../../../policy/places.ts";
+import type { WorkspaceSetup } from "../../../policy/places.ts";
 import { Secrets, holdsMask } from "../../../policy/secrets.ts";
 import { requireUnused } from "./provider-tables.ts";
 
@@ -107,7 +107,7 @@ export function unsetKey(home: string, key: string): Promise<boolean> {
 }
 
 /** The keys that are set, fit to be shown: credentials are hidden wherever they may sit. */
-export function shownValues({ config, env }: Site, layer: object = config): Table {
+export function shownValues({ config, env }: WorkspaceSetup, layer: object = config): Table {
   const secrets = new Secrets(keysToMask(config, env));
   const show = (value: unknown, isSecret: boolean): unknown => {
     if (typeof value === "string") {

@@ -1,6 +1,6 @@
 // Loads what a daemon's first call needs while the model works on its first reply.
 import { setTimeout as sleep } from "node:timers/promises";
-import { giveWay } from "../../../base/steps.ts";
+import { yieldIfBusy } from "../../../base/steps.ts";
 import { schemaFault } from "../../../base/validate.ts";
 import { parseScript } from "../../../policy/shell/script.ts";
 import type { Feature } from "../../../session/feature.ts";
@@ -18,7 +18,7 @@ async function load(turn: Turn, hooks: ToolHooks[]): Promise<void> {
   await sleep(AFTER_MS, undefined, { ref: false });
   if (tools.some(({ name }) => name === "bash")) await parseScript(SAMPLE);
   for (const tool of tools) {
-    await giveWay();
+    await yieldIfBusy();
     if (tool.listed && !tool.findFault) schemaFault(tool.parameters, {});
   }
 }

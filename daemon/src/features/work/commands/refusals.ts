@@ -1,6 +1,6 @@
 // What the model is told of the connections and signals that the sandbox refused a command.
 import type { Mode } from "#protocol";
-import type { Refusal } from "../../../sandbox/network/reach.ts";
+import type { Refusal } from "../../../sandbox/network/policy.ts";
 
 interface Origin {
   startedBy: string;

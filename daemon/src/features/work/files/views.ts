@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { ErrorCode, OrcaError, codeOf } from "#protocol";
 import { fileMessages } from "#protocol/messages/daemon/files";
 import { against, isWithin, realPathOf } from "../../../base/real-path.ts";
-import { giveWay } from "../../../base/steps.ts";
-import { type Site, placesOf } from "../../../policy/places.ts";
+import { yieldIfBusy } from "../../../base/steps.ts";
+import { type WorkspaceSetup, placesOf } from "../../../policy/places.ts";
 import { mayReadUnasked } from "../../../policy/visibility.ts";
 import type { Feature } from "../../../session/feature.ts";
 import { folderFor } from "../../../session/folder.ts";
@@ -20,13 +20,13 @@ const unreadable = (name: string) => (error: unknown) => {
 };
 
 /** Only inside the workspace: elsewhere, its rules and its secrets are the wrong ones to go by. */
-async function find(site: Site, name: string) {
+async function find(setup: WorkspaceSetup, name: string) {
   if (name.includes("\0")) throw new OrcaError(fileMessages.nulInPath());
-  const { workspace } = placesOf(site);
+  const { workspace } = placesOf(setup);
   const path = realPathOf(against(workspace, name));
   if (!isWithin(path, workspace))
     throw new OrcaError(fileMessages.leadsOutside({ name, workspace }));
-  requireShowable(site, name, path);
+  requireShowable(setup, name, path);
   const stats = await statIfAny(path).catch(unreadable(name));
   if (!stats) throw new OrcaError(fileMessages.missing({ name, workspace }), ErrorCode.notFound);
   return { path, stats };
@@ -53,7 +53,7 @@ export const fileViews = (home: string, sessions: Sessions): Feature => ({
       const all = await readdir(path, { withFileTypes: true }).catch(unreadable(name));
       const entries = [];
       for (const entry of all.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-        await giveWay();
+        await yieldIfBusy();
         const isLink = entry.isSymbolicLink();
         const inner = join(path, entry.name);
         if (!mayReadUnasked(folder, isLink ? realPathOf(inner) : inner)) continue;

@@ -170,7 +170,8 @@ export class CleanFiles {
       convertsAll:
         files.some(saysAnything) ||
         // Pointers stay in the index after their attributes have gone.
-        existsSync(join(commonDir, "lfs")) || /^core\.(attributesfile|autocrlf (?!false))/im.test(set),
+        existsSync(join(commonDir, "lfs")) ||
+        /^core\.(attributesfile|autocrlf (?!false))/im.test(set),
       hasOwnFilter: /^filter\.(?!lfs\.)/m.test(set),
     };
   }

@@ -1,7 +1,7 @@
 // Decides how the bytes of each new or changed file are kept, for the length of one scan.
 import { dirname } from "node:path";
 import { addTo } from "../../../../base/maps.ts";
-import { giveWay } from "../../../../base/steps.ts";
+import { yieldIfBusy } from "../../../../base/steps.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { repositoryAt } from "../../../../base/repository.ts";
 import type { Git } from "../git/run.ts";
@@ -158,7 +158,7 @@ export class ContentSaver {
   private async copyInTurn(file: File): Promise<void> {
     if (file.entry.size > MAX_SMALL_BYTES) this.large.push(file);
     else await this.copy(file);
-    await giveWay();
+    await yieldIfBusy();
   }
 
   private async copy({ folder, name, entry }: File): Promise<void> {
@@ -191,7 +191,8 @@ export class ContentSaver {
     const found = {
       checkout: isCovered ? new CleanFiles(repository, this.git) : above?.checkout,
       hasAttributes: above?.hasAttributes === true || hasOwn,
-      isEncoded: above?.isEncoded === true || (hasOwn && setsEncoding(pathIn(folder, ".gitattributes"))),
+      isEncoded:
+        above?.isEncoded === true || (hasOwn && setsEncoding(pathIn(folder, ".gitattributes"))),
       isGitPath: isInGitFolder(folder, area),
     };
     this.surroundings.set(folder, found);

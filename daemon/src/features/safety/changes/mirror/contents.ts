@@ -149,7 +149,11 @@ export class Contents {
         else if (Number(size) < entry.size && entry.size <= MAX_SMALL_BYTES) {
           const bytes = withCarriageReturns(opened, start, Number(size));
           if (bytes.length === entry.size)
-            places.set(entry, { file, start: fs.fstatSync(opened).size, size: fs.writeSync(opened, bytes) });
+            places.set(entry, {
+              file,
+              start: fs.fstatSync(opened).size,
+              size: fs.writeSync(opened, bytes),
+            });
         }
         if (size) start += Number(size) + 1;
       }

@@ -1,6 +1,6 @@
 // One pass that brings a mirror's tree up to date with the disk.
 import { basename } from "node:path";
-import { giveWay } from "../../../../base/steps.ts";
+import { yieldIfBusy } from "../../../../base/steps.ts";
 import { isRegenerable } from "../../../../workspace/regenerable.ts";
 import { isFile, isFolder, isLink, lstatIfAny, otherCaseOf } from "../versions.ts";
 import { HOME_LIMITS, isInGitFolder, isOffLimits } from "./coverage.ts";
@@ -62,7 +62,7 @@ export class Scan {
     }
     for (const [name, entry] of changed) tree.put(folder, name, entry);
     await this.saver.keep([pending]);
-    await giveWay();
+    await yieldIfBusy();
   }
 
   /** Lists the folders that turned out new or doubtful, level by level. */
@@ -91,7 +91,7 @@ export class Scan {
       const found: Found = { pending: [], changed: new Map(), adopted: [] };
       for (const [index, visit] of batch.entries()) {
         this.absorb(visit, listings ? listings[index] : listingOf(visit.path), found);
-        await giveWay();
+        await yieldIfBusy();
       }
       for (const [folder, packed] of await this.saver.adopt(found.adopted))
         if (tree.has(parentOf(folder))) tree.replace(folder, packed);

@@ -1,7 +1,7 @@
 // Takes git's index for the tree of a large checkout, so that the daemon need not look at each file.
 // Git and `find` say where that is wrong, and a scan then looks at just those names.
 import { basename, join } from "node:path";
-import { giveWay } from "../../../../base/steps.ts";
+import { yieldIfBusy } from "../../../../base/steps.ts";
 import type { IndexFile } from "../../../../workspace/git-index.ts";
 import type { Git } from "../git/run.ts";
 import { isFolder, lstatIfAny } from "../versions.ts";
@@ -69,7 +69,7 @@ class Seeding {
         folder,
         children.length > 0 ? this.meet(folder, children, found) : ONLY_FILES,
       );
-      if (++count % FOLDERS_PER_SLICE === 0) await giveWay();
+      if (++count % FOLDERS_PER_SLICE === 0) await yieldIfBusy();
     }
   }
 
@@ -90,7 +90,7 @@ class Seeding {
         this.report(folder, name);
       }
       if (!isFew()) return false;
-      await giveWay();
+      await yieldIfBusy();
     }
     return true;
   }
@@ -111,7 +111,7 @@ class Seeding {
     for (const [folder, names] of this.reports) {
       for (const name of names.keys())
         if (tree.get(`${folder}/${name}`)?.source[0] === BLOB) tree.put(folder, name, undefined);
-      await giveWay();
+      await yieldIfBusy();
     }
     for (const [folder, name, entry] of this.kept) tree.put(folder, name, entry);
   }

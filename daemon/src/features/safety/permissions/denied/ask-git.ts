@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import type { Children, RunResult } from "../../../../base/children.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { type Repository, repositoryAt } from "../../../../base/repository.ts";
-import { type Site, placesOf } from "../../../../policy/places.ts";
+import { type WorkspaceSetup, placesOf } from "../../../../policy/places.ts";
 import { inertGit } from "../../../../workspace/read-git.ts";
 import { denialsOf, isDenied } from "./rules.ts";
 
@@ -15,9 +15,9 @@ export interface Asker extends Repository {
 }
 
 export function askerOf(
-  site: Site,
+  setup: WorkspaceSetup,
   children: Children,
-  folder = placesOf(site).workspace,
+  folder = placesOf(setup).workspace,
 ): Asker | undefined {
   const repository = repositoryAt(folder);
   if (!repository) return undefined;
@@ -25,7 +25,7 @@ export function askerOf(
   const place = [`--git-dir=${gitDir}`, `--work-tree=${root}`, "--no-replace-objects"];
   const ask: Asker["ask"] = (args, lines = [], timeoutMs = LIMITS.timeoutMs) => {
     const stdin = lines.map((line) => `${line}\n`).join("");
-    const spec = inertGit([...place, ...args], site.env, placesOf(site).workspace);
+    const spec = inertGit([...place, ...args], setup.env, placesOf(setup).workspace);
     return children.run({ ...spec, ...LIMITS, cwd: root, stdin, timeoutMs });
   };
   return { ...repository, ask };
@@ -37,9 +37,9 @@ export const isWhole = ({ exitCode, truncated }: RunResult): boolean =>
 export const literally = (name: string): string => `:(literal)${name}`;
 
 /** Pathspecs that take in at least all that the deny rules cover in the repository. */
-export function deniedPathspecs(site: Site, { root: top }: Repository): string[] {
-  if (isDenied(site, top)) return ["."];
-  const specs = denialsOf(site)
+export function deniedPathspecs(setup: WorkspaceSetup, { root: top }: Repository): string[] {
+  if (isDenied(setup, top)) return ["."];
+  const specs = denialsOf(setup)
     .flatMap(({ areas }) => areas)
     .flatMap(({ root, word }) => {
       if (isWithin(root, top) && root !== top) return literally(relative(top, root));

@@ -3,8 +3,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { entriesIn, tryLstat } from "../../../../base/files.ts";
 import { getOrCreate } from "../../../../base/maps.ts";
-import { giveWay, paced } from "../../../../base/steps.ts";
-import type { Site } from "../../../../policy/places.ts";
+import { yieldIfBusy, paced } from "../../../../base/steps.ts";
+import type { WorkspaceSetup } from "../../../../policy/places.ts";
 import { type Asker, isWhole } from "./ask-git.ts";
 import { deniedPaths } from "./find.ts";
 import { History } from "./history.ts";
@@ -36,31 +36,31 @@ class Contents {
   }
 
   /** One at a time, so that no caller goes on while another's blobs are still unread. */
-  learnFromGit(site: Site, git: Asker, tracked = trackedOf(site)): Promise<void> {
+  learnFromGit(setup: WorkspaceSetup, git: Asker, tracked = trackedOf(setup)): Promise<void> {
     const history = getOrCreate(this.histories, git.gitDir, () => new History());
     const learn = async () => {
       const staged = [];
       for (const { path, blob } of tracked.files) {
-        if (!this.blobs.has(blob) && isDenied(site, path)) staged.push(blob);
-        await giveWay();
+        if (!this.blobs.has(blob) && isDenied(setup, path)) staged.push(blob);
+        await yieldIfBusy();
       }
-      await this.readBlobs(git, [...staged, ...(await history.newBlobs(site, git))]);
+      await this.readBlobs(git, [...staged, ...(await history.newBlobs(setup, git))]);
     };
     return (this.learning = this.learning.then(learn, learn));
   }
 
-  async learnFromSubmodule(site: Site, git: Asker): Promise<void> {
+  async learnFromSubmodule(setup: WorkspaceSetup, git: Asker): Promise<void> {
     const tracked = getOrCreate(this.submodules, git.gitDir, () => new Tracked());
-    await tracked.refresh(site, git);
-    await this.learnFromGit(site, git, tracked);
+    await tracked.refresh(setup, git);
+    await this.learnFromGit(setup, git, tracked);
   }
 
-  async learnFromDisk(site: Site): Promise<void> {
+  async learnFromDisk(setup: WorkspaceSetup): Promise<void> {
     // A search past its limits stops sandboxed commands. Here, git's versions are still known.
-    const paths = await deniedPaths(site).catch((): string[] => []);
+    const paths = await deniedPaths(setup).catch((): string[] => []);
     for (const [count, path] of paths.entries()) {
       if (count >= MAX_FILES) break;
-      await giveWay();
+      await yieldIfBusy();
       const stats = tryLstat(path);
       if (stats?.isDirectory())
         for (const { name } of entriesIn(path)) paths.push(join(path, name));
@@ -84,7 +84,11 @@ class Contents {
    * Those of the fragments that no readable file of a commit holds. A working file proves nothing,
    * since it may be a copy that a command has just made.
    */
-  async onlyDenied(site: Site, fragments: string[], source?: { git: Asker; commit: string }) {
+  async onlyDenied(
+    setup: WorkspaceSetup,
+    fragments: string[],
+    source?: { git: Asker; commit: string },
+  ) {
     const open = [...new Set(fragments)].filter((fragment) => !this.isCommon.has(fragment));
     const common = new Set<string>();
     if (source && open.length > 0) {
@@ -92,8 +96,8 @@ class Contents {
       const args = "grep -FIz --no-color --no-line-number --no-column --no-recurse-submodules -f -";
       const { stdout } = await git.ask([...args.split(" "), commit, "--"], open, SEARCH_MS);
       for (const [, name = "", line = ""] of stdout.toString().matchAll(/:([^\0]*)\0([^\n]*)/g)) {
-        await giveWay();
-        if (isDenied(site, join(git.root, name))) continue;
+        await yieldIfBusy();
+        if (isDenied(setup, join(git.root, name))) continue;
         for (const fragment of open) if (line.includes(fragment)) common.add(fragment);
       }
     }

@@ -16,7 +16,7 @@ import { deniedPaths } from "./find.ts";
 
 describe("the paths that deny rules cover", () => {
   let root, workspace;
-  const siteOf = (...patterns) => ({
+  const setupOf = (...patterns) => ({
     workspace,
     env: { HOME: join(root, "home") },
     config: {
@@ -27,7 +27,7 @@ describe("the paths that deny rules cover", () => {
     },
   });
   const found = async (...patterns) =>
-    (await deniedPaths(siteOf(...patterns))).map((path) => relative(workspace, path));
+    (await deniedPaths(setupOf(...patterns))).map((path) => relative(workspace, path));
 
   before(() => {
     root = realpathSync(mkdtempSync(join(tmpdir(), "orca-denied-")));
@@ -88,11 +88,11 @@ describe("the paths that deny rules cover", () => {
   it("take the parts of a boundary that lie in them, and never the whole workspace", async () => {
     const [open, inner] = [[workspace], [join(workspace, "pay/f")]];
     const boundary = { writable: open, temp: [], frozen: inner, hidden: [], exposed: inner };
-    const { hidden, frozen, exposed } = await hideDenied(siteOf("pay"), boundary);
+    const { hidden, frozen, exposed } = await hideDenied(setupOf("pay"), boundary);
     expect([hidden, frozen]).to.deep.equal([[join(workspace, "pay")], []]);
     expect(exposed).not.to.include(inner[0]);
-    expect(await hideDenied(siteOf(), boundary)).to.equal(boundary);
-    const refusal = await hideDenied(siteOf(`${root}/**`), boundary).catch(String);
+    expect(await hideDenied(setupOf(), boundary)).to.equal(boundary);
+    const refusal = await hideDenied(setupOf(`${root}/**`), boundary).catch(String);
     expect(refusal).to.include("covers the whole workspace");
   });
 });

@@ -5,7 +5,7 @@ import { entriesIn, tryLstat } from "../../../../base/files.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { type Steps, paced } from "../../../../base/steps.ts";
 import { ToolError } from "../../../../base/tool-error.ts";
-import { type Site, placesOf } from "../../../../policy/places.ts";
+import { type WorkspaceSetup, placesOf } from "../../../../policy/places.ts";
 import { describeRule } from "../../../../policy/rules.ts";
 import { type Denial, type SearchArea, denialsOf, perRules } from "./rules.ts";
 
@@ -107,10 +107,10 @@ class Walk {
 }
 
 /** Rules with the same root share one walk. */
-function planned(site: Site): Map<string, Search> {
-  const searches = searchesOf(site);
+function planned(setup: WorkspaceSetup): Map<string, Search> {
+  const searches = searchesOf(setup);
   if (searches.size > 0) return searches;
-  for (const denial of denialsOf(site)) {
+  for (const denial of denialsOf(setup)) {
     for (const area of denial.areas) {
       const search = searches.get(area.root) ?? { denials: [], depth: 0, listing: unread() };
       search.denials.push({ ...denial, ...area });
@@ -121,10 +121,10 @@ function planned(site: Site): Map<string, Search> {
   return searches;
 }
 
-function* findAll(site: Site): Steps<string[]> {
-  const walk = new Walk(placesOf(site).workspace);
+function* findAll(setup: WorkspaceSetup): Steps<string[]> {
+  const walk = new Walk(placesOf(setup).workspace);
   const found: string[][] = [];
-  for (const [root, search] of planned(site)) {
+  for (const [root, search] of planned(setup)) {
     const { denials, depth, listing } = search;
     if (!existsSync(root)) continue;
     if (denials.some((denial) => denial.covers(root))) found.push([root]);
@@ -144,12 +144,12 @@ export function outermostOf(paths: string[]): string[] {
 }
 
 /** Real paths, of which none is inside another. */
-export const deniedPaths = (site: Site): Promise<string[]> => paced(findAll(site));
+export const deniedPaths = (setup: WorkspaceSetup): Promise<string[]> => paced(findAll(setup));
 
 /** Likewise, but it throws unless a sandbox can hide them all and still run a command. */
-export async function pathsToHide(site: Site): Promise<string[]> {
-  const paths = await deniedPaths(site);
-  if (paths.some((path) => isWithin(placesOf(site).workspace, path)))
+export async function pathsToHide(setup: WorkspaceSetup): Promise<string[]> {
+  const paths = await deniedPaths(setup);
+  if (paths.some((path) => isWithin(placesOf(setup).workspace, path)))
     throw refusal("a deny rule on read_file covers the whole workspace", "narrow that rule");
   if (paths.length <= MAX_PATHS) return paths;
   throw refusal(

@@ -1,7 +1,7 @@
 // The versions of denied files in git's history, also under the names that they had before.
 import { join, relative } from "node:path";
-import { giveWay } from "../../../../base/steps.ts";
-import type { Site } from "../../../../policy/places.ts";
+import { yieldIfBusy } from "../../../../base/steps.ts";
+import type { WorkspaceSetup } from "../../../../policy/places.ts";
 import { entriesOf } from "../../../../workspace/git.ts";
 import { type Asker, deniedPathspecs, isWhole, literally } from "./ask-git.ts";
 import { isDenied } from "./rules.ts";
@@ -24,8 +24,8 @@ export class History {
   private tips: string[] = [];
 
   /** The blobs of the commits that have come since the last call, newest first. */
-  async newBlobs(site: Site, git: Asker): Promise<string[]> {
-    const specs = deniedPathspecs(site, git);
+  async newBlobs(setup: WorkspaceSetup, git: Asker): Promise<string[]> {
+    const specs = deniedPathspecs(setup, git);
     if (specs.length === 0) return [];
     const tips = await this.commits(git, ["--no-walk", ...ALL_TIPS]);
     const old = new Set(this.tips);
@@ -34,7 +34,7 @@ export class History {
     this.tips = tips;
     if (fresh.length === 0) return [];
 
-    let changes = await this.changesTo(git, range, specs, (path) => isDenied(site, path));
+    let changes = await this.changesTo(git, range, specs, (path) => isDenied(setup, path));
     const blobs = [changes.flatMap((change) => change.blobs)];
     for (let round = 0; round < MAX_RENAMES_IN_A_ROW && changes.length > 0; round++) {
       changes = await this.changesBefore(git, changes);
@@ -95,7 +95,7 @@ export class History {
       const to = kind === "R" ? nextPath() : from;
       const blobs = [after, before].filter((id) => /[^0]/.test(id));
       if (isWanted(to)) changes.push({ commit, kind, blobs, from, to });
-      await giveWay();
+      await yieldIfBusy();
     }
     return changes;
   }

@@ -6,7 +6,7 @@ import type { Children } from "../../../../base/children.ts";
 import { orUndefined } from "../../../../base/or-undefined.ts";
 import { getOrCreate } from "../../../../base/maps.ts";
 import { realPathOf } from "../../../../base/real-path.ts";
-import { giveWay } from "../../../../base/steps.ts";
+import { yieldIfBusy } from "../../../../base/steps.ts";
 import { placesOf } from "../../../../policy/places.ts";
 import { MASK } from "../../../../policy/secrets.ts";
 import type { Feature } from "../../../../session/feature.ts";
@@ -69,7 +69,7 @@ export function deniedFiles(children: Children) {
     const found: string[][] = [];
     for (const line of lines) {
       found.push(contents.fragments.foundIn(line));
-      await giveWay();
+      await yieldIfBusy();
     }
     const [git, commit] = [askerOf(turn, children), await begin(turn)];
     const source = git && commit ? { git, commit } : undefined;
@@ -115,7 +115,8 @@ export function deniedFiles(children: Children) {
         await contents.learnFromDisk(turn);
       const result = await run();
       // It may have fetched, committed or stashed a version, and shown that too.
-      if (intent.command) await catchUp(turn, /\bgit\b/.test(intent.command.script)).catch(withoutGit);
+      if (intent.command)
+        await catchUp(turn, /\bgit\b/.test(intent.command.script)).catch(withoutGit);
       for (const text of textsIn(args)) contents.markKnown(text);
       return { ...result, output: await withheldFrom(turn, result.output) };
     },

@@ -4,7 +4,12 @@ import picomatch from "picomatch";
 import { lruCache, memoize } from "../../../../base/maps.ts";
 import { isPlainGlob } from "../../../../base/plain-glob.ts";
 import { realPathOf } from "../../../../base/real-path.ts";
-import { type Places, type Site, expandHome, placesOf } from "../../../../policy/places.ts";
+import {
+  type Places,
+  type WorkspaceSetup,
+  expandHome,
+  placesOf,
+} from "../../../../policy/places.ts";
 import {
   type Rule,
   exactGlob,
@@ -49,26 +54,26 @@ function areasOf({ pattern = "" }: Rule, { home, workspace, writable }: Places):
   ];
 }
 
-export const denialsOf = memoize((site: Site): Denial[] =>
-  restrictionsOn(rulesOf(site), "read")
+export const denialsOf = memoize((setup: WorkspaceSetup): Denial[] =>
+  restrictionsOn(rulesOf(setup), "read")
     .filter(({ decision, pattern }) => decision === "deny" && pattern)
     .map((rule) => {
-      const places = placesOf(site);
+      const places = placesOf(setup);
       const covers = (path: string) => matchesPath(rule, path, places);
       return { rule, areas: areasOf(rule, places), covers };
     }),
 );
 
-export const isDenied = (site: Site, path: string): boolean =>
-  denialsOf(site).some((denial) => denial.covers(path));
+export const isDenied = (setup: WorkspaceSetup, path: string): boolean =>
+  denialsOf(setup).some((denial) => denial.covers(path));
 
 const MAX_REMEMBERED = 8;
 
 /** Keeps a value from turn to turn, for each of the latest workspaces and sets of rules. */
-export function perRules<Value>(create: () => Value): (site: Site) => Value {
+export function perRules<Value>(create: () => Value): (setup: WorkspaceSetup) => Value {
   const cached = lruCache<Value>(MAX_REMEMBERED);
-  return (site) => {
-    const { workspace, hidden } = placesOf(site);
-    return cached(JSON.stringify([workspace, hidden, denialsOf(site)]), create);
+  return (setup) => {
+    const { workspace, hidden } = placesOf(setup);
+    return cached(JSON.stringify([workspace, hidden, denialsOf(setup)]), create);
   };
 }

@@ -3,16 +3,16 @@ import { dirname, join, relative } from "node:path";
 import { tryLstat } from "../../../../base/files.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { ancestorsOf } from "../../../../base/repository.ts";
-import { giveWay } from "../../../../base/steps.ts";
-import { type Site, placesOf } from "../../../../policy/places.ts";
+import { yieldIfBusy } from "../../../../base/steps.ts";
+import { type WorkspaceSetup, placesOf } from "../../../../policy/places.ts";
 import { entriesOf } from "../../../../workspace/git.ts";
 import { type Asker, deniedPathspecs, literally } from "./ask-git.ts";
 import { perRules } from "./rules.ts";
 
 export const MAX_SAMPLES = 32;
 
-export function hiddenInWorkspace(site: Site): string[] {
-  const { hidden, workspace } = placesOf(site);
+export function hiddenInWorkspace(setup: WorkspaceSetup): string[] {
+  const { hidden, workspace } = placesOf(setup);
   return hidden.filter((path) => path !== workspace && isWithin(path, workspace));
 }
 
@@ -23,13 +23,13 @@ export class Tracked {
   samples = new Map<string, string[]>();
   private version: string | undefined;
 
-  async refresh(site: Site, git: Asker): Promise<void> {
+  async refresh(setup: WorkspaceSetup, git: Asker): Promise<void> {
     const stats = tryLstat(join(git.gitDir, "index"));
     const version = `${stats?.ino} ${stats?.ctimeMs}`;
-    const hidden = hiddenInWorkspace(site)
+    const hidden = hiddenInWorkspace(setup)
       .filter((path) => isWithin(path, git.root))
       .map((path) => literally(relative(git.root, path) || "."));
-    const specs = [...deniedPathspecs(site, git), ...hidden];
+    const specs = [...deniedPathspecs(setup, git), ...hidden];
     if (version === this.version || specs.length === 0) return;
     const { stdout } = await git.ask(["ls-files", "-sz", "--", ...specs]);
     const [files, samples] = [[] as Tracked["files"], new Map<string, string[]>()];
@@ -43,7 +43,7 @@ export class Tracked {
         if (some.length >= MAX_SAMPLES) break;
         samples.set(folder, [...some, path]);
       }
-      await giveWay();
+      await yieldIfBusy();
     }
     [this.files, this.samples, this.version] = [files, samples, version];
   }

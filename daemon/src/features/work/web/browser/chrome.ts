@@ -7,7 +7,7 @@ import type { Children, DuplexChild } from "../../../../base/children.ts";
 import { kindOf } from "../../../../base/files.ts";
 import { findProgram } from "../../../../base/find-program.ts";
 import { ToolError } from "../../../../base/tool-error.ts";
-import { type Site, expandHome, placesOf } from "../../../../policy/places.ts";
+import { type WorkspaceSetup, expandHome, placesOf } from "../../../../policy/places.ts";
 import { isRoot } from "../../../../sandbox/boundary.ts";
 
 const programs = [
@@ -21,7 +21,7 @@ const programs = [
 const macApplications = ["Google Chrome", "Chromium", "Microsoft Edge"].map(
   (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
 );
-const windowsApplications = (env: Site["env"]) =>
+const windowsApplications = (env: WorkspaceSetup["env"]) =>
   ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"].flatMap(
     (path) =>
       [env.ProgramFiles, env["ProgramFiles(x86)"], env.LOCALAPPDATA].map(
@@ -58,20 +58,20 @@ const onStandardStreams = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2'
 
 export const profilesFolder = (home: string): string => join(homePaths(home).run, "browsers");
 
-export function installedChrome(site: Site): string | undefined {
-  const { home, writable, temp } = placesOf(site);
+export function installedChrome(setup: WorkspaceSetup): string | undefined {
+  const { home, writable, temp } = placesOf(setup);
   // The browser runs outside the sandbox, so it is never taken from where a command can write.
-  const onPath = (name: string) => findProgram(name, site.env.PATH, [...writable, ...temp]);
-  const chosen = site.config.browser?.path;
+  const onPath = (name: string) => findProgram(name, setup.env.PATH, [...writable, ...temp]);
+  const chosen = setup.config.browser?.path;
   const candidates = chosen
     ? [chosen.includes("/") ? expandHome(chosen, home) : onPath(chosen)]
-    : [...programs.map(onPath), ...macApplications, ...windowsApplications(site.env)];
+    : [...programs.map(onPath), ...macApplications, ...windowsApplications(setup.env)];
   return candidates.find((path) => path && kindOf(path) === "file");
 }
 
-function findChrome(site: Site): string {
+function findChrome(setup: WorkspaceSetup): string {
   if (process.platform === "win32") throw new ToolError("On Windows, the browser needs WSL.");
-  const [found, chosen] = [installedChrome(site), site.config.browser?.path];
+  const [found, chosen] = [installedChrome(setup), setup.config.browser?.path];
   if (found) return found;
   throw new ToolError(
     chosen
@@ -107,13 +107,13 @@ export interface Chrome {
   stop(): Promise<void>;
 }
 
-export async function startChrome(children: Children, site: Site): Promise<Chrome> {
-  const program = findChrome(site);
+export async function startChrome(children: Children, setup: WorkspaceSetup): Promise<Chrome> {
+  const program = findChrome(setup);
   const { chromium } = await import("playwright-core");
-  const parent = profilesFolder(site.config.home);
+  const parent = profilesFolder(setup.config.home);
   await mkdir(parent, { recursive: true, mode: 0o700 });
   const profile = await mkdtemp(join(parent, "p"));
-  const { HOME = profile, PATH = "", LANG = "C.UTF-8" } = site.env;
+  const { HOME = profile, PATH = "", LANG = "C.UTF-8" } = setup.env;
   const child = await children.open({
     argv: [
       ...onStandardStreams,
@@ -122,7 +122,7 @@ export async function startChrome(children: Children, site: Site): Promise<Chrom
       // Chrome refuses to start its own sandbox for root.
       ...(isRoot() ? ["--no-sandbox"] : []),
       `--user-data-dir=${profile}`,
-      ...(site.config.browser?.args ?? []),
+      ...(setup.config.browser?.args ?? []),
     ],
     cwd: profile,
     env: { HOME, PATH, LANG, XDG_CONFIG_HOME: profile },

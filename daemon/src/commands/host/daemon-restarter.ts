@@ -11,7 +11,7 @@ const MEMORY_MS = 60_000;
 const HANDOVER_MS = 5000;
 
 /** Starts a daemon in place of one that went away under work in flight, or under an open page. */
-export class Revival {
+export class DaemonRestarter {
   /** That of the latest daemon. */
   daemonScript: string | undefined;
   private attempts = 0;

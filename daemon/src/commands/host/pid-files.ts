@@ -6,7 +6,7 @@ import { namesIn, readTextFile } from "../../base/files.ts";
 import { isStillThere, sightingOf } from "../../base/process-identity.ts";
 import { ProcessTree } from "./process-tree.ts";
 
-export class Roster {
+export class PidFiles {
   private readonly folder;
 
   constructor(home: string) {

@@ -2,10 +2,10 @@
 import { type Environment, type Mode, definedVariables } from "#protocol";
 import { networkSettingsOf } from "../../../base/http.ts";
 import type { Intent } from "../../../policy/intent.ts";
-import { type Site, placesOf } from "../../../policy/places.ts";
+import { type WorkspaceSetup, placesOf } from "../../../policy/places.ts";
 import type { Boundary } from "../../../sandbox/boundary.ts";
 import { hostOfUrl, isLoopback } from "../../../base/hosts.ts";
-import type { Reach } from "../../../sandbox/network/reach.ts";
+import type { NetworkPolicy } from "../../../sandbox/network/policy.ts";
 import { approvedHosts } from "./approved-hosts.ts";
 import { listedRemotes } from "./remotes.ts";
 
@@ -14,7 +14,7 @@ const WAYS_OUT = [53, 853, 2375, 2376];
 const LOOPBACK_NAMES = "localhost,.localhost,127.0.0.1,0.0.0.0,::1";
 const proxyVariable = /^(npm_config_|yarn_)?((https?|all|ftp|no)_?)?proxy$/i;
 
-function networkOf({ config }: Site, mode: Mode): Reach["network"] {
+function networkOf({ config }: WorkspaceSetup, mode: Mode): NetworkPolicy["network"] {
   const { network = "listed" } = config.sandbox ?? {};
   return mode === "plan" ? "none" : network === true ? "any" : network || "own";
 }
@@ -28,23 +28,25 @@ function namedPorts(env: Environment): number[] {
   });
 }
 
-export async function reachOf(
-  site: Site,
+export async function networkPolicyOf(
+  setup: WorkspaceSetup,
   { mode, intent, sessionId }: { mode: Mode; intent?: Intent; sessionId: string },
   { writable, temp, hidden, sockets }: Boundary,
-): Promise<Reach> {
-  const { env } = site;
-  const network = networkOf(site, mode);
+): Promise<NetworkPolicy> {
+  const { env } = setup;
+  const network = networkOf(setup, mode);
   return {
     sessionId,
     network,
     hosts:
-      network === "listed" ? [...approvedHosts(site, intent), ...(await listedRemotes(site))] : [],
+      network === "listed"
+        ? [...approvedHosts(setup, intent), ...(await listedRemotes(setup))]
+        : [],
     registries: { env, writable: [...writable, ...temp] },
     proxies: networkSettingsOf(env),
     closedPorts: network === "any" ? [] : [...WAYS_OUT, ...namedPorts(env)],
     sockets: {
-      open: [...placesOf(site).writable, ...temp, "/dev/shm"],
+      open: [...placesOf(setup).writable, ...temp, "/dev/shm"],
       closed: [...sockets, ...hidden],
     },
   };

@@ -4,7 +4,7 @@ import type { NetworkSettings } from "../../base/http-dispatcher.ts";
 import type { Host } from "../../base/hosts.ts";
 import type { RegistryQuery } from "./registries.ts";
 
-export interface Reach {
+export interface NetworkPolicy {
   /** The commands of one session may signal each other, and reach each other's servers. */
   sessionId: string;
   /** `own` is those servers only. `listed` adds loopback, `hosts` and the user's registries. */
