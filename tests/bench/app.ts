@@ -19,7 +19,9 @@ const CHUNKS = scaled(20_000);
 /** They come in bursts of this many, a few milliseconds apart: far faster than from any model. */
 const BURST = 20;
 const IDLE_MS = 5000;
-/** V8 tidies its heap after work, and the page tests its connection every 20 seconds. */
+/** V8 tidies its heap for a while after the last work. */
+const SETTLE_MS = 20_000;
+/** The page tests its connection every 20 seconds; a poll would show in every window. */
 const IDLE_WINDOWS = Math.max(3, scaled(7));
 
 const sentence = (n) =>
@@ -142,6 +144,7 @@ await benchmark("The app, with a long session", async () => {
   const cpuTime = () => renderers.reduce((sum, { id }) => sum + cpuMilliseconds(id), 0);
   // A caret that blinks is the browser's work, and not the page's.
   await page.evaluate("document.activeElement.blur()");
+  await sleep(SETTLE_MS);
   const windows = [];
   while (windows.length < IDLE_WINDOWS) {
     const before = cpuTime();
