@@ -12,12 +12,12 @@ import { parseScript } from "../../daemon/src/policy/shell/script.ts";
 export function policyBench() {
   const root = join(realpathSync(tmpdir()), `orca-policy-${randomUUID()}`);
   const [home, workspace] = [join(root, "home"), join(root, "repo")];
-  const siteOf = (rules = [], folder = workspace) => ({
+  const setupOf = (rules = [], folder = workspace) => ({
     workspace: folder,
     env: { HOME: home },
     config: { home: join(home, ".orca"), permissions: { rules } },
   });
-  const places = { ...placesOf(siteOf()), temp: [join(root, "temp")] };
+  const places = { ...placesOf(setupOf()), temp: [join(root, "temp")] };
   before(() => {
     for (const folder of [join(home, ".ssh"), workspace, join(root, "outside")])
       mkdirSync(folder, { recursive: true });
@@ -70,7 +70,7 @@ export function policyBench() {
     home,
     workspace,
     places,
-    siteOf,
+    setupOf,
     allow,
     prompt,
     deny,

@@ -52,7 +52,7 @@ function faultsOf(definitions: Definition[]): string[] {
     const area = file.replace(/\.ts$/, "").replaceAll("/", ".");
     const faults = [
       seen.has(id) && "it is defined twice",
-      id.slice(0, id.lastIndexOf(".")) !== area && `its area must be named ${area}`,
+      !id.startsWith(`${area}.`) && `its area must be named ${area}`,
       faultOfEntry(english),
     ];
     seen.add(id);

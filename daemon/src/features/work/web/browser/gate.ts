@@ -34,7 +34,7 @@ interface Admitted {
 }
 
 /** All that one admission covers: an origin, or a single file. */
-const setupOf = (url: URL) => (url.protocol === "file:" ? url.pathname : url.origin);
+const siteOf = (url: URL) => (url.protocol === "file:" ? url.pathname : url.origin);
 
 export class Gate {
   /** Where the page tried to go, and was stopped. The call that caused it may ask the user. */
@@ -91,7 +91,7 @@ export class Gate {
   private async admitUnasked(url: URL): Promise<Admitted | string> {
     const { shown } = this;
     const intent = { ...this.intentOf(url), incidental: true };
-    if (!shown || setupOf(url) !== setupOf(shown.url)) return this.admit(url, intent);
+    if (!shown || siteOf(url) !== siteOf(shown.url)) return this.admit(url, intent);
     // Within the site that was admitted, only rules have more to say.
     const isAdmitted = intent.paths || intent.target === shown.url.href.replace(/#.*/, "");
     const refusal = isAdmitted
