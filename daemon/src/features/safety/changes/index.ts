@@ -149,12 +149,15 @@ export function changes(
       await recorder.recover();
     },
 
-    aroundRequest(turn, route, send) {
+    async aroundRequest(turn, route, send) {
       const { turn: progress, settings } = turn.journal.state;
       const mayWrite = !settings.bare && settings.mode !== "plan" && isInRootsWorkspace(turn);
       if (progress?.requests !== 0 || !mayWrite) return send(route);
       const timer = setTimeout(() => recorder.prepare(turn), PREPARE_AFTER_MS);
-      return send(route).finally(() => clearTimeout(timer));
+      const reply = await send(route).finally(() => clearTimeout(timer));
+      // Git can look at the files while the command is being judged.
+      if (reply.toolCalls.some(({ name }) => name === "bash")) recorder.prepare(turn);
+      return reply;
     },
 
     async aroundTool(call, run) {

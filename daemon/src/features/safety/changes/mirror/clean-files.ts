@@ -170,7 +170,7 @@ export class CleanFiles {
       convertsAll:
         files.some(saysAnything) ||
         // Pointers stay in the index after their attributes have gone.
-        existsSync(join(commonDir, "lfs")) ||
+        existsSync(join(commonDir, "lfs/objects")) ||
         /^core\.(attributesfile|autocrlf (?!false))/im.test(set),
       hasOwnFilter: /^filter\.(?!lfs\.)/m.test(set),
     };
