@@ -50,7 +50,7 @@ const fixed =
   "Fixed. `total` added each **price** once and ignored its **quantity**. All three tests pass now.";
 const notFixed = "The tests did not pass, and a scripted model cannot try anything else.";
 const offScript =
-  "This model is scripted, and its script is over. Everything else is real: try `/help`, `?` or `/exit`.";
+  "This model is scripted, and its script is over. Everything else is real: try `/help` or `/changes`.";
 
 /** The reply to a request. It claims success only when the real tests printed it. */
 export function replyTo({ messages, tools = [] }) {

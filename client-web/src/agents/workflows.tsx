@@ -40,7 +40,7 @@ function Calls({ run: { task }, agents }: RunProps) {
   const { result, error } = request.value?.run ?? {};
   const text = typeof result === "string" ? result : JSON.stringify(result, null, 2);
   return (
-    <div class="run-body stack">
+    <div class="workflow-body stack">
       <Loaded request={request}>
         {({ calls }) =>
           calls.length === 0 ? (
@@ -87,8 +87,8 @@ export function Run({ startsOpen, ...props }: RunProps & { startsOpen: boolean }
     { icon: "stop", label: words.stop(), ...stop },
   ] as const;
   return (
-    <div class="run card" role="group" aria-label={oneLine(task.description)}>
-      <div class="run-head row">
+    <div class="workflow card" role="group" aria-label={oneLine(task.description)}>
+      <div class="workflow-head row">
         <button
           type="button"
           class="grow row"

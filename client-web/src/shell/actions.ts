@@ -2,20 +2,29 @@
 import { needsArgument } from "#protocol/core";
 import { texts } from "#protocol/messages/app/shell";
 import { heads } from "#protocol/messages/common/heads";
-import { type Action, type App, type Context, panelsOf, togglePanel } from "../app/index.ts";
+import { type Action, type App, type Context, hrefOf, panelsOf, togglePanel } from "../app/index.ts";
 import { attempt, isShortcut, pick } from "../ui/index.ts";
 
 export const PALETTE_KEY = "mod+k";
 export const NEW_SESSION_KEY = "mod+shift+o";
 
-export const sessionActionsOf = (context: Context): Action[] =>
-  context.app.features.flatMap((feature) => feature.sessionActions?.(context) ?? []);
+/** Single actions come first, as one group. A feature that has several gets a group of its own. */
+export function sessionActionsOf(context: Context): Action[] {
+  const lists = context.app.features.map((feature) => feature.sessionActions?.(context) ?? []);
+  return [
+    ...lists.filter(({ length }) => length === 1).flat(),
+    ...lists
+      .filter(({ length }) => length > 1)
+      .flatMap((list, index) => list.map((action) => ({ ...action, group: String(index) }))),
+  ];
+}
 
 export const panelActionsOf = (context: Context): Action[] =>
   panelsOf(context.app).map(({ name, title, icon, shortcut }) => ({
     label: title(),
     icon,
     shortcut,
+    group: texts.panel(),
     run: () => togglePanel(context, name),
   }));
 
@@ -52,6 +61,11 @@ export async function showPalette(app: App): Promise<void> {
     offers: actions
       .filter(({ shortcut }) => shortcut !== PALETTE_KEY)
       .map((action) => ({ ...action, checked: undefined, value: action })),
+    fromQuery(q) {
+      const label = texts.searchFor({ text: q });
+      const run = () => app.go(hrefOf(["sessions"], { q }));
+      return { label, icon: "search", value: { label, run } };
+    },
   });
   await picked?.run();
 }
@@ -63,6 +77,7 @@ export function listenForShortcuts(app: App): void {
     const action = actionsOf(app).find(({ shortcut }) => shortcut && isShortcut(event, shortcut));
     if (!action) return;
     event.preventDefault();
-    void attempt(() => action.run());
+    // A key that is held would make a session, or flip a panel, thirty times a second.
+    if (!event.repeat) void attempt(() => action.run());
   });
 }

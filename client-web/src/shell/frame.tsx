@@ -20,6 +20,21 @@ import { NEW_SESSION_KEY, PALETTE_KEY, showPalette } from "./actions.ts";
 import { Connecting, LinkBanner } from "./connection.tsx";
 import { ThemeMenu } from "./theme.tsx";
 
+/** The sidebar's rows, by the screens that they lead to: the most used first, and then any others. */
+const ROWS = ["inbox", "sessions", "worktrees", "terminals", "automations"];
+
+function Navigation() {
+  const { features } = useApp();
+  const known = ROWS.flatMap((name) => features.filter(({ screens }) => screens?.[name]));
+  return (
+    <>
+      {[...new Set([...known, ...features])].map(
+        ({ slots: { navigation: Row } = {} }, index) => Row && <Row key={index} />,
+      )}
+    </>
+  );
+}
+
 function Sidebar({ onHide }: { onHide: () => void }) {
   const app = useApp();
   return (
@@ -47,7 +62,7 @@ function Sidebar({ onHide }: { onHide: () => void }) {
           meta={<Keys shortcut={PALETTE_KEY} />}
           onClick={() => showPalette(app)}
         />
-        <Slot name="navigation" />
+        <Navigation />
       </List>
       <div class="sidebar-middle">
         <Slot name="sidebar" />

@@ -81,7 +81,7 @@ function SidePanel({ name, View }: ReturnType<typeof panelsOf>[number]) {
       <Tabs
         label={texts.panel()}
         value={name}
-        options={panelsOf(context.app).map((each) => ({ value: each.name, label: each.title() }))}
+        options={panelsOf(context.app).map((each) => ({ value: each.name, label: each.title(), icon: each.icon }))}
         onChange={(other) => showPanel(context, other)}
         actions={
           <IconButton icon="close" label={texts.closePanel()} onClick={() => showPanel(context)} />

@@ -23,16 +23,15 @@ export const terminals: Feature = {
     dock: () =>
       useSession().session.state.tasks.some(({ type }) => type === "command") ? <Running /> : null,
   },
-  actions: (app) => [
-    { label: names.terminals(), icon: "terminal", run: () => app.go(hrefOf(["terminals"])) },
-  ],
-  sessionActions: ({ app, sessionId }) => [
-    {
-      label: names.newShell(),
-      icon: "terminal",
-      run: async () => (await import("./tasks.ts")).openShell(app, app.folderParams.cwd, sessionId),
-    },
-  ],
+  actions(app) {
+    const { cwd } = app.folderParams;
+    const open = async () =>
+      (await import("./tasks.ts")).openShell(app, cwd, app.context?.sessionId);
+    return [
+      { label: names.terminals(), icon: "terminal", run: () => app.go(hrefOf(["terminals"])) },
+      ...(cwd ? [{ label: names.newShell(), icon: "terminal" as const, run: open }] : []),
+    ];
+  },
   commands: {
     tasks: (context) => showPanel(context, "terminal"),
     shell({ app, client, session, sessionId }, command) {

@@ -17,14 +17,21 @@ interface Props {
   sessionId?: string;
 }
 
-function Overview({ terminals, tasks = [], sessionId }: Props) {
+function NewShell({ sessionId }: Pick<Props, "sessionId">) {
   const app = useApp();
   const { cwd } = app.folderParams;
-  const newShell = cwd && (
-    <Button small icon="plus" onClick={() => openShell(app, cwd, sessionId)}>
+  const variant = sessionId ? "secondary" : "primary";
+  return cwd ? (
+    <Button small variant={variant} icon="plus" onClick={() => openShell(app, cwd, sessionId)}>
       {names.newShell()}
     </Button>
-  );
+  ) : null;
+}
+
+function Overview({ terminals, tasks = [], sessionId }: Props) {
+  const { cwd } = useApp().folderParams;
+  // A screen has the button in its bar.
+  const newShell = sessionId && <NewShell sessionId={sessionId} />;
   if (terminals.length + tasks.length === 0)
     return (
       <Empty
@@ -112,7 +119,7 @@ function Terminals({ sessionId }: { sessionId?: string }) {
 export const TerminalPanel = () => <Terminals sessionId={useSession().sessionId} />;
 
 export const TerminalsScreen = () => (
-  <Screen title={names.terminals()} fill={useRoute().query.id !== undefined}>
+  <Screen title={names.terminals()} actions={<NewShell />} fill={useRoute().query.id !== undefined}>
     <Terminals />
   </Screen>
 );

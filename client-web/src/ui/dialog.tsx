@@ -15,6 +15,8 @@ interface ModalProps {
 /** The browser traps the focus, and gives it to the element that has `autofocus`. */
 export function Modal({ title, onClose, class: name, children }: ModalProps) {
   const ref = useRef<HTMLDialogElement>(null);
+  // A click beside a form must not throw away what was typed into it.
+  const isFilledIn = useRef(false);
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
@@ -27,7 +29,8 @@ export function Modal({ title, onClose, class: name, children }: ModalProps) {
       class={name}
       aria-label={title}
       onClose={onClose}
-      onMouseDown={({ target }) => target === ref.current && onClose()}
+      onInput={({ target }) => (isFilledIn.current ||= Boolean((target as Element).closest("form")))}
+      onMouseDown={({ target }) => target === ref.current && !isFilledIn.current && onClose()}
     >
       {children}
     </dialog>

@@ -1,17 +1,27 @@
 // Shortcuts are written as "mod+shift+o". `mod` is Command on Apple's systems and Ctrl elsewhere.
 const isApple = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
+/** In a layout of another script, such as Cyrillic, a key goes by its place on the keyboard. */
+function nameOf({ key = "", code }: Partial<KeyboardEvent>): string {
+  const isOtherScript = /^(?!\p{Script=Latin})[\p{L}\p{M}]$/u.test(key);
+  const byPlace = { Comma: ",", Period: "." }[code as string] ?? code?.replace(/^Key/, "");
+  return ((isOtherScript && byPlace) || key).toLowerCase();
+}
+
 export function isShortcut(event: KeyboardEvent, shortcut: string): boolean {
   const parts = shortcut.split("+");
+  // The events of a browser's autofill have no key.
+  const name = nameOf(event);
+  // Many layouts have "/" or "." only with Shift.
+  const isSign = /^\p{P}$/u.test(name);
   const [mod, other] = isApple ? [event.metaKey, event.ctrlKey] : [event.ctrlKey, event.metaKey];
   return (
     !event.isComposing &&
     !other &&
     mod === parts.includes("mod") &&
-    event.shiftKey === parts.includes("shift") &&
+    (isSign || event.shiftKey === parts.includes("shift")) &&
     event.altKey === parts.includes("alt") &&
-    // The events of a browser's autofill have no key.
-    (event.key as string | undefined)?.toLowerCase() === parts.at(-1)
+    name === parts.at(-1)
   );
 }
 

@@ -16,6 +16,8 @@ export interface MenuItem {
   /** Set on every item of a menu that picks one of them. */
   checked?: boolean;
   danger?: boolean;
+  /** A line is drawn between items that differ in it. */
+  group?: string;
   run(): unknown;
 }
 
@@ -69,7 +71,7 @@ function Popup(props: {
       aria-label={label}
       onKeyDown={onKeyDown}
     >
-      {items.map((item) => (
+      {items.map((item, index) => (
         <button
           key={item.label}
           type="button"
@@ -77,6 +79,7 @@ function Popup(props: {
           role={item.checked === undefined ? "menuitem" : "menuitemradio"}
           aria-checked={item.checked}
           data-danger={item.danger || undefined}
+          data-apart={(index > 0 && item.group !== items[index - 1]?.group) || undefined}
           tabIndex={-1}
           onClick={() => {
             leave();

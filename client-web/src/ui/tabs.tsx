@@ -1,12 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
+import { Icon, type IconName } from "./icon.tsx";
 import { moveFocus } from "./keys.ts";
 import "./controls.css";
 
 interface Props<Value> {
   label: string;
   value: Value;
-  options: { value: Value; label: string; badge?: ComponentChildren }[];
+  options: { value: Value; label: string; icon?: IconName; badge?: ComponentChildren }[];
   onChange: (value: Value) => void;
 }
 
@@ -31,10 +32,12 @@ export function Tabs<Value extends string>(
               role="tab"
               aria-selected={option.value === value}
               aria-controls={id}
+              title={option.label}
               tabIndex={option.value === value ? 0 : -1}
               onClick={() => onChange(option.value)}
             >
-              {option.label}
+              {option.icon && <Icon name={option.icon} />}
+              <span>{option.label}</span>
               {option.badge}
             </button>
           ))}

@@ -6,14 +6,12 @@ import { navigationTo } from "../work/navigation.tsx";
 export const worktrees: Feature = {
   screens: { worktrees: lazy(async () => (await import("./screen.tsx")).WorktreesScreen) },
   slots: { navigation: navigationTo("worktrees", "branch", names.worktrees) },
-  actions: (app) => [
-    { label: names.worktrees(), icon: "branch", run: () => app.go(hrefOf(["worktrees"])) },
-  ],
-  sessionActions: ({ app }) => [
-    {
-      label: names.newWorktree(),
-      icon: "branch",
-      run: async () => (await import("./create.tsx")).createWorktrees(app.folderParams.cwd),
-    },
-  ],
+  actions(app) {
+    const { cwd } = app.folderParams;
+    const create = async () => (await import("./create.tsx")).createWorktrees(cwd);
+    return [
+      { label: names.worktrees(), icon: "branch", run: () => app.go(hrefOf(["worktrees"])) },
+      ...(cwd ? [{ label: names.newWorktree(), icon: "branch" as const, run: create }] : []),
+    ];
+  },
 };

@@ -11,6 +11,7 @@ export const texts = defineTexts("app.shell", {
   search: "Search",
   palette: "Command palette",
   paletteHint: "Search sessions and commands",
+  searchFor: "Search all transcripts for “{text}”",
   actions: "Actions",
   commands: "Slash commands",
   shortcuts: "Keyboard shortcuts",

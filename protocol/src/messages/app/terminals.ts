@@ -4,7 +4,7 @@ import { defineTexts } from "../message.ts";
 export const texts = defineTexts("app.terminals", {
   commands: "Commands",
   none: "No terminals or commands",
-  noneHint: "Open a shell here. Commands that run in the background show here too.",
+  noneHint: "A shell that you open keeps running when you close the app.",
   noFolderHint: "Open a folder first, and a shell can start there.",
   back: "All terminals",
   gone: "This terminal is closed",
