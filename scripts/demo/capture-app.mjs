@@ -17,7 +17,9 @@ async function photograph(page) {
   await page.addLocatorHandler(button(/^Allow once/), (allow) => allow.click());
   await page.getByText("All three tests pass now.").first().hover();
   await page.getByRole("link", { name: /to review/ }).click();
-  await button(/cart\.test\.js/).last().click();
+  await button(/cart\.test\.js/)
+    .last()
+    .click();
   await button("Comment on line 3").click();
   await page.keyboard.type("Add a test for a quantity of zero.");
   await button("Save comment").click();
@@ -40,8 +42,8 @@ try {
     signal: AbortSignal.timeout(60_000),
   });
   const page = await browser.newPage({
-    viewport: { width: 1360, height: 720 },
-    deviceScaleFactor: 2,
+    viewport: { width: 1560, height: 880 },
+    deviceScaleFactor: 1.5,
     colorScheme: "dark",
     reducedMotion: "reduce",
   });

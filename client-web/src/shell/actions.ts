@@ -2,7 +2,14 @@
 import { needsArgument } from "#protocol/core";
 import { texts } from "#protocol/messages/app/shell";
 import { heads } from "#protocol/messages/common/heads";
-import { type Action, type App, type Context, hrefOf, panelsOf, togglePanel } from "../app/index.ts";
+import {
+  type Action,
+  type App,
+  type Context,
+  hrefOf,
+  panelsOf,
+  togglePanel,
+} from "../app/index.ts";
 import { attempt, isShortcut, pick } from "../ui/index.ts";
 
 export const PALETTE_KEY = "mod+k";

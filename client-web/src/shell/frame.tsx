@@ -13,6 +13,7 @@ import {
   Modal,
   OrcaMark,
   Toasts,
+  dropOldFailures,
   isNarrow,
   useStore,
 } from "../ui/index.ts";
@@ -97,6 +98,7 @@ export function Frame() {
   useLayoutEffect(() => {
     if (isNarrow.value) hideSidebar();
   }, [route]);
+  useLayoutEffect(dropOldFailures, [route.path[0], route.path[1]]);
   if (link.kind === "needsLink") return <Connecting host={app.host} link={app.link} />;
 
   const [name = "new"] = route.path;

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { ErrorCode, codeOf, titleOf } from "#protocol/core";
+import { ErrorCode, OrcaError, codeOf, titleOf } from "#protocol/core";
 import { texts } from "#protocol/messages/app/shell";
 import { heads } from "#protocol/messages/common/heads";
 import {
@@ -70,18 +70,26 @@ function Header() {
 function SidePanel({ name, View }: ReturnType<typeof panelsOf>[number]) {
   const context = useSession();
   const ref = useRef<HTMLElement>(null);
+  const focusTab = () =>
+    ref.current?.querySelector<HTMLElement>("[role=tab][aria-selected=true]")?.focus();
   useLayoutEffect(() => {
-    const panel = ref.current;
-    if (!panel?.contains(document.activeElement))
-      panel?.querySelector<HTMLElement>("[role=tab][aria-selected=true]")?.focus();
+    if (!ref.current?.contains(document.activeElement)) focusTab();
     return () => context.session.focusComposer();
   }, []);
+  // Left on the last tab, Enter would lead back to it.
+  useLayoutEffect(() => {
+    if (document.activeElement?.matches("[role=tab]")) focusTab();
+  }, [name]);
   return (
     <section ref={ref} class="panel" aria-label={texts.panel()}>
       <Tabs
         label={texts.panel()}
         value={name}
-        options={panelsOf(context.app).map((each) => ({ value: each.name, label: each.title(), icon: each.icon }))}
+        options={panelsOf(context.app).map((each) => ({
+          value: each.name,
+          label: each.title(),
+          icon: each.icon,
+        }))}
         onChange={(other) => showPanel(context, other)}
         actions={
           <IconButton icon="close" label={texts.closePanel()} onClick={() => showPanel(context)} />
@@ -95,7 +103,7 @@ function SidePanel({ name, View }: ReturnType<typeof panelsOf>[number]) {
   );
 }
 
-function Unavailable({ error, onRetry }: { error: unknown; onRetry: () => void }) {
+function Unavailable({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
   const app = useApp();
   const isGone = codeOf(error) === ErrorCode.notFound;
   return (
@@ -137,6 +145,9 @@ export function SessionScreen() {
   const app = useApp();
   const [, id = ""] = useRoute().path;
   const { value: context, error, reload } = useRequest(() => app.open(id), [id]);
+  // The daemon's own words lead to a command line.
+  if (codeOf(error) === ErrorCode.notFound)
+    return <Unavailable error={new OrcaError(texts.noSuchSession())} />;
   if (error) return <Unavailable error={error} onRetry={reload} />;
   if (context) return <Session key={id} context={context} onRetry={reload} />;
   return (

@@ -29,7 +29,9 @@ export function Modal({ title, onClose, class: name, children }: ModalProps) {
       class={name}
       aria-label={title}
       onClose={onClose}
-      onInput={({ target }) => (isFilledIn.current ||= Boolean((target as Element).closest("form")))}
+      onInput={({ target }) =>
+        (isFilledIn.current ||= Boolean((target as Element).closest("form")))
+      }
       onMouseDown={({ target }) => target === ref.current && !isFilledIn.current && onClose()}
     >
       {children}

@@ -11,18 +11,27 @@ const SHOWN_MS = 5000;
 interface Toast {
   text: string;
   tone: Tone;
+  shownAt: number;
 }
 
 const toasts = new Store<Toast[]>([]);
 
 /** A passing message. A failure stays until it is dismissed. Returns the function that ends it. */
 export function toast(text: string, tone: Tone = "muted", staysUp = tone === "danger"): () => void {
-  const added = { text, tone };
+  const added = { text, tone, shownAt: Date.now() };
   const dismiss = () => toasts.set(toasts.value.filter((each) => each !== added));
   toasts.set([...toasts.value.filter((each) => each.text !== text), added].slice(-MAX_SHOWN));
   if (!staysUp) setTimeout(dismiss, SHOWN_MS);
   return dismiss;
 }
+
+/** For a move to another screen, where a failure that there was time to read would only be in the way. */
+export const dropOldFailures = () =>
+  toasts.set(
+    toasts.value.filter(
+      ({ tone, shownAt }) => tone !== "danger" || Date.now() < shownAt + SHOWN_MS,
+    ),
+  );
 
 /** Runs what the user asked for, and tells them if it fails. */
 export async function attempt(work: () => unknown): Promise<void> {

@@ -20,7 +20,7 @@ export const texts = defineTexts("app.conversation", {
     "{reads, plural, =0 {{searches, plural, one {# search} other {# searches}}} one {# file{searches, plural, =0 {} one {, # search} other {, # searches}}} other {# files{searches, plural, =0 {} one {, # search} other {, # searches}}}}",
   stopCommand: "Stop the command",
   find: "Find in the conversation",
-  side: "Side conversation",
+  side: "Side chat",
   waiting: "Waiting for you",
   finished: "Orca has finished.",
 });

@@ -16,7 +16,7 @@ export const texts = defineTexts("app.first-run", {
   noMatch: "No folder here starts with that.",
   moreFolders: "There are more. Type the start of a name.",
 
-  nothingToLoad: "It has none of these at present.",
+  nothingToLoad: "This folder has nothing to load at present.",
   trustOutdated: "The project has changed what it would run. Read it again before you trust it.",
 
   connect: "Connect a model",

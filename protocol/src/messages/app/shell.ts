@@ -29,6 +29,7 @@ export const texts = defineTexts("app.shell", {
   closePanel: "Close the panel",
   unavailable: "This session cannot be shown",
   deleted: "It was deleted.",
+  noSuchSession: "It was deleted, or its address is wrong. Pick another in the sidebar.",
   notFound: "No such page",
   notFoundHint: "Pick a session in the sidebar, or start a new one.",
   connecting: "Connecting to Orca…",

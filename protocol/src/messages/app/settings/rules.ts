@@ -3,7 +3,7 @@ import { defineTexts } from "../../message.ts";
 export const ruleTexts = defineTexts("app.settings.rules", {
   title: "Rules",
   hint: "The strictest rule that matches a call wins.",
-  none: 'There are no rules. Add one here, or answer an approval with "Always".',
+  none: "There are no rules. Add one here, or from “Allow for longer” on an approval.",
   add: "Add a rule",
   decision: "Decision",
   allow: "Allow",
