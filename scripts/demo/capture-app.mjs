@@ -20,6 +20,7 @@ async function photograph(page) {
   await button(/cart\.test\.js/)
     .last()
     .click();
+  if (await button("Go to the latest").isVisible()) await button("Go to the latest").click();
   await button("Comment on line 3").click();
   await page.keyboard.type("Add a test for a quantity of zero.");
   await button("Save comment").click();

@@ -62,7 +62,7 @@ const slashActionsOf = (context: Context): Action[] =>
 
 export async function showPalette(app: App): Promise<void> {
   const actions = [...actionsOf(app), ...(app.context ? slashActionsOf(app.context) : [])];
-  const picked = await pick({
+  const picked = await pick<Action>({
     title: texts.palette(),
     placeholder: texts.paletteHint(),
     offers: actions
