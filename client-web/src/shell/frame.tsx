@@ -13,12 +13,28 @@ import {
   Modal,
   OrcaMark,
   Toasts,
+  dropOldFailures,
   isNarrow,
   useStore,
 } from "../ui/index.ts";
 import { NEW_SESSION_KEY, PALETTE_KEY, showPalette } from "./actions.ts";
 import { Connecting, LinkBanner } from "./connection.tsx";
 import { ThemeMenu } from "./theme.tsx";
+
+/** The sidebar's rows, by the screens that they lead to: the most used first, and then any others. */
+const ROWS = ["inbox", "sessions", "worktrees", "terminals", "automations"];
+
+function Navigation() {
+  const { features } = useApp();
+  const known = ROWS.flatMap((name) => features.filter(({ screens }) => screens?.[name]));
+  return (
+    <>
+      {[...new Set([...known, ...features])].map(
+        ({ slots: { navigation: Row } = {} }, index) => Row && <Row key={index} />,
+      )}
+    </>
+  );
+}
 
 function Sidebar({ onHide }: { onHide: () => void }) {
   const app = useApp();
@@ -47,7 +63,7 @@ function Sidebar({ onHide }: { onHide: () => void }) {
           meta={<Keys shortcut={PALETTE_KEY} />}
           onClick={() => showPalette(app)}
         />
-        <Slot name="navigation" />
+        <Navigation />
       </List>
       <div class="sidebar-middle">
         <Slot name="sidebar" />
@@ -82,6 +98,7 @@ export function Frame() {
   useLayoutEffect(() => {
     if (isNarrow.value) hideSidebar();
   }, [route]);
+  useLayoutEffect(dropOldFailures, [route.path[0], route.path[1]]);
   if (link.kind === "needsLink") return <Connecting host={app.host} link={app.link} />;
 
   const [name = "new"] = route.path;
