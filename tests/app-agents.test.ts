@@ -205,6 +205,16 @@ describe("many agents in the app", function () {
       await app.sees("export const price = 20;");
       await app.check("compare");
 
+      await link(app, "Worktrees");
+      await link(app, /^price-1/, page.getByRole("main"));
+      await page.getByRole("radio", { name: /Side by side/ }).click();
+      await page.locator(".diff-pair").first().waitFor();
+      expect(await second.count()).to.equal(0);
+      await app.check("worktree");
+      await link(app, "Worktrees");
+      for (const box of [/price-1/, /price-2/]) await page.getByRole("checkbox", { name: box }).check();
+      await app.button("Compare").click();
+
       await app.button("Merge", first).click();
       await press(app, "Merge");
       await app.sees("Merged 1 commit into main.");
@@ -268,6 +278,18 @@ describe("many agents in the app", function () {
       await choose(app, "deps", "Delete");
       await press(app, "Delete");
       await app.sees("No automations yet");
+
+      await link(app, "Terminals");
+      await app.sees("No terminals or commands");
+      await world.ok(["terminal", "create", "--title", "Server", "--command", "echo up-$((6*7)); cat"]);
+      await app.sees("Server", page.getByRole("main"));
+      await app.check("terminals");
+      await link(app, /^Server/);
+      await app.sees("up-42", page.locator(".xterm-rows"));
+      await app.button("Close terminal").click();
+      await press(app, "Close terminal");
+      await app.sees("No terminals or commands");
+      expect(await world.json(["terminal", "list"])).to.deep.equal([]);
     });
   });
 });

@@ -135,11 +135,21 @@ describe("a review", function () {
         await app.check("review-all-comments");
         await button("Delete the comment", dialog).last().click();
         await page.keyboard.press("Escape");
+        // Another tab's comment joins these, and is not overwritten by them.
+        const other = await page.context().newPage();
+        await other.goto(page.url());
+        await button("Comment on line 70", other).last().click();
+        await other.keyboard.type("From the other tab");
+        await other.keyboard.press("ControlOrMeta+Enter");
+        await app.sees("From the other tab");
+        await other.close();
         await button("Send to the agent").click();
         await app.sees("Noted.");
+        await app.sees("+export const rate10 = 1000;", page.locator(".prompt-quote"));
+        expect(await app.conversation.innerText()).to.not.include("<context");
         const sent = JSON.stringify(world.steps().at(-1).body.messages);
         expect(sent).to.match(
-          /rates.ts:10 \(removed\).*@notes.txt.*Why was.*\+export.*Far too high/,
+          /rates.ts:10 \(removed\).*@notes.txt.*Why was.*\+export.*Far too high.*From the other tab/,
         );
         expect(sent).to.not.match(/NOT-MENTIONED|Never mind/);
         await app.lacks("Send to the agent");

@@ -239,6 +239,17 @@ describe("the app's sessions", function () {
       await app.sees("Nothing is waiting for you");
       expect(await page.title()).to.equal("Inbox · Orca");
       await until(() => world.steps().some(({ text }) => text.includes("Then migrate")), "a reply");
+
+      const planner = await world.client();
+      const planId = await planner.open({ title: "Rework", mode: "plan" });
+      await planner.prompt(planId, "plan it");
+      await app.sees("Rework", sidebar.getByRole("list", { name: "Needs you" }));
+      await app.sees("stale zeppelin cache", page.getByRole("group", { name: "Approve this plan?" }));
+      await app.check("inbox-plan");
+      await app.button("Yes, in auto-edit").click();
+      await app.sees("Nothing is waiting for you");
+      await app.lacks("Needs you", sidebar);
+      expect((await planner.request("session/find", { id: planId })).mode).to.equal("auto-edit");
     });
   });
 });

@@ -5,6 +5,7 @@ import { parse } from "smol-toml";
 import { useBrowser } from "./support/app.ts";
 import { serveGuarded } from "./support/mcp.ts";
 import { inOrder, say, until } from "./support/script.ts";
+import { startSite } from "./support/site.ts";
 import { KEY, createWorld } from "./support/world.ts";
 
 /** What a user does on the screen, and a way to wait for it to reach config.toml. */
@@ -35,8 +36,9 @@ describe("the app's settings", function () {
   const inApp = useBrowser();
 
   it("set keys, a provider, models and permissions, and show usage", async () => {
+    const strict = await startSite({ "/models": (_, response) => response.writeHead(401).end() });
     const world = await createWorld({
-      config: "# Mine\nauto_memory = false",
+      config: `# Mine\nauto_memory = false\n[providers.strict]\napi = "chat"\nbase_url = "${strict.url}"\napi_key_env = "STRICT_KEY"`,
       files: { ".orca/config.toml": '[sandbox]\nhidden = ["payroll"]\n' },
       script: inOrder(say("One."), say("Two.")),
     });
@@ -72,8 +74,15 @@ describe("the app's settings", function () {
       await app.sees("must start with http://");
       await app.check("provider");
       await enter("Address", world.model.url);
+      await app.button("Add key for strict").click();
+      await enter("API key for strict", "sk-wrong");
+      await app.sees("was refused", app.dialog);
+      expect(await field("API key for strict").inputValue()).to.equal("sk-wrong");
+      expect(world.has(join(world.orcaHome, "auth.json"))).to.equal(false);
+      await app.check("refused-key");
+      await answer("Cancel");
       await app.button("Add key for acme").click();
-      await enter("API key", KEY);
+      await enter("API key for acme", KEY);
       await app.sees("Key saved");
       expect(world.read(join(world.orcaHome, "auth.json"))).to.include(KEY);
       expect(await page.content()).not.to.include(KEY);
@@ -103,7 +112,7 @@ describe("the app's settings", function () {
       await enter("Pattern", "git push *");
       await saved((file) => file.permissions?.rules[0].pattern === "git push *");
       await app.button("Trust repo").click();
-      await answer("Trust");
+      await app.dialog.getByRole("button", { name: "Trust this folder" }).click();
       await app.sees("This project adds payroll");
       await field("More paths to hide").fill("mine\n");
       await field("More paths to hide").blur();

@@ -34,6 +34,25 @@ describe("a proposed plan", () => {
     expect(JSON.stringify(w.steps()[1].body.messages)).to.include("The plan is approved");
   });
 
+  it("waits in the inbox, also after a restart, until it is answered from there", async () => {
+    const { w, client, sessionId } = await planning(inOrder(say("1. Write a."), say("1. Write b.")));
+    const { turnId } = await client.prompt(sessionId, "plan it");
+    await client.nth("plan.proposed");
+    w.reboot();
+    const [item] = await w.json(["inbox"]);
+    expect(item).to.include({ id: turnId, sessionId, kind: "plan" });
+    expect(await w.ok(["inbox", turnId])).to.include("1. Write a.");
+    await w.ok(["deny", turnId]);
+    expect(await w.json(["inbox"])).to.deep.equal([]);
+
+    const later = await w.client();
+    await w.ok(["exec", "resume", sessionId, "again"]);
+    await w.ok(["approve", sessionId]);
+    await w.ok(["wait", sessionId]);
+    const summary = await later.request("session/find", { id: sessionId });
+    expect(summary).to.include({ mode: "auto-edit" }).and.not.have.property("proposalId");
+  });
+
   it("goes when it is declined, or the session moves on, and stays when an approval fails", async () => {
     const { w, client, sessionId, stateThrough } = await planning();
     const request = (method, params) => client.request(method, { sessionId, ...params });

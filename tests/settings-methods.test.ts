@@ -49,8 +49,8 @@ describe("the methods behind the settings", () => {
     expect(await set("providers.a", { ...provider, api_key_env: "sk-1" })).to.match(/not the key/);
 
     let changes = 0;
-    client.on("config/changed", () => changes++);
-    await client.request("config/watch", {});
+    client.on("list/changed", ({ list }) => list === "config" && changes++);
+    await ask("config/read", { watch: true });
     world.configure('mode = "plan"');
     await until(() => changes > 0, "word of a change made by hand");
 

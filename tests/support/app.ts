@@ -49,6 +49,13 @@ class AppPage {
   /** Goes to an address such as `#/settings`, without loading the page again. */
   go = (fragment) => this.page.evaluate((hash) => void (location.hash = hash), fragment);
   sessionId = () => /#\/session\/([^/?]+)/.exec(this.page.url())?.[1];
+  outbox = () => this.page.evaluate(`localStorage.getItem("orca.page.outbox")`);
+  /** The text of the find bar's current match, if it is in sight. */
+  currentMatch = () =>
+    this.page.evaluate(`[...(CSS.highlights.get("current-match") ?? [])].filter((range) => {
+      const { x, y } = range.getBoundingClientRect();
+      return document.elementFromPoint(x + 2, y + 2)?.contains(range.startContainer);
+    }).join()`);
 
   async send(text, key = "Enter") {
     await this.prompt.fill(text);
@@ -89,11 +96,6 @@ class AppPage {
       }
     }
     await this.narrow(wasNarrow);
-  }
-
-  /** A `check` that is made only with ORCA_SHOTS, since each costs about a second. */
-  async look(name) {
-    if (process.env.ORCA_SHOTS) await this.check(name);
   }
 
   async audit(name) {

@@ -24,6 +24,7 @@ const noteFlag = text(texts.noteHelp);
 const wrongCommand = {
   approval: texts.isApproval,
   question: texts.isQuestion,
+  plan: texts.isPlan,
   message: texts.isMessage,
 };
 
@@ -48,7 +49,7 @@ const summaryOf = ({ kind, text }: Item): string =>
     : withVisibleControls(text).replaceAll("\n", "\\n");
 
 const howToAnswer = ({ id, kind }: Item): string =>
-  kind === "approval" ? texts.toDecide({ id }) : texts.toAnswer({ id });
+  kind === "approval" || kind === "plan" ? texts.toDecide({ id }) : texts.toAnswer({ id });
 
 export const inbox = command({
   operands: { id: word(texts.shownIdHelp) },
@@ -61,13 +62,13 @@ export const inbox = command({
     }
     if (id !== undefined) {
       const item = await findItem(context, id);
-      const { approval, questions: set } = await detailsOf(await context.connect(), item);
+      const { approval, questions: set, plan } = await detailsOf(await context.connect(), item);
       const questions = set?.questions;
-      if (json) return printJson({ ...item, approval, questions });
+      if (json) return printJson({ ...item, approval, questions, plan });
       print(
         approval
           ? describeApproval(approval)
-          : (questions?.map(describeQuestion).join("\n\n") ?? item.text),
+          : (questions?.map(describeQuestion).join("\n\n") ?? plan ?? item.text),
       );
       note(howToAnswer(item));
       for (const { verdict, label } of approval ? choicesFor(approval) : [])
@@ -88,6 +89,17 @@ export const inbox = command({
   },
 });
 
+async function decidePlan(
+  context: Context,
+  { id: turnId, sessionId }: Item,
+  decision: "approve" | "keep_planning",
+  flag: string | undefined,
+): Promise<void> {
+  if (flag !== undefined) throw new OrcaError(texts.planTakesNoFlags());
+  await context.request("plan/respond", { sessionId, turnId, decision, env: context.sessionEnv });
+  note(decision === "approve" ? texts.planApproved() : texts.planDenied());
+}
+
 export const approve = command({
   operands: { id },
   flags: {
@@ -98,8 +110,10 @@ export const approve = command({
     note: noteFlag,
   },
   async run({ id: given, ...more }, context) {
-    const { id, sessionId, text } = await findItem(context, given, ["approval"]);
+    const item = await findItem(context, given, ["approval", "plan"]);
     const { scope, note: words } = more;
+    if (item.kind === "plan") return decidePlan(context, item, "approve", scope ?? words);
+    const { id, sessionId, text } = item;
     await context.request("approval/respond", {
       sessionId,
       id,
@@ -116,7 +130,9 @@ export const deny = command({
   operands: { id },
   flags: { note: noteFlag },
   async run({ id: given, note: words }, context) {
-    const { id, sessionId, text } = await findItem(context, given, ["approval"]);
+    const item = await findItem(context, given, ["approval", "plan"]);
+    if (item.kind === "plan") return decidePlan(context, item, "keep_planning", words);
+    const { id, sessionId, text } = item;
     await context.request("approval/respond", {
       sessionId,
       id,

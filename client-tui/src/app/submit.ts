@@ -1,4 +1,4 @@
-import { commandIn, textOfInput } from "#protocol";
+import { commandIn, send, textOfInput } from "#protocol";
 import { inputOf } from "../composer/draft.ts";
 import type { Context } from "./extension.ts";
 
@@ -10,5 +10,5 @@ export async function submit(context: Context, method?: "turn/steer"): Promise<v
   const input = inputOf(draft);
   // Neither a paste nor a line that starts with a space is a command.
   const line = /^[!/]/.test(draft.text) ? commandIn(textOfInput(input)) : undefined;
-  await commands.submit(context, { line, input, method }, () => composer.restore(draft));
+  await commands.submit(context, { line, send: () => send(context, input, method), restore: () => composer.restore(draft) });
 }

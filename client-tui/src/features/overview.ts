@@ -10,7 +10,7 @@ import {
 import { heads } from "#protocol/messages/common/heads";
 import { keyHints } from "#protocol/messages/tui/key-hints";
 import { texts } from "#protocol/messages/tui/sessions";
-import { byUrgency } from "#protocol/view/session-list";
+import { byUrgency, standingOf } from "#protocol/view/session-list";
 import type { App, Extension } from "../app/extension.ts";
 import { type PickerAction, type PickerRow, pick } from "../panels/picker.ts";
 import { enterPty } from "../panels/pty.ts";
@@ -45,7 +45,7 @@ const sessionRow = (app: App, session: SessionSummary): PickerRow => ({
     muted(session.id === app.session?.state.id ? ` ${texts.current()}` : ""),
   ],
   detail: `${basename(session.cwd)} · ${ago(session.updatedAt)}`,
-  group: groups[session.status](),
+  group: groups[standingOf(session)](),
 });
 
 /** Every session on the machine, live, then the terminals and worktrees. Opens the one that the user picks. */
@@ -72,7 +72,7 @@ export async function showOverview(app: App): Promise<void> {
     fullScreen: true,
     async items() {
       const all = [...sessions.values()];
-      inbox = all.some(({ status }) => status === "waiting")
+      inbox = all.some((session) => standingOf(session) === "waiting")
         ? (await client.persist("inbox/list", {})).items
         : [];
       all.sort(byUrgency);

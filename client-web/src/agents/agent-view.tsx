@@ -1,5 +1,5 @@
 // A subagent's own conversation, with its controls.
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { agentControls } from "#protocol/actions/agents";
 import { type SubagentInfo, oneLine } from "#protocol/core";
 import { texts } from "#protocol/messages/app/agents";
@@ -29,17 +29,12 @@ function Followed({ id, label }: { id: string; label: string }) {
     },
     [id],
   );
-  const ref = useRef<HTMLDivElement>(null);
-  // It is beside the session's own conversation, and a landmark's name must tell them apart.
-  useLayoutEffect(() =>
-    ref.current?.querySelector("[role=region]")?.setAttribute("aria-label", label),
-  );
   return (
-    <div ref={ref} class="work-item">
+    <div class="work-item">
       <Loaded request={request}>
         {(context) => (
           <SessionContext.Provider key={context} value={context}>
-            <Conversation />
+            <Conversation label={label} />
           </SessionContext.Provider>
         )}
       </Loaded>

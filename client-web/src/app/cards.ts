@@ -15,6 +15,6 @@ export const eventCardOf = (
 export function callCardOf(features: Feature[], call: CallItem): ComponentChildren {
   const { name } = call.request;
   return features
-    .find(({ callCards = {} }) => Object.hasOwn(callCards, name))
-    ?.callCards?.[name]?.(call);
+    .map(({ callCards = {} }) => (Object.hasOwn(callCards, name) ? callCards[name]?.(call) : undefined))
+    .find((card) => card !== undefined);
 }

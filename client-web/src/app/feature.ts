@@ -29,11 +29,11 @@ export interface App extends Shell {
   go(href: string, options?: { replace?: boolean }): void;
   /** Makes a session the page's own, without going to it. */
   open(sessionId: string): Promise<Context>;
-  /** Makes and opens a session. It is deleted again if the user leaves it unused. */
+  /** Makes and opens a session. It is deleted again if the user leaves it unused, or closes the tab. */
   create(cwd: string): Promise<Context>;
   /** One more session to show, such as a subagent's. Close its `session` when done. */
   follow(sessionId: string): Promise<Context>;
-  /** A choice of the user's that outlives the page. One key is one store. */
+  /** A choice of the user's that outlives the page. One key is one store, in every tab. */
   saved<Value>(key: string, initial: Value): Store<Value>;
 }
 
@@ -88,7 +88,7 @@ export interface Feature extends CommandSource<Context> {
   sessionActions?(context: Context): Action[];
   /** How stored events look in the transcript. Undefined leaves one to the core's notice, if any. */
   eventCards?: { [Type in StoredType]?: (payload: Payload<Type>) => ComponentChildren };
-  /** By tool name. Undefined leaves the call to the usual card, and null hides it. */
+  /** By tool name. Undefined leaves the call to another feature or the usual card, and null hides it. */
   callCards?: Record<string, (call: CallItem) => ComponentChildren>;
   /** Once, when the page has first connected. */
   onStart?(app: App): unknown;

@@ -16,8 +16,9 @@ import { Store, ask, attempt, choose, toast } from "../ui/index.ts";
 import { eventCardOf } from "./cards.ts";
 import type { App, Context, Feature } from "./feature.ts";
 import { hrefOf, routeOf, sessionHref } from "./route.ts";
-import { savedStore } from "./saved.ts";
+import { followOtherTabs, savedStore } from "./saved.ts";
 import { OpenSession, type Remark } from "./session.ts";
+import { madeBy, remember } from "./unused.ts";
 
 export class PageApp implements App {
   /** A page has none. The daemon knows that of whoever made its link. */
@@ -30,6 +31,8 @@ export class PageApp implements App {
   /** It stays open behind other screens, so going back to it costs nothing. */
   private opened: Context | undefined;
   private opening: { sessionId: string; done: Promise<Context> } | undefined;
+  /** The session that this tab made last. If it is left unused, it need not wait for the daemon. */
+  private madeId: string | undefined;
 
   constructor(
     readonly host: Host,
@@ -38,6 +41,7 @@ export class PageApp implements App {
     readonly features: Feature[],
   ) {
     this.commands = new Commands(features);
+    followOtherTabs(host);
     addEventListener("hashchange", () => this.route.set(routeOf(location.hash)));
     client.onLinkChange(({ kind }) => {
       if (kind === "connected") this.reconnections.set(this.reconnections.value + 1);
@@ -87,7 +91,9 @@ export class PageApp implements App {
       env: this.env,
     });
     const context = await this.openWith(sessionId, warnings);
-    this.saved("made", "").set(sessionId);
+    this.madeId = sessionId;
+    remember(this, [...madeBy(this), [sessionId, cwd]]);
+    await this.client.persist("session/deleteIfUnused", { sessionId });
     return context;
   }
 
@@ -141,7 +147,7 @@ export class PageApp implements App {
     left?.session.close();
     if (!left || left.sessionId === context.sessionId || left.session.loss.value) return;
     const { sessionId } = left;
-    if (left.session.isUnused && sessionId === this.saved("made", "").value)
+    if (left.session.isUnused && sessionId === this.madeId)
       void attempt(() => this.client.request("session/delete", { sessionId }));
   }
 }

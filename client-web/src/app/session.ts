@@ -37,8 +37,8 @@ export class OpenSession extends SessionView<Remark> {
   readonly draft = new Store(noDraft);
   /** Rises when the composer should take the focus. */
   readonly focusRequests = new Store(0);
-  /** Set while the transcript is being searched, anew for each request to search it. */
-  readonly search = new Store<{ text: string } | undefined>(undefined);
+  /** Set while the transcript is being searched, anew for each request to search it. It starts at `seq`, or at the end. */
+  readonly search = new Store<{ text: string; seq?: number } | undefined>(undefined);
   /** Why no more events will come. */
   readonly loss = new Store<unknown>(undefined);
   private isFrameDue = false;

@@ -1,5 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
-import { answerProposal, proposalQuestion } from "#protocol/actions/proposal";
+import { answerProposal } from "#protocol/actions/proposal";
 import { interruptTurn } from "#protocol/core";
 import { texts } from "#protocol/messages/app/asks";
 import { conversationTexts } from "#protocol/messages/common/conversation";
@@ -7,27 +7,8 @@ import { type Feature, useSession } from "../app/index.ts";
 import { Button } from "../ui/index.ts";
 import { ApprovalCard } from "./approval-card.tsx";
 import { AskCard } from "./ask-card.tsx";
+import { ProposalCard } from "./proposal-card.tsx";
 import { QuestionsCard } from "./questions-card.tsx";
-
-function Proposal({ turnId }: { turnId: string }) {
-  const context = useSession();
-  const { title, choices, initial } = proposalQuestion();
-  return (
-    <AskCard icon="list" tone="accent" title={title}>
-      <div class="ask-actions row wrap">
-        {choices.toReversed().map(({ label, value }) => (
-          <Button
-            key={label}
-            variant={value === initial ? "primary" : "secondary"}
-            onClick={() => answerProposal(context, turnId, value)}
-          >
-            {label}
-          </Button>
-        ))}
-      </div>
-    </AskCard>
-  );
-}
 
 function CutOff() {
   const context = useSession();
@@ -50,7 +31,8 @@ function CutOff() {
 
 /** The first thing that the session waits for. */
 function Waiting() {
-  const { session, sessionId } = useSession();
+  const context = useSession();
+  const { session, sessionId } = context;
   const { approvals, questions, proposal, turn, cwd } = session.state;
   const [[approval], [set]] = [approvals, questions];
   const waitingId = approval?.id ?? set?.id ?? proposal?.turnId;
@@ -69,7 +51,7 @@ function Waiting() {
       />
     );
   if (set) return <QuestionsCard key={set.id} sessionId={sessionId} set={set} />;
-  if (proposal) return <Proposal turnId={proposal.turnId} />;
+  if (proposal) return <ProposalCard onAnswer={(mode) => answerProposal(context, proposal.turnId, mode)} />;
   return turn?.suspended ? <CutOff /> : null;
 }
 

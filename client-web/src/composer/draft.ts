@@ -5,7 +5,6 @@ import {
   type PromptMethod,
   commandIn,
   imageTypeOf,
-  needsArgument,
 } from "#protocol/core";
 import { texts } from "#protocol/messages/app/composer";
 import type { Context, Draft, ImagePart } from "../app/index.ts";
@@ -48,15 +47,9 @@ export async function submit(context: Context, method?: PromptMethod): Promise<v
   const { text, images } = session.draft.value;
   const line = commandIn(text.trimEnd());
   session.draft.set({ text: "", images: line ? images : [] });
-  try {
-    await (line
-      ? app.commands.run(context, line.name, line.argument)
-      : post(context, { text, images }, method));
-  } catch (error) {
-    // A command on its own has nothing to correct, and would be in the way of the next prompt.
-    const command = line && !line.argument && app.commands.named(line.name);
-    if (!command || needsArgument(command))
-      session.compose(line ? text : inputOf({ text, images }));
-    throw error;
-  }
+  await app.commands.submit(context, {
+    line,
+    send: () => post(context, { text, images }, method),
+    restore: () => session.compose(line ? text : inputOf({ text, images })),
+  });
 }

@@ -47,9 +47,5 @@ export const composer: Feature = {
       };
       await changeModel(context, { effort: name ? effortNamed(name) : await app.choose(question) });
     },
-    shell({ app, client, session, sessionId }, command) {
-      session.showLatest();
-      return client.request("shell/run", { sessionId, command, env: app.env });
-    },
   },
 };

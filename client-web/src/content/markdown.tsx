@@ -6,6 +6,8 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { texts } from "#protocol/messages/app/content";
 import { BlockStream } from "#protocol/text/markdown-blocks";
 import { useApp } from "../app/index.ts";
+import { FileLink, InsideLink } from "../conversation/file-link.tsx";
+import { fileAt, fileNamedBy } from "../conversation/file-reference.ts";
 import { Icon } from "../ui/index.ts";
 import { Code } from "./code.tsx";
 import type { Piece } from "#protocol/text/lexer";
@@ -24,7 +26,7 @@ export function ExternalLink({ href, children }: { href: string; children: Compo
   }
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer" onClick={open}>
-      {children}
+      <InsideLink.Provider value>{children}</InsideLink.Provider>
     </a>
   );
 }
@@ -106,9 +108,9 @@ function draw(given: Token): ComponentChildren {
     case "code":
       return <Code code={token.text} language={token.lang?.split(/\s/, 1)[0]} />;
     case "codespan":
-      return <code>{token.text}</code>;
+      return <FileLink file={fileNamedBy(token.text)}><code>{token.text}</code></FileLink>;
     case "link":
-      return <ExternalLink href={token.href}>{drawAll(token.tokens)}</ExternalLink>;
+      return <FileLink file={fileAt(token.href)}><ExternalLink href={token.href}>{drawAll(token.tokens)}</ExternalLink></FileLink>;
     case "image":
       // To fetch it would send its address, and whatever a model put in that, to another host.
       return <ExternalLink href={token.href}>{token.text || token.href}</ExternalLink>;

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { duration, statusOf } from "#protocol/core";
 import { texts } from "#protocol/messages/app/conversation";
-import { folderName, useSession } from "../app/index.ts";
+import { folderName, useRoute, useSession } from "../app/index.ts";
 import { IconButton, OrcaMark, Spinner, attempt, lazy, useStore } from "../ui/index.ts";
 import { useFollowing } from "./following.ts";
 import { Card } from "./item.tsx";
@@ -43,14 +43,20 @@ const Welcome = ({ cwd }: { cwd: string }) => (
 );
 
 /** The transcript of the session that it is in. Only the rows in sight exist. */
-export function Conversation() {
-  const { session } = useSession();
+export function Conversation({ label = texts.conversation() }: { label?: string }) {
+  const { session, sessionId } = useSession();
   useStore(session.frames);
   const isFollowing = useStore(session.isFollowing);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
   const search = useStore(session.search);
   useFollowing(scroller, session.isFollowing);
+  // A hit in the list of all sessions leads to `?find=WORD&at=SEQ`.
+  const { path, query } = useRoute();
+  useEffect(() => {
+    if (query.find && path[1] === sessionId)
+      session.search.set({ text: query.find, seq: Number(query.at) || undefined });
+  }, [query.find, query.at]);
 
   const { state, transcript } = session;
   const { items } = transcript;
@@ -87,7 +93,7 @@ export function Conversation() {
         ref={scroller}
         class="transcript"
         role="region"
-        aria-label={texts.conversation()}
+        aria-label={label}
         tabIndex={0}
       >
         <div class="transcript-content">

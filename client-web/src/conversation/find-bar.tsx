@@ -107,7 +107,8 @@ export function FindBar({ rows, scroller, reveal }: Props) {
     [pattern, rows.length, session.state.turn?.turnId],
   );
   const index = matches.findIndex(({ row, nth }) => row === chosen?.row && nth === chosen.nth);
-  const current = matches.at(index);
+  const start = (query === asked?.text && asked.seq) || Infinity;
+  const current = matches[index] ?? matches.findLast(({ item }) => item.seq <= start);
   if (current && index < 0) setChosen(current);
 
   useLayoutEffect(() => {

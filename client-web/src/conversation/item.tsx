@@ -1,5 +1,5 @@
 import { memo } from "preact/compat";
-import { type PromptItem, type TextItem, inert, oneLine, textOfInput } from "#protocol/core";
+import { type InputPart, type PromptItem, type TextItem, inert, oneLine, textOfInput } from "#protocol/core";
 import { texts } from "#protocol/messages/app/conversation";
 import { activities } from "#protocol/messages/common/activity";
 import { conversationTexts } from "#protocol/messages/common/conversation";
@@ -15,12 +15,27 @@ import {
 import { CopyButton, Markdown, Thumbnail } from "../content/index.ts";
 import { Boundary, Callout, Icon } from "../ui/index.ts";
 import { CallCard } from "./call-card.tsx";
+import { FileLink } from "./file-link.tsx";
+import { fileNamedBy } from "./file-reference.ts";
 import { Fold, ItemContext, Output } from "./fold.tsx";
 import { type Row, type Run, tallyOf } from "./rows.ts";
 
 const GLIMPSE_LENGTH = 200;
 /** A longer prompt scrolls inside its bubble. */
 const SHORT_PROMPT_LENGTH = 200;
+
+function PromptPart({ part }: { part: InputPart }) {
+  if (part.type === "text") return <p dir="auto">{inert(part.text)}</p>;
+  if (part.type !== "context") return null;
+  return (
+    <div class="prompt-quote">
+      <p class="mono small">
+        <FileLink file={fileNamedBy(part.source)}>{inert(part.source)}</FileLink>
+      </p>
+      <Output text={part.text} />
+    </div>
+  );
+}
 
 function Prompt({ item: { input, source, isSteering } }: { item: PromptItem }) {
   const text = textOfInput(input);
@@ -56,9 +71,11 @@ function Prompt({ item: { input, source, isSteering } }: { item: PromptItem }) {
         </div>
       )}
       {text && (
-        <p class="prompt-text verbatim" dir="auto" tabIndex={mayScroll ? 0 : undefined}>
-          {inert(text)}
-        </p>
+        <div class="prompt-text verbatim stack" tabIndex={mayScroll ? 0 : undefined}>
+          {input.map((part, index) => (
+            <PromptPart key={index} part={part} />
+          ))}
+        </div>
       )}
     </div>
   );

@@ -27,6 +27,7 @@ export function browserHost(): Host {
     connect: (onState) =>
       connectPage({ url: location.origin, ticket, storage: localStorage, onState }),
     storage: localStorage,
+    onStorageChange: (listener) => addEventListener("storage", ({ key }) => listener(key)),
     ownsTheme: false,
     openLink: (url) => void open(url, "_blank", "noopener,noreferrer"),
     copy: (text) => navigator.clipboard.writeText(text),

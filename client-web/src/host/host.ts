@@ -29,6 +29,8 @@ export interface Host {
   connect(onState: (state: PageState) => void): Promise<Client>;
   /** Outlives the page. */
   storage: Pick<Storage, "getItem" | "setItem" | "removeItem">;
+  /** Calls `listener` when another page changes a key of `storage`. Null is for all keys. */
+  onStorageChange(listener: (key: string | null) => void): void;
   /** The host sets the colours, so the page offers no choice of theme. */
   ownsTheme: boolean;
   /** Only for an address that the user has clicked. */

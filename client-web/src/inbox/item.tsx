@@ -1,10 +1,12 @@
 import { useState } from "preact/hooks";
 import { type InboxItem, detailsOf } from "#protocol/actions/inbox";
+import { answerPlan } from "#protocol/actions/proposal";
 import { ago, sendPrompt, titleOf } from "#protocol/core";
 import { texts } from "#protocol/messages/app/inbox";
 import { Loaded, folderName, sessionHref, useApp, useRequest } from "../app/index.ts";
 import { ApprovalCard } from "../asks/approval-card.tsx";
 import { unlessAnswered } from "../asks/ask-card.tsx";
+import { ProposalCard } from "../asks/proposal-card.tsx";
 import { QuestionsCard } from "../asks/questions-card.tsx";
 import { Markdown } from "../content/index.ts";
 import { Button, Form, Icon, TextField } from "../ui/index.ts";
@@ -49,9 +51,9 @@ function Message({ item }: { item: InboxItem }) {
 }
 
 export function Item({ item }: { item: InboxItem }) {
-  const { client } = useApp();
+  const app = useApp();
   const { id, sessionId, kind, at } = item;
-  const request = useRequest(() => detailsOf(client, item), [id]);
+  const request = useRequest(() => detailsOf(app.client, item), [id]);
   const folder = request.value?.cwd;
   return (
     <li class="inbox-item stack">
@@ -68,9 +70,13 @@ export function Item({ item }: { item: InboxItem }) {
         <Message item={item} />
       ) : (
         <Loaded request={request}>
-          {({ cwd, approval, questions }) =>
+          {({ cwd, approval, questions, plan }) =>
             approval ? (
               <ApprovalCard sessionId={sessionId} cwd={cwd} approval={approval} />
+            ) : plan !== undefined ? (
+              <ProposalCard onAnswer={(mode) => answerPlan(app, { sessionId, turnId: id }, mode)}>
+                <Markdown text={plan} />
+              </ProposalCard>
             ) : (
               questions && <QuestionsCard sessionId={sessionId} set={questions} />
             )

@@ -1,6 +1,7 @@
 import type { InboxItem } from "#protocol/actions/inbox";
 import type { App } from "../app/index.ts";
 import { Store } from "../ui/index.ts";
+import { listChanges } from "../work/live.ts";
 
 /** Undefined until it has been read. */
 export const inboxItems = new Store<InboxItem[] | undefined>(undefined);
@@ -17,9 +18,7 @@ export async function readInbox({ client }: App): Promise<void> {
   try {
     while (isStale) {
       isStale = false;
-      // Each connection must ask anew, and asking twice does no harm.
-      const asking = [client.persist("inbox/watch", {}), client.persist("inbox/list", {})] as const;
-      inboxItems.set((await Promise.all(asking))[1].items);
+      inboxItems.set((await client.persist("inbox/list", { watch: true })).items);
     }
     inboxFailure.set(undefined);
   } catch (error) {
@@ -31,7 +30,7 @@ export async function readInbox({ client }: App): Promise<void> {
 
 export function keepInboxLive(app: App): Promise<void> {
   inboxItems.subscribe((items = []) => app.host.showCount(items.length));
-  app.client.on("inbox/changed", () => void readInbox(app));
+  listChanges(app.client, "inbox")(() => void readInbox(app));
   app.reconnections.subscribe(() => void readInbox(app));
   return readInbox(app);
 }

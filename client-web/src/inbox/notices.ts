@@ -48,8 +48,10 @@ function announceEndings({ client }: App, notifier: Notifier, show: Show): Promi
     const withdrawal = new AbortController();
     told.set(session.id, withdrawal);
     // A script's session may be gone as soon as it ends.
-    const turn = (await snapshotOf(client, session.id).catch(() => undefined))?.state.lastTurn;
-    if (!turn || turn.status === "cancelled") return;
+    const state = (await snapshotOf(client, session.id).catch(() => undefined))?.state;
+    const turn = state?.lastTurn;
+    // A plan is announced as an item of the inbox.
+    if (!turn || turn.status === "cancelled" || state.proposal) return;
     const href = sessionHref(session.id);
     const heading = turn.status === "success" ? texts.finished : texts.stopped;
     const title = heading({ title: titleOf(session) });

@@ -34,13 +34,17 @@ const ROW_PX = 40;
 interface Found {
   session: SessionSummary;
   detail?: string;
+  /** The address's query that leads to the message. */
+  place?: Route["query"];
 }
 type Row = Found | { heading: string; path?: string };
 
-function SessionRow({ session, detail, words }: Found & { words: string[] }) {
+const hrefTo = ({ session, place }: Found) => sessionHref(session.id, undefined, place);
+
+function SessionRow({ session, detail, place, words }: Found & { words: string[] }) {
   return (
     <div class="list-row">
-      <a class="list-row-main" href={sessionHref(session.id)}>
+      <a class="list-row-main" href={hrefTo({ session, place })}>
         <span class="list-row-text">
           <span class="truncate">
             <Marked text={titleOf(session)} words={words} />
@@ -54,7 +58,7 @@ function SessionRow({ session, detail, words }: Found & { words: string[] }) {
         <span class="list-row-meta">
           {session.scheduled && <Badge>{texts.scheduled()}</Badge>}
           {session.archived && <Badge>{texts.archived()}</Badge>}
-          <Status status={session.status} />
+          <Status session={session} />
           {ago(session.updatedAt)}
         </span>
       </a>
@@ -136,9 +140,10 @@ export function AllSessions() {
     const named = inScope.filter((session) => hasWords(session.title, words));
     const rest = new Map(inScope.map((session) => [session.id, session]));
     for (const { id } of named) rest.delete(id);
-    const said = (hits.value ?? []).flatMap(({ sessionId, snippet }) => {
+    const said = (hits.value ?? []).flatMap(({ sessionId, snippet, seq }) => {
       const session = rest.get(sessionId);
-      return session ? { session, detail: oneLine(snippet) } : [];
+      const place = { find: words.find((word) => hasWords(snippet, [word])), at: String(seq) };
+      return session ? { session, detail: oneLine(snippet), place } : [];
     });
     const heading = said.length > 0 ? [{ heading: texts.inTranscripts() }] : [];
     return {
@@ -165,7 +170,7 @@ export function AllSessions() {
     <Screen title={shared.all()} detail={count} fill>
       <Form
         class="sessions-filters row wrap"
-        onSubmit={() => found[0] && app.go(sessionHref(found[0].session.id))}
+        onSubmit={() => found[0] && app.go(hrefTo(found[0]))}
       >
         <TextField
           type="search"

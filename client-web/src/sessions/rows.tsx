@@ -1,7 +1,7 @@
 // What the sidebar and the screen of all sessions have in common.
 import { type SessionSummary, titleOf } from "#protocol/core";
 import { texts } from "#protocol/messages/app/sessions";
-import { needsUser } from "#protocol/view/session-list";
+import { needsUser, standingOf } from "#protocol/view/session-list";
 import { useApp } from "../app/index.ts";
 import { Dot, Menu } from "../ui/index.ts";
 import { menuOf } from "./menu.ts";
@@ -9,8 +9,10 @@ import "./sessions.css";
 
 const tones = { running: "accent", waiting: "warning", interrupted: "danger" } as const;
 
-export const Status = ({ status }: Pick<SessionSummary, "status">) =>
-  status === "idle" ? null : <Dot tone={tones[status]} label={texts[status]()} />;
+export function Status({ session }: { session: SessionSummary }) {
+  const status = standingOf(session);
+  return status === "idle" ? null : <Dot tone={tones[status]} label={texts[status]()} />;
+}
 
 export const SessionMenu = ({ session }: { session: SessionSummary }) => (
   <Menu

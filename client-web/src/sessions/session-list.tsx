@@ -44,7 +44,7 @@ function Group({ project, sessions, limit }: GroupProps) {
             current={session.id === currentId}
             title={titleOf(session)}
             detail={!project && folderName(session.workspace)}
-            meta={<Status status={session.status} />}
+            meta={<Status session={session} />}
             actions={<SessionMenu session={session} />}
           />
         ))}

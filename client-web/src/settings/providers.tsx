@@ -1,12 +1,12 @@
-import { useState } from "preact/hooks";
 import { OrcaError, type Result, confirm } from "#protocol/core";
 import { texts as shared } from "#protocol/messages/app/settings";
 import { providerTexts as texts } from "#protocol/messages/app/settings/providers";
-import { keyStoreTexts } from "#protocol/messages/common/key-store";
+import { buttons } from "#protocol/messages/common/buttons";
 import { Loaded, useApp } from "../app/index.ts";
-import { Badge, Button, List, Section, TextField, showDialog } from "../ui/index.ts";
-import { changing, useListing, useSettings } from "./context.ts";
-import { FormDialog, Item } from "./parts.tsx";
+import { KeyForm, type SavedKey, whereSaved } from "../start/key-form.tsx";
+import { Badge, Button, Callout, Dialog, List, Section, showDialog } from "../ui/index.ts";
+import { announceChange, changing, useListing, useSettings } from "./context.ts";
+import { Item } from "./parts.tsx";
 
 type Provider = Result<"model/list">["providers"][number] &
   Partial<Result<"auth/list">["providers"][number]>;
@@ -14,34 +14,19 @@ type Provider = Result<"model/list">["providers"][number] &
 function KeyDialog({ provider, close }: { provider: Provider; close: () => void }) {
   const app = useApp();
   const { name, overriddenBy: source } = provider;
-  const [key, setKey] = useState("");
-  async function save() {
-    const params = { provider: name, key, env: app.env };
-    const { inKeyStore, path, warnings } = await app.client.request("auth/save", params);
-    app.notify(
-      inKeyStore
-        ? keyStoreTexts.savedInKeyStore({ provider: name })
-        : texts.savedInFile({ name, path }),
-    );
-    for (const warning of warnings) app.notify(warning, "warning");
+  function onSaved(saved: SavedKey) {
+    close();
+    announceChange();
+    app.notify(whereSaved(saved));
+    for (const warning of saved.warnings) app.notify(warning, "warning");
   }
   return (
-    <FormDialog
-      title={texts.keyTitle({ name })}
-      action={texts.tryAndSave()}
-      submit={save}
-      close={close}
-    >
-      <TextField
-        type="password"
-        label={texts.key()}
-        hint={source && texts.overridden({ source })}
-        autofocus
-        mono
-        value={key}
-        onInput={setKey}
-      />
-    </FormDialog>
+    <Dialog title={texts.keyTitle({ name })} onClose={() => close()}>
+      {source && <Callout>{texts.overridden({ source })}</Callout>}
+      <KeyForm provider={name} onSaved={onSaved} autofocus>
+        <Button onClick={() => close()}>{buttons.cancel()}</Button>
+      </KeyForm>
+    </Dialog>
   );
 }
 

@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { texts } from "#protocol/messages/app/settings";
 import { entryTexts } from "#protocol/messages/app/settings/entry";
 import { sectionTitles } from "#protocol/messages/app/settings/sections";
-import { Screen, folderName, hrefOf, useApp, useRequest, useRoute } from "../app/index.ts";
+import { Screen, folderName, hrefOf, useApp, useRoute } from "../app/index.ts";
 import type { App } from "../app/index.ts";
 import {
   Boundary,
@@ -18,6 +18,7 @@ import {
   pick,
   useStore,
 } from "../ui/index.ts";
+import { listChanges, returns } from "../work/live.ts";
 import { SettingsContext, announceChange, useListing } from "./context.ts";
 import { type SectionName, sectionHref, sectionIcons, sectionNames } from "./places.ts";
 import { SearchResults, SectionView } from "./sections.tsx";
@@ -80,14 +81,9 @@ function Navigation({ shown, search }: { shown: SectionName; search: string }) {
 
 /** The daemon tells of its own files. Those of a project are read again when the user comes back. */
 function useChangesElsewhere({ client }: App): void {
-  useRequest(() => client.persist("config/watch", {}), []);
   useLayoutEffect(() => {
-    const stop = client.on("config/changed", announceChange);
-    addEventListener("focus", announceChange);
-    return () => {
-      stop();
-      removeEventListener("focus", announceChange);
-    };
+    const stops = [listChanges(client, "config"), returns].map((listen) => listen(announceChange));
+    return () => stops.forEach((stop) => stop());
   }, []);
 }
 
@@ -108,7 +104,7 @@ export function SettingsScreen() {
       project,
       folderParams,
       form,
-      config: await client.persist("config/read", folderParams),
+      config: await client.persist("config/read", { ...folderParams, watch: true }),
     };
   }, [project]);
 

@@ -2,6 +2,7 @@ import { confirm } from "#protocol/core";
 import { trustTexts as texts } from "#protocol/messages/app/settings/trust";
 import { trustLevels } from "#protocol/messages/common/states/trust";
 import { Loaded, folderName } from "../app/index.ts";
+import { chooseTrust } from "../start/trust.tsx";
 import { Badge, Button, List, Section } from "../ui/index.ts";
 import { changing, useListing, useSettings } from "./context.ts";
 import { Item, None } from "./parts.tsx";
@@ -14,13 +15,7 @@ export function TrustedFolders() {
     [project],
   ).value;
 
-  async function trust(cwd: string) {
-    const { folder, runs } = await client.request("trust/get", { cwd });
-    const body =
-      runs.length > 0 ? texts.trustBodyWithRuns({ runs: runs.join("\n") }) : texts.trustBody();
-    if (await confirm(app, { title: texts.trustTitle({ folder }), body, action: texts.trust() }))
-      await changing(client.request("trust/set", { cwd, level: "trusted" }));
-  }
+  const trust = (cwd: string) => changing(chooseTrust(app, cwd));
   const distrust = (cwd: string) =>
     changing(client.request("trust/set", { cwd, level: "untrusted" }));
   async function forget(folder: string) {

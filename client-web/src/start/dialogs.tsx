@@ -7,8 +7,7 @@ import { type App, type Context, noDraft, sessionHref } from "../app/index.ts";
 import { Dialog, Store, showDialog } from "../ui/index.ts";
 import { FolderBrowser } from "./folder-browser.tsx";
 import { ModelSetup } from "./model-setup.tsx";
-import { TrustQuestion, decideTrust } from "./trust.tsx";
-import { begin } from "./unused.ts";
+import { type Trust, chooseTrust, decideTrust } from "./trust.tsx";
 
 /** Rises when a dialog may have settled a step that a session still shows. */
 export const settlements = new Store(0);
@@ -19,7 +18,7 @@ export async function startIn(app: App, cwd: string): Promise<void> {
   const left = app.context?.session;
   const draft = left?.isUnused && left.draft.value;
   if (!draft || (!draft.text && draft.images.length === 0)) return app.newSession(cwd);
-  const { session, sessionId } = await begin(app, cwd);
+  const { session, sessionId } = await app.create(cwd);
   left.draft.set(noDraft);
   session.draft.set(draft);
   app.go(sessionHref(sessionId));
@@ -36,14 +35,8 @@ export async function openFolder(app: App): Promise<void> {
 
 export async function askForTrust(context: Context): Promise<void> {
   const { app, client, session } = context;
-  const trust = await client.persist("trust/get", { cwd: session.state.cwd });
-  const level = await showDialog<TrustLevel>((close) => (
-    <Dialog title={trustTexts.title()} onClose={() => close()}>
-      <TrustQuestion trust={trust} onAnswer={close} />
-    </Dialog>
-  ));
-  if (!level) return;
-  if (!(await decideTrust(context, trust, level))) return askForTrust(context);
+  const record = (shown: Trust, level: TrustLevel) => decideTrust(context, shown, level);
+  if (!(await chooseTrust(app, session.state.cwd, record))) return;
   app.notify(
     trustTexts.changed({ level: (await client.persist("config/read", app.folderParams)).trust }),
   );

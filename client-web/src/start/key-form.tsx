@@ -1,10 +1,4 @@
 // A form that takes a provider's key, has the daemon try it, and saves it.
-//
-// `KeyForm` takes `provider` (a name from `auth/list`), `onSaved`, and optionally `autofocus` and
-// `children` (more buttons). A key that is refused stays in the field, with the reason under it.
-// `onSaved` gets a `SavedKey`; give that to `KeyOutcome`, which says where the key went, with any
-// warnings. Give the form `key={provider}` if the provider can change, so that a typed key is not
-// sent to another.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { type Result, messageOf } from "#protocol/core";
@@ -16,9 +10,11 @@ import { Button, Callout, Form, Spinner, TextField } from "../ui/index.ts";
 export type SavedKey = Result<"auth/save"> & { provider: string };
 
 interface Props {
+  /** If it can change, make it the `key` too, so that a typed key is not sent to another. */
   provider: string;
   onSaved: (saved: SavedKey) => unknown;
   autofocus?: boolean;
+  /** More buttons. */
   children?: ComponentChildren;
 }
 
@@ -64,14 +60,13 @@ export function KeyForm({ provider, onSaved, autofocus, children }: Props) {
   );
 }
 
-export const KeyOutcome = ({ provider, inKeyStore, path, warnings }: SavedKey) => (
+export const whereSaved = ({ provider, inKeyStore, path }: SavedKey) =>
+  inKeyStore ? keyStoreTexts.savedInKeyStore({ provider }) : texts.savedInFile({ provider, path });
+
+export const KeyOutcome = (saved: SavedKey) => (
   <div class="stack" role="status">
-    <Callout tone="success">
-      {inKeyStore
-        ? keyStoreTexts.savedInKeyStore({ provider })
-        : texts.savedInFile({ provider, path })}
-    </Callout>
-    {warnings.map((warning) => (
+    <Callout tone="success">{whereSaved(saved)}</Callout>
+    {saved.warnings.map((warning) => (
       <Callout key={warning} tone="warning">
         {warning}
       </Callout>

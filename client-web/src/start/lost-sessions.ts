@@ -2,7 +2,7 @@
 // address, as after sleep or by Back, and then gets another in the same folder.
 import { ErrorCode, codeOf, watchSessions } from "#protocol/core";
 import { type App, hrefOf } from "../app/index.ts";
-import { madeBy, remember } from "./unused.ts";
+import { madeBy, remember } from "../app/unused.ts";
 
 export async function replaceLostSessions(app: App): Promise<void> {
   const shownId = () => app.route.value.path[1];

@@ -1,7 +1,6 @@
 import { texts } from "#protocol/messages/app/start";
 import { Screen, sessionHref, useApp, useRequest, useRoute } from "../app/index.ts";
 import { Loading, lazy } from "../ui/index.ts";
-import { begin } from "./unused.ts";
 
 const ChooseProject = lazy(async () => (await import("./deferred.ts")).ChooseProject);
 
@@ -13,7 +12,7 @@ export function NewSession() {
   const { error, reload } = useRequest(
     async (signal) => {
       if (!cwd) return;
-      const { sessionId } = await begin(app, cwd);
+      const { sessionId } = await app.create(cwd);
       if (!signal.aborted) app.go(sessionHref(sessionId), { replace: true });
     },
     [route],

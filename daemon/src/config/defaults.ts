@@ -10,7 +10,7 @@ export const defaults = {
   auto_memory: true,
 } as const satisfies ConfigFile;
 
-/** What a form shows for the other keys that have a fixed default, by dotted name. */
+/** Of the other keys that have a fixed default, by dotted name. */
 export const otherDefaults = {
   key_store: "auto",
   memory: true,

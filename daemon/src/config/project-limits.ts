@@ -2,6 +2,7 @@
 import { configMessages } from "#protocol/messages/daemon/config";
 import { addTo } from "../base/maps.ts";
 import { type Phrase, joined } from "../base/phrases.ts";
+import { otherDefaults } from "./defaults.ts";
 import { keyVariables } from "./providers.ts";
 import type { Config } from "./schema.ts";
 import { type Table, isTable } from "./toml.ts";
@@ -34,7 +35,7 @@ const noHigher: Test = (value, { own }) =>
 
 const networksByReach: unknown[] = [false, "listed", true];
 
-const noWiderNetwork: Test = (value, { own = "listed" }) =>
+const noWiderNetwork: Test = (value, { own = otherDefaults["sandbox.network"] }) =>
   networksByReach.indexOf(value) > networksByReach.indexOf(own) ? LOOSENS : undefined;
 
 const providerOf = (model = "") => /^([^/]+)\//.exec(model)?.[1] ?? "deepseek";

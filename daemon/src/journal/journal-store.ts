@@ -37,6 +37,7 @@ export class JournalStore {
   private readonly summaries;
   private readonly lists;
   private readonly busy;
+  private readonly proposing;
   private readonly turnsByKey;
 
   constructor(private readonly store: Store) {
@@ -46,6 +47,7 @@ export class JournalStore {
     this.summaries = store.table<SessionSummary>("sessions");
     this.lists = store.table<string>("session-lists");
     this.busy = store.table<string>("busy-sessions");
+    this.proposing = store.table<string>("proposing-sessions");
     this.turnsByKey = store.table<string>("idempotency-keys");
   }
 
@@ -69,6 +71,7 @@ export class JournalStore {
     this.unlist(id);
     this.summaries.put([id], summary);
     for (const key of listEntries(summary)) this.lists.put(key, id);
+    if (summary.proposalId) this.proposing.put([id], id);
     if (summary.status !== "idle") this.busy.put([id], id);
     else this.checkpoint(event, state);
   }
@@ -185,9 +188,14 @@ export class JournalStore {
     return [...this.busy.range()].flatMap(({ value }) => this.summary(value) ?? []);
   }
 
+  /** The sessions whose plan awaits approval. */
+  proposingSessions(): SessionSummary[] {
+    return [...this.proposing.range()].flatMap(({ value }) => this.summary(value) ?? []);
+  }
+
   /** After a salvage: cuts each journal at its first gap, and derives every other record again. */
   rebuild(): { whole: number; shortened: number } {
-    for (const table of [this.checkpoints, this.summaries, this.lists, this.busy])
+    for (const table of [this.checkpoints, this.summaries, this.lists, this.busy, this.proposing])
       table.removeAll([]);
     const formerHeads = new Map([...this.heads.range()].map(({ key, value }) => [key[0], value]));
     this.heads.removeAll([]);
@@ -221,6 +229,7 @@ export class JournalStore {
     const summary = this.summary(id);
     for (const key of summary ? listEntries(summary) : []) this.lists.remove(key);
     this.busy.remove([id]);
+    if (summary?.proposalId) this.proposing.remove([id]);
   }
 }
 

@@ -4,7 +4,7 @@ import { type SessionState, type SessionSummary, statusOf } from "#protocol";
 import type { Key } from "../store/store.ts";
 
 /** The events after which a session's summary may differ. */
-const summaryEvent = /^(session|turn|prompt|approval|question)\./;
+const summaryEvent = /^(session|turn|prompt|approval|question)\.|^plan\.(proposed|resolved)$|^conversation\.rewound$/;
 export const changesSummary = (event: { type: string }): boolean => summaryEvent.test(event.type);
 
 export function summarise(state: SessionState, updatedAt: number): SessionSummary {
@@ -21,6 +21,8 @@ export function summarise(state: SessionState, updatedAt: number): SessionSummar
     archived,
     parentId,
     scheduled,
+    // An automation reports through a message, and what is archived asks for nothing.
+    proposalId: scheduled || archived ? undefined : state.proposal?.turnId,
     createdAt,
     updatedAt,
   };

@@ -6,6 +6,7 @@ import { httpRequest, readBody } from "../base/http.ts";
 import type { Logger } from "../base/logger.ts";
 import { orUndefined } from "../base/or-undefined.ts";
 import { replaceFile } from "../base/replace-file.ts";
+import { otherDefaults } from "../config/defaults.ts";
 import type { Target } from "./endpoint.ts";
 import type { Facts, Pricing } from "./facts.ts";
 import { type JsonObject, isObject, parseObject, tokens } from "./json.ts";
@@ -101,7 +102,7 @@ export class Catalog {
 
   /** Resolves when the copy is as fresh as it can be made. A failure leaves the old one in use. */
   refresh({ config: { pricing = {} }, env }: Access): Promise<void> {
-    const { refresh = true, url = DEFAULT_URL } = pricing;
+    const { refresh = otherDefaults["pricing.refresh"], url = DEFAULT_URL } = pricing;
     if (!refresh) return Promise.resolve();
     if (this.attempt?.url !== url || Date.now() - this.attempt.at > HOUR_MS) {
       const done = this.fetchIfStale(url, env).catch((error: unknown) =>

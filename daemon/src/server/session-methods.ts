@@ -5,7 +5,6 @@ import {
   OrcaError,
   type Result,
   type Settings,
-  approvalSummary,
 } from "#protocol";
 import { serverMessages } from "#protocol/messages/daemon/server";
 import { sessionMessages } from "#protocol/messages/daemon/sessions";
@@ -170,28 +169,6 @@ export function sessionMethods(sessions: Sessions, runtime: Runtime): ServerHand
     "session/history"({ sessionId, beforeSeq = Infinity, limit = HISTORY_PAGE_EVENTS }) {
       const { state, seq } = sessions.get(sessionId).journal.published;
       return journals.history(state, Math.min(beforeSeq, seq + 1), limit);
-    },
-
-    "inbox/list"() {
-      const waiting = journals.busySessions().flatMap(({ id: sessionId, title }) => {
-        const { approvals, questions } = sessions.get(sessionId).journal.published.state;
-        return [
-          ...approvals.map((approval) => ({
-            id: approval.id,
-            sessionId,
-            title,
-            kind: "approval" as const,
-            text: approvalSummary(approval),
-          })),
-          ...questions.map(({ id, questions: asked }) => {
-            const text = asked.map(({ question }) => question).join(" ");
-            return { id, sessionId, title, kind: "question" as const, text };
-          }),
-        ];
-      });
-      return {
-        items: [...waiting, ...runtime.features.flatMap((feature) => feature.inbox?.() ?? [])],
-      };
     },
   };
 }

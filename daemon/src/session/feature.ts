@@ -70,5 +70,4 @@ export interface Feature extends TurnHooks {
     folder: Folder,
     asked: { session?: SessionState; start?: boolean },
   ): MaybePromise<Result<"command/list">["commands"]>;
-  inbox?(): Result<"inbox/list">["items"];
 }

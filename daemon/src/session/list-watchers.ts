@@ -11,6 +11,10 @@ export class ListWatchers {
     this.peers = new Set([...this.peers, peer].filter(({ closed }) => !closed.aborted));
   }
 
+  get isEmpty(): boolean {
+    return [...this.peers].every(({ closed }) => closed.aborted);
+  }
+
   tell(): void {
     for (const peer of this.peers)
       if (!peer.closed.aborted) peer.notify("list/changed", { list: this.list });

@@ -37,6 +37,14 @@ function undoFlagsIn(argument: string): Record<string, true> {
   return Object.fromEntries(given.map((name) => [name, true]));
 }
 
+/** Resolves to whether the user had the session's work stopped. */
+async function stopFirst({ app, client, sessionId }: ActionContext): Promise<boolean> {
+  const question = { title: texts.atWork(), body: texts.atWorkBody(), action: texts.stopFirst() };
+  const isWanted = await confirm(app, question);
+  if (isWanted) await client.request("session/stop", { sessionId });
+  return isWanted;
+}
+
 /** Undefined if the user gives up at a refusal. */
 export async function restore(
   context: ActionContext,
@@ -54,6 +62,8 @@ export async function restore(
     for (const remark of remarks) session.remark(remark, "warning");
     return result;
   } catch (error) {
+    if (dataOf(error) === "atWork")
+      return (await stopFirst(context)) ? restore(context, request, how) : undefined;
     const wayOn = waysOn.get(dataOf(error));
     if (!wayOn) throw error;
     const question = { title: wayOn.title(), body: messageOf(error), action: wayOn.action() };

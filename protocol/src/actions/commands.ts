@@ -1,11 +1,9 @@
 import { texts } from "../messages/common/actions.ts";
 import { commandDescriptions } from "../messages/common/commands/description.ts";
 import { OrcaError } from "../wire/errors.ts";
-import type { InputPart } from "../wire/shapes.ts";
 import { type CommandEntry, type CommandName, commandTable } from "./command-table.ts";
-import { type ActionContext, send } from "./context.ts";
+import type { ActionContext } from "./context.ts";
 import { folderCommands } from "./folder-commands.ts";
-import type { PromptMethod } from "./prompt.ts";
 
 export interface Command<Context = ActionContext> extends Pick<CommandEntry, "aliases"> {
   /** Without the slash. */
@@ -32,8 +30,10 @@ export function commandIn(line: string): { name: string; argument: string } | un
 
 interface Submission {
   line: ReturnType<typeof commandIn>;
-  input: InputPart[];
-  method?: PromptMethod;
+  /** Sends the draft as a prompt. */
+  send: () => Promise<void>;
+  /** Puts a refused draft back. */
+  restore: () => void;
 }
 
 export const needsArgument = ({ takes }: Pick<Command, "takes">): boolean =>
@@ -95,10 +95,10 @@ export class Commands<Context extends ActionContext> {
     await command.run(context, argument);
   }
 
-  /** Runs a composer's command, or else sends its input. `restore` puts a refused draft back. */
-  async submit(context: Context, { line, input, method }: Submission, restore: () => void) {
+  /** Runs a composer's command, or else sends its draft. */
+  async submit(context: Context, { line, send, restore }: Submission) {
     try {
-      await (line ? this.run(context, line.name, line.argument) : send(context, input, method));
+      await (line ? this.run(context, line.name, line.argument) : send());
     } catch (error) {
       // A command on its own has nothing to correct, and would be in the way of the next prompt.
       const command = line && !line.argument && this.named(line.name);

@@ -12,5 +12,6 @@ export async function detailsOf(client: Client, { id, sessionId, kind }: InboxIt
     cwd: state.cwd,
     approval: state.approvals.find((approval) => approval.id === id),
     questions: state.questions.find((set) => set.id === id),
+    plan: state.proposal?.turnId === id ? (state.lastTurn?.answer ?? "") : undefined,
   };
 }

@@ -1,9 +1,9 @@
 // Answering the plan that a turn in plan mode ended with.
 import { texts } from "../messages/common/proposal.ts";
 import type { Params } from "../wire/methods/index.ts";
-import type { ActionContext, Choosing } from "./context.ts";
+import type { ActionContext, Choosing, Shell } from "./context.ts";
 
-type WorkMode = Params<"plan/respond">["mode"];
+export type WorkMode = Params<"plan/respond">["mode"];
 
 export const proposalQuestion = (): Choosing<WorkMode> => ({
   title: texts.title(),
@@ -16,12 +16,21 @@ export const proposalQuestion = (): Choosing<WorkMode> => ({
 });
 
 /** Without a mode to work in, the plan is turned down. */
+export function answerPlan(
+  { client, env }: Pick<Shell, "client" | "env">,
+  plan: { sessionId: string; turnId: string },
+  mode: WorkMode,
+) {
+  const decision = mode ? "approve" : "keep_planning";
+  return client.request("plan/respond", { ...plan, decision, mode, env });
+}
+
+/** The same, for the session on show. */
 export function answerProposal(
-  { app, client, session, sessionId }: ActionContext,
+  { app, session, sessionId }: ActionContext,
   turnId: string,
   mode: WorkMode,
 ) {
   if (mode) session.showLatest();
-  const decision = mode ? "approve" : "keep_planning";
-  return client.request("plan/respond", { sessionId, turnId, decision, mode, env: app.env });
+  return answerPlan(app, { sessionId, turnId }, mode);
 }

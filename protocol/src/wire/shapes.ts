@@ -279,6 +279,7 @@ export const SessionSummary = Type.Object({
   archived: flag(),
   parentId: optional(text("Set for a subagent's conversation, which lists leave out")),
   scheduled: optional(flag("An automation's run that the user has not written to")),
+  proposalId: optional(text("The turn whose plan awaits approval. The status is then `idle`")),
   createdAt: count(),
   updatedAt: count(),
 });

@@ -3,7 +3,7 @@ import { defineTexts } from "../message.ts";
 
 export const texts = defineTexts("app.inbox", {
   empty: "Nothing is waiting for you",
-  emptyHint: "Approvals, questions and messages from all of your sessions arrive here.",
+  emptyHint: "Approvals, questions, plans and messages from all of your sessions arrive here.",
   reply: "Reply to this session",
   send: "Send",
   sent: "Sent to {title}.",
@@ -18,6 +18,7 @@ export const texts = defineTexts("app.inbox", {
   unavailable: "They need a browser that has them, and HTTPS or a local address.",
   approval: "Needs approval: {title}",
   question: "Has a question: {title}",
+  plan: "Has a plan: {title}",
   message: "New message: {title}",
   finished: "Finished: {title}",
   stopped: "Did not finish: {title}",

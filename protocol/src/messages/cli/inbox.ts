@@ -11,6 +11,7 @@ export const texts = defineTexts("cli.inbox", {
 
   isApproval: "That approval takes `orca approve` or `orca deny`.",
   isQuestion: "That question takes `orca answer`.",
+  isPlan: "That plan takes `orca approve` or `orca deny`.",
   isMessage: "That message takes `orca answer`.",
   ambiguous: '"{id}" names more than one item. `orca inbox` lists their ids.',
   notWaiting:
@@ -21,6 +22,9 @@ export const texts = defineTexts("cli.inbox", {
   dismissed: "Dismissed.",
   inboxEmpty: "Nothing is waiting for you.",
   allowed: "Allowed {call}",
+  planApproved: "Approved the plan. It is carried out in auto-edit.",
+  planDenied: "Turned the plan down. The session stays in plan mode.",
+  planTakesNoFlags: "A plan takes no --scope or --note. To change it, send its session a prompt.",
   denied: "Denied {call}",
   emptyAnswer: "The answer is empty.",
   oneAnswerEach: "{count, plural, other {There are # questions.}} Give one quoted answer for each.",

@@ -4,6 +4,7 @@ import { defineTexts } from "../message.ts";
 export const kinds = defineTexts("cli.kinds", {
   approval: "approval",
   question: "question",
+  plan: "plan",
   message: "message",
 
   title: "title",

@@ -6,6 +6,10 @@ export const texts = defineTexts("common.actions", {
   goAhead: "Go ahead here",
   editsInTheWay: "Later edits are in the way",
   skipConflicts: "Leave those files, and do the rest",
+  atWork: "The turn has not ended",
+  atWorkBody:
+    "Changes cannot be taken back while Orca works. Stopping also ends its subagents and empties the queue.",
+  stopFirst: "Stop it and go ahead",
   leftAsItIs: "Left as it is: {path}",
   unknownUndoFlag: "There is no --{name}. Use --background or --overwrite.",
   noSuchCommand:

@@ -17,6 +17,7 @@ export const approvalMessages = defineMessages("daemon.approvals", {
   ruleNotSaved: "The call is allowed for this session, but no rule was saved: {cause}",
   refusedInARow: "{count} calls in a row were refused. The last: {unanswered}",
   typesOutsideSandbox: "It types into a command that runs outside this mode's sandbox.",
+  planWaits: "A plan awaits your approval.",
   planAnswered: "That plan awaits no answer: it has had one, or the session has moved on.",
   privateAddress: "{host} is a {kind} address, not the open web.",
   leadsToThisMachine: "A page from another host leads to this machine.",

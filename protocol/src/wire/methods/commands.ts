@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { flag, method, oneOf, optional, text } from "../schema.ts";
-import { Environment } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 
 const SlashCommand = Type.Object({
   name: text("Without the slash"),
@@ -15,8 +15,7 @@ export const commandMethods = {
   "command/list": method(
     "The slash commands that a folder adds: skills but for the built-in ones, saved workflows, and the prompts of connected MCP servers.",
     {
-      cwd: text(),
-      env: optional(Environment),
+      ...folderParams,
       sessionId: optional(text("Lists those that this session can run")),
       start: optional(flag("Start the stopped MCP servers in the background")),
     },

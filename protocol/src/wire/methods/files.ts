@@ -1,6 +1,7 @@
 import Type from "typebox";
 import { count, flag, method, oneOf, optional, text } from "../schema.ts";
 import { Environment } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 
 const env = optional(Environment);
 const path = text("From the workspace, or absolute");
@@ -19,8 +20,7 @@ export const fileMethods = {
   "folder/list": method(
     "A folder of the workspace that `cwd` is in, by name. What `file/read` would refuse as restricted is left out.",
     {
-      cwd: text(),
-      env,
+      ...folderParams,
       path: optional(text("From the workspace, or absolute. `cwd` when absent")),
     },
     Type.Object({

@@ -83,18 +83,10 @@ export const notifications = {
     "After `session/watch`: a session was made, changed or deleted.",
     Type.Object({ session: SessionSummary, deleted: optional(flag()) }),
   ),
-  "inbox/changed": notification(
-    "After `inbox/watch`: `inbox/list` may now give something else.",
-    Type.Object({}),
-  ),
   "list/changed": listChanged,
   "side/delta": notification(
     "More of the answer to a `side/ask`. `text` replaces everything from `offset` on.",
     Type.Object({ streamId: text(), offset: count(), text: text() }),
-  ),
-  "config/changed": notification(
-    "After `config/watch`: the user's config, saved keys or trust may have changed.",
-    Type.Object({}),
   ),
   "daemon/stopping": notification(
     "The daemon is about to exit. Clients should come back only after a handover.",

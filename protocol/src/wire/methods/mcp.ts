@@ -1,6 +1,6 @@
 import Type, { type Static } from "typebox";
 import { Nothing, exact, flag, method, oneOf, optional, text, worded } from "../schema.ts";
-import { Environment } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 
 const texts = Type.Array(text());
 const textMap = Type.Record(text(), text());
@@ -51,9 +51,8 @@ const McpServer = Type.Object({
 });
 export type McpServer = Static<typeof McpServer>;
 
-const folderParams = {
-  cwd: text(),
-  env: optional(Environment),
+const serverParams = {
+  ...folderParams,
   sessionId: optional(text("The servers as this session has them, with its own environment")),
 };
 const name = text("A server's name");
@@ -61,17 +60,17 @@ const name = text("A server's name");
 export const mcpMethods = {
   "mcp/list": method(
     "The MCP servers of a folder, and how each stands. It starts none unless asked to.",
-    { ...folderParams, start: optional(flag("Start the stopped ones in the background")) },
+    { ...serverParams, start: optional(flag("Start the stopped ones in the background")) },
     Type.Object({ servers: Type.Array(McpServer), ...worded({ problems: texts }) }),
   ),
   "mcp/connect": method(
     "Connects a server, and answers when that has worked or failed.",
-    { ...folderParams, name, restart: optional(flag("End the present connection first")) },
+    { ...serverParams, name, restart: optional(flag("End the present connection first")) },
     McpServer,
   ),
   "mcp/resources": method(
     "The resources of the connected servers that match `query`, for `@` mentions.",
-    { ...folderParams, query: text() },
+    { ...serverParams, query: text() },
     Type.Object({ resources: Type.Array(Type.Object({ mention: text(), name: text() })) }),
   ),
   "mcp/add": method(
@@ -86,12 +85,12 @@ export const mcpMethods = {
   ),
   "mcp/enable": method(
     "Switches a server on or off, in the user's config.toml. Off also stops it.",
-    { ...folderParams, name, enabled: flag() },
+    { ...serverParams, name, enabled: flag() },
     Nothing,
   ),
   "mcp/import": method(
     "Copies the servers of Claude Code's config, or of another file with `mcpServers`.",
-    { cwd: text(), env: optional(Environment), path: optional(text()) },
+    { ...folderParams, path: optional(text()) },
     Type.Object({
       path: text(),
       added: texts,
@@ -107,7 +106,7 @@ export const mcpMethods = {
   ),
   "mcp/login": method(
     "Begins an OAuth login, which lasts ten minutes or until this connection closes.",
-    { ...folderParams, name },
+    { ...serverParams, name },
     Type.Object({ loginId: text(), url: text("For the user's browser") }),
   ),
   "mcp/finishLogin": method(
@@ -115,5 +114,5 @@ export const mcpMethods = {
     { loginId: text(), redirectUrl: optional(text("Where the browser ended up, pasted")) },
     Nothing,
   ),
-  "mcp/logout": method("Forgets a server's OAuth tokens.", { ...folderParams, name }, Nothing),
+  "mcp/logout": method("Forgets a server's OAuth tokens.", { ...serverParams, name }, Nothing),
 };

@@ -1,6 +1,7 @@
 import Type from "typebox";
 import { count, flag, method, optional, text, worded } from "../schema.ts";
-import { Environment, ImageId, Usage } from "../shapes.ts";
+import { ImageId, Usage } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 
 const ListedModel = Type.Object({
   name: text("As `model` settings take it"),
@@ -32,8 +33,7 @@ export const modelMethods = {
   "model/list": method(
     "Every provider, whether it has a key, and the models on offer from those that are asked.",
     {
-      cwd: text(),
-      env: optional(Environment),
+      ...folderParams,
       provider: optional(
         text(
           "Ask only this one. By default: those with a key, and those that the config defines or uses",

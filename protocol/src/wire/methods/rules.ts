@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { Nothing, flag, method, oneOf, optional, text } from "../schema.ts";
-import { Environment } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 
 const rule = {
   tool: text(),
@@ -12,7 +12,7 @@ const rule = {
 export const ruleMethods = {
   "rules/list": method(
     "The permission rules of the user's config.toml, then those of this folder's project.",
-    { cwd: text(), env: optional(Environment) },
+    folderParams,
     Type.Object({
       rules: Type.Array(
         Type.Object({

@@ -2,6 +2,7 @@ import Type, { type Static } from "typebox";
 import { StoredEventShape } from "../events/index.ts";
 import { Nothing, count, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Environment, SessionState, SessionSummary, SettingChanges } from "../shapes.ts";
+import { watch } from "./lists.ts";
 
 const sessionId = text();
 const env = optional(Environment);
@@ -109,14 +110,14 @@ export const sessionMethods = {
     HistoryPage,
   ),
   "inbox/list": method(
-    "Everything that waits for the user, in all sessions.",
-    {},
+    "Everything that waits for the user, in all sessions. A plan's `id` is the `turnId` for `plan/respond`.",
+    { watch },
     Type.Object({
       items: Type.Array(
         Type.Object({
           id: text(),
           sessionId,
-          kind: oneOf("approval", "question", "message"),
+          kind: oneOf("approval", "question", "plan", "message"),
           title: text("The session's"),
           ...worded({ text: text(), from: optional(text("A message's sender")) }),
           at: optional(count("When a message came")),
@@ -124,7 +125,6 @@ export const sessionMethods = {
       ),
     }),
   ),
-  "inbox/watch": method("Subscribes this connection to `inbox/changed`.", {}, Nothing),
   "inbox/dismiss": method(
     "Takes a message out of the inbox or, without an id, all messages.",
     { id: optional(text()) },

@@ -2,6 +2,7 @@ import Type from "typebox";
 import { Nothing, flag, method, oneOf, optional, text, worded } from "../schema.ts";
 import { Mode } from "../shapes.ts";
 import { folderParams } from "./folder-params.ts";
+import { watch } from "./lists.ts";
 
 const key = text('A dotted TOML key, such as `budget.max_turns` or `models."a.b".context_window`');
 const TrustLevel = oneOf("trusted", "untrusted", "unknown");
@@ -19,8 +20,8 @@ const Trust = Type.Object({
 
 export const settingsMethods = {
   "config/read": method(
-    "The configuration that a new session in this folder would get.",
-    folderParams,
+    "The configuration that a new session in this folder would get. `watch` tells of the user's config, saved keys and trust.",
+    { ...folderParams, watch },
     Type.Object({
       values: Type.Record(text(), Type.Unknown(), {
         description: "The merged layers, spelt as in config.toml. Secrets are masked.",
@@ -57,7 +58,6 @@ export const settingsMethods = {
     { key },
     Type.Object({ removed: flag() }),
   ),
-  "config/watch": method("Sends `config/changed` until this connection closes.", {}, Nothing),
   "auth/list": method(
     "The providers that take a key.",
     folderParams,

@@ -1,8 +1,8 @@
 import Type from "typebox";
 import { Nothing, flag, method, optional, text } from "../schema.ts";
-import { Environment } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 
-const skill = { cwd: text(), env: optional(Environment), id: text() };
+const skill = { ...folderParams, id: text() };
 
 export const skillMethods = {
   "skills/enable": method(

@@ -1,6 +1,7 @@
 import Type, { type Static } from "typebox";
 import { Nothing, count, flag, method, oneOf, optional, text } from "../schema.ts";
 import { Environment } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 import { watch } from "./lists.ts";
 
 const id = text("A terminal's id");
@@ -26,8 +27,7 @@ export const terminalMethods = {
     "Opens a PTY that outlives clients and daemons, with the whole environment and no sandbox. " +
       "Without `command` or `argv`, it runs the user's shell.",
     {
-      cwd: text(),
-      env,
+      ...folderParams,
       title: optional(Type.String({ maxLength: 200 })),
       command: optional(text("A script for the shell")),
       argv: optional(

@@ -1,6 +1,7 @@
 import Type, { type Static } from "typebox";
 import { Nothing, flag, method, optional, text, worded } from "../schema.ts";
 import { BudgetLimits, Environment, TaskInfo, TurnStatus } from "../shapes.ts";
+import { folderParams } from "./folder-params.ts";
 
 const env = optional(Environment);
 const runId = text("The id of its task");
@@ -36,7 +37,7 @@ export const workflowMethods = {
   ),
   "workflow/list": method(
     "The saved workflows that a folder can use, and the latest runs.",
-    { cwd: text(), sessionId: optional(text("Only this session's runs")), env },
+    { ...folderParams, sessionId: optional(text("Only this session's runs")) },
     Type.Object({
       saved: Type.Array(Type.Object({ name: text(), path: text() })),
       runs: Type.Array(WorkflowRun),

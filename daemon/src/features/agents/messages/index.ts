@@ -5,10 +5,11 @@ import { text } from "#protocol/wire/schema";
 import { projectOf } from "../../../base/repository.ts";
 import { ToolError } from "../../../base/tool-error.ts";
 import { defineProjection } from "../../../journal/projection.ts";
-import type { Feature, Peer } from "../../../session/feature.ts";
+import type { Feature } from "../../../session/feature.ts";
 import type { Sessions } from "../../../session/sessions.ts";
 import { defineTool, howToCall } from "../../../tools/tool.ts";
 import type { Turn } from "../../../turn/turn.ts";
+import { inbox } from "./inbox.ts";
 import type { Mailbox } from "./mailbox.ts";
 
 const SOURCE = "message";
@@ -16,8 +17,6 @@ const MAX_MESSAGE_LENGTH = 20_000;
 const SESSIONS_SUGGESTED = 10;
 /** Two sessions that answer each other would otherwise spend without end. */
 const MAX_TURNS_WITHOUT_USER = 20;
-/** The events after which what waits in a session, or its title, may differ. */
-const INBOX_EVENT = /^(approval|question|session)\.|^turn\.(completed|suspended|resumed)$/;
 
 const sinceUser = defineProjection<{ turns: number }>({
   initial: () => ({ turns: 0 }),
@@ -30,17 +29,6 @@ const sinceUser = defineProjection<{ turns: number }>({
 
 export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
   const { journals } = sessions;
-  const watchers = new Set<Peer>();
-  let telling: NodeJS.Immediate | undefined;
-
-  /** Once for a whole batch, as when all messages are dismissed. */
-  function tellWatchers(): void {
-    telling ??= setImmediate(() => {
-      telling = undefined;
-      for (const peer of watchers) peer.notify("inbox/changed", {});
-    });
-  }
-  mailbox.onChange.add(tellWatchers);
 
   function recipientOf(id: string, { sessionId, cwd }: Turn) {
     let found;
@@ -100,28 +88,5 @@ export function messages(sessions: Sessions, mailbox: Mailbox): Feature {
     },
   });
 
-  return {
-    tools: () => [sessionMessage],
-    inbox: () => mailbox.list(),
-    methods: {
-      "inbox/watch"(_params, peer) {
-        if (peer.closed.aborted || watchers.has(peer)) return {};
-        watchers.add(peer);
-        peer.closed.addEventListener("abort", () => watchers.delete(peer));
-        return {};
-      },
-      "inbox/dismiss"({ id }) {
-        if (id === undefined) mailbox.dismissAll();
-        else mailbox.dismiss(id);
-        return {};
-      },
-    },
-    onEvent({ type, payload }, { id }) {
-      if (INBOX_EVENT.test(type)) tellWatchers();
-      // Whoever writes to a session has seen what was in it.
-      if (type === "turn.steered" || (type === "prompt.queued" && payload.source === undefined))
-        mailbox.dismissAll(id);
-    },
-    sessionDeleted: (sessionId) => mailbox.dismissAll(sessionId),
-  };
+  return { ...inbox(sessions, mailbox), tools: () => [sessionMessage] };
 }

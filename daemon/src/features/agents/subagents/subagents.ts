@@ -5,6 +5,7 @@ import { ErrorCode, type Mode, OrcaError, type TaskStatus, type TurnStatus } fro
 import { subagentMessages } from "#protocol/messages/daemon/subagents";
 import { newId } from "../../../base/ids.ts";
 import { jsonIn } from "../../../base/text.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import { modesByPower } from "../../../policy/decide.ts";
 import type { Task } from "../../../scheduler/tasks.ts";
 import { howToCall } from "../../../tools/tool.ts";
@@ -23,7 +24,7 @@ const TIERS = ["local", "flash", "mid", "frontier"] as const;
 /** Claude Code's names for sizes of model. */
 const tierAliases: Record<string, string> = { haiku: "flash", sonnet: "mid", opus: "frontier" };
 const MAX_DESCRIPTION_LENGTH = 200;
-const maxDepthOf = ({ config }: SessionScope): number => config.subagents?.max_depth ?? 2;
+const maxDepthOf = ({ config }: SessionScope): number => config.subagents?.max_depth ?? otherDefaults["subagents.max_depth"];
 
 export interface Launch {
   /** Launching again with the same id starts nothing new. */
@@ -98,7 +99,7 @@ export class Subagents {
       background,
       schema,
     };
-    const { max_running: maxRunning = 32, max_queued: maxQueued = 256 } =
+    const { max_running: maxRunning = otherDefaults["subagents.max_running"], max_queued: maxQueued = otherDefaults["subagents.max_queued"] } =
       parent.config.subagents ?? {};
     const task = leases.join(scope, { maxRunning, maxQueued }, () =>
       runtime.tasks.create({

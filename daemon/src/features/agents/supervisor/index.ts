@@ -5,6 +5,7 @@ import { modelMessages } from "#protocol/messages/daemon/models";
 import { type Phrase, phraseOf } from "../../../base/phrases.ts";
 import { cutMiddle } from "../../../base/text.ts";
 import { ToolError } from "../../../base/tool-error.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import { COMPACTION } from "../../../context/conversation.ts";
 import type { Models } from "../../../models/types.ts";
 import type { Feature } from "../../../session/feature.ts";
@@ -113,7 +114,7 @@ export function supervisor(models: Models, evidence: Evidence): Feature {
 
     async aroundRequest(turn, route, send) {
       if (!mayCorrect(turn) || running.has(turn)) return send(route);
-      const { when = "smart", wait = when === "smart" } = turn.config.supervisor ?? {};
+      const { when = otherDefaults["supervisor.when"], wait = when === "smart" } = turn.config.supervisor ?? {};
       const { cues } = watchOf(turn.journal).turn;
       const reason = reasonsFor[when].find((each) => cues.has(each));
       const done = reason && check(turn, reason);

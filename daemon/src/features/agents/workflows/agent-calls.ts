@@ -7,6 +7,7 @@ import { exact, oneOf, optional, text } from "#protocol/wire/schema";
 import { englishOf } from "../../../base/phrases.ts";
 import { ToolError } from "../../../base/tool-error.ts";
 import { schemaFault } from "../../../base/validate.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import type { Tasks } from "../../../scheduler/tasks.ts";
 import type { SessionScope } from "../../../turn/turn.ts";
 import type { Launch, Subagents } from "../subagents/subagents.ts";
@@ -49,7 +50,7 @@ export class AgentCalls {
     private readonly tasks: Tasks,
   ) {
     // Calls beyond this wait here, where they neither fill the queue nor escape a pause.
-    this.freeSlots = context.scope.config.subagents?.max_running ?? 32;
+    this.freeSlots = context.scope.config.subagents?.max_running ?? otherDefaults["subagents.max_running"];
   }
 
   async serve(given: unknown): Promise<{ callId: string; cached: boolean; result: unknown }> {

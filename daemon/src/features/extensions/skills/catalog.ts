@@ -7,6 +7,7 @@ import { namesIn, readTextFile, whyUnreadable } from "../../../base/files.ts";
 import { splitFrontMatter } from "../../../base/front-matter.ts";
 import type { Phrase } from "../../../base/phrases.ts";
 import { realPathOf } from "../../../base/real-path.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import { type Source, foldersOf } from "../../../config/folders.ts";
 import { requireProjectText } from "../../../policy/prompt-files.ts";
 import { mayReadUnasked } from "../../../policy/visibility.ts";
@@ -76,7 +77,7 @@ export async function readSkills(source: string, admit?: (realPath: string) => v
 }
 
 export async function catalogOf(folder: Folder, plugins: Source[]): Promise<Catalog> {
-  const { disabled = [], built_in: hasBuiltIn = true } = folder.config.skills ?? {};
+  const { disabled = [], built_in: hasBuiltIn = otherDefaults["skills.built_in"] } = folder.config.skills ?? {};
   const byId = new Map<string, Skill>();
   const problems: Phrase[] = [];
   for (const [id, [description, body]] of Object.entries(builtInSkills)) {

@@ -2,6 +2,7 @@
 import { OrcaError, statusOf } from "#protocol";
 import { turnMessages } from "#protocol/messages/daemon/turns";
 import { getOrCreate } from "../../../base/maps.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import { conversationOf } from "../../../context/conversation.ts";
 import { excerptOf } from "../../../context/excerpt.ts";
 import type { Models } from "../../../models/types.ts";
@@ -11,7 +12,6 @@ import type { Sessions } from "../../../session/sessions.ts";
 import { sideRequest } from "../../../turn/side-request.ts";
 
 const MAX_EXCERPT_BYTES = 48_000;
-const DEFAULT_QUIET_MINUTES = 10;
 /** How far back from the journal's end the last turn's end is looked for. */
 const RECENT_EVENTS = 50;
 
@@ -50,7 +50,7 @@ export function asides(sessions: Sessions, models: Models): Feature {
       ({ type }) => type === "turn.completed" || type === "recap.written",
     );
     if (last?.type !== "turn.completed") return false;
-    const minutes = session.scope().config.recap_after_minutes ?? DEFAULT_QUIET_MINUTES;
+    const minutes = session.scope().config.recap_after_minutes ?? otherDefaults.recap_after_minutes;
     if (minutes === 0 || Date.now() - last.at < minutes * 60_000) return false;
     // A single exchange is as quickly read as its recap.
     return (

@@ -2,6 +2,7 @@
 import { ErrorCode, OrcaError } from "#protocol";
 import { memoryMessages } from "#protocol/messages/daemon/memory";
 import { workspaceOf } from "../../../base/repository.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import { loadConfig } from "../../../config/load.ts";
 import { defineProjection } from "../../../journal/projection.ts";
 import { secretsOf } from "../../../policy/secrets.ts";
@@ -30,7 +31,7 @@ const recalled = defineProjection<{ text: string }>({
 });
 
 const usesMemory = ({ journal: { state }, config, source }: Turn) =>
-  config.memory !== false && !state.settings.bare && !state.parentId && source === undefined;
+  (config.memory ?? otherDefaults.memory) && !state.settings.bare && !state.parentId && source === undefined;
 
 const workspaceAt = (cwd: string) => workspaceOf(existingFolder(cwd));
 

@@ -56,6 +56,7 @@ export function requireIdle({ id, state }: Session): void {
       ? undoMessages.sessionInterrupted({ id })
       : undoMessages.sessionAtWork({ id }),
     ErrorCode.conflict,
+    "atWork",
   );
 }
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Environment } from "#protocol";
 import type { Children } from "../../../base/children.ts";
 import { ancestorsOf, repositoryAt } from "../../../base/repository.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import { placesOf } from "../../../policy/places.ts";
 import type { Turn } from "../../../turn/turn.ts";
 import { Git } from "./git/run.ts";
@@ -12,7 +13,7 @@ import { Mirror } from "./mirror/mirror.ts";
 import { type Finding, Tracker } from "./tracker.ts";
 
 const UNLOAD_AFTER_MS = 10 * 60_000;
-const DEFAULT_CAP_MIB = 2048;
+const DEFAULT_CAP_MIB = otherDefaults["storage.mirrors_mib"];
 /** The rest of the cap is for the mirror's own records. */
 const SHARE_OF_CAP = 0.9;
 

@@ -1,5 +1,6 @@
 // The system prompt is frozen, so the model learns from notes what it may do and who can answer.
 import type { Mode } from "#protocol";
+import { otherDefaults } from "../../../config/defaults.ts";
 import { defineProjection } from "../../../journal/projection.ts";
 import { placesOf } from "../../../policy/places.ts";
 import { withheldNames } from "../../../policy/secrets/variables.ts";
@@ -29,7 +30,7 @@ async function sandboxLimits(turn: Turn, sandboxes: Sandboxes): Promise<string> 
   const { writable, workspace } = placesOf(turn);
   const folders = writable.map((path) => (path === workspace ? "the workspace" : path));
   const places = [...folders, "temp", "package caches"].join(", ");
-  const network = networkLimits[`${turn.config.sandbox?.network ?? "listed"}`];
+  const network = networkLimits[`${turn.config.sandbox?.network ?? otherDefaults["sandbox.network"]}`];
   return `Commands run in a sandbox. Writable: ${places}. The home's dot files are hidden, and the network is ${network}.`;
 }
 

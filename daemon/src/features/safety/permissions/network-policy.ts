@@ -1,6 +1,7 @@
 // What a command may reach beyond files, from its mode, the config and what the user approved.
 import { type Environment, type Mode, definedVariables } from "#protocol";
 import { networkSettingsOf } from "../../../base/http.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import type { Intent } from "../../../policy/intent.ts";
 import { type WorkspaceSetup, placesOf } from "../../../policy/places.ts";
 import type { Boundary } from "../../../sandbox/boundary.ts";
@@ -15,7 +16,7 @@ const LOOPBACK_NAMES = "localhost,.localhost,127.0.0.1,0.0.0.0,::1";
 const proxyVariable = /^(npm_config_|yarn_)?((https?|all|ftp|no)_?)?proxy$/i;
 
 function networkOf({ config }: WorkspaceSetup, mode: Mode): NetworkPolicy["network"] {
-  const { network = "listed" } = config.sandbox ?? {};
+  const { network = otherDefaults["sandbox.network"] } = config.sandbox ?? {};
   return mode === "plan" ? "none" : network === true ? "any" : network || "own";
 }
 

@@ -9,6 +9,7 @@ import { homePaths, socketPathOf } from "#protocol";
 import { doctorMessages } from "#protocol/messages/daemon/doctor";
 import type { RunResult } from "../../../base/children.ts";
 import type { Phrase } from "../../../base/phrases.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import type { WorkspaceSetup } from "../../../policy/places.ts";
 import { inScratchFolder } from "../../../sandbox/scratch-folder.ts";
 import type { Check } from "../../../session/feature.ts";
@@ -100,7 +101,7 @@ async function tryIn(
     ];
 
   const outcomes = JSON.parse(probe.stdout.toString()) as Outcomes;
-  const { network = "listed" } = config.sandbox ?? {};
+  const { network = otherDefaults["sandbox.network"] } = config.sandbox ?? {};
   const checks = promises.map(([describe, works, fails]) => {
     const promise = describe();
     if (works.includes("listedHost") && !far) return verdict(promise, doctorMessages.notTried());

@@ -14,12 +14,14 @@ import { setKey, shownValues, unsetKey } from "./keys.ts";
 import { checkModel, faultOfName, modelsNamedIn } from "./model-names.ts";
 import { checkProviders } from "./provider-tables.ts";
 import { describeTrust, forgetTrust, listTrust, setTrust } from "./trust.ts";
-import { watchSettings } from "./watch.ts";
+import { SettingsWatchers } from "./watch.ts";
 
 /** The user's config, keys and trust, and `orca doctor`, which asks each of `features`. */
-export const settings = ({ home, features, agent: { models } }: Runtime): Feature => ({
+export const settings = ({ home, features, agent: { models } }: Runtime, watchers = new SettingsWatchers(home)): Feature => ({
   methods: {
     async "config/read"(params, peer) {
+      // First, so that a client also hears when a broken file has been mended.
+      if (params.watch) watchers.add(peer);
       const folder = await folderFor(home, params, peer);
       const { config } = folder;
       const faults = modelsNamedIn(config).flatMap(([key, name]) => {
@@ -47,10 +49,6 @@ export const settings = ({ home, features, agent: { models } }: Runtime): Featur
       };
     },
     "config/schema": () => settingsForm(home),
-    "config/watch"(_, peer) {
-      watchSettings(home, peer);
-      return {};
-    },
     async "config/set"({ key, value, cwd, env }, peer) {
       await setKey(home, key, value, async (change) => {
         checkProviders(change);

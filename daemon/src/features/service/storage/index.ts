@@ -4,6 +4,7 @@ import { OrcaError, homePaths, isFinished } from "#protocol";
 import { storageMessages } from "#protocol/messages/daemon/storage";
 import { oneAtATime } from "../../../base/async.ts";
 import { spoolFolderOf } from "../../../commands/spool.ts";
+import { otherDefaults } from "../../../config/defaults.ts";
 import { loadConfig } from "../../../config/load.ts";
 import type { Config } from "../../../config/schema.ts";
 import type { Feature } from "../../../session/feature.ts";
@@ -16,7 +17,7 @@ const MIB = 2 ** 20;
 const CAP_AT_MOST_EVERY_MS = 10 * 60_000;
 
 function capsOf({ storage = {} }: Config): Partial<Record<Space["kind"], number>> {
-  const { snapshots_mib = 2048, mirrors_mib = 2048, output_mib = 1024 } = storage;
+  const { snapshots_mib = otherDefaults["storage.snapshots_mib"], mirrors_mib = otherDefaults["storage.mirrors_mib"], output_mib = otherDefaults["storage.output_mib"] } = storage;
   return { snapshots: snapshots_mib * MIB, mirrors: mirrors_mib * MIB, output: output_mib * MIB };
 }
 
