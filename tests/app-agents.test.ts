@@ -23,7 +23,7 @@ const press = (app, name) => app.button(name, app.dialog).click();
 const link = (app, name, within = app.page) => within.getByRole("link", { name }).first().click();
 
 async function choose(app, name, item) {
-  await app.button(`Actions for ${name}`).click();
+  await app.button(`Actions for ${name}`, app.page.getByRole("main")).click();
   await app.page.getByRole("menuitem", { name: item }).click();
 }
 
@@ -212,7 +212,8 @@ describe("many agents in the app", function () {
       expect(await second.count()).to.equal(0);
       await app.check("worktree");
       await link(app, "Worktrees");
-      for (const box of [/price-1/, /price-2/]) await page.getByRole("checkbox", { name: box }).check();
+      for (const box of [/price-1/, /price-2/])
+        await page.getByRole("checkbox", { name: box }).check();
       await app.button("Compare").click();
 
       await app.button("Merge", first).click();
@@ -281,7 +282,14 @@ describe("many agents in the app", function () {
 
       await link(app, "Terminals");
       await app.sees("No terminals or commands");
-      await world.ok(["terminal", "create", "--title", "Server", "--command", "echo up-$((6*7)); cat"]);
+      await world.ok([
+        "terminal",
+        "create",
+        "--title",
+        "Server",
+        "--command",
+        "echo up-$((6*7)); cat",
+      ]);
       await app.sees("Server", page.getByRole("main"));
       await app.check("terminals");
       await link(app, /^Server/);

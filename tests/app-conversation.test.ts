@@ -120,7 +120,11 @@ describe("the app's conversation", function () {
 
         const shownLine = page.locator(".diff-line[aria-current]");
         for (const card of [".reply", ".fold:has(.diff-word)"]) {
-          await conversation.locator(card).getByRole("link", { name: "src/cart.ts" }).first().click();
+          await conversation
+            .locator(card)
+            .getByRole("link", { name: "src/cart.ts" })
+            .first()
+            .click();
           await app.sees(/^3$/, shownLine);
           await app.button("Close the panel").click();
         }
@@ -130,10 +134,7 @@ describe("the app's conversation", function () {
         await app.sees("2 of 2");
         await page.keyboard.press("Enter");
         await app.sees("// Prices are in cents.", page.locator(".run"));
-        await until(
-          async () => (await app.currentMatch()) === "in cents.",
-          "the match in sight",
-        );
+        await until(async () => (await app.currentMatch()) === "in cents.", "the match in sight");
         await app.check("find");
         await page.keyboard.press("Escape");
         await page.keyboard.press("ControlOrMeta+k");
@@ -192,5 +193,4 @@ describe("the app's conversation", function () {
       { serviceWorkers: "block", permissions: ["clipboard-read", "clipboard-write"] },
     );
   });
-
 });

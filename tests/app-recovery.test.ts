@@ -119,7 +119,10 @@ describe("the app's recovery", function () {
       const left = ["Send me", "Edit me", "Drop me"].map((text) => {
         return { key: text, sessionId: app.sessionId(), text, imageCount: 0, at: 0 };
       });
-      await page.evaluate((json) => localStorage.setItem("orca.page.outbox", json), JSON.stringify(left));
+      await page.evaluate(
+        (json) => localStorage.setItem("orca.page.outbox", json),
+        JSON.stringify(left),
+      );
       await page.reload();
       const unsent = page.getByRole("list", { name: "Unsent prompts" });
       const act = (text, name) =>
@@ -132,9 +135,14 @@ describe("the app's recovery", function () {
       await act("Send me", "Send");
       await app.sees("It came at last.");
       await unsent.waitFor({ state: "hidden" });
-      expect(world.steps().at(-1).said.join().match(/\w+ me\b/g)).to.deep.equal(["Send me"]);
+      expect(
+        world
+          .steps()
+          .at(-1)
+          .said.join()
+          .match(/\w+ me\b/g),
+      ).to.deep.equal(["Send me"]);
       expect(await app.outbox()).to.equal("[]");
     });
   });
-
 });

@@ -244,7 +244,10 @@ describe("the app's sessions", function () {
       const planId = await planner.open({ title: "Rework", mode: "plan" });
       await planner.prompt(planId, "plan it");
       await app.sees("Rework", sidebar.getByRole("list", { name: "Needs you" }));
-      await app.sees("stale zeppelin cache", page.getByRole("group", { name: "Approve this plan?" }));
+      await app.sees(
+        "stale zeppelin cache",
+        page.getByRole("group", { name: "Approve this plan?" }),
+      );
       await app.check("inbox-plan");
       await app.button("Yes, in auto-edit").click();
       await app.sees("Nothing is waiting for you");

@@ -49,7 +49,10 @@ describe("the app's shell", function () {
         await app.go("#/new");
         await app.sees("What shall we work on?");
         await app.go("#/sessions?q=answer+17");
-        await page.getByRole("main").getByRole("link", { name: /A long talk/ }).click();
+        await page
+          .getByRole("main")
+          .getByRole("link", { name: /A long talk/ })
+          .click();
         await until(async () => (await app.currentMatch()) === "Answer", "the hit in sight");
         await app.sees("17 of 60");
         await page.keyboard.press("Escape");

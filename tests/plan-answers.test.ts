@@ -35,7 +35,9 @@ describe("a proposed plan", () => {
   });
 
   it("waits in the inbox, also after a restart, until it is answered from there", async () => {
-    const { w, client, sessionId } = await planning(inOrder(say("1. Write a."), say("1. Write b.")));
+    const { w, client, sessionId } = await planning(
+      inOrder(say("1. Write a."), say("1. Write b.")),
+    );
     const { turnId } = await client.prompt(sessionId, "plan it");
     await client.nth("plan.proposed");
     w.reboot();

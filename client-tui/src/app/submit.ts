@@ -10,5 +10,9 @@ export async function submit(context: Context, method?: "turn/steer"): Promise<v
   const input = inputOf(draft);
   // Neither a paste nor a line that starts with a space is a command.
   const line = /^[!/]/.test(draft.text) ? commandIn(textOfInput(input)) : undefined;
-  await commands.submit(context, { line, send: () => send(context, input, method), restore: () => composer.restore(draft) });
+  await commands.submit(context, {
+    line,
+    send: () => send(context, input, method),
+    restore: () => composer.restore(draft),
+  });
 }

@@ -15,6 +15,8 @@ export const eventCardOf = (
 export function callCardOf(features: Feature[], call: CallItem): ComponentChildren {
   const { name } = call.request;
   return features
-    .map(({ callCards = {} }) => (Object.hasOwn(callCards, name) ? callCards[name]?.(call) : undefined))
+    .map(({ callCards = {} }) =>
+      Object.hasOwn(callCards, name) ? callCards[name]?.(call) : undefined,
+    )
     .find((card) => card !== undefined);
 }

@@ -41,5 +41,6 @@ export function savedStore<Value>(storage: Saved, key: string, initial: Value): 
 /** Without this, a store's next change would overwrite what another tab has saved. */
 export const followOtherTabs = (host: Host): void =>
   host.onStorageChange((changed) => {
-    for (const [name, { readAgain }] of stores) if (changed === null || changed === name) readAgain();
+    for (const [name, { readAgain }] of stores)
+      if (changed === null || changed === name) readAgain();
   });

@@ -51,7 +51,8 @@ function Waiting() {
       />
     );
   if (set) return <QuestionsCard key={set.id} sessionId={sessionId} set={set} />;
-  if (proposal) return <ProposalCard onAnswer={(mode) => answerProposal(context, proposal.turnId, mode)} />;
+  if (proposal)
+    return <ProposalCard onAnswer={(mode) => answerProposal(context, proposal.turnId, mode)} />;
   return turn?.suspended ? <CutOff /> : null;
 }
 

@@ -108,9 +108,17 @@ function draw(given: Token): ComponentChildren {
     case "code":
       return <Code code={token.text} language={token.lang?.split(/\s/, 1)[0]} />;
     case "codespan":
-      return <FileLink file={fileNamedBy(token.text)}><code>{token.text}</code></FileLink>;
+      return (
+        <FileLink file={fileNamedBy(token.text)}>
+          <code>{token.text}</code>
+        </FileLink>
+      );
     case "link":
-      return <FileLink file={fileAt(token.href)}><ExternalLink href={token.href}>{drawAll(token.tokens)}</ExternalLink></FileLink>;
+      return (
+        <FileLink file={fileAt(token.href)}>
+          <ExternalLink href={token.href}>{drawAll(token.tokens)}</ExternalLink>
+        </FileLink>
+      );
     case "image":
       // To fetch it would send its address, and whatever a model put in that, to another host.
       return <ExternalLink href={token.href}>{token.text || token.href}</ExternalLink>;

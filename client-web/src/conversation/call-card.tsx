@@ -1,5 +1,12 @@
 import { useMemo } from "preact/hooks";
-import { type ActionKind, type CallItem, inert, oneLine, summaryOfCall } from "#protocol/core";
+import {
+  type ActionKind,
+  type CallItem,
+  firstChangedLine,
+  inert,
+  oneLine,
+  summaryOfCall,
+} from "#protocol/core";
 import { texts } from "#protocol/messages/app/conversation";
 import { useSession } from "../app/index.ts";
 import { DiffStat, DiffText, Thumbnail, statOf } from "../content/index.ts";
@@ -24,8 +31,9 @@ const fileTools = new Set(["read_file", "code_outline", "edit", "write_file"]);
 /** The one file that a call read or wrote, at its first change. */
 function fileOf({ request, result }: CallItem): FileReference | undefined {
   if (!fileTools.has(request.name) || result?.status !== "completed") return undefined;
-  const [, start, lead = ""] = /^@@ -\S+ \+(\d+).*\n((?: .*\r?\n)*)/m.exec(result.diff ?? "") ?? [];
-  return { path: request.target, line: Number(start) + lead.split("\n").length - 1 || undefined };
+  const start = result.diff?.search(/^@@ /m) ?? -1;
+  const hunk = start < 0 ? undefined : result.diff?.slice(start);
+  return { path: request.target, line: hunk ? firstChangedLine(hunk) : undefined };
 }
 
 /** A search's results, where a line starts with its file. */
@@ -36,7 +44,13 @@ const Found = ({ text }: { text: string }) => (
         .trimEnd()
         .split(/^([^\s:]+(?::\d+)?)(?=:|$)/m)
         .map((part, index) =>
-          index % 2 ? <FileLink key={index} file={fileNamedBy(part)}>{part}</FileLink> : part,
+          index % 2 ? (
+            <FileLink key={index} file={fileNamedBy(part)}>
+              {part}
+            </FileLink>
+          ) : (
+            part
+          ),
         )}
     </pre>
   </Box>

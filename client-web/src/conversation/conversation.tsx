@@ -89,13 +89,7 @@ export function Conversation({ label = texts.conversation() }: { label?: string 
   return (
     <div class="conversation">
       {search && <FindBar rows={rows} scroller={scroller} reveal={reveal} />}
-      <div
-        ref={scroller}
-        class="transcript"
-        role="region"
-        aria-label={label}
-        tabIndex={0}
-      >
+      <div ref={scroller} class="transcript" role="region" aria-label={label} tabIndex={0}>
         <div class="transcript-content">
           <Virtualizer
             ref={list}

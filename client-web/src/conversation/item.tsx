@@ -1,5 +1,12 @@
 import { memo } from "preact/compat";
-import { type InputPart, type PromptItem, type TextItem, inert, oneLine, textOfInput } from "#protocol/core";
+import {
+  type InputPart,
+  type PromptItem,
+  type TextItem,
+  inert,
+  oneLine,
+  textOfInput,
+} from "#protocol/core";
 import { texts } from "#protocol/messages/app/conversation";
 import { activities } from "#protocol/messages/common/activity";
 import { conversationTexts } from "#protocol/messages/common/conversation";

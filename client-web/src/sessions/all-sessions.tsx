@@ -168,10 +168,7 @@ export function AllSessions() {
   );
   return (
     <Screen title={shared.all()} detail={count} fill>
-      <Form
-        class="sessions-filters row wrap"
-        onSubmit={() => found[0] && app.go(hrefTo(found[0]))}
-      >
+      <Form class="sessions-filters row wrap" onSubmit={() => found[0] && app.go(hrefTo(found[0]))}>
         <TextField
           type="search"
           label={texts.search()}

@@ -36,7 +36,11 @@ export async function chooseTrust(
 }
 
 /** `recordTrust` for the folder of a session. */
-export async function decideTrust({ app, client, session }: Context, shown: Trust, level: TrustLevel) {
+export async function decideTrust(
+  { app, client, session }: Context,
+  shown: Trust,
+  level: TrustLevel,
+) {
   const { cwd } = session.state;
   if (!(await recordTrust(app, cwd, shown, level))) return false;
   // A session reads the project's defaults, and says what it skipped, only when it is made.

@@ -4,7 +4,8 @@ import { type SessionState, type SessionSummary, statusOf } from "#protocol";
 import type { Key } from "../store/store.ts";
 
 /** The events after which a session's summary may differ. */
-const summaryEvent = /^(session|turn|prompt|approval|question)\.|^plan\.(proposed|resolved)$|^conversation\.rewound$/;
+const summaryEvent =
+  /^(session|turn|prompt|approval|question)\.|^plan\.(proposed|resolved)$|^conversation\.rewound$/;
 export const changesSummary = (event: { type: string }): boolean => summaryEvent.test(event.type);
 
 export function summarise(state: SessionState, updatedAt: number): SessionSummary {

@@ -1,11 +1,5 @@
 import { isAbsolute } from "node:path";
-import {
-  type Environment,
-  ErrorCode,
-  OrcaError,
-  type Result,
-  type Settings,
-} from "#protocol";
+import { type Environment, ErrorCode, OrcaError, type Result, type Settings } from "#protocol";
 import { serverMessages } from "#protocol/messages/daemon/server";
 import { sessionMessages } from "#protocol/messages/daemon/sessions";
 import { turnMessages } from "#protocol/messages/daemon/turns";

@@ -15,4 +15,5 @@ const timeOf = ({ status, createdAt, updatedAt }: SessionSummary) =>
 export const byUrgency = (a: SessionSummary, b: SessionSummary): number =>
   ranks[standingOf(a)] - ranks[standingOf(b)] || timeOf(b) - timeOf(a);
 
-export const needsUser = (session: SessionSummary): boolean => ranks[standingOf(session)] < ranks.running;
+export const needsUser = (session: SessionSummary): boolean =>
+  ranks[standingOf(session)] < ranks.running;

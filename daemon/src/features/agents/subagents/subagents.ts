@@ -24,7 +24,8 @@ const TIERS = ["local", "flash", "mid", "frontier"] as const;
 /** Claude Code's names for sizes of model. */
 const tierAliases: Record<string, string> = { haiku: "flash", sonnet: "mid", opus: "frontier" };
 const MAX_DESCRIPTION_LENGTH = 200;
-const maxDepthOf = ({ config }: SessionScope): number => config.subagents?.max_depth ?? otherDefaults["subagents.max_depth"];
+const maxDepthOf = ({ config }: SessionScope): number =>
+  config.subagents?.max_depth ?? otherDefaults["subagents.max_depth"];
 
 export interface Launch {
   /** Launching again with the same id starts nothing new. */
@@ -99,8 +100,10 @@ export class Subagents {
       background,
       schema,
     };
-    const { max_running: maxRunning = otherDefaults["subagents.max_running"], max_queued: maxQueued = otherDefaults["subagents.max_queued"] } =
-      parent.config.subagents ?? {};
+    const {
+      max_running: maxRunning = otherDefaults["subagents.max_running"],
+      max_queued: maxQueued = otherDefaults["subagents.max_queued"],
+    } = parent.config.subagents ?? {};
     const task = leases.join(scope, { maxRunning, maxQueued }, () =>
       runtime.tasks.create({
         id: taskId,

@@ -114,7 +114,8 @@ export function supervisor(models: Models, evidence: Evidence): Feature {
 
     async aroundRequest(turn, route, send) {
       if (!mayCorrect(turn) || running.has(turn)) return send(route);
-      const { when = otherDefaults["supervisor.when"], wait = when === "smart" } = turn.config.supervisor ?? {};
+      const { when = otherDefaults["supervisor.when"], wait = when === "smart" } =
+        turn.config.supervisor ?? {};
       const { cues } = watchOf(turn.journal).turn;
       const reason = reasonsFor[when].find((each) => cues.has(each));
       const done = reason && check(turn, reason);

@@ -50,7 +50,8 @@ export class AgentCalls {
     private readonly tasks: Tasks,
   ) {
     // Calls beyond this wait here, where they neither fill the queue nor escape a pause.
-    this.freeSlots = context.scope.config.subagents?.max_running ?? otherDefaults["subagents.max_running"];
+    this.freeSlots =
+      context.scope.config.subagents?.max_running ?? otherDefaults["subagents.max_running"];
   }
 
   async serve(given: unknown): Promise<{ callId: string; cached: boolean; result: unknown }> {

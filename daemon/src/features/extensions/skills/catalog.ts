@@ -77,7 +77,8 @@ export async function readSkills(source: string, admit?: (realPath: string) => v
 }
 
 export async function catalogOf(folder: Folder, plugins: Source[]): Promise<Catalog> {
-  const { disabled = [], built_in: hasBuiltIn = otherDefaults["skills.built_in"] } = folder.config.skills ?? {};
+  const { disabled = [], built_in: hasBuiltIn = otherDefaults["skills.built_in"] } =
+    folder.config.skills ?? {};
   const byId = new Map<string, Skill>();
   const problems: Phrase[] = [];
   for (const [id, [description, body]] of Object.entries(builtInSkills)) {

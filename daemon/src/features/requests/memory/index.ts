@@ -31,7 +31,10 @@ const recalled = defineProjection<{ text: string }>({
 });
 
 const usesMemory = ({ journal: { state }, config, source }: Turn) =>
-  (config.memory ?? otherDefaults.memory) && !state.settings.bare && !state.parentId && source === undefined;
+  (config.memory ?? otherDefaults.memory) &&
+  !state.settings.bare &&
+  !state.parentId &&
+  source === undefined;
 
 const workspaceAt = (cwd: string) => workspaceOf(existingFolder(cwd));
 

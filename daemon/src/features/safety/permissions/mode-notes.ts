@@ -30,7 +30,8 @@ async function sandboxLimits(turn: Turn, sandboxes: Sandboxes): Promise<string> 
   const { writable, workspace } = placesOf(turn);
   const folders = writable.map((path) => (path === workspace ? "the workspace" : path));
   const places = [...folders, "temp", "package caches"].join(", ");
-  const network = networkLimits[`${turn.config.sandbox?.network ?? otherDefaults["sandbox.network"]}`];
+  const network =
+    networkLimits[`${turn.config.sandbox?.network ?? otherDefaults["sandbox.network"]}`];
   return `Commands run in a sandbox. Writable: ${places}. The home's dot files are hidden, and the network is ${network}.`;
 }
 

@@ -17,7 +17,10 @@ import { describeTrust, forgetTrust, listTrust, setTrust } from "./trust.ts";
 import { SettingsWatchers } from "./watch.ts";
 
 /** The user's config, keys and trust, and `orca doctor`, which asks each of `features`. */
-export const settings = ({ home, features, agent: { models } }: Runtime, watchers = new SettingsWatchers(home)): Feature => ({
+export const settings = (
+  { home, features, agent: { models } }: Runtime,
+  watchers = new SettingsWatchers(home),
+): Feature => ({
   methods: {
     async "config/read"(params, peer) {
       // First, so that a client also hears when a broken file has been mended.

@@ -17,7 +17,11 @@ const MIB = 2 ** 20;
 const CAP_AT_MOST_EVERY_MS = 10 * 60_000;
 
 function capsOf({ storage = {} }: Config): Partial<Record<Space["kind"], number>> {
-  const { snapshots_mib = otherDefaults["storage.snapshots_mib"], mirrors_mib = otherDefaults["storage.mirrors_mib"], output_mib = otherDefaults["storage.output_mib"] } = storage;
+  const {
+    snapshots_mib = otherDefaults["storage.snapshots_mib"],
+    mirrors_mib = otherDefaults["storage.mirrors_mib"],
+    output_mib = otherDefaults["storage.output_mib"],
+  } = storage;
   return { snapshots: snapshots_mib * MIB, mirrors: mirrors_mib * MIB, output: output_mib * MIB };
 }
 
