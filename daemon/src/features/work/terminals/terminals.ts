@@ -44,7 +44,7 @@ export class Terminals {
     private readonly runtime: Runtime,
   ) {
     runtime.tasks.setStopper("terminal", ({ id }) => this.jobOf(id).stop());
-    runtime.tasks.onChange.add(({ type }) => type === "terminal" && this.watchers.tell());
+    runtime.tasks.onChange.add(({ type }) => type === "terminal" && this.tellWatchers());
   }
 
   async create(program: Program, size: TerminalSize, terminal: Purpose): Promise<TerminalInfo> {
@@ -83,7 +83,7 @@ export class Terminals {
     await this.runtime.tasks.cancel(id, "It was closed.");
     this.runtime.tasks.forget(task);
     this.jobs.removeOutput([id]);
-    this.watchers.tell();
+    this.tellWatchers();
   }
 
   async recover(): Promise<void> {
@@ -93,6 +93,11 @@ export class Terminals {
       if (task.type === "terminal" && !this.running.has(task.id))
         this.follow(this.jobs.lost(task.id), recordOf(task));
     }
+  }
+
+  /** The list is read from the store, which has a change only once it is committed. */
+  private tellWatchers(): void {
+    void this.runtime.store.committed().then(() => this.watchers.tell());
   }
 
   private taskOf(id: string): Task {
