@@ -33,6 +33,8 @@ describe("one session, many clients", () => {
 
     const { snapshot } = await late.request("session/attach", { sessionId });
     await fromCursor.request("session/attach", { sessionId, afterSeq: 1 });
+    // It is caught up after the answer, and a reply that is whole by then comes without deltas.
+    await fromCursor.nth("assistant.message.delta");
     held.open();
     for (const client of [early, late, fromCursor]) await client.nth("turn.completed");
     const streamed = (client) =>
