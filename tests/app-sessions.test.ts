@@ -62,6 +62,11 @@ describe("the app's sessions", function () {
     await inApp(world, async (app) => {
       const { page, prompt } = app;
       await app.sees("Do you trust this folder?");
+      // Another site's link cannot choose the folder.
+      const { origin } = new URL(page.url());
+      await page.goto("about:blank");
+      await page.goto(`${origin}/#/new?cwd=%2Fnonesuch`);
+      await app.sees("Do you trust this folder?");
       await app.go("#/new?cwd=%2Fnonesuch");
       await app.sees("The folder /nonesuch does not exist.");
       const path = page.getByRole("textbox", { name: "Folder" });

@@ -111,7 +111,9 @@ describe("a deny rule on read_file", () => {
   });
 
   it("covers the history of a submodule", async () => {
-    const world = await payrollWorld(bash("cd lib; git cat-file --batch-all-objects --batch | tr -d '\\0'; git log -p"));
+    const world = await payrollWorld(
+      bash("cd lib; git cat-file --batch-all-objects --batch | tr -d '\\0'; git log -p"),
+    );
     world.write("lib/a.sal", "gil,MATERIAL-gone\n");
     world.write("lib/b.txt", "an open line\n");
     const inner = ["-C", "lib", "-c", "user.name=t", "-c", "user.email=t@example.com"];

@@ -27,7 +27,8 @@ export async function modelClient(script, timing = {}) {
       access: { config, env: { KEY: key }, sessionId: "session" },
       signal: new AbortController().signal,
       onText: (text) => (seen.streamed += text),
-      onRetry: ({ reason }) => Object.assign(seen, { streamed: "" }).retries.push(reason.text ?? reason),
+      onRetry: ({ reason }) =>
+        Object.assign(seen, { streamed: "" }).retries.push(reason.text ?? reason),
       ...more,
     });
     return { ...reply, ...seen };

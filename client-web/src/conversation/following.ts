@@ -22,8 +22,8 @@ export function useFollowing(
       note();
     };
     const onScroll = () => {
-      // Content that shrinks moves it up too, and is no wish of the user's.
-      const wentUp = scroller.scrollTop < top && scroller.scrollHeight >= height;
+      // Content that changes its height may move it up too, and is no wish of the user's.
+      const wentUp = scroller.scrollTop < top && scroller.scrollHeight === height;
       if (isAtEnd() ? scroller.scrollTop > top : wentUp) isFollowing.set(isAtEnd());
       note();
     };
@@ -33,8 +33,12 @@ export function useFollowing(
       scroller.scrollTop > 0 &&
       !(target as Element).closest(".box") &&
       isFollowing.set(false);
-    const onClick = ({ target }: Event) =>
-      (target as Element).closest(".fold-head") && isFollowing.set(false);
+    const onClick = ({ target }: Event) => {
+      if (!(target as Element).closest(".fold-head")) return;
+      isFollowing.set(false);
+      // A transcript that still fits changes no size.
+      requestAnimationFrame(pin);
+    };
 
     const listening = new AbortController();
     const options = { passive: true, signal: listening.signal };

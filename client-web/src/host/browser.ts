@@ -8,6 +8,8 @@ function takeTicket(): string | undefined {
   const { path, query } = routeOf(location.hash);
   const { ticket, ...rest } = query;
   if (ticket !== undefined) history.replaceState(null, "", hrefOf(path, rest));
+  // Any site can open this address, and must not choose where a session starts.
+  else if ((path[0] ?? "new") === "new" && rest.cwd) history.replaceState(null, "", hrefOf(path));
   return ticket;
 }
 

@@ -4,9 +4,9 @@ import { defineMessages } from "../message.ts";
 export const storageMessages = defineMessages("daemon.storage", {
   snapshots: "Versions of changed files, which diff and undo need",
   mirrors: "Copies of workspaces, to see what commands change. Made again when needed",
-  conversations: "Sessions and tasks. Only `orca sessions delete` removes them",
+  conversations: "Sessions and tasks. They go only when you delete a session",
   images: "Images in conversations. Pruned only when named",
-  worktrees: "Checkouts. Only `orca worktree` removes them",
+  worktrees: "Checkouts. They go only when you remove a worktree",
   output: "What commands printed",
   logs: "The daemon's logs",
   pruneNeedsLimit: "Say what to prune: give an age, a size or both.",
