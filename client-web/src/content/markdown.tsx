@@ -15,6 +15,8 @@ import "./markdown.css";
 
 /** A burst of streamed text is drawn over several frames, this much in each. */
 const MAX_LENGTH_PER_FRAME = 2000;
+/** Of a long reply or list, each run of this many blocks is laid out only while it is in sight. */
+const BLOCKS_PER_PART = 40;
 
 /** A link to the web opens outside the page. Any other address is shown as its text. */
 export function ExternalLink({ href, children }: { href: string; children: ComponentChildren }) {
@@ -67,6 +69,39 @@ const Block = memo(({ token }: { token: Token }) => <>{draw(token)}</>);
 const drawBlocks = (tokens: Token[]) =>
   tokens.map((token, index) => <Block key={index} token={token} />);
 
+interface PartProps {
+  tag: "div" | "ol" | "ul";
+  tokens: Token[];
+  start?: number;
+}
+
+const Part = memo(
+  ({ tag, tokens, start }: PartProps) =>
+    h(
+      tag,
+      {
+        class: "markdown-part",
+        start,
+        style: { containIntrinsicHeight: `auto ${tokens.length}lh` },
+      },
+      drawBlocks(tokens),
+    ),
+  (before, now) =>
+    before.tokens.length === now.tokens.length &&
+    before.tokens.every((token, index) => token === now.tokens[index]),
+);
+
+function drawInParts(tag: PartProps["tag"], tokens: Token[], start?: number) {
+  const first = drawBlocks(tokens.slice(0, BLOCKS_PER_PART));
+  const later = [];
+  for (let at = BLOCKS_PER_PART; at < tokens.length; at += BLOCKS_PER_PART) {
+    const some = tokens.slice(at, at + BLOCKS_PER_PART);
+    const number = start === undefined ? undefined : start + at;
+    later.push(<Part key={at} tag={tag} tokens={some} start={number} />);
+  }
+  return [tag === "div" ? first : h(tag, { start }, first), later];
+}
+
 function draw(given: Token): ComponentChildren {
   const token = given as MarkedToken | Piece;
   switch (token.type) {
@@ -86,11 +121,9 @@ function draw(given: Token): ComponentChildren {
     case "hr":
       return h(token.type, null);
     case "list":
-      return token.ordered ? (
-        <ol start={Number(token.start)}>{drawBlocks(token.items)}</ol>
-      ) : (
-        <ul>{drawBlocks(token.items)}</ul>
-      );
+      return token.ordered
+        ? drawInParts("ol", token.items, Number(token.start))
+        : drawInParts("ul", token.items);
     case "list_item":
       return <li data-task={token.task || undefined}>{drawAll(token.tokens)}</li>;
     case "checkbox":
@@ -156,6 +189,9 @@ export function Markdown({ text, isStreaming = false }: { text: string; isStream
   const [stream] = useState(() => new BlockStream());
   const shown = usePaced(text, isStreaming);
   const isGrowing = isStreaming || shown.length < text.length;
-  const blocks = useMemo(() => drawBlocks(stream.read(shown, isGrowing)), [shown, isGrowing]);
+  const blocks = useMemo(
+    () => drawInParts("div", stream.read(shown, isGrowing)),
+    [shown, isGrowing],
+  );
   return <div class="markdown">{blocks}</div>;
 }
