@@ -13,6 +13,23 @@ describe("the app's shell", function () {
     expect(firstPaintBytes()).to.be.within(20_000, 150_000);
   });
 
+  it("shows all of a long list, and counts on through its parts", async () => {
+    const items = Array.from({ length: 125 }, (_, at) => `${at + 3}. Item ${at + 3}`);
+    const world = await createWorld({
+      config: "auto_memory = false",
+      git: false,
+      script: () => say(`${items.join("\n")}\n\nThat is all.`),
+    });
+    await inApp(world, async (app) => {
+      await app.send("Count");
+      await app.sees("That is all.");
+      const shown = await app.page.evaluate(`[...document.querySelectorAll(".reply ol")].flatMap(
+        (list) => [...list.children].map((item, at) => list.start + at + ". " + item.textContent))`);
+      expect(shown).to.deep.equal(items);
+      await app.check("long-list");
+    });
+  });
+
   it("is worked by its palette, commands and menus, pages a long session, and fits a phone", async () => {
     const world = await createWorld({
       config: "auto_memory = false",
