@@ -156,7 +156,8 @@ export function changes(
       const timer = setTimeout(() => recorder.prepare(turn), PREPARE_AFTER_MS);
       const reply = await send(route).finally(() => clearTimeout(timer));
       // Git can look at the files while the command is being judged.
-      if (reply.toolCalls.some(({ name }) => name === "bash")) recorder.prepare(turn);
+      if (reply.toolCalls.some(({ functionName }) => functionName === "bash"))
+        recorder.prepare(turn);
       return reply;
     },
 
