@@ -62,6 +62,14 @@ describe("the paths that deny rules cover", () => {
     expect(await found("*.pin")).to.deep.equal(["odd"]);
   });
 
+  it("are the parent of a folder whose name is not UTF-8, if a denied file is in that", async () => {
+    const inner = join(workspace, "outer/caf\xe9/deep");
+    mkdirSync(Buffer.from(inner, "latin1"), { recursive: true });
+    expect(await found("*.tan")).to.deep.equal([]);
+    writeFileSync(Buffer.from(join(inner, "a.tan"), "latin1"), "");
+    expect(await found("*.tan")).to.deep.equal(["outer"]);
+  });
+
   for (const [patterns, paths] of [
     ["*.key", "a.key src/b.key"],
     ["**/*.{key,ts}", "a.key src/b.key src/c.ts"],

@@ -1,7 +1,9 @@
 // Finds the files and folders that deny rules cover now. A folder is read again only once it has changed.
-import { type Stats, existsSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { type Stats, existsSync, lstatSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { entriesIn, tryLstat } from "../../../../base/files.ts";
+import { orUndefined } from "../../../../base/or-undefined.ts";
 import { isWithin } from "../../../../base/real-path.ts";
 import { type Steps, paced } from "../../../../base/steps.ts";
 import { ToolError } from "../../../../base/tool-error.ts";
@@ -93,8 +95,28 @@ class Walk {
         listing.denied.push(entry.name.includes("\uFFFD") ? folder : path);
       else if (entry.isDirectory()) listing.folders.set(path, old.folders.get(path) ?? unread());
     }
+    if ([...listing.folders.keys()].some((path) => path.includes("\uFFFD"))) {
+      // Such a folder is not in the listing's reach, so a change in it could not be told.
+      listing.seen = undefined;
+      if (yield* this.deniesUnderOddName(Buffer.from(prefix), search)) listing.denied.push(folder);
+    }
     listing.hasNoOthers = listing.denied.length + listing.folders.size === entries.length;
     return listing;
+  }
+
+  /** Whether a rule covers anything at or below a name that is not UTF-8. `prefix` ends in a slash. */
+  private *deniesUnderOddName(prefix: Buffer, search: Search): Steps<boolean> {
+    const read = () => readdirSync(prefix, { encoding: "buffer" });
+    for (const name of orUndefined(read) ?? []) {
+      const path = Buffer.concat([prefix, name]);
+      if (isUtf8(path)) continue;
+      yield this.checkLimits(search);
+      if (search.denials.some((denial) => denial.covers(path.toString()))) return true;
+      const isFolder = orUndefined(() => lstatSync(path))?.isDirectory();
+      const inside = Buffer.concat([path, Buffer.from(sep)]);
+      if (isFolder && (yield* this.deniesUnderOddName(inside, search))) return true;
+    }
+    return false;
   }
 
   private checkLimits({ denials: [first] }: Search): void {
